@@ -1,0 +1,76 @@
+# SCT_WRAPPER_FLAGS(wrapper, compile-variable, link-variable)
+# libsct is built by the plain compilers with the wrapper's flags, which also go into sct.pc.
+AC_DEFUN([SCT_WRAPPER_FLAGS], [
+  $2= $3= sct_previous=
+  for sct_word in `$1 -show 2>/dev/null`; do
+    AS_CASE([$sct_previous$sct_word],
+      [-Wl,-rpath|-Xlinker], [sct_previous="$sct_word "; continue],
+      [-I*|-D*], [$2="$$2 $sct_word"],
+      [-pthread], [$2="$$2 $sct_word" $3="$$3 $sct_word"],
+      [-L*|-l*|-Wl,-rpath*|-Xlinker*], [$3="$$3 $sct_previous$sct_word"])
+    sct_previous=
+  done
+])
+
+AC_DEFUN([SCT_MPI_C], [
+  dnl An empty MPICC, as ICON passes it, means that CC is the wrapper.
+  AS_IF([test "${MPICC+set}" != set], [
+    SCT_TRY_LIBRARY([], [], [mpi.h], [MPI_Init(0, 0);], [], [AC_CHECK_PROGS([MPICC], [mpicc mpiicx mpiicc])])])
+  SCT_WRAPPER_FLAGS([${MPICC:-$CC}], [MPI_CFLAGS], [MPI_LIBS])
+  AC_MSG_CHECKING([for MPI 3])
+  SCT_TRY_LIBRARY([$MPI_CFLAGS], [$MPI_LIBS], [mpi.h],
+    [MPI_Request request; PMPI_Ibarrier(MPI_COMM_WORLD, &request);], [have_mpi=yes])
+  AC_MSG_RESULT([$have_mpi])
+  SCT_TRY_LIBRARY([$MPI_CFLAGS], [$MPI_LIBS], [mpi.h], [return OMPI_MAJOR_VERSION;], [MPI_NAME="Open MPI"])
+  SCT_TRY_LIBRARY([$MPI_CFLAGS], [$MPI_LIBS], [mpi.h], [return MPICH_NUMVERSION;], [MPI_NAME=MPICH])
+])
+
+AC_DEFUN([SCT_MPI_FORTRAN], [
+  AS_IF([test "${MPIFC+set}" != set && test -n "$MPICC"], [
+    dnl The sibling of MPICC first, so that mpicc.mpich brings mpif90.mpich.
+    sct_sibling=`echo "$MPICC" | sed -n 's|mpicc\(@<:@^/@:>@*\)$|mpif90\1|p'`
+    AS_IF([test -n "$sct_sibling" && command -v "$sct_sibling" >/dev/null], [MPIFC=$sct_sibling],
+      [AC_CHECK_PROGS([MPIFC], [mpifort mpif90 mpiifx mpiifort])])])
+  SCT_WRAPPER_FLAGS([${MPIFC:-$FC}], [MPI_FCFLAGS], [MPI_FCLIBS])
+  AC_LANG_PUSH([Fortran])
+  sct_saved_FCFLAGS=$FCFLAGS FCFLAGS="$FCFLAGS $MPI_FCFLAGS"
+  AC_MSG_CHECKING([for the Fortran module mpi])
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [      use mpi])], [AC_MSG_RESULT([yes])], [
+    AC_MSG_RESULT([no])
+    AC_MSG_ERROR([$FC cannot use this MPI. Set FC and MPIFC to match, or give --disable-fortran.])])
+  FCFLAGS=$sct_saved_FCFLAGS
+  AC_LANG_POP([Fortran])
+  MPI_FCFLAGS="$MPI_FCFLAGS ${FC_DEFINE}SCT_WITH_MPI"
+])
+
+AC_DEFUN([SCT_MPI_LAUNCH], [
+  AS_IF([test -z "$MPI_LAUNCH"], [
+    sct_sibling=`echo "${MPICC:-$CC}" | sed -n 's|mpicc\(@<:@^/@:>@*\)$|mpirun\1|p'`
+    AS_IF([test -n "$sct_sibling" && command -v "$sct_sibling" >/dev/null],
+      [MPI_LAUNCH=$sct_sibling], [AC_CHECK_PROGS([MPI_LAUNCH], [mpirun mpiexec])])])
+  dnl Nothing is launched here: on a login node that may hang, or queue a job.
+  AS_IF([test "$enable_mpirun_check" != no && test -n "$MPI_LAUNCH"], [
+    AS_IF([command -v ${MPI_LAUNCH%% *} >/dev/null], [],
+      [AC_MSG_WARN([cannot find $MPI_LAUNCH, so the tests that need MPI will be skipped])
+       MPI_LAUNCH=])])
+])
+
+AC_DEFUN([SCT_MPI], [
+  AC_ARG_VAR([MPICC], [MPI's C compiler wrapper; empty if CC is one])
+  AC_ARG_VAR([MPIFC], [MPI's Fortran compiler wrapper; empty if FC is one])
+  AC_ARG_VAR([MPI_LAUNCH], [the command that starts MPI programs in the tests])
+  AC_ARG_ENABLE([mpirun-check],
+    [AS_HELP_STRING([--disable-mpirun-check], [do not check that MPI_LAUNCH exists])])
+  SCT_OPTIONAL([mpi], [reports across MPI ranks], [SCT_MPI_C])
+  AS_IF([test "$have_mpi" = yes], [
+    SCT_WITH_MPI=1
+    SCT_MPI_LAUNCH
+    AS_IF([test "$have_fortran" = yes], [SCT_MPI_FORTRAN])],
+    [SCT_WITH_MPI=0 MPI_CFLAGS= MPI_LIBS= MPI_NAME= MPI_LAUNCH=])
+  AC_SUBST([SCT_WITH_MPI])
+  AC_SUBST([MPI_NAME])
+  AC_SUBST([MPI_CFLAGS])
+  AC_SUBST([MPI_LIBS])
+  AC_SUBST([MPI_FCFLAGS])
+  AC_SUBST([MPI_FCLIBS])
+])

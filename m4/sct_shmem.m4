@@ -1,0 +1,1 @@
+AC_DEFUN([SCT_SHMEM], [SCT_OPTIONAL([shmem], [OpenSHMEM], [:])])

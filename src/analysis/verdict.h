@@ -1,0 +1,14 @@
+/* What a profile shows, in plain words. */
+#ifndef SCT_ANALYSIS_VERDICT_H
+#define SCT_ANALYSIS_VERDICT_H
+
+#include "profile/profile.h"
+
+/* A sentence or two, to be freed: the largest loss, the timer it is in and the seconds at stake.
+ * Without efficiencies it names the largest imbalance or else the hottest timer. */
+char *sct_verdict(const struct sct_profile *profile);
+
+/* The seconds that shares of the run refer to. */
+double sct_run_length(const struct sct_profile *profile);
+
+#endif

@@ -1,0 +1,95 @@
+#include "base/diagnostics.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LINE_BYTES = 480, MOST_WARNINGS = 96, MOST_PER_CAUSE = 5 };
+
+/* Append-only, so that a snapshot can read it while a signal handler has the writer stopped. */
+static struct warning {
+  const char *cause;
+  char text[LINE_BYTES];
+  atomic_bool held;
+} warnings[MOST_WARNINGS];
+static atomic_int warning_count;
+static atomic_flag appending = ATOMIC_FLAG_INIT;
+static atomic_bool holding, aborting;
+
+void sct_diagnostics_hold(bool hold) { holding = hold; }
+
+void sct_diagnostics_set_strict(bool strict) { aborting = strict; }
+
+static void SCT_PRINTF(2, 0) format_line(char *line, const char *format, va_list arguments) {
+  vsnprintf(line, LINE_BYTES, format, arguments);
+  for (; *line; line++)
+    if ((unsigned char)*line < ' ') *line = '?';
+}
+
+static void print_line(const char *line) { fprintf(stderr, "sct: %s\n", line); }
+
+void sct_say(const char *format, ...) {
+  char line[LINE_BYTES];
+  va_list arguments;
+  va_start(arguments, format);
+  format_line(line, format, arguments);
+  va_end(arguments);
+  print_line(line);
+}
+
+static const struct warning *remember(const char *cause, const char *line, bool hold) {
+  int count = warning_count, alike = 0;
+  for (int i = 0; i < count; i++) {
+    if (warnings[i].cause != cause) continue;
+    if (strncmp(warnings[i].text, line, strlen(line)) == 0) return NULL;
+    alike++;
+  }
+  if (alike == MOST_PER_CAUSE || count == MOST_WARNINGS) return NULL;
+  struct warning *warning = &warnings[count];
+  warning->cause = cause;
+  warning->held = hold;
+  snprintf(warning->text, LINE_BYTES, "%s%s", line,
+           alike + 1 == MOST_PER_CAUSE ? " (no more of this kind are shown)" : "");
+  warning_count = count + 1;
+  return warning;
+}
+
+static void SCT_PRINTF(2, 0) warn(bool fatal, const char *format, va_list arguments) {
+  int callers_errno = errno;
+  char line[LINE_BYTES];
+  format_line(line, format, arguments);
+  if (fatal) {
+    fprintf(stderr, "sct: %s (aborting, as SCT_STRICT is on)\n", line);
+    abort();
+  }
+  bool hold = holding;
+  while (atomic_flag_test_and_set(&appending)) continue;
+  const struct warning *warning = remember(format, line, hold);
+  atomic_flag_clear(&appending);
+  if (warning && !hold) print_line(warning->text);
+  errno = callers_errno;
+}
+
+void sct_warn(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  warn(false, format, arguments);
+  va_end(arguments);
+}
+
+void sct_misuse(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  warn(aborting, format, arguments);
+  va_end(arguments);
+}
+
+void sct_warnings(void (*visit)(const char *text, void *data), void *data, bool release) {
+  for (int i = 0; i < warning_count; i++) {
+    if (!warnings[i].held) continue;
+    visit(warnings[i].text, data);
+    if (release) warnings[i].held = false;
+  }
+}

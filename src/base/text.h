@@ -1,0 +1,44 @@
+/* Text for people: users' names on a terminal, and numbers with units. */
+#ifndef SCT_BASE_TEXT_H
+#define SCT_BASE_TEXT_H
+
+#include <locale.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Gives the thread decimal points and UTF-8, whatever the program's locale. Pass the result to
+ * uselocale() to go back. */
+locale_t sct_use_plain_locale(void);
+
+/* NULL if `text` is valid UTF-8; otherwise a copy to free, with each stray byte spelt \xNN. */
+char *sct_text_repair(const char *text);
+
+/* The columns that sct_text_print() takes for the whole of `text`. */
+int sct_text_width(const char *text);
+
+/* Prints `text` in exactly `width` columns: padded, or with "..." in place of its middle. A width
+ * of 0 takes what it needs. Control characters and '|' are spelt as in C (\n, \x7c), so that a
+ * name stays in its row and its column. */
+void sct_text_print(FILE *out, const char *text, int width);
+
+/* Prints the words of `text` in lines of up to `width` columns, each after `indent` blanks. */
+void sct_text_wrap(FILE *out, const char *text, int indent, int width);
+
+/* Returned by value, so that several can be arguments of one printf: sct_duration(t).text. */
+struct sct_label {
+  char text[40];
+};
+
+struct sct_label sct_duration(double seconds);                  /* "312 ns", "1.25 ms", "4210 s" */
+struct sct_label sct_quantity(double amount, const char *unit); /* "21.3 G", "4.10 MB/s" */
+struct sct_label sct_grouped(double count);                     /* "1,023" */
+struct sct_label sct_percent(double fraction);                  /* "62.5%" */
+struct sct_label sct_local_time(double epoch_seconds);          /* "2026-01-05 11:00:00" */
+
+/* "0-3, 7" for `count` ascending numbers; past `most` ranges it ends in "...". Free it. */
+char *sct_ranges(const int *numbers, size_t count, int most);
+
+/* True if `out` is a terminal that takes colour, and NO_COLOR is unset. */
+bool sct_wants_colour(FILE *out);
+
+#endif

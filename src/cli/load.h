@@ -1,0 +1,17 @@
+/* Reading stored profiles. */
+#ifndef SCT_CLI_LOAD_H
+#define SCT_CLI_LOAD_H
+
+#include "profile/view.h"
+
+/* Reads a JSON profile, an HDF5 file or a snapshot folder, whichever `path` is. Anything else
+ * ends the command with the file, the place and the cause. */
+struct sct_stored sct_load(const char *path);
+
+/* Each reader fills an empty `stored`: sorted processes in the order of their ranks, and the
+ * profile that they fold into. It returns NULL, or the place and cause of a failure, to be freed.
+ */
+char *sct_read_json(struct sct_stored *stored, const char *text, size_t size);
+char *sct_read_hdf5(struct sct_stored *stored, const char *path);
+
+#endif

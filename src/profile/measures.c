@@ -1,0 +1,128 @@
+#include "profile/measures.h"
+
+#include <math.h>
+#include <string.h>
+
+struct sct_spread sct_spread_of(double value, int rank) {
+  return (struct sct_spread){1, rank, rank, value, value, value, value * value};
+}
+
+/* Counts come from files too, so they must not overflow. */
+static int add_counts(int a, int b) { return a > INT32_MAX - b ? INT32_MAX : a + b; }
+
+void sct_spread_add(struct sct_spread *into, const struct sct_spread *from) {
+  if (!from->count) return;
+  if (!into->count) {
+    *into = *from;
+    return;
+  }
+  if (from->min < into->min || (from->min == into->min && from->min_rank < into->min_rank)) {
+    into->min = from->min;
+    into->min_rank = from->min_rank;
+  }
+  if (from->max > into->max || (from->max == into->max && from->max_rank < into->max_rank)) {
+    into->max = from->max;
+    into->max_rank = from->max_rank;
+  }
+  into->count = add_counts(into->count, from->count);
+  into->sum += from->sum;
+  into->squares += from->squares;
+}
+
+double sct_spread_mean(const struct sct_spread *spread) {
+  return spread->count ? spread->sum / spread->count : NAN;
+}
+
+double sct_spread_deviation(const struct sct_spread *spread) {
+  if (!spread->count) return NAN;
+  double mean = sct_spread_mean(spread), variance = spread->squares / spread->count - mean * mean;
+  return variance < 0 || spread->min == spread->max ? 0 : sqrt(variance);
+}
+
+const struct sct_tally *sct_tallies_find(const sct_tallies *tallies, int counter) {
+  SCT_EACH (tally, *tallies)
+    if (tally->counter == counter) return tally;
+  return NULL;
+}
+
+void sct_tallies_add(sct_tallies *into, const struct sct_tally *tally) {
+  struct sct_tally *known = (struct sct_tally *)sct_tallies_find(into, tally->counter);
+  if (!known) {
+    *SCT_PUSH(*into) = *tally;
+    return;
+  }
+  known->sum += tally->sum;
+  known->min = fmin(known->min, tally->min);
+  known->max = fmax(known->max, tally->max);
+  known->min_rate = fmin(known->min_rate, tally->min_rate);
+  known->max_rate = fmax(known->max_rate, tally->max_rate);
+}
+
+/* Unlike fmax: a maximum is unknown if any rank's value is. */
+static double strict_max(double a, double b) { return isnan(a) || isnan(b) ? NAN : fmax(a, b); }
+
+void sct_usage_add(struct sct_usage *into, const struct sct_usage *from) {
+  if (!from->cpus) return;
+  if (!into->cpus) {
+    *into = *from;
+    return;
+  }
+  into->cpus = add_counts(into->cpus, from->cpus);
+  into->elapsed = strict_max(into->elapsed, from->elapsed);
+  into->useful_sum += from->useful_sum;
+  into->useful_max = strict_max(into->useful_max, from->useful_max);
+  into->ideal = strict_max(into->ideal, from->ideal);
+  into->instructions += from->instructions;
+  into->cycles += from->cycles;
+  into->outside_sum += from->outside_sum;
+  into->outside_max = strict_max(into->outside_max, from->outside_max);
+  into->idle += from->idle;
+  into->overhead += from->overhead;
+}
+
+double sct_class_limit(int size_class) { return size_class > 0 ? ldexp(1, size_class - 1) : 0; }
+
+static int order_bins(const struct sct_bin *a, const struct sct_bin *b) {
+  int order = SCT_ORDER(a->size_class, b->size_class);
+  return order ? order : SCT_ORDER(a->peers_class, b->peers_class);
+}
+
+void sct_operation_add_bin(struct sct_operation *into, const struct sct_bin *bin) {
+  size_t at = 0, count = into->bins.count;
+  while (at < count && order_bins(&into->bins.at[at], bin) < 0) at++;
+  if (at == count || order_bins(&into->bins.at[at], bin) > 0) {
+    SCT_PUSH(into->bins);
+    memmove(&into->bins.at[at + 1], &into->bins.at[at], (count - at) * sizeof *bin);
+    into->bins.at[at] = *bin;
+  } else {
+    into->bins.at[at].calls += bin->calls;
+    into->bins.at[at].bytes += bin->bytes;
+    into->bins.at[at].time += bin->time;
+  }
+  into->calls += bin->calls;
+  into->bytes += bin->bytes;
+}
+
+/* Keeps the first SCT_NAMED_RANKS of two lists that are ordered by `sign` times their time. */
+static void merge_extremes(struct sct_rank_time *into, int have, const struct sct_rank_time *from,
+                           int more, double sign) {
+  struct sct_rank_time kept[SCT_NAMED_RANKS] = {{0}};
+  for (int i = 0, j = 0; i + j < SCT_NAMED_RANKS && i + j < have + more;) {
+    bool ours =
+        j == more || (i < have && (sign * into[i].time < sign * from[j].time ||
+                                   (into[i].time == from[j].time && into[i].rank < from[j].rank)));
+    kept[i + j] = ours ? into[i] : from[j];
+    i += ours;
+    j += !ours;
+  }
+  memcpy(into, kept, sizeof kept);
+}
+
+void sct_operation_add(struct sct_operation *into, const struct sct_operation *from) {
+  SCT_EACH (bin, from->bins) sct_operation_add_bin(into, bin);
+  sct_spread_add(&into->time, &from->time);
+  merge_extremes(into->most, into->named, from->most, from->named, -1);
+  merge_extremes(into->least, into->named, from->least, from->named, 1);
+  into->named += from->named;
+  if (into->named > SCT_NAMED_RANKS) into->named = SCT_NAMED_RANKS;
+}

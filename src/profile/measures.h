@@ -1,0 +1,85 @@
+/* The values that a profile is made of, and how two of a kind add up.
+ * Times are seconds. A double that was not measured is NAN. */
+#ifndef SCT_PROFILE_MEASURES_H
+#define SCT_PROFILE_MEASURES_H
+
+#include "base/memory.h"
+
+#include <stdint.h>
+
+/* One value per rank or thread, summed up. Of equal values the lowest rank is named. */
+struct sct_spread {
+  int count, min_rank, max_rank;
+  double min, max, sum, squares;
+};
+
+struct sct_spread sct_spread_of(double value, int rank);
+void sct_spread_add(struct sct_spread *into, const struct sct_spread *from);
+/* Both are NAN for an empty spread. */
+double sct_spread_mean(const struct sct_spread *spread);
+double sct_spread_deviation(const struct sct_spread *spread);
+
+/* A counter's sum, and its extremes over single calls, as counts and per second. */
+struct sct_tally {
+  int counter; /* index in sct_profile.counters */
+  double sum, min, max, min_rate, max_rate;
+};
+typedef SCT_ARRAY(struct sct_tally) sct_tallies;
+
+/* NULL if that counter was not recorded. */
+const struct sct_tally *sct_tallies_find(const sct_tallies *tallies, int counter);
+void sct_tallies_add(sct_tallies *into, const struct sct_tally *tally);
+
+/* The inputs of the POP efficiencies, for one timer. `cpus` is 0 if there are none. */
+struct sct_usage {
+  int cpus;
+  double elapsed;                /* T: the longest rank's time */
+  double useful_sum, useful_max; /* U, and the largest u of any thread */
+  double ideal;                  /* Ti */
+  double instructions, cycles;   /* during useful time */
+  double outside_sum;            /* each rank's time outside MPI, times its threads */
+  double outside_max;            /* the largest of any rank */
+  double idle, overhead;         /* thread time lost to serial code, and to the OpenMP runtime */
+};
+
+void sct_usage_add(struct sct_usage *into, const struct sct_usage *from);
+
+/* Calls of one operation with messages and communicators of like size. Class 0 is a size of 0 or
+ * none; class c holds the sizes above 2^(c-2) up to 2^(c-1). */
+struct sct_bin {
+  int size_class, peers_class;
+  uint64_t calls;
+  double bytes, time;
+};
+
+static inline int sct_size_class(uint64_t size) {
+  return size <= 1 ? (int)size : 65 - __builtin_clzll(size - 1);
+}
+/* The largest size in a class. */
+double sct_class_limit(int size_class);
+
+enum { SCT_NAMED_RANKS = 4 };
+
+struct sct_rank_time {
+  int rank;
+  double time;
+};
+
+/* One MPI or OpenSHMEM function, called while a timer was the innermost one open. */
+struct sct_operation {
+  const char *name; /* "MPI_Allreduce" */
+  const char *role; /* see struct sct_operation_type in hooks.h */
+  uint64_t calls;
+  double bytes;
+  struct sct_spread time; /* over the ranks that called it */
+  /* The ranks that spent most and least time in it, extreme first; `named` of each are valid. */
+  int named;
+  struct sct_rank_time most[SCT_NAMED_RANKS], least[SCT_NAMED_RANKS];
+  SCT_ARRAY(struct sct_bin) bins; /* by size class, then peers class */
+};
+
+void sct_operation_add_bin(struct sct_operation *into, const struct sct_bin *bin);
+/* Adds other ranks' calls of the same function. */
+void sct_operation_add(struct sct_operation *into, const struct sct_operation *from);
+
+#endif

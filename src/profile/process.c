@@ -1,0 +1,131 @@
+#include "profile/process.h"
+
+#include <math.h>
+#include <string.h>
+
+void sct_row_free(struct sct_row *row) {
+  free(row->tallies.at);
+  free(row->spent);
+  *row = (struct sct_row){0};
+}
+
+void sct_process_free(struct sct_process *process) {
+  SCT_EACH (row, process->rows) sct_row_free(row);
+  SCT_EACH (share, process->shares) sct_row_free(share);
+  free(process->rows.at);
+  free(process->shares.at);
+  free(process->timers.at);
+  free(process->memberships.at);
+  free(process->operations.at);
+  *process = (struct sct_process){0};
+}
+
+void sct_row_add(struct sct_row *into, const struct sct_row *from) {
+  bool first = !into->calls && into->time == 0;
+  into->min = first ? from->min : fmin(into->min, from->min);
+  into->max = first ? from->max : fmax(into->max, from->max);
+  into->calls += from->calls;
+  into->time += from->time;
+  into->running |= from->running;
+  into->running_for = fmax(into->running_for, from->running_for);
+  SCT_EACH (tally, from->tallies) sct_tallies_add(&into->tallies, tally);
+  if (!from->spent) return;
+  if (!into->spent) into->spent = sct_alloc(SCT_ACTIVITIES, sizeof *into->spent);
+  for (int i = 0; i < SCT_ACTIVITIES; i++) into->spent[i] += from->spent[i];
+}
+
+double sct_row_useful(const struct sct_row *row) {
+  const double *spent = row->spent;
+  if (!spent) return NAN;
+  return fmax(0, row->time - spent[SCT_IN_MPI] - spent[SCT_WAITING] - spent[SCT_OVERHEAD]);
+}
+
+static int order_rows(const void *left, const void *right) {
+  const struct sct_row *a = left, *b = right;
+  int order = SCT_ORDER(a->path, b->path);
+  if (!order) order = SCT_ORDER(a->thread, b->thread);
+  if (!order) order = SCT_ORDER(a->timer, b->timer);
+  return order ? order : SCT_ORDER(a->enclosed, b->enclosed);
+}
+
+static void sort_rows(sct_rows *rows) {
+  SCT_SORT(*rows, order_rows);
+  size_t kept = 0;
+  SCT_EACH (row, *rows) {
+    if (kept && order_rows(&rows->at[kept - 1], row) == 0) {
+      sct_row_add(&rows->at[kept - 1], row);
+      sct_row_free(row);
+    } else {
+      /* Moved, not copied, so that the process can still be freed if memory runs out. */
+      struct sct_row moved = *row;
+      *row = (struct sct_row){0};
+      rows->at[kept++] = moved;
+    }
+  }
+  rows->count = kept;
+}
+
+static int order_operations(const void *left, const void *right) {
+  const struct sct_operation_row *a = left, *b = right;
+  int order = SCT_ORDER(a->path, b->path);
+  if (!order) order = strcmp(a->name, b->name);
+  if (!order) order = SCT_ORDER(a->bin.size_class, b->bin.size_class);
+  return order ? order : SCT_ORDER(a->bin.peers_class, b->bin.peers_class);
+}
+
+static int order_memberships(const void *left, const void *right) {
+  const struct sct_membership *a = left, *b = right;
+  return SCT_ORDER(a->context, b->context);
+}
+
+void sct_process_sort(struct sct_process *process) {
+  sort_rows(&process->rows);
+  sort_rows(&process->shares);
+  SCT_SORT(process->memberships, order_memberships);
+  SCT_SORT(process->operations, order_operations);
+  size_t kept = 0;
+  SCT_EACH (row, process->operations) {
+    if (kept && order_operations(&process->operations.at[kept - 1], row) == 0) {
+      struct sct_bin *bin = &process->operations.at[kept - 1].bin;
+      bin->calls += row->bin.calls;
+      bin->bytes += row->bin.bytes;
+      bin->time += row->bin.time;
+    } else {
+      process->operations.at[kept++] = *row;
+    }
+  }
+  process->operations.count = kept;
+}
+
+int sct_process_rank_in(const struct sct_process *process, int context) {
+  if (!process->memberships.count) return -1;
+  const struct sct_membership key = {.context = context},
+                              *found =
+                                  bsearch(&key, process->memberships.at, process->memberships.count,
+                                          sizeof key, order_memberships);
+  return found ? found->rank : -1;
+}
+
+size_t sct_rows_of_path(const sct_rows *rows, size_t first) {
+  size_t end = first;
+  while (end < rows->count && rows->at[end].path == rows->at[first].path) end++;
+  return end;
+}
+
+double sct_rank_time(const struct sct_row *rows, size_t count, int *slowest) {
+  double serial = 0, longest = 0, sum = 0;
+  int thread = SCT_SERIAL_PHASE;
+  for (size_t i = 0; i < count; i++) {
+    if (i && rows[i].thread != rows[i - 1].thread) sum = 0;
+    if (rows[i].enclosed) continue;
+    sum += rows[i].time;
+    if (rows[i].thread == SCT_SERIAL_PHASE) {
+      serial = sum;
+    } else if (sum > longest || thread == SCT_SERIAL_PHASE) {
+      longest = sum;
+      thread = rows[i].thread;
+    }
+  }
+  if (slowest) *slowest = thread;
+  return serial + longest;
+}

@@ -1,0 +1,182 @@
+/* A profile: what a run measured, summed up over its ranks. Its size follows the number of
+ * distinct timers, not of ranks; the detail of one rank is a struct sct_process.
+ *
+ * Every string in it is valid UTF-8 and belongs to its name table (see sct_intern), so equal
+ * strings have equal addresses. An unknown string is NULL. Ranks are those of the communicator
+ * that the report was made on. */
+#ifndef SCT_PROFILE_PROFILE_H
+#define SCT_PROFILE_PROFILE_H
+
+#include "base/names.h"
+#include "profile/measures.h"
+
+/* The timer around a whole run, which exists under libsct-intercept. */
+#define SCT_PROGRAM_TIMER "(program)"
+
+enum {
+  SCT_MAX_NAME_BYTES = 4096,
+  SCT_MAX_TIMERS = 1 << 20,
+  SCT_MAX_DEPTH = 4096,
+  SCT_MAX_RANKS = 1 << 24,
+  SCT_MAX_THREADS = 1 << 16,
+};
+
+/* In place of a thread number. */
+enum { SCT_SERIAL_PHASE = -1, SCT_PARALLEL_PHASE = -2 };
+
+/* What the classic report shows. The values are those of <sct.h>. */
+enum { SCT_EACH_ONE = -1, SCT_REDUCED = -2 };
+enum sct_merging { SCT_MERGED = 1, SCT_SERIAL_ONLY = 2, SCT_PARALLEL_ONLY = 4, SCT_APART = 8 };
+enum sct_event_mode { SCT_NO_EVENTS, SCT_EVENT_COUNTS, SCT_EVENT_RATES };
+
+struct sct_choices {
+  int rank, thread; /* a number, SCT_EACH_ONE or SCT_REDUCED */
+  int merging;      /* enum sct_merging */
+  int events;       /* enum sct_event_mode */
+  bool callstats, nested;
+  const char *timer; /* the only timer reported, or NULL */
+};
+
+struct sct_run {
+  const char *program, *command, *job, *clock, *processor, *mpi_library;
+  const char *unobserved; /* why efficiencies were not measured, if there is a special reason */
+  const char *no_ideal;   /* why the ideal network, though asked for, was not */
+  double started;         /* seconds since 1970, or 0 */
+  double elapsed;         /* of the longest rank */
+  double pair_cost;       /* what a start and a stop take, or 0 */
+  int ranks;
+  int threads;      /* of the rank with most */
+  int longest_name; /* in columns, of any timer, used or not */
+  bool mpi, openmp;
+  bool threaded; /* OpenMP is loaded or other threads ran timers, so threads are shown */
+  bool complete; /* false when merged from snapshots */
+};
+
+enum sct_attribute_type { SCT_INT, SCT_LONG, SCT_FLOAT, SCT_DOUBLE, SCT_STRING };
+
+struct sct_attribute {
+  const char *key;
+  int type; /* enum sct_attribute_type */
+  int64_t integer;
+  double real;
+  const char *text;
+};
+
+struct sct_counter {
+  const char *name;
+  bool event; /* from PAPI, not from sct_count */
+};
+
+/* Context 0 is the default one. Others are told apart by name and group. */
+struct sct_context {
+  const char *name;
+  int group;                 /* the lowest rank of its communicator */
+  int size;                  /* of its communicator */
+  int order;                 /* of creation, on first_rank */
+  int first_rank, last_rank; /* its ranks lie between these; first > last if there is none */
+  int thread_sum;            /* threads of all its ranks */
+};
+
+/* A timer in one context and under one chain of open timers. A parent precedes its children. */
+struct sct_path {
+  const char *name;
+  int context;
+  int parent; /* -1 at the top */
+  int depth;  /* 0 at the top */
+  int first_rank, order;
+  /* Over the ranks that ran it. With a count of 0 the path only leads to others. */
+  struct sct_spread time;
+  const char *slowest_host;
+  int slowest_thread; /* on time.max_rank, or SCT_SERIAL_PHASE */
+  uint64_t calls;     /* of all ranks and threads; a running interval counts as one */
+  double self;        /* time outside its children, summed over ranks */
+  double thread_time; /* time summed over ranks and threads */
+  bool running;
+  sct_tallies tallies;
+  struct sct_usage usage;
+  SCT_ARRAY(struct sct_operation) operations;
+};
+
+struct sct_cell_counter {
+  int counter;
+  struct sct_spread values; /* counts or rates, as the choices say */
+};
+
+/* A row of the classic report's reduction over ranks, under the profile's choices. */
+struct sct_cell {
+  const char *name;
+  int context;
+  int thread; /* a number, SCT_SERIAL_PHASE, or SCT_PARALLEL_PHASE for all threads together */
+  struct sct_spread time;
+  SCT_ARRAY(struct sct_cell_counter) counters;
+};
+
+/* A node of the machine, with its part of SCT_PROGRAM_TIMER. */
+struct sct_host {
+  const char *name;
+  int ranks, first_rank;
+  double time;
+  sct_tallies tallies;
+  struct sct_usage usage;
+};
+
+/* A warning, or something to know when reading the profile. */
+struct sct_note {
+  const char *text;
+  int ranks, first_rank; /* that gave the warning; 0 ranks for a note on the whole run */
+};
+
+struct sct_profile {
+  struct sct_run run;
+  struct sct_choices choices;
+  SCT_ARRAY(struct sct_attribute) attributes;
+  SCT_ARRAY(struct sct_counter) counters;
+  SCT_ARRAY(struct sct_context) contexts;
+  SCT_ARRAY(struct sct_path) paths;
+  SCT_ARRAY(struct sct_cell) cells; /* only if choices.rank is SCT_REDUCED */
+  SCT_ARRAY(struct sct_host) hosts;
+  SCT_ARRAY(struct sct_note) notes;
+  struct sct_names names;
+  struct sct_map index;
+};
+
+/* An empty profile of a complete run on one rank, with the default choices. Does not allocate. */
+struct sct_profile sct_profile_empty(void);
+void sct_profile_free(struct sct_profile *profile);
+
+/* The profile's own copy of `text`, which may be NULL. */
+const char *sct_intern(struct sct_profile *profile, const char *text);
+
+/* Each finds its entry or adds an empty one, and copies the strings. Adding moves the array. */
+int sct_profile_context(struct sct_profile *profile, const char *name, int group);
+int sct_profile_counter(struct sct_profile *profile, const char *name, bool event);
+int sct_profile_path(struct sct_profile *profile, int context, int parent, const char *name);
+struct sct_attribute *sct_profile_attribute(struct sct_profile *profile, const char *key);
+struct sct_cell *sct_profile_cell(struct sct_profile *profile, int context, const char *name,
+                                  int thread);
+struct sct_host *sct_profile_host(struct sct_profile *profile, const char *name);
+struct sct_note *sct_profile_note(struct sct_profile *profile, const char *text);
+struct sct_operation *sct_profile_operation(struct sct_profile *profile, int path, const char *name,
+                                            const char *role);
+struct sct_spread *sct_cell_counter(struct sct_cell *cell, int counter);
+
+/* -1 if there is none. `name` need not be the profile's own copy. */
+int sct_profile_find_path(const struct sct_profile *profile, int context, int parent,
+                          const char *name);
+int sct_profile_find_context(const struct sct_profile *profile, const char *name, int group);
+/* The path of SCT_PROGRAM_TIMER, or -1. */
+int sct_profile_program(const struct sct_profile *profile);
+
+/* The paths from the top down to `path`: depth + 1 indices, to be freed. */
+int *sct_path_chain(const struct sct_profile *profile, int path);
+/* Their names, joined by `separator`, to be freed. */
+char *sct_path_text(const struct sct_profile *profile, int path, const char *separator);
+
+/* All contexts in the order of creation, to be freed. */
+int *sct_context_order(const struct sct_profile *profile);
+
+/* All paths, depth first and context by context, to be freed. */
+enum sct_sibling_order { SCT_BY_CREATION, SCT_HOTTEST_FIRST };
+int *sct_path_order(const struct sct_profile *profile, enum sct_sibling_order siblings);
+
+#endif

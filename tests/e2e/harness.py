@@ -1,0 +1,127 @@
+"""Builds programs against the libsct in TEST_BUILD_DIR and runs them, as a user would."""
+
+import configparser
+import functools
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["TEST_BUILD_DIR"]).resolve()
+PROGRAMS = SOURCE / "tests/e2e/programs"
+LIBDIR = BUILD / "src/.libs"
+SCT = BUILD / "src/sct"
+
+_ini = configparser.ConfigParser(interpolation=None)
+_ini.read(BUILD / "tests/e2e/build.ini")
+_executables = tempfile.TemporaryDirectory(prefix="sct-programs-")
+
+# Tests put more ranks and threads on a machine than it has cores, so nothing may spin.
+ENV = {
+    **{key: value for key, value in os.environ.items() if not key.startswith("SCT_")},
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "UCX_LOG_LEVEL": "error",
+    "OMP_WAIT_POLICY": "passive",
+    "OMP_NUM_THREADS": "2",
+}
+
+
+def setting(name):
+    """A value of build.ini, as a list of words."""
+    return shlex.split(_ini["build"][name])
+
+
+def have(part):
+    return _ini["have"].getboolean(part) and (part != "mpi" or bool(setting("mpi_launch")))
+
+
+def needs(*parts):
+    """Skips a test or a class unless these parts were built."""
+    missing = [part for part in parts if not have(part)]
+    return unittest.skipIf(missing, f"built without {', '.join(missing)}")
+
+
+@functools.cache
+def build(source, *flags, openmp=False, libs=("-lsct",)):
+    """Compiles a C or Fortran file of programs/, or one given by its full path."""
+    source = PROGRAMS / source
+    folder = Path(tempfile.mkdtemp(dir=_executables.name))
+    if source.suffix.lower() == ".f90":
+        compiler = [*setting("fc"), *setting("mpi_fcflags"), f"-I{BUILD}/src"]
+        after = setting("mpi_fclibs")
+    else:
+        compiler = [*setting("cc"), *setting("mpi_cflags"), "-pthread"]
+        compiler += [f"-I{SOURCE}/include", f"-I{BUILD}/include"]
+        after = [*setting("mpi_libs"), "-lm"]
+    if openmp:
+        compiler += setting("openmp_flags")
+    if not (LIBDIR / "libsct.so").exists():
+        after += setting("static_libs")
+    link = [f"-L{LIBDIR}", f"-Wl,-rpath,{LIBDIR}", *libs, *after]
+    executable = folder / source.stem
+    subprocess.run([*compiler, "-O1", *flags, source, "-o", executable, *link], check=True, cwd=folder)
+    return executable
+
+
+def launcher(ranks):
+    return [*setting("mpi_launch"), "-n", str(ranks)] if ranks else []
+
+
+class Case(unittest.TestCase):
+    """Each test gets an empty folder, self.dir, in which its commands run."""
+
+    maxDiff = None
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="sct-test-")
+        self.addCleanup(folder.cleanup)
+        self.dir = Path(folder.name)
+
+    def call(self, *command, ranks=0, status=0, timeout=60, **env):
+        """Runs a command under a timeout, and checks its exit status unless that is None."""
+        done = subprocess.run(
+            ["timeout", "-k", "2", str(timeout), *launcher(ranks), *map(str, command)],
+            env={**ENV, **{key: str(value) for key, value in env.items()}},
+            cwd=self.dir,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stdout[-4000:] + done.stderr[-4000:])
+        return done
+
+    def sct(self, *arguments, **options):
+        return self.call(SCT, *arguments, **options)
+
+    def load(self, name="sct-timings.json"):
+        return json.loads((self.dir / name).read_text(encoding="utf-8"))
+
+    def timer(self, profile, name):
+        """The one entry of a JSON profile's timers whose path ends in `name`."""
+        found = [timer for timer in profile["timers"] if timer["path"][-1] == name]
+        self.assertEqual(len(found), 1, [timer["path"] for timer in profile["timers"]])
+        return found[0]
+
+
+def main():
+    """Exits with 77, which Automake reads as a skip, if no test could run."""
+    result = unittest.main(exit=False, verbosity=2).result
+    if not result.wasSuccessful():
+        sys.exit(1)
+    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)

@@ -1,0 +1,23 @@
+# A unit test is one Check suite in tests/unit/NAME.c, with tests/unit/main.c to run it.
+UNIT_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests/unit $(CHECK_CFLAGS) $(MPI_CFLAGS)
+UNIT_LIBS = tests/unit/libunit.la src/libmodel.la $(CHECK_LIBS)
+
+tests_unit_libunit_la_SOURCES = tests/unit/main.c tests/unit/unit.h
+tests_unit_libunit_la_CPPFLAGS = $(UNIT_CPPFLAGS)
+
+TESTS =
+if WITH_CHECK
+check_LTLIBRARIES = tests/unit/libunit.la
+check_PROGRAMS += $(UNIT_TESTS)
+TESTS += $(UNIT_TESTS)
+endif
+
+# An end-to-end test builds programs as a user would, and reads what they print.
+TEST_EXTENSIONS = .py
+PY_LOG_COMPILER = $(PYTHON)
+AM_TESTS_ENVIRONMENT = TEST_BUILD_DIR='$(abs_top_builddir)' PYTHONDONTWRITEBYTECODE=1; \
+  export TEST_BUILD_DIR PYTHONDONTWRITEBYTECODE;
+if WITH_PYTHON
+TESTS += $(E2E_TESTS)
+endif
+EXTRA_DIST += $(E2E_TESTS) tests/e2e/harness.py tests/e2e/programs
