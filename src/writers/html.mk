@@ -1,0 +1,1 @@
+src_libmodel_la_SOURCES += src/writers/html.h
