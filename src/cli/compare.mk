@@ -1,0 +1,1 @@
+src_libcli_la_SOURCES += src/analysis/scaling.h
