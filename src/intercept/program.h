@@ -1,0 +1,26 @@
+/* The life of the timer "(program)", and what all wrappers share. */
+#ifndef SCT_INTERCEPT_PROGRAM_H
+#define SCT_INTERCEPT_PROGRAM_H
+
+#include "config.h"
+#include "hooks.h"
+
+#define SCT_HIDDEN __attribute__((visibility("hidden")))
+
+/* NULL while nothing is measured; wrappers then only forward. */
+extern const struct sct_hooks *sct_core SCT_HIDDEN;
+
+/* Above 0 inside a wrapped MPI or OpenSHMEM call, MPI_Init and shmem_init included, whether or not
+ * sct_core is set: threads that start there are the library's, and not the program's. */
+extern _Thread_local int sct_call_depth SCT_HIDDEN SCT_TLS_MODEL;
+
+/* For the end of MPI_Init or shmem_init: starts "(program)" afresh. Call it even if sct_core is
+ * NULL, and read sct_core afterwards: a program that a script started under sct run is measured
+ * from here on. Only the first call counts. */
+void sct_program_started(void);
+
+/* For the start of MPI_Finalize or shmem_finalize: stops "(program)" and, under sct run, makes the
+ * report, which is collective. Only the first call counts. */
+void sct_program_ending(void);
+
+#endif
