@@ -37,7 +37,8 @@ char *sct_format(const char *format, ...) SCT_PRINTF(1, 2) __attribute__((return
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator. */
 #define SCT_EACH(item, array)                                                                      \
-  for (__typeof__((array).at) item = (array).at; item && item < (array).at + (array).count; item++)
+  for (__typeof__(*(array).at) *item = (array).at; item && item < (array).at + (array).count;      \
+       item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define SCT_SORT(array, compare)                                                                   \
