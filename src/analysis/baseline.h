@@ -30,4 +30,7 @@ struct sct_baseline *sct_baseline_parse(const char *text, size_t size, char **er
 /* Takes NULL too. */
 void sct_baseline_free(struct sct_baseline *baseline);
 
+/* The order of sct_baseline.costs, for qsort. */
+int sct_cost_order(const void *a, const void *b);
+
 #endif
