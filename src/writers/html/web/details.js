@@ -1,0 +1,179 @@
+// @ts-check
+// The chosen timer's heading, efficiencies, operations and counters.
+"use strict";
+
+const MOST_OPERATIONS = 50;
+
+/** @type {Partial<Record<string, string>>} */
+const FACTOR_MEANINGS = {
+  parallel: "The share of CPU time that went into useful work",
+  load_balance: "How evenly the work is spread",
+  communication: "What waiting and messages leave of the busiest one's time",
+  mpi_parallel: "The share of the ranks' time that is outside MPI",
+  mpi_load_balance: "How evenly the work is spread over ranks",
+  mpi_communication: "What MPI leaves of the busiest rank's time",
+  serialisation: "Lost to ranks that wait for each other in turn",
+  transfer: "Lost to moving data",
+  openmp_parallel: "The useful share of the threads' time outside MPI",
+  openmp_serial: "Lost to threads that idle outside parallel regions",
+  openmp_load_balance: "Lost to threads that wait at barriers",
+  openmp_overhead: "Lost in the OpenMP runtime",
+};
+
+/** @param {number} index */
+function timerLink(index) {
+  return linkButton(el("bdi", {}, timers[index].name), () => update({ chosen: index }));
+}
+
+function showHeading() {
+  const timer = timers[state.chosen];
+  const trail = ancestors(state.chosen)
+    .slice(-6)
+    .flatMap((index) => [timerLink(index), " › "]);
+  fill(
+    byId("chosen"),
+    severalContexts && el("small.pill", {}, contextLabel(timer.context)),
+    trail,
+    el("bdi", {}, timer.name),
+  );
+  const facts = [
+    known(timer.max) && duration(timer.max),
+    known(shareOfRun(timer.max)) && `${percent(shareOfRun(timer.max))} of the run`,
+    timer.calls > 0 && counted(timer.calls, "call"),
+    report.ranks > 1 && `on ${counted(timer.ranks, "rank")}`,
+    timer.running && "still running",
+  ];
+  fill(byId("chosen-facts"), facts.filter(Boolean).join(" · "));
+}
+
+/**
+ * The position of the lowest factor that is not split further, unless even that is near 100%.
+ * @param {Amount[]} values
+ */
+function largestLoss(values) {
+  let worst = -1;
+  let lowest = 0.95;
+  report.factors.forEach(({ depth }, at) => {
+    const value = values[at];
+    const split = report.factors[at + 1]?.depth > depth && known(values[at + 1]);
+    if (depth > 0 && !split && known(value) && value < lowest) [worst, lowest] = [at, value];
+  });
+  return worst;
+}
+
+function showEfficiency() {
+  const values = report.factors.map(({ key }) => timers[state.chosen].efficiency[key]);
+  const worst = largestLoss(values);
+  const advised = new Set();
+  const items = report.factors.map(({ key, label, depth, how }, at) => {
+    const value = values[at];
+    const advice = !known(value) && !advised.has(how) && how;
+    if (advice) advised.add(advice);
+    return el(
+      `li.${grade(value)}`,
+      { style: `--depth: ${depth}`, "aria-level": depth + 1 },
+      el("span.factor", {}, label, at === worst && el("span.pill.poor", {}, "largest loss")),
+      el("b", {}, known(value) ? percent(value) : "not measured"),
+      known(value) && bar(value),
+      el(
+        "small",
+        {},
+        known(value) ? (FACTOR_MEANINGS[key] ?? null) : advice && `To measure it: ${advice}`,
+      ),
+    );
+  });
+  fill(byId("factors"), items);
+}
+
+/**
+ * Calls by message size, on an axis that all rows share.
+ * @param {Operation} operation
+ * @param {number} classes
+ */
+function sizeHistogram(operation, classes) {
+  if (!operation.bytes) return UNKNOWN;
+  const calls = Array.from({ length: classes }, () => 0);
+  for (const [sizeClass, count] of operation.sizes) calls[sizeClass] += count;
+  const most = Math.max(...calls);
+  const texts = calls.map((count, at) =>
+    count ? `${counted(count, "call")} of up to ${grouped(at && 2 ** (at - 1))} B` : null,
+  );
+  const bars = calls.map((count, at) =>
+    el("span", { title: texts[at], style: `--filled: ${count && 10 + (90 * count) / most}%` }),
+  );
+  return el(
+    "span.histogram",
+    { role: "img", "aria-label": texts.filter(Boolean).join("; ") },
+    bars,
+  );
+}
+
+function showOperations() {
+  const chosen = timers[state.chosen];
+  const within = timers
+    .slice(state.chosen, subtreeEnd[state.chosen])
+    .flatMap((timer, at) => timer.operations.map((call) => ({ call, index: state.chosen + at })))
+    .sort((a, b) => b.call.sum - a.call.sum);
+  if (!within.length) {
+    const why =
+      report.method === null
+        ? "None were recorded. They are in an MPI program that runs under sct run, or is linked with libsct-intercept."
+        : "None were called within this timer.";
+    fill(byId("operations"), el("p.hint", {}, why));
+    return;
+  }
+  const listed = within.slice(0, MOST_OPERATIONS);
+  const classes =
+    1 + Math.max(0, ...listed.flatMap(({ call }) => call.sizes.map(([size]) => size)));
+  const rows = listed.map(({ call, index }) =>
+    rowOf(
+      [call.name, el("small", {}, "in ", timerLink(index))],
+      [percent(call.sum / chosen.sum), bar(call.sum / chosen.sum)],
+      duration(meanOf(call)),
+      [duration(call.max), el("small", {}, `rank ${call.maxRank}`)],
+      [duration(call.min), el("small", {}, `rank ${call.minRank}`)],
+      grouped(call.calls),
+      duration(call.sum / call.calls),
+      call.bytes ? quantity(call.bytes / call.calls, "B") : UNKNOWN,
+      sizeHistogram(call, classes),
+    ),
+  );
+  const headings = [
+    "Operation",
+    "Share of the timer",
+    "Mean",
+    "Most",
+    "Least",
+    "Calls",
+    "Per call",
+    "Mean size",
+    "Sizes",
+  ];
+  const rest = within.length - listed.length;
+  fill(
+    byId("operations"),
+    tableOf(headings, rows),
+    rest > 0 && el("p.hint", {}, `And ${grouped(rest)} shorter ones.`),
+  );
+}
+
+function showCounters() {
+  const { counters, derived, calls, max } = timers[state.chosen];
+  byId("counters-card").hidden = !counters.length;
+  const tiles = derived.map(([label, text]) =>
+    el("div", {}, el("dt", {}, label), el("dd", {}, text)),
+  );
+  const rows = counters.map(([name, sum]) =>
+    rowOf(
+      el("bdi", {}, name),
+      quantity(sum),
+      quantity((sum ?? NaN) / calls),
+      quantity((sum ?? NaN) / (max ?? NaN)),
+    ),
+  );
+  fill(byId("derived"), tiles);
+  fill(
+    byId("counters"),
+    tableOf(["Counter", "All ranks and threads", "Per call", "Per second"], rows),
+  );
+}

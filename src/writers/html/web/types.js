@@ -1,0 +1,115 @@
+// @ts-check
+// The data that report_page.c, heat.c and scaling_page.c put into the pages. Times are seconds.
+// This file is for the type checker, and is not embedded.
+
+/**
+ * @typedef {object} Spread A time, over the ranks that have it.
+ * @property {number} ranks
+ * @property {number} sum
+ * @property {?number} min
+ * @property {?number} max
+ * @property {number} minRank
+ * @property {number} maxRank
+ */
+
+/**
+ * @typedef {object} OperationFields
+ * @property {string} name
+ * @property {number} calls
+ * @property {number} bytes
+ * @property {[sizeClass: number, calls: number][]} sizes Class c ends at 2^(c-1) bytes.
+ * @typedef {Spread & OperationFields} Operation
+ */
+
+/** @typedef {{value: number, rank: number, thread: number, host: ?string}} Extreme */
+
+/**
+ * @typedef {object} HeatMap
+ * @property {number} firstRank
+ * @property {number} ranks
+ * @property {number} ranksPerColumn
+ * @property {number} threads
+ * @property {number} threadsPerRow
+ * @property {number} mean Over the threads that ran the timer.
+ * @property {Extreme} high
+ * @property {Extreme} low
+ * @property {number} digits Of one cell.
+ * @property {string} cells Row by row, each cell's place between `low` and `high` in base 64, or
+ *   dots where nothing ran.
+ */
+
+/**
+ * @typedef {object} TimerFields
+ * @property {string} name
+ * @property {number} context
+ * @property {number} parent An index in `timers`, or -1.
+ * @property {number} depth
+ * @property {number} calls
+ * @property {boolean} running
+ * @property {?string} maxHost
+ * @property {?number} self Outside its children, summed over ranks.
+ * @property {Partial<Record<string, number>>} efficiency The measured factors, by key.
+ * @property {Operation[]} operations
+ * @property {[name: string, sum: ?number][]} counters
+ * @property {[label: string, text: string][]} derived
+ * @property {HeatMap} [timeMap]
+ * @property {HeatMap} [usefulMap]
+ * @typedef {Spread & TimerFields} Timer
+ */
+
+/**
+ * @typedef {object} ReportData
+ * @property {string} verdict
+ * @property {?string} method Of the findings; null if no operations were recorded.
+ * @property {string[]} warnings
+ * @property {{timer: number, excess: number, text: string}[]} findings
+ * @property {?string} program
+ * @property {number} ranks
+ * @property {number} threads
+ * @property {number} hostCount
+ * @property {?number} length What shares of the run refer to.
+ * @property {boolean} complete
+ * @property {boolean} nested
+ * @property {[label: string, text: string][]} facts
+ * @property {[key: string, text: string][]} attributes
+ * @property {{text: string, ranks: number, firstRank: number}[]} notes
+ * @property {{name: string, group: number}[]} contexts
+ * @property {{key: string, label: string, depth: number, how: ?string}[]} factors In preorder.
+ * @property {number} main The timer that stands for the run, or -1.
+ * @property {Timer[]} timers Depth first, context by context, the longest sibling first.
+ * @property {(?string)[]} hosts By rank; empty for a large job.
+ */
+
+/**
+ * @typedef {object} ScalingRun
+ * @property {string} file
+ * @property {number} cpus
+ * @property {number} ranks
+ * @property {number} threads
+ * @property {?number} time
+ * @property {?number} speedup
+ * @property {number} ideal
+ */
+
+/**
+ * @typedef {object} ScalingLimit
+ * @property {string} name
+ * @property {number} first
+ * @property {number} last
+ * @property {number} lost
+ * @property {?number} share
+ * @property {?number} imbalance
+ * @property {number} slowestRank
+ */
+
+/**
+ * @typedef {object} ScalingData
+ * @property {string} finding
+ * @property {string} assumption
+ * @property {?string} timer
+ * @property {boolean} weak
+ * @property {string[]} notes
+ * @property {ScalingRun[]} runs Fewest CPUs first.
+ * @property {{label: string, depth: number, values: (?number)[]}[]} lines In preorder.
+ * @property {ScalingLimit[]} limits
+ */
