@@ -37,3 +37,9 @@ if WITH_SHMEM
 src_libsct_intercept_la_SOURCES += \
   src/intercept/shmem_call.c src/intercept/shmem_call.h src/intercept/shmem_table.c
 endif
+
+UNIT_TESTS += tests/unit/baseline tests/unit/findings
+tests_unit_baseline_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_baseline_LDADD = $(UNIT_LIBS)
+tests_unit_findings_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_findings_LDADD = $(UNIT_LIBS)
