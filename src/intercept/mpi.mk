@@ -1,0 +1,38 @@
+if WITH_MPI
+src_libsct_intercept_la_SOURCES += \
+  src/intercept/mpi/bytes.c src/intercept/mpi/bytes.h \
+  src/intercept/mpi/call.h \
+  src/intercept/mpi/fortran.c src/intercept/mpi/fortran.h \
+  src/intercept/mpi/handles.c src/intercept/mpi/handles.h \
+  src/intercept/mpi/lifecycle.c \
+  src/intercept/mpi/lock.h \
+  src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \
+  src/intercept/mpi/table.c src/intercept/mpi/table.h \
+  src/intercept/mpi/ideal/agree.c \
+  src/intercept/mpi/ideal/clock.c \
+  src/intercept/mpi/ideal/collectives.c \
+  src/intercept/mpi/ideal/comms.c \
+  src/intercept/mpi/ideal/ideal.h src/intercept/mpi/ideal/internal.h \
+  src/intercept/mpi/ideal/messages.c \
+  src/intercept/mpi/ideal/post.c \
+  src/intercept/mpi/ideal/requests.c \
+  src/intercept/mpi/ideal/tickets.c
+nodist_src_libsct_intercept_la_SOURCES = src/intercept/mpi/wrappers.c
+
+# The wrappers can replace all that a Fortran program uses of MPI's Fortran libraries, which
+# --as-needed then drops from it. So they must come with us, although we name none of their symbols.
+# Libtool keeps the order of options only among those that start with -Wl.
+src_libsct_intercept_la_LIBADD += $(MPI_FCLIBS)
+src_libsct_intercept_la_LDFLAGS += -Wl,--push-state,--no-as-needed \
+  `printf '%s\n' $(MPI_FCLIBS) | sed -n 's/^-l.*mpi/-Wl,&/p'` -Wl,--pop-state
+endif
+
+src/intercept/mpi/wrappers.c: src/intercept/mpi/wrappers.awk src/intercept/mpi/calls.table
+	$(AM_V_GEN)$(MKDIR_P) src/intercept/mpi && \
+	  $(AWK) -f $(srcdir)/src/intercept/mpi/wrappers.awk $(srcdir)/src/intercept/mpi/calls.table \
+	    >$@.tmp && mv $@.tmp $@
+
+CLEANFILES += src/intercept/mpi/wrappers.c
+EXTRA_DIST += src/intercept/mpi/calls.table src/intercept/mpi/wrappers.awk
+
+E2E_TESTS += tests/e2e/test_mpi_ideal.py

@@ -1,0 +1,32 @@
+/* What the generated wrappers are made of. */
+#ifndef SCT_INTERCEPT_MPI_CALL_H
+#define SCT_INTERCEPT_MPI_CALL_H
+
+#include "intercept/mpi/bytes.h"
+#include "intercept/mpi/fortran.h"
+#include "intercept/mpi/ideal/ideal.h"
+#include "intercept/mpi/persistent.h"
+
+struct sct_mpi_call {
+  enum sct_thread_state previous;
+  int peers;
+  uint64_t bytes;
+  struct sct_ticket *ticket;      /* of a synchronous send */
+  struct sct_persistent *started; /* by MPI_Start */
+};
+
+/* True for a call that is not the program's own, as when a Fortran binding calls the C one. */
+static inline bool sct_mpi_passes(void) { return !sct_core || sct_call_depth; }
+
+static inline struct sct_mpi_call sct_mpi_enter(void) {
+  sct_call_depth++;
+  return (struct sct_mpi_call){.previous = sct_core->enter(SCT_STATE_MPI)};
+}
+
+static inline void sct_mpi_leave(const struct sct_mpi_call *call,
+                                 const struct sct_operation_type *type) {
+  sct_core->leave_call(call->previous, type, call->bytes, call->peers);
+  sct_call_depth--;
+}
+
+#endif

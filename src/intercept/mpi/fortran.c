@@ -1,0 +1,55 @@
+#include "intercept/mpi/fortran.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void *sct_fortran_find(const char *symbol) {
+  void *function = dlsym(RTLD_NEXT, symbol);
+  if (!function) {
+    /* As the dynamic linker would: there is nothing to call. */
+    fprintf(stderr,
+            "sct: no MPI library that is loaded has %s. Link the program with "
+            "-Wl,--no-as-needed, or configure sct with Fortran.\n",
+            symbol);
+    _exit(127);
+  }
+  /* MPICH sets MPI_F_STATUS_IGNORE in its first Fortran call, which is too late for the wrapper. */
+  void (*set_constants)(void) = (void (*)(void))dlsym(RTLD_NEXT, "mpirinitf_");
+  if (set_constants && !MPI_F_STATUS_IGNORE) set_constants();
+  return function;
+}
+
+typedef void waitany(MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *);
+typedef void other_wait(MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *);
+
+/* Lets the function complete a request that is complete from the start. */
+static int try_out(void *function, bool some, bool flag) {
+  MPI_Request request;
+  PMPI_Irecv(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_SELF, &request);
+  MPI_Fint one = 1, handle = PMPI_Request_c2f(request), index = 1, done, error;
+  MPI_Fint status[SCT_STATUS_INTEGERS];
+  if (some)
+    ((other_wait *)function)(&one, &handle, &done, &index, status, &error);
+  else if (flag)
+    ((other_wait *)function)(&one, &handle, &index, &done, status, &error);
+  else
+    ((waitany *)function)(&one, &handle, &index, status, &error);
+  return index != 0;
+}
+
+int sct_first_index(struct sct_indexing indexing) {
+  void *function = indexing.function;
+  if (!function) return 0;
+  static struct {
+    void *function;
+    int base;
+  } tried[8]; /* four functions in two bindings */
+  int i = 0;
+  while (tried[i].function && tried[i].function != function) i++;
+  if (!tried[i].function) {
+    tried[i].function = function;
+    tried[i].base = try_out(function, indexing.some, indexing.flag);
+  }
+  return tried[i].base;
+}

@@ -1,0 +1,129 @@
+#include "intercept/mpi/handles.h"
+
+#include "intercept/mpi/lock.h"
+
+#include <stdlib.h>
+
+struct sct_cache sct_type_cache, sct_comm_cache, sct_window_cache;
+
+static bool has_room(struct sct_cache *cache, uint64_t handle) {
+  return !sct_cache_slot(cache, handle)->handle;
+}
+
+/* Under the lock, if there is room. */
+static void remember(struct sct_cache *cache, uint64_t handle, union sct_cached value) {
+  struct sct_cache_slot *slot = sct_cache_slot(cache, handle);
+  slot->value = value;
+  slot->handle = handle;
+}
+
+/* MPI may hold its own lock here, so this takes none. */
+static int forget(struct sct_cache *cache, uint64_t handle) {
+  atomic_compare_exchange_strong(&sct_cache_slot(cache, handle)->handle, &handle, 0);
+  return MPI_SUCCESS;
+}
+
+static int forget_type(MPI_Datatype type, int key, void *value, void *cache) {
+  (void)key, (void)value;
+  return forget(cache, SCT_HANDLE(type));
+}
+
+static int forget_window(MPI_Win window, int key, void *value, void *cache) {
+  (void)key, (void)value;
+  return forget(cache, SCT_HANDLE(window));
+}
+
+static int forget_comm(MPI_Comm comm, int key, void *value, void *cache) {
+  (void)key;
+  struct sct_comm *known = value;
+  forget(cache, SCT_HANDLE(comm));
+  free(known->world_ranks);
+  free(known);
+  return MPI_SUCCESS;
+}
+
+uint64_t sct_learn_type(MPI_Datatype type) {
+  static int key = MPI_KEYVAL_INVALID;
+  MPI_Count size;
+  if (type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) || size < 0) return 0;
+  sct_mpi_lock();
+  if (key == MPI_KEYVAL_INVALID)
+    PMPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, forget_type, &key, &sct_type_cache);
+  if (has_room(&sct_type_cache, SCT_HANDLE(type)) && !PMPI_Type_set_attr(type, key, NULL))
+    remember(&sct_type_cache, SCT_HANDLE(type), (union sct_cached){.size = (uint64_t)size});
+  sct_mpi_unlock();
+  return (uint64_t)size;
+}
+
+/* Frees the group. */
+static int size_of(MPI_Group group) {
+  int size = 0;
+  PMPI_Group_size(group, &size);
+  PMPI_Group_free(&group);
+  return size;
+}
+
+int sct_learn_window(MPI_Win window) {
+  static int key = MPI_KEYVAL_INVALID;
+  MPI_Group group;
+  if (PMPI_Win_get_group(window, &group)) return 0;
+  int size = size_of(group);
+  sct_mpi_lock();
+  if (key == MPI_KEYVAL_INVALID)
+    PMPI_Win_create_keyval(MPI_WIN_NULL_COPY_FN, forget_window, &key, &sct_window_cache);
+  if (has_room(&sct_window_cache, SCT_HANDLE(window)) && !PMPI_Win_set_attr(window, key, NULL))
+    remember(&sct_window_cache, SCT_HANDLE(window), (union sct_cached){.size = (uint64_t)size});
+  sct_mpi_unlock();
+  return size;
+}
+
+int sct_file_size(MPI_File file) {
+  MPI_Group group;
+  return PMPI_File_get_group(file, &group) ? 0 : size_of(group);
+}
+
+static int sources_in(MPI_Comm comm, int rank) {
+  int topology = MPI_UNDEFINED, count = 0, destinations, weighted;
+  PMPI_Topo_test(comm, &topology);
+  if (topology == MPI_CART) PMPI_Cartdim_get(comm, &count);
+  if (topology == MPI_GRAPH) PMPI_Graph_neighbors_count(comm, rank, &count);
+  if (topology == MPI_DIST_GRAPH)
+    PMPI_Dist_graph_neighbors_count(comm, &count, &destinations, &weighted);
+  return topology == MPI_CART ? 2 * count : count;
+}
+
+static struct sct_comm *describe(MPI_Comm comm) {
+  struct sct_comm *known = calloc(1, sizeof *known);
+  if (!known) return NULL;
+  int inter = 0;
+  PMPI_Comm_rank(comm, &known->rank);
+  PMPI_Comm_size(comm, &known->size);
+  PMPI_Comm_test_inter(comm, &inter);
+  known->inter = inter;
+  known->partners = known->peers = known->size;
+  if (inter) {
+    PMPI_Comm_remote_size(comm, &known->partners);
+    known->peers += known->partners;
+  } else {
+    known->sources = sources_in(comm, known->rank);
+  }
+  return known;
+}
+
+struct sct_comm *sct_learn_comm(MPI_Comm comm) {
+  static int key = MPI_KEYVAL_INVALID;
+  static struct sct_comm unknown = {.reach = SCT_REACH_BEYOND};
+  struct sct_comm *known = NULL;
+  int found;
+  sct_mpi_lock();
+  if (key == MPI_KEYVAL_INVALID)
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_comm, &key, &sct_comm_cache);
+  if (!PMPI_Comm_get_attr(comm, key, (void *)&known, &found) && !found) {
+    known = describe(comm);
+    if (known) PMPI_Comm_set_attr(comm, key, known);
+  }
+  if (known && has_room(&sct_comm_cache, SCT_HANDLE(comm)))
+    remember(&sct_comm_cache, SCT_HANDLE(comm), (union sct_cached){.comm = known});
+  sct_mpi_unlock();
+  return known ? known : &unknown;
+}

@@ -1,0 +1,75 @@
+/* What the wrappers know about datatypes, communicators and windows, without asking MPI each time.
+ * MPI reuses handles, so each cached object carries an attribute whose deletion forgets it.
+ * Handles must be valid. All of this is safe under MPI_THREAD_MULTIPLE. */
+#ifndef SCT_INTERCEPT_MPI_HANDLES_H
+#define SCT_INTERCEPT_MPI_HANDLES_H
+
+#include "intercept/program.h"
+
+#include <mpi.h>
+#include <stdatomic.h>
+
+/* Handles are integers in some MPIs and pointers in others. */
+#define SCT_HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
+
+struct sct_comm {
+  int rank, size; /* in the local group */
+  int partners;   /* the ranks that it can address: those of the remote group, if there is one */
+  int peers;      /* of both groups */
+  int sources;    /* incoming neighbours in its topology */
+  bool inter;
+
+  /* The ideal network's. */
+  enum { SCT_REACH_UNKNOWN, SCT_REACH_WORLD, SCT_REACH_BEYOND } _Atomic reach;
+  uint64_t lineage;  /* the same on all its ranks; 0 if it has no parent that we followed */
+  uint64_t children; /* so far */
+  int *world_ranks;  /* of the partners, plus 1, filled on first use */
+};
+
+/* Direct-mapped. A slot is never taken from a live object, so readers need no lock. */
+enum { SCT_CACHE_BITS = 10 };
+struct sct_cache {
+  struct sct_cache_slot {
+    _Atomic uint64_t handle;
+    union sct_cached {
+      uint64_t size;
+      struct sct_comm *comm;
+    } value;
+  } slots[1 << SCT_CACHE_BITS];
+};
+extern struct sct_cache sct_type_cache SCT_HIDDEN, sct_comm_cache SCT_HIDDEN,
+    sct_window_cache SCT_HIDDEN;
+
+static inline struct sct_cache_slot *sct_cache_slot(struct sct_cache *cache, uint64_t handle) {
+  return &cache->slots[handle * 0x9e3779b97f4a7c15U >> (64 - SCT_CACHE_BITS)];
+}
+
+static inline bool sct_cache_holds(const struct sct_cache_slot *slot, uint64_t handle) {
+  return __builtin_expect(atomic_load_explicit(&slot->handle, memory_order_acquire) == handle, 1);
+}
+
+uint64_t sct_learn_type(MPI_Datatype type);
+struct sct_comm *sct_learn_comm(MPI_Comm comm) __attribute__((returns_nonnull));
+int sct_learn_window(MPI_Win window);
+
+static inline uint64_t sct_type_size(MPI_Datatype type) {
+  const struct sct_cache_slot *slot = sct_cache_slot(&sct_type_cache, SCT_HANDLE(type));
+  return sct_cache_holds(slot, SCT_HANDLE(type)) ? slot->value.size : sct_learn_type(type);
+}
+
+/* Valid until the communicator is freed. It has no ranks if MPI or memory failed. */
+static inline struct sct_comm *sct_comm(MPI_Comm comm) {
+  const struct sct_cache_slot *slot = sct_cache_slot(&sct_comm_cache, SCT_HANDLE(comm));
+  return sct_cache_holds(slot, SCT_HANDLE(comm)) ? slot->value.comm : sct_learn_comm(comm);
+}
+
+static inline int sct_window_size(MPI_Win window) {
+  const struct sct_cache_slot *slot = sct_cache_slot(&sct_window_cache, SCT_HANDLE(window));
+  return sct_cache_holds(slot, SCT_HANDLE(window)) ? (int)slot->value.size
+                                                   : sct_learn_window(window);
+}
+
+/* The ranks that opened it. Files have no attributes, so this asks MPI. */
+int sct_file_size(MPI_File file);
+
+#endif

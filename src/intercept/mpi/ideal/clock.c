@@ -1,0 +1,100 @@
+/* Turning the ideal clock on and off, moving it, and losing it. */
+#include "intercept/mpi/ideal/internal.h"
+
+#include <stdlib.h>
+
+static const double OVERDUE = 2; /* seconds */
+
+bool sct_ideal_on;
+static bool prepared;
+static const char *obstacle; /* to starting */
+static atomic_bool lost;
+static _Thread_local bool is_main_thread SCT_TLS_MODEL;
+static double caught_up;
+
+void sct_ideal_lose(const char *why) {
+  if (!atomic_exchange(&lost, true)) sct_core->ideal_lost(why);
+}
+
+bool sct_ideal_failed(int error) {
+  int class = MPI_ERR_UNKNOWN;
+  PMPI_Error_class(error, &class);
+  sct_ideal_lose("the ideal network cannot follow an MPI call that returns an error");
+  return class == MPI_ERR_TRUNCATE;
+}
+
+bool sct_following(void) {
+  if (atomic_load_explicit(&lost, memory_order_relaxed)) return false;
+  if (!is_main_thread)
+    sct_ideal_lose("the ideal network follows only the thread that called MPI_Init, "
+                   "and another one communicates");
+  return is_main_thread;
+}
+
+void *sct_ideal_alloc(size_t size) {
+  void *memory = malloc(size);
+  if (!memory) sct_ideal_lose("the ideal network ran out of memory");
+  return memory;
+}
+
+double sct_clock(void) { return sct_following() ? sct_core->ideal_now() : 0; }
+
+void sct_catch_up(double clock) {
+  double now = sct_core->ideal_now();
+  if (clock <= now) return;
+  caught_up += clock - now;
+  sct_core->ideal_catch_up(clock);
+}
+
+double sct_useful_time(void) { return sct_core->ideal_now() - caught_up; }
+
+bool sct_keep_waiting(struct sct_patience *patience) {
+  enum { POLLS_PER_LOOK = 64 };
+  if (++patience->polls % POLLS_PER_LOOK) return true;
+  if (patience->polls == POLLS_PER_LOOK) patience->since = PMPI_Wtime();
+  if (PMPI_Wtime() - patience->since > OVERDUE)
+    sct_ideal_lose("the ideal network missed a rank's clock: the program may call PMPI_ "
+                   "functions, or leave a nonblocking collective without progress");
+  return sct_following();
+}
+
+/* MPI_Finalize deletes the attributes of MPI_COMM_SELF, the oldest last. So this comes after the
+ * program's own callbacks, which may still communicate. */
+static int finish(MPI_Comm comm, int key, void *value, void *extra) {
+  (void)comm, (void)key, (void)value, (void)extra;
+  sct_ideal_on = false;
+  sct_post_close();
+  return MPI_SUCCESS;
+}
+
+static const char *why_not(void) {
+  MPI_Comm parent;
+  PMPI_Comm_get_parent(&parent);
+  if (parent != MPI_COMM_NULL) return SCT_LOST_BEYOND;
+  if (sct_all_ranks_agree()) return NULL;
+  return "SCT_IDEAL_NETWORK=1 did not reach every rank (Open MPI needs mpirun -x)";
+}
+
+void sct_ideal_prepare(void) {
+  if (prepared) return;
+  prepared = true;
+  obstacle = why_not();
+  if (obstacle) return;
+  int key;
+  PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish, &key, NULL);
+  PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+  PMPI_Comm_free_keyval(&key);
+  sct_comm(MPI_COMM_WORLD)->reach = SCT_REACH_WORLD;
+  sct_comm(MPI_COMM_WORLD)->lineage = 1;
+  sct_post_open();
+}
+
+void sct_ideal_start(void) {
+  sct_ideal_prepare();
+  if (obstacle) {
+    sct_ideal_lose(obstacle);
+    return;
+  }
+  sct_ideal_on = is_main_thread = true;
+  sct_core->ideal_begin();
+}

@@ -1,0 +1,113 @@
+/* Spreads the clocks as a collective spreads its data. All ranks of a communicator make its
+ * collectives in one order, so ours can follow each of them on the same communicator. */
+#include "intercept/mpi/ideal/internal.h"
+#include "intercept/mpi/lock.h"
+
+#include <stdlib.h>
+
+/* A blocking collective does not match a nonblocking one, so ours takes the program's form. */
+#define SPREAD(blocking, nonblocking, ...)                                                         \
+  (request ? nonblocking(__VA_ARGS__, request) : blocking(__VA_ARGS__))
+
+static int spread(enum sct_flow flow, const double *own, double *others, int root, MPI_Comm comm,
+                  MPI_Request *request) {
+  switch (flow) {
+  case SCT_FROM_ROOT:
+    *others = *own;
+    return SPREAD(PMPI_Bcast, PMPI_Ibcast, others, 1, MPI_DOUBLE, root, comm);
+  case SCT_TO_ROOT:
+    return SPREAD(PMPI_Reduce, PMPI_Ireduce, own, others, 1, MPI_DOUBLE, MPI_MAX, root, comm);
+  case SCT_UPWARDS:
+    return SPREAD(PMPI_Scan, PMPI_Iscan, own, others, 1, MPI_DOUBLE, MPI_MAX, comm);
+  case SCT_NEIGHBOURS:
+    return SPREAD(PMPI_Neighbor_allgather, PMPI_Ineighbor_allgather, own, 1, MPI_DOUBLE, others, 1,
+                  MPI_DOUBLE, comm);
+  default:
+    return SPREAD(PMPI_Allreduce, PMPI_Iallreduce, own, others, 1, MPI_DOUBLE, MPI_MAX, comm);
+  }
+}
+
+static bool finished(MPI_Request *request) {
+  int done = 1;
+  if (*request != MPI_REQUEST_NULL) PMPI_Test(request, &done, MPI_STATUS_IGNORE);
+  return done;
+}
+
+void sct_collective_end(struct sct_parcel *parcel) {
+  struct sct_patience patience = {0};
+  while (!finished(&parcel->request)) {
+    if (sct_keep_waiting(&patience)) continue;
+    sct_post_discard(parcel);
+    return;
+  }
+  for (int i = 0; i < parcel->count && sct_following(); i++) sct_catch_up(parcel->clocks[i]);
+  free(parcel);
+}
+
+void sct_ideal_collective(enum sct_flow flow, MPI_Comm comm, int root, MPI_Request request) {
+  const struct sct_comm *known = sct_followed_comm(comm);
+  if (!known || known->peers == 1) return;
+  int count = flow == SCT_NEIGHBOURS ? known->sources : 1;
+  struct sct_parcel *parcel = sct_ideal_alloc(sizeof *parcel + (size_t)count * sizeof(double));
+  if (!parcel) return;
+  parcel->note.clock = sct_keep_up() ? sct_clock() : 0;
+  parcel->request = MPI_REQUEST_NULL;
+  parcel->count = count;
+  for (int i = 0; i < count; i++) parcel->clocks[i] = 0;
+  bool blocking = request == MPI_REQUEST_NULL;
+  int error = spread(flow, &parcel->note.clock, parcel->clocks, root, comm,
+                     blocking ? NULL : &parcel->request);
+  if (error) sct_ideal_failed(error);
+  if (blocking)
+    sct_collective_end(parcel);
+  else
+    sct_follow_collective(parcel, request);
+}
+
+/* A window or a file, with a communicator of its ranks that the program cannot free. */
+struct companion {
+  struct sct_entry entry;
+  MPI_Comm comm;
+};
+
+static struct sct_table companions;
+
+void sct_ideal_opened(MPI_Comm comm, struct sct_object object) {
+  const struct sct_comm *known = sct_followed_comm(comm);
+  if (!known || known->inter) return;
+  sct_ideal_collective(SCT_ALL_TO_ALL, comm, 0, MPI_REQUEST_NULL);
+  MPI_Comm copy; /* by a split, since a duplicate would run the program's attribute callbacks */
+  if (PMPI_Comm_split(comm, object.is_null ? MPI_UNDEFINED : 0, 0, &copy) || object.is_null) return;
+  struct companion *companion = sct_ideal_alloc(sizeof *companion);
+  if (!companion) return;
+  companion->comm = copy;
+  sct_comm(copy)->reach = SCT_REACH_WORLD;
+  sct_mpi_lock();
+  sct_table_add(&companions, &companion->entry, object.handle, object.is_file);
+  sct_mpi_unlock();
+}
+
+static struct companion *companion_of(struct sct_object object) {
+  if (object.is_null) return NULL;
+  sct_mpi_lock();
+  struct companion *companion = sct_table_find(&companions, object.handle, object.is_file);
+  sct_mpi_unlock();
+  if (!companion) sct_ideal_lose("the ideal network did not see a window or file being made");
+  return companion;
+}
+
+void sct_ideal_together(struct sct_object object, MPI_Request request) {
+  const struct companion *companion = companion_of(object);
+  if (companion) sct_ideal_collective(SCT_ALL_TO_ALL, companion->comm, 0, request);
+}
+
+void sct_ideal_closing(struct sct_object object) {
+  struct companion *companion = companion_of(object);
+  if (!companion) return;
+  sct_ideal_collective(SCT_ALL_TO_ALL, companion->comm, 0, MPI_REQUEST_NULL);
+  sct_mpi_lock();
+  sct_table_remove(&companions, &companion->entry);
+  sct_mpi_unlock();
+  PMPI_Comm_free(&companion->comm);
+  free(companion);
+}

@@ -1,0 +1,89 @@
+/* The parts of the ideal network. Unless a comment says "any thread", a function is for when
+ * sct_following() has just been true, which confines it to the main thread. */
+#ifndef SCT_INTERCEPT_MPI_IDEAL_INTERNAL_H
+#define SCT_INTERCEPT_MPI_IDEAL_INTERNAL_H
+
+#include "intercept/mpi/ideal/ideal.h"
+#include "intercept/mpi/table.h"
+
+#include <sys/queue.h>
+
+/* agree.c: whether all ranks have called this. Those that have not are not disturbed. */
+bool sct_all_ranks_agree(void);
+
+/* clock.c. The first three are for any thread. */
+bool sct_following(void);
+double sct_clock(void);             /* 0 unless following */
+void *sct_ideal_alloc(size_t size); /* not zeroed; NULL loses the clock */
+void sct_catch_up(double clock);
+double sct_useful_time(void); /* the clock without its catching up */
+
+/* Polling for something that is on its way. False, with the clock lost, once it is overdue. */
+struct sct_patience {
+  unsigned polls;
+  double since;
+};
+bool sct_keep_waiting(struct sct_patience *patience);
+
+/* post.c, for any thread. */
+struct sct_note {
+  double clock;
+  uint64_t lineage; /* of the message's communicator */
+  uint64_t ticket;  /* not 0: a synchronous send, or with `is_answer` the reply to one */
+  int source, tag;  /* as the receiver's status will show them */
+  int sender;       /* in MPI_COMM_WORLD */
+  int is_answer;
+};
+
+/* A buffer that MPI may still be using. */
+struct sct_parcel {
+  STAILQ_ENTRY(sct_parcel) link;
+  MPI_Request request;
+  struct sct_note note; /* for a collective, just its clock */
+  int count;
+  double clocks[]; /* what a collective brought */
+};
+
+void sct_post_open(void);
+void sct_post_close(void); /* collective */
+void sct_post_send(int world_rank, struct sct_note note);
+bool sct_post_receive(struct sct_note *note);     /* false if there is none now */
+void sct_post_discard(struct sct_parcel *parcel); /* frees it when MPI is done with it */
+
+/* comms.c, for any thread. */
+struct sct_envelope {
+  const struct sct_comm *comm; /* only to compare; NULL if there is no message to follow */
+  uint64_t lineage;
+  int source, tag;
+  int destination; /* of a send, in MPI_COMM_WORLD */
+};
+struct sct_comm *sct_followed_comm(MPI_Comm comm); /* or NULL, on all of its ranks alike */
+struct sct_envelope sct_envelope_to(MPI_Comm comm, int to, int tag);
+struct sct_envelope sct_envelope_from(MPI_Comm comm, int from, int tag);
+
+/* messages.c. A receive is on the heap from its post until sct_receive_end frees it. */
+struct sct_ticket *sct_announce(const struct sct_envelope *envelope, bool synchronous); /* any */
+bool sct_read_note(void); /* false if there is none now */
+bool sct_keep_up(void);   /* any thread: sct_following(), after reading the notes that are due */
+struct sct_receive *sct_receive_post(const struct sct_envelope *envelope);
+void sct_receive_cancel(struct sct_receive *receive);
+void sct_receive_end(struct sct_receive *receive, const MPI_Status *status); /* NULL: abandoned */
+
+/* tickets.c: a synchronous send ends no earlier than its receive was posted. */
+struct sct_ticket *sct_ticket_new(uint64_t *number);
+void sct_ticket_answer(uint64_t number, double clock);
+void sct_ticket_complete(struct sct_ticket *ticket);
+void sct_ticket_drop(struct sct_ticket *ticket);
+bool sct_tickets_overdue(void);
+/* These go around a call that may block for synchronous sends. */
+void sct_tickets_begin_call(void);
+void sct_tickets_end_call(void);
+
+/* requests.c, for any thread. */
+void sct_follow_receive(const struct sct_envelope *envelope, MPI_Request request);
+void sct_follow_collective(struct sct_parcel *parcel, MPI_Request request);
+
+/* collectives.c, for any thread: waits for the clocks, takes the latest, and frees the parcel. */
+void sct_collective_end(struct sct_parcel *parcel);
+
+#endif

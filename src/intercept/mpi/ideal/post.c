@@ -1,0 +1,84 @@
+/* Carries notes between ranks without ever blocking. They share one communicator and one tag, so
+ * the program loses no communicators to us, and nothing here depends on how its receives match. */
+#include "intercept/mpi/ideal/internal.h"
+#include "intercept/mpi/lock.h"
+
+#include <stdlib.h>
+
+static MPI_Comm channel;
+static int own_rank;
+static MPI_Request listening;
+static struct sct_note incoming;
+static long long sent_minus_received;
+static STAILQ_HEAD(, sct_parcel) discarded = STAILQ_HEAD_INITIALIZER(discarded);
+
+void sct_post_open(void) {
+  PMPI_Comm_dup(MPI_COMM_WORLD, &channel);
+  PMPI_Comm_rank(channel, &own_rank);
+  PMPI_Recv_init(&incoming, sizeof incoming, MPI_BYTE, MPI_ANY_SOURCE, 0, channel, &listening);
+  PMPI_Start(&listening);
+}
+
+static void retry_oldest(void) {
+  struct sct_parcel *parcel = STAILQ_FIRST(&discarded);
+  if (!parcel) return;
+  int done = 0;
+  PMPI_Test(&parcel->request, &done, MPI_STATUS_IGNORE);
+  STAILQ_REMOVE_HEAD(&discarded, link);
+  if (done)
+    free(parcel);
+  else
+    STAILQ_INSERT_TAIL(&discarded, parcel, link);
+}
+
+/* Two tries for each parcel that comes in keep the queue near the number in flight. */
+static void discard(struct sct_parcel *parcel) {
+  STAILQ_INSERT_TAIL(&discarded, parcel, link);
+  retry_oldest();
+  retry_oldest();
+}
+
+void sct_post_discard(struct sct_parcel *parcel) {
+  sct_mpi_lock();
+  discard(parcel);
+  sct_mpi_unlock();
+}
+
+void sct_post_send(int world_rank, struct sct_note note) {
+  struct sct_parcel *parcel = sct_ideal_alloc(sizeof *parcel);
+  if (!parcel) return;
+  parcel->note = note;
+  parcel->note.sender = own_rank;
+  sct_mpi_lock();
+  PMPI_Isend(&parcel->note, sizeof note, MPI_BYTE, world_rank, 0, channel, &parcel->request);
+  sent_minus_received++;
+  discard(parcel);
+  sct_mpi_unlock();
+}
+
+bool sct_post_receive(struct sct_note *note) {
+  int arrived = 0;
+  sct_mpi_lock();
+  PMPI_Test(&listening, &arrived, MPI_STATUS_IGNORE);
+  if (arrived) {
+    *note = incoming;
+    sent_minus_received--;
+    PMPI_Start(&listening);
+  }
+  sct_mpi_unlock();
+  return arrived;
+}
+
+/* MPI_Finalize may warn about a message that nobody received, or wait for it. */
+void sct_post_close(void) {
+  for (long long in_flight = 1; in_flight;) {
+    struct sct_note note;
+    while (sct_post_receive(&note)) continue;
+    PMPI_Allreduce(&sent_minus_received, &in_flight, 1, MPI_LONG_LONG, MPI_SUM, channel);
+  }
+  while (!STAILQ_EMPTY(&discarded)) retry_oldest();
+  PMPI_Cancel(&listening);
+  PMPI_Wait(&listening, MPI_STATUS_IGNORE);
+  PMPI_Request_free(&listening);
+  PMPI_Comm_free(&channel);
+}

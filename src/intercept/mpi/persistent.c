@@ -1,0 +1,89 @@
+#include "intercept/mpi/persistent.h"
+
+#include "intercept/mpi/ideal/internal.h"
+#include "intercept/mpi/lock.h"
+
+#include <stdlib.h>
+
+struct sct_persistent {
+  struct sct_entry entry;
+  enum sct_persistent_kind kind;
+  uint64_t bytes;
+  int peers;
+  struct sct_envelope envelope; /* a copy: the communicator may be freed before the request */
+
+  /* During MPI_Start, when it is out of the table: Open MPI may give it another handle. */
+  struct sct_persistent *next;
+  int index;
+  struct sct_ticket *ticket;
+};
+
+static struct sct_table table;
+
+static struct sct_persistent *take(MPI_Request request) {
+  sct_mpi_lock();
+  struct sct_persistent *found = sct_table_find(&table, SCT_HANDLE(request), 0);
+  if (found) sct_table_remove(&table, &found->entry);
+  sct_mpi_unlock();
+  return found;
+}
+
+static void put(struct sct_persistent *persistent, MPI_Request request) {
+  sct_mpi_lock();
+  sct_table_add(&table, &persistent->entry, SCT_HANDLE(request), 0);
+  sct_mpi_unlock();
+}
+
+void sct_persistent_add(MPI_Request request, enum sct_persistent_kind kind, MPI_Comm comm,
+                        int partner, int tag, uint64_t bytes) {
+  struct sct_persistent *added = malloc(sizeof *added);
+  if (!added) return;
+  *added = (struct sct_persistent){.kind = kind, .bytes = bytes, .peers = sct_comm(comm)->peers};
+  if (sct_ideal_on && kind != SCT_COLLECTIVE)
+    added->envelope = kind == SCT_RECEIVE ? sct_envelope_from(comm, partner, tag)
+                                          : sct_envelope_to(comm, partner, tag);
+  put(added, request);
+}
+
+void sct_persistent_remove(MPI_Request request) { free(take(request)); }
+
+static void announce(struct sct_persistent *persistent) {
+  if (!persistent || persistent->kind == SCT_COLLECTIVE)
+    sct_ideal_lose(SCT_LOST_PERSISTENT);
+  else if (persistent->kind != SCT_RECEIVE)
+    persistent->ticket = sct_announce(&persistent->envelope, persistent->kind == SCT_SSEND);
+}
+
+struct sct_persistent *sct_persistent_starting(int count, struct sct_requests requests) {
+  struct sct_persistent *first = NULL, **last = &first;
+  for (int i = 0; i < count; i++) {
+    struct sct_persistent *persistent = take(sct_request_at(requests, i));
+    if (sct_ideal_on) announce(persistent);
+    if (!persistent) continue;
+    persistent->index = i;
+    *last = persistent;
+    last = &persistent->next;
+  }
+  *last = NULL;
+  return first;
+}
+
+static void follow(const struct sct_persistent *persistent, MPI_Request request) {
+  if (persistent->kind == SCT_RECEIVE) sct_follow_receive(&persistent->envelope, request);
+  if (persistent->kind == SCT_SSEND) sct_ideal_sent_synchronous(persistent->ticket, request);
+}
+
+uint64_t sct_persistent_started(struct sct_persistent *started, struct sct_requests requests,
+                                int error, int *peers) {
+  uint64_t bytes = 0;
+  if (sct_ideal_on && error) sct_ideal_failed(error);
+  for (struct sct_persistent *next; started; started = next) {
+    MPI_Request request = sct_request_at(requests, started->index);
+    if (sct_ideal_on && !error) follow(started, request);
+    if (started->peers > *peers) *peers = started->peers;
+    bytes += started->bytes;
+    next = started->next;
+    put(started, request);
+  }
+  return error ? 0 : bytes;
+}

@@ -1,0 +1,56 @@
+#include "intercept/mpi/table.h"
+
+#include "base/map.h"
+
+#include <stdlib.h>
+
+static struct sct_entry **bucket(struct sct_table *table, uint64_t first, uint64_t second) {
+  if (!table->room) return &table->only_bucket;
+  return &table->buckets[sct_hash_pair(first, second) & (table->room - 1)];
+}
+
+static void insert(struct sct_table *table, struct sct_entry *entry) {
+  struct sct_entry **head = bucket(table, entry->first, entry->second);
+  entry->next = *head;
+  *head = entry;
+}
+
+static void move_chain(struct sct_entry *entry, struct sct_table *to) {
+  while (entry) {
+    struct sct_entry *next = entry->next;
+    insert(to, entry);
+    entry = next;
+  }
+}
+
+/* Without the memory, the chains just get longer. */
+static void grow(struct sct_table *table) {
+  struct sct_table larger = {.count = table->count, .room = table->room ? 2 * table->room : 64};
+  larger.buckets = (struct sct_entry **)calloc(larger.room, sizeof(struct sct_entry *));
+  if (!larger.buckets) return;
+  move_chain(table->only_bucket, &larger);
+  for (size_t i = 0; i < table->room; i++) move_chain(table->buckets[i], &larger);
+  free((void *)table->buckets);
+  *table = larger;
+}
+
+void *sct_table_find(struct sct_table *table, uint64_t first, uint64_t second) {
+  struct sct_entry *entry = *bucket(table, first, second);
+  while (entry && (entry->first != first || entry->second != second)) entry = entry->next;
+  return entry;
+}
+
+void sct_table_add(struct sct_table *table, struct sct_entry *entry, uint64_t first,
+                   uint64_t second) {
+  if (table->count++ >= table->room) grow(table);
+  entry->first = first;
+  entry->second = second;
+  insert(table, entry);
+}
+
+void sct_table_remove(struct sct_table *table, struct sct_entry *entry) {
+  struct sct_entry **link = bucket(table, entry->first, entry->second);
+  while (*link != entry) link = &(*link)->next;
+  *link = entry->next;
+  table->count--;
+}

@@ -1,0 +1,186 @@
+# Writes the C source of the MPI wrappers from calls.table, which explains its own format.
+
+function trim(text) {
+  gsub(/^ +| +$/, "", text)
+  return text
+}
+
+function fail(why) {
+  printf "%s:%d: %s\n", FILENAME, FNR, why | "cat >&2"
+  failed = 1
+  exit 1
+}
+
+function read_kind(line,    column, names, i) {
+  split(substr(line, 6), column, "|")
+  for (i = split(column[1], names, " "); i > 0; i--) {
+    c_type[names[i]] = trim(column[2])
+    large_type[names[i]] = trim(column[3]) == "" ? trim(column[2]) : trim(column[3])
+    fortran_type[names[i]] = trim(column[4])
+    value["c", names[i]] = trim(column[5])
+    value["fortran", names[i]] = trim(column[6])
+  }
+}
+
+# What a word of an expression stands for in the wrapper that is being written.
+function meaning(word, binding,    text) {
+  if (word == "request" && !(word in taken)) return "MPI_REQUEST_NULL"
+  if (word == "indexing")
+    return "(struct sct_indexing){" (binding == "c" ? "NULL" : "next") ", " ("done" in taken) ", " ("flag" in taken) "}"
+  if (!(word in taken) || value[binding, word] == "") return word
+  text = value[binding, word]
+  gsub(/@/, word, text)
+  return text
+}
+
+function expand(text, binding,    done, word) {
+  while (match(text, /[A-Za-z_][A-Za-z0-9_.]*/)) {
+    word = substr(text, RSTART, RLENGTH)
+    done = done substr(text, 1, RSTART - 1)
+    text = substr(text, RSTART + RLENGTH)
+    done = done meaning(word, binding)
+  }
+  return done text
+}
+
+function emit(binding, start, text) {
+  if (text != "") print "  " start expand(text, binding) ";"
+}
+
+function peers() {
+  if ("comm" in taken) return "call.peers = sct_comm(comm)->peers"
+  if ("win" in taken) return "call.peers = sct_window_size(win)"
+  if ("file" in taken) return "call.peers = sct_file_size(file)"
+  return ""
+}
+
+# From the first statement of a wrapper that has been entered to the end of the measurement.
+function body(binding, name, invocation) {
+  if ("status" in taken) {
+    print "  MPI_Status own_status;"
+    if (binding == "c") print "  if (status == MPI_STATUS_IGNORE) status = &own_status;"
+    else print "  if (sct_fortran_ignores(status)) status = (MPI_Fint *)&own_status;"
+  }
+  emit(binding, "", step["first"])
+  emit(binding, "if (sct_ideal_on) ", step["before"])
+  print "  " invocation ";"
+  if (step["bytes"] != "") emit(binding, "if (!error) call.bytes = ", step["bytes"])
+  emit(binding, "if (!error) ", peers())
+  emit(binding, "", step["last"])
+  if (step["before"] step["after"] != "") {
+    print "  if (sct_ideal_on && (!error || sct_ideal_failed(error))) {"
+    emit(binding, "  ", step["after"])
+    print "  }"
+  }
+  emit(binding, "if (sct_ideal_on) ", step["finally"])
+  print "  sct_mpi_leave(&call, &" name "_type);"
+}
+
+function c_wrapper(name, suffix,    i, declared, passed, forward) {
+  for (i = 1; i <= count; i++) {
+    declared = declared (i > 1 ? ", " : "") (suffix ? large_type[parameter[i]] : c_type[parameter[i]]) " " parameter[i]
+    passed = passed (i > 1 ? ", " : "") parameter[i]
+  }
+  forward = "PMPI_" name suffix "(" passed ")"
+  print "SCT_EXPORT int MPI_" name suffix "(" declared ") {"
+  print "  if (sct_mpi_passes()) return " forward ";"
+  print "  struct sct_mpi_call call = sct_mpi_enter();"
+  body("c", name, "int error = " forward)
+  print "  return error;\n}"
+}
+
+# One body serves all Fortran bindings. Each string brings a hidden length after ierror.
+function fortran_wrappers(name, endings,    i, declared, passed, lengths, all, ending, symbol) {
+  for (i = 1; i <= count; i++) {
+    declared = declared fortran_type[parameter[i]] " *" parameter[i] ", "
+    passed = passed parameter[i] ", "
+  }
+  declared = declared "MPI_Fint *ierror"
+  for (i = 1; i <= count; i++) {
+    if (fortran_type[parameter[i]] != "char") continue
+    declared = declared ", size_t " parameter[i] "_length"
+    lengths = lengths ", " parameter[i] "_length"
+  }
+  all = passed "ierror" lengths
+  print "typedef void " name "_fortran(" declared ");"
+  print "static void " name "_wrapper(" declared ", void *next) {"
+  print "  if (sct_mpi_passes()) {\n    ((" name "_fortran *)next)(" all ");\n    return;\n  }"
+  print "  struct sct_mpi_call call = sct_mpi_enter();\n  MPI_Fint error = MPI_SUCCESS;"
+  body("fortran", name, "((" name "_fortran *)next)(" passed "&error" lengths ")")
+  print "  if (ierror) *ierror = error;\n}"
+  for (i = split(endings, ending, " "); i > 0; i--) {
+    symbol = "mpi_" tolower(name) ending[i]
+    print "SCT_EXPORT " name "_fortran " symbol ";"
+    print "void " symbol "(" declared ") { " name "_wrapper(" all ", SCT_FORTRAN_NEXT()); }"
+  }
+}
+
+function also(form) { return index(" " entry["also"] " ", " " form " ") }
+
+function wrap(name, its_role, takes, since,    i) {
+  split("", taken)
+  count = split(takes, parameter, " ")
+  for (i = 1; i <= count; i++) {
+    if (!(parameter[i] in c_type)) fail("MPI_" name " takes " parameter[i] ", which is of no kind")
+    taken[parameter[i]] = 1
+  }
+  print "\n#if MPI_VERSION >= " (since ? since : 3)
+  print "static const struct sct_operation_type " name "_type = {\"MPI_" name "\", \"" its_role "\"};"
+  c_wrapper(name, "")
+  fortran_wrappers(name, "_ _f08_" (also("cptr") ? " _cptr_" : ""))
+  if (also("large")) {
+    print "#if MPI_VERSION >= 4"
+    c_wrapper(name, "_c")
+    print "#endif"
+  }
+  print "#endif"
+}
+
+function nonblocking(name) {
+  return name ~ /^File_/ ? "File_i" substr(name, 6) : "I" tolower(name)
+}
+
+function wrap_forms(name,    key, takes) {
+  split("", step)
+  for (key in entry) step[key] = entry[key]
+  takes = entry["takes"]
+  wrap(name, role, takes, entry["since"])
+  sub(/ statuses$/, "", takes)
+  if (also("nonblocking")) wrap(nonblocking(name), role, takes " request")
+  if (also("persistent")) {
+    split("", step)
+    step["last"] = "if (!error) sct_persistent_add(request, SCT_COLLECTIVE, comm, 0, 0, " \
+      (entry["bytes"] == "" ? 0 : entry["bytes"]) ")"
+    wrap(name "_init", "function", takes " info request", 4)
+  }
+}
+
+function finish_entry(    names, total, i) {
+  total = split(calls, names, " ")
+  for (i = 1; i <= total; i++) wrap_forms(names[i])
+  split("", entry)
+}
+
+BEGIN {
+  print "/* Written by wrappers.awk from calls.table. */"
+  print "#include \"intercept/mpi/call.h\""
+}
+
+/^#/ || /^$/ { next }
+/^kind / { read_kind($0); next }
+
+/^  (takes|also|since|bytes|first|last|before|after|finally) / {
+  entry[$1] = trim(substr($0, length($1) + 3))
+  next
+}
+
+/^[a-z0-9 ]+: / {
+  finish_entry()
+  role = substr($0, 1, index($0, ":") - 1)
+  calls = substr($0, index($0, ":") + 1)
+  next
+}
+
+{ fail("cannot read this line") }
+
+END { if (!failed) finish_entry() }

@@ -1,0 +1,69 @@
+#include "mpi_script.h"
+
+#include "hooks.h"
+
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static double now, base;
+static bool begun;
+static const char *_Atomic lost;
+static char scene[80];
+static int checks;
+
+static bool program_begin(bool wrapped) { return !wrapped; }
+static void nothing(void) {}
+static enum sct_thread_state enter(enum sct_thread_state state) { return state; }
+static void leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
+                       uint64_t bytes, int peers) {}
+static bool ideal_wanted(void) { return getenv("SCT_IDEAL_NETWORK"); }
+static void ideal_begin(void) { begun = true; }
+static double ideal_now(void) { return now; }
+static void ideal_catch_up(double seconds) { now = seconds > now ? seconds : now; }
+static void ideal_lost(const char *why) { lost = why; }
+
+void script_attach(void) {
+  static const struct sct_hooks hooks = {
+      .version = SCT_HOOKS_VERSION,
+      .program_begin = program_begin,
+      .program_end = nothing,
+      .detach = nothing,
+      .thread_begin = nothing,
+      .enter = enter,
+      .leave_call = leave_call,
+      .ideal_wanted = ideal_wanted,
+      .ideal_begin = ideal_begin,
+      .ideal_now = ideal_now,
+      .ideal_catch_up = ideal_catch_up,
+      .ideal_lost = ideal_lost,
+  };
+  sct_intercept_attach(&hooks);
+}
+
+void begin(const char *name) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  snprintf(scene, sizeof scene, "%s", name);
+  base = now;
+  checks = 0;
+}
+
+void work(int seconds) { now += seconds; }
+
+void expect(int seconds) {
+  checks++;
+  if (now - base != seconds)
+    printf("%s, check %d: the clock is %g, not %d\n", scene, checks, now - base, seconds);
+}
+
+void check(int truth) {
+  checks++;
+  if (!truth) printf("%s, check %d: false\n", scene, checks);
+}
+
+void script_report(void) {
+  char line[300];
+  snprintf(line, sizeof line, "%s%s\n", lost ? "lost: " : begun ? "ok" : "off", lost ? lost : "");
+  fputs(line, stdout);
+  fflush(stdout);
+}
