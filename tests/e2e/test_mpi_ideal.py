@@ -34,8 +34,8 @@ class Followed(Case):
 class Lost(Case):
     """Rank 0 does what cannot be followed. Rank 1 does not know, and must not wait in vain."""
 
-    def outcomes(self, what):
-        done = self.call(scripted("mpi_ideal_lost.c"), what, ranks=2, SCT_IDEAL_NETWORK=1)
+    def outcomes(self, what, **env):
+        done = self.call(scripted("mpi_ideal_lost.c"), what, ranks=2, SCT_IDEAL_NETWORK=1, **env)
         return sorted(done.stdout.splitlines())
 
     def test_says_why_and_goes_on(self):
@@ -51,6 +51,13 @@ class Lost(Case):
                 lost, other = self.outcomes(what)
                 self.assertRegex(lost, f"^lost: .*{reason}")
                 self.assertEqual(other, "ok")
+
+    def test_spawned_processes(self):
+        if setting("mpi_name") == ["MPICH"]:
+            self.skipTest("MPICH 4.0 cannot spawn over UCX")
+        # Open MPI's shared memory does not reach across jobs.
+        outcomes = self.outcomes("spawn", OMPI_MCA_btl="self,tcp", OMPI_MCA_btl_tcp_if_include="lo")
+        self.assertEqual(["outside MPI_COMM_WORLD" in line for line in outcomes], [True] * 4)
 
     def test_persistent_collective(self):
         outcomes = self.outcomes("persistent")

@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <string.h>
 
 #define WORLD MPI_COMM_WORLD
@@ -84,6 +85,20 @@ static void persistent_collective(void) {
 #endif
 }
 
+static void spawn(char *program) {
+  MPI_Comm other;
+  MPI_Comm_get_parent(&other);
+  bool child = other != MPI_COMM_NULL;
+  if (!child)
+    MPI_Comm_spawn(program, (char *[]){"spawn", NULL}, 2, MPI_INFO_NULL, 0, WORLD, &other,
+                   MPI_ERRCODES_IGNORE);
+  int value = child;
+  MPI_Sendrecv_replace(&value, 1, MPI_INT, rank, 0, rank, 0, other, MPI_STATUS_IGNORE);
+  check(value == !child);
+  MPI_Barrier(other);
+  MPI_Comm_disconnect(&other);
+}
+
 static int last_words(MPI_Comm self, int key, void *value, void *extra) {
   exchange(WORLD, 0);
   script_report();
@@ -101,6 +116,7 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "truncation")) truncation();
   if (!strcmp(argv[1], "wildcard")) freed_wildcard();
   if (!strcmp(argv[1], "persistent")) persistent_collective();
+  if (!strcmp(argv[1], "spawn")) spawn(argv[0]);
   exchange(WORLD, strcmp(argv[1], "any-tag") ? 0 : MPI_ANY_TAG);
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, last_words, &key, NULL);
   MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);

@@ -2,7 +2,7 @@
 #include "mpi_script.h"
 
 #include <mpi.h>
-#include <stddef.h>
+#include <stdlib.h>
 
 #define WORLD MPI_COMM_WORLD
 #define IGNORE MPI_STATUS_IGNORE
@@ -239,12 +239,44 @@ static void many(void) {
   if (rank == 1) MPI_Waitall(MANY, requests, MPI_STATUSES_IGNORE);
 }
 
+/* Each message holds its sender's clock, so the receiver knows what its own must be. */
+static void shuffled(void) {
+  enum { ROUNDS = 20, MESSAGES = 40 };
+  int size, now = 0;
+  unsigned common = 1, own = rank;
+  MPI_Comm comms[3] = {WORLD};
+  MPI_Comm_size(WORLD, &size);
+  MPI_Comm_dup(WORLD, &comms[1]);
+  MPI_Comm_dup(comms[1], &comms[2]);
+  begin("random messages that complete in random order");
+  for (int round = 0; round < ROUNDS; round++) {
+    MPI_Request sends[MESSAGES], receives[MESSAGES];
+    int sent[MESSAGES], got[MESSAGES], pending[MESSAGES], sending = 0, receiving = 0;
+    for (int i = 0; i < MESSAGES; i++) {
+      int from = rand_r(&common) % size, to = rand_r(&common) % size, tag = rand_r(&common) % 2;
+      MPI_Comm comm = comms[rand_r(&common) % 3];
+      int seconds = rand_r(&own) % (2 + 9 * ((round + rank) % 3));
+      work(seconds), now += seconds, sent[i] = now;
+      if (rank == from) MPI_Isend(&sent[i], 1, MPI_INT, to, tag, comm, &sends[sending++]);
+      if (rank == to) MPI_Irecv(&got[i], 1, MPI_INT, from, tag, comm, &receives[i]);
+      if (rank == to) pending[receiving++] = i;
+    }
+    while (receiving) {
+      int *pick = &pending[rand_r(&own) % receiving];
+      MPI_Wait(&receives[*pick], IGNORE);
+      expect(now = got[*pick] > now ? got[*pick] : now);
+      *pick = pending[--receiving];
+    }
+    MPI_Waitall(sending, sends, MPI_STATUSES_IGNORE);
+  }
+}
+
 int main(void) {
   script_attach();
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(WORLD, &rank);
   blocking(), every_completion(), order(), probes(), persistent(), cancel_and_free();
-  synchronous(), communicators(), many();
+  synchronous(), communicators(), many(), shuffled();
   script_report();
   return MPI_Finalize();
 }

@@ -14,6 +14,7 @@ enum { TAG = 32767, NAME_SIZE = 48 };
 
 static int rank, size;
 static bool by_name;
+static MPI_Info scope;
 
 static const char *name_of(char name[NAME_SIZE], const char *word, int speaker) {
   snprintf(name, NAME_SIZE, "sct-ideal-%s-%d", word, speaker);
@@ -22,17 +23,17 @@ static const char *name_of(char name[NAME_SIZE], const char *word, int speaker) 
 
 static bool publish(const char *word) {
   char name[NAME_SIZE];
-  return PMPI_Publish_name(name_of(name, word, rank), MPI_INFO_NULL, PORT) == MPI_SUCCESS;
+  return PMPI_Publish_name(name_of(name, word, rank), scope, PORT) == MPI_SUCCESS;
 }
 
 static void withdraw(const char *word) {
   char name[NAME_SIZE];
-  PMPI_Unpublish_name(name_of(name, word, rank), MPI_INFO_NULL, PORT);
+  PMPI_Unpublish_name(name_of(name, word, rank), scope, PORT);
 }
 
 static bool is_published(const char *word, int speaker) {
   char name[NAME_SIZE], port[MPI_MAX_PORT_NAME];
-  return PMPI_Lookup_name(name_of(name, word, speaker), MPI_INFO_NULL, port) == MPI_SUCCESS;
+  return PMPI_Lookup_name(name_of(name, word, speaker), scope, port) == MPI_SUCCESS;
 }
 
 static bool have_name_service(void) {
@@ -104,8 +105,11 @@ bool sct_all_ranks_agree(void) {
   /* A name that is not there is an error: of MPI_COMM_WORLD in MPI 3, of MPI_COMM_SELF in 4. */
   MPI_Errhandler world = swap_handler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Errhandler self = swap_handler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  PMPI_Info_create(&scope);
+  PMPI_Info_set(scope, "range", "nspace"); /* Open MPI's jobs may share a name server */
   by_name = have_name_service();
   bool agreed = vote();
+  PMPI_Info_free(&scope);
   restore_handler(MPI_COMM_SELF, self);
   restore_handler(MPI_COMM_WORLD, world);
   return agreed;

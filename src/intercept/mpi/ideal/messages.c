@@ -53,6 +53,14 @@ static void leave_lane(struct sct_receive *receive) {
   receive->lane = NULL;
 }
 
+/* Tells a synchronous sender, once, when its receive was posted. */
+static void answer(struct sct_note *note, double posted) {
+  if (!note->ticket) return;
+  sct_post_send(note->sender,
+                (struct sct_note){.clock = posted, .ticket = note->ticket, .is_answer = true});
+  note->ticket = 0;
+}
+
 bool sct_read_note(void) {
   struct sct_note note;
   if (!sct_post_receive(&note)) return false;
@@ -73,7 +81,8 @@ bool sct_read_note(void) {
 bool sct_keep_up(void) {
   if (!sct_following()) {
     struct sct_note unwanted;
-    while (sct_post_receive(&unwanted)) continue;
+    while (sct_post_receive(&unwanted))
+      if (!unwanted.is_answer) answer(&unwanted, 0); /* or its sender keeps the ticket for ever */
     return false;
   }
   while (sct_tickets_overdue() && sct_read_note()) continue;
@@ -88,14 +97,6 @@ struct sct_ticket *sct_announce(const struct sct_envelope *envelope, bool synchr
   note.clock = sct_clock();
   sct_post_send(envelope->destination, note);
   return ticket;
-}
-
-/* Tells a synchronous sender, once, when its receive was posted. */
-static void answer(struct sct_note *note, double posted) {
-  if (!note->ticket) return;
-  sct_post_send(note->sender,
-                (struct sct_note){.clock = posted, .ticket = note->ticket, .is_answer = true});
-  note->ticket = 0;
 }
 
 /* For a message that has been matched, so that its note is on the way. NULL if it never came. */
