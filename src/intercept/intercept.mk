@@ -1,4 +1,15 @@
-src_libsct_intercept_la_SOURCES = src/intercept/program.c src/intercept/program.h
+src_libsct_intercept_la_SOURCES = \
+  src/intercept/gomp.c src/intercept/gomp.h \
+  src/intercept/gomp_runtime.c \
+  src/intercept/gomp_tasks.c \
+  src/intercept/mismatch.c \
+  src/intercept/objects.c src/intercept/objects.h \
+  src/intercept/ompt.c \
+  src/intercept/program.c src/intercept/program.h \
+  src/intercept/run_protocol.h \
+  src/intercept/team.c src/intercept/team.h \
+  src/intercept/threads.c \
+  src/intercept/wrapped.c src/intercept/wrapped.h
 src_libsct_intercept_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 src_libsct_intercept_la_LDFLAGS = -version-info 1:0:0
 src_libsct_intercept_la_LIBADD = src/libsct.la $(MPI_LIBS)
@@ -7,6 +18,9 @@ if WITH_INTERCEPT
 lib_LTLIBRARIES += src/libsct-intercept.la
 endif
 
-src_libcli_la_SOURCES += src/cli/locate.c src/cli/locate.h
+src_libcli_la_SOURCES += \
+  src/cli/executable.c src/cli/executable.h \
+  src/cli/locate.c src/cli/locate.h \
+  src/cli/run.c
 src_libcli_la_CPPFLAGS += -DSCT_BINDIR='"$(bindir)"' -DSCT_LIBDIR='"$(libdir)"' \
   -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'

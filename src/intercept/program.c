@@ -1,33 +1,93 @@
 #include "intercept/program.h"
 
+#include "intercept/team.h"
+#include "intercept/wrapped.h"
+
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 const struct sct_hooks *sct_core;
 _Thread_local int sct_call_depth SCT_TLS_MODEL;
 
 static const struct sct_hooks *attached;
 static bool started, ended;
+static double own_at_begin, childrens_at_begin;
 
-static bool wrapped(void) { return getenv("SCT_RUN_PID") != NULL; }
+static double cpu_seconds(int who) {
+  struct rusage usage = {0};
+  getrusage(who, &usage);
+  return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+}
 
-static void begin(void) { sct_core = attached->program_begin(wrapped()) ? attached : NULL; }
+static void begin(void) {
+  enum sct_role role = sct_wrapped_role();
+  if (role == SCT_ROLE_HELPER) return;
+  sct_call_depth++; /* a thread that libsct starts is not the program's */
+  sct_core = attached->program_begin(role == SCT_ROLE_PROGRAM) ? attached : NULL;
+  sct_call_depth--;
+  if (sct_core) sct_team_check_early();
+  own_at_begin = cpu_seconds(RUSAGE_SELF);
+  childrens_at_begin = cpu_seconds(RUSAGE_CHILDREN);
+}
+
+static void report(void) {
+  double childrens = cpu_seconds(RUSAGE_CHILDREN) - childrens_at_begin;
+  bool delegated = !started && childrens > cpu_seconds(RUSAGE_SELF) - own_at_begin;
+  sct_core->program_report(sct_wrapped_output());
+  if (delegated)
+    fputs("sct: most of the CPU time went to child processes, which are not measured. In a script, "
+          "put exec or sct run in front of the program\n",
+          stderr);
+}
+
+/* The report is collective, and the other ranks may never come to it. */
+static void excuse_report(void) {
+  fputs("sct: no report, as the program ended without MPI_Finalize or shmem_finalize. "
+        "sct run --snapshots DIR keeps what is measured until then\n",
+        stderr);
+}
 
 static void at_exit(void) {
-  if (!started) sct_program_ending();
+  if (ended || !sct_core) return;
+  bool reports = sct_wrapped_role() == SCT_ROLE_PROGRAM;
+  if (reports && sct_wrapped_superseded())
+    ended = true;
+  else if (!started)
+    sct_program_ending();
+  else if (reports)
+    sct_wrapped_print(excuse_report);
+  ended = true;
 }
 
 void sct_intercept_attach(const struct sct_hooks *hooks) {
-  if (hooks == attached || hooks->version != SCT_HOOKS_VERSION) return;
+  if (hooks == attached) return;
+  if (hooks->version != SCT_HOOKS_VERSION) {
+    fputs("sct: the program's libsct is of another release than libsct-intercept, so its timers "
+          "get no MPI or OpenMP times; link it again\n",
+          stderr);
+    return;
+  }
   sct_core = NULL;
   if (attached) attached->detach();
   attached = hooks;
   begin();
+  /* Anew for each copy of libsct, so as to run before that copy's destructors. */
   atexit(at_exit);
 }
 
+void sct_program_attach_early(void) {
+  if (!attached) sct_intercept_attach(sct_hooks());
+}
+
 void sct_program_started(void) {
-  if (started || !attached) return;
+  if (started) return;
+  sct_program_attach_early();
   started = true;
+  sct_wrapped_claim();
   begin();
 }
 
@@ -35,5 +95,21 @@ void sct_program_ending(void) {
   if (ended || !sct_core) return;
   ended = true;
   sct_core->program_end();
-  if (wrapped()) sct_core->program_report(getenv("SCT_RUN_OUTPUT"));
+  if (sct_wrapped_role() != SCT_ROLE_PROGRAM) return;
+  sct_team_check_late();
+  sct_wrapped_print(report);
+}
+
+/* A handler runs with its signal blocked. */
+static bool maybe_in_signal_handler(void) {
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+  return !sigisemptyset(&blocked);
+}
+
+/* Some shells and interpreters leave this way. In a signal handler a report could hang. */
+SCT_EXPORT void _exit(int status) {
+  if (sct_core && sct_wrapped_role() == SCT_ROLE_PROGRAM && !maybe_in_signal_handler()) at_exit();
+  _Exit(status);
 }

@@ -14,6 +14,9 @@ extern const struct sct_hooks *sct_core SCT_HIDDEN;
  * sct_core is set: threads that start there are the library's, and not the program's. */
 extern _Thread_local int sct_call_depth SCT_HIDDEN SCT_TLS_MODEL;
 
+/* Sets sct_core if libsct's constructor is still to come: other libraries' may start threads. */
+void sct_program_attach_early(void);
+
 /* For the end of MPI_Init or shmem_init: starts "(program)" afresh. Call it even if sct_core is
  * NULL, and read sct_core afterwards: a program that a script started under sct run is measured
  * from here on. Only the first call counts. */

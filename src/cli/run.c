@@ -1,0 +1,154 @@
+/* sct run: sets up the environment and becomes the program, so that its output, its exit status
+ * and its signals need no passing on. libsct-intercept does the rest. */
+#include "base/diagnostics.h"
+#include "cli/command.h"
+#include "cli/executable.h"
+#include "cli/locate.h"
+#include "intercept/run_protocol.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: [mpirun -n N] sct run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
+    "\n"
+    "Measures a program as it is, with all its ranks and threads, and prints one summary on\n"
+    "stderr.\n"
+    "\n"
+    "  -e, --events LIST    count these PAPI events (default: instructions, cycles and\n"
+    "                       floating-point operations, where they can be counted)\n"
+    "      --ideal          split communication into serialisation and transfer\n"
+    "      --snapshots DIR  keep snapshots there, for sct watch and in case the job dies\n"
+    "  -o, --output FILE    also write the profile: JSON, unless the extension names another\n"
+    "                       format\n";
+
+static void set(const char *variable, const char *value) {
+  if (setenv(variable, value, 1) != 0) sct_fail("cannot set %s: %s", variable, strerror(errno));
+}
+
+/* Sets `variable` to `value`, and frees that. */
+static void set_made(const char *variable, char *value) {
+  set(variable, value);
+  free(value);
+}
+
+static void append(const char *variable, const char *separator, const char *value) {
+  const char *before = getenv(variable);
+  if (before && *before)
+    set_made(variable, sct_format("%s%s%s", before, separator, value));
+  else
+    set(variable, value);
+}
+
+/* The program may change its directory before it writes. Free the result. */
+static char *absolute(const char *path) {
+  if (*path == '/') return sct_copy(path);
+  char *here = getcwd(NULL, 0);
+  if (!here) sct_fail("cannot find the current directory: %s", strerror(errno));
+  char *whole = sct_format("%s/%s", here, path);
+  free(here);
+  return whole;
+}
+
+static const char *value_of(const char *option) {
+  if (!*optarg || strcmp(optarg, "--") == 0)
+    sct_fail("%s needs a value; see 'sct run --help'", option);
+  return optarg;
+}
+
+/* Better now than after the run. */
+static void check_writable(const char *path) {
+  struct stat file;
+  bool exists = stat(path, &file) == 0;
+  if (exists && S_ISDIR(file.st_mode)) sct_fail("cannot write %s: %s", path, strerror(EISDIR));
+  if (exists && !S_ISREG(file.st_mode)) return;
+  char *directory = sct_format("%.*s", (int)(basename(path) - path), path);
+  if (access(directory, W_OK | X_OK) != 0) sct_fail("cannot write %s: %s", path, strerror(errno));
+  free(directory);
+}
+
+static void choose_output(const char *file) {
+  char *path = absolute(strcmp(file, "-") == 0 ? "/dev/stdout" : file);
+  check_writable(path);
+  set_made(SCT_RUN_OUTPUT, path);
+}
+
+static void choose_events(const char *list, bool first) {
+  if (first) unsetenv("SCT_EVENT_LIST");
+  append("SCT_EVENT_LIST", ",", list);
+  const char *counting = getenv("SCT_EVENTCOUNTERS");
+  if (counting && (strcmp(counting, "0") == 0 || strcasestr(counting, "WITHOUT")))
+    unsetenv("SCT_EVENTCOUNTERS");
+}
+
+static void read_options(int argc, char **argv) {
+  static const struct option options[] = {{"events", required_argument, NULL, 'e'},
+                                          {"ideal", no_argument, NULL, 'i'},
+                                          {"snapshots", required_argument, NULL, 's'},
+                                          {"output", required_argument, NULL, 'o'},
+                                          {0}};
+  int lists = 0;
+  unsetenv(SCT_RUN_OUTPUT);
+  for (int option; (option = sct_next_option(argc, argv, "+e:o:", options, usage)) != -1;) {
+    if (option == 'e') choose_events(value_of("-e"), lists++ == 0);
+    if (option == 'i') set("SCT_IDEAL_NETWORK", "1");
+    if (option == 's') set_made("SCT_SNAPSHOT_DIR", absolute(value_of("--snapshots")));
+    if (option == 'o') choose_output(value_of("-o"));
+  }
+  const char *counting = getenv("SCT_EVENTCOUNTERS");
+  if (!counting || !*counting) set("SCT_EVENTCOUNTERS", "1");
+}
+
+static void check_program(const char *program) {
+  const char *name = basename(program);
+  if (sct_is_launcher(name)) sct_fail(SCT_RUN_LAUNCHER_ADVICE, name, name);
+  const char *obstacle = sct_preload_obstacle(program);
+  if (obstacle) sct_fail("%s %s", program, obstacle);
+}
+
+static void preload(const char *library) {
+  char *path = sct_locate(SCT_LIBDIR, library);
+  if (!path)
+    sct_fail("sct run needs %s, which is not in %s. It is built unless configure is given "
+             "--disable-shared or --disable-intercept",
+             library, SCT_LIBDIR);
+  if (strchr(path, ':')) sct_fail("cannot preload %s: move it to a path without a colon", path);
+  if (strchr(path, ' ')) {
+    /* LD_PRELOAD splits at blanks too, but LD_LIBRARY_PATH does not. */
+    *strrchr(path, '/') = '\0';
+    const char *others = getenv("LD_LIBRARY_PATH");
+    bool any = others && *others;
+    set_made("LD_LIBRARY_PATH", sct_format("%s%s%s", path, any ? ":" : "", any ? others : ""));
+    append("LD_PRELOAD", ":", library);
+  } else {
+    append("LD_PRELOAD", ":", path);
+  }
+  free(path);
+}
+
+static void name_this_process(void) {
+  const char *temporary = getenv("TMPDIR");
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  if (!temporary || *temporary != '/' || access(temporary, W_OK) != 0) temporary = "/tmp";
+  set_made(SCT_RUN_PID, sct_format("%ld", (long)getpid()));
+  set_made(SCT_RUN_MARK, sct_format("%s/sct-run-%ld-%ld", temporary, (long)getpid(), now.tv_nsec));
+}
+
+int sct_command_run(int argc, char **argv) {
+  read_options(argc, argv);
+  char **command = argv + optind;
+  if (!*command) sct_fail("name the program to run, as in 'sct run -- ./app'");
+  check_program(*command);
+  preload(SCT_RUN_WRAPPERS);
+  preload(SCT_RUN_LIBRARY); /* in a moved installation the loader would not find it */
+  name_this_process();
+  execvp(*command, command);
+  int error = errno;
+  bool is_here = error == ENOENT && !strchr(*command, '/') && access(*command, X_OK) == 0;
+  sct_say("cannot run %s: %s%s", *command, strerror(error),
+          is_here ? " (for the one in this directory, write ./ before it)" : "");
+  return error == ENOENT ? 127 : 126; /* as a shell does */
+}

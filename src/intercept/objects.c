@@ -1,0 +1,51 @@
+#include "intercept/objects.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+struct search {
+  const void *address;
+  struct sct_object found;
+};
+
+static int visit(struct dl_phdr_info *info, size_t size, void *data) {
+  (void)size;
+  struct search *search = data;
+  struct sct_object object = {.path = info->dlpi_name,
+                              .start = UINTPTR_MAX,
+                              .bias = info->dlpi_addr,
+                              .segments = info->dlpi_phdr,
+                              .segment_count = info->dlpi_phnum};
+  for (int i = 0; i < object.segment_count; i++) {
+    if (object.segments[i].p_type != PT_LOAD) continue;
+    /* Loadable segments are in ascending order. */
+    uintptr_t start = object.bias + object.segments[i].p_vaddr;
+    if (start < object.start) object.start = start;
+    object.end = start + object.segments[i].p_memsz;
+  }
+  if (!sct_object_holds(object, search->address)) return 0;
+  search->found = object;
+  return 1;
+}
+
+struct sct_object sct_object_at(const void *address) {
+  struct search search = {.address = address};
+  dl_iterate_phdr(visit, &search);
+  return search.found;
+}
+
+bool sct_object_mentions(struct sct_object object, const char *text) {
+  for (int i = 0; i < object.segment_count; i++) {
+    const ElfW(Phdr) *segment = &object.segments[i];
+    if (segment->p_type != PT_LOAD || (segment->p_flags & (PF_R | PF_W)) != PF_R) continue;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
+    const void *start = (const void *)(object.bias + segment->p_vaddr);
+    if (memmem(start, segment->p_filesz, text, strlen(text))) return true;
+  }
+  return false;
+}
+
+void *sct_object_symbol(const char *path, const char *symbol) {
+  void *library = path && *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  return library ? dlsym(library, symbol) : NULL;
+}
