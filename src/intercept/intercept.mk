@@ -24,3 +24,6 @@ src_libcli_la_SOURCES += \
   src/cli/run.c
 src_libcli_la_CPPFLAGS += -DSCT_BINDIR='"$(bindir)"' -DSCT_LIBDIR='"$(libdir)"' \
   -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
+
+E2E_TESTS += tests/e2e/test_openmp.py tests/e2e/test_run.py
+EXTRA_DIST += tests/e2e/foreign.py

@@ -1,0 +1,176 @@
+/* Two threads lose time in the way that the argument names. Work is sleep, and the program prints
+ * how much of it there was and how long it all took. With -DTIMERS it has a timer and reports. */
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#ifdef TIMERS
+#include <sct.h>
+#endif
+
+static _Atomic long useful_ns;
+
+static long now_ns(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000L + now.tv_nsec;
+}
+
+static void work(int ms) {
+  long start = now_ns();
+  nanosleep(&(struct timespec){0, ms * 1000000L}, NULL);
+  useful_ns += now_ns() - start;
+}
+
+static void uneven(int who) { work(who == 0 ? 80 : 20); }
+
+static void region(void) {
+#pragma omp parallel
+  uneven(omp_get_thread_num());
+}
+
+static void slow_worker(void) {
+#pragma omp parallel
+  uneven(1 - omp_get_thread_num());
+}
+
+static void barrier(void) {
+#pragma omp parallel
+  {
+    uneven(omp_get_thread_num());
+#pragma omp barrier
+    uneven(1 - omp_get_thread_num());
+  }
+}
+
+static void loops(void) {
+#pragma omp parallel for schedule(dynamic)
+  for (int i = 0; i < 2; i++) uneven(i);
+#pragma omp parallel
+  {
+#pragma omp for schedule(runtime)
+    for (int i = 0; i < 2; i++) uneven(i);
+    work(10);
+  }
+}
+
+static void sections(void) {
+#pragma omp parallel sections
+  {
+#pragma omp section
+    uneven(0);
+#pragma omp section
+    uneven(1);
+  }
+}
+
+static void nested(void) {
+#pragma omp parallel
+  {
+    int outer = omp_get_thread_num();
+#pragma omp parallel num_threads(1)
+    uneven(outer);
+  }
+}
+
+/* These run in the barrier that closes the region. */
+static void tasks(void) {
+#pragma omp parallel
+#pragma omp master
+  for (int i = 0; i < 2; i++) {
+#pragma omp task
+    uneven(i);
+  }
+}
+
+static void taskwait(void) {
+#pragma omp parallel
+#pragma omp single
+  {
+    for (int i = 0; i < 2; i++) {
+#pragma omp task
+      uneven(i);
+    }
+#pragma omp taskwait
+  }
+}
+
+static void taskloop(void) {
+#pragma omp parallel
+#pragma omp single
+#pragma omp taskloop grainsize(1)
+  for (int i = 0; i < 2; i++) uneven(i);
+}
+
+static void serial(void) {
+  work(60);
+#pragma omp parallel
+  work(20);
+}
+
+static void team_of_one(void) {
+#pragma omp parallel num_threads(1)
+  work(60);
+#pragma omp parallel
+  work(20);
+}
+
+/* One thread waits 40 ms for the other, which has as much left to do afterwards. */
+static void critical(void) {
+  _Atomic int turn = 0;
+#pragma omp parallel
+  {
+#pragma omp critical
+    work(40);
+    if (turn++ == 0) work(40);
+  }
+}
+
+static void locks(void) {
+  omp_lock_t lock;
+  omp_init_lock(&lock);
+  _Atomic int turn = 0;
+#pragma omp parallel
+  {
+    omp_set_lock(&lock);
+    work(40);
+    omp_unset_lock(&lock);
+    if (turn++ == 0) work(40);
+  }
+  omp_destroy_lock(&lock);
+}
+
+static void ordered(void) {
+#pragma omp parallel for ordered schedule(static, 1)
+  for (int i = 0; i < 2; i++) {
+#pragma omp ordered
+    work(40);
+    if (i == 0) work(40);
+  }
+}
+
+#define CASE(name) {#name, name}
+static const struct {
+  const char *name;
+  void (*step)(void);
+} cases[] = {CASE(region), CASE(slow_worker), CASE(barrier),  CASE(loops),    CASE(sections),
+             CASE(nested), CASE(tasks),       CASE(taskwait), CASE(taskloop), CASE(serial),
+             CASE(locks),  CASE(team_of_one), CASE(critical), CASE(ordered)};
+
+int main(int argc, char **argv) {
+  if (argc != 3) return 2;
+  long start = now_ns();
+#ifdef TIMERS
+  sct_start(sct_timer("steps"));
+#endif
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    if (strcmp(cases[i].name, argv[1]) == 0)
+      for (int steps = atoi(argv[2]); steps > 0; steps--) cases[i].step();
+  printf("%f %f\n", (double)useful_ns * 1e-9, (double)(now_ns() - start) * 1e-9);
+#ifdef TIMERS
+  sct_stop(sct_timer("steps"));
+  sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
+  sct_finalize();
+#endif
+}

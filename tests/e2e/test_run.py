@@ -1,0 +1,210 @@
+"""sct run: what it measures, what it passes through, and what it refuses."""
+
+import shlex
+import shutil
+import signal
+import subprocess
+
+import foreign
+import harness
+from harness import LIBDIR, SCT, needs
+
+CC = shlex.join(harness.setting("cc"))
+CPU_TIME = "perf::TASK-CLOCK"  # in nanoseconds; it counts in virtual machines too
+OUTPUT = ("-o", "sct-timings.json")
+
+
+def plain():
+    return foreign.build(CC, "run_plain.c")
+
+
+def ranks():
+    return harness.build("run_ranks.c", openmp=True, libs=())
+
+
+class Run(harness.Case):
+    def measure(self, *command, **options):
+        """Runs the command, and checks that there was one report."""
+        self.done = self.sct("run", *OUTPUT, *command, **options)
+        self.assertEqual([path.name for path in self.dir.glob("*.json*")], ["sct-timings.json"])
+        self.assertIn("(program)", self.done.stderr)
+        self.assertNotIn("(program)", self.done.stdout)
+        return self.timer(self.load(), "(program)")
+
+    def cpu_seconds(self, *command, **options):
+        counters = self.measure("-e", CPU_TIME, *command, **options).get("counters") or {}
+        if counters.get(CPU_TIME) is None and CPU_TIME in self.done.stderr:
+            self.skipTest(f"PAPI cannot count {CPU_TIME} here")
+        return counters[CPU_TIME] * 1e-9
+
+    def refused(self, text, *arguments, status=2, **options):
+        done = self.sct("run", *arguments, status=status, **options)
+        self.assertIn(text, done.stderr)
+        self.assertEqual(done.stdout, "")
+
+    def script(self, text):
+        path = self.dir / "wrapper"
+        path.write_text(f"#!/bin/sh\n{text}\n")
+        path.chmod(0o700)
+        return path
+
+
+@needs("cli", "intercept")
+class WithoutMpi(Run):
+    def test_output_and_status_pass_through(self):
+        program = self.measure("--", plain(), "echo", "-o  é", "sleep", "exit", 7, status=7)
+        self.assertEqual(self.done.stdout, "-o  é\n")
+        self.assertGreaterEqual(program["time"]["max"], 0.2)
+
+    def test_writes_no_file_and_no_warning_unasked(self):
+        done = self.sct("run", plain())
+        self.assertIn("(program)", done.stderr)
+        self.assertNotIn("PAPI_", done.stderr)
+        self.assertEqual(list(self.dir.iterdir()), [])
+
+    def test_signals_pass_through(self):
+        done = subprocess.run([SCT, "run", plain(), "terminate"], env=harness.ENV, timeout=60, check=False)
+        self.assertEqual(done.returncode, -signal.SIGTERM)
+
+    def test_no_report_from_a_signal_handler(self):
+        done = self.sct("run", plain(), "catch", "terminate", status=signal.SIGTERM)
+        self.assertEqual(done.stderr, "")
+
+    def test_immediate_exit(self):
+        self.measure(plain(), "_exit", 5, status=5)
+
+    def test_helpers_write_no_reports(self):
+        self.measure(plain(), "helpers")
+
+    def test_program_changes_directory(self):
+        self.measure("--snapshots", "snaps", plain(), "chdir", "getenv", "SCT_SNAPSHOT_DIR")
+        self.assertEqual(self.done.stdout, f"{self.dir.resolve()}/snaps\n")
+
+    def test_report_stays_out_of_a_file_that_took_the_place_of_stderr(self):
+        self.measure(plain(), "reuse-stderr")
+        self.assertEqual((self.dir / "data").read_text(), "")
+
+    def test_follows_exec(self):
+        self.measure("env", "X=1", self.script(f"date >&2; exec {plain()} getenv X"))
+        self.assertEqual(self.done.stdout, "1\n")
+        self.assertIn("run_plain", self.load()["run"]["program"])
+
+    def test_script_that_spawns_is_told_what_to_do(self):
+        self.measure(self.script(f"{plain()} threads; exit 4"), status=4)
+        self.assertIn("put exec or sct run in front", self.done.stderr)
+
+    def test_options_become_settings(self):
+        asked = ["getenv", "SCT_EVENT_LIST", "getenv", "SCT_IDEAL_NETWORK", "getenv", "LD_PRELOAD"]
+        options = ["-e", "A", "--events=B", "--ideal"]
+        done = self.sct("run", *options, plain(), *asked, SCT_EVENT_LIST="C", LD_PRELOAD="libm.so.6")
+        events, ideal, preload = done.stdout.splitlines()
+        self.assertEqual((events, ideal, preload.split(":")[0]), ("A,B", "1", "libm.so.6"))
+
+    def test_switched_off(self):
+        done = self.sct("run", plain(), "echo", "ran", SCT_ENABLE=0)
+        self.assertEqual((done.stdout, done.stderr), ("ran\n", ""))
+
+    @needs("papi")
+    def test_counts_threads_that_end(self):
+        self.assertAlmostEqual(self.cpu_seconds(plain(), "threads"), 0.2, delta=0.05)
+
+    @needs("papi")
+    def test_counts_threads_that_never_end(self):
+        self.assertAlmostEqual(self.cpu_seconds(plain(), "pool"), 0.2, delta=0.05)
+
+    def test_finds_its_library_after_a_move(self):
+        moved = self.dir / "with blank"
+        moved.mkdir()
+        real = LIBDIR / "sct" if (LIBDIR / "sct").exists() else SCT
+        shutil.copy(real, moved)
+        for library in ("libsct.so.1", "libsct-intercept.so.1"):
+            shutil.copy(LIBDIR / library, moved)
+        done = self.call(moved / "sct", "run", "cat", "/proc/self/maps")
+        self.assertIn("with blank/libsct-intercept.so.1", done.stdout)
+        self.assertIn("(program)", done.stderr)
+
+
+@needs("cli", "intercept")
+class Refusals(Run):
+    def test_static_binary(self):
+        program = foreign.build(CC, "run_plain.c", needing=("-static",))
+        self.refused("statically linked", program, "echo", "ran")
+        path = f"{program.parent}:{harness.ENV['PATH']}"
+        self.refused("without -static", program.name, "echo", "ran", PATH=path)
+
+    def test_launcher(self):
+        self.refused("mpirun -n 4 sct run -- ./app", "--", "mpirun", "-n", 2, plain())
+        self.refused("after mpiexec.hydra", "/usr/bin/mpiexec.hydra", plain())
+
+    def test_launcher_behind_a_wrapper(self):
+        shutil.copy(plain(), self.dir / "srun")
+        self.refused("after srun", "env", "./srun", "echo", "ran")
+        done = self.sct("run", self.script("./srun getenv LD_PRELOAD; true"))
+        self.assertIn("srun runs unmeasured", done.stderr)
+        self.assertEqual(done.stdout, "\n")
+
+    def test_other_mpi(self):
+        compiler = "mpicc.mpich" if harness.setting("mpi_name") == ["Open", "MPI"] else "mpicc.openmpi"
+        self.refused("was built for another MPI", foreign.build(compiler, "run_ranks.c"))
+
+    def test_wrong_command_lines(self):
+        self.refused("name the program", "--")
+        self.refused("-o needs a value", "-o", "--", plain())
+        self.refused("unknown option '--fast'", "--fast", plain())
+        self.refused("No such file", "-o", "missing/run.json", plain(), "echo", "ran")
+        self.refused("Is a directory", "-o", ".", plain(), "echo", "ran")
+
+    def test_program_that_cannot_start(self):
+        self.refused("cannot run ./missing", "./missing", status=127)
+        self.refused("write ./ before it", self.script("true").name, status=127)
+        (self.dir / "text").write_text("text")
+        self.refused("Permission denied", "./text", status=126)
+
+
+@needs("cli", "intercept", "mpi", "openmp")
+class WithMpi(Run):
+    def truth(self):
+        """The work of all threads, and the longest rank's time."""
+        numbers = [float(word) for word in self.done.stdout.split()]
+        return sum(numbers[0::2]), max(numbers[1::2])
+
+    def test_hybrid_from_init_to_finalize(self):
+        def check():
+            for old in self.dir.iterdir():
+                old.unlink()
+            program = self.measure(ranks(), "linger", ranks=2)
+            useful, elapsed = self.truth()
+            self.assertAlmostEqual(program["time"]["max"], elapsed, delta=0.05)
+            self.assertEqual(program["efficiency"]["inputs"]["cpus"], 4)
+            parallel = program["efficiency"]["parallel"]
+            self.assertAlmostEqual(parallel, useful / (4 * elapsed), delta=0.03)
+
+        foreign.patiently(check)
+
+    @needs("papi")
+    def test_counts_every_rank_and_thread(self):
+        # Waiting in MPI takes CPU time too: at most the run's length, on one rank.
+        seconds = self.cpu_seconds(ranks(), ranks=2)
+        self.assertGreater(seconds, 0.49)
+        self.assertLess(seconds, 0.55 + self.truth()[1])
+
+    def test_without_a_launcher(self):
+        self.assertEqual(self.measure(ranks())["ranks"], 1)
+
+    def test_script_that_spawns_the_program(self):
+        wrapper = self.script(f"date >&2; {ranks()}; exit 0")
+        self.assertEqual(self.measure(wrapper, ranks=2, TMPDIR=self.dir)["ranks"], 2)
+        self.assertIn("run_ranks", self.load()["run"]["program"])
+        self.assertEqual(list(self.dir.glob("sct-run-*")), [])
+
+    def test_helpers_run_without_the_library(self):
+        self.measure(ranks(), "system", "! grep libsct /proc/self/maps", ranks=2)
+
+    def test_exit_without_finalize_does_not_hang(self):
+        done = self.sct("run", ranks(), "quit", ranks=2, status=None)
+        self.assertNotIn(done.returncode, (0, 124, 137))
+        self.assertIn("ended without MPI_Finalize", done.stderr)
+
+
+if __name__ == "__main__":
+    harness.main()
