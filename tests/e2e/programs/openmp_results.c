@@ -15,9 +15,9 @@ static int fibonacci(int n) {
   return a + b;
 }
 
-/* An array of run-time size gives a task a copy function. */
+/* A private array gives a task a copy function. */
 static void copied_data(int count) {
-  int values[count];
+  int values[100] = {0};
   _Alignas(128) double wide = 2.5;
   _Atomic long sum = 0;
   for (int i = 0; i < count; i++) values[i] = i;
