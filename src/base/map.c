@@ -18,7 +18,10 @@ int sct_map_get(const struct sct_map *map, uint64_t first, uint64_t second) {
   return map->room ? (int)entry_for(map, first, second)->successor - 1 : -1;
 }
 
-static void grow(struct sct_map *map) {
+static bool is_full(const struct sct_map *map) { return 4 * map->count >= 3 * map->room; }
+
+static void grow(void *argument) {
+  struct sct_map *map = argument;
   struct sct_map larger = {.count = map->count, .room = map->room ? 2 * map->room : 16};
   larger.entries = sct_alloc(larger.room, sizeof *larger.entries);
   for (size_t i = 0; i < map->room; i++) {
@@ -30,10 +33,16 @@ static void grow(struct sct_map *map) {
 }
 
 void sct_map_put(struct sct_map *map, uint64_t first, uint64_t second, int index) {
-  if (4 * map->count >= 3 * map->room) grow(map);
+  if (is_full(map)) grow(map);
   struct sct_map_entry *entry = entry_for(map, first, second);
   map->count += !entry->successor;
   *entry = (struct sct_map_entry){first, second, (unsigned)index + 1};
+}
+
+bool sct_map_try_put(struct sct_map *map, uint64_t first, uint64_t second, int index) {
+  if (is_full(map) && !sct_try(grow, map)) return false;
+  sct_map_put(map, first, second, index);
+  return true;
 }
 
 void sct_map_free(struct sct_map *map) {

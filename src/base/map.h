@@ -2,6 +2,7 @@
 #ifndef SCT_BASE_MAP_H
 #define SCT_BASE_MAP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,6 +14,8 @@ struct sct_map {
 /* -1 if the key is absent. */
 int sct_map_get(const struct sct_map *map, uint64_t first, uint64_t second);
 void sct_map_put(struct sct_map *map, uint64_t first, uint64_t second, int index);
+/* The same outside sct_try(): false if memory ran out. */
+bool sct_map_try_put(struct sct_map *map, uint64_t first, uint64_t second, int index);
 void sct_map_free(struct sct_map *map);
 
 /* Two ints as one half of a key. */

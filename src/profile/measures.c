@@ -7,9 +7,6 @@ struct sct_spread sct_spread_of(double value, int rank) {
   return (struct sct_spread){1, rank, rank, value, value, value, value * value};
 }
 
-/* Counts come from files too, so they must not overflow. */
-static int add_counts(int a, int b) { return a > INT32_MAX - b ? INT32_MAX : a + b; }
-
 void sct_spread_add(struct sct_spread *into, const struct sct_spread *from) {
   if (!from->count) return;
   if (!into->count) {
@@ -24,7 +21,7 @@ void sct_spread_add(struct sct_spread *into, const struct sct_spread *from) {
     into->max = from->max;
     into->max_rank = from->max_rank;
   }
-  into->count = add_counts(into->count, from->count);
+  into->count = sct_add_counts(into->count, from->count);
   into->sum += from->sum;
   into->squares += from->squares;
 }
@@ -67,7 +64,7 @@ void sct_usage_add(struct sct_usage *into, const struct sct_usage *from) {
     *into = *from;
     return;
   }
-  into->cpus = add_counts(into->cpus, from->cpus);
+  into->cpus = sct_add_counts(into->cpus, from->cpus);
   into->elapsed = strict_max(into->elapsed, from->elapsed);
   into->useful_sum += from->useful_sum;
   into->useful_max = strict_max(into->useful_max, from->useful_max);
@@ -75,6 +72,9 @@ void sct_usage_add(struct sct_usage *into, const struct sct_usage *from) {
   into->instructions += from->instructions;
   into->cycles += from->cycles;
   into->outside_sum += from->outside_sum;
+  if (from->outside_max > into->outside_max ||
+ (from->outside_max == into->outside_max && from->busiest_rank < into->busiest_rank))
+ into->busiest_rank = from->busiest_rank;
   into->outside_max = strict_max(into->outside_max, from->outside_max);
   into->idle += from->idle;
   into->overhead += from->overhead;

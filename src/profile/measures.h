@@ -7,6 +7,9 @@
 
 #include <stdint.h>
 
+/* Counts come from files too, so they must not overflow. */
+static inline int sct_add_counts(int a, int b) { return a > INT32_MAX - b ? INT32_MAX : a + b; }
+
 /* One value per rank or thread, summed up. Of equal values the lowest rank is named. */
 struct sct_spread {
   int count, min_rank, max_rank;
@@ -33,6 +36,7 @@ void sct_tallies_add(sct_tallies *into, const struct sct_tally *tally);
 /* The inputs of the POP efficiencies, for one timer. `cpus` is 0 if there are none. */
 struct sct_usage {
   int cpus;
+  int busiest_rank; /* the one with outside_max */
   double elapsed;                /* T: the longest rank's time */
   double useful_sum, useful_max; /* U, and the largest u of any thread */
   double ideal;                  /* Ti */

@@ -91,6 +91,7 @@ struct sct_path {
   uint64_t calls;     /* of all ranks and threads; a running interval counts as one */
   double self;        /* time outside its children, summed over ranks */
   double thread_time; /* time summed over ranks and threads */
+  double even_time; /* time.sum, had each rank's threads shared their work evenly */
   bool running;
   sct_tallies tallies;
   struct sct_usage usage;

@@ -1,0 +1,103 @@
+#include "core/facts.h"
+
+#include "base/diagnostics.h"
+#include "base/machine.h"
+#include "base/text.h"
+#include "clock/clock.h"
+#include "core/observer.h"
+#include "core/openmp.h"
+#include "core/readings.h"
+#include "profile/merge.h"
+
+#include <errno.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char *intern_and_free(struct sct_profile *profile, char *text) {
+  const char *own = sct_intern(profile, text);
+  free(text);
+  return own;
+}
+
+static const char *batch_job(void) {
+  static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID",
+                                          "PJM_JOBID",    "COBALT_JOBID", "JOB_ID", "SCT_JOB_ID"};
+  for (size_t i = 0; i < SCT_LENGTH(variables); i++) {
+    const char *job = getenv(variables[i]);
+    if (job && *job) return job;
+  }
+  return NULL;
+}
+
+static void copy_attributes(void *profile) {
+  sct_merge_attributes(profile, &sct_registry.attributes);
+}
+
+static void take_attributes(struct sct_profile *profile, bool from_outside) {
+  /* A signal may have stopped the thread that holds the lock, and be waiting for us. */
+  struct timespec soon = {.tv_sec = time(NULL) + 2};
+  if (from_outside ? pthread_mutex_timedlock(&sct_registry_lock, &soon)
+                   : pthread_mutex_lock(&sct_registry_lock))
+    return;
+  sct_try(copy_attributes, profile);
+  pthread_mutex_unlock(&sct_registry_lock);
+}
+
+struct warned {
+  struct sct_profile *profile;
+  int rank;
+};
+
+static void take_warning(const char *text, void *data) {
+  const struct warned *warned = data;
+  struct sct_note *note = sct_profile_note(warned->profile, text);
+  note->ranks = 1;
+  note->first_rank = warned->rank;
+}
+
+static bool has_plain_threads(const struct sct_process *process) {
+  SCT_EACH (share, process->shares)
+    if (share->thread >= process->team) return true;
+  SCT_EACH (row, process->rows)
+    if (row->thread >= process->team) return true;
+  return false;
+}
+
+static void take_observations(struct sct_profile *profile, struct sct_process *process) {
+  process->team = sct_observations.team > 1 ? sct_observations.team : 1;
+  if (!sct_registry.intercepted) return;
+  const char *unobserved = sct_observations.unobserved;
+  if (!unobserved && !profile->run.mpi && !profile->run.openmp && has_plain_threads(process))
+    unobserved = "the program's threads are not OpenMP's, so their waiting cannot be seen";
+  profile->run.unobserved = sct_intern(profile, unobserved);
+  profile->run.no_ideal = sct_intern(profile, sct_observations.no_ideal);
+  process->observed = !unobserved;
+  process->ideal = sct_observations.ideal && !sct_observations.no_ideal;
+}
+
+void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, bool from_outside) {
+  struct sct_run *run = &profile->run;
+  process->host = intern_and_free(profile, sct_host_name());
+  process->elapsed = (double)(sct_now() - sct_registry.started) * sct_tick_length();
+  run->started = sct_registry.started_at;
+  run->elapsed = process->elapsed;
+  run->threads = process->threads;
+  run->openmp = sct_openmp_loaded();
+  run->threaded |= run->openmp;
+  SCT_EACH (name, process->timers) {
+    int width = sct_text_width(*name);
+    if (width > run->longest_name) run->longest_name = width;
+  }
+  /* A reduction keeps the first rank's, and a merge of snapshots may lack any rank. */
+  if (process->rank == 0 || from_outside) {
+    run->program = sct_intern(profile, program_invocation_name);
+    run->command = intern_and_free(profile, sct_command_line(getpid()));
+    run->processor = intern_and_free(profile, sct_processor_name());
+    run->job = sct_intern(profile, batch_job());
+    run->clock = sct_intern(profile, sct_clock_name());
+    run->pair_cost = 2 * (sct_clock_cost() + sct_counting_cost());
+  }
+  take_observations(profile, process);
+  take_attributes(profile, from_outside);
+  sct_warnings(take_warning, &(struct warned){profile, process->rank}, !from_outside);
+}

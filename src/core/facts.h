@@ -1,0 +1,10 @@
+/* The part of a profile that is not timers: the run, its attributes and its warnings. */
+#ifndef SCT_CORE_FACTS_H
+#define SCT_CORE_FACTS_H
+
+#include "profile/process.h"
+
+/* See struct sct_capture for `from_outside`. */
+void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, bool from_outside);
+
+#endif

@@ -1,0 +1,117 @@
+#include "core/lookup.h"
+
+#include "base/diagnostics.h"
+
+static struct sct_slot_key key_of(const struct sct_slot *slot) {
+  return (struct sct_slot_key){slot->parent, slot->timer, slot->lane, slot->context, slot->enclosed};
+}
+
+/* Slots are aligned, so a flag fits beside the address. */
+static uint64_t first_half(struct sct_slot_key key) { return (uintptr_t)key.parent + key.enclosed; }
+
+static uint64_t second_half(struct sct_slot_key key) {
+  return (uint64_t)(key.timer - SCT_SHARE) << 40 | (uint64_t)key.context << 24 |
+         ((uint64_t)key.lane & 0xffffff);
+}
+
+static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key key) {
+  struct sct_slot *slot = sct_stable_next(&self->slots, sizeof *slot);
+  if (!slot) return NULL;
+  slot->generation = SCT_UNCACHED;
+  slot->min = INT64_MAX;
+  slot->stack = key.lane != SCT_SERIAL_LANE;
+  slot->enclosed = key.enclosed;
+  slot->parent = key.parent;
+  slot->thread = self;
+  slot->timer = key.timer;
+  slot->lane = key.lane;
+  slot->context = (uint16_t)key.context;
+  slot->depth = key.parent ? key.parent->depth + 1 : 0;
+  slot->index = sct_stable_publish(&self->slots);
+  struct sct_timer_entry *entry = sct_timer_entry(key.timer);
+  slot->next_of_timer = SCT_ACQUIRE(entry->slots);
+  while (!atomic_compare_exchange_weak(&entry->slots, &slot->next_of_timer, slot)) continue;
+  return slot;
+}
+
+struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
+                              struct sct_slot *recent) {
+  uint64_t first = first_half(key), second = second_half(key);
+  if (recent && recent->thread) {
+    struct sct_slot_key own = key_of(recent);
+    if (first_half(own) == first && second_half(own) == second) return recent;
+    /* Most timers have one slot per thread, and never pay for an entry in the map. If there is
+     * no memory for one, the timer gets a twin slot later, and reports add the two. */
+    if (!recent->indexed)
+      recent->indexed = sct_map_try_put(&self->slot_by_key, first_half(own), second_half(own), recent->index);
+  }
+  int index = sct_map_get(&self->slot_by_key, first, second);
+  struct sct_slot *slot = index < 0 ? new_slot(self, key) : sct_stable_at(&self->slots, index, sizeof *slot);
+  if (!slot) sct_warn("memory ran out, so some intervals are not timed; what exists goes on");
+  return slot;
+}
+
+/* Whether a thread's interval lies within a serial one of the same timer is not checked on the hot
+ * path. Instead each side uncaches the other's slots: a worker, when it looks its slot up, and
+ * then the main thread at its next start or stop. Either side alone stays on the hot path. */
+static bool is_enclosed(const struct sct_thread *self, struct sct_timer_entry *entry, int context) {
+  bool in_openmp = self->lane != SCT_FIRST_OTHER_LANE;
+  if (in_openmp && !SCT_LOAD(entry->cached_by_team)) SCT_STORE(entry->cached_by_team, true);
+  struct sct_slot *serial = SCT_ACQUIRE(entry->serial);
+  if (!serial) return false;
+  if (in_openmp && !(SCT_LOAD(serial->generation) & SCT_UNCACHED)) sct_slot_uncache(serial);
+  return sct_slot_is_running(serial) && serial->context == context;
+}
+
+void sct_serial_phase_changed(struct sct_timer_entry *entry) {
+  if (!SCT_LOAD(entry->cached_by_team)) return;
+  SCT_STORE(entry->cached_by_team, false);
+  SCT_EACH_SLOT (slot, entry)
+    if (slot->lane >= 0 && !(SCT_LOAD(slot->generation) & SCT_UNCACHED)) sct_slot_uncache(slot);
+}
+
+/* After an overlap, the timers on the stack have a path through one that has stopped. Hanging new
+ * timers under those would make ever longer paths, so take the innermost one that is intact. */
+static struct sct_slot *intact_parent(const struct sct_thread *self, struct sct_slot *top,
+                                      struct sct_slot *base) {
+  struct sct_slot *parent = top;
+  for (struct sct_slot *slot = top; self->overlaps && slot; slot = slot->outer)
+    if (slot->outer ? slot->parent != slot->outer
+                    : slot->parent && slot->parent->thread == self && slot->parent->stack == slot->stack)
+      parent = slot->outer;
+  return parent ? parent : base;
+}
+
+struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane, int context,
+                                    uint32_t generation) {
+  struct sct_timer_entry *entry = sct_timer_entry(timer);
+  struct sct_slot_key key = {.timer = timer, .lane = lane, .context = context};
+  bool serial = lane == SCT_SERIAL_LANE;
+  struct sct_slot *top = NULL, *recent = self->cache[timer];
+  if (sct_registry.nested || sct_registry.intercepted) {
+    top = SCT_LOAD(self->stacks[!serial].top);
+    key.parent = intact_parent(self, top, serial ? NULL : SCT_ACQUIRE(self->below->top));
+    if (key.parent && key.parent->depth + 1 >= SCT_MAX_DEPTH) {
+      sct_misuse("timer \"%.80s\" is nested more than %d deep, so it is listed at the top; is a "
+                 "sct_stop missing?",
+                 entry->name, SCT_MAX_DEPTH);
+      key.parent = NULL;
+      generation += SCT_UNCACHED;
+    } else {
+      generation += SCT_NESTED + (top && key.parent != top ? SCT_UNCACHED : 0);
+    }
+  }
+  key.enclosed = !serial && is_enclosed(self, entry, context);
+  struct sct_slot *slot = sct_slot_for(self, key, recent);
+  if (!slot) return NULL;
+  if (recent != slot && recent->thread && recent->lane == lane && recent->context == context)
+    SCT_STORE(slot->last, SCT_LOAD(recent->last));
+  slot->place = (uint16_t)sct_hot.place();
+  slot->outer = top;
+  SCT_STORE(slot->generation, generation);
+  if (serial) {
+    SCT_RELEASE(entry->serial, slot);
+    sct_serial_phase_changed(entry);
+  }
+  return slot;
+}

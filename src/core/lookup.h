@@ -1,0 +1,25 @@
+/* Finding a thread's slot, or making it. Each returns NULL, after a warning, if memory ran out. */
+#ifndef SCT_CORE_LOOKUP_H
+#define SCT_CORE_LOOKUP_H
+
+#include "core/thread.h"
+
+struct sct_slot_key {
+  struct sct_slot *parent;
+  int timer, lane, context;
+  bool enclosed;
+};
+
+/* `recent`, which may be NULL, is the slot that the caller last used for this timer. */
+struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
+                              struct sct_slot *recent);
+
+/* The slot in which a start of `timer` would count now, made ready for the hot path. The caller
+ * puts it in the cache. `lane` and `context` are the current ones. */
+struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane, int context,
+                                    uint32_t generation);
+
+/* Call it when a timer starts or stops in the serial phase. */
+void sct_serial_phase_changed(struct sct_timer_entry *entry);
+
+#endif

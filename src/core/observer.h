@@ -1,0 +1,35 @@
+/* What libsct-intercept tells the core. struct sct_hooks describes each function. */
+#ifndef SCT_CORE_OBSERVER_H
+#define SCT_CORE_OBSERVER_H
+
+#include "core/thread.h"
+
+struct sct_observations {
+  _Atomic(const char *) unobserved, no_ideal;
+  atomic_bool program_running, ideal;
+  atomic_int team; /* the largest */
+};
+
+extern struct sct_observations sct_observations;
+
+void sct_observe_program_begin(void);
+void sct_observe_program_end(void);
+void sct_observe_unobserved(const char *why);
+void sct_observer_clear(void);
+
+enum sct_thread_state sct_observe_enter(enum sct_thread_state state);
+void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
+                            uint64_t bytes, int peers);
+
+void sct_observe_region_fork(struct sct_region *region);
+void sct_observe_region_join(const struct sct_region *region, int threads);
+void sct_observe_work_begin(const struct sct_region *region, bool first);
+void sct_observe_work_end(void);
+void sct_observe_thread_begin(void);
+
+void sct_ideal_begin(void);
+double sct_ideal_now(void);
+void sct_ideal_catch_up(double seconds);
+void sct_ideal_lost(const char *why);
+
+#endif

@@ -1,0 +1,167 @@
+#include "core/registry.h"
+
+#include "base/diagnostics.h"
+
+#include <string.h>
+
+struct sct_registry sct_registry = {
+    .generation = SCT_GENERATION_STEP,
+    .program = {.name = SCT_PROGRAM_TIMER},
+};
+pthread_mutex_t sct_registry_lock = PTHREAD_MUTEX_INITIALIZER;
+
+uint32_t sct_registry_changed(void) {
+  return atomic_fetch_add(&sct_registry.generation, SCT_GENERATION_STEP) + SCT_GENERATION_STEP;
+}
+
+bool sct_checked_life(const char *caller) {
+  enum sct_life life = sct_registry.life;
+  if (life == SCT_FINALIZED)
+    sct_misuse("%s was called after sct_finalize and is ignored; finalize last", caller);
+  return life == SCT_ACTIVE || life == SCT_UNSTARTED;
+}
+
+struct sct_timer_entry *sct_checked_timer(int timer, const char *caller) {
+  if (!sct_checked_life(caller)) return NULL;
+  if (timer < 0 || timer >= sct_stable_count(&sct_registry.timers)) {
+    sct_misuse("%s: there is no timer %d, so the call is ignored; pass a handle from sct_new_timer",
+               caller, timer);
+    return NULL;
+  }
+  struct sct_timer_entry *entry = sct_timer_entry(timer);
+  if (!entry->deleted) return entry;
+  sct_misuse("timer \"%.80s\" was deleted, so calls on it are ignored; create a new one",
+             entry->name);
+  return NULL;
+}
+
+const char *sct_registry_name(const char *name, const char *kind, int number) {
+  char *made = NULL;
+  if (!name || !*name) {
+    made = sct_format("unnamed %s %d", kind, number);
+    sct_misuse("a %s has an empty or NULL name, so it is called \"%s\"; give it one", kind, made);
+  } else if (strnlen(name, SCT_MAX_NAME_BYTES + 1) > SCT_MAX_NAME_BYTES) {
+    int length = SCT_MAX_NAME_BYTES;
+    /* Not in the middle of a UTF-8 character. */
+    while (length > SCT_MAX_NAME_BYTES - 3 && ((unsigned char)name[length] & 0xc0) == 0x80) length--;
+    made = sct_format("%.*s", length, name);
+    sct_misuse("the name of %s \"%.40s...\" is longer than %d bytes and is cut; shorten it", kind,
+               name, SCT_MAX_NAME_BYTES);
+  }
+  int index = sct_names_add(&sct_registry.names, made ? made : name);
+  free(made);
+  return sct_registry.names.texts.at[index];
+}
+
+struct addition {
+  const char *name;
+  bool flag;
+  int index; /* the result: stays -1 if memory runs out */
+  bool refused;
+};
+
+static int add(void (*step)(void *), const char *kind, const char *name, bool flag) {
+  struct addition addition = {name, flag, -1, false};
+  pthread_mutex_lock(&sct_registry_lock);
+  sct_try(step, &addition);
+  pthread_mutex_unlock(&sct_registry_lock);
+  if (addition.index < 0 && !addition.refused)
+    sct_warn("memory ran out, so %s \"%.80s\" is not created; the others go on", kind,
+             name ? name : "");
+  return addition.index;
+}
+
+static bool refuse(struct addition *addition, int count, int limit, const char *kinds) {
+  addition->refused = count >= limit;
+  if (addition->refused)
+    sct_misuse("there can be at most %d %s, so no more are created; reuse the handles", limit, kinds);
+  return addition->refused;
+}
+
+static int live_timer_named(const char *name) {
+  int index = name ? sct_names_find(&sct_registry.names, name) : -1;
+  if (index < 0) return -1;
+  int timer = sct_map_get(&sct_registry.timer_by_name, (uintptr_t)sct_registry.names.texts.at[index], 0);
+  return timer >= 0 && !sct_timer_entry(timer)->deleted ? timer : -1;
+}
+
+static void add_timer(void *argument) {
+  struct addition *timer = argument;
+  bool reuse = timer->flag;
+  int count = sct_stable_count(&sct_registry.timers);
+  if (reuse && (timer->index = live_timer_named(timer->name)) >= 0) return;
+  if (refuse(timer, count, SCT_MAX_TIMERS, "timers")) return;
+  const char *name = sct_registry_name(timer->name, "timer", reuse ? 0 : count);
+  int namesake = live_timer_named(name);
+  if (reuse && (timer->index = namesake) >= 0) return;
+  struct sct_timer_entry *entry = sct_stable_next(&sct_registry.timers, sizeof *entry);
+  if (!entry) return;
+  entry->name = name;
+  if (namesake < 0) sct_map_put(&sct_registry.timer_by_name, (uintptr_t)name, 0, count);
+  timer->index = sct_stable_publish(&sct_registry.timers);
+}
+
+int sct_registry_add_timer(const char *name, bool reuse) {
+  return add(add_timer, "timer", name, reuse);
+}
+
+static void add_context(void *argument) {
+  struct addition *context = argument;
+  int count = sct_stable_count(&sct_registry.contexts);
+  if (refuse(context, count, SCT_MAX_CONTEXTS, "contexts")) return;
+  struct sct_context_entry *entry = sct_stable_next(&sct_registry.contexts, sizeof *entry);
+  if (!entry) return;
+  entry->name = sct_registry_name(context->name, "context", count);
+  context->index = sct_stable_publish(&sct_registry.contexts);
+}
+
+int sct_registry_add_context(const char *name) { return add(add_context, "context", name, false); }
+
+static void rename_default_context(void *argument) {
+  struct addition *context = argument;
+  sct_context_entry(0)->name = sct_registry_name(context->name, "context", 0);
+  context->index = 0;
+}
+
+void sct_registry_rename_default_context(const char *name) {
+  add(rename_default_context, "context", name, false);
+}
+
+int sct_registry_find_counter(const char *name) {
+  for (int i = 0; i < sct_stable_count(&sct_registry.counters); i++)
+    if (strcmp(sct_counter_entry(i)->name, name) == 0) return i;
+  return -1;
+}
+
+static void add_counter(void *argument) {
+  struct addition *counter = argument;
+  int count = sct_stable_count(&sct_registry.counters), own = 0;
+  const char *name = sct_registry_name(counter->name, "counter", count);
+  if ((counter->index = sct_registry_find_counter(name)) >= 0) return;
+  for (int i = 0; i < count; i++) own += !sct_counter_entry(i)->event;
+  if (!counter->flag && refuse(counter, own, SCT_MAX_USER_COUNTERS, "counters")) return;
+  struct sct_counter_entry *entry = sct_stable_next(&sct_registry.counters, sizeof *entry);
+  if (!entry) return;
+  *entry = (struct sct_counter_entry){name, counter->flag};
+  counter->index = sct_stable_publish(&sct_registry.counters);
+}
+
+int sct_registry_add_counter(const char *name, bool event) {
+  return add(add_counter, "counter", name, event);
+}
+
+void sct_registry_clear(void) {
+  struct sct_registry *registry = &sct_registry;
+  sct_registry_changed();
+  sct_stable_free(&registry->timers);
+  sct_stable_free(&registry->contexts);
+  sct_stable_free(&registry->counters);
+  free(registry->context_stack.at);
+  memset(&registry->context_stack, 0, sizeof registry->context_stack);
+  sct_names_free(&registry->names);
+  sct_map_free(&registry->timer_by_name);
+  sct_profile_free(&registry->attributes);
+  registry->program.slots = registry->share.slots = NULL;
+  registry->context = 0;
+  registry->intercepted = false;
+}

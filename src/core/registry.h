@@ -1,0 +1,105 @@
+/* What a process has defined: timers, contexts, counters and attributes.
+ *
+ * Changes are made under the lock. The lists only grow, and their entries never move, so reading
+ * them needs no lock. */
+#ifndef SCT_CORE_REGISTRY_H
+#define SCT_CORE_REGISTRY_H
+
+#include "base/stable.h"
+#include "core/slot.h"
+#include "counters/events.h"
+#include "profile/profile.h"
+
+#include <pthread.h>
+
+enum {
+  SCT_MAX_CONTEXTS = UINT16_MAX,
+  SCT_MAX_USER_COUNTERS = 256,
+  SCT_MAX_COUNTERS = SCT_MAX_EVENTS + SCT_MAX_USER_COUNTERS,
+};
+
+struct sct_timer_entry {
+  const char *name;
+  _Atomic(struct sct_slot *) slots;  /* of all threads, through next_of_timer */
+  _Atomic(struct sct_slot *) serial; /* the one that the main thread last looked up */
+  atomic_bool deleted;
+  atomic_bool cached_by_team; /* see core/lookup.c */
+  atomic_bool reset_alone;    /* so that the workers' shares in it are no longer its own */
+};
+
+struct sct_context_entry {
+  _Atomic(const char *) name;
+  struct sct_comm *comm; /* the reporter's */
+};
+
+struct sct_counter_entry {
+  const char *name;
+  bool event;
+};
+
+enum sct_life { SCT_UNSTARTED, SCT_ACTIVE, SCT_DISABLED, SCT_FINALIZED };
+
+struct sct_registry {
+  /* Read by every start and stop, so nothing that changes often shares its line. */
+  _Alignas(128) _Atomic uint32_t generation;
+  _Atomic uint32_t switched; /* the generation that the last context switch started */
+  _Atomic(enum sct_life) life;
+  atomic_int context, events; /* the current context; enum sct_event_mode */
+  atomic_bool nested, callstats;
+  atomic_bool intercepted; /* then call paths are recorded, whatever `nested` says */
+  uint64_t started;        /* ticks */
+  double started_at;       /* seconds since 1970 */
+  struct sct_timer_entry program, share;
+
+  _Alignas(128) struct sct_stable timers;
+  struct sct_stable contexts, counters;
+  SCT_ARRAY(int) context_stack;
+  struct sct_names names;
+  struct sct_map timer_by_name;
+  struct sct_profile attributes; /* only its attributes are used */
+};
+
+extern struct sct_registry sct_registry __attribute__((visibility("hidden")));
+extern pthread_mutex_t sct_registry_lock;
+
+/* Starts a new generation, so that every thread looks its slots up again. Returns it. */
+uint32_t sct_registry_changed(void);
+
+/* For any index below the list's count, and for SCT_PROGRAM and SCT_SHARE. */
+static inline struct sct_timer_entry *sct_timer_entry(int timer) {
+  if (timer < 0) return timer == SCT_PROGRAM ? &sct_registry.program : &sct_registry.share;
+  return sct_stable_at(&sct_registry.timers, timer, sizeof(struct sct_timer_entry));
+}
+
+static inline struct sct_context_entry *sct_context_entry(int context) {
+  return sct_stable_at(&sct_registry.contexts, context, sizeof(struct sct_context_entry));
+}
+
+static inline struct sct_counter_entry *sct_counter_entry(int counter) {
+  return sct_stable_at(&sct_registry.counters, counter, sizeof(struct sct_counter_entry));
+}
+
+#define SCT_EACH_SLOT(slot, entry)                                                                 \
+  for (struct sct_slot *slot = SCT_ACQUIRE((entry)->slots); (slot); (slot) = (slot)->next_of_timer)
+
+/* NULL, after a warning that names `caller`, unless the handle is good. Silent when disabled. */
+struct sct_timer_entry *sct_checked_timer(int timer, const char *caller);
+/* The same for the library as a whole: false after sct_finalize. */
+bool sct_checked_life(const char *caller);
+
+/* These take the lock, and return -1 after a warning if they fail. */
+int sct_registry_add_timer(const char *name, bool reuse);
+int sct_registry_add_context(const char *name);
+int sct_registry_add_counter(const char *name, bool event);
+void sct_registry_rename_default_context(const char *name);
+
+/* -1 if there is none. */
+int sct_registry_find_counter(const char *name);
+
+/* The registry's copy of a name that the program gave, cut or made up with a warning if need be.
+ * Call it under the lock, inside sct_try(). */
+const char *sct_registry_name(const char *name, const char *kind, int number);
+
+void sct_registry_clear(void);
+
+#endif

@@ -1,0 +1,100 @@
+/* A slot holds one thread's time for one timer, in one context, phase and call path.
+ *
+ * Only its thread writes it, but for a reset; any thread may read it at any time. So its values are
+ * relaxed atomics, which cost nothing. A reader never has to wait for a writer, which may be
+ * stopped in a signal handler: see `origin`. */
+#ifndef SCT_CORE_SLOT_H
+#define SCT_CORE_SLOT_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define SCT_LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
+#define SCT_STORE(field, value) atomic_store_explicit(&(field), (value), memory_order_relaxed)
+#define SCT_ACQUIRE(field) atomic_load_explicit(&(field), memory_order_acquire)
+#define SCT_RELEASE(field, value) atomic_store_explicit(&(field), (value), memory_order_release)
+/* For a field with one writer. */
+#define SCT_ADD(field, amount) SCT_STORE(field, SCT_LOAD(field) + (amount))
+
+/* Every rare event starts a new generation (see sct_registry_changed). A slot carries the one in
+ * which it was looked up, plus these bits, so one comparison tells the hot path that all is well. */
+enum {
+  SCT_NESTED = 1,   /* it is on its thread's stack while it runs */
+  SCT_UNCACHED = 2, /* its next start or stop must take the slow path */
+  SCT_GENERATION_STEP = 4,
+};
+
+/* A lane is a thread as reports number them: an OpenMP number, the serial phase, or the k-th other
+ * thread, which is SCT_FIRST_OTHER_LANE - k. */
+enum { SCT_SERIAL_LANE = -1, SCT_FIRST_OTHER_LANE = -2 };
+
+/* In place of a handle: "(program)", and a worker's time in the regions under its parent. */
+enum { SCT_PROGRAM = -1, SCT_SHARE = -2 };
+
+struct sct_slot {
+  /* The first cache line is all that a start and a stop touch. */
+  _Alignas(128) _Atomic uint32_t generation;
+  uint16_t place; /* what the thread's phase query said */
+  uint8_t stack;  /* which of the thread's stacks it goes on */
+  bool enclosed;  /* see struct sct_row */
+  /* Twice the finished calls, plus 1 while it runs. */
+  _Atomic uint64_t sequence;
+  /* The clock at the start, less `sum`. While the sequence is odd the time so far is the clock
+   * less `origin`, which a stop does not change; while it is even the time is `sum`. */
+  _Atomic int64_t origin;
+  _Atomic int64_t sum, min, max, last;
+  struct sct_slot *outer; /* below it on the stack */
+
+  struct sct_slot *parent; /* on the call path, which may belong to the main thread */
+  struct sct_slot *next_of_timer;
+  struct sct_slot *shadowed; /* the same timer, still running in another phase or context */
+  struct sct_thread *thread;
+  _Atomic(struct sct_readings *) readings;
+  int timer, lane;
+  int index; /* among its thread's slots */
+  uint32_t recursion;
+  uint16_t context, depth;
+  bool indexed; /* in its thread's map */
+};
+
+_Static_assert(sizeof(struct sct_slot) == 128, "a slot is two cache lines");
+
+static inline bool sct_slot_is_running(const struct sct_slot *slot) {
+  return SCT_LOAD(slot->sequence) & 1;
+}
+
+static inline void sct_slot_begin(struct sct_slot *slot, uint64_t sequence, uint64_t now) {
+  SCT_STORE(slot->origin, (int64_t)now - SCT_LOAD(slot->sum));
+  SCT_RELEASE(slot->sequence, sequence + 1);
+}
+
+/* Returns the interval's ticks. */
+static inline int64_t sct_slot_end(struct sct_slot *slot, uint64_t sequence, uint64_t now) {
+  int64_t sum = (int64_t)now - SCT_LOAD(slot->origin), ticks = sum - SCT_LOAD(slot->sum);
+  int64_t min = SCT_LOAD(slot->min), max = SCT_LOAD(slot->max);
+  SCT_STORE(slot->sum, sum);
+  SCT_STORE(slot->last, ticks);
+  if (__builtin_expect(ticks < min, 0)) SCT_STORE(slot->min, ticks);
+  if (__builtin_expect(ticks > max, 0)) SCT_STORE(slot->max, ticks);
+  SCT_RELEASE(slot->sequence, sequence + 1);
+  return ticks;
+}
+
+static inline void sct_slot_uncache(struct sct_slot *slot) {
+  atomic_fetch_or_explicit(&slot->generation, SCT_UNCACHED, memory_order_relaxed);
+}
+
+/* A slot's values at one moment, in ticks. A running interval counts as a call. */
+struct sct_sample {
+  uint64_t now, calls;
+  int64_t sum, min, max, running_for;
+  bool running;
+};
+
+struct sct_sample sct_slot_sample(const struct sct_slot *slot);
+
+/* Forgets all but a running interval, which starts again now. */
+void sct_slot_reset(struct sct_slot *slot);
+
+#endif

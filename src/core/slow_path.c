@@ -1,0 +1,162 @@
+#include "core/slow_path.h"
+
+#include "sct.h"
+
+#include "base/diagnostics.h"
+#include "clock/clock.h"
+#include "core/lookup.h"
+#include "core/readings.h"
+
+static const char *name_of(const struct sct_slot *slot) {
+  return sct_timer_entry(slot->timer)->name;
+}
+
+static uint32_t bits_of(const struct sct_slot *slot) {
+  return SCT_LOAD(slot->generation) - SCT_LOAD(sct_registry.generation);
+}
+
+/* The timer's slot in the thread's cache if it is running, or NULL. */
+static struct sct_slot *running_slot(const struct sct_thread *self, int timer) {
+  if (!self || (unsigned)timer >= self->cache_size) return NULL;
+  return sct_slot_is_running(self->cache[timer]) ? self->cache[timer] : NULL;
+}
+
+/* What the hot path would have accepted, had the clock or the counters let it. */
+static struct sct_slot *cached_slot(const struct sct_thread *self, int timer) {
+  if (!self || (unsigned)timer >= self->cache_size) return NULL;
+  struct sct_slot *slot = self->cache[timer];
+  uint32_t bits = bits_of(slot);
+  bool current = bits == 0 || (bits == SCT_NESTED && sct_slot_fits_stack(self, slot));
+  return current && !sct_slot_is_running(slot) && slot->place == sct_hot.place() ? slot : NULL;
+}
+
+/* NULL if there is nothing to start. */
+static struct sct_slot *look_up(int timer) {
+  /* First, so that a change from here on makes the slot stale. */
+  uint32_t generation = sct_registry.generation;
+  if (!sct_checked_timer(timer, "sct_start")) return NULL;
+  struct sct_thread *self = sct_thread_self();
+  if (!self) return NULL;
+  if (!sct_thread_make_room(self, timer)) {
+    sct_warn("memory ran out, so a thread cannot use more timers; what exists goes on");
+    return NULL;
+  }
+  int lane = sct_thread_lane(self), context = sct_registry.context;
+  struct sct_slot *running = running_slot(self, timer);
+  for (struct sct_slot *outer = running; outer; outer = outer->shadowed) {
+    if (outer->lane != lane || outer->context != context) continue;
+    running->recursion++;
+    sct_slot_uncache(running);
+    return NULL;
+  }
+  struct sct_slot *slot = sct_slot_for_start(self, timer, lane, context, generation);
+  if (!slot) return NULL;
+  slot->shadowed = running;
+  if (running) sct_slot_uncache(slot);
+  return self->cache[timer] = slot;
+}
+
+static bool is_counting(struct sct_thread *self) {
+  if (!self->counting && sct_counting_wanted()) sct_thread_start_counting(self);
+  return self->counting;
+}
+
+static void begin_counting(struct sct_thread *self, struct sct_slot *slot) {
+  if (!self->reads_events) sct_totals_read_events(self);
+  sct_readings_prepare(slot);
+  sct_totals_read_events(self);
+  if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_totals_settle(self, sct_now());
+  sct_readings_begin(slot);
+}
+
+void sct_start_slowly(int timer) {
+  struct sct_slot *slot = cached_slot(sct_hot.thread, timer);
+  if (!slot && !(slot = look_up(timer))) return;
+  struct sct_thread *self = slot->thread;
+  if (SCT_LOAD(slot->generation) & SCT_NESTED) SCT_RELEASE(self->stacks[slot->stack].top, slot);
+  if (is_counting(self))
+    begin_counting(self, slot);
+  else
+    sct_thread_open_hot_path(self);
+  sct_slot_begin(slot, SCT_LOAD(slot->sequence), sct_now());
+}
+
+static void take_off_stack(struct sct_thread *self, struct sct_slot *slot, bool quietly) {
+  struct sct_stack *stack = &self->stacks[slot->stack];
+  struct sct_slot *inner = SCT_LOAD(stack->top);
+  if (inner == slot) {
+    SCT_RELEASE(stack->top, slot->outer);
+    if (!SCT_LOAD(self->stacks[0].top) && !SCT_LOAD(self->stacks[1].top)) self->overlaps = false;
+    return;
+  }
+  for (; inner->outer != slot; inner = inner->outer) sct_slot_uncache(inner);
+  sct_slot_uncache(inner);
+  inner->outer = slot->outer;
+  self->overlaps = true;
+  if (!quietly && sct_registry.nested)
+    sct_misuse("timer \"%.80s\" stopped while \"%.80s\", which started inside it, still runs; the "
+               "times are right but the tree is approximate, so stop the inner one first",
+               name_of(slot), name_of(inner));
+}
+
+static bool started_before_switch(const struct sct_slot *slot) {
+  uint32_t generation = SCT_LOAD(slot->generation) / SCT_GENERATION_STEP * SCT_GENERATION_STEP;
+  uint32_t current = sct_registry.generation;
+  return current - generation > current - sct_registry.switched;
+}
+
+static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t now, bool quietly) {
+  bool counting = is_counting(self);
+  if (counting) {
+    sct_totals_read_events(self);
+    sct_totals_settle(self, now);
+    /* Before the slot ends, as readers take its sum from then on. */
+    sct_readings_end(slot, (int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
+  }
+  sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
+  if (SCT_LOAD(slot->generation) & SCT_NESTED) take_off_stack(self, slot, quietly);
+  if (bits_of(slot) <= SCT_NESTED) return;
+  if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;
+  slot->shadowed = NULL;
+  slot->recursion = 0;
+  if (slot->lane == SCT_SERIAL_LANE) sct_serial_phase_changed(sct_timer_entry(slot->timer));
+  if (!quietly && started_before_switch(slot))
+    sct_misuse("the context changed while timer \"%.80s\" ran, so the interval counts in \"%.80s\", "
+               "where it started; stop timers before switching",
+               name_of(slot), sct_context_entry(slot->context)->name);
+}
+
+void sct_stop_slowly(int timer) {
+  struct sct_thread *self = sct_hot.thread;
+  struct sct_slot *slot = running_slot(self, timer);
+  if (slot && slot->recursion) {
+    slot->recursion--;
+  } else if (slot) {
+    uint64_t now = sct_now();
+    stop_slot(self, slot, now, bits_of(slot) > SCT_NESTED && !sct_checked_timer(timer, "sct_stop"));
+  } else if (sct_checked_timer(timer, "sct_stop")) {
+    sct_misuse("timer \"%.80s\" is stopped but is not running on this thread, so the stop is "
+               "ignored; call sct_start first",
+               sct_timer_entry(timer)->name);
+  }
+}
+
+void sct_stop_timer(struct sct_thread *self, int timer, uint64_t now) {
+  for (struct sct_slot *slot; (slot = running_slot(self, timer));) stop_slot(self, slot, now, true);
+}
+
+void sct_stop_everything(struct sct_thread *self) {
+  uint64_t now = sct_now();
+  for (int stack = 1; stack >= 0; stack--)
+    for (struct sct_slot *top; (top = SCT_LOAD(self->stacks[stack].top));)
+      sct_stop_timer(self, top->timer, now);
+  for (unsigned timer = 0; timer < self->cache_size; timer++) sct_stop_timer(self, (int)timer, now);
+}
+
+void sct_stop_all(void) {
+  if (sct_checked_life("sct_stop_all") && sct_hot.thread) sct_stop_everything(sct_hot.thread);
+}
+
+int sct_active(int timer) {
+  return sct_checked_timer(timer, "sct_active") && running_slot(sct_hot.thread, timer);
+}

@@ -1,0 +1,22 @@
+/* Starts and stops that need more than the hot path does. */
+#ifndef SCT_CORE_SLOW_PATH_H
+#define SCT_CORE_SLOW_PATH_H
+
+#include "core/thread.h"
+
+void sct_start_slowly(int timer);
+void sct_stop_slowly(int timer);
+/* These two end every running interval, recursive ones too, and give no warning. */
+void sct_stop_timer(struct sct_thread *self, int timer, uint64_t now);
+void sct_stop_everything(struct sct_thread *self);
+
+/* True if a nested slot's call path is the one that is open now. */
+static inline bool sct_slot_fits_stack(const struct sct_thread *self, const struct sct_slot *slot) {
+  const struct sct_slot *top = SCT_LOAD(self->stacks[slot->stack].top);
+  return top == slot->outer && (top || slot->parent == SCT_LOAD(self->below->top));
+}
+
+/* Ends the thread's shares, which libsct-intercept began. */
+void sct_shares_end(struct sct_thread *self);
+
+#endif

@@ -1,0 +1,181 @@
+#include "core/thread.h"
+
+#include "base/diagnostics.h"
+#include "clock/clock.h"
+#include "core/openmp.h"
+#include "core/readings.h"
+#include "core/slow_path.h"
+
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+_Thread_local struct sct_hot sct_hot SCT_TLS_MODEL;
+_Atomic(struct sct_thread *) sct_threads;
+
+/* Static, so that workers can point at its stack before it has made a call. */
+static struct sct_thread main_thread;
+static bool main_thread_listed;
+static pid_t main_thread_id;
+static atomic_int other_lanes;
+static const struct sct_stack empty_stack;
+/* What a cache holds for a timer that the thread has not used. */
+static struct sct_slot unused_slot = {.generation = SCT_UNCACHED};
+
+static pthread_key_t exit_key;
+static bool have_exit_key;
+
+static pid_t thread_id(void) { return (pid_t)syscall(SYS_gettid); }
+
+static void release(struct sct_thread *thread) {
+  thread->hot->capacity = 0;
+  thread->hot->thread = NULL;
+  thread->hot = NULL;
+}
+
+static void on_thread_exit(void *unused) {
+  (void)unused;
+  pthread_mutex_lock(&sct_registry_lock);
+  struct sct_thread *self = sct_hot.thread;
+  if (self) {
+    sct_stop_everything(self);
+    sct_shares_end(self);
+    release(self);
+  }
+  pthread_mutex_unlock(&sct_registry_lock);
+  sct_events_close_thread();
+}
+
+void sct_threads_start(bool claim) {
+  /* Keys can run out when a simulator loads thousands of copies; its threads never end. */
+  if (!have_exit_key) have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
+  sct_openmp_find();
+  pid_t caller = thread_id();
+  main_thread_id = claim && caller != getpid() && sct_openmp_number() == 0 ? caller : getpid();
+}
+
+int sct_other_lanes_timed(void) {
+  int lanes = 0;
+  SCT_EACH_THREAD (thread) {
+    int number = SCT_FIRST_OTHER_LANE - thread->other_lane;
+    if (thread->has_timed && number >= lanes) lanes = number + 1;
+  }
+  return lanes;
+}
+
+static int other_lane(struct sct_thread *thread) {
+  if (!thread->other_lane) thread->other_lane = SCT_FIRST_OTHER_LANE - other_lanes++;
+  return thread->other_lane;
+}
+
+static struct sct_thread *enlist(struct sct_thread *thread, int lane) {
+  thread->lane = lane;
+  thread->next = SCT_LOAD(sct_threads);
+  SCT_RELEASE(sct_threads, thread);
+  return thread;
+}
+
+/* Of the other threads' the one with the lowest number, so that numbers stay small. */
+static struct sct_thread *free_thread(int lane) {
+  struct sct_thread *found = NULL;
+  SCT_EACH_THREAD (thread)
+    if (!thread->hot && thread->lane == lane) found = thread;
+  return found;
+}
+
+static struct sct_thread *thread_for(int lane) {
+  if (lane == SCT_SERIAL_LANE && !main_thread_listed) {
+    main_thread_listed = true;
+    return enlist(&main_thread, lane);
+  }
+  struct sct_thread *thread = free_thread(lane);
+  if (thread) return thread;
+  thread = aligned_alloc(_Alignof(struct sct_thread), sizeof *thread);
+  return thread ? enlist(memset(thread, 0, sizeof *thread), lane) : NULL;
+}
+
+struct sct_thread *sct_thread_register(void) {
+  /* Ask the runtime before taking the lock: it may start up, and call libsct-intercept. */
+  bool is_main = thread_id() == main_thread_id;
+  int number = is_main ? 0 : sct_openmp_number();
+  pthread_mutex_lock(&sct_registry_lock);
+  int lane = is_main && !main_thread.hot ? SCT_SERIAL_LANE : number > 0 ? number : SCT_FIRST_OTHER_LANE;
+  struct sct_thread *self = thread_for(lane);
+  if (self) {
+    bool in_openmp = lane == SCT_SERIAL_LANE || number;
+    self->hot = &sct_hot;
+    self->below = in_openmp ? &main_thread.stacks[0] : &empty_stack;
+    self->state = SCT_STATE_USEFUL;
+    /* Its slots were cached for another thread's phase query. */
+    for (unsigned i = 0; i < self->cache_size; i++)
+      if (self->cache[i] != &unused_slot) sct_slot_uncache(self->cache[i]);
+    sct_hot.thread = self;
+    sct_hot.cache = self->cache;
+    sct_hot.place = !in_openmp ? sct_openmp_nowhere : number ? sct_openmp.thread_number : sct_openmp.level;
+    if (have_exit_key) pthread_setspecific(exit_key, self);
+  }
+  pthread_mutex_unlock(&sct_registry_lock);
+  if (!self) sct_warn("memory ran out, so a new thread is not timed; the others go on");
+  return self;
+}
+
+int sct_thread_lane(struct sct_thread *self) {
+  if (self->lane == SCT_SERIAL_LANE) {
+    /* The runtime may have been found since this thread's first call. */
+    sct_hot.place = sct_openmp.level;
+    return sct_openmp.level() ? 0 : SCT_SERIAL_LANE;
+  }
+  int number = self->below == &empty_stack ? 0 : sct_openmp_number();
+  return number > 0 ? number : other_lane(self);
+}
+
+bool sct_thread_make_room(struct sct_thread *self, int timer) {
+  unsigned size = self->cache_size ? self->cache_size : 64;
+  if ((unsigned)timer < self->cache_size) return true;
+  while (size <= (unsigned)timer) size *= 2;
+  struct sct_slot **cache = realloc(self->cache, size * sizeof(struct sct_slot *));
+  if (!cache) return false;
+  for (unsigned i = self->cache_size; i < size; i++) cache[i] = &unused_slot;
+  sct_hot.cache = self->cache = cache;
+  self->cache_size = size;
+  self->has_timed = true;
+  return true;
+}
+
+void sct_thread_start_counting(struct sct_thread *self) {
+  self->counting = true;
+  SCT_STORE(sct_hot.capacity, 0);
+}
+
+void sct_thread_open_hot_path(struct sct_thread *self) {
+  if (self->counting || sct_clock != SCT_CLOCK_TSC) return;
+  if (SCT_LOAD(sct_hot.capacity) != self->cache_size) sct_hot.capacity = self->cache_size;
+  /* After opening it, so that either we see the change or sct_threads_interrupt sees us. */
+  if (sct_counting_wanted()) sct_hot.capacity = 0;
+}
+
+void sct_threads_interrupt(void) {
+  pthread_mutex_lock(&sct_registry_lock);
+  SCT_EACH_THREAD (thread)
+    if (thread->hot) thread->hot->capacity = 0;
+  pthread_mutex_unlock(&sct_registry_lock);
+}
+
+void sct_threads_clear(void) {
+  struct sct_thread *next = atomic_exchange(&sct_threads, NULL);
+  for (struct sct_thread *thread; (thread = next);) {
+    next = thread->next;
+    if (thread->hot) release(thread);
+    for (int i = 0; i < sct_stable_count(&thread->slots); i++)
+      sct_readings_free(sct_stable_at(&thread->slots, i, sizeof(struct sct_slot)));
+    sct_stable_free(&thread->slots);
+    sct_stable_free(&thread->operations);
+    sct_map_free(&thread->slot_by_key);
+    sct_map_free(&thread->operation_by_key);
+    free(thread->cache);
+    if (thread != &main_thread) free(thread);
+  }
+  memset(&main_thread, 0, sizeof main_thread);
+  main_thread_listed = false;
+  other_lanes = 0;
+}

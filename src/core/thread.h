@@ -1,0 +1,99 @@
+/* What libsct keeps per OS thread. It outlives the thread, and then serves the next one of the
+ * same number. */
+#ifndef SCT_CORE_THREAD_H
+#define SCT_CORE_THREAD_H
+
+#include "config.h"
+
+#include "core/registry.h"
+#include "hooks.h"
+#include "profile/process.h"
+
+/* All that the hot path needs. Kept small, as initial-exec TLS is scarce in a dlopened library. */
+struct sct_hot {
+  /* 0 on a new thread, and whenever a start needs more than the time-stamp counter. */
+  _Atomic unsigned capacity;
+  struct sct_slot **cache; /* by handle: the running slot, or the one last used; never NULL */
+  int (*place)(void);      /* the phase query: its answer changes when the lane may */
+  struct sct_thread *thread;
+};
+
+extern _Thread_local struct sct_hot sct_hot SCT_TLS_MODEL __attribute__((visibility("hidden")));
+
+struct sct_stack {
+  /* On a line of its own, since workers read the main thread's. */
+  _Alignas(128) _Atomic(struct sct_slot *) top;
+};
+
+struct sct_thread {
+  /* The main thread has one for the serial phase and one for the parallel. */
+  struct sct_stack stacks[2];
+  /* Whose top is the parent of a timer that starts on an empty stack. */
+  const struct sct_stack *below;
+  struct sct_slot **cache;
+  unsigned cache_size;
+  atomic_bool has_timed;
+  int lane;       /* at its first call; SCT_SERIAL_LANE for the main thread */
+  atomic_int other_lane; /* for when it is no thread of the outermost team, or 0 */
+  bool overlaps; /* a timer stopped while one inside it ran, and the stack has not emptied since */
+  struct sct_stable slots;
+  struct sct_map slot_by_key; /* only those that had to leave the cache */
+  struct sct_hot *hot;        /* NULL once the thread has ended */
+  struct sct_thread *next;
+
+  /* The running totals that starts and stops read; see core/readings.h. */
+  bool counting, reads_events;
+  atomic_int width; /* of `counts` in use */
+  _Atomic uint64_t events_counted;
+  _Atomic(enum sct_thread_state) state;
+  _Atomic uint64_t since; /* ticks, when `spent` was last brought up to date */
+  uint64_t entered;       /* ticks, when the state last changed */
+  atomic_bool in_region;
+  _Atomic uint64_t spent[SCT_ACTIVITIES];
+
+  /* For libsct-intercept. */
+  struct sct_stable operations;
+  struct sct_map operation_by_key;
+  struct sct_slot *share, *program_share;
+
+  _Atomic double counts[SCT_MAX_COUNTERS];
+};
+
+extern _Atomic(struct sct_thread *) sct_threads;
+#define SCT_EACH_THREAD(thread)                                                                    \
+  for (struct sct_thread *thread = SCT_ACQUIRE(sct_threads); (thread); (thread) = (thread)->next)
+
+/* With `claim`, the caller is the main thread unless it is an OpenMP worker. Otherwise the first
+ * thread of the process is. */
+void sct_threads_start(bool claim);
+void sct_threads_clear(void);
+
+/* NULL, after a warning, if memory ran out. */
+struct sct_thread *sct_thread_register(void);
+
+static inline struct sct_thread *sct_thread_self(void) {
+  return sct_hot.thread ? sct_hot.thread : sct_thread_register();
+}
+
+/* The lane that the calling thread is in now. */
+int sct_thread_lane(struct sct_thread *self);
+/* How many lanes of other threads a report needs for the timers that they started. */
+int sct_other_lanes_timed(void);
+
+/* The innermost timer that is open for the calling thread, or NULL. */
+static inline struct sct_slot *sct_thread_innermost(const struct sct_thread *self) {
+  struct sct_slot *top = SCT_LOAD(self->stacks[1].top);
+  return top ? top : SCT_ACQUIRE(self->below->top);
+}
+
+/* Makes the cache hold `timer`; false if memory ran out. */
+bool sct_thread_make_room(struct sct_thread *self, int timer);
+/* From now on the thread's starts and stops read its running totals. */
+void sct_thread_start_counting(struct sct_thread *self);
+/* Sends every thread's next start or stop down the slow path, where it may start counting. */
+void sct_threads_interrupt(void);
+
+/* The hot path is open to a thread for which the time-stamp counter is all there is to read. */
+void sct_thread_open_hot_path(struct sct_thread *self);
+
+#endif

@@ -1,0 +1,239 @@
+#include "profile/merge.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { ABSENT = -1, NOT_LOOKED_UP = -2 };
+
+/* From the numbers of one profile to those of another. */
+struct translation {
+  struct sct_profile *into;
+  const struct sct_profile *from;
+  bool may_grow;
+  int *paths;
+};
+
+static struct translation translate(struct sct_profile *into, const struct sct_profile *from,
+                                    bool may_grow) {
+  int *paths = sct_alloc(from->paths.count, sizeof *paths);
+  for (size_t i = 0; i < from->paths.count; i++) paths[i] = NOT_LOOKED_UP;
+  if (from->contexts.count && !into->contexts.count && may_grow) {
+    sct_profile_context(into, from->contexts.at[0].name, from->contexts.at[0].group);
+    into->contexts.at[0].size = from->contexts.at[0].size;
+  }
+  return (struct translation){into, from, may_grow, paths};
+}
+
+static int context_in(const struct translation *to, int context) {
+  const struct sct_context *own = &to->from->contexts.at[context];
+  if (context == 0) return to->into->contexts.count ? 0 : ABSENT;
+  if (!to->may_grow) return sct_profile_find_context(to->into, own->name, own->group);
+  int index = sct_profile_context(to->into, own->name, own->group);
+  if (own->size > to->into->contexts.at[index].size) to->into->contexts.at[index].size = own->size;
+  return index;
+}
+
+static int counter_in(const struct translation *to, int counter) {
+  const struct sct_counter *own = &to->from->counters.at[counter];
+  if (to->may_grow) return sct_profile_counter(to->into, own->name, own->event);
+  SCT_EACH (known, to->into->counters)
+    if (strcmp(known->name, own->name) == 0) return (int)(known - to->into->counters.at);
+  return ABSENT;
+}
+
+static void look_up_path(const struct translation *to, int path) {
+  const struct sct_path *own = &to->from->paths.at[path];
+  int context = context_in(to, own->context);
+  int parent = own->parent < 0 ? -1 : to->paths[own->parent];
+  if (context == ABSENT || (own->parent >= 0 && parent == ABSENT))
+    to->paths[path] = ABSENT;
+  else
+    to->paths[path] = to->may_grow ? sct_profile_path(to->into, context, parent, own->name)
+                                   : sct_profile_find_path(to->into, context, parent, own->name);
+}
+
+static int path_in(const struct translation *to, int path) {
+  if (to->paths[path] != NOT_LOOKED_UP) return to->paths[path];
+  int parent = to->from->paths.at[path].parent;
+  if (parent >= 0 && to->paths[parent] == NOT_LOOKED_UP) {
+    int *chain = sct_path_chain(to->from, parent);
+    for (int i = 0; i <= to->from->paths.at[parent].depth; i++)
+      if (to->paths[chain[i]] == NOT_LOOKED_UP) look_up_path(to, chain[i]);
+    free(chain);
+  }
+  look_up_path(to, path);
+  return to->paths[path];
+}
+
+static void add_tallies(const struct translation *to, sct_tallies *into, const sct_tallies *from) {
+  SCT_EACH (own, *from) {
+    struct sct_tally tally = *own;
+    tally.counter = counter_in(to, own->counter);
+    if (tally.counter != ABSENT) sct_tallies_add(into, &tally);
+  }
+}
+
+void sct_merge_attributes(struct sct_profile *into, const struct sct_profile *from) {
+  SCT_EACH (own, from->attributes) {
+    size_t known = into->attributes.count;
+    const char *text = sct_intern(into, own->text);
+    struct sct_attribute *attribute = sct_profile_attribute(into, own->key);
+    if (into->attributes.count > known)
+      *attribute = (struct sct_attribute){attribute->key, own->type, own->integer, own->real, text};
+  }
+}
+
+static int larger(int a, int b) { return a > b ? a : b; }
+static int smaller(int a, int b) { return a < b ? a : b; }
+
+static void keep_first(struct sct_profile *into, const char **field, const char *text) {
+  if (!*field) *field = sct_intern(into, text);
+}
+
+void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
+  struct sct_run *run = &into->run;
+  const struct sct_run *other = &from->run;
+  keep_first(into, &run->program, other->program);
+  keep_first(into, &run->command, other->command);
+  keep_first(into, &run->job, other->job);
+  keep_first(into, &run->clock, other->clock);
+  keep_first(into, &run->processor, other->processor);
+  keep_first(into, &run->mpi_library, other->mpi_library);
+  keep_first(into, &run->unobserved, other->unobserved);
+  keep_first(into, &run->no_ideal, other->no_ideal);
+  if (other->started > 0 && !(run->started > 0 && run->started < other->started))
+    run->started = other->started;
+  run->elapsed = fmax(run->elapsed, other->elapsed);
+  run->pair_cost = fmax(run->pair_cost, other->pair_cost);
+  run->ranks = larger(run->ranks, other->ranks);
+  run->threads = larger(run->threads, other->threads);
+  run->longest_name = larger(run->longest_name, other->longest_name);
+  run->mpi |= other->mpi;
+  run->openmp |= other->openmp;
+  run->threaded |= other->threaded;
+  run->complete &= other->complete;
+  sct_merge_attributes(into, from);
+  SCT_EACH (own, from->notes) {
+    struct sct_note *note = sct_profile_note(into, own->text);
+    note->ranks = sct_add_counts(note->ranks, own->ranks);
+    note->first_rank = smaller(note->first_rank, own->first_rank);
+  }
+}
+
+void sct_path_add(struct sct_path *into, const struct sct_path *from) {
+  if (!from->time.count) return;
+  if (from->first_rank < into->first_rank) {
+    into->first_rank = from->first_rank;
+    into->order = from->order;
+  }
+  sct_spread_add(&into->time, &from->time);
+  if (into->time.max_rank == from->time.max_rank) {
+    into->slowest_host = from->slowest_host;
+    into->slowest_thread = from->slowest_thread;
+  }
+  into->calls += from->calls;
+  into->self += from->self;
+  into->thread_time += from->thread_time;
+  into->even_time += from->even_time;
+  into->running |= from->running;
+  SCT_EACH (tally, from->tallies) sct_tallies_add(&into->tallies, tally);
+  sct_usage_add(&into->usage, &from->usage);
+}
+
+static void merge_path(const struct translation *to, int index) {
+  struct sct_path own = to->from->paths.at[index];
+  int path = path_in(to, index);
+  add_tallies(to, &to->into->paths.at[path].tallies, &own.tallies);
+  own.tallies.count = 0;
+  own.slowest_host = sct_intern(to->into, own.slowest_host);
+  sct_path_add(&to->into->paths.at[path], &own);
+  SCT_EACH (operation, own.operations)
+    sct_operation_add(sct_profile_operation(to->into, path, operation->name, operation->role), operation);
+}
+
+static void merge_context(const struct translation *to, int index) {
+  const struct sct_context *own = &to->from->contexts.at[index];
+  int known = context_in(to, index);
+  sct_context_add(&to->into->contexts.at[known], own);
+}
+
+void sct_context_add(struct sct_context *into, const struct sct_context *from) {
+  if (from->first_rank > from->last_rank) return;
+  if (into->first_rank > into->last_rank || from->first_rank < into->first_rank) {
+    into->first_rank = from->first_rank;
+    into->order = from->order;
+  }
+  into->last_rank = larger(into->last_rank, from->last_rank);
+  into->thread_sum = sct_add_counts(into->thread_sum, from->thread_sum);
+}
+
+static void merge_cell(const struct translation *to, const struct sct_cell *own) {
+  struct sct_cell *cell = sct_profile_cell(to->into, context_in(to, own->context), own->name, own->thread);
+  sct_spread_add(&cell->time, &own->time);
+  SCT_EACH (entry, own->counters)
+    sct_spread_add(sct_cell_counter(cell, counter_in(to, entry->counter)), &entry->values);
+}
+
+static void merge_host(const struct translation *to, const struct sct_host *own) {
+  struct sct_host *host = sct_profile_host(to->into, own->name);
+  host->ranks = sct_add_counts(host->ranks, own->ranks);
+  host->first_rank = smaller(host->first_rank, own->first_rank);
+  host->time = fmax(host->time, own->time);
+  add_tallies(to, &host->tallies, &own->tallies);
+  sct_usage_add(&host->usage, &own->usage);
+}
+
+void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from) {
+  struct translation to = translate(into, from, true);
+  sct_merge_facts(into, from);
+  for (size_t i = 0; i < from->counters.count; i++) counter_in(&to, (int)i);
+  for (size_t i = 0; i < from->contexts.count; i++) merge_context(&to, (int)i);
+  for (size_t i = 0; i < from->paths.count; i++) merge_path(&to, (int)i);
+  SCT_EACH (cell, from->cells) merge_cell(&to, cell);
+  SCT_EACH (host, from->hosts) merge_host(&to, host);
+  free(to.paths);
+}
+
+static int wanted_path(const struct translation *to, int path, int context) {
+  return context < 0 || to->from->paths.at[path].context == context ? path_in(to, path) : ABSENT;
+}
+
+static void copy_rows(const struct translation *to, sct_rows *into, const sct_rows *from, int context) {
+  SCT_EACH (own, *from) {
+    int path = wanted_path(to, own->path, context);
+    if (path == ABSENT) continue;
+    struct sct_row *row = SCT_PUSH(*into), values = *own;
+    *row = (struct sct_row){.path = path, .timer = own->timer, .thread = own->thread, .enclosed = own->enclosed};
+    values.tallies.count = 0;
+    sct_row_add(row, &values);
+    add_tallies(to, &row->tallies, &own->tallies);
+  }
+}
+
+void sct_process_copy(struct sct_profile *into, struct sct_process *copy,
+                      const struct sct_profile *from, const struct sct_process *process,
+                      struct sct_copy what) {
+  struct translation to = translate(into, from, what.may_grow);
+  *copy = (struct sct_process){.rank = process->rank,
+                               .threads = process->threads,
+                               .team = process->team,
+                               .observed = process->observed,
+                               .ideal = process->ideal,
+                               .host = sct_intern(into, process->host),
+                               .elapsed = process->elapsed};
+  const char **names = SCT_EXTEND(copy->timers, process->timers.count);
+  for (size_t i = 0; i < process->timers.count; i++) names[i] = sct_intern(into, process->timers.at[i]);
+  SCT_EACH (own, process->memberships) {
+    int context = what.context < 0 || own->context == what.context ? context_in(&to, own->context) : ABSENT;
+    if (context != ABSENT) *SCT_PUSH(copy->memberships) = (struct sct_membership){context, own->rank};
+  }
+  copy_rows(&to, &copy->rows, &process->rows, what.context);
+  copy_rows(&to, &copy->shares, &process->shares, what.context);
+  SCT_EACH (own, process->operations) {
+    struct sct_operation_row row = {wanted_path(&to, own->path, what.context), sct_intern(into, own->name),
+                                    sct_intern(into, own->role), own->bin};
+    if (row.path != ABSENT) *SCT_PUSH(copy->operations) = row;
+  }
+  free(to.paths);
+  sct_process_sort(copy);
+}

@@ -1,0 +1,39 @@
+/* Messages between ranks, from comm_mpi.c or comm_none.c. A NULL communicator is a process alone. */
+#ifndef SCT_REDUCE_COMM_H
+#define SCT_REDUCE_COMM_H
+
+#include "sct.h"
+
+#include "profile/codec.h"
+
+struct sct_comm;
+
+enum sct_mpi_state { SCT_MPI_NOT_STARTED, SCT_MPI_UP, SCT_MPI_FINALIZED };
+enum sct_mpi_state sct_mpi_state(void);
+/* False unless MPI is up. */
+bool sct_mpi_world_place(int *rank, int *size);
+/* The first line of the library's version, to be freed; NULL without MPI. */
+char *sct_mpi_library(void);
+
+/* These keep a handle for later. While MPI is up they duplicate it, which is collective, unless
+ * it is MPI_COMM_WORLD: that cannot be freed, and ranks may come to it one by one. */
+struct sct_comm *sct_comm_keep(sct_comm_type handle);
+struct sct_comm *sct_comm_keep_fortran(int handle);
+struct sct_comm *sct_comm_world(void);
+void sct_comm_free(struct sct_comm *comm);
+
+/* `comm` if MPI is up and it is usable, else NULL. Only such a result may be passed below. */
+struct sct_comm *sct_comm_usable(struct sct_comm *comm);
+int sct_comm_rank(const struct sct_comm *comm);
+int sct_comm_size(const struct sct_comm *comm);
+
+/* Collective. The first of them on a communicator must come before any message. */
+void sct_comm_broadcast(struct sct_comm *comm, void *bytes, size_t size);
+void sct_comm_max(struct sct_comm *comm, int *values, int count);
+
+void sct_comm_send(struct sct_comm *comm, int to, const sct_bytes *bytes);
+/* Replaces the contents of `bytes`. If there is no memory for a message, it is taken all the same,
+ * so that its sender goes on, and `bytes` is left empty. */
+void sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes);
+
+#endif

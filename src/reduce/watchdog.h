@@ -1,0 +1,22 @@
+/* Says so if a report's root waits long for the other ranks. It calls no MPI. */
+#ifndef SCT_REDUCE_WATCHDOG_H
+#define SCT_REDUCE_WATCHDOG_H
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdbool.h>
+
+/* Seconds. Only tests change it. */
+extern int sct_watchdog_patience;
+
+struct sct_watchdog {
+  bool running;
+  sem_t done;
+  pthread_t thread;
+};
+
+void sct_watchdog_start(struct sct_watchdog *watchdog);
+/* Does nothing to one that is all zeros. */
+void sct_watchdog_stop(struct sct_watchdog *watchdog);
+
+#endif
