@@ -72,7 +72,8 @@ static struct sct_suspect suspect_of(struct pricing *pricing, int path,
                                      const struct sct_operation *operation) {
   struct sct_suspect suspect = {path, operation, .family = sct_family_of(operation->name)};
   suspect.covered = sct_baseline_covers(pricing->baseline, operation->name, suspect.family);
-  if (pricing->baseline && suspect.family && !suspect.covered && !pricing->gaps.model_of)
+  bool measurable = suspect.family && suspect.family->measured;
+  if (pricing->baseline && measurable && !suspect.covered && !pricing->gaps.model_of)
     pricing->gaps.model_of = operation->name;
   SCT_EACH (bin, operation->bins) {
     struct sct_demand demand = demand_of(pricing, &suspect, bin);
@@ -85,28 +86,37 @@ static bool is(const struct sct_suspect *suspect, enum sct_completion completion
   return suspect->family && suspect->family->completion == completion;
 }
 
+/* The nonblocking calls of a timer, and the time of the calls that complete them. */
+struct account {
+  struct sct_demand posted;
+  bool posts, unpriced;
+  double waited;
+};
+
+static void enter(struct account *account, const struct sct_suspect *suspect) {
+  if (is(suspect, SCT_COMPLETES)) account->waited += suspect->operation->time.sum;
+  if (!is(suspect, SCT_POSTS) && !is(suspect, SCT_POSTS_UNKNOWN)) return;
+  add_demand(&account->posted, &suspect->demand, 1);
+  account->posts = true;
+  account->unpriced |= !suspect->covered;
+}
+
 /* A profile does not say which wait completed which request. So the calls that a timer posts go
  * to its own waits, and those of timers without waits to the timers that post nothing. */
 static void pass_on_posted_calls(const struct sct_profile *profile, sct_suspects *suspects) {
-  struct account {
-    struct sct_demand posted;
-    bool posts;
-    double waited;
-  } *accounts = sct_alloc(profile->paths.count, sizeof *accounts), pool = {0};
-  SCT_EACH (suspect, *suspects) {
-    struct account *account = &accounts[suspect->path];
-    if (is(suspect, SCT_POSTS)) add_demand(&account->posted, &suspect->demand, 1);
-    account->posts |= is(suspect, SCT_POSTS);
-    if (is(suspect, SCT_COMPLETES)) account->waited += suspect->operation->time.sum;
-  }
-  for (size_t path = 0; path < profile->paths.count; path++) {
-    if (accounts[path].waited == 0) add_demand(&pool.posted, &accounts[path].posted, 1);
-    if (!accounts[path].posts) pool.waited += accounts[path].waited;
+  struct account *accounts = sct_alloc(profile->paths.count, sizeof *accounts), pool = {0};
+  SCT_EACH (suspect, *suspects) enter(&accounts[suspect->path], suspect);
+  for (const struct account *own = accounts; own < accounts + profile->paths.count; own++) {
+    if (!own->posts) pool.waited += own->waited;
+    if (own->waited > 0) continue;
+    add_demand(&pool.posted, &own->posted, 1);
+    pool.unpriced |= own->unpriced;
   }
   SCT_EACH (suspect, *suspects) {
     const struct account *from = accounts[suspect->path].posts ? &accounts[suspect->path] : &pool;
-    if (is(suspect, SCT_COMPLETES) && from->waited > 0)
-      add_demand(&suspect->demand, &from->posted, suspect->operation->time.sum / from->waited);
+    if (!is(suspect, SCT_COMPLETES) || from->waited <= 0) continue;
+    add_demand(&suspect->demand, &from->posted, suspect->operation->time.sum / from->waited);
+    suspect->covered &= !from->unpriced;
   }
   free(accounts);
 }

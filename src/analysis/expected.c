@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Smaller messages cost what this one does. */
@@ -11,6 +12,7 @@ enum { WORD_BYTES = 8 };
 /* The first match counts. */
 static const struct sct_family families[] = {
     {"MPI_Sendrecv*", "MPI_Sendrecv", SCT_PAIR, SCT_AT_ONCE},
+    {"MPI_Isendrecv*", "MPI_Sendrecv", SCT_PAIR, SCT_POSTS},
     {"MPI_I*send", "MPI_Send", SCT_PAIR, SCT_POSTS},
     {"MPI_I*recv", "MPI_Send", SCT_PAIR, SCT_POSTS},
     {"MPI_Start*", "MPI_Send", SCT_PAIR, SCT_POSTS},
@@ -36,6 +38,11 @@ static const struct sct_family families[] = {
     {"MPI_Iscatter*", "MPI_Scatter", SCT_LINEAR, SCT_POSTS},
     {"MPI_Iallgather*", "MPI_Allgather", SCT_LINEAR, SCT_POSTS},
     {"MPI_Ialltoall*", "MPI_Alltoall", SCT_LINEAR, SCT_POSTS},
+
+    {"MPI_Ineighbor*", NULL, SCT_PAIR, SCT_POSTS_UNKNOWN},
+    {"MPI_I*scan", NULL, SCT_PAIR, SCT_POSTS_UNKNOWN},
+    {"MPI_Ireduce_scatter*", NULL, SCT_PAIR, SCT_POSTS_UNKNOWN},
+    {"MPI_File_i*", NULL, SCT_PAIR, SCT_POSTS_UNKNOWN},
 
     {"MPI_*[Pp]ut", "MPI_Put", SCT_PAIR, SCT_POSTS},
     {"MPI_*[Gg]et", "MPI_Get", SCT_PAIR, SCT_POSTS},
@@ -71,8 +78,13 @@ static const struct sct_family families[] = {
 };
 
 const struct sct_family *sct_family_of(const char *function) {
+  /* A large-count call is its plain twin, and making a persistent request moves nothing. */
+  char name[64];
+  int length = (int)strnlen(function, sizeof name) - (fnmatch("MPI_*_c", function, 0) == 0 ? 2 : 0);
+  snprintf(name, sizeof name, "%.*s", length, function);
+  if (fnmatch("MPI_*_init", name, 0) == 0) return NULL;
   for (size_t i = 0; i < SCT_LENGTH(families); i++)
-    if (fnmatch(families[i].pattern, function, 0) == 0) return &families[i];
+    if (fnmatch(families[i].pattern, name, 0) == 0) return &families[i];
   return NULL;
 }
 
@@ -97,7 +109,7 @@ static bool has(const struct sct_baseline *baseline, const char *operation) {
 
 bool sct_baseline_covers(const struct sct_baseline *baseline, const char *function,
                          const struct sct_family *family) {
-  if (!baseline || !family) return false;
+  if (!baseline || !family || family->completion == SCT_POSTS_UNKNOWN) return false;
   if (family->measured) return has(baseline, family->measured);
   return has(baseline, strncmp(function, "MPI_", 4) == 0 ? "MPI_Send" : "shmem_putmem");
 }

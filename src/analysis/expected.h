@@ -9,14 +9,15 @@ enum sct_growth { SCT_PAIR, SCT_TREE /* log P */, SCT_LINEAR /* P - 1 */ };
 
 enum sct_completion {
   SCT_AT_ONCE,
-  SCT_POSTS,     /* a later call may bear its cost */
-  SCT_COMPLETES, /* it may bear the cost of earlier calls */
+  SCT_POSTS,         /* a later call may bear its cost */
+  SCT_POSTS_UNKNOWN, /* the same, but no baseline measures that cost */
+  SCT_COMPLETES,     /* it may bear the cost of earlier calls */
 };
 
 /* Functions that cost alike. */
 struct sct_family {
   const char *pattern;  /* for fnmatch */
-  const char *measured; /* the operation of a baseline that stands for them; NULL if free */
+  const char *measured; /* the operation of a baseline that stands for them; or NULL */
   enum sct_growth growth;
   enum sct_completion completion;
 };

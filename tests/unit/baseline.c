@@ -92,6 +92,7 @@ static const struct {
 
 static const struct { const char *function, *measured; } relatives[] = {
     {"MPI_Sendrecv_replace", "MPI_Sendrecv"},
+    {"MPI_Allreduce_c", "MPI_Allreduce"},
     {"MPI_Get_accumulate", "MPI_Accumulate"},
     {"shmem_ctx_long_iput", "shmem_putmem"},
     {"shmem_ptrdiff_g", "shmem_getmem"},
@@ -168,6 +169,7 @@ START_TEST(knows_nothing_of_what_was_not_measured) {
   struct sct_baseline *baseline = parse(table);
   ck_assert(isnan(sct_expect(baseline, sct_family_of("MPI_Bcast"), 8, 2, false).time));
   ck_assert_ptr_null(sct_family_of("MPI_File_write"));
+  ck_assert_ptr_null(sct_family_of("MPI_Gather_init"));
   ck_assert(sct_baseline_covers(baseline, "MPI_Wait", sct_family_of("MPI_Wait")));
   ck_assert(!sct_baseline_covers(baseline, "shmem_quiet", sct_family_of("shmem_quiet")));
   sct_baseline_free(baseline);

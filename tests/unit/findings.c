@@ -155,8 +155,13 @@ START_TEST(a_wait_bears_the_cost_of_what_was_posted) {
   book(post, "MPI_Irecv", "point2point", 1000, 1 << 20, TIMES(0, 0, 0, 0));
   book(wait, "MPI_Waitall", "wait", 1000, 0, TIMES(1.5, 1.5, 1.5, 1.5));
   find(true, 0);
-  profile.paths.at[wait].operations.at[_i].time.sum = 16;
+  struct sct_spread *time = &profile.paths.at[wait].operations.at[_i].time;
+  time->sum = 16;
+  time->max = 11.5;
   assert_near(find(true, 1)->excess, 12);
+  /* With a request of unknown cost among them, only the ranks are left to go by. */
+  book(post, "MPI_File_iwrite", "file io", 1, 8, TIMES(0, 0, 0, 0));
+  ck_assert_int_eq(find(true, 1)->method, SCT_BY_RANKS);
 }
 END_TEST
 
