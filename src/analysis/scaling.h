@@ -4,6 +4,7 @@
 #define SCT_ANALYSIS_SCALING_H
 
 #include "analysis/efficiency.h"
+#include "analysis/match.h"
 
 /* Each compares a run with the first. All but the speed-up are fractions, which may pass 1. */
 enum sct_scalability {
@@ -28,7 +29,8 @@ struct sct_scaling_run {
 };
 
 /* A line of the table. The lines are a tree of fractions in preorder, with global efficiency at
- * depth 0; each is the product of its children. */
+ * depth 0; each is the product of its children. Where that is not known, the speed-up over the
+ * ideal one comes first. */
 struct sct_scaling_line {
   const char *label; /* "Global efficiency" */
   int depth;
@@ -38,12 +40,13 @@ struct sct_scaling_line {
 /* What a timer, without its children, costs the last run beyond ideal scaling. */
 struct sct_scaling_limit {
   char *name;        /* its path: "step > halo" */
-  double first_time; /* its own time in the first run, as a mean over all ranks */
+  double first_time; /* its own time in the first run, on the rank that others wait for */
   double last_time;  /* and in the last */
   double lost;       /* last_time less what ideal scaling would leave of first_time */
   double share;      /* lost, over the last run's time */
   double imbalance;  /* its longest rank's time over the mean, in the last run */
   int slowest_rank;
+  bool waiting; /* it is known to be mostly waiting, so its slowest rank is no culprit */
 };
 
 struct sct_scaling {
@@ -54,7 +57,15 @@ struct sct_scaling {
   SCT_ARRAY(struct sct_scaling_run) runs;     /* fewest CPUs first; counts may repeat */
   SCT_ARRAY(struct sct_scaling_line) lines;   /* those known for at least one run */
   SCT_ARRAY(struct sct_scaling_limit) limits; /* those that lose time, worst first */
-  SCT_ARRAY(char *) notes;                    /* sentences: what is missing, and how to get it */
+  sct_sentences notes;                        /* sentences: what is missing, and how to get it */
 };
+
+enum sct_scaling_kind { SCT_UNSTATED, SCT_STRONG, SCT_WEAK };
+
+/* Fills `scaling` from `count` runs, at least one, which must outlive it. `timer` is a name, a
+ * path, or NULL for the whole run. Returns NULL, or the cause of a failure, to be freed. */
+char *sct_scaling_of(struct sct_scaling *scaling, const struct sct_named_run *runs, size_t count,
+                     enum sct_scaling_kind kind, const char *timer);
+void sct_scaling_free(struct sct_scaling *scaling);
 
 #endif
