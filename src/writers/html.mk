@@ -4,6 +4,7 @@ src_libmodel_la_SOURCES += \
   src/writers/cube/layout.c src/writers/cube/values.c \
   src/writers/html/heat.c src/writers/html/heat.h \
   src/writers/html/page.c src/writers/html/page.h \
+  src/writers/html/report_page.c \
   src/writers/thread_totals.c src/writers/thread_totals.h
 src_libcli_la_SOURCES += src/writers/html.h src/writers/html/scaling_page.c
 
@@ -27,3 +28,10 @@ src/writers/html/report_template.c: $(PAGE_SOURCES)
 	$(AM_V_GEN)page=report; $(EMBED_PAGE)
 src/writers/html/scaling_template.c: $(PAGE_SOURCES)
 	$(AM_V_GEN)page=scaling; $(EMBED_PAGE)
+
+check_PROGRAMS += tests/bench/large_report
+tests_bench_large_report_LDADD = src/libmodel.la
+BENCHMARKS += tests/bench/large_report
+
+E2E_TESTS += tests/e2e/test_cube.py tests/e2e/test_report_page.py tests/e2e/test_scaling_page.py
+EXTRA_DIST += tests/e2e/browser.py tests/e2e/made_up.py
