@@ -19,6 +19,7 @@ BENCHMARKS =
 
 include src/library.mk
 include src/cli/cli.mk
+include src/writers/summary.mk
 include src/writers/hdf5.mk
 include src/writers/html.mk
 include src/cli/compare.mk

@@ -27,9 +27,11 @@ struct sct_factor_name {
 };
 extern const struct sct_factor_name sct_factor_names[SCT_FACTORS];
 
-/* Fractions; NAN where not measured. */
+/* NAN where not measured. */
 struct sct_efficiency {
-  double of[SCT_FACTORS];
+  double of[SCT_FACTORS]; /* fractions */
+  double
+      lost[SCT_FACTORS]; /* seconds of the average CPU; a factor's is the sum of its children's */
 };
 
 struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path);
@@ -41,10 +43,17 @@ struct sct_factor_node {
 };
 size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes);
 
+/* The factor of that tree, not split further, that loses most; SCT_FACTORS if none is known. */
+enum sct_factor sct_largest_loss(const struct sct_profile *profile,
+                                 const struct sct_efficiency *efficiency);
+
 /* How to get a factor that is NAN, such as "set SCT_IDEAL_NETWORK=1 or use sct run --ideal". */
 const char *sct_how_to_measure(const struct sct_profile *profile, enum sct_factor factor);
 
 /* The path whose efficiencies stand for the run: "(program)", or else the longest; -1 if none. */
 int sct_main_path(const struct sct_profile *profile);
+
+/* The path's time, had its ranks and threads shared the work evenly. */
+double sct_balanced_time(const struct sct_path *path);
 
 #endif
