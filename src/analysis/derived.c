@@ -31,6 +31,13 @@ static const struct recipe {
     {"branch_miss_ratio", "Branch misses", FRACTION, "PAPI_BR_MSP", "PAPI_BR_INS", NULL},
 };
 
+const char *sct_derived_label(size_t index) {
+  for (size_t i = 0; i < SCT_LENGTH(recipes); i++)
+    if ((!i || strcmp(recipes[i].key, recipes[i - 1].key) != 0) && index-- == 0)
+      return recipes[i].label;
+  return NULL;
+}
+
 double sct_event_sum(const struct sct_profile *profile, const sct_tallies *tallies,
                      const char *role) {
   size_t length = strlen(role);

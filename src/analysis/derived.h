@@ -19,6 +19,9 @@ struct sct_derived {
 size_t sct_derive(const struct sct_profile *profile, const sct_tallies *tallies, double elapsed,
                   double thread_time, struct sct_derived metrics[SCT_MOST_DERIVED]);
 
+/* The labels of all metrics, in the order of sct_derive; NULL past the last. */
+const char *sct_derived_label(size_t index);
+
 /* The sum of the event whose name ends in `role`, such as "PAPI_TOT_INS"; NAN if there is none. */
 double sct_event_sum(const struct sct_profile *profile, const sct_tallies *tallies,
                      const char *role);

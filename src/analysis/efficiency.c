@@ -27,7 +27,7 @@ static double between(double least, double value, double most) {
 static void step(struct sct_efficiency *efficiency, enum sct_factor factor, double from,
                  double to) {
   efficiency->of[factor] = from > 0 ? to / from : NAN;
-  efficiency->lost[factor] = from > 0 ? from - to : NAN;
+  efficiency->lost[factor] = from - to;
 }
 
 struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path) {
@@ -91,20 +91,16 @@ size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_facto
   return SCT_LENGTH(plain) - (mpi ? 0 : 2);
 }
 
-enum sct_factor sct_largest_loss(const struct sct_profile *profile,
-                                 const struct sct_efficiency *efficiency) {
+size_t sct_leaf_factors(const struct sct_profile *profile, const struct sct_efficiency *efficiency,
+                        enum sct_factor *leaves) {
   const struct sct_factor_node *nodes;
-  size_t count = sct_factor_tree(profile, &nodes);
-  const double *lost = efficiency->lost;
-  enum sct_factor largest = SCT_FACTORS;
+  size_t count = sct_factor_tree(profile, &nodes), found = 0;
   for (size_t i = 1; i < count; i++) {
-    enum sct_factor factor = nodes[i].factor;
-    bool split =
-        i + 1 < count && nodes[i + 1].depth > nodes[i].depth && !isnan(lost[nodes[i + 1].factor]);
-    if (split || isnan(lost[factor])) continue;
-    if (largest == SCT_FACTORS || lost[factor] > lost[largest]) largest = factor;
+    bool split = i + 1 < count && nodes[i + 1].depth > nodes[i].depth &&
+                 !isnan(efficiency->lost[nodes[i + 1].factor]);
+    if (!split && !isnan(efficiency->lost[nodes[i].factor])) leaves[found++] = nodes[i].factor;
   }
-  return largest;
+  return found;
 }
 
 const char *sct_how_to_measure(const struct sct_profile *profile, enum sct_factor factor) {

@@ -43,9 +43,10 @@ struct sct_factor_node {
 };
 size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes);
 
-/* The factor of that tree, not split further, that loses most; SCT_FACTORS if none is known. */
-enum sct_factor sct_largest_loss(const struct sct_profile *profile,
-                                 const struct sct_efficiency *efficiency);
+/* Fills `leaves` with the factors of that tree that are known and not split further, and returns
+ * how many. Their product is the parallel efficiency. */
+size_t sct_leaf_factors(const struct sct_profile *profile, const struct sct_efficiency *efficiency,
+                        enum sct_factor *leaves);
 
 /* How to get a factor that is NAN, such as "set SCT_IDEAL_NETWORK=1 or use sct run --ideal". */
 const char *sct_how_to_measure(const struct sct_profile *profile, enum sct_factor factor);

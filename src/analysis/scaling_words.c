@@ -10,10 +10,8 @@ static const double good = 0.9, uneven = 1.1;
 
 /* Frees `sentence`. */
 static void append(char **text, char *sentence) {
-  char *longer = *text ? sct_format("%s %s", *text, sentence) : sct_copy(sentence);
-  free(*text);
+  sct_append(text, " %s", sentence);
   free(sentence);
-  *text = longer;
 }
 
 static const char *plural(int count) { return count == 1 ? "" : "s"; }

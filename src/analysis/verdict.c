@@ -31,42 +31,38 @@ double sct_run_length(const struct sct_profile *profile) {
   return length;
 }
 
-/* Frees both. */
-static char *join(char *first, char *second) {
-  char *text = sct_format("%s%s", first, second);
-  free(first);
-  free(second);
-  return text;
-}
-
 static bool is_program(const struct sct_path *path) {
   return strcmp(path->name, SCT_PROGRAM_TIMER) == 0;
 }
 
 /* With its parent or its context, if another timer has the same name. */
-static char *name_of(const struct sct_profile *profile, const struct sct_path *timer) {
-  SCT_EACH (other, profile->paths) {
-    if (other == timer || other->name != timer->name || !other->time.count) continue;
-    const char *context = profile->contexts.at[timer->context].name;
-    if (other->context != timer->context)
-      return sct_format("'%s' (context '%s')", timer->name, context);
-    if (timer->parent >= 0 && !is_program(&profile->paths.at[timer->parent]))
-      return sct_format("'%s' (under '%s')", timer->name, profile->paths.at[timer->parent].name);
+static void say_timer(char **text, const struct sct_profile *profile,
+                      const struct sct_path *timer) {
+  bool in_context = false, elsewhere = false;
+  SCT_EACH (other, profile->paths)
+    if (other != timer && other->name == timer->name && other->time.count)
+      *(other->context == timer->context ? &in_context : &elsewhere) = true;
+  sct_append(text, "'%s'", timer->name);
+  if (in_context && timer->parent >= 0)
+    sct_append(text, " (under '%s')", profile->paths.at[timer->parent].name);
+  else if (elsewhere)
+    sct_append(text, " (context '%s')", profile->contexts.at[timer->context].name);
+}
+
+/* "thread 1 of rank 3 on node7", or as much of it as tells something. */
+static void say_who(char **text, const struct sct_profile *profile, const struct sct_path *timer,
+                    int rank, int thread) {
+  if (profile->run.ranks == 1) {
+    sct_append(text, "thread %d", thread < 0 ? 0 : thread);
+    return;
   }
-  return sct_format("'%s'", timer->name);
+  if (thread >= 0) sct_append(text, "thread %d of ", thread);
+  sct_append(text, "rank %d", rank);
+  if (profile->hosts.count != 1 && rank == timer->time.max_rank && timer->slowest_host)
+    sct_append(text, " on %s", timer->slowest_host);
 }
 
-/* "thread 1 of rank 3 on node7", with as much of it as tells something. */
-static char *place_of(const struct sct_profile *profile, const struct sct_path *timer, int rank,
-                      int thread) {
-  if (profile->run.ranks == 1) return sct_format("thread %d", thread < 0 ? 0 : thread);
-  char *text =
-      thread < 0 ? sct_format("rank %d", rank) : sct_format("thread %d of rank %d", thread, rank);
-  bool host = profile->hosts.count > 1 && rank == timer->time.max_rank && timer->slowest_host;
-  return host ? join(text, sct_format(" on %s", timer->slowest_host)) : text;
-}
-
-static char *hottest(const struct sct_profile *profile) {
+static void say_hottest(char **text, const struct sct_profile *profile) {
   const struct sct_path *timer = NULL;
   bool has_own_timers = false;
   SCT_EACH (path, profile->paths) {
@@ -75,14 +71,19 @@ static char *hottest(const struct sct_profile *profile) {
     if (!timer || path->self > timer->self) timer = path;
   }
   double length = sct_run_length(profile);
-  if (!timer) return sct_copy("No timer ran.");
-  if (!has_own_timers || !(timer->self > 0))
-    return sct_format("The run took %s.", sct_duration(length).text);
-  double self = timer->self / timer->time.count;
-  char *place = is_program(timer) ? sct_copy("code outside all timers") : name_of(profile, timer);
-  return join(
-      join(sct_copy("Most time goes to "), place),
-      sct_format(": %s, %s of the run.", sct_duration(self).text, sct_percent(self / length).text));
+  if (!timer) {
+    sct_append(text, "No timer ran.");
+  } else if (!has_own_timers || !(timer->self > 0)) {
+    sct_append(text, "The run took %s.", sct_duration(length).text);
+  } else {
+    double self = timer->self / timer->time.count;
+    sct_append(text, "The most time is spent %s", is_program(timer) ? "outside all timers" : "in ");
+    if (!is_program(timer)) say_timer(text, profile, timer);
+    if (!is_program(timer) && self < 0.99 * sct_spread_mean(&timer->time))
+      sct_append(text, ", outside its children");
+    sct_append(text, ": %s%s, %s of the run.", sct_duration(self).text,
+               timer->time.count > 1 ? " per rank" : "", sct_percent(self / length).text);
+  }
 }
 
 static double excess_of(const struct sct_path *path) {
@@ -109,18 +110,16 @@ static const struct sct_path *most_uneven(const struct sct_profile *profile) {
   return found;
 }
 
-static char *imbalance(const struct sct_profile *profile, const struct sct_path *timer) {
-  char *name = name_of(profile, timer);
-  char *place = place_of(profile, timer, timer->time.max_rank, timer->slowest_thread);
-  char *text =
-      sct_format(" The largest imbalance is in %s: %s takes %s against a mean of %s, so up to %s "
-                 "(%s of the run) is at stake.",
-                 name, place, sct_duration(timer->time.max).text,
-                 sct_duration(sct_balanced_time(timer)).text, sct_duration(excess_of(timer)).text,
-                 sct_percent(excess_of(timer) / sct_run_length(profile)).text);
-  free(name);
-  free(place);
-  return text;
+static void say_imbalance(char **text, const struct sct_profile *profile) {
+  const struct sct_path *timer = most_uneven(profile);
+  if (!timer) return;
+  sct_append(text, " The largest imbalance is in ");
+  say_timer(text, profile, timer);
+  sct_append(text, ": ");
+  say_who(text, profile, timer, timer->time.max_rank, timer->slowest_thread);
+  sct_append(text, " takes %s against a mean of %s, so up to %s is at stake.",
+             sct_duration(timer->time.max).text, sct_duration(sct_balanced_time(timer)).text,
+             sct_duration(excess_of(timer)).text);
 }
 
 static bool is_between_ranks(enum sct_factor factor) {
@@ -156,51 +155,64 @@ static const struct sct_path *place_of_loss(const struct sct_profile *profile, i
   return found;
 }
 
-/* A sentence on who or what is behind the loss, if that is known. */
-static char *culprit(const struct sct_profile *profile, const struct sct_path *timer,
-                     enum sct_factor factor) {
-  char *place = NULL;
-  if (is_between_ranks(factor) && !isnan(timer->usage.outside_max))
-    place = place_of(profile, timer, timer->usage.busiest_rank, SCT_SERIAL_PHASE);
-  else if (factor == SCT_OPENMP_LOAD_BALANCE && timer->slowest_thread >= 0)
-    place = place_of(profile, timer, timer->time.max_rank, timer->slowest_thread);
-  if (place) return join(join(sct_copy(" The slowest is "), place), sct_copy("."));
-  if (is_between_ranks(factor) || factor >= SCT_OPENMP_PARALLEL) return sct_copy("");
+static void say_operation(char **text, const struct sct_profile *profile,
+                          const struct sct_path *timer, enum sct_factor factor) {
   const struct sct_operation *longest = NULL;
   SCT_EACH (operation, timer->operations)
     if (!longest || operation->time.sum > longest->time.sum) longest = operation;
   /* Operations belong to the innermost timer, so these may be a small part of the loss. */
   double lost = part_of_loss(profile, timer, timer, factor) * timer->time.count;
-  if (!longest || longest->time.sum < most * lost) return sct_copy("");
-  return sct_format(" Most of the time is in %s.", longest->name);
+  if (longest && longest->time.sum >= most * lost)
+    sct_append(text, " The longest operation there is %s.", longest->name);
 }
 
-static char *largest_loss(const struct sct_profile *profile, int whole, enum sct_factor factor,
-                          double lost) {
+static void say_loss(char **text, const struct sct_profile *profile, int whole,
+                     enum sct_factor factor, double lost) {
   const struct sct_path *timer = place_of_loss(profile, whole, factor, lost);
-  char *text = sct_format(" The largest loss is %s", losses[factor]);
-  if (!is_program(timer))
-    text = join(join(text, sct_copy(timer == &profile->paths.at[whole] ? " in " : ", mostly in ")),
-                name_of(profile, timer));
-  text = join(text, sct_format(": %s at stake, %s of the run.", sct_duration(lost).text,
-                               sct_percent(lost / sct_run_length(profile)).text));
-  return join(text, culprit(profile, timer, factor));
+  sct_append(text, "The largest loss is %s", losses[factor]);
+  if (!is_program(timer)) {
+    sct_append(text, timer == &profile->paths.at[whole] ? " in " : ", mostly in ");
+    say_timer(text, profile, timer);
+  }
+  sct_append(text, ": %s at stake, %s of the run.", sct_duration(lost).text,
+             sct_percent(lost / sct_run_length(profile)).text);
+  bool rank = is_between_ranks(factor) && !isnan(timer->usage.outside_max);
+  bool thread = factor == SCT_OPENMP_LOAD_BALANCE && timer->slowest_thread >= 0;
+  if (rank || thread) {
+    sct_append(text, " The slowest is ");
+    say_who(text, profile, timer, rank ? timer->usage.busiest_rank : timer->time.max_rank,
+            rank ? SCT_SERIAL_PHASE : timer->slowest_thread);
+    sct_append(text, ".");
+  } else if (!is_between_ranks(factor) && factor < SCT_OPENMP_PARALLEL) {
+    say_operation(text, profile, timer, factor);
+  }
+}
+
+/* False if the run has no efficiencies to speak of. */
+static bool say_efficiency(char **text, const struct sct_profile *profile) {
+  int whole = sct_main_path(profile);
+  if (whole < 0 || profile->paths.at[whole].usage.cpus < 2) return false;
+  struct sct_efficiency efficiency = sct_efficiency_of(profile, whole);
+  enum sct_factor leaves[SCT_FACTORS];
+  size_t count = sct_leaf_factors(profile, &efficiency, leaves);
+  if (!count || isnan(efficiency.of[SCT_PARALLEL])) return false;
+  enum sct_factor worst = leaves[0];
+  for (size_t i = 1; i < count; i++)
+    if (efficiency.lost[leaves[i]] > efficiency.lost[worst]) worst = leaves[i];
+  sct_append(text, "Parallel efficiency is %s. ", sct_percent(efficiency.of[SCT_PARALLEL]).text);
+  if (efficiency.lost[worst] > notable * sct_run_length(profile)) {
+    say_loss(text, profile, whole, worst, efficiency.lost[worst]);
+  } else {
+    sct_append(text, "No loss exceeds %.0f%% of the run. ", 100 * notable);
+    say_hottest(text, profile);
+  }
+  return true;
 }
 
 char *sct_verdict(const struct sct_profile *profile) {
-  int whole = sct_main_path(profile);
-  if (whole >= 0 && profile->paths.at[whole].usage.cpus > 1) {
-    struct sct_efficiency efficiency = sct_efficiency_of(profile, whole);
-    enum sct_factor factor = sct_largest_loss(profile, &efficiency);
-    if (factor != SCT_FACTORS && !isnan(efficiency.of[SCT_PARALLEL])) {
-      char *text =
-          sct_format("Parallel efficiency is %s.", sct_percent(efficiency.of[SCT_PARALLEL]).text);
-      if (efficiency.lost[factor] > notable * sct_run_length(profile))
-        return join(text, largest_loss(profile, whole, factor, efficiency.lost[factor]));
-      return join(join(text, sct_format(" No loss exceeds %.0f%% of the run. ", 100 * notable)),
-                  hottest(profile));
-    }
-  }
-  const struct sct_path *timer = most_uneven(profile);
-  return timer ? join(hottest(profile), imbalance(profile, timer)) : hottest(profile);
+  char *text = sct_copy("");
+  if (say_efficiency(&text, profile)) return text;
+  say_hottest(&text, profile);
+  say_imbalance(&text, profile);
+  return text;
 }

@@ -40,6 +40,18 @@ char *sct_format(const char *format, ...) {
   return checked(length < 0 ? NULL : text);
 }
 
+void sct_append(char **text, const char *format, ...) {
+  char *more;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&more, format, arguments);
+  va_end(arguments);
+  char *longer = sct_format("%s%s", *text, (char *)checked(length < 0 ? NULL : more));
+  free(more);
+  free(*text);
+  *text = longer;
+}
+
 void *sct_array_extend(void *at, size_t *count, size_t *room, size_t more, size_t size) {
   char *elements;
   memcpy(&elements, at, sizeof elements);

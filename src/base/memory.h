@@ -22,6 +22,9 @@ void *sct_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 char *sct_copy(const char *text) __attribute__((returns_nonnull));
 char *sct_format(const char *format, ...) SCT_PRINTF(1, 2) __attribute__((returns_nonnull));
 
+/* Lengthens `*text`, which is one of those. */
+void sct_append(char **text, const char *format, ...) SCT_PRINTF(2, 3);
+
 /* A growing array. All zeros is an empty one; free(array.at) releases it. */
 #define SCT_ARRAY(type)                                                                            \
   struct {                                                                                         \

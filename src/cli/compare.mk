@@ -10,7 +10,6 @@ src_libcli_la_SOURCES += \
   src/writers/comparisons.h \
   src/writers/diff_json.c \
   src/writers/diff_text.c \
-  src/writers/document.c src/writers/document.h \
   src/writers/scaling_csv.c \
   src/writers/scaling_text.c
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* One index serves every table. Names are aligned, so the kind fits in their lowest bits. */
@@ -168,6 +169,13 @@ int sct_profile_find_context(const struct sct_profile *profile, const char *name
 int sct_profile_program(const struct sct_profile *profile) {
   int path = sct_profile_find_path(profile, 0, -1, SCT_PROGRAM_TIMER);
   return path >= 0 && profile->paths.at[path].time.count ? path : -1;
+}
+
+char *sct_attribute_text(const struct sct_attribute *attribute) {
+  if (attribute->type == SCT_STRING) return sct_copy(attribute->text ? attribute->text : "");
+  if (attribute->type == SCT_INT || attribute->type == SCT_LONG)
+    return sct_format("%" PRId64, attribute->integer);
+  return sct_format("%.*g", attribute->type == SCT_FLOAT ? 7 : 15, attribute->real);
 }
 
 int *sct_path_chain(const struct sct_profile *profile, int path) {

@@ -168,6 +168,9 @@ int sct_profile_find_context(const struct sct_profile *profile, const char *name
 /* The path of SCT_PROGRAM_TIMER, or -1. */
 int sct_profile_program(const struct sct_profile *profile);
 
+/* Its value for people, to be freed. */
+char *sct_attribute_text(const struct sct_attribute *attribute);
+
 /* The paths from the top down to `path`: depth + 1 indices, to be freed. */
 int *sct_path_chain(const struct sct_profile *profile, int path);
 /* Their names, joined by `separator`, to be freed. */

@@ -7,7 +7,6 @@
 #include "writers/html/page.h"
 #include "writers/writer.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 struct page {
@@ -51,13 +50,9 @@ static void print_run(struct sct_json *json, const struct sct_profile *profile) 
 static void print_attributes(struct sct_json *json, const struct sct_profile *profile) {
   sct_json_open(json, "attributes", '[');
   SCT_EACH (attribute, profile->attributes) {
-    char number[32];
-    if (attribute->type == SCT_INT || attribute->type == SCT_LONG)
-      snprintf(number, sizeof number, "%" PRId64, attribute->integer);
-    else
-      snprintf(number, sizeof number, "%.*g", attribute->type == SCT_FLOAT ? 7 : 15,
-               attribute->real);
-    print_pair(json, attribute->key, attribute->type == SCT_STRING ? attribute->text : number);
+    char *text = sct_attribute_text(attribute);
+    print_pair(json, attribute->key, text);
+    free(text);
   }
   sct_json_close(json, ']');
 }
