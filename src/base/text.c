@@ -134,6 +134,7 @@ static struct sct_label three_digits(double value, const char *prefix, const cha
 
 struct sct_label sct_duration(double seconds) {
   static const char *const prefixes[] = {"", "m", "u", "n"};
+  if (fabs(seconds) < 5e-12) seconds = 0; /* what rounding leaves of a difference */
   size_t step = 0;
   for (; step + 1 < SCT_LENGTH(prefixes) && seconds != 0 && fabs(seconds) < 0.9995; step++)
     seconds *= 1000;
