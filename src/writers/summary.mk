@@ -8,3 +8,13 @@ src_libmodel_la_SOURCES += \
   src/writers/summary/outline.c src/writers/summary/outline.h \
   src/writers/summary/summary.c src/writers/summary/summary.h \
   src/writers/summary/timers.c
+
+UNIT_TESTS += tests/unit/efficiency tests/unit/summary tests/unit/verdict
+tests_unit_efficiency_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_efficiency_LDADD = $(UNIT_LIBS)
+tests_unit_summary_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_summary_LDADD = $(UNIT_LIBS)
+tests_unit_verdict_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_verdict_LDADD = $(UNIT_LIBS)
+
+EXTRA_DIST += doc/efficiency.md tests/unit/made_up_paths.h

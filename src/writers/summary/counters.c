@@ -25,14 +25,14 @@ static char *begin_table(struct sct_document *document, const struct sct_profile
                          const char *const *own, size_t own_count) {
   size_t metrics = 0;
   while (sct_derived_label(metrics)) metrics++;
-  size_t count = own_count + metrics + 1 + 2 * profile->counters.count;
+  size_t count = own_count + metrics + 1 + profile->counters.count;
   char *columns = memset(sct_alloc(count + 1, 1), 'r', count);
   columns[0] = 'l';
   sct_document_begin_table(document, columns);
   for (size_t i = 0; i < own_count; i++) sct_document_cells(document, own[i], NULL);
   sct_document_cells(document, "Useful IPC", NULL);
   for (size_t i = 0; i < metrics; i++) sct_document_cells(document, sct_derived_label(i), NULL);
-  SCT_EACH (counter, profile->counters) sct_document_cells(document, counter->name, "per s", NULL);
+  SCT_EACH (counter, profile->counters) sct_document_cells(document, counter->name, NULL);
   return columns;
 }
 
@@ -52,10 +52,12 @@ static void count_cells(struct sct_document *document, const struct sct_profile 
   }
   for (int counter = 0; counter < (int)profile->counters.count; counter++) {
     const struct sct_tally *tally = sct_tallies_find(counts.tallies, counter);
-    sct_document_cells(
-        document, tally ? sct_quantity(tally->sum, "").text : "",
-        tally && counts.elapsed > 0 ? sct_quantity(tally->sum / counts.elapsed, "").text : "",
-        NULL);
+    if (tally)
+      sct_document_cell(
+          document, "%s %9s", sct_quantity(tally->sum, "").text,
+          sct_quantity(counts.elapsed > 0 ? tally->sum / counts.elapsed : NAN, "/s").text);
+    else
+      sct_document_cells(document, "", NULL);
   }
 }
 

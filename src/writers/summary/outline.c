@@ -63,13 +63,13 @@ static void add_context(struct sct_outline *outline, const struct sct_profile *p
   int first = context->first_rank, last = context->last_rank;
   char **label = &SCT_PUSH(outline->rows)->label;
   if (context->size >= profile->run.ranks || first > last)
-    *label = sct_format("%s:", context->name);
+    *label = sct_format("Context %s", context->name);
   else if (first == last)
-    *label = sct_format("%s, rank %d:", context->name, first);
+    *label = sct_format("Context %s, rank %d", context->name, first);
   else if (last - first + 1 == context->size)
-    *label = sct_format("%s, ranks %d-%d:", context->name, first, last);
+    *label = sct_format("Context %s, ranks %d-%d", context->name, first, last);
   else
-    *label = sct_format("%s, %d ranks from %d:", context->name, context->size, first);
+    *label = sct_format("Context %s, %d ranks from %d", context->name, context->size, first);
 }
 
 static void add_left_out(struct sct_outline *outline, const struct node *node, int depth,
