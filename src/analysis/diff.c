@@ -105,7 +105,8 @@ static void collect_facts(facts *all, const struct sct_profile *profile, enum sc
   *SCT_PUSH(*all) = (struct fact){true, "ranks", side, sct_format("%d", run->ranks)};
   *SCT_PUSH(*all) = (struct fact){true, "threads", side, sct_format("%d", run->threads)};
   for (size_t i = 0; i < SCT_LENGTH(texts); i++)
-    if (texts[i][1]) *SCT_PUSH(*all) = (struct fact){true, texts[i][0], side, sct_copy(texts[i][1])};
+    if (texts[i][1])
+      *SCT_PUSH(*all) = (struct fact){true, texts[i][0], side, sct_copy(texts[i][1])};
   SCT_EACH (attribute, profile->attributes)
     *SCT_PUSH(*all) = (struct fact){false, attribute->key, side, attribute_text(attribute)};
 }

@@ -21,7 +21,7 @@ struct sct_reading {
 };
 
 struct sct_match {
-  struct sct_profile timers; /* the contexts and paths of all runs, without values */
+  struct sct_profile timers;     /* the contexts and paths of all runs, without values */
   struct sct_reading **readings; /* by run, then by path of `timers` */
   int **keys;                    /* by run, then by its own path: the path of `timers` */
   size_t runs;

@@ -75,7 +75,8 @@ static char *choose_named(const struct sct_match *match, const struct sct_named_
     return error;
   }
   int lacking = run_without(match, *timer);
-  return lacking < 0 ? NULL : sct_format("%s: the timer '%s' did not run", runs[lacking].file, name);
+  return lacking < 0 ? NULL
+                     : sct_format("%s: the timer '%s' did not run", runs[lacking].file, name);
 }
 
 char *sct_scaling_timer(const struct sct_match *match, const struct sct_named_run *runs,

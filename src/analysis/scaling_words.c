@@ -24,7 +24,8 @@ static char *assumption(const struct sct_scaling *scaling, enum sct_scaling_kind
 
 static char *speed(const struct sct_scaling *scaling) {
   const struct sct_scaling_run *first = scaling->runs.at, *last = first + scaling->runs.count - 1;
-  const char *quote = scaling->timer ? "'" : "", *name = scaling->timer ? scaling->timer : "the run";
+  const char *quote = scaling->timer ? "'" : "",
+             *name = scaling->timer ? scaling->timer : "the run";
   char *text = sct_format("On %d CPU%s, %s%.80s%s takes %s.", last->cpus, plural(last->cpus), quote,
                           name, quote, sct_duration(last->time).text);
   if (last != first && !isnan(last->of[SCT_SPEEDUP]))
@@ -114,8 +115,8 @@ static void note_doubts(struct sct_scaling *scaling) {
         "No run has other than %d CPU%s, so this shows no scaling; add runs of other sizes.",
         first->cpus, plural(first->cpus));
   else if (first->cpus == first[1].cpus)
-    *SCT_PUSH(scaling->notes) = sct_format("Several runs have the fewest CPUs; %s is the reference.",
-                                           first->file);
+    *SCT_PUSH(scaling->notes) =
+        sct_format("Several runs have the fewest CPUs; %s is the reference.", first->file);
   /* Unlike time, instructions do not grow with contention, so they tell the size of the problem. */
   if (last->ideal_speedup >= 2 && !scaling->weak &&
       last->of[SCT_INSTRUCTION] < 1.2 / last->ideal_speedup)
@@ -123,9 +124,9 @@ static void note_doubts(struct sct_scaling *scaling) {
         sct_copy("The instructions grow with the CPUs, as in a study for --weak.");
   int ranks = last->path < 0 ? 0 : last->profile->paths.at[last->path].time.count;
   if (ranks && ranks < last->profile->run.ranks && !isnan(last->efficiency.of[SCT_PARALLEL]))
-    *SCT_PUSH(scaling->notes) =
-        sct_format("In %s the timer ran on %d of %d ranks, and its efficiencies are of those alone.",
-                   last->file, ranks, last->profile->run.ranks);
+    *SCT_PUSH(scaling->notes) = sct_format(
+        "In %s the timer ran on %d of %d ranks, and its efficiencies are of those alone.",
+        last->file, ranks, last->profile->run.ranks);
 }
 
 void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind) {

@@ -4,17 +4,11 @@
 #include <signal.h>
 #include <time.h>
 
-static _Thread_local bool starting;
-
-bool sct_starting_background(void) { return starting; }
-
 bool sct_start_background(pthread_t *thread, void *(*work)(void *), void *argument) {
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  starting = true;
   bool started = pthread_create(thread, NULL, work, argument) == 0;
-  starting = false;
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   return started;
 }

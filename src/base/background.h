@@ -8,8 +8,6 @@
 
 /* The thread takes none of the program's signals. */
 bool sct_start_background(pthread_t *thread, void *(*work)(void *), void *argument);
-/* True on a thread that sct_start_background() is starting one from. */
-bool sct_starting_background(void);
 
 /* False if the time ran out first. A signal handler may call it. */
 bool sct_wait_for(sem_t *semaphore, double seconds);

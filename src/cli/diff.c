@@ -81,7 +81,8 @@ static void read_arguments(struct request *request, int argc, char **argv) {
   if (!operands.parted && olds > 2)
     sct_fail("which of the %zu profiles are old and which new? Put -- between the two sides", olds);
   if (!operands.parted && olds == 2)
-    *SCT_PUSH(operands.words[SCT_NEW]) = operands.words[SCT_OLD].at[--operands.words[SCT_OLD].count];
+    *SCT_PUSH(operands.words[SCT_NEW]) =
+        operands.words[SCT_OLD].at[--operands.words[SCT_OLD].count];
   if (!olds || !operands.words[SCT_NEW].count)
     sct_fail("diff needs an old and a new profile; see 'sct diff --help'");
   for (int side = 0; side < SCT_SIDES; side++) {

@@ -143,8 +143,8 @@ static void fill_row(struct sct_row *row, const struct context_arrays *context, 
     if (measure->counter == TIME)
       row->time = sum, row->min = least, row->max = most;
     else if (measure->rate && isfinite(sum))
-      sct_tallies_add(&row->tallies,
-                      &(struct sct_tally){measure->counter, sum * row->time, NAN, NAN, least, most});
+      sct_tallies_add(&row->tallies, &(struct sct_tally){measure->counter, sum * row->time, NAN,
+                                                         NAN, least, most});
     else if (isfinite(sum))
       sct_tallies_add(&row->tallies,
                       &(struct sct_tally){measure->counter, sum, least, most, NAN, NAN});
@@ -170,8 +170,8 @@ static void add_rows(struct reader *reader, const struct context_arrays *context
     *row = (struct sct_row){.path = path,
                             .timer = created ? (int)column : -1,
                             .thread = phase + 1 < phases ? (int)phase : SCT_SERIAL_PHASE,
-                            .calls = calls[place] < 0 ? (uint32_t)calls[place]
-                                                      : (uint64_t)calls[place]};
+                            .calls =
+                                calls[place] < 0 ? (uint32_t)calls[place] : (uint64_t)calls[place]};
     fill_row(row, context, place);
   }
 }
@@ -271,7 +271,8 @@ static int order_processes(const void *left, const void *right) {
 }
 
 size_t sct_h5_read_ranks(struct sct_h5_input *file, struct sct_stored *stored) {
-  struct reader reader = {file, stored, .hosts = sct_h5_read_attribute(file, file->id, SCT_H5_HOSTS)};
+  struct reader reader = {file, stored,
+                          .hosts = sct_h5_read_attribute(file, file->id, SCT_H5_HOSTS)};
   SCT_ARRAY(struct found_context) found = {0};
   sct_h5_names names = sct_h5_members(file, file->id);
   SCT_EACH (name, names) {

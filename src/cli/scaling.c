@@ -25,12 +25,10 @@ struct request {
 };
 
 static void read_options(struct request *request, int argc, char **argv) {
-  static const struct option options[] = {{"strong", no_argument, NULL, 'S'},
-                                          {"weak", no_argument, NULL, 'W'},
-                                          {"timer", required_argument, NULL, 't'},
-                                          {"format", required_argument, NULL, 'f'},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {0}};
+  static const struct option options[] = {
+      {"strong", no_argument, NULL, 'S'},       {"weak", no_argument, NULL, 'W'},
+      {"timer", required_argument, NULL, 't'},  {"format", required_argument, NULL, 'f'},
+      {"output", required_argument, NULL, 'o'}, {0}};
   for (int option; (option = sct_next_option(argc, argv, "t:f:o:", options, usage)) != -1;) {
     if (option == 'S' || option == 'W') {
       enum sct_scaling_kind kind = option == 'S' ? SCT_STRONG : SCT_WEAK;

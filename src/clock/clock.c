@@ -83,7 +83,8 @@ double sct_tick_length(void) {
   uint64_t ticks = now.after - first_pairing.before;
   double estimate = 1e-9 * (double)(now.ns - first_pairing.ns) / (double)(ticks + 1);
   double known = tick_length;
-  while (estimate > known && !atomic_compare_exchange_weak(&tick_length, &known, estimate)) continue;
+  while (estimate > known && !atomic_compare_exchange_weak(&tick_length, &known, estimate))
+    continue;
   next_calibration = now.after + ticks;
   return tick_length;
 }

@@ -54,7 +54,8 @@ static int context_of(struct taking *taking, int context) {
 }
 
 static bool is_live(const struct taking *taking, const struct sct_slot *slot) {
-  return slot->timer >= 0 && slot->timer < taking->timer_count && taking->positions[slot->timer] >= 0;
+  return slot->timer >= 0 && slot->timer < taking->timer_count &&
+         taking->positions[slot->timer] >= 0;
 }
 
 /* Timers that were deleted, or that ran in another context, are no part of a path. */
@@ -105,7 +106,8 @@ static void take_readings(struct taking *taking, const struct sct_slot *slot,
   if (!sct_registry.intercepted || sct_timer_entry(slot->timer)->reset_alone) return;
   row->spent = sct_alloc(SCT_ACTIVITIES, sizeof *row->spent);
   for (int i = 0; i < SCT_ACTIVITIES; i++)
-    row->spent[i] = sct_readings_spent(slot, sample, i) * (i < SCT_USEFUL_INSTRUCTIONS ? taking->tick : 1);
+    row->spent[i] =
+        sct_readings_spent(slot, sample, i) * (i < SCT_USEFUL_INSTRUCTIONS ? taking->tick : 1);
   if (!instructions) row->spent[SCT_USEFUL_INSTRUCTIONS] = NAN;
   if (!cycles) row->spent[SCT_USEFUL_CYCLES] = NAN;
 }
@@ -113,7 +115,8 @@ static void take_readings(struct taking *taking, const struct sct_slot *slot,
 static void take_row(struct taking *taking, const struct sct_slot *slot,
                      const struct sct_sample *sample, int path, int timer, sct_rows *rows) {
   int lane = slot->lane;
-  int thread = lane > SCT_FIRST_OTHER_LANE ? lane : taking->openmp_threads + SCT_FIRST_OTHER_LANE - lane;
+  int thread =
+      lane > SCT_FIRST_OTHER_LANE ? lane : taking->openmp_threads + SCT_FIRST_OTHER_LANE - lane;
   if (thread >= taking->process->threads) taking->process->threads = thread + 1;
   if (thread >= 0) taking->profile->run.threaded = true;
   struct sct_row *row = SCT_PUSH(*rows);
@@ -141,7 +144,8 @@ static void take_names(struct taking *taking) {
 }
 
 static void take_program(struct taking *taking) {
-  if (!sct_registry.intercepted || taking->request->timer != SCT_EACH_ONE || taking->contexts[0] != 0)
+  if (!sct_registry.intercepted || taking->request->timer != SCT_EACH_ONE ||
+      taking->contexts[0] != 0)
     return;
   struct sct_process *process = taking->process;
   taking->program = sct_profile_path(taking->profile, 0, NO_PATH, SCT_PROGRAM_TIMER);
@@ -184,12 +188,12 @@ static void take_operation(struct taking *taking, const struct sct_operation_ent
   const struct sct_slot *slot = entry->slot;
   while (slot && !is_live(taking, slot)) slot = slot->parent;
   if (!SCT_LOAD(entry->calls) || (slot && !is_wanted(taking, slot))) return;
-  struct sct_operation_row row = {
-      .path = slot ? path_of(taking, slot) : taking->program,
-      .name = sct_intern(taking->profile, entry->type->name),
-      .role = sct_intern(taking->profile, entry->type->role),
-      .bin = {entry->size_class, entry->peers_class, SCT_LOAD(entry->calls),
-              (double)SCT_LOAD(entry->bytes), (double)SCT_LOAD(entry->ticks) * taking->tick}};
+  struct sct_operation_row row = {.path = slot ? path_of(taking, slot) : taking->program,
+                                  .name = sct_intern(taking->profile, entry->type->name),
+                                  .role = sct_intern(taking->profile, entry->type->role),
+                                  .bin = {entry->size_class, entry->peers_class,
+                                          SCT_LOAD(entry->calls), (double)SCT_LOAD(entry->bytes),
+                                          (double)SCT_LOAD(entry->ticks) * taking->tick}};
   if (row.path != NO_PATH) *SCT_PUSH(taking->process->operations) = row;
 }
 

@@ -20,8 +20,9 @@ static const char *intern_and_free(struct sct_profile *profile, char *text) {
 }
 
 static const char *batch_job(void) {
-  static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID",
-                                          "PJM_JOBID",    "COBALT_JOBID", "JOB_ID", "SCT_JOB_ID"};
+  static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
+                                          "FLUX_JOB_ID",  "PJM_JOBID", "COBALT_JOBID",
+                                          "JOB_ID",       "SCT_JOB_ID"};
   for (size_t i = 0; i < SCT_LENGTH(variables); i++) {
     const char *job = getenv(variables[i]);
     if (job && *job) return job;
@@ -75,7 +76,8 @@ static void take_observations(struct sct_profile *profile, struct sct_process *p
   process->ideal = sct_observations.ideal && !sct_observations.no_ideal;
 }
 
-void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, bool from_outside) {
+void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
+                       bool from_outside) {
   struct sct_run *run = &profile->run;
   process->host = intern_and_free(profile, sct_host_name());
   process->elapsed = (double)(sct_now() - sct_registry.started) * sct_tick_length();
@@ -89,7 +91,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
     if (width > run->longest_name) run->longest_name = width;
   }
   /* A reduction keeps the first rank's, and a merge of snapshots may lack any rank. */
-  if (process->rank == 0 || from_outside) {
+  if (process->rank == 0 || process->rank == profile->choices.rank || from_outside) {
     run->program = sct_intern(profile, program_invocation_name);
     run->command = intern_and_free(profile, sct_command_line(getpid()));
     run->processor = intern_and_free(profile, sct_processor_name());

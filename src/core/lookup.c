@@ -3,7 +3,8 @@
 #include "base/diagnostics.h"
 
 static struct sct_slot_key key_of(const struct sct_slot *slot) {
-  return (struct sct_slot_key){slot->parent, slot->timer, slot->lane, slot->context, slot->enclosed};
+  return (struct sct_slot_key){slot->parent, slot->timer, slot->lane, slot->context,
+                               slot->enclosed};
 }
 
 /* Slots are aligned, so a flag fits beside the address. */
@@ -43,10 +44,12 @@ struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
     /* Most timers have one slot per thread, and never pay for an entry in the map. If there is
      * no memory for one, the timer gets a twin slot later, and reports add the two. */
     if (!recent->indexed)
-      recent->indexed = sct_map_try_put(&self->slot_by_key, first_half(own), second_half(own), recent->index);
+      recent->indexed =
+          sct_map_try_put(&self->slot_by_key, first_half(own), second_half(own), recent->index);
   }
   int index = sct_map_get(&self->slot_by_key, first, second);
-  struct sct_slot *slot = index < 0 ? new_slot(self, key) : sct_stable_at(&self->slots, index, sizeof *slot);
+  struct sct_slot *slot =
+      index < 0 ? new_slot(self, key) : sct_stable_at(&self->slots, index, sizeof *slot);
   if (!slot) sct_warn("memory ran out, so some intervals are not timed; what exists goes on");
   return slot;
 }
@@ -76,8 +79,9 @@ static struct sct_slot *intact_parent(const struct sct_thread *self, struct sct_
                                       struct sct_slot *base) {
   struct sct_slot *parent = top;
   for (struct sct_slot *slot = top; self->overlaps && slot; slot = slot->outer)
-    if (slot->outer ? slot->parent != slot->outer
-                    : slot->parent && slot->parent->thread == self && slot->parent->stack == slot->stack)
+    if (slot->outer
+            ? slot->parent != slot->outer
+            : slot->parent && slot->parent->thread == self && slot->parent->stack == slot->stack)
       parent = slot->outer;
   return parent ? parent : base;
 }

@@ -98,7 +98,8 @@ void sct_observe_region_fork(struct sct_region *region) {
   /* Only the main thread has a serial phase for the team's time to count in. */
   *region = (struct sct_region){0};
   if (!self || self->lane != SCT_SERIAL_LANE) return;
-  *region = (struct sct_region){SCT_LOAD(self->stacks[0].top), self, change_state(self, SCT_STATE_OVERHEAD)};
+  *region = (struct sct_region){SCT_LOAD(self->stacks[0].top), self,
+                                change_state(self, SCT_STATE_OVERHEAD)};
   SCT_STORE(self->in_region, true);
 }
 

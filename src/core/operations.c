@@ -25,7 +25,8 @@ void sct_operations_book(struct sct_thread *self, const struct sct_operation_typ
   const struct sct_operation_entry key = {.slot = sct_thread_innermost(self),
                                           .type = type,
                                           .size_class = sct_size_class(bytes),
-                                          .peers_class = sct_size_class(peers > 0 ? (uint64_t)peers : 0)};
+                                          .peers_class =
+                                              sct_size_class(peers > 0 ? (uint64_t)peers : 0)};
   struct sct_operation_entry *entry = entry_for(self, &key);
   if (!entry) return;
   SCT_ADD(entry->calls, 1);

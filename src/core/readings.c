@@ -52,9 +52,11 @@ void sct_readings_begin(struct sct_slot *slot) {
   const struct sct_thread *thread = slot->thread;
   if (!readings) return;
   for (int i = activities_in_use(); i-- > 0;)
-    SCT_STORE(readings->spent[i].origin, SCT_LOAD(thread->spent[i]) - SCT_LOAD(readings->spent[i].sum));
+    SCT_STORE(readings->spent[i].origin,
+              SCT_LOAD(thread->spent[i]) - SCT_LOAD(readings->spent[i].sum));
   for (int i = width_in_use(slot, readings); i-- > 0;)
-    SCT_STORE(readings->counts[i].origin, SCT_LOAD(thread->counts[i]) - SCT_LOAD(readings->counts[i].sum));
+    SCT_STORE(readings->counts[i].origin,
+              SCT_LOAD(thread->counts[i]) - SCT_LOAD(readings->counts[i].sum));
 }
 
 /* An extreme that is NAN has not been set yet. */
@@ -69,7 +71,8 @@ void sct_readings_end(struct sct_slot *slot, int64_t ticks) {
   const struct sct_thread *thread = slot->thread;
   if (!readings) return;
   for (int i = activities_in_use(); i-- > 0;)
-    SCT_STORE(readings->spent[i].sum, SCT_LOAD(thread->spent[i]) - SCT_LOAD(readings->spent[i].origin));
+    SCT_STORE(readings->spent[i].sum,
+              SCT_LOAD(thread->spent[i]) - SCT_LOAD(readings->spent[i].origin));
   for (int i = width_in_use(slot, readings); i-- > 0;) {
     struct sct_reading *reading = &readings->counts[i];
     double sum = SCT_LOAD(thread->counts[i]) - SCT_LOAD(reading->origin);
@@ -136,11 +139,14 @@ double sct_readings_spent(const struct sct_slot *slot, const struct sct_sample *
   const struct sct_thread *thread = slot->thread;
   if (!readings) return 0;
   if (!sample->running) return (double)SCT_LOAD(readings->spent[activity].sum);
-  int64_t spent = (int64_t)(SCT_LOAD(thread->spent[activity]) - SCT_LOAD(readings->spent[activity].origin));
+  int64_t spent =
+      (int64_t)(SCT_LOAD(thread->spent[activity]) - SCT_LOAD(readings->spent[activity].origin));
   /* A thread that hangs in MPI has not added that time to its total yet. */
   enum sct_thread_state state = SCT_LOAD(thread->state);
-  bool current = state != SCT_STATE_USEFUL && activity == SCT_IN_MPI + (unsigned)state - SCT_STATE_MPI;
-  bool in_region = activity == SCT_REGION_MPI && state == SCT_STATE_MPI && SCT_LOAD(thread->in_region);
+  bool current =
+      state != SCT_STATE_USEFUL && activity == SCT_IN_MPI + (unsigned)state - SCT_STATE_MPI;
+  bool in_region =
+      activity == SCT_REGION_MPI && state == SCT_STATE_MPI && SCT_LOAD(thread->in_region);
   int64_t unsettled = (int64_t)(sample->now - SCT_LOAD(thread->since));
   if ((current || in_region) && unsettled > 0) spent += unsettled;
   return spent > 0 ? (double)spent : 0;

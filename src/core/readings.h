@@ -39,7 +39,8 @@ static inline void sct_totals_settle(struct sct_thread *self, uint64_t now) {
   SCT_STORE(self->since, now);
   if (state == SCT_STATE_USEFUL || (int64_t)ticks < 0) return;
   SCT_ADD(self->spent[SCT_IN_MPI + state - SCT_STATE_MPI], ticks);
-  if (state == SCT_STATE_MPI && SCT_LOAD(self->in_region)) SCT_ADD(self->spent[SCT_REGION_MPI], ticks);
+  if (state == SCT_STATE_MPI && SCT_LOAD(self->in_region))
+    SCT_ADD(self->spent[SCT_REGION_MPI], ticks);
 }
 
 /* Makes room for the thread's totals. Call it before reading the events, which would count it. */

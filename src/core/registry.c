@@ -43,7 +43,8 @@ const char *sct_registry_name(const char *name, const char *kind, int number) {
   } else if (strnlen(name, SCT_MAX_NAME_BYTES + 1) > SCT_MAX_NAME_BYTES) {
     int length = SCT_MAX_NAME_BYTES;
     /* Not in the middle of a UTF-8 character. */
-    while (length > SCT_MAX_NAME_BYTES - 3 && ((unsigned char)name[length] & 0xc0) == 0x80) length--;
+    while (length > SCT_MAX_NAME_BYTES - 3 && ((unsigned char)name[length] & 0xc0) == 0x80)
+      length--;
     made = sct_format("%.*s", length, name);
     sct_misuse("the name of %s \"%.40s...\" is longer than %d bytes and is cut; shorten it", kind,
                name, SCT_MAX_NAME_BYTES);
@@ -74,14 +75,16 @@ static int add(void (*step)(void *), const char *kind, const char *name, bool fl
 static bool refuse(struct addition *addition, int count, int limit, const char *kinds) {
   addition->refused = count >= limit;
   if (addition->refused)
-    sct_misuse("there can be at most %d %s, so no more are created; reuse the handles", limit, kinds);
+    sct_misuse("there can be at most %d %s, so no more are created; reuse the handles", limit,
+               kinds);
   return addition->refused;
 }
 
 static int live_timer_named(const char *name) {
   int index = name ? sct_names_find(&sct_registry.names, name) : -1;
   if (index < 0) return -1;
-  int timer = sct_map_get(&sct_registry.timer_by_name, (uintptr_t)sct_registry.names.texts.at[index], 0);
+  int timer =
+      sct_map_get(&sct_registry.timer_by_name, (uintptr_t)sct_registry.names.texts.at[index], 0);
   return timer >= 0 && !sct_timer_entry(timer)->deleted ? timer : -1;
 }
 

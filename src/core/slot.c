@@ -21,7 +21,8 @@ struct sct_sample sct_slot_sample(const struct sct_slot *slot) {
   } while (sequence != SCT_ACQUIRE(slot->sequence) && --tries);
   sample.running = sequence & 1;
   sample.calls = (sequence + 1) / 2;
-  sample.running_for = sample.running ? at_least_zero((int64_t)sample.now - origin - sample.sum) : 0;
+  sample.running_for =
+      sample.running ? at_least_zero((int64_t)sample.now - origin - sample.sum) : 0;
   sample.sum = at_least_zero(sample.sum + sample.running_for);
   if (sample.running && sample.running_for < sample.min) sample.min = sample.running_for;
   if (sample.running_for > sample.max) sample.max = sample.running_for;

@@ -18,7 +18,8 @@
 #define SCT_ADD(field, amount) SCT_STORE(field, SCT_LOAD(field) + (amount))
 
 /* Every rare event starts a new generation (see sct_registry_changed). A slot carries the one in
- * which it was looked up, plus these bits, so one comparison tells the hot path that all is well. */
+ * which it was looked up, plus these bits, so one comparison tells the hot path that all is well.
+ */
 enum {
   SCT_NESTED = 1,   /* it is on its thread's stack while it runs */
   SCT_UNCACHED = 2, /* its next start or stop must take the slow path */

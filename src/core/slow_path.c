@@ -121,9 +121,10 @@ static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t n
   slot->recursion = 0;
   if (slot->lane == SCT_SERIAL_LANE) sct_serial_phase_changed(sct_timer_entry(slot->timer));
   if (!quietly && started_before_switch(slot))
-    sct_misuse("the context changed while timer \"%.80s\" ran, so the interval counts in \"%.80s\", "
-               "where it started; stop timers before switching",
-               name_of(slot), sct_context_entry(slot->context)->name);
+    sct_misuse(
+        "the context changed while timer \"%.80s\" ran, so the interval counts in \"%.80s\", "
+        "where it started; stop timers before switching",
+        name_of(slot), sct_context_entry(slot->context)->name);
 }
 
 void sct_stop_slowly(int timer) {

@@ -99,7 +99,9 @@ struct sct_thread *sct_thread_register(void) {
   bool is_main = thread_id() == main_thread_id;
   int number = is_main ? 0 : sct_openmp_number();
   pthread_mutex_lock(&sct_registry_lock);
-  int lane = is_main && !main_thread.hot ? SCT_SERIAL_LANE : number > 0 ? number : SCT_FIRST_OTHER_LANE;
+  int lane = is_main && !main_thread.hot ? SCT_SERIAL_LANE
+             : number > 0                ? number
+                                         : SCT_FIRST_OTHER_LANE;
   struct sct_thread *self = thread_for(lane);
   if (self) {
     bool in_openmp = lane == SCT_SERIAL_LANE || number;
@@ -111,7 +113,9 @@ struct sct_thread *sct_thread_register(void) {
       if (self->cache[i] != &unused_slot) sct_slot_uncache(self->cache[i]);
     sct_hot.thread = self;
     sct_hot.cache = self->cache;
-    sct_hot.place = !in_openmp ? sct_openmp_nowhere : number ? sct_openmp.thread_number : sct_openmp.level;
+    sct_hot.place = !in_openmp ? sct_openmp_nowhere
+                    : number   ? sct_openmp.thread_number
+                               : sct_openmp.level;
     if (have_exit_key) pthread_setspecific(exit_key, self);
   }
   pthread_mutex_unlock(&sct_registry_lock);

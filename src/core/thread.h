@@ -33,7 +33,7 @@ struct sct_thread {
   struct sct_slot **cache;
   unsigned cache_size;
   atomic_bool has_timed;
-  int lane;       /* at its first call; SCT_SERIAL_LANE for the main thread */
+  int lane;              /* at its first call; SCT_SERIAL_LANE for the main thread */
   atomic_int other_lane; /* for when it is no thread of the outermost team, or 0 */
   bool overlaps; /* a timer stopped while one inside it ran, and the stack has not emptied since */
   struct sct_stable slots;

@@ -10,9 +10,7 @@
 #include <unistd.h>
 
 /* A kernel event is a component of its own: -1 less its code. */
-static struct event {
-  int code, component;
-} events[SCT_MAX_EVENTS];
+static struct event { int code, component; } events[SCT_MAX_EVENTS];
 static int event_count;
 static atomic_uint list_version;
 static bool abandoned;

@@ -30,7 +30,7 @@ void sct_code_count(struct sct_codec *codec, uint64_t *value) {
 
 void sct_code_int(struct sct_codec *codec, int *value, int least, int most) {
   /* The sign goes in the lowest bit, so that small negative numbers stay short. */
-  uint64_t folded = *value < 0 ? 2 * (uint64_t)-(int64_t)*value - 1 : 2 * (uint64_t)*value;
+  uint64_t folded = *value < 0 ? 2 * (uint64_t) - (int64_t)*value - 1 : 2 * (uint64_t)*value;
   sct_code_count(codec, &folded);
   if (codec->out) return;
   int64_t number = folded & 1 ? -(int64_t)(folded / 2) - 1 : (int64_t)(folded / 2);

@@ -29,8 +29,10 @@ size_t sct_code_length(struct sct_codec *codec, size_t length);
 /* Loops over a list, appending each element first when reading. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator. */
 #define SCT_CODE_EACH(codec, item, array)                                                          \
-  for (size_t i_ = 0, n_ = sct_code_length((codec), (array).count); i_ < n_ && !(codec)->failed; i_++) \
-    for (__typeof__(*(array).at) *item = (codec)->out ? &(array).at[i_] : SCT_PUSH(array); item; item = NULL)
+  for (size_t i_ = 0, n_ = sct_code_length((codec), (array).count); i_ < n_ && !(codec)->failed;   \
+       i_++)                                                                                       \
+    for (__typeof__(*(array).at) *item = (codec)->out ? &(array).at[i_] : SCT_PUSH(array); item;   \
+         item = NULL)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

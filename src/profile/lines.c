@@ -23,7 +23,8 @@ sct_lines sct_lines_of(const struct sct_profile *profile, const struct sct_proce
   sct_lines lines = {0};
   SCT_EACH (row, process->rows) {
     bool serial = row->thread == SCT_SERIAL_PHASE;
-    struct sct_line key = {profile->paths.at[row->path].context, {.timer = row->timer, .thread = row->thread}};
+    struct sct_line key = {profile->paths.at[row->path].context,
+                           {.timer = row->timer, .thread = row->thread}};
     if (row->timer < 0 || (context != SCT_ALL_CONTEXTS && key.context != context) ||
         merging == (serial ? SCT_PARALLEL_ONLY : SCT_SERIAL_ONLY))
       continue;
@@ -70,7 +71,8 @@ sct_cells sct_cells_of(const struct sct_profile *profile, const struct sct_proce
                            .context = line->context,
                            .thread = line->sum.thread};
     if (key.thread >= 0 && profile->choices.thread == SCT_REDUCED) key.thread = SCT_PARALLEL_PHASE;
-    if (!cell || cell->name != key.name || cell->context != key.context || cell->thread != key.thread) {
+    if (!cell || cell->name != key.name || cell->context != key.context ||
+        cell->thread != key.thread) {
       cell = SCT_PUSH(cells);
       *cell = key;
     }

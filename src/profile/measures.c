@@ -73,8 +73,8 @@ void sct_usage_add(struct sct_usage *into, const struct sct_usage *from) {
   into->cycles += from->cycles;
   into->outside_sum += from->outside_sum;
   if (from->outside_max > into->outside_max ||
- (from->outside_max == into->outside_max && from->busiest_rank < into->busiest_rank))
- into->busiest_rank = from->busiest_rank;
+      (from->outside_max == into->outside_max && from->busiest_rank < into->busiest_rank))
+    into->busiest_rank = from->busiest_rank;
   into->outside_max = strict_max(into->outside_max, from->outside_max);
   into->idle += from->idle;
   into->overhead += from->overhead;

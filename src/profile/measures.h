@@ -36,7 +36,7 @@ void sct_tallies_add(sct_tallies *into, const struct sct_tally *tally);
 /* The inputs of the POP efficiencies, for one timer. `cpus` is 0 if there are none. */
 struct sct_usage {
   int cpus;
-  int busiest_rank; /* the one with outside_max */
+  int busiest_rank;              /* the one with outside_max */
   double elapsed;                /* T: the longest rank's time */
   double useful_sum, useful_max; /* U, and the largest u of any thread */
   double ideal;                  /* Ti */

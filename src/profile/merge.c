@@ -142,13 +142,15 @@ void sct_path_add(struct sct_path *into, const struct sct_path *from) {
 
 static void merge_path(const struct translation *to, int index) {
   struct sct_path own = to->from->paths.at[index];
+  if (!own.time.count && !own.operations.count) return;
   int path = path_in(to, index);
   add_tallies(to, &to->into->paths.at[path].tallies, &own.tallies);
   own.tallies.count = 0;
   own.slowest_host = sct_intern(to->into, own.slowest_host);
   sct_path_add(&to->into->paths.at[path], &own);
   SCT_EACH (operation, own.operations)
-    sct_operation_add(sct_profile_operation(to->into, path, operation->name, operation->role), operation);
+    sct_operation_add(sct_profile_operation(to->into, path, operation->name, operation->role),
+                      operation);
 }
 
 static void merge_context(const struct translation *to, int index) {
@@ -164,11 +166,13 @@ void sct_context_add(struct sct_context *into, const struct sct_context *from) {
     into->order = from->order;
   }
   into->last_rank = larger(into->last_rank, from->last_rank);
+  into->ranks = sct_add_counts(into->ranks, from->ranks);
   into->thread_sum = sct_add_counts(into->thread_sum, from->thread_sum);
 }
 
 static void merge_cell(const struct translation *to, const struct sct_cell *own) {
-  struct sct_cell *cell = sct_profile_cell(to->into, context_in(to, own->context), own->name, own->thread);
+  struct sct_cell *cell =
+      sct_profile_cell(to->into, context_in(to, own->context), own->name, own->thread);
   sct_spread_add(&cell->time, &own->time);
   SCT_EACH (entry, own->counters)
     sct_spread_add(sct_cell_counter(cell, counter_in(to, entry->counter)), &entry->values);
@@ -198,12 +202,14 @@ static int wanted_path(const struct translation *to, int path, int context) {
   return context < 0 || to->from->paths.at[path].context == context ? path_in(to, path) : ABSENT;
 }
 
-static void copy_rows(const struct translation *to, sct_rows *into, const sct_rows *from, int context) {
+static void copy_rows(const struct translation *to, sct_rows *into, const sct_rows *from,
+                      int context) {
   SCT_EACH (own, *from) {
     int path = wanted_path(to, own->path, context);
     if (path == ABSENT) continue;
     struct sct_row *row = SCT_PUSH(*into), values = *own;
-    *row = (struct sct_row){.path = path, .timer = own->timer, .thread = own->thread, .enclosed = own->enclosed};
+    *row = (struct sct_row){
+        .path = path, .timer = own->timer, .thread = own->thread, .enclosed = own->enclosed};
     values.tallies.count = 0;
     sct_row_add(row, &values);
     add_tallies(to, &row->tallies, &own->tallies);
@@ -222,16 +228,20 @@ void sct_process_copy(struct sct_profile *into, struct sct_process *copy,
                                .host = sct_intern(into, process->host),
                                .elapsed = process->elapsed};
   const char **names = SCT_EXTEND(copy->timers, process->timers.count);
-  for (size_t i = 0; i < process->timers.count; i++) names[i] = sct_intern(into, process->timers.at[i]);
+  for (size_t i = 0; i < process->timers.count; i++)
+    names[i] = sct_intern(into, process->timers.at[i]);
   SCT_EACH (own, process->memberships) {
-    int context = what.context < 0 || own->context == what.context ? context_in(&to, own->context) : ABSENT;
-    if (context != ABSENT) *SCT_PUSH(copy->memberships) = (struct sct_membership){context, own->rank};
+    int context =
+        what.context < 0 || own->context == what.context ? context_in(&to, own->context) : ABSENT;
+    if (context != ABSENT)
+      *SCT_PUSH(copy->memberships) = (struct sct_membership){context, own->rank};
   }
   copy_rows(&to, &copy->rows, &process->rows, what.context);
   copy_rows(&to, &copy->shares, &process->shares, what.context);
   SCT_EACH (own, process->operations) {
-    struct sct_operation_row row = {wanted_path(&to, own->path, what.context), sct_intern(into, own->name),
-                                    sct_intern(into, own->role), own->bin};
+    struct sct_operation_row row = {wanted_path(&to, own->path, what.context),
+                                    sct_intern(into, own->name), sct_intern(into, own->role),
+                                    own->bin};
     if (row.path != ABSENT) *SCT_PUSH(copy->operations) = row;
   }
   free(to.paths);

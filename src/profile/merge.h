@@ -12,7 +12,8 @@ void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from)
 void sct_merge_attributes(struct sct_profile *into, const struct sct_profile *from);
 void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from);
 
-/* Adds one path's values to another's, which are of other ranks and use the same counter numbers. */
+/* Adds one path's values to another's, which are of other ranks and use the same counter numbers.
+ */
 void sct_path_add(struct sct_path *into, const struct sct_path *from);
 void sct_context_add(struct sct_context *into, const struct sct_context *from);
 

@@ -75,10 +75,11 @@ static void code_choices(codec *c, struct sct_choices *choices) {
   for (size_t i = 0, n = sct_code_length((c), (table).count); (i) < n && !(c)->failed; (i)++)
 
 static void code_attributes(codec *c, struct sct_profile *profile) {
-  CODE_TABLE(c, profile->attributes, i) {
+  CODE_TABLE (c, profile->attributes, i) {
     const char *key = c->out ? profile->attributes.at[i].key : NULL;
     sct_code_name(c, &key);
-    struct sct_attribute *attribute = c->out ? &profile->attributes.at[i] : sct_profile_attribute(profile, key);
+    struct sct_attribute *attribute =
+        c->out ? &profile->attributes.at[i] : sct_profile_attribute(profile, key);
     sct_code_int(c, &attribute->type, SCT_INT, SCT_STRING);
     if (attribute->type == SCT_STRING)
       sct_code_name(c, &attribute->text);
@@ -87,7 +88,7 @@ static void code_attributes(codec *c, struct sct_profile *profile) {
     else
       sct_code_count(c, (uint64_t *)&attribute->integer);
   }
-  CODE_TABLE(c, profile->notes, i) {
+  CODE_TABLE (c, profile->notes, i) {
     const char *text = c->out ? profile->notes.at[i].text : NULL;
     sct_code_name(c, &text);
     struct sct_note *note = c->out ? &profile->notes.at[i] : sct_profile_note(profile, text);
@@ -97,20 +98,20 @@ static void code_attributes(codec *c, struct sct_profile *profile) {
 }
 
 static void code_names(codec *c, struct sct_profile *profile) {
-  CODE_TABLE(c, profile->counters, i) {
+  CODE_TABLE (c, profile->counters, i) {
     struct sct_counter counter = c->out ? profile->counters.at[i] : (struct sct_counter){0};
     sct_code_name(c, &counter.name);
     sct_code_flag(c, &counter.event);
     if (!c->out) c->failed |= sct_profile_counter(profile, counter.name, counter.event) != (int)i;
   }
-  CODE_TABLE(c, profile->contexts, i) {
+  CODE_TABLE (c, profile->contexts, i) {
     struct sct_context context = c->out ? profile->contexts.at[i] : (struct sct_context){0};
     sct_code_name(c, &context.name);
     code_rank(c, &context.group);
     if (!c->out) c->failed |= sct_profile_context(profile, context.name, context.group) != (int)i;
     if (!c->failed) sct_code_int(c, &profile->contexts.at[i].size, 1, SCT_MAX_RANKS);
   }
-  CODE_TABLE(c, profile->paths, i) {
+  CODE_TABLE (c, profile->paths, i) {
     struct sct_path path = c->out ? profile->paths.at[i] : (struct sct_path){0};
     sct_code_name(c, &path.name);
     code_index(c, &path.context, 0, profile->contexts.count);
@@ -123,8 +124,9 @@ static void code_names(codec *c, struct sct_profile *profile) {
 }
 
 static void code_operations(codec *c, struct sct_profile *profile, int path) {
-  CODE_TABLE(c, profile->paths.at[path].operations, i) {
-    struct sct_operation key = {0}, *operation = c->out ? &profile->paths.at[path].operations.at[i] : &key;
+  CODE_TABLE (c, profile->paths.at[path].operations, i) {
+    struct sct_operation key = {0},
+                         *operation = c->out ? &profile->paths.at[path].operations.at[i] : &key;
     sct_code_name(c, &operation->name);
     sct_code_name(c, &operation->role);
     if (!c->out) operation = sct_profile_operation(profile, path, key.name, key.role);
@@ -135,7 +137,7 @@ static void code_operations(codec *c, struct sct_profile *profile, int path) {
       code_rank(c, &operation->least[j].rank);
       CODE_REALS(c, &operation->most[j].time, &operation->least[j].time);
     }
-    CODE_TABLE(c, operation->bins, j) {
+    CODE_TABLE (c, operation->bins, j) {
       struct sct_bin bin = c->out ? operation->bins.at[j] : (struct sct_bin){0};
       code_bin(c, &bin);
       if (!c->out) sct_operation_add_bin(operation, &bin);
@@ -162,10 +164,11 @@ static void code_sums(codec *c, struct sct_profile *profile) {
     code_number(c, &context->order);
     code_rank(c, &context->first_rank);
     sct_code_int(c, &context->last_rank, -1, SCT_MAX_RANKS);
+    code_number(c, &context->ranks);
     code_number(c, &context->thread_sum);
   }
   SCT_EACH (path, profile->paths) code_path_sums(c, profile, path);
-  CODE_TABLE(c, profile->cells, i) {
+  CODE_TABLE (c, profile->cells, i) {
     struct sct_cell key = {0}, *cell = c->out ? &profile->cells.at[i] : &key;
     sct_code_name(c, &cell->name);
     code_index(c, &cell->context, 0, profile->contexts.count);
@@ -177,7 +180,7 @@ static void code_sums(codec *c, struct sct_profile *profile) {
       code_spread(c, &entry->values);
     }
   }
-  CODE_TABLE(c, profile->hosts, i) {
+  CODE_TABLE (c, profile->hosts, i) {
     const char *name = c->out ? profile->hosts.at[i].name : NULL;
     sct_code_name(c, &name);
     struct sct_host *host = c->out ? &profile->hosts.at[i] : sct_profile_host(profile, name);
@@ -189,8 +192,8 @@ static void code_sums(codec *c, struct sct_profile *profile) {
   }
 }
 
-static void code_rows(codec *c, const struct sct_profile *profile, const struct sct_process *process,
-                      sct_rows *rows) {
+static void code_rows(codec *c, const struct sct_profile *profile,
+                      const struct sct_process *process, sct_rows *rows) {
   SCT_CODE_EACH (c, row, *rows) {
     bool has_spent = row->spent;
     code_index(c, &row->path, 0, profile->paths.count);
@@ -239,7 +242,8 @@ static void code_all(codec *c, struct sct_profile *profile, struct sct_process *
     code_sums(c, profile);
 }
 
-void sct_pack(sct_bytes *out, const struct sct_profile *profile, const struct sct_process *process) {
+void sct_pack(sct_bytes *out, const struct sct_profile *profile,
+              const struct sct_process *process) {
   /* Writing changes nothing. */
   code_all(&(codec){.out = out}, (struct sct_profile *)profile, (struct sct_process *)process);
 }

@@ -157,6 +157,14 @@ struct sct_spread *sct_cell_counter(struct sct_cell *cell, int counter) {
   return &entry->values;
 }
 
+void sct_profile_drop_cells(struct sct_profile *profile) {
+  SCT_EACH (cell, profile->cells) {
+    free(cell->counters.at);
+    enter(profile, CELL, cell->name, cell->context, cell->thread, 0);
+  }
+  profile->cells.count = 0;
+}
+
 int sct_profile_find_path(const struct sct_profile *profile, int context, int parent,
                           const char *name) {
   return find(profile, PATH, known(profile, name), context, parent);

@@ -74,7 +74,7 @@ struct sct_context {
   int size;                  /* of its communicator */
   int order;                 /* of creation, on first_rank */
   int first_rank, last_rank; /* its ranks lie between these; first > last if there is none */
-  int thread_sum;            /* threads of all its ranks */
+  int ranks, thread_sum;     /* that were folded in, and their threads */
 };
 
 /* A timer in one context and under one chain of open timers. A parent precedes its children. */
@@ -91,7 +91,7 @@ struct sct_path {
   uint64_t calls;     /* of all ranks and threads; a running interval counts as one */
   double self;        /* time outside its children, summed over ranks */
   double thread_time; /* time summed over ranks and threads */
-  double even_time; /* time.sum, had each rank's threads shared their work evenly */
+  double even_time;   /* time.sum, had each rank's threads shared their work evenly */
   bool running;
   sct_tallies tallies;
   struct sct_usage usage;
@@ -160,6 +160,7 @@ struct sct_note *sct_profile_note(struct sct_profile *profile, const char *text)
 struct sct_operation *sct_profile_operation(struct sct_profile *profile, int path, const char *name,
                                             const char *role);
 struct sct_spread *sct_cell_counter(struct sct_cell *cell, int counter);
+void sct_profile_drop_cells(struct sct_profile *profile);
 
 /* -1 if there is none. `name` need not be the profile's own copy. */
 int sct_profile_find_path(const struct sct_profile *profile, int context, int parent,

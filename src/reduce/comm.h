@@ -1,4 +1,5 @@
-/* Messages between ranks, from comm_mpi.c or comm_none.c. A NULL communicator is a process alone. */
+/* Messages between ranks, from comm_mpi.c or comm_none.c. A NULL communicator is a process alone.
+ */
 #ifndef SCT_REDUCE_COMM_H
 #define SCT_REDUCE_COMM_H
 

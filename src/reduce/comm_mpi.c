@@ -79,9 +79,12 @@ struct sct_comm *sct_comm_keep_fortran(int handle) {
   return keep((struct sct_comm){.held = IN_FORTRAN, .fortran_handle = handle});
 }
 
-struct sct_comm *sct_comm_world(void) { return &world; }
+struct sct_comm *sct_comm_world(void) {
+  return &world;
+}
 
-/* The duplicate of MPI_COMM_WORLD stays: ranks may finalize libsct and start it again one by one. */
+/* The duplicate of MPI_COMM_WORLD stays: ranks may finalize libsct and start it again one by one.
+ */
 void sct_comm_free(struct sct_comm *comm) {
   if (!comm || comm == &world) return;
   if (comm->held == DUPLICATED && sct_mpi_state() == SCT_MPI_UP) PMPI_Comm_free(&comm->handle);

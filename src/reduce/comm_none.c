@@ -7,12 +7,20 @@ enum sct_mpi_state sct_mpi_state(void) { return SCT_MPI_NOT_STARTED; }
 bool sct_mpi_world_place(int *rank, int *size) { return false; }
 char *sct_mpi_library(void) { return NULL; }
 
-struct sct_comm *sct_comm_keep(sct_comm_type handle) { return NULL; }
-struct sct_comm *sct_comm_keep_fortran(int handle) { return NULL; }
-struct sct_comm *sct_comm_world(void) { return NULL; }
+struct sct_comm *sct_comm_keep(sct_comm_type handle) {
+  return NULL;
+}
+struct sct_comm *sct_comm_keep_fortran(int handle) {
+  return NULL;
+}
+struct sct_comm *sct_comm_world(void) {
+  return NULL;
+}
 void sct_comm_free(struct sct_comm *comm) {}
 
-struct sct_comm *sct_comm_usable(struct sct_comm *comm) { return NULL; }
+struct sct_comm *sct_comm_usable(struct sct_comm *comm) {
+  return NULL;
+}
 int sct_comm_rank(const struct sct_comm *comm) { return 0; }
 int sct_comm_size(const struct sct_comm *comm) { return 1; }
 

@@ -67,7 +67,8 @@ struct pass {
 static void visit_own(void *argument) {
   struct step *step = argument;
   const struct sct_process *process = step->gather->process;
-  if (process && (step->context == SCT_ALL_CONTEXTS || sct_process_rank_in(process, step->context) >= 0))
+  if (process &&
+      (step->context == SCT_ALL_CONTEXTS || sct_process_rank_in(process, step->context) >= 0))
     step->visit(process, step->data);
 }
 
@@ -85,8 +86,9 @@ static bool each_rank(const struct sct_view *view, int context, sct_visitor *vis
   struct pass pass = {EVERY_CONTEXT, 1, sct_comm_size(gather->comm) - 1, 0, 0};
   if (context != SCT_ALL_CONTEXTS) {
     const struct sct_context *own = &view->profile->contexts.at[context];
-    pass = (struct pass){context ? NAMED_CONTEXT : DEFAULT_CONTEXT, own->first_rank ? own->first_rank : 1,
-                         own->last_rank, own->group, sct_hash_text(own->name)};
+    pass = (struct pass){context ? NAMED_CONTEXT : DEFAULT_CONTEXT,
+                         own->first_rank ? own->first_rank : 1, own->last_rank, own->group,
+                         sct_hash_text(own->name)};
   }
   sct_comm_broadcast(gather->comm, &pass, sizeof pass);
   struct step step = {.gather = gather, .context = context, .visit = visit, .data = data};

@@ -12,7 +12,8 @@ struct sct_gather {
   const struct sct_process *process; /* NULL if it could not be taken */
 };
 
-/* Collective: merges up a binomial tree, in O(log P) rounds. The root's profile is then the job's. */
+/* Collective: merges up a binomial tree, in O(log P) rounds. The root's profile is then the job's.
+ */
 void sct_gather_sums(const struct sct_gather *gather);
 
 /* After that the root reads the ranks through this view, a few at a time, as often as it likes. */

@@ -40,14 +40,19 @@ static void fold_paths(struct sct_profile *profile, const struct sct_process *pr
 static void fold_operations(struct sct_profile *profile, const struct sct_process *process) {
   const struct sct_operation_row *rows = process->operations.at;
   for (size_t first = 0, end = 0; first < process->operations.count; first = end) {
-    struct sct_operation *operation = sct_profile_operation(profile, rows[first].path, rows[first].name, rows[first].role);
+    struct sct_operation *operation =
+        sct_profile_operation(profile, rows[first].path, rows[first].name, rows[first].role);
     struct sct_rank_time own = {process->rank, 0};
-    for (; end < process->operations.count && rows[end].path == rows[first].path && rows[end].name == rows[first].name; end++) {
+    for (; end < process->operations.count && rows[end].path == rows[first].path &&
+           rows[end].name == rows[first].name;
+         end++) {
       sct_operation_add_bin(operation, &rows[end].bin);
       own.time += rows[end].bin.time;
     }
     sct_operation_add(operation, &(struct sct_operation){.time = sct_spread_of(own.time, own.rank),
-                                                         .named = 1, .most = {own}, .least = {own}});
+                                                         .named = 1,
+                                                         .most = {own},
+                                                         .least = {own}});
   }
 }
 
@@ -56,7 +61,8 @@ void sct_fold_cells(struct sct_profile *profile, const struct sct_process *proce
   SCT_EACH (own, cells) {
     struct sct_cell *cell = sct_profile_cell(profile, own->context, own->name, own->thread);
     sct_spread_add(&cell->time, &own->time);
-    SCT_EACH (entry, own->counters) sct_spread_add(sct_cell_counter(cell, entry->counter), &entry->values);
+    SCT_EACH (entry, own->counters)
+      sct_spread_add(sct_cell_counter(cell, entry->counter), &entry->values);
   }
   sct_cells_free(&cells);
 }
@@ -67,6 +73,7 @@ void sct_fold_process(struct sct_profile *profile, const struct sct_process *pro
     sct_context_add(context, &(struct sct_context){.order = context->order,
                                                    .first_rank = process->rank,
                                                    .last_rank = process->rank,
+                                                   .ranks = 1,
                                                    .thread_sum = process->threads});
   }
   struct sct_host *host = host_of(profile, process);

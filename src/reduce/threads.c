@@ -17,7 +17,8 @@ struct sct_children sct_children_of(const struct sct_profile *profile,
   struct sct_children children = {0};
   SCT_EACH (row, process->rows) {
     int parent = profile->paths.at[row->path].parent;
-    if (parent >= 0) *SCT_PUSH(children.times) = (struct sct_child_time){parent, row->thread, row->time};
+    if (parent >= 0)
+      *SCT_PUSH(children.times) = (struct sct_child_time){parent, row->thread, row->time};
   }
   SCT_SORT(children.times, order_child_times);
   for (size_t i = 0; i < children.times.count; i++)
@@ -40,7 +41,8 @@ static double self_time(const struct sct_path_rows *own, const struct sct_childr
   double serial = 0, most_left = 0, most_over = 0;
   for (;;) {
     int row_thread = i < own->row_count ? own->rows[i].thread : SCT_MAX_THREADS;
-    int child_thread = j < children->times.count && child[j].path == path ? child[j].thread : SCT_MAX_THREADS;
+    int child_thread =
+        j < children->times.count && child[j].path == path ? child[j].thread : SCT_MAX_THREADS;
     int thread = row_thread < child_thread ? row_thread : child_thread;
     if (thread == SCT_MAX_THREADS) return fmax(0, serial - most_over) + most_left;
     double left = 0;
@@ -75,7 +77,8 @@ struct sct_path sct_fold_threads(const struct sct_path_rows *own,
   for (const struct sct_row *row = own->rows; row < own->rows + own->row_count; row++) {
     sums.calls += row->calls;
     sums.running |= row->running;
-    /* The serial interval has counted what thread 0 did within it, and shares what the others did. */
+    /* The serial interval has counted what thread 0 did within it, and shares what the others did.
+     */
     if (!row->enclosed || (row->thread > 0 && !own->share_count)) add_counts(&sums, row);
     if (row->enclosed) continue;
     *(row->thread == SCT_SERIAL_PHASE ? &sums.even_time : &parallel) += row->time;

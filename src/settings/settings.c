@@ -68,7 +68,8 @@ static const struct variable {
 };
 
 /* ICON's job scripts set the first three; sct run talks to libsct-intercept through the last. */
-static const char *const foreign[] = {"SCT_JOB_ID=", "SCT_JOB_NAME=", "SCT_SUBMIT_DATE=", "SCT_RUN_"};
+static const char *const foreign[] = {
+    "SCT_JOB_ID=", "SCT_JOB_NAME=", "SCT_SUBMIT_DATE=", "SCT_RUN_"};
 
 const char *sct_output_name(enum sct_output output) { return outputs[output].text; }
 

@@ -4,7 +4,9 @@
 
 enum { LONGEST_WORD = 48 };
 
-struct sct_span sct_span_of(const char *text) { return (struct sct_span){text, strlen(text)}; }
+struct sct_span sct_span_of(const char *text) {
+  return (struct sct_span){text, strlen(text)};
+}
 
 struct sct_span sct_unquoted(struct sct_span text) {
   static const char wrapping[] = " \t\r\n\"'";

@@ -18,7 +18,8 @@ static void write_timer(struct sct_json *json, const struct sct_profile *timers,
   int *chain = sct_path_chain(timers, timer);
   sct_json_string(json, "context", timers->contexts.at[path->context].name);
   sct_json_open(json, "path", '[');
-  for (int i = 0; i <= path->depth; i++) sct_json_string(json, NULL, timers->paths.at[chain[i]].name);
+  for (int i = 0; i <= path->depth; i++)
+    sct_json_string(json, NULL, timers->paths.at[chain[i]].name);
   sct_json_close(json, ']');
   free(chain);
 }

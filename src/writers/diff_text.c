@@ -141,10 +141,9 @@ static void write_gate(struct page *page) {
                            "Failed: %zu timer%s above %g%% of the run slowed by more than %g%%.",
                            diff->failures, diff->failures == 1 ? "" : "s", share, allowed);
   else
-    sct_document_paragraph(&page->document,
-                           "Passed: no timer above %g%% of the run slowed by more than %g%%%s.",
-                           share, allowed,
-                           doubtful ? ", except within the noise; more runs would tell" : "");
+    sct_document_paragraph(
+        &page->document, "Passed: no timer above %g%% of the run slowed by more than %g%%%s.",
+        share, allowed, doubtful ? ", except within the noise; more runs would tell" : "");
 }
 
 void sct_write_diff_text(const struct sct_diff *diff, FILE *out, bool markdown, bool all) {

@@ -43,7 +43,8 @@ static void write_attributes(struct sct_h5 *file, const struct sct_profile *prof
     else if (attribute->type == SCT_LONG)
       sct_h5_attribute(file, group, key, H5T_NATIVE_INT64, scalar, &attribute->integer);
     else if (attribute->type == SCT_FLOAT)
-      sct_h5_attribute(file, group, key, H5T_NATIVE_FLOAT, scalar, &(float){(float)attribute->real});
+      sct_h5_attribute(file, group, key, H5T_NATIVE_FLOAT, scalar,
+                       &(float){(float)attribute->real});
     else if (attribute->type == SCT_DOUBLE)
       sct_h5_attribute(file, group, key, H5T_NATIVE_DOUBLE, scalar, &attribute->real);
     else

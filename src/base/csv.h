@@ -1,0 +1,10 @@
+/* Fields of a CSV file, as RFC 4180 has them. */
+#ifndef SCT_BASE_CSV_H
+#define SCT_BASE_CSV_H
+
+#include <stdio.h>
+
+/* Text that a spreadsheet would take for a formula gets an apostrophe in front. */
+void sct_csv_text(FILE *out, const char *text);
+
+#endif

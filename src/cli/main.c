@@ -1,0 +1,51 @@
+#include "config.h"
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "settings/spelling.h"
+
+#include <string.h>
+
+static const struct subcommand {
+  const char *name;
+  sct_command *run;
+  const char *purpose;
+} subcommands[] = {
+    {"run", sct_command_run, "measure a program that was not built with libsct"},
+    {"report", sct_command_report, "print a stored profile, or convert it"},
+    {"diff", sct_command_diff, "compare runs, timer by timer"},
+    {"scaling", sct_command_scaling, "explain how runs of different sizes scale"},
+    {"baseline", sct_command_baseline, "measure what MPI operations cost at best on this machine"},
+    {"events", sct_command_events, "list the events that count on this machine"},
+};
+
+static int print_usage(FILE *out, int status) {
+  fputs("Usage: sct COMMAND [OPTION]... [ARGUMENT]...\n\n", out);
+  for (size_t i = 0; i < SCT_LENGTH(subcommands); i++)
+    fprintf(out, "  %-10s %s\n", subcommands[i].name, subcommands[i].purpose);
+  fputs("\n'sct COMMAND --help' describes a command, and 'sct --version' prints the version.\n",
+        out);
+  return status;
+}
+
+int main(int argc, char **argv) {
+  sct_use_plain_locale();
+  if (argc < 2) return print_usage(stderr, 2);
+  const char *word = argv[1];
+  bool help = strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+  if (help && argc == 2) return print_usage(stdout, 0);
+  if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0)
+    return puts(PACKAGE_STRING) < 0 ? 2 : 0;
+  if (help) word = argv[2];
+  const struct subcommand *nearest = subcommands;
+  for (const struct subcommand *each = subcommands; each < subcommands + SCT_LENGTH(subcommands);
+       each++)
+    if (sct_word_distance(sct_span_of(word), each->name) <
+        sct_word_distance(sct_span_of(word), nearest->name))
+      nearest = each;
+  int edits = sct_word_distance(sct_span_of(word), nearest->name);
+  if (edits > 2) sct_fail("unknown command '%s'; see 'sct --help'", word);
+  if (edits) sct_fail("unknown command '%s'; did you mean '%s'?", word, nearest->name);
+  return help ? nearest->run(2, (char *[]){argv[2], "--help", NULL})
+              : nearest->run(argc - 1, argv + 1);
+}

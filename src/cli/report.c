@@ -1,0 +1,171 @@
+/* sct report: a stored profile through the writers of libsct. */
+#include "analysis/baseline.h"
+#include "cli/command.h"
+#include "cli/load.h"
+#include "cli/select.h"
+#include "writers/writer.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Usage: sct report PROFILE [OPTION]...\n"
+    "Print a JSON profile, an HDF5 file or a snapshot folder, or convert it.\n"
+    "\n"
+    "  -f, --format FORMAT  summary, classic, json, csv, hdf5, html or cubex; the default is\n"
+    "                       what the extension of -o names, or else summary\n"
+    "  -o, --output FILE    write to FILE; an earlier one is kept under another name\n"
+    "  --ranks LIST         only these ranks, such as 0,8-15\n"
+    "  --threads LIST       only these threads; the serial phase is thread 0's\n"
+    "  --timer NAME         only this timer and those under it; may be a pattern, and repeated\n"
+    "  --depth N            only N levels of the call tree\n"
+    "  --baseline FILE      judge MPI operations against this result of sct baseline\n"
+    "\n"
+    "For the classic format, in place of the run's own choices:\n"
+    "  --reduce WHAT        none, ranks, threads or both; over ranks, it shortens json and csv "
+    "too\n"
+    "  --phases HOW         apart, merged, serial or parallel\n"
+    "  --callstats          show calls, and the shortest, mean and longest\n";
+
+enum { NOT_GIVEN = -1, REDUCE_RANKS = 1, REDUCE_THREADS = 2 };
+
+struct options {
+  const struct sct_writer *writer;
+  const char *output, *baseline;
+  sct_range_list ranks, threads;
+  sct_patterns timers;
+  int depth, reduce, merging;
+  bool callstats;
+};
+
+static int read_id(const char **at, const char *option, const char *text) {
+  char *end;
+  *at += strspn(*at, " ");
+  long number = strtol(*at, &end, 10);
+  if (**at < '0' || **at > '9' || number > SCT_MAX_RANKS)
+    sct_fail("%s takes numbers and ranges such as 0,8-15, not '%s'", option, text);
+  *at = end + strspn(end, " ");
+  return (int)number;
+}
+
+static void read_ranges(sct_range_list *list, const char *option, const char *text) {
+  const char *at = text;
+  do {
+    struct sct_range range;
+    range.first = range.last = read_id(&at, option, text);
+    if (*at == '-') {
+      at++;
+      range.last = read_id(&at, option, text);
+    }
+    if (range.last < range.first)
+      sct_fail("%s: the range %d-%d is backwards", option, range.first, range.last);
+    *SCT_PUSH(*list) = range;
+    at += *at == ',';
+  } while (*at);
+}
+
+static const struct sct_writer *read_format(const char *text) {
+  const char *names[16] = {0};
+  for (int i = 0; sct_writers[i].name; i++) names[i] = sct_writers[i].name;
+  return &sct_writers[sct_word_option("--format", text, names)];
+}
+
+static struct options read_options(int argc, char **argv) {
+  static const struct option known[] = {{"format", required_argument, NULL, 'f'},
+                                        {"output", required_argument, NULL, 'o'},
+                                        {"ranks", required_argument, NULL, 'r'},
+                                        {"threads", required_argument, NULL, 't'},
+                                        {"timer", required_argument, NULL, 'T'},
+                                        {"depth", required_argument, NULL, 'd'},
+                                        {"baseline", required_argument, NULL, 'b'},
+                                        {"reduce", required_argument, NULL, 'R'},
+                                        {"phases", required_argument, NULL, 'p'},
+                                        {"callstats", no_argument, NULL, 'c'},
+                                        {0}};
+  static const char *const reductions[] = {"none", "ranks", "threads", "both", NULL};
+  static const char *const phases[] = {"merged", "serial", "parallel", "apart", NULL};
+  struct options options = {.depth = NOT_GIVEN, .reduce = NOT_GIVEN, .merging = NOT_GIVEN};
+  for (int option; (option = sct_next_option(argc, argv, "f:o:", known, usage)) != -1;) {
+    if (option == 'f') options.writer = read_format(optarg);
+    if (option == 'o') options.output = strcmp(optarg, "-") == 0 ? NULL : optarg;
+    if (option == 'r') read_ranges(&options.ranks, "--ranks", optarg);
+    if (option == 't') read_ranges(&options.threads, "--threads", optarg);
+    if (option == 'T') *SCT_PUSH(options.timers) = optarg;
+    if (option == 'd')
+      options.depth = (int)sct_number_option("--depth", optarg, NULL, 1, SCT_MAX_DEPTH + 1);
+    if (option == 'b') options.baseline = optarg;
+    if (option == 'R') options.reduce = sct_word_option("--reduce", optarg, reductions);
+    if (option == 'p') options.merging = 1 << sct_word_option("--phases", optarg, phases);
+    options.callstats |= option == 'c';
+  }
+  if (optind != argc - 1) sct_fail("report takes one profile; see 'sct report --help'");
+  const struct sct_writer *named = options.output ? sct_writer_for_file(options.output) : NULL;
+  if (!options.writer)
+    options.writer =
+        named && named->write != sct_write_classic ? named : sct_writer_named("summary");
+  return options;
+}
+
+static void check_ids(const sct_range_list *list, int count, const char *kind) {
+  SCT_EACH (range, *list)
+    if (range->first >= count)
+      sct_fail("there is no %s %d: the last is %d", kind, range->first, count - 1);
+}
+
+static void choose(struct sct_stored *stored, const struct options *options, const char *path) {
+  struct sct_choices *choices = &stored->profile.choices;
+  bool some_ranks = options->ranks.count || options->threads.count;
+  if (!stored->processes.count &&
+      (some_ranks || options->merging != NOT_GIVEN || options->callstats ||
+       (options->reduce != NOT_GIVEN && options->reduce != REDUCE_RANKS)))
+    sct_fail("%s was reduced over its ranks, so it holds no detail to choose from; run without "
+             "SCT_PROC_CHOICE=SCT_REDUCE_ALL",
+             path);
+  check_ids(&options->ranks, stored->profile.run.ranks, "rank");
+  check_ids(&options->threads, stored->profile.run.threads, "thread");
+  if (options->ranks.count) choices->rank = SCT_EACH_ONE;
+  if (options->threads.count) choices->thread = SCT_EACH_ONE;
+  if (options->reduce != NOT_GIVEN && stored->processes.count) {
+    if (options->threads.count && options->reduce & REDUCE_THREADS)
+      sct_fail("a reduction over threads takes them all, so leave out --threads");
+    choices->rank = options->reduce & REDUCE_RANKS ? SCT_REDUCED : SCT_EACH_ONE;
+    choices->thread = options->reduce & REDUCE_THREADS ? SCT_REDUCED : SCT_EACH_ONE;
+  }
+  if (options->merging != NOT_GIVEN) choices->merging = options->merging;
+  choices->callstats |= options->callstats;
+  if (some_ranks) sct_select_ranks(stored, &options->ranks, &options->threads);
+  if (options->timers.count || options->depth != NOT_GIVEN) {
+    const char *unused = sct_select_timers(
+        stored, &options->timers, options->depth == NOT_GIVEN ? SCT_MAX_DEPTH + 1 : options->depth);
+    if (unused) sct_fail("%s has no timer '%s'", path, unused);
+  }
+  sct_select_cells(stored);
+}
+
+int sct_command_report(int argc, char **argv) {
+  struct options options = read_options(argc, argv);
+  const struct sct_writer *writer = options.writer;
+  const char *path = argv[optind];
+  if (writer->binary && !options.output &&
+      (isatty(STDOUT_FILENO) || writer->write == sct_write_hdf5))
+    sct_fail("%s is a binary format, so name a file with -o", writer->name);
+  char *error = NULL;
+  struct sct_baseline *baseline =
+      options.baseline ? sct_baseline_read(options.baseline, &error) : NULL;
+  if (error) sct_fail("%s", error);
+  struct sct_stored stored = sct_load(path);
+  choose(&stored, &options, path);
+  struct sct_view view = sct_stored_view(&stored);
+  view.baseline = baseline;
+  if (!(options.output ? sct_write_to_file(writer, &view, options.output, false)
+                       : sct_write_to_stream(writer, &view, stdout)))
+    sct_fail("cannot write %s: %s", options.output ? options.output : "the output",
+             sct_write_error(errno));
+  sct_baseline_free(baseline);
+  sct_stored_free(&stored);
+  free(options.ranks.at);
+  free(options.threads.at);
+  free(options.timers.at);
+  return 0;
+}

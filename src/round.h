@@ -1,0 +1,21 @@
+/* One report over one communicator. */
+#ifndef SCT_ROUND_H
+#define SCT_ROUND_H
+
+#include "core/capture.h"
+#include "outputs.h"
+#include "reduce/comm.h"
+
+struct sct_round {
+  struct sct_comm *comm; /* NULL for a process alone */
+  int ranks;
+  bool mpi, threaded;
+  struct sct_choices choices;
+  struct sct_capture capture;
+  struct sct_destination destination;
+};
+
+/* Collective: takes each rank's profile, merges them, and has the root write the result. */
+void sct_play_round(const struct sct_round *round);
+
+#endif

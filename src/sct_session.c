@@ -1,0 +1,216 @@
+/* Starting and ending the library, and the calls that start it if nothing has. */
+#include "config.h"
+
+#include "session.h"
+
+#include "base/diagnostics.h"
+#include "clock/clock.h"
+#include "core/observer.h"
+#include "core/readings.h"
+#include "reduce/comm.h"
+#include "reduce/place.h"
+#include "reporter.h"
+
+#include <unistd.h>
+
+static pthread_mutex_t session_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct sct_settings settings;
+static bool initialised, wrapped_by_run, forked;
+/* What the sct_set_* calls asked for, which may come before sct_init. */
+static int chosen_callstats = SCT_UNSET, chosen_nested = SCT_UNSET, chosen_events = SCT_UNSET;
+
+const struct sct_settings *sct_session_settings(void) { return &settings; }
+
+bool sct_session_forked(void) { return forked; }
+
+static void before_fork(void) {
+  pthread_mutex_lock(&session_lock);
+  pthread_mutex_lock(&sct_registry_lock);
+}
+
+static void after_fork(void) {
+  pthread_mutex_unlock(&sct_registry_lock);
+  pthread_mutex_unlock(&session_lock);
+}
+
+static void in_forked_child(void) {
+  after_fork();
+  forked = true;
+  sct_events_abandon();
+  sct_reporter_forked();
+}
+
+static void watch_forks(void) { pthread_atfork(before_fork, after_fork, in_forked_child); }
+
+static int either(int chosen, int otherwise) { return chosen == SCT_UNSET ? otherwise : chosen; }
+
+static void apply_choices(void) {
+  int events = either(chosen_events, settings.eventcounters);
+  sct_registry.callstats = either(chosen_callstats, settings.callstats);
+  sct_registry.nested = either(chosen_nested, settings.nested);
+  sct_registry.events = either(events, SCT_EVENT_COUNTS);
+  sct_registry_changed();
+  if (events == SCT_NO_EVENTS || forked) return;
+  if (*settings.event_list)
+    sct_counting_start_events(settings.event_list, false);
+  else if (wrapped_by_run)
+    sct_counting_start_events("PAPI_TOT_INS,PAPI_TOT_CYC,PAPI_DP_OPS", true);
+  else if (events != SCT_UNSET || SCT_EVENTS_BY_DEFAULT)
+    sct_counting_start_events("PAPI_LD_INS,PAPI_TOT_INS,PAPI_TOT_CYC", true);
+  sct_threads_interrupt();
+}
+
+static void read_settings(void) {
+  int rank, size;
+  sct_job_place(&rank, &size);
+  sct_diagnostics_hold(rank != 0);
+  sct_settings_read(&settings, environ);
+}
+
+static bool is_running(void) {
+  return sct_registry.life == SCT_ACTIVE || sct_registry.life == SCT_DISABLED;
+}
+
+/* Under the lock. With `claim` the caller is the program's main thread. */
+static void boot(bool claim) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (is_running()) return;
+  pthread_once(&once, watch_forks);
+  read_settings();
+  sct_clock_start(settings.clock);
+  sct_registry.started = sct_now();
+  sct_registry.started_at = sct_wall_time();
+  sct_threads_start(claim);
+  bool enabled = sct_registry_add_context("default context") == 0 && settings.enable;
+  if (enabled) {
+    sct_context_entry(0)->comm = sct_comm_world();
+    apply_choices();
+  }
+  sct_registry.life = enabled ? SCT_ACTIVE : SCT_DISABLED;
+}
+
+bool sct_session_begin(void) {
+  if (!is_running()) {
+    pthread_mutex_lock(&session_lock);
+    boot(false);
+    pthread_mutex_unlock(&session_lock);
+  }
+  return sct_registry.life == SCT_ACTIVE;
+}
+
+bool sct_session_attach(bool wrapped) {
+  pthread_mutex_lock(&session_lock);
+  wrapped_by_run = wrapped;
+  if (is_running()) read_settings(); /* again at the end of MPI_Init, when the rank is known */
+  boot(false);
+  if (sct_registry.life == SCT_ACTIVE) apply_choices();
+  pthread_mutex_unlock(&session_lock);
+  return sct_registry.life == SCT_ACTIVE;
+}
+
+/* True for the first sct_init, which the caller completes with a communicator. */
+static bool initialise(const char *name) {
+  pthread_mutex_lock(&session_lock);
+  bool first = !initialised, early = is_running();
+  initialised = true;
+  if (first && early) read_settings();
+  boot(true);
+  first &= sct_registry.life == SCT_ACTIVE;
+  if (first && early) apply_choices();
+  if (first && name) sct_registry_rename_default_context(name);
+  pthread_mutex_unlock(&session_lock);
+  return first;
+}
+
+static int room_for(int timer_max) {
+  return timer_max > SCT_MAX_TIMERS ? timer_max : SCT_MAX_TIMERS;
+}
+
+static struct sct_comm *from_fortran(const int *comm) {
+  return comm ? sct_comm_keep_fortran(*comm) : sct_comm_world();
+}
+
+int sct_init(int timer_max, const char *context_name, sct_comm_type comm) {
+  if (initialise(context_name) && !forked) sct_context_entry(0)->comm = sct_comm_keep(comm);
+  return room_for(timer_max);
+}
+
+int sct_init_fortran(int timer_max, const char *name, const int *comm) {
+  if (initialise(name) && !forked) sct_context_entry(0)->comm = from_fortran(comm);
+  return room_for(timer_max);
+}
+
+void sct_session_end(void) {
+  pthread_mutex_lock(&session_lock);
+  if (is_running()) {
+    sct_registry.life = sct_registry.life == SCT_ACTIVE ? SCT_FINALIZED : SCT_UNSTARTED;
+    for (int i = 0; i < sct_stable_count(&sct_registry.contexts) && !forked; i++)
+      sct_comm_free(sct_context_entry(i)->comm);
+    sct_counting_clear();
+    pthread_mutex_lock(&sct_registry_lock);
+    sct_observer_clear();
+    sct_threads_clear();
+    sct_registry_clear();
+    pthread_mutex_unlock(&sct_registry_lock);
+  }
+  initialised = false;
+  chosen_callstats = chosen_nested = chosen_events = SCT_UNSET;
+  pthread_mutex_unlock(&session_lock);
+}
+
+void sct_finalize(void) {
+  if (sct_registry.life == SCT_DISABLED || wrapped_by_run) return;
+  sct_session_end();
+}
+
+/* Programs test their handles, so these count up even under SCT_ENABLE=0. */
+int sct_new_timer(const char *name) {
+  sct_session_begin();
+  return sct_registry_add_timer(name, false);
+}
+
+int sct_timer(const char *name) {
+  return sct_session_begin() ? sct_registry_add_timer(name, true) : 0;
+}
+
+int sct_new_counter(const char *name) {
+  sct_session_begin();
+  return sct_registry_add_counter(name, false);
+}
+
+static int keep_context(const char *name, struct sct_comm *comm) {
+  int context = sct_registry_add_context(name);
+  if (context >= 0) sct_context_entry(context)->comm = comm;
+  return context;
+}
+
+int sct_new_context(const char *name, sct_comm_type comm) {
+  return keep_context(name, sct_session_begin() && !forked ? sct_comm_keep(comm) : NULL);
+}
+
+int sct_new_context_fortran(const char *name, const int *comm) {
+  return keep_context(name, sct_session_begin() && !forked ? from_fortran(comm) : NULL);
+}
+
+int sct_new_global_context(const char *name) { return sct_new_context_fortran(name, NULL); }
+
+static void choose(int *choice, int value) {
+  pthread_mutex_lock(&session_lock);
+  *choice = value;
+  if (sct_registry.life == SCT_ACTIVE) apply_choices();
+  pthread_mutex_unlock(&session_lock);
+}
+
+void sct_set_callstats(int value) { choose(&chosen_callstats, value != 0); }
+
+void sct_set_nestedtimers(int value) { choose(&chosen_nested, value != 0); }
+
+void sct_set_eventcounters(int value) {
+  choose(&chosen_events, value == SCT_EVENT_RATES ? value : value != 0);
+}
+
+double sct_resolution(void) {
+  /* After sct_finalize the clock is still known. */
+  if (sct_registry.life != SCT_FINALIZED) sct_session_begin();
+  return sct_clock_resolution();
+}
