@@ -36,8 +36,9 @@ static unsigned long thread_id(void) { return (unsigned long)pthread_self(); }
 /* The program may use PAPI too, so it is never shut down. */
 static const char *start_papi(void) {
   if (abandoned) return "events are not counted in a forked child";
-  int status = PAPI_is_initialized() ? PAPI_VER_CURRENT : PAPI_library_init(PAPI_VER_CURRENT);
-  if (status != PAPI_VER_CURRENT) return status < 0 ? PAPI_strerror(status) : "wrong PAPI version";
+  const int version = PAPI_VER_CURRENT;
+  int status = PAPI_is_initialized() ? version : PAPI_library_init(version);
+  if (status != version) return status < 0 ? PAPI_strerror(status) : "wrong PAPI version";
   status = PAPI_is_initialized() & PAPI_THREAD_LEVEL_INITED ? PAPI_OK : PAPI_thread_init(thread_id);
   return status == PAPI_OK ? NULL : PAPI_strerror(status);
 }

@@ -72,7 +72,8 @@ static void code_choices(codec *c, struct sct_choices *choices) {
 
 /* An entry of an indexed table is coded as a copy: its key first, then it is found or added. */
 #define CODE_TABLE(c, table, i)                                                                    \
-  for (size_t i = 0, n = sct_code_length((c), (table).count); (i) < n && !(c)->failed; (i)++)
+  for (size_t i = 0, i##_end = sct_code_length((c), (table).count); (i) < i##_end && !(c)->failed; \
+       (i)++)
 
 static void code_attributes(codec *c, struct sct_profile *profile) {
   CODE_TABLE (c, profile->attributes, i) {

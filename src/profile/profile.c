@@ -108,7 +108,10 @@ struct sct_cell *sct_profile_cell(struct sct_profile *profile, int context, cons
                                   int thread) {
   name = sct_intern(profile, name);
   int index = find(profile, CELL, name, context, thread);
-  if (index < 0) {
+  /* The index still has the cells that were dropped. */
+  const struct sct_cell *cell =
+      (size_t)index < profile->cells.count ? &profile->cells.at[index] : NULL;
+  if (!cell || cell->name != name || cell->context != context || cell->thread != thread) {
     *SCT_PUSH(profile->cells) =
         (struct sct_cell){.name = name, .context = context, .thread = thread};
     index = enter(profile, CELL, name, context, thread, profile->cells.count);
@@ -158,10 +161,7 @@ struct sct_spread *sct_cell_counter(struct sct_cell *cell, int counter) {
 }
 
 void sct_profile_drop_cells(struct sct_profile *profile) {
-  SCT_EACH (cell, profile->cells) {
-    free(cell->counters.at);
-    enter(profile, CELL, cell->name, cell->context, cell->thread, 0);
-  }
+  SCT_EACH (cell, profile->cells) free(cell->counters.at);
   profile->cells.count = 0;
 }
 

@@ -12,21 +12,21 @@ nodist_src_libmodel_la_SOURCES = src/writers/html/report_template.c
 nodist_src_libcli_la_SOURCES = src/writers/html/scaling_template.c
 CLEANFILES += src/writers/html/report_template.c src/writers/html/scaling_template.c
 
-PAGE_SOURCES = src/writers/html/embed.sh \
+PAGE_FILES = src/writers/html/embed.sh \
   src/writers/html/web/common.js src/writers/html/web/details.js \
   src/writers/html/web/flame.js src/writers/html/web/heat.js src/writers/html/web/model.js \
   src/writers/html/web/page.css src/writers/html/web/report.css \
   src/writers/html/web/report.html src/writers/html/web/report.js \
   src/writers/html/web/scaling.css src/writers/html/web/scaling.html \
   src/writers/html/web/scaling.js src/writers/html/web/table.js
-EXTRA_DIST += $(PAGE_SOURCES) src/writers/html/web/types.js
+EXTRA_DIST += $(PAGE_FILES) src/writers/html/web/types.js
 
 EMBED_PAGE = $(MKDIR_P) src/writers/html && $(SHELL) $(srcdir)/src/writers/html/embed.sh \
   sct_$${page}_template $(srcdir)/src/writers/html/web/$$page.html >$@.part && mv $@.part $@
 
-src/writers/html/report_template.c: $(PAGE_SOURCES)
+src/writers/html/report_template.c: $(PAGE_FILES)
 	$(AM_V_GEN)page=report; $(EMBED_PAGE)
-src/writers/html/scaling_template.c: $(PAGE_SOURCES)
+src/writers/html/scaling_template.c: $(PAGE_FILES)
 	$(AM_V_GEN)page=scaling; $(EMBED_PAGE)
 
 check_PROGRAMS += tests/bench/large_report
