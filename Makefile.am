@@ -28,4 +28,5 @@ include src/intercept/mpi.mk
 include src/baseline/baseline.mk
 include examples/examples.mk
 include tests/tests.mk
+include tests/bench/bench.mk
 include build-aux/packaging.mk

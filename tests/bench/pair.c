@@ -1,0 +1,139 @@
+/* What a start and a stop cost, beside two bare reads of the counter in the same process.
+ * Usage: pair TIMERS warm|cold. Prints a name, its nanoseconds and the reference's on each line. */
+#include <sct.h>
+
+#include "../../src/clock/ticks.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#ifdef WITH_GPTL
+#include <gptl.h>
+#endif
+#ifdef WITH_PAPI
+#include <papi.h>
+#endif
+
+enum { MOST_TIMERS = 1 << 14, EVICTED_BYTES = 128 << 20 };
+
+static int timer_count, handles[MOST_TIMERS], order[MOST_TIMERS];
+static char names[MOST_TIMERS][16], *evictor;
+static _Thread_local volatile uint64_t sink;
+
+static void bare(void) {
+  uint64_t sum = 0;
+  for (int i = 0; i < timer_count; i++) {
+    uint64_t start = sct_counter();
+    sum += sct_counter() - start;
+  }
+  sink = sum;
+}
+
+static void in_c(void) {
+  for (int i = 0; i < timer_count; i++) {
+    int timer = order[i];
+    sct_start(timer);
+    sct_stop(timer);
+  }
+}
+
+#ifdef WITH_FORTRAN
+void fortran_pairs(int count, const int *timers);
+static void in_fortran(void) { fortran_pairs(timer_count, order); }
+#endif
+
+#ifdef WITH_GPTL
+static void in_gptl(void) {
+  for (int i = 0; i < timer_count; i++) {
+    int timer = order[i];
+    GPTLstart_handle(names[timer], &handles[timer]);
+    GPTLstop_handle(names[timer], &handles[timer]);
+  }
+}
+#endif
+
+#ifdef WITH_PAPI
+static int event_set = PAPI_NULL;
+
+static void in_papi(void) {
+  long long value;
+  for (int i = 0; i < 2 * timer_count; i++) PAPI_read(event_set, &value);
+}
+#endif
+
+static double seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* The best of many short rounds, which other processes can only slow down. */
+static double best(void (*contender)(void), int rounds) {
+  int repeats = evictor ? 1 : MOST_TIMERS / 4 / timer_count + 1;
+  double least = INFINITY;
+  for (int round = 0; round < rounds; round++) {
+    for (size_t i = 0; evictor && i < EVICTED_BYTES; i += 64) evictor[i]++;
+    double start = seconds();
+    for (int i = 0; i < repeats; i++) contender();
+    least = fmin(least, seconds() - start);
+  }
+  return 1e9 * least / repeats / timer_count;
+}
+
+/* In turns, so that both meet the same state of the machine. */
+static void compare(const char *name, void (*contender)(void), void (*reference)(void)) {
+  double own = INFINITY, other = INFINITY;
+  for (int turn = 0; turn < (evictor ? 4 : 20); turn++) {
+    other = fmin(other, best(reference, evictor ? 2 : 10));
+    own = fmin(own, best(contender, evictor ? 2 : 10));
+  }
+  printf("%s %.3f %.3f\n", name, own, other);
+}
+
+static void create_timers(void) {
+  unsigned long seed = 1;
+  for (int i = 0; i < timer_count; i++) {
+    snprintf(names[i], sizeof names[i], "timer %d", i);
+    order[i] = sct_new_timer(names[i]);
+    /* A model does not meet its timers in the order in which it created them. */
+    seed = seed * 6364136223846793005U + 1;
+    int other = evictor ? (int)((seed >> 33) % (unsigned)(i + 1)) : i, timer = order[i];
+    order[i] = order[other];
+    order[other] = timer;
+  }
+}
+
+int main(int argc, char **argv) {
+  if (argc != 3 || (timer_count = (int)strtol(argv[1], NULL, 10)) > MOST_TIMERS) return 2;
+  if (strcmp(argv[2], "cold") == 0) evictor = calloc(EVICTED_BYTES, 1);
+  create_timers();
+  int outer = sct_new_timer("outer");
+  sct_start(outer);
+#ifdef WITH_PAPI
+  /* One after the other, as a thread may run one set per component. */
+  double own = best(in_c, 100);
+  sct_finalize();
+  PAPI_register_thread();
+  if (PAPI_create_eventset(&event_set) != PAPI_OK ||
+      PAPI_add_named_event(event_set, getenv("SCT_EVENT_LIST")) != PAPI_OK ||
+      PAPI_start(event_set) != PAPI_OK)
+    return 77;
+  printf("events %.3f %.3f\n", own, best(in_papi, 100));
+  return 0;
+#endif
+  compare("main", in_c, bare);
+#ifdef WITH_FORTRAN
+  compare("fortran", in_fortran, bare);
+#endif
+#ifdef WITH_GPTL
+  GPTLsetutr(GPTLnanotime);
+  GPTLsetoption(GPTLtablesize, 2 * timer_count + 1);
+  GPTLinitialize();
+  compare("gptl", in_gptl, bare);
+#endif
+#pragma omp parallel if (!evictor)
+  compare("team", in_c, bare);
+  sct_stop(outer);
+  return 0;
+}
