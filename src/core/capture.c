@@ -16,6 +16,7 @@ struct taking {
   struct sct_profile *profile;
   struct sct_process *process;
   double tick;
+  uint64_t began;
   int counter_count, openmp_threads;
   int *contexts;            /* ours to the profile's, or -1 */
   int *positions;           /* handles to positions in process->timers */
@@ -112,6 +113,12 @@ static void take_readings(struct taking *taking, const struct sct_slot *slot,
   if (!cycles) row->spent[SCT_USEFUL_CYCLES] = NAN;
 }
 
+/* Up to one instant for all slots, so that it tells in which order the timers started. */
+static double running_for(const struct taking *taking, const struct sct_sample *sample) {
+  int64_t ticks = sample->running_for - (int64_t)(sample->now - taking->began);
+  return sample->running && ticks > 0 ? (double)ticks * taking->tick : 0;
+}
+
 static void take_row(struct taking *taking, const struct sct_slot *slot,
                      const struct sct_sample *sample, int path, int timer, sct_rows *rows) {
   int lane = slot->lane;
@@ -129,7 +136,7 @@ static void take_row(struct taking *taking, const struct sct_slot *slot,
                           .time = (double)sample->sum * taking->tick,
                           .min = (double)sample->min * taking->tick,
                           .max = (double)sample->max * taking->tick,
-                          .running_for = (double)sample->running_for * taking->tick};
+                          .running_for = running_for(taking, sample)};
   take_readings(taking, slot, sample, row, rows == &taking->process->shares);
 }
 
@@ -203,6 +210,7 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
                           .profile = profile,
                           .process = process,
                           .tick = sct_tick_length(),
+                          .began = sct_now(),
                           .counter_count = sct_stable_count(&sct_registry.counters),
                           .openmp_threads = count_openmp_threads(!request->from_outside),
                           .timer_count = sct_stable_count(&sct_registry.timers),

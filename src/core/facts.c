@@ -19,15 +19,22 @@ static const char *intern_and_free(struct sct_profile *profile, char *text) {
   return own;
 }
 
-static const char *batch_job(void) {
+static char batch_job[128];
+
+static void find_batch_job(void) {
   static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
                                           "FLUX_JOB_ID",  "PJM_JOBID", "COBALT_JOBID",
                                           "JOB_ID",       "SCT_JOB_ID"};
-  for (size_t i = 0; i < SCT_LENGTH(variables); i++) {
+  for (size_t i = 0; i < SCT_LENGTH(variables) && !*batch_job; i++) {
     const char *job = getenv(variables[i]);
-    if (job && *job) return job;
+    if (job) snprintf(batch_job, sizeof batch_job, "%s", job);
   }
-  return NULL;
+}
+
+const char *sct_batch_job(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, find_batch_job);
+  return *batch_job ? batch_job : NULL;
 }
 
 static void copy_attributes(void *profile) {
@@ -66,6 +73,8 @@ static bool has_plain_threads(const struct sct_process *process) {
 
 static void take_observations(struct sct_profile *profile, struct sct_process *process) {
   process->team = sct_observations.team > 1 ? sct_observations.team : 1;
+  /* A larger team may have come while the slots were read. */
+  if (process->team > process->threads) profile->run.threads = process->threads = process->team;
   if (!sct_registry.intercepted) return;
   const char *unobserved = sct_observations.unobserved;
   if (!unobserved && !profile->run.mpi && !profile->run.openmp && has_plain_threads(process))
@@ -95,7 +104,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
     run->program = sct_intern(profile, program_invocation_name);
     run->command = intern_and_free(profile, sct_command_line(getpid()));
     run->processor = intern_and_free(profile, sct_processor_name());
-    run->job = sct_intern(profile, batch_job());
+    run->job = sct_intern(profile, sct_batch_job());
     run->clock = sct_intern(profile, sct_clock_name());
     run->pair_cost = 2 * (sct_clock_cost() + sct_counting_cost());
   }
