@@ -23,6 +23,7 @@ include src/writers/summary.mk
 include src/writers/hdf5.mk
 include src/writers/html.mk
 include src/cli/compare.mk
+include src/snapshots/snapshots.mk
 include src/intercept/intercept.mk
 include src/intercept/mpi.mk
 include src/baseline/baseline.mk

@@ -5,6 +5,7 @@
 #include "core/openmp.h"
 #include "reporter.h"
 #include "session.h"
+#include "snapshots/saver.h"
 
 #include <dlfcn.h>
 
@@ -15,6 +16,7 @@ static bool program_begin(bool wrapped) {
 }
 
 static void detach(void) {
+  sct_snapshots_stop(false);
   sct_session_end();
   sct_registry.life = SCT_UNSTARTED;
 }

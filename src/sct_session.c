@@ -10,6 +10,7 @@
 #include "reduce/comm.h"
 #include "reduce/place.h"
 #include "reporter.h"
+#include "snapshots/saver.h"
 
 #include <unistd.h>
 
@@ -71,6 +72,19 @@ static bool is_running(void) {
   return sct_registry.life == SCT_ACTIVE || sct_registry.life == SCT_DISABLED;
 }
 
+/* Under sct run a process stands alone until it starts MPI, as it may be a script around a rank. */
+static void start_snapshots(void) {
+  if (!*settings.snapshot_dir || forked) return;
+  struct sct_series_plan plan = {.folder = settings.snapshot_dir,
+                                 .interval = settings.snapshot_interval,
+                                 .size = 1,
+                                 .mpi = sct_mpi_state() != SCT_MPI_NOT_STARTED,
+                                 .whole_run = wrapped_by_run};
+  if (plan.mpi || !wrapped_by_run) sct_job_place(&plan.rank, &plan.size);
+  plan.mpi |= plan.size > 1;
+  sct_snapshots_start(&plan);
+}
+
 /* Under the lock. With `claim` the caller is the program's main thread. */
 static void boot(bool claim) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -87,6 +101,7 @@ static void boot(bool claim) {
     apply_choices();
   }
   sct_registry.life = enabled ? SCT_ACTIVE : SCT_DISABLED;
+  if (enabled) start_snapshots();
 }
 
 bool sct_session_begin(void) {
@@ -104,6 +119,7 @@ bool sct_session_attach(bool wrapped) {
   if (is_running()) read_settings(); /* again at the end of MPI_Init, when the rank is known */
   boot(false);
   if (sct_registry.life == SCT_ACTIVE) apply_choices();
+  if (sct_registry.life == SCT_ACTIVE) start_snapshots();
   pthread_mutex_unlock(&session_lock);
   return sct_registry.life == SCT_ACTIVE;
 }
@@ -117,6 +133,7 @@ static bool initialise(const char *name) {
   boot(true);
   first &= sct_registry.life == SCT_ACTIVE;
   if (first && early) apply_choices();
+  if (first && early) start_snapshots();
   if (first && name) sct_registry_rename_default_context(name);
   pthread_mutex_unlock(&session_lock);
   return first;
@@ -130,19 +147,30 @@ static struct sct_comm *from_fortran(const int *comm) {
   return comm ? sct_comm_keep_fortran(*comm) : sct_comm_world();
 }
 
+static void set_comm(int context, struct sct_comm *comm) {
+  struct sct_context_entry *entry = sct_context_entry(context);
+  entry->comm = comm;
+  const struct sct_comm *usable = *settings.snapshot_dir ? sct_comm_usable(comm) : NULL;
+  if (!usable) return;
+  entry->leader = sct_comm_leader(usable);
+  entry->rank = sct_comm_rank(usable);
+  entry->size = sct_comm_size(usable);
+}
+
 int sct_init(int timer_max, const char *context_name, sct_comm_type comm) {
-  if (initialise(context_name) && !forked) sct_context_entry(0)->comm = sct_comm_keep(comm);
+  if (initialise(context_name) && !forked) set_comm(0, sct_comm_keep(comm));
   return room_for(timer_max);
 }
 
 int sct_init_fortran(int timer_max, const char *name, const int *comm) {
-  if (initialise(name) && !forked) sct_context_entry(0)->comm = from_fortran(comm);
+  if (initialise(name) && !forked) set_comm(0, from_fortran(comm));
   return room_for(timer_max);
 }
 
 void sct_session_end(void) {
   pthread_mutex_lock(&session_lock);
   if (is_running()) {
+    sct_snapshots_stop(true);
     sct_registry.life = sct_registry.life == SCT_ACTIVE ? SCT_FINALIZED : SCT_UNSTARTED;
     for (int i = 0; i < sct_stable_count(&sct_registry.contexts) && !forked; i++)
       sct_comm_free(sct_context_entry(i)->comm);
@@ -180,7 +208,7 @@ int sct_new_counter(const char *name) {
 
 static int keep_context(const char *name, struct sct_comm *comm) {
   int context = sct_registry_add_context(name);
-  if (context >= 0) sct_context_entry(context)->comm = comm;
+  if (context >= 0) set_comm(context, comm);
   return context;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/load.h"
 
 #include "cli/command.h"
+#include "snapshots/format.h"
 
 #include <errno.h>
 #include <string.h>
@@ -20,6 +21,8 @@ static const char *objection(const char *head, size_t size) {
   if (starts_with(head, size, "\xff\xfe") || starts_with(head, size, "\xfe\xff"))
     return "the text is UTF-16; save it as UTF-8";
   if (starts_with(head, size, "\x1f\x8b")) return "the file is compressed; unpack it with gunzip";
+  if (starts_with(head, size, SCT_SNAPSHOT_MAGIC))
+    return "this is one rank's snapshot; name its folder";
   if (strstr(head, "--> sct_report"))
     return "this is a text report, which cannot be read back; run with SCT_OUT=json";
   return "this is not a profile: sct reads JSON profiles, HDF5 files and snapshot folders";
@@ -49,12 +52,19 @@ static char *read_regular(struct sct_stored *stored, const char *path) {
 }
 
 struct sct_stored sct_load(const char *path) {
+  return sct_load_job(path, NULL, stderr);
+}
+
+struct sct_stored sct_load_job(const char *path, const char *job, FILE *warnings) {
   struct sct_stored stored = {.profile = sct_profile_empty()};
   struct stat file;
   if (strcmp(path, "-") == 0) path = "/dev/stdin";
   if (stat(path, &file) != 0) sct_fail("%s: %s", path, strerror(errno));
   if (S_ISCHR(file.st_mode)) sct_fail("%s: this is a device, not a profile", path);
-  char *error = S_ISREG(file.st_mode) ? read_regular(&stored, path) : read_text(&stored, path);
+  if (job && !S_ISDIR(file.st_mode)) sct_fail("%s: --job is for a folder of snapshots", path);
+  char *error = S_ISDIR(file.st_mode)   ? sct_read_snapshots(&stored, path, job, warnings)
+                : S_ISREG(file.st_mode) ? read_regular(&stored, path)
+                                        : read_text(&stored, path);
   if (error) sct_fail("%s: %s", path, error);
   return stored;
 }

@@ -13,6 +13,7 @@ static const struct subcommand {
 } subcommands[] = {
     {"run", sct_command_run, "measure a program that was not built with libsct"},
     {"report", sct_command_report, "print a stored profile, or convert it"},
+    {"watch", sct_command_watch, "show a running job from its snapshots, as top does"},
     {"diff", sct_command_diff, "compare runs, timer by timer"},
     {"scaling", sct_command_scaling, "explain how runs of different sizes scale"},
     {"baseline", sct_command_baseline, "measure what MPI operations cost at best on this machine"},

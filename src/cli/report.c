@@ -16,6 +16,7 @@ static const char usage[] =
     "  -f, --format FORMAT  summary, classic, json, csv, hdf5, html or cubex; the default is\n"
     "                       what the extension of -o names, or else summary\n"
     "  -o, --output FILE    write to FILE; an earlier one is kept under another name\n"
+    "  --job NAME           this job of a snapshot folder, in place of the newest\n"
     "  --ranks LIST         only these ranks, such as 0,8-15\n"
     "  --threads LIST       only these threads; the serial phase is thread 0's\n"
     "  --timer NAME         only this timer and those under it; may be a pattern, and repeated\n"
@@ -32,7 +33,7 @@ enum { NOT_GIVEN = -1, REDUCE_RANKS = 1, REDUCE_THREADS = 2 };
 
 struct options {
   const struct sct_writer *writer;
-  const char *output, *baseline;
+  const char *output, *baseline, *job;
   sct_range_list ranks, threads;
   sct_patterns timers;
   int depth, reduce, merging;
@@ -72,23 +73,20 @@ static const struct sct_writer *read_format(const char *text) {
 }
 
 static struct options read_options(int argc, char **argv) {
-  static const struct option known[] = {{"format", required_argument, NULL, 'f'},
-                                        {"output", required_argument, NULL, 'o'},
-                                        {"ranks", required_argument, NULL, 'r'},
-                                        {"threads", required_argument, NULL, 't'},
-                                        {"timer", required_argument, NULL, 'T'},
-                                        {"depth", required_argument, NULL, 'd'},
-                                        {"baseline", required_argument, NULL, 'b'},
-                                        {"reduce", required_argument, NULL, 'R'},
-                                        {"phases", required_argument, NULL, 'p'},
-                                        {"callstats", no_argument, NULL, 'c'},
-                                        {0}};
+  static const struct option known[] = {
+      {"format", required_argument, NULL, 'f'},  {"output", required_argument, NULL, 'o'},
+      {"job", required_argument, NULL, 'j'},     {"ranks", required_argument, NULL, 'r'},
+      {"threads", required_argument, NULL, 't'}, {"timer", required_argument, NULL, 'T'},
+      {"depth", required_argument, NULL, 'd'},   {"baseline", required_argument, NULL, 'b'},
+      {"reduce", required_argument, NULL, 'R'},  {"phases", required_argument, NULL, 'p'},
+      {"callstats", no_argument, NULL, 'c'},     {0}};
   static const char *const reductions[] = {"none", "ranks", "threads", "both", NULL};
   static const char *const phases[] = {"merged", "serial", "parallel", "apart", NULL};
   struct options options = {.depth = NOT_GIVEN, .reduce = NOT_GIVEN, .merging = NOT_GIVEN};
   for (int option; (option = sct_next_option(argc, argv, "f:o:", known, usage)) != -1;) {
     if (option == 'f') options.writer = read_format(optarg);
     if (option == 'o') options.output = strcmp(optarg, "-") == 0 ? NULL : optarg;
+    if (option == 'j') options.job = optarg;
     if (option == 'r') read_ranges(&options.ranks, "--ranks", optarg);
     if (option == 't') read_ranges(&options.threads, "--threads", optarg);
     if (option == 'T') *SCT_PUSH(options.timers) = optarg;
@@ -154,7 +152,9 @@ int sct_command_report(int argc, char **argv) {
   struct sct_baseline *baseline =
       options.baseline ? sct_baseline_read(options.baseline, &error) : NULL;
   if (error) sct_fail("%s", error);
-  struct sct_stored stored = sct_load(path);
+  bool shows_notes =
+      !options.output && (writer->write == sct_write_summary || writer->write == sct_write_classic);
+  struct sct_stored stored = sct_load_job(path, options.job, shows_notes ? NULL : stderr);
   choose(&stored, &options, path);
   struct sct_view view = sct_stored_view(&stored);
   view.baseline = baseline;

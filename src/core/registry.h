@@ -30,6 +30,8 @@ struct sct_timer_entry {
 struct sct_context_entry {
   _Atomic(const char *) name;
   struct sct_comm *comm; /* the reporter's */
+  /* For snapshots, which cannot ask MPI. While `size` is 0, the context spans the job. */
+  atomic_int leader, rank, size;
 };
 
 struct sct_counter_entry {

@@ -26,7 +26,9 @@ static struct translation translate(struct sct_profile *into, const struct sct_p
 
 static int context_in(const struct translation *to, int context) {
   const struct sct_context *own = &to->from->contexts.at[context];
-  if (context == 0) return to->into->contexts.count ? 0 : ABSENT;
+  if (!to->into->contexts.count && context == 0) return ABSENT;
+  /* Snapshots may come from several default communicators, which differ in their group. */
+  if (context == 0 && own->group == to->into->contexts.at[0].group) return 0;
   if (!to->may_grow) return sct_profile_find_context(to->into, own->name, own->group);
   int index = sct_profile_context(to->into, own->name, own->group);
   if (own->size > to->into->contexts.at[index].size) to->into->contexts.at[index].size = own->size;

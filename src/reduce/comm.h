@@ -27,6 +27,8 @@ void sct_comm_free(struct sct_comm *comm);
 struct sct_comm *sct_comm_usable(struct sct_comm *comm);
 int sct_comm_rank(const struct sct_comm *comm);
 int sct_comm_size(const struct sct_comm *comm);
+/* The rank in MPI_COMM_WORLD of its rank 0. */
+int sct_comm_leader(const struct sct_comm *comm);
 
 /* Collective. The first of them on a communicator must come before any message. */
 void sct_comm_broadcast(struct sct_comm *comm, void *bytes, size_t size);

@@ -103,6 +103,18 @@ int sct_comm_size(const struct sct_comm *comm) {
   return size;
 }
 
+int sct_comm_leader(const struct sct_comm *comm) {
+  int first = 0, leader = 0;
+  if (!comm) return 0;
+  MPI_Group own, all;
+  PMPI_Comm_group(comm->handle, &own);
+  PMPI_Comm_group(MPI_COMM_WORLD, &all);
+  PMPI_Group_translate_ranks(own, 1, &first, all, &leader);
+  PMPI_Group_free(&own);
+  PMPI_Group_free(&all);
+  return leader == MPI_UNDEFINED ? 0 : leader;
+}
+
 void sct_comm_broadcast(struct sct_comm *comm, void *bytes, size_t size) {
   if (!comm) return;
   duplicate(comm);

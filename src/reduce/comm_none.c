@@ -23,6 +23,7 @@ struct sct_comm *sct_comm_usable(struct sct_comm *comm) {
 }
 int sct_comm_rank(const struct sct_comm *comm) { return 0; }
 int sct_comm_size(const struct sct_comm *comm) { return 1; }
+int sct_comm_leader(const struct sct_comm *comm) { return 0; }
 
 void sct_comm_broadcast(struct sct_comm *comm, void *bytes, size_t size) {}
 void sct_comm_max(struct sct_comm *comm, int *values, int count) {}

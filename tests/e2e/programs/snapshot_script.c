@@ -1,0 +1,121 @@
+/* Does what its arguments say, one word after another. "R:word" is for rank R alone. */
+#define _GNU_SOURCE
+#include <sct.h>
+
+#include <dirent.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int rank;
+static volatile sig_atomic_t handled;
+
+static void handler(int signal) {
+  handled = signal;
+  if (write(STDOUT_FILENO, "handled\n", 8) < 0) _exit(9);
+}
+
+static void exiting_handler(int signal) { exit(signal); }
+
+static void call(const char *name, int times) {
+  for (int timer = sct_timer(name); times--; sct_stop(timer)) sct_start(timer);
+}
+
+static void describe_process(void) {
+  int threads = 0;
+  DIR *tasks = opendir("/proc/self/task");
+  for (struct dirent *entry; (entry = readdir(tasks));) threads += *entry->d_name != '.';
+  closedir(tasks);
+  struct sigaction action;
+  sigaction(SIGTERM, NULL, &action);
+  printf("threads %d, handler %d\n", threads, action.sa_handler != SIG_DFL);
+}
+
+/* The child ends by `signal`, or by exit if that is 0. */
+static void run_child(int signal) {
+  int status;
+  if (fork() == 0) {
+    call("child", 1);
+    raise(signal);
+    exit(0);
+  }
+  wait(&status);
+  printf("child %d\n", WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+static void *late_work(void *name) {
+  usleep(100000);
+  call(name, 3);
+  return NULL;
+}
+
+/* Stays inside malloc, with its lock held, most of the time. */
+static void churn(void) {
+  for (;;) {
+    void *volatile block = malloc(5000);
+    free(block);
+  }
+}
+
+#define IS(text) (strcmp(word, text) == 0)
+
+static void obey_mpi(const char *word, const char *value) {
+#if SCT_WITH_MPI
+  MPI_Comm part;
+  if (IS("mpi")) MPI_Init(NULL, NULL);
+  if (IS("mpi")) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  if (IS("barrier")) MPI_Barrier(MPI_COMM_WORLD);
+  if (IS("end-mpi")) MPI_Finalize();
+  if (IS("context") || IS("init-apart")) MPI_Comm_split(MPI_COMM_WORLD, rank > 0, rank, &part);
+  if (IS("context")) sct_context_start(sct_new_context(value, part));
+  if (IS("init-apart")) sct_init(0, rank ? "ocean" : "air", part);
+#endif
+}
+
+static void obey(const char *word, char *value) {
+  int number = atoi(value);
+  pthread_t thread;
+  obey_mpi(word, value);
+  if (IS("init")) sct_init(0, "model", SCT_COMM_WORLD);
+  if (IS("finalize")) sct_finalize();
+  if (IS("calls")) call("work", number);
+  if (IS("grid")) sct_add_report_attribute("grid", value);
+  if (IS("start")) sct_start(sct_timer(value));
+  if (IS("handle")) signal(number, handler);
+  if (IS("exit-on")) signal(number, exiting_handler);
+  if (IS("ignore")) signal(number, SIG_IGN);
+  if (IS("raise")) raise(number);
+  if (IS("sleep")) usleep(1000 * (unsigned)number);
+  if (IS("ready")) printf("ready %ld\n", (long)getpid());
+  if (IS("describe")) describe_process();
+  if (IS("fork")) run_child(number);
+  if (IS("chdir") && chdir(value) != 0) exit(9);
+  if (IS("limit")) setrlimit(RLIMIT_FSIZE, &(struct rlimit){(rlim_t)number, RLIM_INFINITY});
+  if (IS("unlimit")) setrlimit(RLIMIT_FSIZE, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY});
+  if (IS("input") && getchar() == EOF) exit(9);
+  if (IS("churn")) churn();
+  if (IS("thread")) pthread_create(&thread, NULL, late_work, value);
+  if (IS("pthread-exit")) pthread_exit(NULL);
+  if (IS("_exit")) _exit(number);
+  while (IS("hang") && !handled) usleep(10000);
+  for (int i = 0; IS("timers") && i < number; i++) {
+    char name[32];
+    snprintf(name, sizeof name, "timer %d", i);
+    call(name, 1);
+  }
+}
+
+int main(int argc, char **argv) {
+  setvbuf(stdout, NULL, _IOLBF, 0);
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  signal(SIGINT, SIG_DFL); /* a shell ignores it for what runs in the background */
+  for (int i = 1; i < argc; i++) {
+    char *word = strdupa(argv[i]), *value = strchrnul(word, '=');
+    if (*value) *value++ = '\0';
+    if (word[1] != ':' || *word - '0' == rank) obey(word[1] == ':' ? word + 2 : word, value);
+  }
+}
