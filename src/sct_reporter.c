@@ -50,7 +50,7 @@ static struct orders own_orders(const struct request *request, int world_rank) {
   choices->callstats = sct_registry.callstats;
   choices->nested = sct_registry.nested;
   orders.root = world_rank;
-  orders.paths = sct_registry.nested || sct_registry.intercepted;
+  orders.paths = sct_records_paths();
   if (either(request->timer, SCT_SELECT_ALL) == SCT_SELECT_ALL) return orders;
   const struct sct_timer_entry *entry = sct_checked_timer(request->timer, "sct_single_report");
   if (entry) choices->timer = entry->name;

@@ -49,6 +49,8 @@ static void apply_choices(void) {
   int events = either(chosen_events, settings.eventcounters);
   sct_registry.callstats = either(chosen_callstats, settings.callstats);
   sct_registry.nested = either(chosen_nested, settings.nested);
+  sct_registry.tree_wanted =
+      settings.outputs & (1 << SCT_OUT_SUMMARY | 1 << SCT_OUT_HTML | 1 << SCT_OUT_CUBEX);
   sct_registry.events = either(events, SCT_EVENT_COUNTS);
   sct_registry_changed();
   if (events == SCT_NO_EVENTS || forked) return;

@@ -92,7 +92,7 @@ struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane
   struct sct_slot_key key = {.timer = timer, .lane = lane, .context = context};
   bool serial = lane == SCT_SERIAL_LANE;
   struct sct_slot *top = NULL, *recent = self->cache[timer];
-  if (sct_registry.nested || sct_registry.intercepted) {
+  if (sct_records_paths()) {
     top = SCT_LOAD(self->stacks[!serial].top);
     key.parent = intact_parent(self, top, serial ? NULL : SCT_ACQUIRE(self->below->top));
     if (key.parent && key.parent->depth + 1 >= SCT_MAX_DEPTH) {

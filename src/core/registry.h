@@ -48,7 +48,8 @@ struct sct_registry {
   _Atomic(enum sct_life) life;
   atomic_int context, events; /* the current context; enum sct_event_mode */
   atomic_bool nested, callstats;
-  atomic_bool intercepted; /* then call paths are recorded, whatever `nested` says */
+  atomic_bool intercepted;
+  atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one */
   uint64_t started;        /* ticks */
   double started_at;       /* seconds since 1970 */
   struct sct_timer_entry program, share;
@@ -62,6 +63,11 @@ struct sct_registry {
 };
 
 extern struct sct_registry sct_registry __attribute__((visibility("hidden")));
+
+/* `nested` alone decides what the classic report shows. */
+static inline bool sct_records_paths(void) {
+  return sct_registry.nested || sct_registry.intercepted || sct_registry.tree_wanted;
+}
 extern pthread_mutex_t sct_registry_lock;
 
 /* Starts a new generation, so that every thread looks its slots up again. Returns it. */

@@ -78,7 +78,7 @@ static void capture(struct saving *saving) {
                                 .placements = saving->placements,
                                 .contexts = contexts,
                                 .timer = SCT_EACH_ONE,
-                                .nested = profile->choices.nested || sct_registry.intercepted,
+                                .nested = sct_records_paths(),
                                 .whole_run = plan->whole_run,
                                 .from_outside = true};
   saving->snapshot.taken = sct_wall_time();
