@@ -197,5 +197,6 @@ char *sct_ranges(const int *numbers, size_t count, int most) {
 bool sct_wants_colour(FILE *out) {
   const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
   if ((refusal && *refusal) || (terminal && strcmp(terminal, "dumb") == 0)) return false;
-  return isatty(fileno(out));
+  /* Open MPI gives its ranks a terminal of its own, even when the job writes to a file. */
+  return isatty(fileno(out)) && !getenv("OMPI_COMM_WORLD_RANK");
 }
