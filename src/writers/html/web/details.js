@@ -50,7 +50,7 @@ function showHeading() {
  * The position of the lowest factor that is not split further, unless even that is near 100%.
  * @param {Amount[]} values
  */
-function largestLoss(values) {
+function lowestFactor(values) {
   let worst = -1;
   let lowest = 0.95;
   report.factors.forEach(({ depth }, at) => {
@@ -63,7 +63,7 @@ function largestLoss(values) {
 
 function showEfficiency() {
   const values = report.factors.map(({ key }) => timers[state.chosen].efficiency[key]);
-  const worst = largestLoss(values);
+  const worst = lowestFactor(values);
   const advised = new Set();
   const items = report.factors.map(({ key, label, depth, how }, at) => {
     const value = values[at];
@@ -72,7 +72,7 @@ function showEfficiency() {
     return el(
       `li.${grade(value)}`,
       { style: `--depth: ${depth}`, "aria-level": depth + 1 },
-      el("span.factor", {}, label, at === worst && el("span.pill.poor", {}, "largest loss")),
+      el("span.factor", {}, label, at === worst && el("span.pill.poor", {}, "lowest")),
       el("b", {}, known(value) ? percent(value) : "not measured"),
       known(value) && bar(value),
       el(
