@@ -6,9 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-static const double notable = 0.02; /* of the run: smaller losses are not named */
-static const double uneven = 1.1;   /* a timer's longest time over its balanced one */
-static const double most = 0.6;     /* of a loss: a timer that holds this much is its place */
+static const double uneven = 1.1; /* a timer's longest time over its balanced one */
+static const double brief = 0.02; /* of the longest wait: a rank that waits less is awaited */
+static const double most = 0.6;   /* of a loss: a timer that holds this much is its place */
 
 static const char *const losses[SCT_FACTORS] = {
     [SCT_LOAD_BALANCE] = "load imbalance",
@@ -29,6 +29,16 @@ double sct_run_length(const struct sct_profile *profile) {
   SCT_EACH (path, profile->paths)
     if (path->time.count) length = fmax(length, path->time.max);
   return length;
+}
+
+bool sct_lacks_nesting(const struct sct_profile *profile) {
+  double sum = 0;
+  SCT_EACH (path, profile->paths) {
+    if (path->depth) return false;
+    sum += path->time.sum;
+  }
+  return !profile->choices.nested &&
+         sum / profile->run.ranks > (1 + SCT_NOTABLE) * sct_run_length(profile);
 }
 
 static bool is_program(const struct sct_path *path) {
@@ -77,7 +87,10 @@ static void say_hottest(char **text, const struct sct_profile *profile) {
     sct_append(text, "The run took %s.", sct_duration(length).text);
   } else {
     double self = timer->self / timer->time.count;
-    sct_append(text, "The most time is spent %s", is_program(timer) ? "outside all timers" : "in ");
+    sct_append(text, "%s",
+               is_program(timer)            ? "The most time is spent outside all timers"
+               : sct_lacks_nesting(profile) ? "The longest timer is "
+                                            : "The most time is spent in ");
     if (!is_program(timer)) say_timer(text, profile, timer);
     if (!is_program(timer) && self < 0.99 * sct_spread_mean(&timer->time))
       sct_append(text, ", outside its children");
@@ -86,25 +99,24 @@ static void say_hottest(char **text, const struct sct_profile *profile) {
   }
 }
 
-static double excess_of(const struct sct_path *path) {
+double sct_uneven_time(const struct sct_path *path) {
   double balanced = sct_balanced_time(path);
   return path->time.max > uneven * balanced ? path->time.max - balanced : 0;
 }
 
 /* Uneven work shows twice: in its own timer, and in the one where the others wait for it. The
- * work takes longer on average, since it includes what all have to do. NULL if all is even. */
+ * work takes longer, since it includes what all have to do. NULL if all is even. */
 static const struct sct_path *most_uneven(const struct sct_profile *profile) {
   double largest = 0;
-  SCT_EACH (path, profile->paths) largest = fmax(largest, excess_of(path));
-  if (!(largest > notable * sct_run_length(profile))) return NULL;
+  SCT_EACH (path, profile->paths) largest = fmax(largest, sct_uneven_time(path));
+  if (!(largest > SCT_NOTABLE * sct_run_length(profile))) return NULL;
   bool *explained = sct_alloc(profile->paths.count, sizeof *explained);
   const struct sct_path *found = NULL;
   for (size_t i = profile->paths.count; i-- > 0;) {
     const struct sct_path *path = &profile->paths.at[i];
-    bool holds = excess_of(path) >= most * largest;
+    bool holds = sct_uneven_time(path) >= most * largest;
     if (path->parent >= 0) explained[path->parent] |= holds || explained[i];
-    if (holds && !explained[i] && (!found || sct_balanced_time(path) >= sct_balanced_time(found)))
-      found = path;
+    if (holds && !explained[i] && (!found || path->time.max >= found->time.max)) found = path;
   }
   free(explained);
   return found;
@@ -119,7 +131,10 @@ static void say_imbalance(char **text, const struct sct_profile *profile) {
   say_who(text, profile, timer, timer->time.max_rank, timer->slowest_thread);
   sct_append(text, " takes %s against a mean of %s, so up to %s is at stake.",
              sct_duration(timer->time.max).text, sct_duration(sct_balanced_time(timer)).text,
-             sct_duration(excess_of(timer)).text);
+             sct_duration(sct_uneven_time(timer)).text);
+  if (timer->time.min < brief * timer->time.max)
+    sct_append(text, " If that time is waiting, look at rank %d, which hardly waits.",
+               timer->time.min_rank);
 }
 
 static bool is_between_ranks(enum sct_factor factor) {
@@ -200,10 +215,10 @@ static bool say_efficiency(char **text, const struct sct_profile *profile) {
   for (size_t i = 1; i < count; i++)
     if (efficiency.lost[leaves[i]] > efficiency.lost[worst]) worst = leaves[i];
   sct_append(text, "Parallel efficiency is %s. ", sct_percent(efficiency.of[SCT_PARALLEL]).text);
-  if (efficiency.lost[worst] > notable * sct_run_length(profile)) {
+  if (efficiency.lost[worst] > SCT_NOTABLE * sct_run_length(profile)) {
     say_loss(text, profile, whole, worst, efficiency.lost[worst]);
   } else {
-    sct_append(text, "No loss exceeds %.0f%% of the run. ", 100 * notable);
+    sct_append(text, "No loss exceeds %.0f%% of the run. ", 100 * SCT_NOTABLE);
     say_hottest(text, profile);
   }
   return true;

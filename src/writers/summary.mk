@@ -17,4 +17,5 @@ tests_unit_summary_LDADD = $(UNIT_LIBS)
 tests_unit_verdict_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_verdict_LDADD = $(UNIT_LIBS)
 
+E2E_TESTS += tests/e2e/test_summary.py
 EXTRA_DIST += doc/efficiency.md tests/unit/made_up_paths.h

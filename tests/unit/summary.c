@@ -52,7 +52,7 @@ START_TEST(a_serial_run) {
                    "init      10.0%   1.00 s   1.00 s     10    100 ms\n"
                    "  halo ~   0.0%  3.00 us  3.00 us     10    300 ns\n"
                    "\n"
-                   "*: still running. ~: under 400 ns a call, so measuring distorts it.\n");
+                   "*=still running. ~=under 400 ns a call, so measuring distorts it.\n");
 }
 END_TEST
 
@@ -128,7 +128,8 @@ START_TEST(contexts_and_timers_of_some_ranks) {
   begin_run(4, 1);
   add_timer(-1, "output", EACH_RANK(1, NAN, NAN, NAN));
   int ocean = sct_profile_context(&profile, "ocean", 2);
-  profile.contexts.at[ocean] = (struct sct_context){"ocean", 2, 2, 1, 2, 3, 2};
+  profile.contexts.at[ocean] =
+      (struct sct_context){.name = "ocean", .size = 2, .first_rank = 2, .last_rank = 3};
   add_timer_in(ocean, -1, "step", EACH_RANK(NAN, NAN, 3, 5));
   assert_has(
       "Timer                      Share     Max    Mean    Self  Calls  Ranks  Imbal.  Slowest\n"
@@ -201,6 +202,16 @@ START_TEST(a_merged_profile_says_what_it_lacks) {
 }
 END_TEST
 
+START_TEST(timers_within_each_other_without_nesting_have_no_self_time) {
+  begin_run(1, 1);
+  add_timer(-1, "total", EACH_RANK(10));
+  add_timer(-1, "solve", EACH_RANK(6));
+  assert_has("The longest timer is 'total': 10.0 s, 100.0% of the run.\n\n"
+             "Timer   Share   Total  Calls  Per call\n");
+  assert_has("Set SCT_NESTEDTIMERS=1 for the call tree");
+}
+END_TEST
+
 START_TEST(an_empty_profile) {
   profile = sct_profile_empty();
   ck_assert_str_eq(summary(), "SCT summary\n0 s\n\nNo timer ran.\n");
@@ -217,5 +228,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, of_many_timers_the_longest_and_the_running_are_listed);
   tcase_add_test(tests, any_names_and_depths_fit);
   tcase_add_test(tests, a_merged_profile_says_what_it_lacks);
+  tcase_add_test(tests, timers_within_each_other_without_nesting_have_no_self_time);
   tcase_add_test(tests, an_empty_profile);
 }

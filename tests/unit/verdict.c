@@ -80,6 +80,17 @@ START_TEST(without_efficiencies_the_uneven_work_is_named) {
 }
 END_TEST
 
+START_TEST(an_uneven_wait_points_to_the_rank_that_does_not_wait) {
+  begin_run(3, 1);
+  profile.run.elapsed = 10;
+  add_timer(-1, "barrier", EACH_RANK(6, 0.01, 5.99));
+  assert_verdict(
+      "The most time is spent in 'barrier': 4.00 s per rank, 40.0% of the run. The largest "
+      "imbalance is in 'barrier': rank 0 takes 6.00 s against a mean of 4.00 s, so up to 2.00 s is "
+      "at stake. If that time is waiting, look at rank 1, which hardly waits.");
+}
+END_TEST
+
 START_TEST(uneven_threads_are_named_and_namesakes_told_apart) {
   begin_run(1, 2);
   int init = add_timer(-1, "init", EACH_RANK(1)), step = add_timer(-1, "step", EACH_RANK(10));
@@ -114,6 +125,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_hybrid_run_is_judged_by_its_leaves);
   tcase_add_test(tests, an_efficient_run_names_its_hottest_timer);
   tcase_add_test(tests, without_efficiencies_the_uneven_work_is_named);
+  tcase_add_test(tests, an_uneven_wait_points_to_the_rank_that_does_not_wait);
   tcase_add_test(tests, uneven_threads_are_named_and_namesakes_told_apart);
   tcase_add_test(tests, runs_with_little_in_them);
 }

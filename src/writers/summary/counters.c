@@ -66,6 +66,13 @@ static bool has_counts(const struct sct_path *path) {
   return path->tallies.count && strcmp(path->name, SCT_PROGRAM_TIMER) != 0;
 }
 
+/* Events reach the timers around a parallel region, but the program's own counts do not. */
+static bool has_thread_counts(const struct sct_profile *profile) {
+  SCT_EACH (counter, profile->counters)
+    if (!counter->event && profile->run.threads > 1) return true;
+  return false;
+}
+
 void sct_summarise_counters(struct sct_document *document, const struct sct_profile *profile) {
   static const char *const headings[] = {"Counters by timer"};
   char *columns = begin_table(document, profile, headings, SCT_LENGTH(headings));
@@ -78,6 +85,9 @@ void sct_summarise_counters(struct sct_document *document, const struct sct_prof
   sct_document_end_table(document);
   sct_outline_free(&outline);
   free(columns);
+  if (outline.rows.count && has_thread_counts(profile))
+    sct_document_paragraph(
+        document, "A worker thread's sct_count goes only to the timers that it started itself.");
 }
 
 /* The mean useful time of a CPU; NAN if it was not measured. */

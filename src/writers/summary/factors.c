@@ -1,5 +1,6 @@
 /* The tree of efficiencies for the run, and its leaves for each timer. */
 #include "analysis/efficiency.h"
+#include "analysis/verdict.h"
 #include "base/text.h"
 #include "writers/summary/summary.h"
 
@@ -15,18 +16,22 @@ static const struct {
     [SCT_LOAD_BALANCE] = {"Load balance", "some have more work than others"},
     [SCT_COMMUNICATION] = {"Communication", "even the busiest spends time in MPI"},
     [SCT_MPI_PARALLEL] = {"MPI", ""},
-    [SCT_MPI_LOAD_BALANCE] = {"MPI balance", "some ranks have more work than others"},
+    [SCT_MPI_LOAD_BALANCE] = {"MPI bal.", "some ranks have more work than others"},
     [SCT_MPI_COMMUNICATION] = {"MPI comm.", "even the busiest rank spends time in MPI"},
     [SCT_SERIALISATION] = {"Serialis.", "ranks wait in turn, on any network"},
     [SCT_TRANSFER] = {"Transfer", "moving data takes time"},
     [SCT_OPENMP_PARALLEL] = {"OpenMP", ""},
     [SCT_OPENMP_SERIAL] = {"OMP serial", "threads idle outside parallel regions"},
-    [SCT_OPENMP_LOAD_BALANCE] = {"OMP balance", "threads wait at barriers"},
-    [SCT_OPENMP_OVERHEAD] = {"OMP overhead", "starting regions, critical sections and locks"},
+    [SCT_OPENMP_LOAD_BALANCE] = {"OMP bal.", "threads wait at barriers"},
+    [SCT_OPENMP_OVERHEAD] = {"OMP overh.", "starting regions, critical sections and locks"},
 };
 
-static void factor_cell(struct sct_document *document, double value, const char *unknown) {
-  enum sct_style style = value < fair ? SCT_RED : value < good ? SCT_YELLOW : SCT_PLAIN;
+/* A low factor is coloured only where it costs the run something. */
+static void factor_cell(struct sct_document *document, const struct sct_efficiency *efficiency,
+                        enum sct_factor factor, double length, const char *unknown) {
+  double value = efficiency->of[factor];
+  bool matters = value < good && efficiency->lost[factor] > SCT_NOTABLE * length;
+  enum sct_style style = !matters ? SCT_PLAIN : value < fair ? SCT_RED : SCT_YELLOW;
   sct_styled_cell(document, style, isnan(value) ? unknown : sct_percent(value).text);
 }
 
@@ -35,6 +40,7 @@ static void print_tree(struct sct_document *document, const struct sct_profile *
   const struct sct_factor_node *nodes;
   size_t count = sct_factor_tree(profile, &nodes);
   const char *how = NULL;
+  double length = sct_run_length(profile);
   sct_document_begin_table(document, "lrrl");
   if (whole == sct_profile_program(profile))
     sct_document_cells(document, "Whole program", NULL);
@@ -45,7 +51,7 @@ static void print_tree(struct sct_document *document, const struct sct_profile *
     enum sct_factor factor = nodes[i].factor;
     bool known = !isnan(efficiency->of[factor]);
     sct_document_cell(document, "%*s%s", 2 * nodes[i].depth, "", sct_factor_names[factor].label);
-    factor_cell(document, efficiency->of[factor], "not measured");
+    factor_cell(document, efficiency, factor, length, "not measured");
     sct_document_cells(document, known ? sct_duration(efficiency->lost[factor]).text : "", NULL);
     sct_styled_cell(document, SCT_DIM, words[factor].meaning);
     if (!known && !how) how = sct_how_to_measure(profile, factor);
@@ -60,6 +66,7 @@ static void print_timers(struct sct_document *document, const struct sct_profile
                          const struct sct_efficiency *whole) {
   enum sct_factor factors[SCT_FACTORS] = {SCT_PARALLEL};
   size_t count = 1 + sct_leaf_factors(profile, whole, factors + 1);
+  double length = sct_run_length(profile);
   char columns[SCT_FACTORS + 2] = "l";
   memset(columns + 1, 'r', count);
   sct_document_begin_table(document, columns);
@@ -71,7 +78,7 @@ static void print_timers(struct sct_document *document, const struct sct_profile
     sct_label_cell(document, row);
     if (row->path) {
       struct sct_efficiency own = sct_efficiency_of(profile, (int)(row->path - profile->paths.at));
-      for (size_t i = 0; i < count; i++) factor_cell(document, own.of[factors[i]], "-");
+      for (size_t i = 0; i < count; i++) factor_cell(document, &own, factors[i], length, "-");
     }
     sct_document_end_row(document);
   }

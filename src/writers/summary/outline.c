@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { DEEPEST_INDENT = 10 };
@@ -58,6 +59,19 @@ char *sct_outline_label(const struct sct_outline *outline, int depth, const char
   return sct_format("%*d: %s", DEEPEST_INDENT, depth, text);
 }
 
+bool sct_is_distorted(const struct sct_profile *profile, const struct sct_path *path) {
+  return fmax(path->thread_time, path->time.sum) <
+         sct_distortion_limit(profile) * (double)path->calls;
+}
+
+static void add_timer(struct sct_outline *outline, const struct sct_profile *profile,
+                      const struct sct_path *path) {
+  char *label = sct_outline_label(outline, path->depth, path->name);
+  sct_append(&label, "%s%s", sct_is_distorted(profile, path) ? " ~" : "",
+             path->running ? " *" : "");
+  *SCT_PUSH(outline->rows) = (struct sct_outline_row){.path = path, .label = label};
+}
+
 static void add_context(struct sct_outline *outline, const struct sct_profile *profile, int index) {
   const struct sct_context *context = &profile->contexts.at[index];
   int first = context->first_rank, last = context->last_rank;
@@ -76,9 +90,8 @@ static void add_left_out(struct sct_outline *outline, const struct node *node, i
                          int ranks) {
   if (!node->left_out) return;
   char *text = sct_format("(%s more)", sct_grouped((double)node->left_out).text);
-  *SCT_PUSH(outline->rows) =
-      (struct sct_outline_row){NULL, sct_outline_label(outline, depth, text), depth, node->left_out,
-                               node->left_out_time / ranks};
+  *SCT_PUSH(outline->rows) = (struct sct_outline_row){NULL, sct_outline_label(outline, depth, text),
+                                                      node->left_out, node->left_out_time / ranks};
   outline->left_out += node->left_out;
   free(text);
 }
@@ -112,10 +125,7 @@ struct sct_outline sct_outline_of(const struct sct_profile *profile, size_t most
     climb(&outline, profile, nodes, last, path->parent);
     if (contexts && (last < 0 || profile->paths.at[last].context != path->context))
       add_context(&outline, profile, path->context);
-    *SCT_PUSH(outline.rows) =
-        (struct sct_outline_row){.path = path,
-                                 .label = sct_outline_label(&outline, path->depth, path->name),
-                                 .depth = path->depth};
+    add_timer(&outline, profile, path);
     last = order[i];
   }
   climb(&outline, profile, nodes, last, -1);

@@ -9,7 +9,6 @@
 
 /* The operations to list, shared among the timers that have any, and the least that each gets. */
 enum { OPERATIONS = 24, OPERATIONS_OF_EACH = 3 };
-static const double distorted_below = 10; /* times the cost of a start and a stop */
 
 struct tree {
   struct sct_document *document;
@@ -18,6 +17,7 @@ struct tree {
   double length;
   size_t operations_of_each;
   bool ranks; /* there are several */
+  bool flat;
   bool any_running, any_short, any_operation, any_abbreviated;
 };
 
@@ -59,7 +59,7 @@ static void imbalance_cell(const struct tree *tree, const struct sct_path *path)
   if (shared && balanced > 0)
     snprintf(text, sizeof text, imbalance < 99 ? "%.0f%%" : "%.0fx",
              imbalance < 99 ? 100 * imbalance : imbalance);
-  bool matters = imbalance > 0.1 && path->time.max - balanced > 0.02 * tree->length;
+  bool matters = sct_uneven_time(path) > SCT_NOTABLE * tree->length;
   sct_styled_cell(tree->document, matters ? SCT_YELLOW : SCT_PLAIN, text);
 }
 
@@ -81,14 +81,11 @@ static void slowest_cell(struct tree *tree, const struct sct_path *path) {
 
 static void timer_row(struct tree *tree, const struct sct_outline_row *row) {
   const struct sct_path *path = row->path;
-  double limit = distorted_below * tree->profile->run.pair_cost;
-  bool is_short = fmax(path->thread_time, path->time.sum) < limit * (double)path->calls;
-  tree->any_short |= is_short;
+  tree->any_short |= sct_is_distorted(tree->profile, path);
   tree->any_running |= path->running;
-  sct_document_cell(tree->document, "%s%s%s", row->label, is_short ? " ~" : "",
-                    path->running ? " *" : "");
+  sct_label_cell(tree->document, row);
   total_cells(tree, &path->time);
-  time_cell(tree, true, path->self / path->time.count);
+  time_cell(tree, !tree->flat, path->self / path->time.count);
   count_cells(tree, path, path->calls, &path->time);
   imbalance_cell(tree, path);
   slowest_cell(tree, path);
@@ -153,15 +150,14 @@ static void operation_rows(struct tree *tree, const struct sct_path *path) {
 static void print_legend(const struct tree *tree) {
   char *text = sct_copy("");
   if (tree->ranks)
-    sct_append(
-        &text,
-        "Share and Max are the slowest rank's total time; Mean, Self and Calls are per rank. ");
-  if (tree->any_abbreviated) sct_append(&text, "r: rank, t: thread. ");
-  if (tree->any_operation) sct_append(&text, "[...]: calls within the timer's self time. ");
-  if (tree->any_running) sct_append(&text, "*: still running. ");
+    sct_append(&text, "Share and Max are the slowest rank's total time; the rest is per rank. ");
+  if (tree->any_abbreviated) sct_append(&text, "r=rank, t=thread. ");
+  if (tree->any_operation) sct_append(&text, "[...]=part of the timer's self time. ");
+  if (tree->any_running) sct_append(&text, "*=still running. ");
   if (tree->any_short)
-    sct_append(&text, "~: under %s a call, so measuring distorts it. ",
-               sct_duration(distorted_below * tree->profile->run.pair_cost).text);
+    sct_append(&text, "~=under %s a call, so measuring distorts it. ",
+               sct_duration(sct_distortion_limit(tree->profile)).text);
+  if (tree->flat) sct_append(&text, "Set SCT_NESTEDTIMERS=1 for the call tree and self times. ");
   if (tree->outline.left_out)
     sct_append(&text, "The formats classic, csv, json and html list every timer.");
   tree->document->style = SCT_DIM;
@@ -182,7 +178,8 @@ void sct_summarise_timers(struct sct_document *document, const struct sct_profil
                       .profile = profile,
                       .outline = sct_outline_of(profile, SCT_TIMERS_IN_TREE, ran),
                       .length = sct_run_length(profile),
-                      .ranks = profile->run.ranks > 1};
+                      .ranks = profile->run.ranks > 1,
+                      .flat = sct_lacks_nesting(profile)};
   tree.operations_of_each = operations_of_each(&tree.outline);
   sct_document_begin_table(document, "lrrrrrrrrl");
   sct_document_cells(document, "Timer", "Share", tree.ranks ? "Max" : "Total", "Mean", "Self",

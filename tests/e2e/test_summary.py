@@ -1,0 +1,86 @@
+"""The summary of real runs. Its exact figures are the business of the unit tests."""
+
+import os
+import pty
+import re
+import subprocess
+
+from harness import ENV, Case, build, main, needs
+
+MPI = "-DUSE_MPI"
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def tree(text):
+    """The indented names of the call tree, with their marks."""
+    table = text[text.index("\nTimer ") :].split("\n\n")[0]
+    return [re.match(r" *\S+( [~*])*", line)[0] for line in table.splitlines()[2:]]
+
+
+class Summary(Case):
+    def summarise(self, *flags, openmp=False, ranks=0, **env):
+        program = build("summary_model.c", *flags, openmp=openmp)
+        text = self.call(program, ranks=ranks, **{"SCT_OUT": "summary", **env}).stdout
+        self.assertLessEqual(max(map(len, text.splitlines())), 100)
+        return text
+
+    def test_a_serial_run_shows_its_tree_marks_and_counters(self):
+        text = self.summarise()
+        names = [name.rstrip(" ~") for name in tree(text)]
+        self.assertEqual(names[:4], ["total *", "  step", "    physics", "      radiation"])
+        self.assertCountEqual(names[4:], ["    exchange", "  exchange", "  empty"])
+        self.assertIn("  empty ~", tree(text))
+        self.assertIn("      radiation", tree(text))
+        self.assertIn("The most time is spent in 'radiation'", text)
+        self.assertIn("\ngrid=R2B4\n", text)
+        self.assertRegex(text, r"\n +radiation +1.00 k +[\d.]+ k?/s\n")
+
+    @needs("openmp")
+    def test_workers_hang_under_the_timer_around_their_region(self):
+        text = self.summarise(openmp=True)
+        self.assertEqual(tree(text)[2:4], ["    physics", "      radiation"])
+        self.assertIn("imbalance is in 'radiation': thread 1 takes", words(text))
+        self.assertIn("Efficiencies were not measured: start the program with sct run", text)
+
+    @needs("mpi", "openmp")
+    def test_the_slowest_rank_and_thread_are_named(self):
+        text = self.summarise(MPI, openmp=True, ranks=2, TERM="xterm")
+        self.assertNotIn("\033", text)
+        self.assertRegex(text, r"\n +radiation .* 8 +\d+%  r1 t1\n")
+        self.assertIn("'radiation': thread 1 of rank 1 takes", words(text))
+
+    @needs("mpi", "intercept", "cli")
+    def test_sct_run_explains_the_loss(self):
+        program = build("summary_model.c", MPI)
+        for options, transfer in (((), "not measured"), (("--ideal",), r"[\d.]+%")):
+            text = self.sct("run", *options, "--", program, ranks=2).stderr
+            self.assertIn("The largest loss is load imbalance, mostly in 'radiation'", words(text))
+            self.assertIn("The slowest is rank 1.", words(text))
+            self.assertRegex(text, r"\n +exchange .*\n +\[MPI_Allreduce\] .* 4 +\(1.02 kB each\)\n")
+            self.assertRegex(text, rf"\n +Transfer +{transfer} ")
+
+    @needs("mpi", "cli")
+    def test_a_stored_profile_gives_the_summary_of_its_run(self):
+        for choice in ("SCT_SELECT_ALL", "SCT_REDUCE_ALL"):
+            text = self.summarise(MPI, ranks=2, SCT_OUT="summary,json", SCT_PROC_CHOICE=choice)
+            self.assertEqual(self.sct("report", "sct-timings.json").stdout, text)
+
+    def on_terminal(self, **env):
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        env = {**ENV, "SCT_OUT": "summary", "TERM": "xterm", "NO_COLOR": "", **env}
+        subprocess.run([build("summary_model.c")], stdout=terminal, env=env, timeout=60, check=True)
+        os.close(terminal)
+        return os.read(screen, 4096).decode()
+
+    def test_colour_is_for_terminals_that_want_it(self):
+        self.assertIn("\033[1mTimer\033[0m", self.on_terminal())
+        self.assertRegex(self.on_terminal(NO_COLOR="1"), r"\A[^\033]*Timer[^\033]*\Z")
+        self.assertNotIn("\033", self.summarise(TERM="xterm"))
+
+
+if __name__ == "__main__":
+    main()
