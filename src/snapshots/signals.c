@@ -3,6 +3,8 @@
  * single one would lead back to the program's handler when that passes a signal on. */
 #include "snapshots/signals.h"
 
+#include "base/diagnostics.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -91,7 +93,12 @@ static int link_for(struct chain *chain, const struct sigaction *action) {
   int link = 0;
   for (; link < chain->used; link++)
     if (link != chain->last_installed && are_alike(&chain->behind[link], action)) return link;
-  if (link == LINKS) return NO_LINK;
+  if (link == LINKS) {
+    sct_warn("the program has installed too many different handlers for signal %d, so that signal "
+             "may save no snapshot; a short SCT_SNAPSHOT_INTERVAL makes up for it",
+             chain->signal);
+    return NO_LINK;
+  }
   chain->behind[link] = *action;
   chain->used = link + 1;
   return link;

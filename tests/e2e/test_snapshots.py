@@ -51,7 +51,10 @@ class Signals(SnapshotCase):
         self.assertEqual(self.calls(), {"work": 2})
 
     def test_a_signal_inside_malloc_does_not_hang(self):
-        words = "init calls=7 ready churn"
+        words = "init calls=7 start=stuck ready churn"
+        self.assertEqual(self.interrupt(words, signal.SIGTERM), (-signal.SIGTERM, ""))
+        self.assert_saved_on(signal.SIGTERM)
+        # With one arena the saver needs the very lock that the stopped thread may hold.
         ending = self.interrupt(words, signal.SIGTERM, MALLOC_ARENA_MAX="1")
         self.assertEqual(ending, (-signal.SIGTERM, ""))
 

@@ -129,6 +129,20 @@ START_TEST(a_handler_for_once_runs_once) {
 }
 END_TEST
 
+START_TEST(past_the_last_link_the_handler_is_left_alone) {
+  static const int flags[] = {SA_RESTART, SA_ONSTACK, SA_NODEFER, SA_NOCLDSTOP, SA_NOCLDWAIT};
+  capture_stderr();
+  for (int kind = 0; kind <= 16; kind++) {
+    struct sigaction action = {.sa_handler = plain};
+    for (size_t i = 0; i < SCT_LENGTH(flags); i++) action.sa_flags |= kind >> i & 1 ? flags[i] : 0;
+    sigaction(SIGTERM, &action, NULL);
+    sct_signals_precede(save);
+    ck_assert_str_eq(trace_of(SIGTERM), kind < 16 ? "sp" : "p");
+  }
+  assert_contains(captured_stderr(), "too many different handlers for signal 15");
+}
+END_TEST
+
 static sigjmp_buf prompt;
 
 static void jumps(int signal) {
@@ -155,5 +169,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, passing_on_does_not_end_the_program);
   tcase_add_test(tests, a_restored_action_acts_as_before);
   tcase_add_test(tests, a_handler_for_once_runs_once);
+  tcase_add_test(tests, past_the_last_link_the_handler_is_left_alone);
   tcase_add_test(tests, a_handler_may_jump_out);
 }
