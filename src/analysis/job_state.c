@@ -16,19 +16,22 @@ static void add_to_group(struct sct_job_state *state, const struct sct_snapshot 
   int inside = number_of(state, position.inside), within = number_of(state, position.within);
   free(position.inside);
   free(position.within);
-  uint64_t key = sct_map_pair(inside, within), occasion = (uint64_t)snapshot->occasion;
-  int index = sct_map_get(&state->group_index, key, occasion);
+  bool in_mpi = snapshot->in_mpi > 0;
+  double seconds = inside < 0 ? snapshot->in_mpi : position.for_seconds;
+  uint64_t key = sct_map_pair(inside, within), kind = sct_map_pair(snapshot->occasion, in_mpi);
+  int index = sct_map_get(&state->group_index, key, kind);
   if (index < 0) {
     index = (int)state->groups.count;
     *SCT_PUSH(state->groups) = (struct sct_rank_group){.occasion = snapshot->occasion,
+                                                       .in_mpi = in_mpi,
                                                        .inside = text_of(state, inside),
                                                        .within = text_of(state, within),
                                                        .shortest = INFINITY};
-    sct_map_put(&state->group_index, key, occasion, index);
+    sct_map_put(&state->group_index, key, kind, index);
   }
   struct sct_rank_group *group = &state->groups.at[index];
-  group->shortest = fmin(group->shortest, position.for_seconds);
-  group->longest = fmax(group->longest, position.for_seconds);
+  group->shortest = fmin(group->shortest, seconds);
+  group->longest = fmax(group->longest, seconds);
   *SCT_PUSH(group->ranks) = snapshot->process.rank;
 }
 

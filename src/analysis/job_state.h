@@ -20,8 +20,9 @@ struct sct_position sct_position_of(const struct sct_profile *profile,
 /* Ranks whose snapshots were taken on one occasion and in one position. */
 struct sct_rank_group {
   int occasion;
+  bool in_mpi;
   const char *inside, *within;
-  double shortest, longest; /* of for_seconds */
+  double shortest, longest; /* of for_seconds, or outside timers of the time in the MPI call */
   sct_ranks ranks;
 };
 

@@ -36,7 +36,7 @@ static void add_notes(struct sct_profile *profile, const struct sct_snapshot_job
   SCT_EACH (counter, profile->counters) events |= counter->event;
   note(
       profile,
-      sct_format("The last snapshot of job %s is of %s. Running timers count up to their rank's%s.",
+      sct_format("Job %s was last saved at %s. Running timers count up to their rank's snapshot%s.",
                  job->name, sct_local_time(state->newest).text,
                  events ? ", but their events only up to the last start or stop" : ""));
   if (state->newest - state->oldest > NOTABLE_SKEW * profile->run.elapsed)

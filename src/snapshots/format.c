@@ -37,6 +37,7 @@ static void code_header(struct sct_codec *codec, struct sct_snapshot *snapshot) 
   code_seconds(codec, &snapshot->began);
   code_seconds(codec, &snapshot->taken);
   code_seconds(codec, &snapshot->interval);
+  code_seconds(codec, &snapshot->in_mpi);
   code_seconds(codec, &snapshot->window);
   SCT_CODE_EACH (codec, gain, snapshot->gains) {
     sct_code_name(codec, &gain->name);

@@ -25,6 +25,7 @@ struct sct_snapshot {
   double began;    /* when the rank joined the job, in seconds since 1970 */
   double taken;    /* likewise */
   double interval; /* until the next one is due */
+  double in_mpi;   /* how long a thread has been in its MPI call, or 0 if none is known to be */
   double window;   /* the seconds that `gains` cover */
   SCT_ARRAY(struct sct_gain) gains;
   struct sct_profile profile;

@@ -6,7 +6,7 @@
 #include "clock/clock.h"
 #include "core/capture.h"
 #include "core/facts.h"
-#include "core/registry.h"
+#include "core/thread.h"
 #include "snapshots/identity.h"
 
 #include <errno.h>
@@ -62,6 +62,16 @@ static struct sct_placement placement_of(int context, const struct sct_series_pl
   return (struct sct_placement){context ? SCT_IF_USED : SCT_INCLUDED, 0, plan->size, plan->rank};
 }
 
+static double time_in_mpi(void) {
+  int64_t longest = 0;
+  SCT_EACH_THREAD (thread) {
+    if (SCT_LOAD(thread->state) != SCT_STATE_MPI) continue;
+    int64_t ticks = (int64_t)(sct_now() - SCT_LOAD(thread->since));
+    if (ticks > longest) longest = ticks;
+  }
+  return (double)longest * sct_tick_length();
+}
+
 static void capture(struct saving *saving) {
   const struct sct_series_plan *plan = &saving->series->plan;
   struct sct_profile *profile = &saving->snapshot.profile;
@@ -82,6 +92,7 @@ static void capture(struct saving *saving) {
                                 .whole_run = plan->whole_run,
                                 .from_outside = true};
   saving->snapshot.taken = sct_wall_time();
+  saving->snapshot.in_mpi = time_in_mpi();
   sct_capture(&request, profile, &saving->snapshot.process);
 }
 

@@ -6,22 +6,24 @@
 #include <math.h>
 #include <string.h>
 
-enum { RANGES_LISTED = 16 };
+enum { RANGES_LISTED = 64, RANGES_PER_GROUP = 6 };
 
 char *sct_ranks_text(const sct_ranks *ranks) {
-  char *list = sct_ranges(ranks->at, ranks->count, 4 * RANGES_LISTED);
+  char *list = sct_ranges(ranks->at, ranks->count, RANGES_LISTED);
   char *text = sct_format("rank%s %s", ranks->count == 1 ? "" : "s", list);
   free(list);
   return text;
 }
 
 static char *whereabouts(const struct sct_rank_group *group) {
-  if (!group->inside) return sct_copy(group->occasion == SCT_ON_END ? "" : " in no timer");
+  if (!group->inside && !group->in_mpi)
+    return sct_copy(group->occasion == SCT_ON_END ? "" : " in no timer");
   struct sct_label shortest = sct_duration(group->shortest), longest = sct_duration(group->longest);
   bool alike = strcmp(shortest.text, longest.text) == 0;
-  return sct_format(" in %s for %s%s%s%s%s", group->inside, shortest.text, alike ? "" : " to ",
-                    alike ? "" : longest.text, group->within ? ", within " : "",
-                    group->within ? group->within : "");
+  return sct_format(" in %s for %s%s%s%s%s%s", group->inside ? group->inside : "an MPI call",
+                    shortest.text, alike ? "" : " to ", alike ? "" : longest.text,
+                    group->within ? ", within " : "", group->within ? group->within : "",
+                    group->inside && group->in_mpi ? ", in an MPI call" : "");
 }
 
 static char *group_text(const struct sct_rank_group *group) {
@@ -32,7 +34,7 @@ static char *group_text(const struct sct_rank_group *group) {
                                           [SCT_ON_SIGXCPU] = " got SIGXCPU"};
   const char *occasion = occasions[group->occasion];
   char *where = whereabouts(group);
-  char *list = sct_ranges(group->ranks.at, group->ranks.count, RANGES_LISTED);
+  char *list = sct_ranges(group->ranks.at, group->ranks.count, RANGES_PER_GROUP);
   char *text = group->ranks.count == 1 ? sct_format("rank %s%s%s", list, occasion, where)
                                        : sct_format("%s ranks%s%s (ranks %s)",
                                                     sct_grouped((double)group->ranks.count).text,

@@ -6,6 +6,7 @@ import os
 import pty
 import signal
 import subprocess
+import termios
 
 from harness import ENV, SCT, SOURCE, have, main, needs
 from snapshot_case import SnapshotCase, task
@@ -68,6 +69,12 @@ class UnderMpi(SnapshotCase):
         found = [(t["context"], t["ranks"], t["calls"]) for t in self.merged()["timers"]]
         expected = [("air", 1, 1), ("ocean", 2, 2), ("part", 1, 10), ("part", 2, 20)]
         self.assertEqual(sorted(found), expected)
+
+    @needs("intercept")
+    def test_sct_run_finds_the_late_rank_without_timers(self):
+        self.start("mpi ready 1:hang barrier", 2, 0.1, (SCT, "run"))
+        screen = self.watch_until("rank 0 in an MPI call for", "rank 1 in no timer")
+        self.assertIn("2 of 2 ranks", screen)
 
     @needs("intercept")
     def test_sct_run_through_a_wrapper_script(self):
@@ -133,6 +140,7 @@ class OnATerminal(SnapshotCase):
         self.read_until(terminal, b"rank 0 in second for")
         os.write(terminal, b"q")
         self.assertEqual(watch.wait(), 0)
+        self.assertTrue(termios.tcgetattr(terminal)[3] & termios.ECHO)
 
     def test_report_shows_progress_there_and_nowhere_else(self):
         (self.dir / "snaps").mkdir()
@@ -152,11 +160,11 @@ class Folders(SnapshotCase):
         profile = json.loads(self.sct("report", "-f", "json", folder).stdout)
         program = {(rank, "(program)"): (1, True) for rank in (0, 1)}
         self.assertEqual(rows_of(profile), {**HUNG_ROWS, **program})
-        self.assertEqual(self.timer(profile, "halo")["time"]["sum"], 3.7499646558142534)
-        self.assertEqual(self.timer(profile, "work")["counters"], {"perf::TASK-CLOCK": 28614})
+        self.assertEqual(self.timer(profile, "halo")["time"]["sum"], 3.7502711697866014)
+        self.assertEqual(self.timer(profile, "work")["counters"], {"perf::TASK-CLOCK": 29756})
         self.assertEqual(profile["attributes"], {"grid": "R2B4"})
         self.assertIn("[MPI_Barrier]", self.sct("report", folder).stdout)
-        for part in HUNG:
+        for part in (*HUNG, "total, in an MPI call"):
             self.assertIn(part, self.sct("watch", folder).stdout)
 
     def test_what_is_no_folder_of_snapshots_is_refused(self):

@@ -100,6 +100,19 @@ START_TEST(ends_and_signals_are_told_apart) {
 }
 END_TEST
 
+START_TEST(ranks_that_wait_in_mpi_are_told_apart) {
+  for (int rank = 0; rank < 4; rank++) {
+    struct sct_snapshot snapshot = made_up_snapshot(rank, 4);
+    snapshot.in_mpi = rank % 2 ? 0 : 30;
+    if (rank < 2) add_timer(&snapshot, -1, "step", 1, 50, 50);
+    add(&snapshot);
+  }
+  assert_contains(screen(0, 9),
+                  "\nrank 0 in step for 50.0 s, in an MPI call\nrank 1 in step for 50.0 s\n"
+                  "rank 2 in an MPI call for 30.0 s\nrank 3 in no timer\n");
+}
+END_TEST
+
 START_TEST(of_many_groups_the_largest_and_the_smallest_stay) {
   static const char *const names[] = {"a", "a", "a", "b", "b", "c", "c", "d", "e"};
   for (int rank = 0; rank < 9; rank++) {
@@ -119,5 +132,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, threads_show_each_of_their_timers_once);
   tcase_add_test(tests, a_thread_beside_the_main_one_hides_nothing);
   tcase_add_test(tests, ends_and_signals_are_told_apart);
+  tcase_add_test(tests, ranks_that_wait_in_mpi_are_told_apart);
   tcase_add_test(tests, of_many_groups_the_largest_and_the_smallest_stay);
 }

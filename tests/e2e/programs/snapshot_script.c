@@ -21,6 +21,13 @@ static void handler(int signal) {
 
 static void exiting_handler(int signal) { exit(signal); }
 
+/* Not through stdio: a handler that calls exit could make it print the line twice. */
+static void say_ready(void) {
+  char line[32];
+  int length = snprintf(line, sizeof line, "ready %ld\n", (long)getpid());
+  if (write(STDOUT_FILENO, line, (size_t)length) < 0) _exit(9);
+}
+
 static void call(const char *name, int times) {
   for (int timer = sct_timer(name); times--; sct_stop(timer)) sct_start(timer);
 }
@@ -90,7 +97,7 @@ static void obey(const char *word, char *value) {
   if (IS("ignore")) signal(number, SIG_IGN);
   if (IS("raise")) raise(number);
   if (IS("sleep")) usleep(1000 * (unsigned)number);
-  if (IS("ready")) printf("ready %ld\n", (long)getpid());
+  if (IS("ready")) say_ready();
   if (IS("describe")) describe_process();
   if (IS("fork")) run_child(number);
   if (IS("chdir") && chdir(value) != 0) exit(9);
