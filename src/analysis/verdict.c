@@ -185,8 +185,8 @@ static void say_loss(char **text, const struct sct_profile *profile, int whole,
                      enum sct_factor factor, double lost) {
   const struct sct_path *timer = place_of_loss(profile, whole, factor, lost);
   sct_append(text, "The largest loss is %s", losses[factor]);
-  if (!is_program(timer)) {
-    sct_append(text, timer == &profile->paths.at[whole] ? " in " : ", mostly in ");
+  if (timer != &profile->paths.at[whole]) {
+    sct_append(text, ", mostly in ");
     say_timer(text, profile, timer);
   }
   sct_append(text, ": %s at stake, %s of the run.", sct_duration(lost).text,
@@ -214,7 +214,12 @@ static bool say_efficiency(char **text, const struct sct_profile *profile) {
   enum sct_factor worst = leaves[0];
   for (size_t i = 1; i < count; i++)
     if (efficiency.lost[leaves[i]] > efficiency.lost[worst]) worst = leaves[i];
-  sct_append(text, "Parallel efficiency is %s. ", sct_percent(efficiency.of[SCT_PARALLEL]).text);
+  sct_append(text, "Parallel efficiency");
+  if (whole != sct_profile_program(profile)) {
+    sct_append(text, " in ");
+    say_timer(text, profile, &profile->paths.at[whole]);
+  }
+  sct_append(text, " is %s. ", sct_percent(efficiency.of[SCT_PARALLEL]).text);
   if (efficiency.lost[worst] > SCT_NOTABLE * sct_run_length(profile)) {
     say_loss(text, profile, whole, worst, efficiency.lost[worst]);
   } else {

@@ -197,8 +197,8 @@ START_TEST(a_merged_profile_says_what_it_lacks) {
   one_slow_rank(false);
   profile.run.complete = false;
   sct_profile_note(&profile, "Rank 3 left no snapshot.");
-  assert_has("\nThis profile is incomplete: it was merged from snapshots");
-  assert_has("\nNote: Rank 3 left no snapshot.\n");
+  assert_has(
+      "\nThis profile is incomplete: it was merged from snapshots. Rank 3 left no snapshot.\n");
 }
 END_TEST
 

@@ -56,6 +56,16 @@ START_TEST(communication_is_split_when_the_ideal_time_is_known) {
 }
 END_TEST
 
+START_TEST(without_a_program_timer_the_longest_stands_for_the_run) {
+  begin_run(2, 1);
+  observe(add_timer(-1, "solve", EACH_RANK(10, 10)), EACH_RANK(10, 6), NAN);
+  observe(add_timer(-1, "beside it", EACH_RANK(4, 0)), EACH_RANK(4, 0), NAN);
+  profile.run.elapsed = 20;
+  assert_verdict("Parallel efficiency in 'solve' is 80.0%. The largest loss is load imbalance: "
+                 "2.00 s at stake, 10.0% of the run. The slowest is rank 0.");
+}
+END_TEST
+
 START_TEST(a_hybrid_run_is_judged_by_its_leaves) {
   hybrid_run();
   assert_verdict("Parallel efficiency is 27.0%. The largest loss is serial code (threads idle "
@@ -122,6 +132,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_loss_that_two_timers_share_is_their_parents);
   tcase_add_test(tests, work_that_one_rank_does_alone_is_imbalance);
   tcase_add_test(tests, communication_is_split_when_the_ideal_time_is_known);
+  tcase_add_test(tests, without_a_program_timer_the_longest_stands_for_the_run);
   tcase_add_test(tests, a_hybrid_run_is_judged_by_its_leaves);
   tcase_add_test(tests, an_efficient_run_names_its_hottest_timer);
   tcase_add_test(tests, without_efficiencies_the_uneven_work_is_named);

@@ -48,13 +48,14 @@ static void print_attributes(FILE *out, const struct sct_profile *profile) {
 
 /* These qualify every figure, so they come before all. */
 static void print_notes(struct sct_document *document, const struct sct_profile *profile) {
-  document->style = SCT_YELLOW;
-  if (!profile->run.complete)
-    sct_document_paragraph(document, "This profile is incomplete: it was merged from snapshots, "
-                                     "and ends at each rank's last one.");
+  char *text = sct_copy(
+      profile->run.complete ? "" : "This profile is incomplete: it was merged from snapshots.");
   SCT_EACH (note, profile->notes)
-    if (!note->ranks) sct_document_paragraph(document, "Note: %s", note->text);
+    if (!note->ranks) sct_append(&text, " %s", note->text);
+  document->style = SCT_YELLOW;
+  if (*text) sct_document_paragraph(document, "%s", text);
   document->style = SCT_PLAIN;
+  free(text);
 }
 
 static void print_verdict(struct sct_document *document, const struct sct_profile *profile) {

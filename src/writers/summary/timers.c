@@ -150,7 +150,9 @@ static void operation_rows(struct tree *tree, const struct sct_path *path) {
 static void print_legend(const struct tree *tree) {
   char *text = sct_copy("");
   if (tree->ranks)
-    sct_append(&text, "Share and Max are the slowest rank's total time; the rest is per rank. ");
+    sct_append(
+        &text,
+        "Share and Max are the slowest rank's total time; Mean, Self and Calls are per rank. ");
   if (tree->any_abbreviated) sct_append(&text, "r=rank, t=thread. ");
   if (tree->any_operation) sct_append(&text, "[...]=part of the timer's self time. ");
   if (tree->any_running) sct_append(&text, "*=still running. ");
