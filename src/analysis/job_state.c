@@ -60,10 +60,8 @@ void sct_job_state_add(struct sct_job_state *state, const struct sct_snapshot *s
     state->size = run->ranks;
     state->program = text_of(state, number_of(state, run->program));
     state->began = state->oldest = INFINITY;
-    state->nested = true;
   }
-  state->nested &= snapshot->profile.choices.nested ||
-                   sct_profile_find_path(&snapshot->profile, 0, -1, SCT_PROGRAM_TIMER) >= 0;
+  SCT_EACH (path, snapshot->profile.paths) state->nested |= path->parent >= 0;
   state->began = fmin(state->began, snapshot->began);
   state->oldest = fmin(state->oldest, snapshot->taken);
   state->newest = fmax(state->newest, snapshot->taken);
