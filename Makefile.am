@@ -29,5 +29,6 @@ include src/intercept/mpi.mk
 include src/baseline/baseline.mk
 include examples/examples.mk
 include tests/tests.mk
+include tests/library.mk
 include tests/bench/bench.mk
 include build-aux/packaging.mk

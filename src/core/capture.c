@@ -102,7 +102,7 @@ static void take_readings(struct taking *taking, const struct sct_slot *slot,
     instructions |= counter->event && sct_event_has_role(counter->name, "PAPI_TOT_INS");
     cycles |= counter->event && sct_event_has_role(counter->name, "PAPI_TOT_CYC");
     tally.counter = sct_profile_counter(taking->profile, counter->name, counter->event);
-    *SCT_PUSH(row->tallies) = tally;
+    sct_tallies_add(&row->tallies, &tally);
   }
   if (!sct_registry.intercepted || sct_timer_entry(slot->timer)->reset_alone) return;
   row->spent = sct_alloc(SCT_ACTIVITIES, sizeof *row->spent);

@@ -65,6 +65,14 @@ static void note_extremes(_Atomic double *min, _Atomic double *max, double value
   if (!(SCT_LOAD(*max) >= value)) SCT_STORE(*max, value);
 }
 
+/* Calls before the program first used one of its counters counted 0. Events were not measured. */
+static void note_earlier_calls(const struct sct_slot *slot, struct sct_reading *reading,
+                               int counter) {
+  if (SCT_LOAD(slot->sequence) < 2 || sct_counter_entry(counter)->event) return;
+  note_extremes(&reading->min, &reading->max, 0);
+  note_extremes(&reading->min_rate, &reading->max_rate, 0);
+}
+
 void sct_readings_end(struct sct_slot *slot, int64_t ticks) {
   sct_readings_prepare(slot);
   struct sct_readings *readings = SCT_LOAD(slot->readings);
@@ -78,6 +86,7 @@ void sct_readings_end(struct sct_slot *slot, int64_t ticks) {
     double sum = SCT_LOAD(thread->counts[i]) - SCT_LOAD(reading->origin);
     double gain = sum - SCT_LOAD(reading->sum);
     SCT_STORE(reading->sum, sum);
+    if (isnan(SCT_LOAD(reading->min))) note_earlier_calls(slot, reading, i);
     note_extremes(&reading->min, &reading->max, gain);
     if (ticks > 0) note_extremes(&reading->min_rate, &reading->max_rate, gain / (double)ticks);
   }

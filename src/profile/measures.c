@@ -45,7 +45,9 @@ const struct sct_tally *sct_tallies_find(const sct_tallies *tallies, int counter
 void sct_tallies_add(sct_tallies *into, const struct sct_tally *tally) {
   struct sct_tally *known = (struct sct_tally *)sct_tallies_find(into, tally->counter);
   if (!known) {
-    *SCT_PUSH(*into) = *tally;
+    known = SCT_PUSH(*into);
+    for (; known > into->at && known[-1].counter > tally->counter; known--) *known = known[-1];
+    *known = *tally;
     return;
   }
   known->sum += tally->sum;

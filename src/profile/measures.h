@@ -31,6 +31,7 @@ typedef SCT_ARRAY(struct sct_tally) sct_tallies;
 
 /* NULL if that counter was not recorded. */
 const struct sct_tally *sct_tallies_find(const sct_tallies *tallies, int counter);
+/* Keeps them in the order of their counters. */
 void sct_tallies_add(sct_tallies *into, const struct sct_tally *tally);
 
 /* The inputs of the POP efficiencies, for one timer. `cpus` is 0 if there are none. */

@@ -39,7 +39,7 @@ static int order_paths(const void *left, const void *right, void *data) {
     return order_contexts(&a->context, &b->context, (void *)by->profile);
   int order = by->siblings == SCT_HOTTEST_FIRST ? SCT_ORDER(b->time.max, a->time.max) : 0;
   if (!order) order = SCT_ORDER(a->first_rank, b->first_rank);
-  if (!order) order = SCT_ORDER(a->order, b->order);
+  if (!order && a->time.count) order = SCT_ORDER(a->order, b->order);
   return order ? order : strcmp(a->name, b->name);
 }
 

@@ -31,7 +31,8 @@ void sct_table_heading(const struct sct_table *table);
 
 /* Both print nothing for a thread that was not chosen. Of `members` ranks or threads, those that
  * the cell lacks count as 0. */
-void sct_table_line(const struct sct_table *table, struct sct_table_key key, struct sct_row *line);
+void sct_table_line(const struct sct_table *table, struct sct_table_key key,
+                    const struct sct_row *line);
 void sct_table_cell(const struct sct_table *table, int rank, const struct sct_cell *cell,
                     int members);
 bool sct_table_wants_thread(const struct sct_table *table, int thread);

@@ -136,11 +136,6 @@ static void print_values(const struct sct_table *table, const double values[4], 
   }
 }
 
-static int order_tallies(const void *left, const void *right) {
-  return SCT_ORDER(((const struct sct_tally *)left)->counter,
-                   ((const struct sct_tally *)right)->counter);
-}
-
 static void print_tally(const struct sct_table *table, const struct sct_row *line,
                         const struct sct_tally *tally) {
   bool with_calls = table->values == SCT_CALL_STATISTICS;
@@ -153,7 +148,8 @@ static void print_tally(const struct sct_table *table, const struct sct_row *lin
   putc('\n', table->out);
 }
 
-void sct_table_line(const struct sct_table *table, struct sct_table_key key, struct sct_row *line) {
+void sct_table_line(const struct sct_table *table, struct sct_table_key key,
+                    const struct sct_row *line) {
   if (!sct_table_wants_thread(table, key.thread)) return;
   print_key(table, key);
   if (table->values == SCT_CALL_STATISTICS)
@@ -162,7 +158,6 @@ void sct_table_line(const struct sct_table *table, struct sct_table_key key, str
   print_values(table, (double[]){line->min, mean, line->max, line->time}, true);
   /* Scripts know the rows of a run's own report, so only one merged from snapshots has the mark. */
   fputs(line->running && !table->profile->run.complete ? "  running\n" : "\n", table->out);
-  SCT_SORT(line->tallies, order_tallies);
   SCT_EACH (tally, line->tallies)
     if (shows_counter(table, tally->counter)) print_tally(table, line, tally);
 }

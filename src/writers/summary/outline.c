@@ -14,28 +14,35 @@ struct node {
   double left_out_time;
 };
 
+struct ranked {
+  const struct sct_path *path;
+  size_t position; /* in the tree, which unlike the index is the same in a stored profile */
+};
+
 static int order_longest(const void *left, const void *right) {
-  const struct sct_path *a = *(const struct sct_path *const *)left;
-  const struct sct_path *b = *(const struct sct_path *const *)right;
+  const struct sct_path *a = ((const struct ranked *)left)->path;
+  const struct sct_path *b = ((const struct ranked *)right)->path;
   int order = SCT_ORDER(b->time.max, a->time.max);
   if (!order) order = SCT_ORDER(a->depth, b->depth);
-  if (!order) order = SCT_ORDER(a->order, b->order);
-  return order ? order : strcmp(a->name, b->name);
+  return order ? order
+               : SCT_ORDER(((const struct ranked *)left)->position,
+                           ((const struct ranked *)right)->position);
 }
 
 static void choose(const struct sct_profile *profile, size_t most,
-                   bool (*wanted)(const struct sct_path *), struct node *nodes) {
-  SCT_ARRAY(const struct sct_path *) ranking = {0};
-  SCT_EACH (path, profile->paths)
-    if (wanted(path)) *SCT_PUSH(ranking) = path;
+                   bool (*wanted)(const struct sct_path *), const int *order, struct node *nodes) {
+  SCT_ARRAY(struct ranked) ranking = {0};
+  for (size_t i = 0; i < profile->paths.count; i++)
+    if (wanted(&profile->paths.at[order[i]]))
+      *SCT_PUSH(ranking) = (struct ranked){&profile->paths.at[order[i]], i};
   SCT_SORT(ranking, order_longest);
   for (size_t i = 0, running = 0; i < ranking.count; i++) {
-    struct node *node = &nodes[ranking.at[i] - profile->paths.at];
-    node->shown = i < most || (ranking.at[i]->running && running++ < most);
+    struct node *node = &nodes[ranking.at[i].path - profile->paths.at];
+    node->shown = i < most || (ranking.at[i].path->running && running++ < most);
     node->wanted = true;
     node->left_out = !node->shown;
   }
-  free((void *)ranking.at);
+  free(ranking.at);
 }
 
 /* Children come after their parents, so going backwards each is settled before it is used. */
@@ -110,7 +117,8 @@ struct sct_outline sct_outline_of(const struct sct_profile *profile, size_t most
                                   bool (*wanted)(const struct sct_path *)) {
   struct sct_outline outline = {.step = 2};
   struct node *top = sct_alloc(profile->paths.count + 1, sizeof *top), *nodes = top + 1;
-  choose(profile, most, wanted, nodes);
+  int *order = sct_path_order(profile, SCT_HOTTEST_FIRST), last = -1;
+  choose(profile, most, wanted, order, nodes);
   pass_up(profile, nodes);
   bool contexts = false;
   for (size_t i = 0; i < profile->paths.count; i++) {
@@ -118,7 +126,7 @@ struct sct_outline sct_outline_of(const struct sct_profile *profile, size_t most
     contexts |= profile->paths.at[i].context != 0;
     if (2 * profile->paths.at[i].depth > DEEPEST_INDENT) outline.step = 1;
   }
-  int *order = sct_path_order(profile, SCT_HOTTEST_FIRST), last = -1;
+
   for (size_t i = 0; i < profile->paths.count; i++) {
     const struct sct_path *path = &profile->paths.at[order[i]];
     if (!nodes[order[i]].shown) continue;

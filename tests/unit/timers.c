@@ -1,0 +1,303 @@
+/* The calls of <sct.h> on one thread. */
+#include "scripted.h"
+
+#include <math.h>
+#include <signal.h>
+
+#define REPORT classic(SCT_GETENV, SCT_GETENV)
+
+START_TEST(values_follow_the_clock) {
+  int first = sct_new_timer("first"), second = sct_new_timer("second");
+  ck_assert_int_eq(first, 0);
+  ck_assert_int_eq(second, 1);
+  timed(first, 2);
+  timed(first, 0.5);
+  sct_start(first);
+  work(0.25);
+  ck_assert_int_eq(sct_active(first), 1);
+  ck_assert_int_eq(sct_active(second), 0);
+  assert_near(sct_val(first), 2.75);
+  assert_near(sct_last_dt(first), 0.5);
+  sct_stop_all();
+  work(1);
+  assert_near(sct_val(first), 2.75);
+  assert_near(sct_last_dt(first), 0.25);
+  assert_near(sct_val(second), 0);
+  assert_quiet();
+}
+
+START_TEST(recursion_counts_the_outermost_interval) {
+  sct_set_callstats(1);
+  sct_set_nestedtimers(_i);
+  int timer = sct_new_timer("solve");
+  for (int depth = 0; depth < 3; depth++) sct_start(timer), work(1);
+  for (int depth = 0; depth < 3; depth++) work(1), sct_stop(timer);
+  timed(timer, 2);
+  assert_rows(REPORT, "solve 2 2.0000 4.0000 6.0000 8.0000;");
+  assert_quiet();
+}
+
+START_TEST(a_report_leaves_timers_running) {
+  sct_set_callstats(1);
+  int timer = sct_new_timer("total");
+  sct_start(timer);
+  work(1);
+  assert_rows(REPORT, "total 1 1.0000 1.0000 1.0000 1.0000;");
+  ck_assert(path_at(captured_profile(), "total")->running);
+  work(2);
+  sct_stop(timer);
+  assert_rows(REPORT, "total 1 3.0000 3.0000 3.0000 3.0000;");
+  assert_quiet();
+}
+
+START_TEST(reset_and_delete) {
+  int kept = sct_new_timer("kept"), gone = sct_new_timer("gone"),
+      other = sct_new_context("other", 0);
+  sct_context_start(other);
+  timed(kept, 7);
+  sct_context_stop(other);
+  timed(gone, 1);
+  sct_start(kept);
+  work(5);
+  sct_reset_timer(kept);
+  sct_del_timer(gone);
+  work(2);
+  sct_stop(kept);
+  assert_rows(REPORT, "kept 2.0000;");
+  ck_assert_int_eq(sct_timer("gone"), 2);
+  sct_reset_all();
+  assert_rows(REPORT, "");
+  assert_quiet();
+}
+
+START_TEST(timer_max_is_a_hint) {
+  ck_assert_int_ge(sct_init(_i - 1, NULL, 0), 1000);
+  char name[16];
+  for (int i = 0; i < 1000; i++) {
+    snprintf(name, sizeof name, "t%d", i);
+    timed(sct_new_timer(name), i);
+  }
+  for (int i = 0; i < 1000; i++) assert_near(sct_val(i), i);
+  assert_contains(REPORT, "context       = default context\n");
+  assert_quiet();
+}
+
+START_TEST(init_and_finalize_in_any_order) {
+  timed(sct_new_timer("early"), 1);
+  sct_init(8, "first", 0);
+  sct_init(8, "second", 0);
+  assert_contains(REPORT, "context       = first\n");
+  assert_rows(REPORT, "early 1.0000;");
+  sct_finalize();
+  sct_finalize();
+  sct_init(8, "again", 0);
+  ck_assert_int_eq(sct_new_timer("new"), 0);
+  timed(0, 2);
+  assert_contains(REPORT, "context       = again\n");
+  assert_rows(REPORT, "new 2.0000;");
+  assert_quiet();
+}
+
+START_TEST(two_timers_with_one_name) {
+  timed(sct_new_timer("twin"), 1);
+  timed(sct_new_timer("twin"), 2);
+  ck_assert_int_eq(sct_timer("twin"), 0);
+  assert_rows(REPORT, "twin 1.0000;twin 2.0000;");
+  assert_near(path_at(captured_profile(), "twin")->time.sum, 3);
+  assert_quiet();
+}
+
+START_TEST(settings_change_mid_run) {
+  int outer = sct_new_timer("outer"), inner = sct_new_timer("inner");
+  sct_start(outer);
+  timed(inner, 1);
+  sct_set_nestedtimers(1);
+  sct_set_callstats(7);
+  sct_stop(outer);
+  sct_start(outer);
+  timed(inner, 3);
+  sct_set_nestedtimers(0);
+  sct_stop(outer);
+  assert_rows(REPORT, "outer 2 1.0000 2.0000 3.0000 4.0000;inner 2 1.0000 2.0000 3.0000 4.0000;");
+  assert_quiet();
+}
+
+static int leave_early(void) {
+  SCT_SCOPE("scope");
+  work(1);
+  {
+    SCT_SCOPE("inner");
+    work(2);
+    return sct_active(sct_timer("inner"));
+  }
+}
+
+START_TEST(a_scope_stops_at_its_end) {
+  ck_assert_int_eq(leave_early() + leave_early(), 2);
+  work(5);
+  assert_rows(REPORT, "scope 6.0000;inner 4.0000;");
+}
+
+START_TEST(own_counters_go_to_the_open_timers) {
+  int outer = sct_new_timer("outer"), inner = sct_new_timer("inner"), idle = sct_new_timer("idle");
+  sct_start(outer);
+  int cells = sct_new_counter("cells");
+  ck_assert_int_eq(sct_new_counter("cells"), cells);
+  sct_count(cells, 10);
+  sct_start(inner);
+  sct_count(cells, 300);
+  work(2);
+  sct_stop(inner);
+  timed(idle, 3);
+  assert_near(sct_event(outer, "cells"), 310);
+  sct_stop(outer);
+  sct_count(cells, 5000);
+  assert_near(sct_event(inner, "unknown"), 0);
+  assert_rows(REPORT, "outer 5.0000;  .cells 3.10e+02;inner 2.0000;  .cells 3.00e+02;idle 3.0000;");
+  sct_set_eventcounters(2);
+  assert_near(sct_event(inner, "cells"), 150);
+  assert_contains(rows_of(REPORT), "outer 5.0000;  .cells (rate) 6.20e+01;");
+  assert_quiet();
+}
+
+START_TEST(disabled_means_silent) {
+  setenv("SCT_ENABLE", "no", 1);
+  sct_init(8, "off", 0);
+  ck_assert_int_eq(sct_new_timer("a"), 0);
+  ck_assert_int_eq(sct_new_timer("b"), 1);
+  timed(1, 1);
+  sct_stop(77);
+  assert_near(sct_val(1), 0);
+  ck_assert_str_eq(REPORT, "");
+  assert_quiet();
+}
+
+START_TEST(wrong_calls_are_ignored) {
+  int timer = sct_new_timer("good"), deleted = sct_new_timer("deleted");
+  timed(deleted, 1);
+  sct_del_timer(deleted);
+  for (int i = 0; i < 3; i++) {
+    sct_stop(timer);
+    sct_start(-1);
+    sct_start(1 << 30);
+    timed(deleted, 1);
+    sct_count(4, 1);
+    sct_count(sct_new_counter("flops"), NAN);
+    timed(timer, 1);
+  }
+  assert_rows(REPORT, "good 3.0000;");
+  assert_warned("sct: timer \"good\" is stopped but is not running");
+  assert_warned("there is no timer -1,");
+  assert_warned("there is no timer 1073741824,");
+  assert_warned("timer \"deleted\" was deleted");
+  assert_warned("there is no counter 4");
+  assert_warned("counter \"flops\" was given nan");
+  sct_finalize();
+  timed(timer, 1);
+  assert_warned("sct_start was called after sct_finalize");
+}
+
+START_TEST(warnings_have_a_cap) {
+  sct_init(0, NULL, 0);
+  for (int i = 0; i < 1000; i++) sct_start(i);
+  ck_assert_int_eq(occurrences(captured_stderr(), "\n"), 5);
+  assert_warned("no more of this kind");
+}
+
+START_TEST(strict_mode_aborts) {
+  setenv("SCT_STRICT", "1", 1);
+  sct_stop(sct_new_timer("never started"));
+}
+
+START_TEST(overlapping_timers_keep_their_times) {
+  sct_set_nestedtimers(1);
+  int a = sct_new_timer("a"), b = sct_new_timer("b");
+  for (int i = 0; i < 100; i++) {
+    sct_start(a), work(1), sct_start(b), work(2);
+    sct_stop(a), work(4), sct_stop(b);
+  }
+  assert_rows(REPORT, "a 300.00; L b 600.00;");
+  assert_warned("timer \"a\" stopped while \"b\"");
+}
+
+START_TEST(an_interval_stays_in_its_context) {
+  int timer = sct_new_timer("t"), first = sct_new_context("first", 0),
+      second = sct_new_context("second", 0);
+  sct_start(timer);
+  work(1);
+  sct_context_start(first);
+  work(2);
+  sct_stop(timer);
+  sct_context_start(second);
+  sct_context_stop(first);
+  timed(timer, 4);
+  sct_context_stop(second);
+  sct_context_stop(second);
+  sct_context_start(9);
+  assert_near(sct_val(timer), 3);
+  assert_rows(REPORT, "t 3.0000;t 4.0000;");
+  assert_warned("the context changed while timer \"t\" ran");
+  assert_warned("context \"first\" is stopped while \"second\" is open");
+  assert_warned("context \"second\" is stopped but was not started");
+  assert_warned("there is no context 9");
+}
+
+START_TEST(missing_and_long_names) {
+  static char name[5000];
+  memset(name, 'x', sizeof name - 1);
+  timed(sct_new_timer(NULL), 1);
+  timed(sct_new_timer(""), 2);
+  assert_rows(REPORT, "unnamed timer 0 1.0000;unnamed timer 1 2.0000;");
+  timed(sct_timer(name), 3);
+  timed(sct_timer(name), 3);
+  name[4096] = '\0';
+  assert_near(path_at(captured_profile(), name)->time.sum, 6);
+  assert_warned("longer than 4096 bytes");
+}
+
+START_TEST(the_limit_on_timers) {
+  int last = -1;
+  for (int i = 0; i < 1 << 20; i++) last = sct_new_timer("t");
+  ck_assert_int_eq(last, (1 << 20) - 1);
+  ck_assert_int_eq(sct_new_timer("one more"), -1);
+  timed(last, 1);
+  assert_near(sct_val(last), 1);
+  assert_warned("at most 1048576 timers");
+}
+
+START_TEST(the_limit_on_nesting) {
+  sct_set_nestedtimers(1);
+  char name[16];
+  for (int i = 0; i < 4097; i++) {
+    snprintf(name, sizeof name, "t%d", i);
+    sct_start(sct_new_timer(name));
+  }
+  work(1);
+  for (int i = 4097; i-- > 0;) sct_stop(i);
+  ck_assert_int_eq(occurrences(REPORT, "1.0000\n"), 4097);
+  assert_warned("\"t4096\" is nested more than 4096 deep");
+  ck_assert_int_eq(occurrences(captured_stderr(), "\n"), 1);
+}
+
+void add_tests(TCase *tests) {
+  tcase_add_checked_fixture(tests, script_begin, script_end);
+  tcase_add_test(tests, values_follow_the_clock);
+  tcase_add_loop_test(tests, recursion_counts_the_outermost_interval, 0, 2);
+  tcase_add_test(tests, a_report_leaves_timers_running);
+  tcase_add_test(tests, reset_and_delete);
+  tcase_add_loop_test(tests, timer_max_is_a_hint, 0, 3);
+  tcase_add_test(tests, init_and_finalize_in_any_order);
+  tcase_add_test(tests, two_timers_with_one_name);
+  tcase_add_test(tests, settings_change_mid_run);
+  tcase_add_test(tests, a_scope_stops_at_its_end);
+  tcase_add_test(tests, own_counters_go_to_the_open_timers);
+  tcase_add_test(tests, disabled_means_silent);
+  tcase_add_test(tests, wrong_calls_are_ignored);
+  tcase_add_test(tests, warnings_have_a_cap);
+  tcase_add_test_raise_signal(tests, strict_mode_aborts, SIGABRT);
+  tcase_add_test(tests, overlapping_timers_keep_their_times);
+  tcase_add_test(tests, an_interval_stays_in_its_context);
+  tcase_add_test(tests, missing_and_long_names);
+  tcase_add_test(tests, the_limit_on_timers);
+  tcase_add_test(tests, the_limit_on_nesting);
+}
