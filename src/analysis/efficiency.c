@@ -33,7 +33,7 @@ static void step(struct sct_efficiency *efficiency, enum sct_factor factor, doub
 struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path) {
   const struct sct_path *timer = &profile->paths.at[path];
   const struct sct_usage *usage = &timer->usage;
-  double cpus = usage->cpus > 0 ? usage->cpus : NAN;
+  double cpus = usage->cpus > 0 ? (double)usage->cpus : NAN;
   double elapsed = usage->cpus > 0 && usage->elapsed > 0 ? usage->elapsed : NAN;
   double useful_max = between(0, usage->useful_max, elapsed);
   double useful = between(0, usage->useful_sum / cpus, fmin(useful_max, elapsed));
