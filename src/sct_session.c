@@ -45,12 +45,17 @@ static void watch_forks(void) { pthread_atfork(before_fork, after_fork, in_forke
 
 static int either(int chosen, int otherwise) { return chosen == SCT_UNSET ? otherwise : chosen; }
 
+/* Scripts read the paths in data files, so those depend on the nesting alone. */
+static bool wants_tree(int outputs) {
+  return outputs & (1 << SCT_OUT_SUMMARY | 1 << SCT_OUT_HTML | 1 << SCT_OUT_CUBEX) &&
+         !(outputs & (1 << SCT_OUT_JSON | 1 << SCT_OUT_CSV | 1 << SCT_OUT_HDF5));
+}
+
 static void apply_choices(void) {
   int events = either(chosen_events, settings.eventcounters);
   sct_registry.callstats = either(chosen_callstats, settings.callstats);
   sct_registry.nested = either(chosen_nested, settings.nested);
-  sct_registry.tree_wanted =
-      settings.outputs & (1 << SCT_OUT_SUMMARY | 1 << SCT_OUT_HTML | 1 << SCT_OUT_CUBEX);
+  sct_registry.tree_wanted = wants_tree(settings.outputs);
   sct_registry.events = either(events, SCT_EVENT_COUNTS);
   sct_registry_changed();
   if (events == SCT_NO_EVENTS || forked) return;

@@ -90,6 +90,8 @@ static bool each_rank(const struct sct_view *view, int context, sct_visitor *vis
                          own->first_rank ? own->first_rank : 1, own->last_rank, own->group,
                          sct_hash_text(own->name)};
   }
+  /* A rank that reports alone keeps its number. */
+  if (!gather->comm) pass.last = 0;
   sct_comm_broadcast(gather->comm, &pass, sizeof pass);
   struct step step = {.gather = gather, .context = context, .visit = visit, .data = data};
   bool good = run(visit_own, &step);
