@@ -1,0 +1,164 @@
+! The Fortran interface of libsct. sct.h and the man page sct(3) say what each call does.
+! Calls without strings or optional arguments are the C functions themselves, and cost the same.
+module sct
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int, c_long, c_null_char
+  use, intrinsic :: iso_fortran_env, only: output_unit
+  implicit none
+  private
+
+  public :: sct_init, sct_finalize, sct_new_timer, sct_timer, sct_del_timer, sct_reset_timer, &
+            sct_reset_all, sct_start, sct_stop, sct_stop_all, sct_active, sct_val, sct_last_dt, &
+            sct_event, sct_resolution, sct_new_counter, sct_count, sct_new_context, &
+            sct_new_global_context, sct_context_start, sct_context_stop, sct_set_callstats, &
+            sct_set_eventcounters, sct_set_nestedtimers, sct_add_report_attribute, sct_report, &
+            sct_single_report
+
+  include 'communicators.inc'
+  integer, parameter, public :: &
+    SCT_SELECT_ALL = -1, SCT_REDUCE_ALL = -2, SCT_GETENV = -255, SCT_GET_ENV = SCT_GETENV, &
+    SCT_SP_MERGE_SIMPLE = 1, SCT_SP_SERIAL_ONLY = 2, SCT_SP_PARALLEL_ONLY = 4, &
+    SCT_SP_SELECT_ALL = 8, &
+    SCT_WITHOUT_CALLSTATS = 0, SCT_WITH_CALLSTATS = 1, SCT_DEFAULT_CALLSTATS = 2
+
+  ! Types with bind(C) are the same if their names and components are. So this is the communicator
+  ! of mpi_f08, and that module need not exist.
+  type, bind(C) :: MPI_Comm
+    integer(c_int) :: MPI_VAL
+  end type
+
+  interface sct_init
+    module procedure init, init_f08
+  end interface
+  interface sct_new_context
+    module procedure new_context, new_context_f08
+  end interface
+  interface sct_add_report_attribute
+    module procedure add_int, add_long, add_float, add_double, add_string
+  end interface
+
+  include 'c_functions.inc'
+
+contains
+
+  ! The length is fixed, since gfortran keeps that of an allocatable result in a static variable,
+  ! which threads would share.
+  pure function c_string(text)
+    character(len=*), intent(in) :: text
+    character(kind=c_char, len=len(text) + 1) :: c_string
+    c_string = trim(adjustl(text))//c_null_char
+  end function
+
+  pure integer(c_int) function given_or(default, choice)
+    integer, intent(in) :: default
+    integer, intent(in), optional :: choice
+    given_or = default
+    if (present(choice)) given_or = choice
+  end function
+
+  subroutine init(timer_max, default_context_name, default_comm)
+    integer, intent(in) :: timer_max
+    character(len=*), intent(in), optional :: default_context_name
+    integer, intent(in), optional :: default_comm
+    integer :: room
+    if (present(default_context_name)) then
+      room = c_init(timer_max, c_string(default_context_name), default_comm)
+    else
+      room = c_init(timer_max, comm=default_comm)
+    end if
+  end subroutine
+
+  subroutine init_f08(timer_max, default_context_name, default_comm)
+    integer, intent(in) :: timer_max
+    character(len=*), intent(in), optional :: default_context_name
+    type(MPI_Comm), intent(in) :: default_comm
+    call init(timer_max, default_context_name, default_comm%MPI_VAL)
+  end subroutine
+
+  integer function sct_new_timer(label)
+    character(len=*), intent(in) :: label
+    sct_new_timer = c_new_timer(c_string(label))
+  end function
+
+  integer function sct_timer(label)
+    character(len=*), intent(in) :: label
+    sct_timer = c_timer(c_string(label))
+  end function
+
+  logical function sct_active(itimer)
+    integer, intent(in) :: itimer
+    sct_active = c_active(itimer) /= 0
+  end function
+
+  real(c_double) function sct_event(itimer, event)
+    integer, intent(in) :: itimer
+    character(len=*), intent(in) :: event
+    sct_event = c_event(itimer, c_string(event))
+  end function
+
+  integer function sct_new_counter(label)
+    character(len=*), intent(in) :: label
+    sct_new_counter = c_new_counter(c_string(label))
+  end function
+
+  integer function new_context(label, comm)
+    character(len=*), intent(in) :: label
+    integer, intent(in), optional :: comm
+    new_context = c_new_context(c_string(label), comm)
+  end function
+
+  integer function new_context_f08(label, comm)
+    character(len=*), intent(in) :: label
+    type(MPI_Comm), intent(in) :: comm
+    new_context_f08 = new_context(label, comm%MPI_VAL)
+  end function
+
+  integer function sct_new_global_context(label)
+    character(len=*), intent(in) :: label
+    sct_new_global_context = new_context(label)
+  end function
+
+  subroutine add_int(key, val)
+    character(len=*), intent(in) :: key
+    integer(c_int), intent(in) :: val
+    call c_add_int(c_string(key), val)
+  end subroutine
+
+  subroutine add_long(key, val)
+    character(len=*), intent(in) :: key
+    integer(c_long), intent(in) :: val
+    call c_add_long(c_string(key), val)
+  end subroutine
+
+  subroutine add_float(key, val)
+    character(len=*), intent(in) :: key
+    real(c_float), intent(in) :: val
+    call c_add_float(c_string(key), val)
+  end subroutine
+
+  subroutine add_double(key, val)
+    character(len=*), intent(in) :: key
+    real(c_double), intent(in) :: val
+    call c_add_double(c_string(key), val)
+  end subroutine
+
+  subroutine add_string(key, val)
+    character(len=*), intent(in) :: key, val
+    call c_add_string(c_string(key), c_string(val))
+  end subroutine
+
+  subroutine sct_report(timer_choice, proc_choice, thread_choice, sp_merging)
+    integer, intent(in), optional :: timer_choice, proc_choice, thread_choice, sp_merging
+    integer :: status
+    ! Fortran and C buffer standard output apart. The program may have closed it.
+    flush (output_unit, iostat=status)
+    call c_single_report(given_or(SCT_SELECT_ALL, timer_choice), &
+                         given_or(SCT_GETENV, proc_choice), &
+                         given_or(SCT_GETENV, thread_choice), given_or(SCT_GETENV, sp_merging))
+  end subroutine
+
+  subroutine sct_single_report(itimer, proc_choice, thread_choice, sp_merging)
+    integer, intent(in) :: itimer
+    integer, intent(in), optional :: proc_choice, thread_choice, sp_merging
+    call sct_report(itimer, proc_choice, thread_choice, sp_merging)
+  end subroutine
+end module sct
