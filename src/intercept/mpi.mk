@@ -35,4 +35,5 @@ src/intercept/mpi/wrappers.c: src/intercept/mpi/wrappers.awk src/intercept/mpi/c
 CLEANFILES += src/intercept/mpi/wrappers.c
 EXTRA_DIST += src/intercept/mpi/calls.table src/intercept/mpi/wrappers.awk
 
-E2E_TESTS += tests/e2e/test_mpi_ideal.py
+E2E_TESTS += tests/e2e/test_mpi_efficiency.py tests/e2e/test_mpi_ideal.py \
+  tests/e2e/test_mpi_wrappers.py

@@ -1,7 +1,7 @@
 """JSON profiles with known values, for the tests of the pages and of Cube files."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from harness import BUILD
 
@@ -49,7 +49,11 @@ def timers_of(rows):
             "max_rank": max(times, key=times.get),
         }
         calls = sum(entry["calls"] for entry in entries)
-        yield {"context": context, "path": path, "ranks": len(times), "calls": calls, "time": time}
+        counters = Counter()
+        for entry in entries:
+            counters.update(entry.get("counters", {}))
+        sums = {"ranks": len(times), "calls": calls, "time": time, "counters": counters}
+        yield {"context": context, "path": path, **sums}
 
 
 def write(file, rows, reduced=False, inputs=None, **more):

@@ -106,9 +106,9 @@ class Stored(Case):
         cube = self.cube([])
         self.assertEqual((cube.paths, cube.at("time")), ([(ROOT,)], [0]))
 
-    def test_contexts_are_nodes(self):
+    def test_contexts_other_than_the_first_are_nodes(self):
         cube = self.cube([row("step", 0, 1, context="air"), row("step", 1, 2, context="sea")])
-        self.assertEqual(cube.at("time", "air", "step"), [1, 0])
+        self.assertEqual(cube.at("time", "step"), [1, 0])
         self.assertEqual(cube.at("time", "sea", "step"), [0, 2])
 
     def test_names_stay_text(self):

@@ -1,12 +1,13 @@
 """HDF5 files from real runs, read back by the sct command."""
 
+import csv
 import json
 import unittest
 
 from harness import SOURCE, Case, build, have, main, needs
 
 # Written by version 2.0.0 from programs/hdf5_contexts.c on 3 ranks. It must never be renewed.
-STORED = SOURCE / "tests/e2e/data/version-1.h5"
+STORED = SOURCE / "tests/fixtures/profile-v1.h5"
 
 
 @needs("cli")
@@ -30,8 +31,9 @@ class Hdf5(Case):
     @needs("hdf5", "mpi")
     def test_keeps_the_ranks_of_a_reduced_report(self):
         self.run_program(SCT_OUT="hdf5", SCT_PROC_CHOICE="SCT_REDUCE_ALL")
-        rows = self.report("sct-timings.h5", "csv")
-        self.assertEqual(rows.count("work"), 3)
+        text = self.sct("report", "sct-timings.h5", "--format=csv", "--reduce=none").stdout
+        rows = [row for row in csv.DictReader(text.splitlines()) if row["timer"] == "work"]
+        self.assertEqual([(row["rank"], row["calls"]) for row in rows], list(zip("012", "123")))
 
     @needs("hdf5", "mpi")
     def test_a_full_disk_costs_neither_the_job_nor_its_times(self):

@@ -119,7 +119,8 @@ class Files(ScriptCase):
         for output in ["file", "json", "csv", "html", "cubex"] + ["hdf5"] * have("hdf5"):
             with self.subTest(output):
                 done = self.script(f"{many} report ''", before=limited, SCT_OUT=output)
-                self.assert_report(done, [f"t{i} 1" for i in range(60)], "File too large")
+                self.assertEqual(rows(done.stdout), [f"t{i} 1" for i in range(60)])
+                self.assertIn("File too large; the text report goes to stdout", done.stderr)
                 self.assertEqual(self.files(), [])
 
     def test_csv_keeps_names_as_text(self):

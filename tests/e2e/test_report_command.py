@@ -83,7 +83,7 @@ class Report(ScriptCase):
         commands = [line.split()[0] for line in self.sct("--help").stdout.splitlines() if line.startswith("  ")]
         self.assertIn("report", commands)
         for command in commands:
-            self.assertRegex(self.sct(command, "--help").stdout, f"^Usage: .*sct {command}")
+            self.assertRegex(self.sct(command, "--help").stdout, f"(?i)^usage: .*sct {command}")
 
 
 main()

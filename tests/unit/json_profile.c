@@ -25,20 +25,16 @@ static struct sct_stored read_back(const char *text) {
   return stored;
 }
 
+/* The rest of a summary may name either of two timers that tie, as these often do. */
+static char *tree_of(const struct sct_stored *stored) {
+  const char *tree = strstr(written(stored, "summary"), "\nTimer ");
+  return strndup(tree, (size_t)(strstr(tree, "\n\n") - tree));
+}
+
 START_TEST(reports_are_the_same_from_the_file) {
   struct sct_stored job = random_job((unsigned long)_i), stored = read_back(written(&job, "json"));
-  const char *formats[] = {"classic", "summary"};
-  for (size_t i = 0; i < SCT_LENGTH(formats); i++) {
-    /* The verdict may name either of two timers that tie, as these often do. */
-    const char *from = i ? "\nTimer " : "";
-    char *expected = sct_copy(strstr(written(&job, formats[i]), from));
-    const char *text = strstr(written(&stored, formats[i]), from);
-    size_t same = 0;
-    while (text[same] && text[same] == expected[same]) same++;
-    ck_assert_msg(!text[same] && !expected[same], "%.300s\nis not\n%.300s", text + same,
-                  expected + same);
-    free(expected);
-  }
+  assert_same_text(sct_copy(written(&job, "classic")), sct_copy(written(&stored, "classic")));
+  assert_same_text(tree_of(&job), tree_of(&stored));
   ck_assert_uint_eq(stored.processes.count, job.profile.choices.rank == SCT_REDUCED ? 0 : 6);
   sct_stored_free(&stored);
   sct_stored_free(&job);

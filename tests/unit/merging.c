@@ -39,14 +39,8 @@ static char *merged_text(unsigned long seed, unsigned long order) {
 START_TEST(any_order_gives_the_same_profile) {
   char *expected = merged_text((unsigned long)_i, 0);
   assert_contains(expected, "\"MPI_Wait\"");
-  for (unsigned long order = 1; order <= 5; order++) {
-    char *text = merged_text((unsigned long)_i, order);
-    size_t same = 0;
-    while (text[same] && text[same] == expected[same]) same++;
-    ck_assert_msg(!text[same] && !expected[same], "%.300s\nis not\n%.300s", text + same,
-                  expected + same);
-    free(text);
-  }
+  for (unsigned long order = 1; order <= 5; order++)
+    assert_same_text(sct_copy(expected), merged_text((unsigned long)_i, order));
   free(expected);
 }
 

@@ -147,3 +147,12 @@ int occurrences(const char *text, const char *part) {
   for (; (text = strstr(text, part)); text++) count++;
   return count;
 }
+
+void assert_same_text(char *expected, char *text) {
+  size_t same = 0;
+  while (text[same] && text[same] == expected[same]) same++;
+  ck_assert_msg(text[same] == expected[same], "%.300s\nis not\n%.300s", text + same,
+                expected + same);
+  free(expected);
+  free(text);
+}

@@ -36,6 +36,8 @@ const struct sct_path *path_at(const struct sct_stored *stored, const char *path
 const char *rows_of(const char *report);
 int occurrences(const char *text, const char *part);
 
+/* Shows where two long texts part, and frees them. */
+void assert_same_text(char *expected, char *text);
 #define assert_rows(report, expected) ck_assert_str_eq(rows_of(report), (expected))
 #define assert_quiet() ck_assert_str_eq(captured_stderr(), "")
 #define assert_warned(part)                                                                        \
