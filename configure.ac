@@ -65,7 +65,8 @@ AM_CONDITIONAL([WITH_CHECK], [test "$have_check" = yes])
 AC_PATH_PROG([PYTHON], [python3])
 AM_CONDITIONAL([WITH_PYTHON], [test -n "$PYTHON"])
 
-AC_CONFIG_FILES([Makefile include/sct_config.h src/sct.pc tests/e2e/build.ini])
+AC_CONFIG_FILES([Makefile include/sct_config.h src/fortran/communicators.inc
+  tests/e2e/build.ini])
 AC_OUTPUT
 
 cat <<SUMMARY

@@ -25,6 +25,21 @@ AC_DEFUN([SCT_MPI_C], [
   SCT_TRY_LIBRARY([$MPI_CFLAGS], [$MPI_LIBS], [mpi.h], [return MPICH_NUMVERSION;], [MPI_NAME=MPICH])
 ])
 
+# SCT_FORTRAN_HANDLE(name)
+# Sets FORTRAN_name to the handle's value in Fortran, with no program run. The module sct cannot
+# simply use the module mpi: libsct would then define MPI's common blocks, such as MPI_IN_PLACE.
+AC_DEFUN([SCT_FORTRAN_HANDLE], [
+  AC_CACHE_CHECK([for Fortran's $1], [sct_cv_fortran_$1], [
+    for sct_cv_fortran_$1 in 0 2 1140850688 67108864 1 256 257 unknown; do
+      AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [[
+      use mpi
+      integer(merge(kind(0), -1, $1 == $sct_cv_fortran_$1)) i]])], [break])
+    done])
+  AS_IF([test "$sct_cv_fortran_$1" = unknown],
+    [AC_MSG_ERROR([give the value of $1 in mpif.h as sct_cv_fortran_$1=NUMBER])])
+  FORTRAN_$1=$sct_cv_fortran_$1
+])
+
 AC_DEFUN([SCT_MPI_FORTRAN], [
   AS_IF([test "${MPIFC+set}" != set && test -n "$MPICC"], [
     dnl The sibling of MPICC first, so that mpicc.mpich brings mpif90.mpich.
@@ -38,6 +53,8 @@ AC_DEFUN([SCT_MPI_FORTRAN], [
   AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [      use mpi])], [AC_MSG_RESULT([yes])], [
     AC_MSG_RESULT([no])
     AC_MSG_ERROR([$FC cannot use this MPI. Set FC and MPIFC to match, or give --disable-fortran.])])
+  SCT_FORTRAN_HANDLE([MPI_COMM_WORLD])
+  SCT_FORTRAN_HANDLE([MPI_COMM_NULL])
   FCFLAGS=$sct_saved_FCFLAGS
   AC_LANG_POP([Fortran])
   MPI_FCFLAGS="$MPI_FCFLAGS ${FC_DEFINE}SCT_WITH_MPI"
@@ -61,6 +78,8 @@ AC_DEFUN([SCT_MPI], [
   AC_ARG_VAR([MPI_LAUNCH], [the command that starts MPI programs in the tests])
   AC_ARG_ENABLE([mpirun-check],
     [AS_HELP_STRING([--disable-mpirun-check], [do not check that MPI_LAUNCH exists])])
+  AC_SUBST([FORTRAN_MPI_COMM_WORLD], [0])
+  AC_SUBST([FORTRAN_MPI_COMM_NULL], [0])
   SCT_OPTIONAL([mpi], [reports across MPI ranks], [SCT_MPI_C])
   AS_IF([test "$have_mpi" = yes], [
     SCT_WITH_MPI=1

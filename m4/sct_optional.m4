@@ -64,7 +64,13 @@ AC_DEFUN([SCT_PAPI], [
 ])
 
 AC_DEFUN([SCT_HDF5], [
-  SCT_OPTIONAL([hdf5], [HDF5 files], [SCT_LIBRARY([hdf5], [HDF5], [hdf5.h], [H5open();])])
+  SCT_OPTIONAL([hdf5], [HDF5 files], [
+    SCT_LIBRARY([hdf5], [HDF5], [hdf5.h], [H5open();])
+    AS_IF([test "$have_hdf5:$have_mpi" = no:yes], [
+      AC_MSG_CHECKING([for a parallel HDF5, whose header needs MPI's])
+      HDF5_CFLAGS="$HDF5_CFLAGS $MPI_CFLAGS" HDF5_LIBS="$HDF5_LIBS $MPI_LIBS"
+      SCT_TRY_LIBRARY([$HDF5_CFLAGS], [$HDF5_LIBS], [hdf5.h], [H5open();], [have_hdf5=yes])
+      AC_MSG_RESULT([$have_hdf5])])])
   test "$have_hdf5" = yes || HDF5_CFLAGS= HDF5_LIBS=
 ])
 

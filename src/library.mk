@@ -102,5 +102,3 @@ src_libsct_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,nodelete -Wl,-Bsymbolic-funct
 
 include_HEADERS = include/sct.h
 nodist_include_HEADERS = include/sct_config.h
-pkgconfigdir = $(libdir)/pkgconfig
-nodist_pkgconfig_DATA = src/sct.pc

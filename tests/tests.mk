@@ -12,6 +12,8 @@ check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif
 
+LOG_COMPILER = $(LIBTOOL) --mode=execute $(TEST_EMULATOR)
+
 # An end-to-end test builds programs as a user would, and reads what they print.
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON)

@@ -72,7 +72,9 @@ def build(source, *flags, openmp=False, libs=("-lsct",)):
         after += setting("static_libs")
     link = [f"-L{LIBDIR}", f"-Wl,-rpath,{LIBDIR}", *libs, *after]
     executable = folder / source.stem
-    subprocess.run([*compiler, "-O1", *flags, source, "-o", executable, *link], check=True, cwd=folder)
+    subprocess.run(
+        [*compiler, "-O1", *flags, source, "-o", executable, *link], check=True, cwd=folder
+    )
     return executable
 
 
@@ -92,6 +94,8 @@ class Case(unittest.TestCase):
 
     def call(self, *command, ranks=0, status=0, timeout=60, **env):
         """Runs a command under a timeout, and checks its exit status unless that is None."""
+        if isinstance(command[0], Path):  # a program that was built here, maybe for another machine
+            command = (*setting("emulator"), *command)
         done = subprocess.run(
             ["timeout", "-k", "2", str(timeout), *launcher(ranks), *map(str, command)],
             env={**ENV, **{key: str(value) for key, value in env.items()}},

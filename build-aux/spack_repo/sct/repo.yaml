@@ -1,0 +1,3 @@
+repo:
+  namespace: sct
+  api: v2.0
