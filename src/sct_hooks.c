@@ -48,7 +48,7 @@ static const struct sct_hooks hooks = {
 const struct sct_hooks *sct_hooks(void) { return &hooks; }
 
 /* Not through sct_hooks(), which another copy of libsct may have interposed. */
-__attribute__((constructor)) static void attach(void) {
+void sct_hooks_offer(void) {
   __typeof__(sct_intercept_attach) *attach_to = dlsym(RTLD_DEFAULT, "sct_intercept_attach");
   if (attach_to) attach_to(&hooks);
 }

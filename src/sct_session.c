@@ -24,6 +24,9 @@ const struct sct_settings *sct_session_settings(void) { return &settings; }
 
 bool sct_session_forked(void) { return forked; }
 
+/* Here, since a static link takes this file into every program, and sct_hooks.c only if asked. */
+__attribute__((constructor)) static void on_load(void) { sct_hooks_offer(); }
+
 static void before_fork(void) {
   pthread_mutex_lock(&session_lock);
   pthread_mutex_lock(&sct_registry_lock);

@@ -20,4 +20,7 @@ const struct sct_settings *sct_session_settings(void);
 /* True in the child of a fork, which must leave MPI and the parent's files alone. */
 bool sct_session_forked(void);
 
+/* Hands this copy of libsct to libsct-intercept, if that is loaded. */
+void sct_hooks_offer(void);
+
 #endif

@@ -71,6 +71,15 @@ static bool has_plain_threads(const struct sct_process *process) {
   return false;
 }
 
+/* Only a thread itself may read its event set. */
+static void warn_of_unread_threads(void) {
+  SCT_EACH_SLOT (slot, &sct_registry.program)
+    if (slot->lane < SCT_SERIAL_LANE && sct_slot_is_running(slot) &&
+        slot->thread != sct_hot.thread && SCT_LOAD(slot->thread->events_counted))
+      sct_warn(
+          "the events leave out threads that are still alive; join them before the program ends");
+}
+
 static void take_observations(struct sct_profile *profile, struct sct_process *process) {
   process->team = sct_observations.team > 1 ? sct_observations.team : 1;
   /* A larger team may have come while the slots were read. */
@@ -109,6 +118,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
     run->pair_cost = 2 * (sct_clock_cost() + sct_counting_cost());
   }
   take_observations(profile, process);
+  if (!from_outside) warn_of_unread_threads();
   take_attributes(profile, from_outside);
   sct_warnings(take_warning, &(struct warned){profile, process->rank}, !from_outside);
 }

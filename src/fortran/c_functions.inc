@@ -1,48 +1,68 @@
 ! The C functions that the module sct binds to. It is included, so that sct.mod is the only module.
-abstract interface
-  subroutine plain_call() bind(C)
+! Each is spelt out: through an abstract interface, gfortran 12 can drop the value attribute.
+interface
+  subroutine sct_finalize() bind(C, name='sct_finalize')
   end subroutine
-  subroutine timer_call(itimer) bind(C)
+  subroutine sct_reset_all() bind(C, name='sct_reset_all')
+  end subroutine
+  subroutine sct_stop_all() bind(C, name='sct_stop_all')
+  end subroutine
+  subroutine sct_start(itimer) bind(C, name='sct_start')
     import :: c_int
     integer(c_int), value, intent(in) :: itimer
   end subroutine
-  subroutine context_call(icon) bind(C)
+  subroutine sct_stop(itimer) bind(C, name='sct_stop')
+    import :: c_int
+    integer(c_int), value, intent(in) :: itimer
+  end subroutine
+  subroutine sct_del_timer(itimer) bind(C, name='sct_del_timer')
+    import :: c_int
+    integer(c_int), value, intent(in) :: itimer
+  end subroutine
+  subroutine sct_reset_timer(itimer) bind(C, name='sct_reset_timer')
+    import :: c_int
+    integer(c_int), value, intent(in) :: itimer
+  end subroutine
+  subroutine sct_context_start(icon) bind(C, name='sct_context_start')
     import :: c_int
     integer(c_int), value, intent(in) :: icon
   end subroutine
-  subroutine setting_call(val) bind(C)
+  subroutine sct_context_stop(icon) bind(C, name='sct_context_stop')
+    import :: c_int
+    integer(c_int), value, intent(in) :: icon
+  end subroutine
+  subroutine sct_set_callstats(val) bind(C, name='sct_set_callstats')
     import :: c_int
     integer(c_int), value, intent(in) :: val
   end subroutine
-  real(c_double) function timer_seconds(itimer) bind(C)
+  subroutine sct_set_eventcounters(val) bind(C, name='sct_set_eventcounters')
+    import :: c_int
+    integer(c_int), value, intent(in) :: val
+  end subroutine
+  subroutine sct_set_nestedtimers(val) bind(C, name='sct_set_nestedtimers')
+    import :: c_int
+    integer(c_int), value, intent(in) :: val
+  end subroutine
+  real(c_double) function sct_val(itimer) bind(C, name='sct_val')
     import :: c_double, c_int
     integer(c_int), value, intent(in) :: itimer
   end function
-  integer(c_int) function handle_for(name) bind(C)
+  real(c_double) function sct_last_dt(itimer) bind(C, name='sct_last_dt')
+    import :: c_double, c_int
+    integer(c_int), value, intent(in) :: itimer
+  end function
+  integer(c_int) function c_new_timer(name) bind(C, name='sct_new_timer')
     import :: c_char, c_int
     character(kind=c_char), intent(in) :: name(*)
   end function
-end interface
-
-procedure(plain_call), bind(C, name='sct_finalize') :: sct_finalize
-procedure(plain_call), bind(C, name='sct_reset_all') :: sct_reset_all
-procedure(plain_call), bind(C, name='sct_stop_all') :: sct_stop_all
-procedure(timer_call), bind(C, name='sct_start') :: sct_start
-procedure(timer_call), bind(C, name='sct_stop') :: sct_stop
-procedure(timer_call), bind(C, name='sct_del_timer') :: sct_del_timer
-procedure(timer_call), bind(C, name='sct_reset_timer') :: sct_reset_timer
-procedure(context_call), bind(C, name='sct_context_start') :: sct_context_start
-procedure(context_call), bind(C, name='sct_context_stop') :: sct_context_stop
-procedure(setting_call), bind(C, name='sct_set_callstats') :: sct_set_callstats
-procedure(setting_call), bind(C, name='sct_set_eventcounters') :: sct_set_eventcounters
-procedure(setting_call), bind(C, name='sct_set_nestedtimers') :: sct_set_nestedtimers
-procedure(timer_seconds), bind(C, name='sct_val') :: sct_val
-procedure(timer_seconds), bind(C, name='sct_last_dt') :: sct_last_dt
-procedure(handle_for), bind(C, name='sct_new_timer') :: c_new_timer
-procedure(handle_for), bind(C, name='sct_timer') :: c_timer
-procedure(handle_for), bind(C, name='sct_new_counter') :: c_new_counter
-
-interface
+  integer(c_int) function c_timer(name) bind(C, name='sct_timer')
+    import :: c_char, c_int
+    character(kind=c_char), intent(in) :: name(*)
+  end function
+  integer(c_int) function c_new_counter(name) bind(C, name='sct_new_counter')
+    import :: c_char, c_int
+    character(kind=c_char), intent(in) :: name(*)
+  end function
   integer(c_int) function c_init(timer_max, name, comm) bind(C, name='sct_init_fortran')
     import :: c_char, c_int
     integer(c_int), value, intent(in) :: timer_max

@@ -69,6 +69,20 @@ def write(file, rows, reduced=False, inputs=None, **more):
         "threads": 1 + max((entry["thread"] for entry in rows), default=0),
     }
     profile = {"format": "sct-profile", "version": 1, "run": run, "timers": timers, **more}
+    ranks = defaultdict(set)
+    for entry in rows:
+        ranks[entry["context"]].add(entry["rank"])
+    profile["contexts"] = [
+        {
+            "name": name,
+            "size": len(own),
+            "ranks": len(own),
+            "first_rank": min(own),
+            "last_rank": max(own),
+            "thread_sum": len(own) * run["threads"],
+        }
+        for name, own in ranks.items()
+    ]
     if not reduced:
         profile["rows"] = rows
     file.write_text(json.dumps(profile), encoding="utf-8")

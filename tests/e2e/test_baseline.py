@@ -142,9 +142,13 @@ class ShmemFindings(Findings, harness.Case):
     operation = "shmem_double_sum_to_all"
 
     def test_a_program_that_links_the_wrappers_needs_no_liboshmem_of_its_own(self):
-        program = build("latecomer.c", "-DSHMEM", libs=("-lsct-intercept", "-lsct"))
+        source = self.dir / "barrier.c"
+        source.write_text(
+            "#include <shmem.h>\nint main(void) { shmem_init(); shmem_barrier_all(); }"
+        )
+        program = build(source, libs=("-lsct-intercept", "-lsct"))
         self.assertNotIn("liboshmem", self.call("ldd", program).stdout)
-        self.assertEqual(len(self.call(program, 1, 0, 0, ranks=2).stdout.split()), 2)
+        self.assertIn("shmem_barrier_all", self.sct("run", program, ranks=2).stderr)
 
 
 @needs("cli", "mpi", "intercept", "shmem")

@@ -7,14 +7,18 @@ from harness import SOURCE, Case, build, main, needs
 
 BINDINGS = {
     "mpi": ("-DBINDING=mpi", "-DCOMMUNICATOR=integer", "-DHANDLE(comm)=comm"),
-    "mpi_f08": ("-DBINDING=mpi_f08", "-DCOMMUNICATOR=type(MPI_Comm)", "-DHANDLE(comm)=comm%MPI_VAL"),
+    "mpi_f08": (
+        "-DBINDING=mpi_f08",
+        "-DCOMMUNICATOR=type(MPI_Comm)",
+        "-DHANDLE(comm)=comm%MPI_VAL",
+    ),
 }
 
 
 @needs("fortran")
 class Module(Case):
     def profiles(self):
-        return [json.loads(path.read_text()) for path in self.dir.glob("*.json")]
+        return [json.loads(path.read_text()) for path in self.dir.glob("*.json*")]
 
     def test_reports_follow_the_programs_own_output_and_show_the_chosen_timer(self):
         done = self.call(build("fortran_tour.f90"))

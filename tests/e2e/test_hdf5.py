@@ -32,7 +32,7 @@ class Hdf5(Case):
     def test_keeps_the_ranks_of_a_reduced_report(self):
         self.run_program(SCT_OUT="hdf5", SCT_PROC_CHOICE="SCT_REDUCE_ALL")
         text = self.sct("report", "sct-timings.h5", "--format=csv", "--reduce=none").stdout
-        rows = [row for row in csv.DictReader(text.splitlines()) if row["timer"] == "work"]
+        rows = [row for row in csv.DictReader(text.splitlines()) if row["path"].endswith("work")]
         self.assertEqual([(row["rank"], row["calls"]) for row in rows], list(zip("012", "123")))
 
     @needs("hdf5", "mpi")

@@ -27,7 +27,7 @@ class Library(Case):
 
     @unittest.skipUnless(shutil.which("groff"), "there is no groff on PATH")
     def test_the_pages_format_without_warnings(self):
-        done = self.call("groff", "-man", "-ww", "-Tutf8", *PAGES.iterdir())
+        done = self.call("groff", "-man", "-ww", "-Tutf8", "-P-cbou", *PAGES.iterdir())
         self.assertEqual((done.stdout.count("SEE ALSO"), done.stderr), (3, ""))
 
 

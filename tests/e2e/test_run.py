@@ -63,7 +63,9 @@ class WithoutMpi(Run):
         self.assertEqual(list(self.dir.iterdir()), [])
 
     def test_signals_pass_through(self):
-        done = subprocess.run([SCT, "run", plain(), "terminate"], env=harness.ENV, timeout=60, check=False)
+        done = subprocess.run(
+            [SCT, "run", plain(), "terminate"], env=harness.ENV, timeout=60, check=False
+        )
         self.assertEqual(done.returncode, -signal.SIGTERM)
 
     def test_no_report_from_a_signal_handler(self):
@@ -96,7 +98,9 @@ class WithoutMpi(Run):
     def test_options_become_settings(self):
         asked = ["getenv", "SCT_EVENT_LIST", "getenv", "SCT_IDEAL_NETWORK", "getenv", "LD_PRELOAD"]
         options = ["-e", "A", "--events=B", "--ideal"]
-        done = self.sct("run", *options, plain(), *asked, SCT_EVENT_LIST="C", LD_PRELOAD="libm.so.6")
+        done = self.sct(
+            "run", *options, plain(), *asked, SCT_EVENT_LIST="C", LD_PRELOAD="libm.so.6"
+        )
         events, ideal, preload = done.stdout.splitlines()
         self.assertEqual((events, ideal, preload.split(":")[0]), ("A,B", "1", "libm.so.6"))
 
@@ -109,8 +113,12 @@ class WithoutMpi(Run):
         self.assertAlmostEqual(self.cpu_seconds(plain(), "threads"), 0.2, delta=0.05)
 
     @needs("papi")
-    def test_counts_threads_that_never_end(self):
-        self.assertAlmostEqual(self.cpu_seconds(plain(), "pool"), 0.2, delta=0.05)
+    def test_says_that_threads_which_never_end_are_left_out(self):
+        warning = "leave out threads that are still alive"
+        self.assertIn(warning, self.sct("run", "-e", "perf::TASK-CLOCK", plain(), "pool").stderr)
+        self.assertNotIn(
+            warning, self.sct("run", "-e", "perf::TASK-CLOCK", plain(), "threads").stderr
+        )
 
     def test_finds_its_library_after_a_move(self):
         moved = self.dir / "with blank"
@@ -144,7 +152,9 @@ class Refusals(Run):
         self.assertEqual(done.stdout, "\n")
 
     def test_other_mpi(self):
-        compiler = "mpicc.mpich" if harness.setting("mpi_name") == ["Open", "MPI"] else "mpicc.openmpi"
+        compiler = (
+            "mpicc.mpich" if harness.setting("mpi_name") == ["Open", "MPI"] else "mpicc.openmpi"
+        )
         self.refused("was built for another MPI", foreign.build(compiler, "run_ranks.c"))
 
     def test_wrong_command_lines(self):

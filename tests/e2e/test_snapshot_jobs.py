@@ -39,7 +39,7 @@ class UnderMpi(SnapshotCase):
         self.assertEqual(rows_of(self.merged()), HUNG_ROWS)
         done = self.sct("report", "snaps")
         for part in HUNG:
-            self.assertIn(part, done.stdout + done.stderr)
+            self.assertIn(part, " ".join(done.stdout.split()))
         for extension in ["txt", "csv", "html", "cubex", *["h5"] * have("hdf5")]:
             self.sct("report", "-o", f"job.{extension}", "snaps")
             self.assertIn(b"radiation", (self.dir / f"job.{extension}").read_bytes())

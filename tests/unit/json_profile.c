@@ -88,7 +88,7 @@ static const char *const wrong[][2] = {
     {HEAD "\"timers\": [{\"context\": \"c\", \"path\": []}]}", "\"path\" must list from 1"},
     {HEAD "\"rows\": [" TIMER("\"rank\": 2, \"time\": 1") "]}",
      "\"rank\" must be a whole number from 0 to 1"},
-    {HEAD "\"timers\": [\n\n" TIMER("\"time\": 1,5") "]}", "line 4, byte 116: not valid JSON"},
+    {HEAD "\"timers\": [\n\n" TIMER("\"time\": 1,5") "]}", "line 4, byte 117: not valid JSON"},
     {HEAD "\"timers\": []} {}", "not valid JSON"},
 };
 

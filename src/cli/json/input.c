@@ -30,7 +30,9 @@ static void refuse_syntax(struct sct_input *input, const char *piece) {
   json_error_t error;
   size_t flags = JSON_DECODE_ANY | (piece > input->text ? JSON_DISABLE_EOF_CHECK : 0);
   json_t *value = json_loadb(piece, (size_t)(input->end - piece), flags, &error);
-  bool cut = !value && json_error_code(&error) == json_error_premature_end_of_input;
+  /* The end may also come in the middle of a word or a number. */
+  bool cut = !value && (json_error_code(&error) == json_error_premature_end_of_input ||
+                        (piece + error.position == input->end && input->end[-1] != '}'));
   input->error =
       value ? sct_format("line %ld: this is JSON, but no sct profile", line_of(input, piece))
             : sct_format("line %ld, byte %td: %s%s", line_of(input, piece) + error.line - 1,

@@ -141,16 +141,21 @@ static void locks(void) {
   omp_destroy_lock(&lock);
 }
 
+/* libgomp hands the turn on only at the end of an iteration. */
 static void ordered(void) {
-#pragma omp parallel for ordered schedule(static, 1)
-  for (int i = 0; i < 2; i++) {
+#pragma omp parallel
+  {
+#pragma omp for ordered schedule(static, 1) nowait
+    for (int i = 0; i < 2; i++) {
 #pragma omp ordered
-    work(40);
-    if (i == 0) work(40);
+      work(40);
+    }
+    if (omp_get_thread_num() == 0) work(40);
   }
 }
 
-#define CASE(name) {#name, name}
+#define CASE(name)                                                                                 \
+  { #name, name }
 static const struct {
   const char *name;
   void (*step)(void);

@@ -16,7 +16,7 @@ static long counter, ready;
 static long double single;
 
 static void transfers(int me, int other) {
-  long *cells = shmem_calloc(8, sizeof(long)), given[4] = {1 + me, 20, 30, 40}, got[2];
+  long *cells = shmem_malloc(8 * sizeof(long)), given[4] = {1 + me, 20, 30, 40}, got[2];
   shmem_long_put(cells, given, 2, other);
   shmem_iput64(cells + 4, given, 2, 3, 2, other);
   shmem_longdouble_p(&single, 0.5L + me, other);
