@@ -61,6 +61,16 @@ static inline int omp_get_max_threads(void) { return 1; }
 #define SCT_WITH_CALLSTATS 1
 #define SCT_DEFAULT_CALLSTATS 2
 
+/* Saves a jump on each call into the shared library. */
+#if defined(__has_attribute)
+#if __has_attribute(noplt)
+#define SCT_DIRECT_ __attribute__((noplt))
+#endif
+#endif
+#ifndef SCT_DIRECT_
+#define SCT_DIRECT_
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -85,8 +95,8 @@ void sct_reset_timer(int timer);
 void sct_reset_all(void);
 
 /* For the calling thread. Of recursive starts, the outermost interval counts, as one call. */
-void sct_start(int timer);
-void sct_stop(int timer);
+SCT_DIRECT_ void sct_start(int timer);
+SCT_DIRECT_ void sct_stop(int timer);
 void sct_stop_all(void);
 int sct_active(int timer);
 

@@ -63,16 +63,14 @@ bool sct_counting_recorded(const struct sct_thread *thread, int counter) {
   return false;
 }
 
-void sct_totals_read_events(struct sct_thread *self) {
-  if (!events_are_on()) {
-    /* Closed, so that what happens until they are turned on again is not counted. */
-    if (self->reads_events) sct_events_close_thread();
-    self->reads_events = false;
-    return;
-  }
-  int64_t gains[SCT_MAX_EVENTS];
-  uint64_t counted = sct_events_read(gains);
-  self->reads_events = true;
+bool sct_totals_want_events(struct sct_thread *self) {
+  bool on = events_are_on();
+  /* Closed, so that what happens until they are turned on again is not counted. */
+  if (!on && self->reads_events) sct_events_close_thread();
+  return self->reads_events = on;
+}
+
+void sct_totals_add_events(struct sct_thread *self, const int64_t *gains, uint64_t counted) {
   if (SCT_LOAD(self->width) < event_width) SCT_STORE(self->width, event_width);
   SCT_STORE(self->events_counted, SCT_LOAD(self->events_counted) | counted);
   bool useful = SCT_LOAD(self->state) == SCT_STATE_USEFUL;

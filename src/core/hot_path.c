@@ -1,7 +1,7 @@
 /* sct_start and sct_stop. Measure any change to this file with `make bench`.
  *
- * A pair is two reads of the time-stamp counter, and the loads and stores around them run in their
- * shadow. Whatever is rare fails one of the comparisons here and is dealt with in slow_path.c. */
+ * A pair is two reads of the time-stamp counter, and a few loads and stores in one cache line.
+ * Whatever is rare fails one of the comparisons here and is dealt with in slow_path.c. */
 #include "sct.h"
 
 #include "clock/ticks.h"
@@ -33,18 +33,17 @@ __attribute__((aligned(64))) void sct_start(int timer) {
 
 __attribute__((aligned(64))) void sct_stop(int timer) {
   if (LIKELY((unsigned)timer < SCT_LOAD(sct_hot.capacity))) {
-    uint64_t now = sct_counter();
     struct sct_slot *slot = sct_hot.cache[(unsigned)timer];
     uint64_t sequence = SCT_LOAD(slot->sequence);
     uint32_t bits = SCT_LOAD(slot->generation) - SCT_LOAD(sct_registry.generation);
     if (LIKELY(bits == 0 && (sequence & 1))) {
-      sct_slot_end(slot, sequence, now);
+      sct_slot_end(slot, sequence, sct_counter());
       return;
     }
     struct sct_stack *stack = &sct_hot.thread->stacks[slot->stack];
     if (LIKELY(bits == SCT_NESTED && SCT_LOAD(stack->top) == slot)) {
       SCT_RELEASE(stack->top, slot->outer);
-      sct_slot_end(slot, sequence, now);
+      sct_slot_end(slot, sequence, sct_counter());
       return;
     }
   }

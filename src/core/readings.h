@@ -30,8 +30,15 @@ bool sct_counting_recorded(const struct sct_thread *thread, int counter);
 /* The seconds that reading the events takes. */
 double sct_counting_cost(void);
 
-/* These bring the calling thread's totals up to date. */
-void sct_totals_read_events(struct sct_thread *self);
+bool sct_totals_want_events(struct sct_thread *self);
+void sct_totals_add_events(struct sct_thread *self, const int64_t *gains, uint64_t counted);
+
+/* These bring the calling thread's totals up to date. The first is inline, as every return after a
+ * system call is mispredicted. */
+static inline void sct_totals_read_events(struct sct_thread *self) {
+  int64_t gains[SCT_MAX_EVENTS];
+  if (sct_totals_want_events(self)) sct_totals_add_events(self, gains, sct_events_read(gains));
+}
 
 static inline void sct_totals_settle(struct sct_thread *self, uint64_t now) {
   enum sct_thread_state state = SCT_LOAD(self->state);

@@ -1,3 +1,5 @@
+#include "config.h"
+
 #include "counters/events.h"
 
 #include "base/diagnostics.h"
@@ -26,7 +28,7 @@ struct reader {
   } sets[SCT_MAX_EVENTS];
   long long last[SCT_MAX_EVENTS];
 };
-static _Thread_local struct reader *thread_reader;
+static _Thread_local struct reader *thread_reader SCT_TLS_MODEL;
 
 /* PAPI's tables of names and sets are not safe against concurrent changes. */
 static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;

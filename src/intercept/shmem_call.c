@@ -60,18 +60,17 @@ static void ending(void) {
   sct_program_ending();
 }
 
-/* OpenSHMEM ends by itself when main returns 0. This runs first, as it was registered later. With
- * any other status the PE leaves alone, and a report would wait for ever. */
-static void at_exit(int status, void *unused) {
-  (void)unused;
-  if (status == 0 && owner == getpid()) ending();
+/* At exit OpenSHMEM ends by itself, together with the other PEs whatever the status. This runs
+ * first, as it was registered later. */
+static void at_exit(void) {
+  if (owner == getpid()) ending();
 }
 
 static void started(void) {
   if (sct_shmem_pes) return;
   sct_shmem_pes = REAL(shmem_n_pes)();
   owner = getpid();
-  on_exit(at_exit, NULL);
+  atexit(at_exit);
   sct_program_started();
   give_up_ideal_network();
 }

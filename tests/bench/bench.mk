@@ -7,4 +7,4 @@ bench: all $(BENCHMARKS)
 .PHONY: bench
 
 EXTRA_DIST += tests/bench/bench_costs.py tests/bench/bench_pair.py tests/bench/costs.c \
-  tests/bench/figures.py tests/bench/pair.c tests/bench/pair_fortran.f90
+  tests/bench/figures.py tests/bench/floor.c tests/bench/pair.c tests/bench/pair_fortran.f90

@@ -38,6 +38,19 @@ static void in_c(void) {
   }
 }
 
+/* From a shared library of their own: see floor.c. */
+SCT_DIRECT_ void floor_start(void);
+SCT_DIRECT_ void floor_start_asking(void);
+SCT_DIRECT_ uint64_t floor_stop(void);
+
+static void calls_alone(void) {
+  for (int i = 0; i < timer_count; i++) floor_start(), floor_stop();
+}
+
+static void calls_and_query(void) {
+  for (int i = 0; i < timer_count; i++) floor_start_asking(), floor_stop();
+}
+
 #ifdef WITH_FORTRAN
 void fortran_pairs(int count, const int *timers);
 static void in_fortran(void) { fortran_pairs(timer_count, order); }
@@ -91,6 +104,30 @@ static void compare(const char *name, void (*contender)(void), void (*reference)
   printf("%s %.3f %.3f\n", name, own, other);
 }
 
+#ifdef WITH_PAPI
+/* A thread may run one set per component, so libsct lets go of its own in each turn. */
+static int compare_events(void) {
+  double own = INFINITY, other = INFINITY;
+  for (int turn = 0; turn < 20; turn++) {
+    sct_set_eventcounters(1);
+    own = fmin(own, best(in_c, 3));
+    sct_set_eventcounters(0);
+    in_c();
+    long long value;
+    if (PAPI_register_thread() != PAPI_OK || PAPI_create_eventset(&event_set) != PAPI_OK ||
+        PAPI_add_named_event(event_set, getenv("SCT_EVENT_LIST")) != PAPI_OK ||
+        PAPI_start(event_set) != PAPI_OK)
+      return 77;
+    other = fmin(other, best(in_papi, 3));
+    PAPI_stop(event_set, &value);
+    PAPI_cleanup_eventset(event_set);
+    PAPI_destroy_eventset(&event_set);
+  }
+  printf("events %.3f %.3f\n", own, other);
+  return 0;
+}
+#endif
+
 static void create_timers(void) {
   unsigned long seed = 1;
   for (int i = 0; i < timer_count; i++) {
@@ -111,18 +148,11 @@ int main(int argc, char **argv) {
   int outer = sct_new_timer("outer");
   sct_start(outer);
 #ifdef WITH_PAPI
-  /* One after the other, as a thread may run one set per component. */
-  double own = best(in_c, 100);
-  sct_finalize();
-  PAPI_register_thread();
-  if (PAPI_create_eventset(&event_set) != PAPI_OK ||
-      PAPI_add_named_event(event_set, getenv("SCT_EVENT_LIST")) != PAPI_OK ||
-      PAPI_start(event_set) != PAPI_OK)
-    return 77;
-  printf("events %.3f %.3f\n", own, best(in_papi, 100));
-  return 0;
+  return compare_events();
 #endif
   compare("main", in_c, bare);
+  compare("calls", calls_alone, bare);
+  compare("query", calls_and_query, bare);
 #ifdef WITH_FORTRAN
   compare("fortran", in_fortran, bare);
 #endif

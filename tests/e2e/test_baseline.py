@@ -179,7 +179,7 @@ class ShmemWrappers(harness.Case):
             self.assertEqual(len(found), 24, sorted(found))
             (self.dir / "run.json").unlink()
 
-    def test_a_pe_that_leaves_alone_does_not_hang_the_job(self):
+    def test_a_pe_that_fails_does_not_hang_the_job(self):
         self.tour("fail", status=3)
         self.tour("global_exit", status=3)
 

@@ -40,7 +40,9 @@ class Exports(Case):
 
     def test_the_list_is_the_header(self):
         header = (SOURCE / "include/sct.h").read_text()
-        declared = set(re.findall(r"^(?:void|int|double) (sct_\w+)\(", header, re.M))
+        declared = set(
+            re.findall(r"^(?:SCT_DIRECT_ )?(?:void|int|double) (sct_\w+)\(", header, re.M)
+        )
         names = {name for name in listed("src/libsct.exports") if "*" not in name}
         self.assertEqual(names, declared | {"sct_hooks"})
 

@@ -16,7 +16,9 @@ def page(name):
 class Library(Case):
     def test_every_function_has_its_prototype(self):
         prototype = r"(?:void|int|double) (sct_\w+)\("
-        declared = re.findall(f"^{prototype}", (SOURCE / "include/sct.h").read_text(), re.M)
+        declared = re.findall(
+            f"^(?:SCT_DIRECT_ )?{prototype}", (SOURCE / "include/sct.h").read_text(), re.M
+        )
         self.assertCountEqual(re.findall(prototype, page("sct.3")), declared)
 
     def test_every_variable_has_its_entry(self):

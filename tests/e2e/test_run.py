@@ -115,10 +115,10 @@ class WithoutMpi(Run):
     @needs("papi")
     def test_says_that_threads_which_never_end_are_left_out(self):
         warning = "leave out threads that are still alive"
-        self.assertIn(warning, self.sct("run", "-e", "perf::TASK-CLOCK", plain(), "pool").stderr)
-        self.assertNotIn(
-            warning, self.sct("run", "-e", "perf::TASK-CLOCK", plain(), "threads").stderr
-        )
+        self.cpu_seconds(plain(), "pool")
+        self.assertIn(warning, self.done.stderr)
+        self.cpu_seconds(plain(), "threads")
+        self.assertNotIn(warning, self.done.stderr)
 
     def test_finds_its_library_after_a_move(self):
         moved = self.dir / "with blank"
