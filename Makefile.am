@@ -33,4 +33,5 @@ include examples/examples.mk
 include tests/tests.mk
 include tests/library.mk
 include tests/bench/bench.mk
+include tests/fuzz/fuzz.mk
 include build-aux/packaging.mk

@@ -8,7 +8,7 @@ check_LTLIBRARIES += tests/unit/libscripted.la
 endif
 
 UNIT_TESTS += tests/unit/classic tests/unit/merging tests/unit/no_memory tests/unit/random_calls \
-  tests/unit/settings tests/unit/threads tests/unit/timers
+  tests/unit/events tests/unit/settings tests/unit/threads tests/unit/timers
 if WITH_CLI
 UNIT_TESTS += tests/unit/json_profile
 endif
@@ -16,6 +16,9 @@ endif
 tests_unit_classic_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_classic_LDADD = $(SCRIPTED_LIBS)
 tests_unit_classic_LDFLAGS = $(SCRIPTED_CLOCK)
+tests_unit_events_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_events_LDADD = $(SCRIPTED_LIBS)
+tests_unit_events_LDFLAGS = $(SCRIPTED_CLOCK) -Wl,--wrap=sct_events_add,--wrap=sct_events_read
 tests_unit_json_profile_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_json_profile_LDADD = src/libcli.la $(SCRIPTED_LIBS)
 tests_unit_json_profile_LDFLAGS = $(SCRIPTED_CLOCK)
@@ -41,4 +44,4 @@ tests_unit_no_memory_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,-
 
 E2E_TESTS += tests/e2e/test_events.py tests/e2e/test_process.py tests/e2e/test_ranks.py \
   tests/e2e/test_report_command.py
-EXTRA_DIST += tests/e2e/scripts.py tests/fixtures/profile-v1.json tests/fixtures/profile-v1-reduced.json
+EXTRA_DIST += tests/e2e/scripts.py tests/fixtures

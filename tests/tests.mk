@@ -12,6 +12,10 @@ check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif
 
+check-unit: $(check_LTLIBRARIES) $(UNIT_TESTS)
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(UNIT_TESTS)'
+.PHONY: check-unit
+
 LOG_COMPILER = $(LIBTOOL) --mode=execute $(TEST_EMULATOR)
 
 # An end-to-end test builds programs as a user would, and reads what they print.
@@ -23,3 +27,6 @@ if WITH_PYTHON
 TESTS += $(E2E_TESTS)
 endif
 EXTRA_DIST += $(E2E_TESTS) tests/e2e/harness.py tests/e2e/programs
+
+# For programs that compile the library anew, with other flags.
+MODEL_FILES = $(src_libmodel_la_SOURCES) $(nodist_src_libmodel_la_SOURCES)

@@ -45,4 +45,3 @@ tests_unit_findings_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_findings_LDADD = $(UNIT_LIBS)
 
 E2E_TESTS += tests/e2e/test_baseline.py
-EXTRA_DIST += doc/baselines.md tests/fixtures/baseline-v1.json

@@ -14,4 +14,4 @@ src_libcli_la_SOURCES += \
   src/writers/scaling_text.c
 
 E2E_TESTS += tests/e2e/test_diff.py tests/e2e/test_scaling.py
-EXTRA_DIST += doc/comparing.md tests/e2e/small_profiles.py
+EXTRA_DIST += tests/e2e/small_profiles.py

@@ -24,7 +24,7 @@ EXTRA_PROGRAMS += tests/bench/snapshots
 BENCHMARKS += tests/bench/snapshots
 endif
 E2E_TESTS += tests/e2e/test_snapshots.py tests/e2e/test_snapshot_jobs.py
-EXTRA_DIST += doc/snapshots.md tests/e2e/snapshot_case.py tests/fixtures/snapshots-v1 \
+EXTRA_DIST += tests/e2e/snapshot_case.py \
   tests/unit/made_up_snapshots.h tests/unit/scratch_folder.h
 
 tests_bench_snapshots_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -22,7 +22,6 @@ UNIT_TESTS += tests/unit/hdf5 tests/unit/hdf5_layout tests/unit/read_hdf5
 endif
 endif
 E2E_TESTS += tests/e2e/test_hdf5.py
-EXTRA_DIST += doc/hdf5.md
 
 HDF5_TEST_CPPFLAGS = $(UNIT_CPPFLAGS) $(HDF5_CFLAGS)
 tests_bench_hdf5_SOURCES = tests/bench/hdf5.c tests/unit/made_up_job.h

@@ -18,4 +18,4 @@ tests_unit_verdict_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_verdict_LDADD = $(UNIT_LIBS)
 
 E2E_TESTS += tests/e2e/test_summary.py
-EXTRA_DIST += doc/efficiency.md doc/reports.md tests/unit/made_up_paths.h
+EXTRA_DIST += tests/unit/made_up_paths.h

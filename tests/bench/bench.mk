@@ -6,5 +6,18 @@ bench: all $(BENCHMARKS)
 	done
 .PHONY: bench
 
-EXTRA_DIST += tests/bench/bench_costs.py tests/bench/bench_pair.py tests/bench/costs.c \
-  tests/bench/figures.py tests/bench/floor.c tests/bench/pair.c tests/bench/pair_fortran.f90
+# SimGrid loads a copy of this for each rank. That needs its own MPI and the default TLS model, so
+# the library is compiled again, with a config.h of its own.
+tests/bench/scale: tests/bench/scale.c $(src_libcore_la_SOURCES) $(MODEL_FILES)
+	$(AM_V_GEN)$(MKDIR_P) tests/bench/smpi && \
+	sed 's/__attribute__((tls_model.*//' src/config.h >tests/bench/smpi/config.h && \
+	$(CC) -O1 -fPIC -shared -Itests/bench/smpi $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(PAPI_CFLAGS) \
+	  $(filter -I% -L% -l%,$(shell smpicc -show)) $(filter %.c,$^) -o $@ \
+	  -Wl,-Bsymbolic,--wrap=sct_monotonic_ns,--wrap=PMPI_Recv,--wrap=strdup,--wrap=vasprintf \
+	  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=pthread_key_create \
+	  -lsimgrid $(src_libmodel_la_LIBADD) $(LIBS)
+CLEANFILES += tests/bench/scale tests/bench/smpi/config.h
+
+EXTRA_DIST += $(srcdir)/tests/bench/*.py tests/bench/costs.c tests/bench/floor.c \
+  tests/bench/mpi_calls.c tests/bench/openmp_region.c tests/bench/pair.c \
+  tests/bench/pair_fortran.f90 tests/bench/scale.c

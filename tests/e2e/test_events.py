@@ -25,16 +25,34 @@ class Events(ScriptCase):
         self.assertEqual(counts, [3000, 6000, 6000])
         self.assertEqual(self.timer(profile, "touch")["counters"], {FAULTS: 15000})
 
-    @needs("papi")
-    def test_ipc_is_a_ratio_of_sums(self):
+    def with_sde(self, source):
         try:
-            program = build("known_events.c", *setting("papi_cflags"), libs=("-lsct", *setting("static_libs"), "-lsde"))
+            return build(
+                source, *setting("papi_cflags"), libs=("-lsct", *setting("static_libs"), "-lsde")
+            )
         except subprocess.CalledProcessError:
             self.skipTest("this PAPI has no sde component")
+
+    @needs("papi")
+    def test_events_that_do_not_fit_a_set_are_dropped_alone(self):
+        events = [f"sde:::TEST::E{i}" for i in range(70)]
+        done = self.call(
+            self.with_sde("many_events.c"), SCT_EVENT_LIST=",".join(events), SCT_OUT="json"
+        )
+        counts = self.timer(self.load(), "solve")["counters"]
+        self.assertGreater(len(counts), 8)
+        self.assertEqual(counts, {event: i + 1 for i, event in enumerate(events[: len(counts)])})
+        self.assertIn(events[len(counts)], done.stderr.splitlines()[0])
+
+    @needs("papi")
+    def test_ipc_is_a_ratio_of_sums(self):
+        program = self.with_sde("known_events.c")
         events = ["sde:::TEST::PAPI_TOT_INS", "sde:::TEST::PAPI_TOT_CYC"]
-        done = self.call(program, SCT_EVENT_LIST=" ".join(events), SCT_OUT="stdout,summary,json", SCT_CALLSTATS=1)
+        done = self.call(
+            program, SCT_EVENT_LIST=" ".join(events), SCT_OUT="stdout,summary,json", SCT_CALLSTATS=1
+        )
         timer = self.timer(self.load(), "solve")
-        self.assertEqual(timer["counters"], dict(zip(events, [21290930932, 11240960793], strict=True)))
+        self.assertEqual(timer["counters"], dict(zip(events, [21290930932, 11240960793])))
         self.assertAlmostEqual(timer["derived"]["ipc"], 1.894, places=3)
         self.assertRegex(done.stdout, r"\b1\.89\b")
         self.assertIn(f".{events[0]} 9.32e+02 1.06e+10 2.13e+10 2.13e+10", rows(done.stdout))
@@ -66,9 +84,14 @@ class Events(ScriptCase):
     @needs("cli")
     def test_sct_events_lists_only_what_counts(self):
         listing = self.sct("events").stdout
-        names = [line.split()[0] for line in listing.splitlines() if line.startswith(("PAPI_", "perf::"))]
+        names = [
+            line.split()[0] for line in listing.splitlines() if line.startswith(("PAPI_", "perf::"))
+        ]
         self.assertTrue(names or not have("papi") or "No hardware event counts here" in listing)
-        self.assertEqual("No hardware event counts here" in listing, not any(name.startswith("PAPI_") for name in names))
+        self.assertEqual(
+            "No hardware event counts here" in listing,
+            not any(name.startswith("PAPI_") for name in names),
+        )
         for name in names[:3] + names[-3:]:
             self.assertIn(f".{name} ", self.script(ONE, SCT_EVENT_LIST=name).stdout)
         self.assertIn("does not count", self.sct("events", "NO_SUCH_EVENT", status=1).stdout)

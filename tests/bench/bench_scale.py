@@ -1,0 +1,117 @@
+"""The real reduction and writers on simulated ranks. RANKS="64 256" chooses other sizes."""
+
+import json
+import math
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from figures import heading, run, values
+from harness import BUILD, SCT, have
+
+PLATFORM = """<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1">
+<cluster id="c" prefix="n" suffix="" radical="0-{last}" speed="1Gf" bw="10GBps" lat="1us"/>
+</platform>
+"""
+OPTIONS = [
+    "smpi/simulate-computation:no",
+    "contexts/stack-size:256",
+    "contexts/guard-size:0",
+    "network/model:CM02",
+]
+
+
+def expected(ranks):
+    """Seconds by name and rank."""
+    return {
+        f"timer_{i:03}": {
+            r: (1 + i + r % 7) / 1000 for r in range(ranks) if i < 280 or r % 256 == i - 280
+        }
+        for i in range(300)
+    }
+
+
+def close(found, wanted):
+    assert math.isclose(found, wanted, rel_tol=1e-9), (found, wanted)
+
+
+def check_json(file, times):
+    profile = json.loads(file.read_text())
+    assert sorted(timer["path"][0] for timer in profile["timers"]) == sorted(times)
+    for timer in profile["timers"]:
+        own = times[timer["path"][0]]
+        assert timer["ranks"] == timer["calls"] == len(own)
+        for statistic in (min, max, sum):
+            close(timer["time"][statistic.__name__], statistic(own.values()))
+        close(own[timer["time"]["max_rank"]], max(own.values()))
+    if "reduced" not in profile:
+        assert len(profile["rows"]) == sum(map(len, times.values()))
+        for row in profile["rows"]:
+            close(row["time"], times[row["path"][0]][row["rank"]])
+
+
+def check_text(file, times):
+    rows = [line.replace("|", " ").split() for line in file.open() if line.startswith(" timer_")]
+    assert len(rows) == sum(map(len, times.values()))
+    for name, rank, time in rows:
+        close(float(time), times[name][int(rank)])
+
+
+def check_hdf5(file, times):
+    converted = file.with_suffix(".txt")
+    run(SCT, "report", file, "--format=classic", "-o", converted)
+    check_text(converted, times)
+
+
+def simulate(ranks, folder, **env):
+    (folder / "platform.xml").write_text(PLATFORM.format(last=ranks - 1))
+    (folder / "hosts").write_text("".join(f"n{rank}\n" for rank in range(ranks)))
+    command = [
+        "smpirun",
+        "-platform",
+        folder / "platform.xml",
+        "-hostfile",
+        folder / "hosts",
+        "-np",
+        ranks,
+    ]
+    command += [*(f"--cfg={option}" for option in OPTIONS), BUILD / "tests/bench/scale"]
+    return values(run(*command, SCT_CLOCK="monotonic", **env).stdout)
+
+
+def main():
+    heading("300 timers on simulated ranks: what reaches the root, and its memory")
+    if not (shutil.which("smpicc") and have("mpi")):
+        print("  skipped: this needs a build with MPI, and SimGrid's smpicc")
+        return
+    subprocess.run(["make", "-s", "tests/bench/scale"], cwd=BUILD, check=True)
+    reports = [
+        ("reduced JSON", "json", "reduce_all", check_json),
+        ("text", "file", "select_all", check_text),
+        ("JSON", "json", "select_all", check_json),
+    ]
+    reports += [("HDF5", "hdf5", "select_all", check_hdf5)] * (have("hdf5") and have("cli"))
+    print("  report         ranks  transfers  received (MB)  memory (MB)  network (ms)  file (MB)")
+    for name, output, choice, check in reports:
+        for ranks in map(int, os.environ.get("RANKS", "1024 4096").split()):
+            with tempfile.TemporaryDirectory(prefix="sct-bench-") as folder:
+                file = Path(folder) / "report"
+                cost = simulate(
+                    ranks, Path(folder), SCT_OUT=output, SCT_PROC_CHOICE=choice, SCT_FILENAME=file
+                )
+                check(file, expected(ranks))
+                print(
+                    f"  {name:<14}{ranks:>6}{cost['senders']:>11.0f}{cost['bytes'] / 1e6:>15.2f}"
+                    f"{cost['memory'] / 1e6:>13.2f}{cost['seconds'] * 1e3:>14.2f}{file.stat().st_size / 1e6:>11.1f}",
+                    flush=True,
+                )
+            if choice == "reduce_all" and cost["senders"] != math.ceil(math.log2(ranks)):
+                sys.exit("a reduction must take log2 P rounds")
+
+
+main()

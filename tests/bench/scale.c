@@ -1,0 +1,83 @@
+/* One rank of a simulated job with 300 timers, whose times are exact. The root prints what its
+ * report cost. The linker wraps the clock, the allocator and the receives of libsct. */
+#include <errno.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <sct.h>
+#include <stdint.h>
+
+enum { TIMERS = 300, COMMON = 280, NS_PER_MS = 1000000 };
+
+static uint64_t now_ns = 1;
+static long held, most_held, received_bytes, senders;
+
+uint64_t __wrap_sct_monotonic_ns(void) { return now_ns; }
+
+/* All ranks share one process, and would take the keys that HDF5 needs. */
+int __wrap_pthread_key_create(pthread_key_t *key, void (*at_exit)(void *)) { return EAGAIN; }
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+void __real_free(void *memory);
+char *__real_strdup(const char *text);
+int __real_vasprintf(char **text, const char *format, va_list arguments);
+__typeof__(PMPI_Recv) __real_PMPI_Recv;
+
+static void *booked(void *memory) {
+  held += (long)malloc_usable_size(memory);
+  if (held > most_held) most_held = held;
+  return memory;
+}
+
+void *__wrap_malloc(size_t size) { return booked(__real_malloc(size)); }
+void *__wrap_calloc(size_t count, size_t size) { return booked(__real_calloc(count, size)); }
+char *__wrap_strdup(const char *text) { return booked(__real_strdup(text)); }
+
+int __wrap_vasprintf(char **text, const char *format, va_list arguments) {
+  int length = __real_vasprintf(text, format, arguments);
+  if (length >= 0) booked(*text);
+  return length;
+}
+
+void *__wrap_realloc(void *memory, size_t size) {
+  held -= (long)malloc_usable_size(memory);
+  return booked(__real_realloc(memory, size));
+}
+
+void __wrap_free(void *memory) {
+  held -= (long)malloc_usable_size(memory);
+  __real_free(memory);
+}
+
+/* Each transfer starts with its length. */
+int __wrap_PMPI_Recv(void *to, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+                     MPI_Status *status) {
+  senders += type == MPI_UINT64_T;
+  received_bytes += type == MPI_UINT64_T ? 8 : count;
+  return __real_PMPI_Recv(to, count, type, from, tag, comm, status);
+}
+
+int main(int argc, char **argv) {
+  int rank;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  sct_init(TIMERS, "model", MPI_COMM_WORLD);
+  /* Each rank creates them in another order. bench_scale.py has the same formulas. */
+  for (int turn = 0; turn < TIMERS; turn++) {
+    int i = (turn + rank) % TIMERS;
+    if (i >= COMMON && rank % 256 != i - COMMON) continue;
+    char name[16];
+    snprintf(name, sizeof name, "timer_%03d", i);
+    SCT_SCOPE(name);
+    now_ns += (uint64_t)NS_PER_MS * (1 + i + rank % 7);
+  }
+  MPI_Barrier(MPI_COMM_WORLD);
+  long before = most_held = held;
+  double start = MPI_Wtime();
+  sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
+  if (rank == 0)
+    printf("senders %ld\nbytes %ld\nmemory %ld\nseconds %g\n", senders, received_bytes,
+           most_held - before, MPI_Wtime() - start);
+  return MPI_Finalize();
+}

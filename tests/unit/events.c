@@ -1,0 +1,39 @@
+/* More events than any component of PAPI offers, from a stand-in for it. */
+#include "scripted.h"
+
+#include "counters/events.h"
+
+static int added;
+
+const char *__wrap_sct_events_add(const char *name);
+uint64_t __wrap_sct_events_read(int64_t gains[SCT_MAX_EVENTS]);
+
+const char *__wrap_sct_events_add(const char *name) {
+  (void)name;
+  added++;
+  return NULL;
+}
+
+uint64_t __wrap_sct_events_read(int64_t gains[SCT_MAX_EVENTS]) {
+  for (int i = 0; i < SCT_MAX_EVENTS; i++) gains[i] = i + 1;
+  return UINT64_MAX;
+}
+
+START_TEST(the_limit_on_events) {
+  char *list = sct_copy("");
+  for (int i = 0; i < 70; i++) sct_append(&list, "E%d,", i);
+  setenv("SCT_EVENT_LIST", list, 1);
+  free(list);
+  int timer = sct_new_timer("t");
+  timed(timer, 2);
+  assert_warned("at most 64 events are recorded, so those from E64 on are dropped");
+  ck_assert_int_eq(added, 64);
+  ck_assert_double_eq(sct_val(timer), 2);
+  ck_assert_double_eq(sct_event(timer, "E63"), 64);
+  ck_assert_double_eq(sct_event(timer, "E64"), 0);
+}
+
+void add_tests(TCase *tests) {
+  tcase_add_checked_fixture(tests, script_begin, script_end);
+  tcase_add_test(tests, the_limit_on_events);
+}
