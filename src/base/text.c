@@ -175,7 +175,7 @@ struct sct_label sct_local_time(double epoch_seconds) {
   struct sct_label label = {"unknown"};
   struct tm local;
   if (!(epoch_seconds > 0 && epoch_seconds < 1e11)) return label;
-  time_t whole = sct_whole_time(epoch_seconds);
+  time_t whole = (time_t)epoch_seconds;
   if (localtime_r(&whole, &local)) strftime(label.text, sizeof label.text, "%F %T", &local);
   return label;
 }

@@ -3,10 +3,8 @@
 #define SCT_BASE_TEXT_H
 
 #include <locale.h>
-#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <time.h>
 
 /* Gives the thread decimal points and UTF-8, whatever the program's locale. Pass the result to
  * uselocale() to go back. */
@@ -42,10 +40,5 @@ char *sct_ranges(const int *numbers, size_t count, int most);
 
 /* True if `out` is a terminal that takes colour, and NO_COLOR is unset. */
 bool sct_wants_colour(FILE *out);
-
-/* Seconds since 1970, from a file that may hold any number, kept before the year 10000. */
-static inline time_t sct_whole_time(double seconds) {
-  return (time_t)fmin(fmax(seconds, 0), 2.5e11);
-}
 
 #endif

@@ -65,16 +65,26 @@ void sct_observer_clear(void) {
   sct_observations.team = 0;
 }
 
+static inline uint64_t move_to(struct sct_thread *self, enum sct_thread_state state, uint64_t now) {
+  sct_totals_settle(self, now);
+  SCT_STORE(self->state, state);
+  return now;
+}
+
 /* The events are read inside the time that is not useful, on both sides of it. */
-static inline uint64_t change_state(struct sct_thread *self, enum sct_thread_state state) {
+static uint64_t change_state_slowly(struct sct_thread *self, enum sct_thread_state state) {
   bool was_useful = SCT_LOAD(self->state) == SCT_STATE_USEFUL;
   bool counts = SCT_LOAD(sct_counting_useful_work) && was_useful != (state == SCT_STATE_USEFUL);
   if (counts && !was_useful) sct_totals_read_events(self);
   uint64_t now = sct_now();
   if (counts && was_useful) sct_totals_read_events(self);
-  sct_totals_settle(self, now);
-  SCT_STORE(self->state, state);
-  return now;
+  return move_to(self, state, now);
+}
+
+static inline uint64_t change_state(struct sct_thread *self, enum sct_thread_state state) {
+  bool plain = sct_clock == SCT_CLOCK_TSC && !SCT_LOAD(sct_counting_useful_work);
+  return __builtin_expect(plain, 1) ? move_to(self, state, sct_counter())
+                                    : change_state_slowly(self, state);
 }
 
 enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
@@ -89,8 +99,13 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
                             uint64_t bytes, int peers) {
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
+  /* Before the clock is read, so that the lookup does not pass for useful time. */
+  struct sct_operation_entry *entry = sct_operation_for(self, type, bytes, peers);
   int64_t ticks = (int64_t)(change_state(self, previous) - self->entered);
-  sct_operations_book(self, type, bytes, peers, ticks > 0 ? (uint64_t)ticks : 0);
+  if (!entry) return;
+  SCT_ADD(entry->calls, 1);
+  SCT_ADD(entry->bytes, bytes);
+  SCT_ADD(entry->ticks, ticks > 0 ? (uint64_t)ticks : 0);
 }
 
 void sct_observe_region_fork(struct sct_region *region) {

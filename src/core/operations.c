@@ -2,11 +2,13 @@
 
 #include "base/diagnostics.h"
 
-static struct sct_operation_entry *entry_for(struct sct_thread *self,
-                                             const struct sct_operation_entry *key) {
+struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
+                                                  const struct sct_slot *slot,
+                                                  const struct sct_operation_type *type,
+                                                  int size_class, int peers_class) {
   /* Addresses leave their top 16 bits free. */
-  uint64_t first = (uintptr_t)key->slot ^ (uint64_t)key->size_class << 56;
-  uint64_t second = (uintptr_t)key->type ^ (uint64_t)key->peers_class << 56;
+  uint64_t first = (uintptr_t)slot ^ (uint64_t)size_class << 56;
+  uint64_t second = (uintptr_t)type ^ (uint64_t)peers_class << 56;
   int index = sct_map_get(&self->operation_by_key, first, second);
   if (index >= 0) return sct_operation_entry(self, index);
   struct sct_operation_entry *entry = sct_stable_next(&self->operations, sizeof *entry);
@@ -15,23 +17,10 @@ static struct sct_operation_entry *entry_for(struct sct_thread *self,
     sct_warn("memory ran out, so some MPI calls are not listed; their time still counts");
     return NULL;
   }
-  *entry = *key;
+  *entry = (struct sct_operation_entry){
+      .slot = slot, .type = type, .size_class = size_class, .peers_class = peers_class};
   sct_stable_publish(&self->operations);
   return entry;
-}
-
-void sct_operations_book(struct sct_thread *self, const struct sct_operation_type *type,
-                         uint64_t bytes, int peers, uint64_t ticks) {
-  const struct sct_operation_entry key = {.slot = sct_thread_innermost(self),
-                                          .type = type,
-                                          .size_class = sct_size_class(bytes),
-                                          .peers_class =
-                                              sct_size_class(peers > 0 ? (uint64_t)peers : 0)};
-  struct sct_operation_entry *entry = entry_for(self, &key);
-  if (!entry) return;
-  SCT_ADD(entry->calls, 1);
-  SCT_ADD(entry->bytes, bytes);
-  SCT_ADD(entry->ticks, ticks);
 }
 
 void sct_operations_reset(int timer) {

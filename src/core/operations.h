@@ -16,8 +16,28 @@ static inline struct sct_operation_entry *sct_operation_entry(const struct sct_t
   return sct_stable_at(&thread->operations, index, sizeof(struct sct_operation_entry));
 }
 
-void sct_operations_book(struct sct_thread *self, const struct sct_operation_type *type,
-                         uint64_t bytes, int peers, uint64_t ticks);
+/* Finds or makes the entry. NULL, after a warning, if memory ran out. */
+struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
+                                                  const struct sct_slot *slot,
+                                                  const struct sct_operation_type *type,
+                                                  int size_class, int peers_class);
+
+/* The same for a call that the thread makes now. Programs repeat few calls, so most are recent. */
+static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *self,
+                                                            const struct sct_operation_type *type,
+                                                            uint64_t bytes, int peers) {
+  const struct sct_slot *slot = sct_thread_innermost(self);
+  int size_class = sct_size_class(bytes), peers_class = sct_size_class((unsigned)peers);
+  uintptr_t hash =
+      (uintptr_t)type / sizeof *type + (uintptr_t)slot / sizeof *slot * 5 + (unsigned)size_class;
+  struct sct_operation_entry **recent = &self->recent_operations[hash % SCT_RECENT_OPERATIONS];
+  const struct sct_operation_entry *entry = *recent;
+  if (__builtin_expect(!entry || entry->slot != slot || entry->type != type ||
+                           entry->size_class != size_class || entry->peers_class != peers_class,
+                       0))
+    *recent = sct_operation_look_up(self, slot, type, size_class, peers_class);
+  return *recent;
+}
 
 enum { SCT_EVERY_TIMER = -3 };
 void sct_operations_reset(int timer);

@@ -25,6 +25,8 @@ struct sct_stack {
   _Alignas(128) _Atomic(struct sct_slot *) top;
 };
 
+enum { SCT_RECENT_OPERATIONS = 64 };
+
 struct sct_thread {
   /* The main thread has one for the serial phase and one for the parallel. */
   struct sct_stack stacks[2];
@@ -54,6 +56,7 @@ struct sct_thread {
   /* For libsct-intercept. */
   struct sct_stable operations;
   struct sct_map operation_by_key;
+  struct sct_operation_entry *recent_operations[SCT_RECENT_OPERATIONS];
   struct sct_slot *share, *program_share;
 
   _Atomic double counts[SCT_MAX_COUNTERS];

@@ -18,14 +18,17 @@ struct opening {
   struct sct_member outer;
 };
 
+/* Only the opener asks for the team's size, which would cost each worker a cache miss. */
+static _Thread_local const struct team *opened SCT_TLS_MODEL;
 static _Thread_local int team_size SCT_TLS_MODEL;
 
 static void run_outermost(void *argument) {
   const struct team *team = argument;
+  __builtin_prefetch(team->data); /* it comes from the opener's cache while we keep the books */
   sct_gomp_current = team->runtime;
   sct_team_enter(team->measured ? &team->region : NULL);
   team->body(team->data);
-  team_size = team->runtime->team_size();
+  if (team == opened) team_size = team->runtime->team_size();
   sct_team_switch(SCT_FINISHED);
 }
 
@@ -51,6 +54,7 @@ static inline const struct sct_gomp *open_region(struct opening *opening, sct_go
   team->measured = !team->nested && sct_team_measurable();
   *body = team->nested ? run_nested : run_outermost;
   *data = team;
+  if (!team->nested) opened = team;
   if (team->measured) sct_core->region_fork(&team->region);
   return runtime;
 }

@@ -11,6 +11,7 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/threads.c \
   src/intercept/wrapped.c src/intercept/wrapped.h
 src_libsct_intercept_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+src_libsct_intercept_la_CFLAGS = $(AM_CFLAGS) $(HOT_CFLAGS)
 src_libsct_intercept_la_LDFLAGS = -version-info 1:0:0
 src_libsct_intercept_la_LIBADD = src/libsct.la $(MPI_LIBS)
 

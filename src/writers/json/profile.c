@@ -1,7 +1,6 @@
 /* The JSON profile, which doc/formats.md describes: the run, and its sums over ranks. */
 #include "analysis/derived.h"
 #include "analysis/efficiency.h"
-#include "base/text.h"
 #include "writers/findings.h"
 #include "writers/json/parts.h"
 #include "writers/writer.h"
@@ -13,7 +12,8 @@
 static void write_run(struct sct_json *json, const struct sct_profile *profile) {
   char started[40] = "";
   struct tm utc;
-  if (profile->run.started > 0 && gmtime_r(&(time_t){sct_whole_time(profile->run.started)}, &utc))
+  if (profile->run.started > 0 && profile->run.started < 1e11 &&
+      gmtime_r(&(time_t){(time_t)profile->run.started}, &utc))
     strftime(started, sizeof started, "%FT%TZ", &utc);
   sct_json_open(json, "run", '{');
   sct_json_string(json, "started", *started ? started : NULL);
