@@ -24,7 +24,6 @@ static _Thread_local int team_size SCT_TLS_MODEL;
 
 static void run_outermost(void *argument) {
   const struct team *team = argument;
-  __builtin_prefetch(team->data); /* it comes from the opener's cache while we keep the books */
   sct_gomp_current = team->runtime;
   sct_team_enter(team->measured ? &team->region : NULL);
   team->body(team->data);

@@ -69,6 +69,9 @@ struct sct_usage sct_usage_of(const struct sct_path_rows *own) {
   double serial_code = fmax(0, sums.serial_time - serial[SCT_IN_REGIONS] - serial_mpi);
   double left_out_of_teams = fmax(0, cpus * serial[SCT_IN_REGIONS] - serial[SCT_REGION_THREADS]) +
                              (cpus - sums.threads) * (time - sums.serial_time);
+  /* A rank of one thread gets no OpenMP factors, so what its regions cost must count as work. */
+  bool alone = cpus == 1 && process->team == 1;
+  if (alone) sums.useful_sum = sums.useful_max = outside;
   return (struct sct_usage){
       .cpus = cpus,
       .busiest_rank = process->rank,
@@ -81,5 +84,5 @@ struct sct_usage sct_usage_of(const struct sct_path_rows *own) {
       .outside_sum = outside,
       .outside_max = outside / cpus,
       .idle = (cpus - 1) * serial_code + left_out_of_teams,
-      .overhead = serial[SCT_OVERHEAD] + team[SCT_OVERHEAD]};
+      .overhead = alone ? 0 : serial[SCT_OVERHEAD] + team[SCT_OVERHEAD]};
 }

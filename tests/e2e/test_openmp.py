@@ -75,6 +75,11 @@ class Constructs:
             with self.subTest(case):
                 self.check(case, "overhead", 0.75)
 
+    def test_one_thread_loses_nothing_to_openmp(self):
+        program = self.build("openmp_losses.c")
+        self.sct("run", "-o", "sct-timings.json", program, "region", 1, OMP_NUM_THREADS=1)
+        self.assertEqual(self.timer(self.load(), "(program)")["efficiency"]["parallel"], 1)
+
     def test_results_do_not_change(self):
         self.assertEqual(self.sct("run", self.build("openmp_results.c")).stdout, "right\n")
 
@@ -162,7 +167,9 @@ class Llvm(Constructs, Losses):
         program = foreign.build("gcc", "openmp_losses.c", needing=OPENMP)
         for case in ("barrier", "tasks"):
             with self.subTest(case):
-                self.expect_of_run("load_balance", 0.625, program, case, 2, LD_LIBRARY_PATH=self.dir)
+                self.expect_of_run(
+                    "load_balance", 0.625, program, case, 2, LD_LIBRARY_PATH=self.dir
+                )
 
 
 if __name__ == "__main__":
