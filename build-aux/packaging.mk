@@ -7,7 +7,7 @@ endif
 cmakedir = $(libdir)/cmake/sct
 cmake_DATA = build-aux/cmake/sct-config.cmake build-aux/cmake/sct-config-version.cmake
 
-doc_DATA = LICENSE $(srcdir)/doc/*.md
+doc_DATA = LICENSE $(srcdir)/doc/*.md doc/report.png
 dist_man_MANS = doc/man/sct.3 doc/man/sct-environment.7
 
 if WITH_CLI

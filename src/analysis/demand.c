@@ -41,6 +41,7 @@ static double price(struct pricing *pricing, const struct sct_suspect *suspect, 
     gaps->ranks = ranks;
   }
   /* A small communicator may well lie within one node. */
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only what has a family is priced. */
   bool whole = suspect->family->growth == SCT_PAIR || ranks == pricing->profile->run.ranks;
   if (expected.beyond_nodes && whole && !gaps->nodes_of) gaps->nodes_of = suspect->operation->name;
   return expected.time;

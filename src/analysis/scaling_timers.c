@@ -41,9 +41,9 @@ static bool is_path_of(const struct sct_profile *timers, int timer, const char *
   const char *context = timers->contexts.at[timers->paths.at[timer].context].name;
   for (; timer >= 0; timer = timers->paths.at[timer].parent) {
     const char *part = timers->paths.at[timer].name;
-    size_t size = strlen(part), end = length;
+    size_t size = strlen(part);
     if (size > length || memcmp(name + length - size, part, size) != 0) return false;
-    end = length -= size;
+    size_t end = length -= size;
     while (length && strchr(" >/:", name[length - 1])) length--;
     if (length && length == end) return false;
   }

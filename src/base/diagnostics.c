@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LINE_BYTES = 480, MOST_WARNINGS = 96, MOST_PER_CAUSE = 5 };
+enum { LINE_BYTES = 480, OWN_BYTES = 440, MOST_WARNINGS = 96, MOST_PER_CAUSE = 5 };
 
 /* Append-only, so that a snapshot can read it while a signal handler has the writer stopped. */
 static struct warning {
@@ -43,14 +43,14 @@ static const struct warning *remember(const char *cause, const char *line, bool 
   int count = warning_count, alike = 0;
   for (int i = 0; i < count; i++) {
     if (warnings[i].cause != cause) continue;
-    if (strncmp(warnings[i].text, line, strlen(line)) == 0) return NULL;
+    if (strncmp(warnings[i].text, line, strnlen(line, OWN_BYTES)) == 0) return NULL;
     alike++;
   }
   if (alike == MOST_PER_CAUSE || count == MOST_WARNINGS) return NULL;
   struct warning *warning = &warnings[count];
   warning->cause = cause;
   warning->held = hold;
-  snprintf(warning->text, LINE_BYTES, "%s%s", line,
+  snprintf(warning->text, LINE_BYTES, "%.*s%s", OWN_BYTES, line,
            alike + 1 == MOST_PER_CAUSE ? " (no more of this kind are shown)" : "");
   warning_count = count + 1;
   return warning;

@@ -87,8 +87,10 @@ static inline struct sct_counter_entry *sct_counter_entry(int counter) {
   return sct_stable_at(&sct_registry.counters, counter, sizeof(struct sct_counter_entry));
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a declarator. */
 #define SCT_EACH_SLOT(slot, entry)                                                                 \
   for (struct sct_slot *slot = SCT_ACQUIRE((entry)->slots); (slot); (slot) = (slot)->next_of_timer)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* NULL, after a warning that names `caller`, unless the handle is good. Silent when disabled. */
 struct sct_timer_entry *sct_checked_timer(int timer, const char *caller);

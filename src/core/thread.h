@@ -63,8 +63,10 @@ struct sct_thread {
 };
 
 extern _Atomic(struct sct_thread *) sct_threads;
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a declarator. */
 #define SCT_EACH_THREAD(thread)                                                                    \
   for (struct sct_thread *thread = SCT_ACQUIRE(sct_threads); (thread); (thread) = (thread)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* With `claim`, the caller is the main thread unless it is an OpenMP worker. Otherwise the first
  * thread of the process is. */

@@ -65,7 +65,7 @@ static void add_header(struct task *task, char *room, size_t read, size_t writte
   struct header header = {{0}, written, offset, task->body, task->copy, task->data};
   if (read) memcpy(header.start, task->data, read);
   memcpy(block, &header, sizeof header);
-  if (!task->copy && task->size) memcpy(block + offset, task->data, (size_t)task->size);
+  if (!task->copy && task->data) memcpy(block + offset, task->data, (size_t)task->size);
   *task = (struct task){run_task, block, task->copy ? copy_task : NULL, (long)offset + task->size,
                         (long)alignment};
 }

@@ -62,7 +62,7 @@ void sct_code_text(struct sct_codec *codec, const char **text) {
   uint64_t size = codec->out && *text ? strlen(*text) + 1 : 0;
   sct_code_count(codec, &size);
   if (codec->out) {
-    if (size) memcpy(SCT_EXTEND(*codec->out, size), *text, size);
+    if (*text) memcpy(SCT_EXTEND(*codec->out, size), *text, size);
     return;
   }
   const char *bytes = size ? (const char *)take(codec, size) : NULL;

@@ -107,7 +107,8 @@ def main():
                 check(file, expected(ranks))
                 print(
                     f"  {name:<14}{ranks:>6}{cost['senders']:>11.0f}{cost['bytes'] / 1e6:>15.2f}"
-                    f"{cost['memory'] / 1e6:>13.2f}{cost['seconds'] * 1e3:>14.2f}{file.stat().st_size / 1e6:>11.1f}",
+                    f"{cost['memory'] / 1e6:>13.2f}{cost['seconds'] * 1e3:>14.2f}"
+                    f"{file.stat().st_size / 1e6:>11.1f}",
                     flush=True,
                 )
             if choice == "reduce_all" and cost["senders"] != math.ceil(math.log2(ranks)):

@@ -136,7 +136,7 @@ class Browser:
 
 @unittest.skipUnless(CHROMIUM, "there is no chromium on PATH")
 class PageCase(Case):
-    """Every test also fails on an error in the script, or on a request for anything but the page."""
+    """Every test also fails on an error in the script, or on a request for anything else."""
 
     @classmethod
     def setUpClass(cls):

@@ -17,7 +17,9 @@ def _compile(compiler, source, flags):
     folder = Path(tempfile.mkdtemp(dir=_executables.name))
     executable = folder / Path(source).stem
     command = [*shlex.split(compiler), "-O1", "-pthread", source, "-o", executable, *flags]
-    return executable, subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    return executable, subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, check=False
+    )
 
 
 @functools.cache
@@ -40,7 +42,7 @@ def build(compiler, source, *flags, needing=()):
 
 
 def patiently(check, attempts=3):
-    """A thread that a busy machine wakes late really loses time, and of another kind than planned."""
+    """A thread that a busy machine wakes late really loses time, of an unplanned kind."""
     for _ in range(attempts - 1):
         try:
             return check()

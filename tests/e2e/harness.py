@@ -78,6 +78,11 @@ def build(source, *flags, openmp=False, libs=("-lsct",)):
     return executable
 
 
+def runnable(program):
+    """The command for a program that was built here, maybe for another machine."""
+    return [*setting("emulator"), program]
+
+
 def launcher(ranks):
     return [*setting("mpi_launch"), "-n", str(ranks)] if ranks else []
 
@@ -94,8 +99,8 @@ class Case(unittest.TestCase):
 
     def call(self, *command, ranks=0, status=0, timeout=60, **env):
         """Runs a command under a timeout, and checks its exit status unless that is None."""
-        if isinstance(command[0], Path):  # a program that was built here, maybe for another machine
-            command = (*setting("emulator"), *command)
+        if isinstance(command[0], Path):
+            command = (*runnable(command[0]), *command[1:])
         done = subprocess.run(
             ["timeout", "-k", "2", str(timeout), *launcher(ranks), *map(str, command)],
             env={**ENV, **{key: str(value) for key, value in env.items()}},

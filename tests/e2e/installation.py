@@ -1,12 +1,15 @@
 """Uses an installed libsct from outside the source tree. `make installcheck` runs this, and gives
 the folders of the installation as NAME=PATH."""
 
+import os
+import re
 import shlex
 import shutil
 import sys
 import unittest
 from pathlib import Path
 
+import foreign
 from harness import Case, have, main, needs, setting
 
 FOLDERS = {name: Path(path) for name, path in (word.split("=", 1) for word in sys.argv[1:])}
@@ -98,6 +101,41 @@ class Command(Installed):
         completion = FOLDERS["datadir"] / "bash-completion/completions/sct"
         shown = self.call("bash", "-c", 'source "$0" && complete -p sct', completion).stdout
         self.assertIn("-F _sct", shown)
+
+
+@needs("cli", "mpi", "openmp", "intercept", "fortran")
+@unittest.skipUnless(
+    SHARED and setting("mpi_launch") == ["mpirun"], "the manual uses the default MPI"
+)
+class Manual(Installed):
+    def follow(self, page):
+        """Saves the page's programs, and runs its commands."""
+        text = (FOLDERS["docdir"] / page).read_text()
+        for name, program in re.findall(r"Save this as `(.*?)`:\n\n```\w+\n(.*?)```", text, re.S):
+            (self.dir / name).write_text(program)
+        script = "".join(re.findall(r"```sh\n(.*?)```", text, re.S))
+        paths = {
+            "PATH": f"{SCT.parent}:{os.environ['PATH']}",
+            "PKG_CONFIG_PATH": LIBDIR / "pkgconfig",
+        }
+        done = self.start("bash", "-e", "-c", script, timeout=300, **paths)
+        return " ".join(done.stdout.split())
+
+    def test_getting_started(self):
+        shown = self.follow("getting-started.md")
+        for part in ("series |", "SCT summary of ./sums", "waves |"):
+            self.assertIn(part, shown)
+        self.assertIn('"series"', (self.dir / "sums.html").read_text())
+
+    def test_tutorial(self):
+        def check():
+            shown = self.follow("tutorial.md")
+            self.assertIn("Rank 3 is the slowest in 'total > step > stencil > rows'", shown)
+            self.assertRegex(shown, r"The run went from .* \(-\d")
+            self.assertIn("The slowest is rank 1", (self.dir / "report.html").read_text())
+            self.assertIn("Load balance", (self.dir / "scaling.html").read_text())
+
+        foreign.patiently(check)
 
 
 @needs("fakelib")

@@ -3,9 +3,9 @@
 import json
 from collections import Counter, defaultdict
 
-from harness import BUILD
+from harness import BUILD, runnable
 
-LARGE_REPORT = BUILD / "tests/bench/large_report"
+LARGE_REPORT = runnable(BUILD / "tests/bench/large_report")
 
 AWKWARD_NAMES = [
     "</script><script>document.title='run'</script>",

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from harness import Case, build
+from harness import Case, build, runnable
 
 
 def timed(name, seconds):
@@ -23,7 +23,13 @@ class ScriptCase(Case):
         if options.get("ranks") and "mpi init" not in text:
             text = f"mpi init {text} mpi finalize"
         program = build("script.c", "-D_GNU_SOURCE", "-rdynamic", openmp=openmp)
-        return self.call(*before, program, *shlex.split(text), SCT_CLOCK="monotonic", **options)
+        return self.call(
+            *before,
+            *map(str, runnable(program)),
+            *shlex.split(text),
+            SCT_CLOCK="monotonic",
+            **options,
+        )
 
     def assert_report(self, done, expected, warning=None):
         self.assertEqual(rows(done.stdout), expected)

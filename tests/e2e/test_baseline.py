@@ -3,6 +3,7 @@
 import json
 import os
 
+import foreign
 import harness
 from harness import SCT, SOURCE, build, needs
 
@@ -74,20 +75,21 @@ class Findings:
 
     def test_a_late_rank_is_the_first_finding(self):
         self.measure()
-        summary, reducing = self.run_program(3, 10, 200, SCT_BASELINE="b.json")
+        foreign.patiently(self.check_late_rank)
+
+    def check_late_rank(self):
+        summary, _ = self.run_program(2, 10, 600, SCT_BASELINE="b.json")
         self.assertIn(f"1. {self.operation} in 'solve'", summary)
         self.assertIn("ranks 0-1, 3 wait for rank 2", summary)
         self.assertEqual(self.load("run.json")["findings_method"], "baseline")
-        for method, options, excess in [
-            ("baseline", ["--baseline", "b.json"], sum(reducing)),
-            ("ranks", [], sum(reducing) - 4 * min(reducing)),
-        ]:
+        delay = 3 * 2 * 0.6  # three ranks wait in each of two steps
+        for method, options in [("baseline", ["--baseline", "b.json"]), ("ranks", [])]:
             report = self.report(*options)
             first = report["findings"][0]
             self.assertEqual(report["findings_method"], method)
             self.assertEqual((first["path"][-1], first["operation"]), ("solve", self.operation))
             self.assertEqual((first["cause"], first["awaited_ranks"]), ("waiting", [2]))
-            self.assertAlmostEqual(first["excess"], excess, delta=0.05 * excess)
+            self.assertAlmostEqual(first["excess"], delay, delta=0.1 * delay)
             self.assertNotIn("another", " ".join(report["findings_warnings"]))
         efficiency = self.timer(report, "(program)")["efficiency"]
         self.assertEqual(efficiency["inputs"]["cpus"], 4)

@@ -133,7 +133,7 @@ class Stored(Case):
 class Streamed(Case):
     def test_a_job_larger_than_one_band(self):
         ranks, threads = 1200, 3
-        cube = piped(made_up.LARGE_REPORT, "cubex", str(ranks), str(threads))
+        cube = piped(*made_up.LARGE_REPORT, "cubex", str(ranks), str(threads))
         self.assertGreater(len(cube.members["0.data"]), 8 << 20)
         by_host = [(f"node{r % 64:02}", r, t) for r in range(ranks) for t in range(threads)]
         self.assertEqual(cube.locations, sorted(by_host))

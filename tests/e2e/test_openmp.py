@@ -1,4 +1,4 @@
-"""The OpenMP efficiencies, on libgomp through its entry points and on LLVM's runtime through OMPT."""
+"""The OpenMP efficiencies, through libgomp's entry points and through LLVM's OMPT."""
 
 import shutil
 from pathlib import Path

@@ -14,7 +14,10 @@ ONE = f"{timed('t', 2)} report ''"
 class OpenMP(ScriptCase):
     def test_teams_of_changing_size(self):
         body = timed("t", "1,0,1")
-        done = self.script(f"init m team{{ 4 {body} }} team{{ 2 {body} }} team{{ 4 {body} }} report ''", openmp=True)
+        done = self.script(
+            f"init m team{{ 4 {body} }} team{{ 2 {body} }} team{{ 4 {body} }} report ''",
+            openmp=True,
+        )
         self.assert_report(done, ["t 0 3", "t 1 6", "t 2 6", "t 3 8"])
 
     def test_a_team_of_one_is_thread_0(self):
@@ -45,10 +48,14 @@ class Process(ScriptCase):
         self.assertEqual(self.timer(self.load(child), "t")["time"]["sum"], 11)
 
     def test_a_decimal_comma_locale(self):
-        made = shutil.which("localedef") and self.call("localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de", status=None)
+        made = shutil.which("localedef") and self.call(
+            "localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de", status=None
+        )
         if not made or made.returncode:
             self.skipTest("the German locale cannot be made here")
-        done = self.script(f"locale de {ONE} print after", LOCPATH=self.dir, SCT_OUT="stdout,json,csv")
+        done = self.script(
+            f"locale de {ONE} print after", LOCPATH=self.dir, SCT_OUT="stdout,json,csv"
+        )
         self.assertIn(" 2.0000\nafter 0,5\n", done.stdout)
         self.assertLess(self.load()["run"]["elapsed"], 2.5)
 
@@ -61,8 +68,17 @@ class Process(ScriptCase):
     def test_the_header_in_other_dialects(self):
         include = [f"-I{SOURCE}/include", f"-I{BUILD}/include", *setting("mpi_cflags")]
         strict = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only", PROGRAMS / "dialects.c"]
-        for dialect in (["-std=c99", "-pedantic"], ["-std=c11", "-DSCT_NO_LEGACY_NAMES"], ["-x", "c++"]):
+        for dialect in (
+            ["-std=c99", "-pedantic"],
+            ["-std=c11", "-DSCT_NO_LEGACY_NAMES"],
+            ["-x", "c++"],
+        ):
             with self.subTest(dialect):
+                if (
+                    "c++" in dialect
+                    and self.call(*setting("cc"), *dialect, "-E", "-", status=None).returncode
+                ):
+                    self.skipTest("there is no C++ compiler")
                 subprocess.run([*setting("cc"), *dialect, *include, *strict], check=True)
 
     def test_the_real_clocks(self):
@@ -91,7 +107,9 @@ class Files(ScriptCase):
     def test_several_writers_add_their_extensions(self):
         for name in ("a.1", "b.json"):
             self.script(ONE, SCT_OUT="file,json,csv", SCT_FILENAME=name)
-        self.assertEqual(self.files(), ["a.1.csv", "a.1.json", "a.1.txt", "b.csv", "b.json", "b.txt"])
+        self.assertEqual(
+            self.files(), ["a.1.csv", "a.1.json", "a.1.txt", "b.csv", "b.json", "b.txt"]
+        )
 
     def test_earlier_files_are_kept(self):
         self.script(f"{ONE} {ONE} {ONE}", SCT_OUT="json")
@@ -109,7 +127,9 @@ class Files(ScriptCase):
     def test_an_unwritable_path(self):
         for output in ("file", "json", "hdf5"):
             cause = "built without" if output == "hdf5" and not have("hdf5") else ""
-            done = self.script(ONE, SCT_OUT=output, SCT_FILENAME="here" if cause else "no/such/folder")
+            done = self.script(
+                ONE, SCT_OUT=output, SCT_FILENAME="here" if cause else "no/such/folder"
+            )
             self.assert_report(done, ["t 2"], cause or "no/such/folder: No such file")
         self.assertEqual(self.files(), [])
 
@@ -126,10 +146,14 @@ class Files(ScriptCase):
     def test_csv_keeps_names_as_text(self):
         names = ["=1+1", "@SUM(A1)", ' -"a", b', "two\nlines", "größe"]
         text = " ".join(timed(name, 1) for name in names)
-        self.script(f"start outer {text} count time stop outer report ''", SCT_OUT="csv", SCT_NESTEDTIMERS=1)
+        self.script(
+            f"start outer {text} count time stop outer report ''", SCT_OUT="csv", SCT_NESTEDTIMERS=1
+        )
         with (self.dir / "sct-timings.csv").open(encoding="utf-8", newline="") as file:
             outer, *inner = csv.DictReader(file)
-        self.assertEqual([line["name"] for line in inner], [f"'{name}" for name in names[:3]] + names[3:])
+        self.assertEqual(
+            [line["name"] for line in inner], [f"'{name}" for name in names[:3]] + names[3:]
+        )
         self.assertEqual([line["path"] for line in inner], [f"outer > {name}" for name in names])
         self.assertEqual((outer["time"], outer["time_2"], inner[0]["time_2"]), ("5", "100", ""))
 

@@ -2,7 +2,7 @@
 
 import itertools
 
-from harness import LIBDIR, build, setting, main, needs
+from harness import LIBDIR, build, main, needs, setting
 from scripts import ScriptCase, rows, timed
 
 BY_RANK = timed("t", "1,1")
@@ -12,7 +12,8 @@ REDUCE = {"SCT_PROC_CHOICE": "SCT_REDUCE_ALL"}
 @needs("mpi")
 class Ranks(ScriptCase):
     def test_ranks_are_matched_by_name(self):
-        text = f"rank{{ 0 {timed('a', 1)} {timed('b', 2)} }} rank{{ 2 {timed('c', 3)} {timed('b', 4)} {timed('b', 3)} }}"
+        text = f"rank{{ 0 {timed('a', 1)} {timed('b', 2)} }} "
+        text += f"rank{{ 2 {timed('c', 3)} {timed('b', 4)} {timed('b', 3)} }}"
         done = self.script(
             f"{text} report '' putenv SCT_PROC_CHOICE=reduce_all report '' report b", ranks=3
         )
@@ -33,7 +34,8 @@ class Ranks(ScriptCase):
         self.assertEqual(self.timer(self.load("sct-timings.rank-1.json"), "t")["time"]["sum"], 2)
 
     def test_contexts_on_communicators_that_are_freed(self):
-        text = f"mpi pairs context pair mpi free mpi odd context odd mpi free enter 1 {BY_RANK} leave 1"
+        text = "mpi pairs context pair mpi free mpi odd context odd mpi free "
+        text += f"enter 1 {BY_RANK} leave 1"
         text += (
             f" rank{{ 1 enter 2 {BY_RANK} leave 2 }} report '' putenv SCT_PROC_CHOICE=0 report ''"
         )
@@ -160,7 +162,8 @@ def expected_rows(proc, thread, merging):
 class Choices(ScriptCase):
     def run_all(self, program, **env):
         reports = (
-            f"putenv SCT_PROC_CHOICE={proc} putenv SCT_THREAD_CHOICE={thread} putenv SCT_SP_MERGING={merging} "
+            f"putenv SCT_PROC_CHOICE={proc} putenv SCT_THREAD_CHOICE={thread} "
+            f"putenv SCT_SP_MERGING={merging} "
             f"putenv SCT_FILENAME={i} report ''"
             for i, (proc, thread, merging) in enumerate(CHOICES)
         )
@@ -192,7 +195,8 @@ class Choices(ScriptCase):
 
     @needs("cli")
     def test_the_stored_profile_prints_the_same(self):
-        program = f"mpi pairs context pair new unused_but_longest start all count cells {PROGRAM} stop all "
+        program = "mpi pairs context pair new unused_but_longest "
+        program += f"start all count cells {PROGRAM} stop all "
         program += (
             f"new lone enter 1 start running team{{ 2 start both count cells {TEAM} stop both }}"
         )

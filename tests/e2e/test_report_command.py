@@ -40,15 +40,24 @@ class Report(ScriptCase):
         self.assertEqual(self.classic("--ranks", "2", "--threads", "1"), ["radiation 2 1 7"])
         radiation = self.timers("--ranks", "0, 1")["total/physics/radiation"]
         self.assertEqual((radiation["ranks"], radiation["time"]["max"]), (2, 6))
-        self.assertIn("output 2 2 2 4 100", self.classic("--ranks", "0-1", "--reduce", "both", "--phases", "serial"))
+        self.assertIn(
+            "output 2 2 2 4 100",
+            self.classic("--ranks", "0-1", "--reduce", "both", "--phases", "serial"),
+        )
 
     def test_timers_and_depth(self):
         for profile in (PROFILE, REDUCED):
-            self.assertEqual([*self.timers("--timer", "phys*", profile=profile)], ["total/physics", "total/physics/radiation"])
+            self.assertEqual(
+                [*self.timers("--timer", "phys*", profile=profile)],
+                ["total/physics", "total/physics/radiation"],
+            )
             top = self.timers("--depth", "1", profile=profile)
             self.assertEqual([*top], ["total"])
             self.assertEqual(top["total"]["self"], top["total"]["time"]["sum"])
-            self.assertEqual(self.classic("--timer", "output", "--reduce", "ranks", profile=profile), ["output 2 2 2 2 6 100"])
+            self.assertEqual(
+                self.classic("--timer", "output", "--reduce", "ranks", profile=profile),
+                ["output 2 2 2 2 6 100"],
+            )
 
     def test_a_profile_that_was_reformatted_or_saved_on_windows(self):
         text = json.dumps(json.loads(PROFILE.read_text()), indent="\t", sort_keys=True)
@@ -71,16 +80,24 @@ class Report(ScriptCase):
 
     def test_wrong_arguments(self):
         self.assertIn("did you mean 'report'?", self.refused("reprot"))
-        self.assertIn("--format takes one of classic, summary", self.refused("report", PROFILE, "-f", "pdf"))
+        self.assertIn(
+            "--format takes one of classic, summary", self.refused("report", PROFILE, "-f", "pdf")
+        )
         self.assertIn("there is no rank 3", self.refused("report", PROFILE, "--ranks", "3"))
-        self.assertIn("such as 0,8-15, not '1:2'", self.refused("report", PROFILE, "--ranks", "1:2"))
+        self.assertIn(
+            "such as 0,8-15, not '1:2'", self.refused("report", PROFILE, "--ranks", "1:2")
+        )
         self.assertIn("has no timer 'ocean'", self.refused("report", PROFILE, "--timer", "ocean"))
         self.assertIn("holds no detail", self.refused("report", REDUCED, "--ranks", "0"))
         self.assertIn("cannot write no/out", self.refused("report", PROFILE, "-o", "no/out"))
 
     def test_help_and_version(self):
         self.assertRegex(self.sct("--version").stdout, r"^sct \d+\.\d+\.\d+\n$")
-        commands = [line.split()[0] for line in self.sct("--help").stdout.splitlines() if line.startswith("  ")]
+        commands = [
+            line.split()[0]
+            for line in self.sct("--help").stdout.splitlines()
+            if line.startswith("  ")
+        ]
         self.assertIn("report", commands)
         for command in commands:
             self.assertRegex(self.sct(command, "--help").stdout, f"(?i)^usage: .*sct {command}")

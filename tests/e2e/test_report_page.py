@@ -108,7 +108,8 @@ class Stored(PageCase):
             self.page.press("Tab")
             parts.append(
                 self.page.value(
-                    "document.activeElement.closest('#flame, #timers tbody, #heat')?.closest('[id]').id"
+                    "document.activeElement.closest('#flame, #timers tbody, #heat')"
+                    "?.closest('[id]').id"
                 )
             )
         self.assertEqual([part for part in parts if part], ["flame", "timers", "heat"])
@@ -196,7 +197,7 @@ class Streamed(PageCase):
     def test_4096_ranks_fit_and_keep_their_straggler(self):
         with (self.dir / "p.html").open("wb") as out:
             subprocess.run(
-                [made_up.LARGE_REPORT, "html", "4096", "3"], stdout=out, timeout=240, check=True
+                [*made_up.LARGE_REPORT, "html", "4096", "3"], stdout=out, timeout=240, check=True
             )
         self.assertLess((self.dir / "p.html").stat().st_size, 5e6)
         self.show("p.html")

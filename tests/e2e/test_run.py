@@ -117,6 +117,7 @@ class WithoutMpi(Run):
         warning = "leave out threads that are still alive"
         self.cpu_seconds(plain(), "pool")
         self.assertIn(warning, self.done.stderr)
+        self.setUp()
         self.cpu_seconds(plain(), "threads")
         self.assertNotIn(warning, self.done.stderr)
 

@@ -5,7 +5,7 @@ import pty
 import re
 import subprocess
 
-from harness import ENV, Case, build, main, needs
+from harness import ENV, Case, build, main, needs, runnable
 
 MPI = "-DUSE_MPI"
 
@@ -72,7 +72,9 @@ class Summary(Case):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
         env = {**ENV, "SCT_OUT": "summary", "TERM": "xterm", "NO_COLOR": "", **env}
-        subprocess.run([build("summary_model.c")], stdout=terminal, env=env, timeout=60, check=True)
+        subprocess.run(
+            runnable(build("summary_model.c")), stdout=terminal, env=env, timeout=60, check=True
+        )
         os.close(terminal)
         return os.read(screen, 4096).decode()
 

@@ -130,7 +130,7 @@ END_TEST
 START_TEST(refuses_what_is_too_deep_or_too_large) {
   char *text = sct_alloc(SCT_MAX_BASELINE_BYTES + 1, 1);
   memset(text, '[', SCT_MAX_BASELINE_BYTES + 1);
-  memcpy(text, "{\"a\":", 5);
+  memcpy(text, (char[]){'{', '"', 'a', '"', ':'}, 5);
   assert_refused(text, SCT_MAX_BASELINE_BYTES, "nested more than 32 deep");
   assert_refused(text, SCT_MAX_BASELINE_BYTES + 1, "at most 8 MiB");
   free(text);

@@ -71,7 +71,11 @@ static const char *dump(const char *name) {
     end += sprintf(end, "%s%d", i ? "x" : "", (int)size[i]);
   bool strings = H5Tget_class(type) == H5T_STRING;
   size_t width = H5Tget_size(type);
-  end += sprintf(end, " %c%zu:", strings ? 's' : H5Tget_class(type) == H5T_FLOAT ? 'f' : 'i', width);
+  end += sprintf(end, " %c%zu:",
+                 strings                           ? 's'
+                 : H5Tget_class(type) == H5T_FLOAT ? 'f'
+                                                   : 'i',
+                 width);
   ck_assert(!H5Dread(dataset, strings ? type : H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, 0, values));
   for (size_t i = 0; i < (size_t)H5Sget_simple_extent_npoints(space); i++) {
     double number = 0;
@@ -109,7 +113,8 @@ START_TEST(callers_are_summed_and_counts_widen) {
   add_context("m", 0, 1);
   profile->choices.callstats = true;
   add_row(0, SCT_SERIAL_PHASE, top(0, "a"), 9);
-  add_row(0, SCT_SERIAL_PHASE, sct_profile_path(profile, 0, top(0, "a"), "x"), 2)->calls = INT32_MAX;
+  add_row(0, SCT_SERIAL_PHASE, sct_profile_path(profile, 0, top(0, "a"), "x"), 2)->calls =
+      INT32_MAX;
   add_row(0, SCT_SERIAL_PHASE, top(0, "x"), 3);
   write_and_open();
   ck_assert_str_eq(dump("m/time/timer_cnum"), "1x1x2 i8: 1 2147483648");
@@ -176,15 +181,17 @@ END_TEST
 START_TEST(any_name_is_written) {
   static char longest[SCT_MAX_NAME_BYTES + 1], path[sizeof longest + 32];
   memset(longest, 'x', SCT_MAX_NAME_BYTES);
-  const char *names[][2] = {{"a/b", "a_b"},     {"a_b", "a_b (rank 0)"},
-                            {"a_b/", "a_b_"},   {".", "_"},
-                            {"/", "_ (rank 0)"}, {"..", ".."},
-                            {"Föhn", "Föhn"},   {"report_attributes", "report_attributes (rank 0)"},
-                            {longest, longest}};
+  const char *names[][2] = {
+      {"a/b", "a_b"},      {"a_b", "a_b (rank 0)"},
+      {"a_b/", "a_b_"},    {".", "_"},
+      {"/", "_ (rank 0)"}, {"..", ".."},
+      {"Föhn", "Föhn"},    {"report_attributes", "report_attributes (rank 0)"},
+      {longest, longest}};
   begin(1, 0);
   for (size_t i = 0; i < SCT_LENGTH(names); i++)
     add_row(0, SCT_SERIAL_PHASE, top(add_context(names[i][0], 0, 1), longest), (double)i);
-  *sct_profile_attribute(profile, longest) = (struct sct_attribute){longest, SCT_STRING, .text = ""};
+  *sct_profile_attribute(profile, longest) =
+      (struct sct_attribute){longest, SCT_STRING, .text = ""};
   write_and_open();
   for (size_t i = 0; i < SCT_LENGTH(names); i++) {
     snprintf(path, sizeof path, "%s/time/timer_tsum", names[i][1]);

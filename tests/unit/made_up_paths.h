@@ -20,6 +20,7 @@ static inline void begin_run(int ranks, int threads) {
 /* One time for each rank of the run, or NAN where the rank did not run the timer. */
 #define EACH_RANK(...) ((const double[]){__VA_ARGS__})
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it does not know that these lists have run.ranks entries. */
 /* It has 10 calls on each rank. */
 static inline int add_timer_in(int context, int parent, const char *name, const double *times) {
   int index = sct_profile_path(&profile, context, parent, name);
@@ -97,5 +98,7 @@ static inline void hybrid_run(void) {
                                                        .idle = 9.6,
                                                        .overhead = 1.2};
 }
+
+/* NOLINTEND(clang-analyzer-core.*) */
 
 #endif

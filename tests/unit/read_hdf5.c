@@ -30,7 +30,8 @@ static const char *read_file(void) {
 
 /* Replaces a dataset, and leaves it unwritten without `values`. */
 static void put(const char *path, hid_t type, struct sct_h5_shape shape, const void *values) {
-  hid_t links = H5Pcreate(H5P_LINK_CREATE), space = H5Screate_simple(shape.dimensions, shape.size, 0);
+  hid_t links = H5Pcreate(H5P_LINK_CREATE),
+        space = H5Screate_simple(shape.dimensions, shape.size, 0);
   H5Pset_create_intermediate_group(links, true);
   H5E_BEGIN_TRY { H5Ldelete(file.id, path, H5P_DEFAULT); }
   H5E_END_TRY;

@@ -175,7 +175,7 @@ END_TEST
 START_TEST(any_names_and_depths_fit) {
   begin_run(2, 2);
   char wide[SCT_MAX_NAME_BYTES] = "";
-  for (int i = 0; i < 1000; i++) strcat(wide, "海");
+  for (size_t i = 0; i < 1000; i++) memcpy(wide + 3 * i, "海", sizeof "海");
   profile.run.command = profile.run.job = wide;
   for (int depth = 0; depth < SCT_MAX_DEPTH; depth++) {
     const char *names[] = {wide, "two\nlines", "\033[31m%s%n", ""};

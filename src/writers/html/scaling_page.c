@@ -44,7 +44,7 @@ static void print_limits(struct sct_json *json, const struct sct_scaling *scalin
     sct_page_number(json, "lost", limit->lost);
     sct_page_number(json, "share", limit->share);
     sct_page_number(json, "imbalance", limit->imbalance);
-    sct_json_integer(json, "slowestRank", limit->slowest_rank);
+    sct_json_integer(json, "slowestRank", limit->waiting ? -1 : limit->slowest_rank);
     sct_json_close(json, '}');
   }
   sct_json_close(json, ']');

@@ -70,7 +70,7 @@ static void windows_and_files(void) {
 
   MPI_File file;
   MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
-  MPI_File_write_at_all(file, 24 * rank, in, 6, MPI_INT, IGNORE);
+  MPI_File_write_at_all(file, 24LL * rank, in, 6, MPI_INT, IGNORE);
   MPI_File_close(&file);
 }
 

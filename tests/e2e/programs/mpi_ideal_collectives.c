@@ -68,8 +68,8 @@ static void windows_and_files(void) {
   check(MPI_File_open(WORLD, "absent/file", MPI_MODE_RDONLY, MPI_INFO_NULL, &file) != MPI_SUCCESS);
   MPI_File_open(WORLD, "file", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
   start("File_write_at_all");
-  MPI_File_write_at(file, 4 * rank, in, 1, MPI_INT, MPI_STATUS_IGNORE), expect_each(2, 6, 4);
-  MPI_File_write_at_all(file, 4 * rank, in, 1, MPI_INT, MPI_STATUS_IGNORE), expect(6);
+  MPI_File_write_at(file, 4LL * rank, in, 1, MPI_INT, MPI_STATUS_IGNORE), expect_each(2, 6, 4);
+  MPI_File_write_at_all(file, 4LL * rank, in, 1, MPI_INT, MPI_STATUS_IGNORE), expect(6);
   start("File_close"), MPI_File_close(&file), expect(6);
 }
 

@@ -35,7 +35,7 @@ static void *exchange_on(void *comm) {
 static void second_thread_on_rank_0(void) {
   MPI_Comm copy;
   MPI_Comm_dup(WORLD, &copy);
-  pthread_t thread;
+  pthread_t thread = {0};
   if (rank == 0) pthread_create(&thread, NULL, exchange_on, &copy);
   exchange(WORLD, 0);
   if (rank == 0) pthread_join(thread, NULL);

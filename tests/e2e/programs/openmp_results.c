@@ -30,7 +30,7 @@ static void copied_data(int count) {
   assert(sum == count * (count + 1) / 2);
   sum = 0;
 #pragma omp taskloop firstprivate(values) shared(sum) num_tasks(4)
-  for (int i = 0; i < count; i++) sum += values[i] * i;
+  for (int i = 0; i < count; i++) sum += (long)values[i] * i;
   assert(sum == -count * (count - 1) / 2);
 }
 

@@ -1,5 +1,5 @@
 /* Does what its arguments say, one word after another. "R:word" is for rank R alone. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <sct.h>
 
 #include <dirent.h>
@@ -19,6 +19,7 @@ static void handler(int signal) {
   if (write(STDOUT_FILENO, "handled\n", 8) < 0) _exit(9);
 }
 
+/* NOLINTNEXTLINE(bugprone-signal-handler, cert-sig30-c): programs do this, and it must work. */
 static void exiting_handler(int signal) { exit(signal); }
 
 /* Not through stdio: a handler that calls exit could make it print the line twice. */
@@ -72,7 +73,7 @@ static void churn(void) {
 
 static void obey_mpi(const char *word, const char *value) {
 #if SCT_WITH_MPI
-  MPI_Comm part;
+  MPI_Comm part = MPI_COMM_NULL;
   if (IS("mpi")) MPI_Init(NULL, NULL);
   if (IS("mpi")) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (IS("barrier")) MPI_Barrier(MPI_COMM_WORLD);

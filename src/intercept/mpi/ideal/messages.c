@@ -119,7 +119,6 @@ static bool pair(struct lane *lane, struct sct_receive *receive) {
   receive->paired = true;
   free(arrival);
   leave_lane(receive);
-  if (receive->abandoned) free(receive);
   return true;
 }
 
@@ -128,9 +127,11 @@ static bool pair(struct lane *lane, struct sct_receive *receive) {
 static bool pair_earlier(struct lane *lane, const struct sct_receive *later) {
   for (;;) {
     struct sct_receive *first = TAILQ_FIRST(&lane->receives);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was freed has left the lane. */
     if (!first || first->order >= later->order || first->envelope.comm != later->envelope.comm)
       return true;
     if (!pair(lane, first)) return false;
+    if (first->abandoned) free(first);
   }
 }
 
