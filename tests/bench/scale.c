@@ -6,12 +6,17 @@
 #include <sct.h>
 #include <stdint.h>
 
-enum { TIMERS = 300, COMMON = 280, NS_PER_MS = 1000000 };
+enum { TIMERS = 300, COMMON = 280, RANKS_PER_NODE = 64, NS_PER_MS = 1000000 };
 
+static int rank;
 static uint64_t now_ns = 1;
 static long held, most_held, received_bytes, senders;
 
 uint64_t __wrap_sct_monotonic_ns(void) { return now_ns; }
+
+int __wrap_gethostname(char *name, size_t size) {
+  return snprintf(name, size, "node%05d", rank / RANKS_PER_NODE) < 0;
+}
 
 /* All ranks share one process, and would take the keys that HDF5 needs. */
 int __wrap_pthread_key_create(pthread_key_t *key, void (*at_exit)(void *)) { return EAGAIN; }
@@ -59,7 +64,6 @@ int __wrap_PMPI_Recv(void *to, int count, MPI_Datatype type, int from, int tag, 
 }
 
 int main(int argc, char **argv) {
-  int rank;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   sct_init(TIMERS, "model", MPI_COMM_WORLD);
