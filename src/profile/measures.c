@@ -30,12 +30,6 @@ double sct_spread_mean(const struct sct_spread *spread) {
   return spread->count ? spread->sum / spread->count : NAN;
 }
 
-double sct_spread_deviation(const struct sct_spread *spread) {
-  if (!spread->count) return NAN;
-  double mean = sct_spread_mean(spread), variance = spread->squares / spread->count - mean * mean;
-  return variance < 0 || spread->min == spread->max ? 0 : sqrt(variance);
-}
-
 const struct sct_tally *sct_tallies_find(const sct_tallies *tallies, int counter) {
   SCT_EACH (tally, *tallies)
     if (tally->counter == counter) return tally;

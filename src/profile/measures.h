@@ -20,7 +20,6 @@ struct sct_spread sct_spread_of(double value, int rank);
 void sct_spread_add(struct sct_spread *into, const struct sct_spread *from);
 /* Both are NAN for an empty spread. */
 double sct_spread_mean(const struct sct_spread *spread);
-double sct_spread_deviation(const struct sct_spread *spread);
 
 /* A counter's sum, and its extremes over single calls, as counts and per second. */
 struct sct_tally {

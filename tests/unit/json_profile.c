@@ -89,6 +89,9 @@ static const char *const wrong[][2] = {
     {HEAD "\"rows\": [" TIMER("\"rank\": 2, \"time\": 1") "]}",
      "\"rank\" must be a whole number from 0 to 1"},
     {HEAD "\"timers\": [\n\n" TIMER("\"time\": 1,5") "]}", "line 4, byte 117: not valid JSON"},
+    {HEAD "\"timers\": [" TIMER("\"time\": {\"max\": 1}") "], \"rows\": [{\"context\": \"C\", "
+                                                          "\"path\": [\"t\"], \"time\": 1}]}",
+     "rows[0]: no entry of \"timers\" has the context \"C\""},
     {HEAD "\"timers\": []} {}", "not valid JSON"},
 };
 

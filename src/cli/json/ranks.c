@@ -9,6 +9,7 @@ enum { UNNUMBERED = -2 };
  * to its rank there. */
 struct index {
   struct sct_map processes, timers, memberships;
+  size_t contexts; /* that the profile has named before its rows */
 };
 
 static void join(struct index *index, struct sct_process *process, int context, int rank) {
@@ -63,6 +64,9 @@ static void read_row_into(struct sct_input *input, const json_t *object, struct 
     row->spent[i] = sct_input_real(input, spent, sct_activity_keys[i]);
   /* The name decides, since a script that renames a timer may not know of the number. */
   const struct sct_path *path = &profile->paths.at[row->path];
+  if (index->contexts && (size_t)path->context >= index->contexts)
+    sct_input_refuse(input, "no entry of \"timers\" has the context \"%.80s\"",
+                     profile->contexts.at[path->context].name);
   if (row->timer != -1 &&
       ((size_t)row->timer >= process->timers.count || process->timers.at[row->timer] != path->name))
     row->timer = add_timer(index, process, path->name, false);
@@ -125,7 +129,7 @@ static void cover(struct sct_profile *profile, struct sct_process *process) {
 
 void sct_input_ranks(struct sct_input *input) {
   struct sct_stored *stored = input->stored;
-  struct index index = {0};
+  struct index index = {.contexts = stored->profile.contexts.count};
   sct_input_each(input, "processes", read_process, &index);
   sct_input_each(input, "rows", read_row, &index);
   SCT_SORT(stored->processes, order_processes);
