@@ -43,7 +43,7 @@ static void on_thread_exit(void *unused) {
     release(self);
   }
   pthread_mutex_unlock(&sct_registry_lock);
-  sct_events_close_thread();
+  sct_events_end_thread();
 }
 
 void sct_threads_start(bool claim) {

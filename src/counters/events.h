@@ -21,6 +21,8 @@ void sct_events_clear(void);
  * for each event that it counts. The first read starts the counters. */
 uint64_t sct_events_read(int64_t gains[SCT_MAX_EVENTS]);
 void sct_events_close_thread(void);
+/* The same, as the thread ends. */
+void sct_events_end_thread(void);
 /* In the child of a fork, where stopping a counter would stop the parent's. */
 void sct_events_abandon(void);
 

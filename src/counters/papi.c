@@ -29,6 +29,7 @@ struct reader {
   long long last[SCT_MAX_EVENTS];
 };
 static _Thread_local struct reader *thread_reader SCT_TLS_MODEL;
+static _Thread_local bool known_to_papi;
 
 /* PAPI's tables of names and sets are not safe against concurrent changes. */
 static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
@@ -139,6 +140,7 @@ static struct reader *open_reader(void) {
   pthread_mutex_lock(&changing);
   if (thread_reader) close_reader();
   struct reader *reader = thread_reader = calloc(1, sizeof *reader);
+  known_to_papi = true;
   if (reader) reader->list_version = list_version;
   for (int i = 0; reader && i < event_count; i++) {
     if (!is_first_of_component(i)) continue;
@@ -175,7 +177,15 @@ void sct_events_close_thread(void) {
   if (!thread_reader) return;
   pthread_mutex_lock(&changing);
   close_reader();
-  /* A later thread may get this one's id, and must not inherit its state. */
+  pthread_mutex_unlock(&changing);
+}
+
+/* A later thread may get this one's id, and must not inherit its state. Not before the thread ends,
+ * as PAPI then forgets the program's own event sets too. */
+void sct_events_end_thread(void) {
+  sct_events_close_thread();
+  if (!known_to_papi || abandoned) return;
+  pthread_mutex_lock(&changing);
   PAPI_unregister_thread();
   pthread_mutex_unlock(&changing);
 }

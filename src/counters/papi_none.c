@@ -16,6 +16,8 @@ uint64_t sct_events_read(int64_t gains[SCT_MAX_EVENTS]) {
 
 void sct_events_close_thread(void) {}
 
+void sct_events_end_thread(void) {}
+
 void sct_events_abandon(void) {}
 
 const char *sct_events_list(void (*visit)(const char *name, const char *meaning, void *data),
