@@ -7,6 +7,7 @@ from scripts import ScriptCase, rows
 
 PROFILE = SOURCE / "tests/fixtures/profile-v1.json"
 REDUCED = SOURCE / "tests/fixtures/profile-v1-reduced.json"
+INTERCEPTED = SOURCE / "tests/fixtures/profile-v1-intercepted.json"
 
 
 @needs("cli")
@@ -24,7 +25,7 @@ class Report(ScriptCase):
         return done.stderr
 
     def test_version_1_opens_whole(self):
-        for profile in (PROFILE, REDUCED):
+        for profile in (PROFILE, REDUCED, INTERCEPTED):
             stored = json.loads(profile.read_text())
             again = json.loads(self.sct("report", profile, "-f", "json").stdout)
             self.assertEqual({key: again[key] for key in stored}, stored)
