@@ -79,14 +79,15 @@ static inline void close_region(const struct opening *opening) {
   }
 SCT_GOMP_REGIONS(WRAP_REGION)
 
-static void resume(const enum sct_activity *activity) { sct_team_switch(*activity); }
+static void resume(const enum sct_team_activity *activity) { sct_team_switch(*activity); }
 
 /* The cleanup lets one form serve functions with and without a result. */
 #define WRAP_WAIT(result, name, parameters, arguments, activity)                                   \
   result name parameters {                                                                         \
     const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;                                           \
     if (runtime->has_ompt) return runtime->name arguments;                                         \
-    __attribute__((cleanup(resume), unused)) enum sct_activity before = sct_team_switch(activity); \
+    __attribute__((cleanup(resume), unused)) enum sct_team_activity before =                       \
+        sct_team_switch(activity);                                                                 \
     return runtime->name arguments;                                                                \
   }
 SCT_GOMP_WAITS(WRAP_WAIT)
@@ -95,7 +96,7 @@ SCT_GOMP_WAITS(WRAP_WAIT)
 #define WRAP_LOCK(name)                                                                            \
   void name(void *lock) {                                                                          \
     const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;                                           \
-    enum sct_activity before = sct_team_switch(SCT_LOCKED_OUT);                                    \
+    enum sct_team_activity before = sct_team_switch(SCT_LOCKED_OUT);                               \
     runtime->name(lock);                                                                           \
     sct_team_switch(before);                                                                       \
   }

@@ -33,7 +33,7 @@ static void run_task(void *block) {
   const struct header *header = block;
   char *data = (char *)block + header->offset;
   memcpy(data, header->start, header->written);
-  enum sct_activity before = sct_team_switch(SCT_WORKING);
+  enum sct_team_activity before = sct_team_switch(SCT_WORKING);
   header->body(data);
   sct_team_switch(before);
 }
@@ -78,7 +78,7 @@ void GOMP_task(sct_gomp_body *body, void *data, sct_gomp_copier *copy, long size
                bool deferrable, unsigned flags, void **depend, int priority, void *detach) {
   const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;
   struct task task = {body, data, copy, size, alignment};
-  enum sct_activity before = sct_member.activity;
+  enum sct_team_activity before = sct_member.activity;
   if (watched(runtime)) {
     char *room = alloca(room_for(&task));
     add_header(&task, room, 0, flags & FLAG_DETACH && data ? sizeof(void *) : 0);
@@ -96,7 +96,7 @@ void GOMP_task(sct_gomp_body *body, void *data, sct_gomp_copier *copy, long size
   result name parameters {                                                                         \
     const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;                                           \
     struct task task = {body, data, copy, size, alignment};                                        \
-    enum sct_activity before = sct_member.activity;                                                \
+    enum sct_team_activity before = sct_member.activity;                                           \
     if (watched(runtime)) {                                                                        \
       char *room = alloca(room_for(&task));                                                        \
       size_t bounds = 2 * sizeof start;                                                            \

@@ -85,7 +85,7 @@ static void on_wait(int kind, int endpoint, tool_data *parallel, tool_data *task
                     const void *code) {
   (void)task; /* for a task group, LLVM passes a copy */
   if (!sct_member.region) return;
-  enum sct_activity next = SCT_WORKING;
+  enum sct_team_activity next = SCT_WORKING;
   if (endpoint == SCOPE_BEGIN)
     next = closes_region(kind, code) ? SCT_FINISHED : SCT_WAITING;
   else if (sct_member.activity == SCT_FINISHED && (!parallel || kind == BARRIER_OF_PARALLEL))
@@ -97,7 +97,7 @@ static void on_task_schedule(tool_data *prior, int status, tool_data *next) {
   (void)status;
   if (!next) return;
   if (prior) prior->value = sct_member.activity;
-  sct_team_switch((enum sct_activity)next->value);
+  sct_team_switch((enum sct_team_activity)next->value);
 }
 
 static bool is_construct(int mutex) { return mutex >= MUTEX_CRITICAL && mutex <= MUTEX_ORDERED; }

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum sct_activity {
+enum sct_team_activity {
   SCT_WORKING = SCT_STATE_USEFUL,
   SCT_WAITING = SCT_STATE_WAITING,
   SCT_LOCKED_OUT = SCT_STATE_OVERHEAD,
@@ -16,7 +16,7 @@ enum sct_activity {
 
 struct sct_member {
   const struct sct_region *region; /* NULL if the thread is in no team that is measured */
-  enum sct_activity activity;
+  enum sct_team_activity activity;
 };
 
 extern _Thread_local struct sct_member sct_member SCT_HIDDEN SCT_TLS_MODEL;
@@ -33,13 +33,13 @@ static inline void sct_team_enter(const struct sct_region *region) {
 }
 
 /* Returns the activity to go back to. */
-static inline enum sct_activity sct_team_switch(enum sct_activity next) {
-  enum sct_activity previous = sct_member.activity;
+static inline enum sct_team_activity sct_team_switch(enum sct_team_activity next) {
+  enum sct_team_activity previous = sct_member.activity;
   if (!sct_member.region || next == previous) return previous;
   sct_member.activity = next;
   if (previous == SCT_FINISHED) sct_core->work_begin(sct_member.region, false);
-  enum sct_activity from = previous == SCT_FINISHED ? SCT_WORKING : previous;
-  enum sct_activity to = next == SCT_FINISHED ? SCT_WORKING : next;
+  enum sct_team_activity from = previous == SCT_FINISHED ? SCT_WORKING : previous;
+  enum sct_team_activity to = next == SCT_FINISHED ? SCT_WORKING : next;
   if (from != to) sct_core->enter((enum sct_thread_state)to);
   if (next == SCT_FINISHED) sct_core->work_end();
   return previous;

@@ -20,12 +20,13 @@ static uint64_t mean(uint64_t bytes, int blocks) {
 uint64_t sct_mean_block(int blocks, struct sct_counts counts, MPI_Datatype type) {
   MPI_Count elements = 0;
   for (int i = 0; i < blocks; i++) elements += count_at(counts, i);
-  return mean(sct_bytes(elements, type), blocks);
+  return mean(sct_bytes_of(elements, type), blocks);
 }
 
 uint64_t sct_mean_typed_block(int blocks, struct sct_counts counts, struct sct_types types) {
   uint64_t bytes = 0;
   for (int i = 0; i < blocks; i++)
-    bytes += sct_bytes(count_at(counts, i), types.c ? types.c[i] : PMPI_Type_f2c(types.fortran[i]));
+    bytes +=
+        sct_bytes_of(count_at(counts, i), types.c ? types.c[i] : PMPI_Type_f2c(types.fortran[i]));
   return mean(bytes, blocks);
 }

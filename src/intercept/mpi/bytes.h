@@ -6,18 +6,18 @@
 
 #include <stddef.h>
 
-static inline uint64_t sct_bytes(MPI_Count count, MPI_Datatype type) {
+static inline uint64_t sct_bytes_of(MPI_Count count, MPI_Datatype type) {
   return count > 0 ? (uint64_t)count * sct_type_size(type) : 0;
 }
 
 static inline uint64_t sct_bytes_with(int partner, MPI_Count count, MPI_Datatype type) {
-  return partner == MPI_PROC_NULL ? 0 : sct_bytes(count, type);
+  return partner == MPI_PROC_NULL ? 0 : sct_bytes_of(count, type);
 }
 
 static inline uint64_t sct_larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 static inline bool sct_is_root(int root, MPI_Comm comm) {
-  const struct sct_comm *known = sct_comm(comm);
+  const struct sct_known_comm *known = sct_known_comm(comm);
   return root == (known->inter ? MPI_ROOT : known->rank);
 }
 

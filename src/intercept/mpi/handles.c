@@ -35,7 +35,7 @@ static int forget_window(MPI_Win window, int key, void *value, void *cache) {
 
 static int forget_comm(MPI_Comm comm, int key, void *value, void *cache) {
   (void)key;
-  struct sct_comm *known = value;
+  struct sct_known_comm *known = value;
   forget(cache, SCT_HANDLE(comm));
   free(known->world_ranks);
   free(known);
@@ -92,8 +92,8 @@ static int sources_in(MPI_Comm comm, int rank) {
   return topology == MPI_CART ? 2 * count : count;
 }
 
-static struct sct_comm *describe(MPI_Comm comm) {
-  struct sct_comm *known = calloc(1, sizeof *known);
+static struct sct_known_comm *describe(MPI_Comm comm) {
+  struct sct_known_comm *known = calloc(1, sizeof *known);
   if (!known) return NULL;
   int inter = 0;
   PMPI_Comm_rank(comm, &known->rank);
@@ -110,10 +110,10 @@ static struct sct_comm *describe(MPI_Comm comm) {
   return known;
 }
 
-struct sct_comm *sct_learn_comm(MPI_Comm comm) {
+struct sct_known_comm *sct_learn_comm(MPI_Comm comm) {
   static int key = MPI_KEYVAL_INVALID;
-  static struct sct_comm unknown = {.reach = SCT_REACH_BEYOND};
-  struct sct_comm *known = NULL;
+  static struct sct_known_comm unknown = {.reach = SCT_REACH_BEYOND};
+  struct sct_known_comm *known = NULL;
   int found;
   sct_mpi_lock();
   if (key == MPI_KEYVAL_INVALID)

@@ -12,7 +12,7 @@
 /* Handles are integers in some MPIs and pointers in others. */
 #define SCT_HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
 
-struct sct_comm {
+struct sct_known_comm {
   int rank, size; /* in the local group */
   int partners;   /* the ranks that it can address: those of the remote group, if there is one */
   int peers;      /* of both groups */
@@ -33,7 +33,7 @@ struct sct_cache {
     _Atomic uint64_t handle;
     union sct_cached {
       uint64_t size;
-      struct sct_comm *comm;
+      struct sct_known_comm *comm;
     } value;
   } slots[1 << SCT_CACHE_BITS];
 };
@@ -49,7 +49,7 @@ static inline bool sct_cache_holds(const struct sct_cache_slot *slot, uint64_t h
 }
 
 uint64_t sct_learn_type(MPI_Datatype type);
-struct sct_comm *sct_learn_comm(MPI_Comm comm) __attribute__((returns_nonnull));
+struct sct_known_comm *sct_learn_comm(MPI_Comm comm) __attribute__((returns_nonnull));
 int sct_learn_window(MPI_Win window);
 
 static inline uint64_t sct_type_size(MPI_Datatype type) {
@@ -58,7 +58,7 @@ static inline uint64_t sct_type_size(MPI_Datatype type) {
 }
 
 /* Valid until the communicator is freed. It has no ranks if MPI or memory failed. */
-static inline struct sct_comm *sct_comm(MPI_Comm comm) {
+static inline struct sct_known_comm *sct_known_comm(MPI_Comm comm) {
   const struct sct_cache_slot *slot = sct_cache_slot(&sct_comm_cache, SCT_HANDLE(comm));
   return sct_cache_holds(slot, SCT_HANDLE(comm)) ? slot->value.comm : sct_learn_comm(comm);
 }

@@ -38,7 +38,8 @@ void sct_persistent_add(MPI_Request request, enum sct_persistent_kind kind, MPI_
                         int partner, int tag, uint64_t bytes) {
   struct sct_persistent *added = malloc(sizeof *added);
   if (!added) return;
-  *added = (struct sct_persistent){.kind = kind, .bytes = bytes, .peers = sct_comm(comm)->peers};
+  *added =
+      (struct sct_persistent){.kind = kind, .bytes = bytes, .peers = sct_known_comm(comm)->peers};
   if (sct_ideal_on && kind != SCT_COLLECTIVE)
     added->envelope = kind == SCT_RECEIVE ? sct_envelope_from(comm, partner, tag)
                                           : sct_envelope_to(comm, partner, tag);

@@ -48,7 +48,7 @@ function emit(binding, start, text) {
 }
 
 function peers() {
-  if ("comm" in taken) return "call.peers = sct_comm(comm)->peers"
+  if ("comm" in taken) return "call.peers = sct_known_comm(comm)->peers"
   if ("win" in taken) return "call.peers = sct_window_size(win)"
   if ("file" in taken) return "call.peers = sct_file_size(file)"
   return ""

@@ -37,7 +37,7 @@ void *sct_ideal_alloc(size_t size) {
   return memory;
 }
 
-double sct_clock(void) { return sct_following() ? sct_core->ideal_now() : 0; }
+double sct_ideal_time(void) { return sct_following() ? sct_core->ideal_now() : 0; }
 
 void sct_catch_up(double clock) {
   double now = sct_core->ideal_now();
@@ -84,8 +84,8 @@ void sct_ideal_prepare(void) {
   PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish, &key, NULL);
   PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
   PMPI_Comm_free_keyval(&key);
-  sct_comm(MPI_COMM_WORLD)->reach = SCT_REACH_WORLD;
-  sct_comm(MPI_COMM_WORLD)->lineage = 1;
+  sct_known_comm(MPI_COMM_WORLD)->reach = SCT_REACH_WORLD;
+  sct_known_comm(MPI_COMM_WORLD)->lineage = 1;
   sct_post_open();
 }
 

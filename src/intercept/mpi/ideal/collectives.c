@@ -45,12 +45,12 @@ void sct_collective_end(struct sct_parcel *parcel) {
 }
 
 void sct_ideal_collective(enum sct_flow flow, MPI_Comm comm, int root, MPI_Request request) {
-  const struct sct_comm *known = sct_followed_comm(comm);
+  const struct sct_known_comm *known = sct_followed_comm(comm);
   if (!known || known->peers == 1) return;
   int count = flow == SCT_NEIGHBOURS ? known->sources : 1;
   struct sct_parcel *parcel = sct_ideal_alloc(sizeof *parcel + (size_t)count * sizeof(double));
   if (!parcel) return;
-  parcel->note.clock = sct_keep_up() ? sct_clock() : 0;
+  parcel->note.clock = sct_keep_up() ? sct_ideal_time() : 0;
   parcel->request = MPI_REQUEST_NULL;
   parcel->count = count;
   for (int i = 0; i < count; i++) parcel->clocks[i] = 0;
@@ -73,7 +73,7 @@ struct companion {
 static struct sct_table companions;
 
 void sct_ideal_opened(MPI_Comm comm, struct sct_object object) {
-  const struct sct_comm *known = sct_followed_comm(comm);
+  const struct sct_known_comm *known = sct_followed_comm(comm);
   if (!known || known->inter) return;
   sct_ideal_collective(SCT_ALL_TO_ALL, comm, 0, MPI_REQUEST_NULL);
   MPI_Comm copy; /* by a split, since a duplicate would run the program's attribute callbacks */
@@ -81,7 +81,7 @@ void sct_ideal_opened(MPI_Comm comm, struct sct_object object) {
   struct companion *companion = sct_ideal_alloc(sizeof *companion);
   if (!companion) return;
   companion->comm = copy;
-  sct_comm(copy)->reach = SCT_REACH_WORLD;
+  sct_known_comm(copy)->reach = SCT_REACH_WORLD;
   sct_mpi_lock();
   sct_table_add(&companions, &companion->entry, object.handle, object.is_file);
   sct_mpi_unlock();

@@ -22,9 +22,9 @@ static bool all_in_world(MPI_Comm comm, bool remote, int ranks) {
   return true;
 }
 
-struct sct_comm *sct_followed_comm(MPI_Comm comm) {
+struct sct_known_comm *sct_followed_comm(MPI_Comm comm) {
   if (!comm || comm == MPI_COMM_NULL) return NULL;
-  struct sct_comm *known = sct_comm(comm);
+  struct sct_known_comm *known = sct_known_comm(comm);
   if (known->reach == SCT_REACH_UNKNOWN) {
     bool inside = all_in_world(comm, false, known->size) &&
                   (!known->inter || all_in_world(comm, true, known->partners));
@@ -35,7 +35,7 @@ struct sct_comm *sct_followed_comm(MPI_Comm comm) {
   return NULL;
 }
 
-static int destination_of(MPI_Comm comm, struct sct_comm *known, int to) {
+static int destination_of(MPI_Comm comm, struct sct_known_comm *known, int to) {
   if (comm == MPI_COMM_WORLD) return to;
   sct_mpi_lock();
   if (!known->world_ranks) known->world_ranks = calloc((size_t)known->partners, sizeof(int));
@@ -47,14 +47,14 @@ static int destination_of(MPI_Comm comm, struct sct_comm *known, int to) {
 }
 
 struct sct_envelope sct_envelope_to(MPI_Comm comm, int to, int tag) {
-  struct sct_comm *known = sct_followed_comm(comm);
+  struct sct_known_comm *known = sct_followed_comm(comm);
   if (!known || to < 0 || to >= known->partners) return (struct sct_envelope){0};
   return (struct sct_envelope){known, known->lineage, known->rank, tag,
                                destination_of(comm, known, to)};
 }
 
 struct sct_envelope sct_envelope_from(MPI_Comm comm, int from, int tag) {
-  const struct sct_comm *known = sct_followed_comm(comm);
+  const struct sct_known_comm *known = sct_followed_comm(comm);
   if (!known || from == MPI_PROC_NULL) return (struct sct_envelope){0};
   return (struct sct_envelope){
       .comm = known, .lineage = known->lineage, .source = from, .tag = tag};
@@ -63,12 +63,12 @@ struct sct_envelope sct_envelope_from(MPI_Comm comm, int from, int tag) {
 /* All ranks of a parent make its children in one order. The parts of a split share a lineage, but
  * no rank is in two of them. */
 void sct_ideal_derived(MPI_Comm parent, MPI_Comm comm) {
-  struct sct_comm *known = sct_followed_comm(parent);
+  struct sct_known_comm *known = sct_followed_comm(parent);
   if (!known) return;
   known->children++;
   sct_ideal_collective(SCT_ALL_TO_ALL, parent, 0, MPI_REQUEST_NULL);
   if (comm == MPI_COMM_NULL) return;
-  struct sct_comm *child = sct_comm(comm);
+  struct sct_known_comm *child = sct_known_comm(comm);
   child->reach = SCT_REACH_WORLD;
   child->lineage = sct_hash_pair(known->lineage, known->children);
 }
@@ -76,7 +76,7 @@ void sct_ideal_derived(MPI_Comm parent, MPI_Comm comm) {
 /* With no parent to count on, the ranks take a number above any that one of them has used. */
 void sct_ideal_joined(MPI_Comm comm) {
   static _Atomic uint64_t highest = 1;
-  struct sct_comm *known = sct_followed_comm(comm);
+  struct sct_known_comm *known = sct_followed_comm(comm);
   if (!known) return;
   uint64_t number = ++highest;
   /* Over an intercommunicator, each group gets only the other's result. */

@@ -51,7 +51,7 @@ void sct_ideal_collective(enum sct_flow flow, MPI_Comm comm, int root, MPI_Reque
 /* For a collective whose blocks all have one size. With no data, no rank waits for another. */
 static inline void sct_ideal_uniform(uint64_t bytes, enum sct_flow flow, MPI_Comm comm, int root,
                                      MPI_Request request) {
-  if (bytes || sct_comm(comm)->inter) sct_ideal_collective(flow, comm, root, request);
+  if (bytes || sct_known_comm(comm)->inter) sct_ideal_collective(flow, comm, root, request);
 }
 
 /* A new communicator, made by all ranks of `parent`, or by just its own ranks. */

@@ -13,7 +13,7 @@ bool sct_all_ranks_agree(void);
 
 /* clock.c. The first three are for any thread. */
 bool sct_following(void);
-double sct_clock(void);             /* 0 unless following */
+double sct_ideal_time(void);        /* 0 unless following */
 void *sct_ideal_alloc(size_t size); /* not zeroed; NULL loses the clock */
 void sct_catch_up(double clock);
 double sct_useful_time(void); /* the clock without its catching up */
@@ -52,12 +52,12 @@ void sct_post_discard(struct sct_parcel *parcel); /* frees it when MPI is done w
 
 /* comms.c, for any thread. */
 struct sct_envelope {
-  const struct sct_comm *comm; /* only to compare; NULL if there is no message to follow */
+  const struct sct_known_comm *comm; /* only to compare; NULL if there is no message to follow */
   uint64_t lineage;
   int source, tag;
   int destination; /* of a send, in MPI_COMM_WORLD */
 };
-struct sct_comm *sct_followed_comm(MPI_Comm comm); /* or NULL, on all of its ranks alike */
+struct sct_known_comm *sct_followed_comm(MPI_Comm comm); /* or NULL, on all of its ranks alike */
 struct sct_envelope sct_envelope_to(MPI_Comm comm, int to, int tag);
 struct sct_envelope sct_envelope_from(MPI_Comm comm, int from, int tag);
 

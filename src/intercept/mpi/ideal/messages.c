@@ -94,7 +94,7 @@ struct sct_ticket *sct_announce(const struct sct_envelope *envelope, bool synchr
   struct sct_note note = {
       .lineage = envelope->lineage, .source = envelope->source, .tag = envelope->tag};
   struct sct_ticket *ticket = sct_keep_up() && synchronous ? sct_ticket_new(&note.ticket) : NULL;
-  note.clock = sct_clock();
+  note.clock = sct_ideal_time();
   sct_post_send(envelope->destination, note);
   return ticket;
 }
@@ -151,7 +151,7 @@ static void arrive(struct sct_receive *receive, const MPI_Status *status, bool p
 
 static struct sct_receive posted_now(const struct sct_envelope *envelope) {
   return (struct sct_receive){
-      .envelope = *envelope, .order = ++receives_posted, .posted = sct_clock()};
+      .envelope = *envelope, .order = ++receives_posted, .posted = sct_ideal_time()};
 }
 
 /* A sender that is already waiting for this receive can have its answer at once. It cannot wait
@@ -162,7 +162,7 @@ static void answer_early(const struct sct_envelope *envelope) {
   struct lane *lane =
       sct_table_find(&lanes, envelope->lineage, sct_map_pair(envelope->source, envelope->tag));
   if (lane && TAILQ_EMPTY(&lane->receives) && !STAILQ_EMPTY(&lane->arrivals))
-    answer(&STAILQ_FIRST(&lane->arrivals)->note, sct_clock());
+    answer(&STAILQ_FIRST(&lane->arrivals)->note, sct_ideal_time());
 }
 
 struct sct_receive *sct_receive_post(const struct sct_envelope *envelope) {
