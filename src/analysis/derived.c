@@ -40,12 +40,8 @@ const char *sct_derived_label(size_t index) {
 
 double sct_event_sum(const struct sct_profile *profile, const sct_tallies *tallies,
                      const char *role) {
-  size_t length = strlen(role);
-  SCT_EACH (tally, *tallies) {
-    const char *name = profile->counters.at[tally->counter].name;
-    size_t whole = strlen(name);
-    if (whole >= length && strcasecmp(name + whole - length, role) == 0) return tally->sum;
-  }
+  SCT_EACH (tally, *tallies)
+    if (sct_event_has_role(profile->counters.at[tally->counter].name, role)) return tally->sum;
   return NAN;
 }
 

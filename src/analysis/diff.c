@@ -2,7 +2,6 @@
 
 #include "analysis/verdict.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -89,13 +88,6 @@ struct fact {
 };
 typedef SCT_ARRAY(struct fact) facts;
 
-static char *attribute_text(const struct sct_attribute *attribute) {
-  if (attribute->type == SCT_STRING) return sct_copy(attribute->text ? attribute->text : "");
-  if (attribute->type == SCT_INT || attribute->type == SCT_LONG)
-    return sct_format("%" PRId64, attribute->integer);
-  return sct_format("%.*g", attribute->type == SCT_FLOAT ? 7 : 15, attribute->real);
-}
-
 static void collect_facts(facts *all, const struct sct_profile *profile, enum sct_side side) {
   const struct sct_run *run = &profile->run;
   const char *const texts[][2] = {{"command", run->command},
@@ -108,7 +100,7 @@ static void collect_facts(facts *all, const struct sct_profile *profile, enum sc
     if (texts[i][1])
       *SCT_PUSH(*all) = (struct fact){true, texts[i][0], side, sct_copy(texts[i][1])};
   SCT_EACH (attribute, profile->attributes)
-    *SCT_PUSH(*all) = (struct fact){false, attribute->key, side, attribute_text(attribute)};
+    *SCT_PUSH(*all) = (struct fact){false, attribute->key, side, sct_attribute_text(attribute)};
 }
 
 static int order_keys(const struct fact *a, const struct fact *b) {
@@ -128,10 +120,11 @@ static void compare_fact(struct sct_diff *diff, const struct fact *same, size_t 
   char **values = difference.values;
   for (size_t i = 0; i < count; i++) {
     if (i && order_facts(&same[i - 1], &same[i]) == 0) continue;
-    char *earlier = values[same[i].side];
-    values[same[i].side] =
-        earlier ? sct_format("%s, %s", earlier, same[i].text) : sct_copy(same[i].text);
-    free(earlier);
+    char **value = &values[same[i].side];
+    if (*value)
+      sct_append(value, ", %s", same[i].text);
+    else
+      *value = sct_copy(same[i].text);
   }
   /* A fact of the run that one side did not record has not changed. */
   bool both = values[SCT_OLD] && values[SCT_NEW];

@@ -8,12 +8,6 @@
 /* Below these a factor is a loss worth naming, and above this a timer is uneven. */
 static const double good = 0.9, uneven = 1.1;
 
-/* Frees `sentence`. */
-static void append(char **text, char *sentence) {
-  sct_append(text, " %s", sentence);
-  free(sentence);
-}
-
 static const char *plural(int count) { return count == 1 ? "" : "s"; }
 
 static char *assumption(const struct sct_scaling *scaling, enum sct_scaling_kind kind) {
@@ -29,10 +23,10 @@ static char *speed(const struct sct_scaling *scaling) {
   char *text = sct_format("On %d CPU%s, %s%.80s%s takes %s.", last->cpus, plural(last->cpus), quote,
                           name, quote, sct_duration(last->time).text);
   if (last != first && !isnan(last->of[SCT_SPEEDUP]))
-    append(&text, sct_format("Against %s on %d CPU%s, that is a speed-up of %.2f, where %.4g would "
-                             "be ideal.",
-                             sct_duration(first->time).text, first->cpus, plural(first->cpus),
-                             last->of[SCT_SPEEDUP], last->ideal_speedup));
+    sct_append(&text,
+               " Against %s on %d CPU%s, that is a speed-up of %.2f, where %.4g would be ideal.",
+               sct_duration(first->time).text, first->cpus, plural(first->cpus),
+               last->of[SCT_SPEEDUP], last->ideal_speedup);
   return text;
 }
 
@@ -49,11 +43,12 @@ static const struct sct_scaling_line *lowest_leaf(const struct sct_scaling *scal
   return lowest;
 }
 
-static char *loss(const char *opening, const struct sct_scaling_line *line, size_t run) {
+static void name_loss(char **text, const char *opening, const struct sct_scaling_line *line,
+                      size_t run) {
   const char *label = line->label;
   bool acronym = isupper((unsigned char)label[1]) || (label[0] == 'O' && label[1] == 'p');
-  return sct_format("%s %c%s, at %s.", opening, acronym ? *label : tolower((unsigned char)*label),
-                    label + 1, sct_percent(line->values[run]).text);
+  sct_append(text, " %s %c%s, at %s.", opening, acronym ? *label : tolower((unsigned char)*label),
+             label + 1, sct_percent(line->values[run]).text);
 }
 
 static void name_losses(struct sct_scaling *scaling) {
@@ -61,24 +56,22 @@ static void name_losses(struct sct_scaling *scaling) {
   const struct sct_scaling_line *worst = lowest_leaf(scaling, NULL),
                                 *next = lowest_leaf(scaling, worst);
   if (worst && worst->values[last] < good)
-    append(&scaling->finding, loss("The largest loss is", worst, last));
+    name_loss(&scaling->finding, "The largest loss is", worst, last);
   else if (worst)
-    append(&scaling->finding, loss("No loss is large; the lowest factor is", worst, last));
-  if (next && next->values[last] < good) append(&scaling->finding, loss("Next comes", next, last));
+    name_loss(&scaling->finding, "No loss is large; the lowest factor is", worst, last);
+  if (next && next->values[last] < good) name_loss(&scaling->finding, "Next comes", next, last);
 }
 
 static void name_timers(struct sct_scaling *scaling) {
   const double notable = 0.02; /* of the run */
   const struct sct_scaling_limit *worst = scaling->limits.at;
   if (!scaling->limits.count || worst->share < notable) return;
-  append(&scaling->finding, sct_format("The timer that limits scaling most is '%.200s', with %s "
-                                       "lost.",
-                                       worst->name, sct_duration(worst->lost).text));
+  sct_append(&scaling->finding, " The timer that limits scaling most is '%.200s', with %s lost.",
+             worst->name, sct_duration(worst->lost).text);
   SCT_EACH (limit, scaling->limits) {
     if (limit->share < notable || limit->waiting || !(limit->imbalance > uneven)) continue;
-    append(&scaling->finding,
-           sct_format("Rank %d is the slowest in '%.200s', at %.2f times the mean.",
-                      limit->slowest_rank, limit->name, limit->imbalance));
+    sct_append(&scaling->finding, " Rank %d is the slowest in '%.200s', at %.2f times the mean.",
+               limit->slowest_rank, limit->name, limit->imbalance);
     return;
   }
 }

@@ -265,11 +265,6 @@ static int order_contexts(const void *left, const void *right) {
   return a->offset != b->offset ? SCT_ORDER(a->offset, b->offset) : strcmp(a->name, b->name);
 }
 
-static int order_processes(const void *left, const void *right) {
-  return SCT_ORDER(((const struct sct_process *)left)->rank,
-                   ((const struct sct_process *)right)->rank);
-}
-
 size_t sct_h5_read_ranks(struct sct_h5_input *file, struct sct_stored *stored) {
   struct reader reader = {file, stored,
                           .hosts = sct_h5_read_attribute(file, file->id, SCT_H5_HOSTS)};
@@ -289,7 +284,7 @@ size_t sct_h5_read_ranks(struct sct_h5_input *file, struct sct_stored *stored) {
   if (found.count) index_paths(&reader);
   SCT_EACH (context, found)
     if (!file->error) read_context(&reader, context->name);
-  SCT_SORT(stored->processes, order_processes);
+  sct_stored_sort(stored);
   SCT_EACH (process, stored->processes) sct_process_sort(process);
   sct_h5_names_free(&names);
   sct_map_free(&reader.processes);

@@ -105,11 +105,10 @@ static int newest_first(const void *left, const void *right) {
 static char *list_from(const struct jobs *jobs, size_t first) {
   char *text = sct_copy(jobs->list.at[first].description);
   for (size_t i = first + 1; i < jobs->list.count && i <= first + JOBS_LISTED; i++) {
-    char *longer = i < first + JOBS_LISTED
-                       ? sct_format("%s; %s", text, jobs->list.at[i].description)
-                       : sct_format("%s; and %zu more", text, jobs->list.count - i);
-    free(text);
-    text = longer;
+    if (i < first + JOBS_LISTED)
+      sct_append(&text, "; %s", jobs->list.at[i].description);
+    else
+      sct_append(&text, "; and %zu more", jobs->list.count - i);
   }
   return text;
 }

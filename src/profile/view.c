@@ -15,6 +15,13 @@ struct sct_view sct_stored_view(const struct sct_stored *stored) {
                            .source = (void *)stored};
 }
 
+static int order_processes(const void *left, const void *right) {
+  const struct sct_process *a = left, *b = right;
+  return SCT_ORDER(a->rank, b->rank);
+}
+
+void sct_stored_sort(struct sct_stored *stored) { SCT_SORT(stored->processes, order_processes); }
+
 void sct_stored_free(struct sct_stored *stored) {
   SCT_EACH (process, stored->processes) sct_process_free(process);
   free(stored->processes.at);

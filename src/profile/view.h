@@ -35,6 +35,8 @@ struct sct_stored {
 };
 
 struct sct_view sct_stored_view(const struct sct_stored *stored);
+/* Puts the processes in the order of their ranks. */
+void sct_stored_sort(struct sct_stored *stored);
 void sct_stored_free(struct sct_stored *stored);
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "writers/comparisons.h"
+#include "writers/json/parts.h"
 
 #include <math.h>
 
@@ -11,17 +12,6 @@ static void write_any_text(struct sct_json *json, const char *text) {
   char *repaired = sct_text_repair(text);
   sct_json_string(json, NULL, repaired ? repaired : text);
   free(repaired);
-}
-
-static void write_timer(struct sct_json *json, const struct sct_profile *timers, int timer) {
-  const struct sct_path *path = &timers->paths.at[timer];
-  int *chain = sct_path_chain(timers, timer);
-  sct_json_string(json, "context", timers->contexts.at[path->context].name);
-  sct_json_open(json, "path", '[');
-  for (int i = 0; i <= path->depth; i++)
-    sct_json_string(json, NULL, timers->paths.at[chain[i]].name);
-  sct_json_close(json, ']');
-  free(chain);
 }
 
 static void write_means(struct sct_json *json, const struct sct_sample sides[SCT_SIDES]) {
@@ -46,7 +36,7 @@ static void write_changes(struct sct_json *json, const char *key, const struct s
   sct_json_open(json, key, '[');
   SCT_EACH (change, *changes) {
     sct_json_open(json, NULL, '{');
-    write_timer(json, &diff->match.timers, change->timer);
+    sct_json_path(json, &diff->match.timers, change->timer);
     write_times(json, change);
     sct_json_boolean(json, "fails", sct_change_fails(change));
     sct_json_close(json, '}');
@@ -59,7 +49,7 @@ static void write_calls(struct sct_json *json, const struct sct_diff *diff) {
   SCT_EACH (change, diff->changes) {
     if (!sct_calls_changed(change)) continue;
     sct_json_open(json, NULL, '{');
-    write_timer(json, &diff->match.timers, change->timer);
+    sct_json_path(json, &diff->match.timers, change->timer);
     write_means(json, change->calls);
     sct_json_close(json, '}');
   }

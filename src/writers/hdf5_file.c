@@ -90,10 +90,7 @@ char *sct_h5_pad(const char *const *texts, size_t count, size_t width) {
 char *sct_h5_free_name(hid_t parent, const char *name, const char *suffix) {
   char *free_name = sct_copy(*name && strcmp(name, ".") != 0 ? name : "_");
   for (char *slash = free_name; (slash = strchr(slash, '/'));) *slash = '_';
-  for (; H5Lexists(parent, free_name, H5P_DEFAULT) > 0; suffix = "_") {
-    char *longer = sct_format("%s%s", free_name, suffix);
-    free(free_name);
-    free_name = longer;
-  }
+  for (; H5Lexists(parent, free_name, H5P_DEFAULT) > 0; suffix = "_")
+    sct_append(&free_name, "%s", suffix);
   return free_name;
 }

@@ -8,12 +8,6 @@ static const char *const scalability_columns[SCT_SCALABILITIES] = {
     [SCT_SPEEDUP] = "speedup",         [SCT_GLOBAL] = "global", [SCT_COMPUTATION] = "computation",
     [SCT_INSTRUCTION] = "instruction", [SCT_IPC] = "ipc",       [SCT_FREQUENCY] = "frequency"};
 
-/* Serialisation and transfer belong to MPI, but have no counterpart to be told from. */
-static const char *factor_column(int factor) {
-  const struct sct_factor_name *name = &sct_factor_names[factor];
-  return factor == SCT_SERIALISATION || factor == SCT_TRANSFER ? name->key : name->column;
-}
-
 static void write_numbers(FILE *out, const double *numbers, int count) {
   for (int i = 0; i < count; i++) {
     fputc(',', out);
@@ -24,7 +18,7 @@ static void write_numbers(FILE *out, const double *numbers, int count) {
 void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
   fputs("cpus,ranks,threads,time", out);
   for (int i = 0; i < SCT_SCALABILITIES; i++) fprintf(out, ",%s", scalability_columns[i]);
-  for (int i = 0; i < SCT_FACTORS; i++) fprintf(out, ",%s", factor_column(i));
+  for (int i = 0; i < SCT_FACTORS; i++) fprintf(out, ",%s", sct_factor_names[i].column);
   fputs(",scaling,timer,file\n", out);
   SCT_EACH (run, scaling->runs) {
     fprintf(out, "%d,%d,%d", run->cpus, run->profile->run.ranks, run->profile->run.threads);

@@ -112,11 +112,6 @@ static void read_process(struct sct_input *input, const json_t *object, void *in
   EACH_ITEM (item, "operations", JSON_OBJECT) read_operation(input, item, process);
 }
 
-static int order_processes(const void *left, const void *right) {
-  return SCT_ORDER(((const struct sct_process *)left)->rank,
-                   ((const struct sct_process *)right)->rank);
-}
-
 /* Writers size their arrays by the profile, so it must cover every process. */
 static void cover(struct sct_profile *profile, struct sct_process *process) {
   if (process->threads < process->team) process->threads = process->team;
@@ -132,7 +127,7 @@ void sct_input_ranks(struct sct_input *input) {
   struct index index = {.contexts = stored->profile.contexts.count};
   sct_input_each(input, "processes", read_process, &index);
   sct_input_each(input, "rows", read_row, &index);
-  SCT_SORT(stored->processes, order_processes);
+  sct_stored_sort(stored);
   SCT_EACH (process, stored->processes) {
     if (input->error) break;
     if (stored->profile.contexts.count) join(&index, process, 0, process->rank);
