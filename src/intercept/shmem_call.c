@@ -12,6 +12,12 @@
 /* Its name from Open MPI 3 to 5. */
 #define LIBRARY "liboshmem.so.40"
 
+/* liboshmem finds the end of the program's data by this symbol, and with another object's it can
+ * crash in shmem_init. A program exports it only if a library on its link line refers to it, and
+ * the linker may have dropped liboshmem from there. */
+extern char _end[] SCT_EXPORT;
+__attribute__((used)) static const char *const end_of_data = _end;
+
 int sct_shmem_pes;
 static pid_t owner; /* the process that is to report as it exits, or 0 */
 

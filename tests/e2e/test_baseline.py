@@ -150,6 +150,8 @@ class ShmemFindings(Findings, harness.Case):
         )
         program = build(source, libs=("-lsct-intercept", "-lsct"))
         self.assertNotIn("liboshmem", self.call("ldd", program).stdout)
+        # Without it, shmem_init crashes only now and then.
+        self.assertIn("_end", self.call("nm", "-D", "--defined-only", program).stdout.split())
         self.assertIn("shmem_barrier_all", self.sct("run", program, ranks=2).stderr)
 
 
