@@ -18,6 +18,8 @@ E2E_TESTS =
 BENCHMARKS =
 
 include src/library.mk
+include src/counters/counters.mk
+include src/reduce/reduce.mk
 include src/fortran/fortran.mk
 include src/nosct/nosct.mk
 include src/cli/cli.mk

@@ -55,14 +55,6 @@ AC_DEFUN([SCT_LIBRARY], [
   AC_MSG_RESULT([$have_$1])
 ])
 
-AC_DEFUN([SCT_PAPI], [
-  SCT_OPTIONAL([papi], [event counters through PAPI],
-    [SCT_LIBRARY([papi], [PAPI], [papi.h], [PAPI_library_init(PAPI_VER_CURRENT);])])
-  test "$have_papi" = yes || PAPI_CFLAGS= PAPI_LIBS=
-  SCT_DEFINE_FLAG([SCT_EVENTS_BY_DEFAULT], [test "$enable_papi" = yes],
-    [Whether the default events are recorded unasked.])
-])
-
 AC_DEFUN([SCT_HDF5], [
   SCT_OPTIONAL([hdf5], [HDF5 files], [
     SCT_LIBRARY([hdf5], [HDF5], [hdf5.h], [H5open();])

@@ -1,12 +1,13 @@
 # The model is all that libsct shares with the sct command: it needs no MPI and no clock.
 noinst_LTLIBRARIES += src/libmodel.la
-src_libmodel_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(PAPI_CFLAGS)
-src_libmodel_la_LIBADD = $(HDF5_LIBS) $(PAPI_LIBS)
+src_libmodel_la_CPPFLAGS = $(AM_CPPFLAGS)
+src_libmodel_la_LIBADD =
 src_libmodel_la_SOURCES = \
   src/base/background.c src/base/background.h \
   src/base/csv.c src/base/csv.h \
   src/base/diagnostics.c src/base/diagnostics.h \
   src/base/file.c src/base/file.h \
+  src/base/guard.c src/base/guard.h \
   src/base/json.c src/base/json.h \
   src/base/machine.c src/base/machine.h \
   src/base/map.c src/base/map.h \
@@ -14,8 +15,6 @@ src_libmodel_la_SOURCES = \
   src/base/names.c src/base/names.h \
   src/base/stable.c src/base/stable.h \
   src/base/text.c src/base/text.h \
-  src/counters/event_names.c \
-  src/counters/events.h \
   src/profile/codec.c src/profile/codec.h \
   src/profile/fields.c src/profile/fields.h \
   src/profile/lines.c src/profile/lines.h \
@@ -40,12 +39,6 @@ src_libmodel_la_SOURCES = \
   src/writers/json/profile.c \
   src/writers/json/ranks.c \
   src/writers/writer.c src/writers/writer.h
-
-if WITH_PAPI
-src_libmodel_la_SOURCES += src/counters/kernel_events.c src/counters/kernel_events.h src/counters/papi.c
-else
-src_libmodel_la_SOURCES += src/counters/papi_none.c
-endif
 
 # The core is a library of its own, so that unit tests can reach its hidden names.
 noinst_LTLIBRARIES += src/libcore.la
@@ -74,10 +67,6 @@ src_libcore_la_SOURCES = \
   src/core/values.c \
   src/hooks.h \
   src/outputs.h \
-  src/reduce/comm.h \
-  src/reduce/gather.c src/reduce/gather.h \
-  src/reduce/place.c src/reduce/place.h \
-  src/reduce/watchdog.c src/reduce/watchdog.h \
   src/reporter.h \
   src/round.h \
   src/sct_hooks.c \
@@ -87,12 +76,6 @@ src_libcore_la_SOURCES = \
   src/sct_session.c \
   src/session.h \
   src/settings/settings.c src/settings/settings.h
-
-if WITH_MPI
-src_libcore_la_SOURCES += src/reduce/comm_mpi.c
-else
-src_libcore_la_SOURCES += src/reduce/comm_none.c
-endif
 
 # It is never unloaded, since threads call it as they end.
 lib_LTLIBRARIES += src/libsct.la

@@ -2,6 +2,7 @@
 #include "reporter.h"
 
 #include "base/diagnostics.h"
+#include "base/guard.h"
 #include "base/text.h"
 #include "core/registry.h"
 #include "reduce/place.h"
@@ -9,7 +10,6 @@
 #include "round.h"
 #include "session.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -195,8 +195,9 @@ static void report_wider_contexts(const struct request *request, int world_rank)
 }
 
 static void report(struct request request) {
+  SCT_GUARD;
   if (!sct_checked_life("sct_report") || !sct_session_begin()) return;
-  int callers_errno = errno, world_rank = 0, world_size = 1;
+  int world_rank = 0, world_size = 1;
   pthread_mutex_lock(&report_lock);
   locale_t callers_locale = sct_use_plain_locale();
   if (!sct_session_forked()) sct_job_place(&world_rank, &world_size);
@@ -207,7 +208,6 @@ static void report(struct request request) {
   report_wider_contexts(&request, world_rank);
   uselocale(callers_locale);
   pthread_mutex_unlock(&report_lock);
-  errno = callers_errno;
 }
 
 void sct_report(int proc_choice, int thread_choice, int sp_merging) {

@@ -1,10 +1,13 @@
 #include "base/background.h"
 
+#include "base/guard.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <time.h>
 
 bool sct_start_background(pthread_t *thread, void *(*work)(void *), void *argument) {
+  SCT_GUARD; /* a thread inherits the traps of the one that starts it */
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);

@@ -55,6 +55,7 @@ static const struct variable {
     {"SCT_THREAD_CHOICE", parse_id, choices, FIELD(thread_choice)},
     {"SCT_SP_MERGING", parse_word, mergings, FIELD(sp_merging)},
     {"SCT_BASELINE", parse_text, NULL, FIELD(baseline)},
+    {"SCT_REPORT_TIMEOUT", parse_seconds, NULL, FIELD(report_timeout)},
     {"SCT_CALLSTATS", parse_word, callstats, FIELD(callstats)},
     {"SCT_NESTEDTIMERS", parse_word, nestings, FIELD(nested)},
     {"SCT_EVENTCOUNTERS", parse_word, events, FIELD(eventcounters)},
@@ -177,6 +178,7 @@ void sct_settings_read(struct sct_settings *settings, char *const *environment) 
                                     .clock = SCT_CLOCK_AUTO,
                                     .enable = true,
                                     .strict = SCT_STRICT_BY_DEFAULT,
+                                    .report_timeout = 600,
                                     .snapshot_interval = 60};
   /* SCT_STRICT comes first, as it decides what a wrong value of the others does. */
   for (int pass = 0; pass < 2; pass++) {

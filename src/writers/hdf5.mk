@@ -1,3 +1,6 @@
+src_libmodel_la_CPPFLAGS += $(HDF5_CFLAGS)
+src_libmodel_la_LIBADD += $(HDF5_LIBS)
+
 if WITH_HDF5
 src_libmodel_la_SOURCES += \
   src/writers/hdf5.c \

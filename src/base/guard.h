@@ -1,0 +1,24 @@
+/* Keeps the program's floating-point state and errno out of libsct's reach.
+ *
+ * Off the hot path libsct compares NaNs and divides by zero, which would trap in a program built
+ * with -ffpe-trap, and would leave flags that Fortran's STOP reports. */
+#ifndef SCT_BASE_GUARD_H
+#define SCT_BASE_GUARD_H
+
+#include <fenv.h>
+
+struct sct_guard {
+  fenv_t floating_point;
+  int error_number;
+};
+
+struct sct_guard sct_guard_enter(void);
+void sct_guard_leave(const struct sct_guard *guard);
+
+/* The first statement of a way into libsct. Until the block ends no exception traps and rounding
+ * is to nearest; the program then has its traps, flags, rounding and errno back. */
+#define SCT_GUARD                                                                                  \
+  __attribute__((cleanup(sct_guard_leave), unused)) const struct sct_guard guard_ =                \
+      sct_guard_enter()
+
+#endif
