@@ -28,6 +28,8 @@ src_libmodel_la_SOURCES = \
   src/reduce/ranks.c src/reduce/ranks.h \
   src/reduce/threads.c src/reduce/threads.h \
   src/reduce/usage.c \
+  src/settings/duration.c src/settings/duration.h \
+  src/settings/settings.c src/settings/settings.h \
   src/settings/spelling.c src/settings/spelling.h \
   src/writers/classic/classic.h \
   src/writers/classic/reductions.c \
@@ -74,8 +76,7 @@ src_libcore_la_SOURCES = \
   src/sct_reporter.c \
   src/sct_round.c \
   src/sct_session.c \
-  src/session.h \
-  src/settings/settings.c src/settings/settings.h
+  src/session.h
 
 # It is never unloaded, since threads call it as they end.
 lib_LTLIBRARIES += src/libsct.la

@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "settings/duration.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
@@ -42,6 +44,14 @@ double sct_number_option(const char *option, const char *text, const char *unit,
     sct_fail("%s takes a number from %.10g to %.10g, with a point for decimals, not '%s'", option,
              least, most, text);
   return number;
+}
+
+double sct_seconds_option(const char *option, const char *text, double least, double most) {
+  double seconds = sct_parse_duration(sct_span_of(text));
+  if (seconds < least || seconds > most)
+    sct_fail("%s takes a number of seconds from %.10g to %.10g, such as 5 or '2 min', not '%s'",
+             option, least, most, text);
+  return seconds;
 }
 
 int sct_word_option(const char *option, const char *text, const char *const *words) {

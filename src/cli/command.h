@@ -26,6 +26,9 @@ int sct_next_option(int argc, char **argv, const char *letters, const struct opt
 double sct_number_option(const char *option, const char *text, const char *unit, double least,
                          double most);
 
+/* The same for a length of time, as the settings take it. */
+double sct_seconds_option(const char *option, const char *text, double least, double most);
+
 /* The index of `text` among the NULL-terminated `words`, in any letter case; fails otherwise. */
 int sct_word_option(const char *option, const char *text, const char *const *words);
 

@@ -5,6 +5,7 @@
 #include "cli/executable.h"
 #include "cli/locate.h"
 #include "intercept/run_protocol.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -79,7 +80,7 @@ static void choose_events(const char *list, bool first) {
   if (first) unsetenv("SCT_EVENT_LIST");
   append("SCT_EVENT_LIST", ",", list);
   const char *counting = getenv("SCT_EVENTCOUNTERS");
-  if (counting && (strcmp(counting, "0") == 0 || strcasestr(counting, "WITHOUT")))
+  if (counting && sct_setting_word("SCT_EVENTCOUNTERS", counting) == 0)
     unsetenv("SCT_EVENTCOUNTERS");
 }
 

@@ -35,7 +35,7 @@ static struct watch read_options(int argc, char **argv) {
   struct watch watch = {.once = !sct_terminal_can_redraw()};
   for (int option; (option = sct_next_option(argc, argv, "n:", options, usage)) != -1;) {
     if (option == 'j') watch.wanted = optarg;
-    if (option == 'n') watch.interval = sct_number_option("--interval", optarg, "s", 0.1, 86400);
+    if (option == 'n') watch.interval = sct_seconds_option("--interval", optarg, 0.1, 86400);
     if (option == '1') watch.once = true;
   }
   if (argc - optind != 1) sct_fail("name one folder of snapshots; see 'sct watch --help'");

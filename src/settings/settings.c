@@ -3,11 +3,11 @@
 #include "settings/settings.h"
 
 #include "base/diagnostics.h"
-#include "base/text.h"
 #include "clock/clock.h"
-#include "settings/spelling.h"
+#include "settings/duration.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 struct word {
@@ -17,7 +17,9 @@ struct word {
 
 /* clang-format off */
 #define ON_OR_OFF {"0", 0}, {"1", 1}, {"off", 0}, {"on", 1}, {"no", 0}, {"yes", 1}, \
-                  {"false", 0}, {"true", 1}, {".false.", 0}, {".true.", 1}
+                  {"false", 0}, {"true", 1}, {".false.", 0}, {".true.", 1}, \
+                  {"n", 0}, {"y", 1}, {"f", 0}, {"t", 1}, {".f.", 0}, {".t.", 1}, \
+                  {"disable", 0}, {"enable", 1}, {"disabled", 0}, {"enabled", 1}
 
 static const struct word
     outputs[] = {{"stdout", SCT_OUT_STDOUT}, {"stderr", SCT_OUT_STDERR}, {"file", SCT_OUT_FILE},
@@ -98,9 +100,23 @@ static void parse_word(const struct variable *variable, struct sct_span value, v
   const struct word *word = nearest(variable->words, value, &exact);
   if (exact)
     *(int *)field = word->value;
+  else if (sct_word_distance(value, word->text) >= (int)value.length) /* no letter in common */
+    sct_misuse("%s=%.*s is not understood, so the default is used; choose a value such as %s or %s",
+               variable->name, shown(value), value.at, variable->words[0].text,
+               variable->words[1].text);
   else
     sct_misuse("%s=%.*s is not understood, so the default is used; did you mean %s?",
                variable->name, shown(value), value.at, word->text);
+}
+
+int sct_setting_word(const char *name, const char *value) {
+  for (size_t i = 0; i < SCT_LENGTH(variables); i++) {
+    if (strcmp(variables[i].name, name) != 0) continue;
+    bool exact;
+    const struct word *word = nearest(variables[i].words, sct_unquoted(sct_span_of(value)), &exact);
+    if (exact) return word->value;
+  }
+  return SCT_UNSET;
 }
 
 static void parse_id(const struct variable *variable, struct sct_span value, void *field) {
@@ -134,21 +150,12 @@ static void parse_text(const struct variable *variable, struct sct_span value, v
 }
 
 static void parse_seconds(const struct variable *variable, struct sct_span value, void *field) {
-  char text[40], *end;
-  snprintf(text, sizeof text, "%.*s", (int)value.length, value.at);
-  /* "0,5" is a decimal comma, but "1,000" could be either. */
-  char *comma = strchr(text, ',');
-  if (comma && (*text == '0' || strspn(comma + 1, "0123456789") != 3)) *comma = '.';
-  locale_t before = sct_use_plain_locale();
-  double seconds = strtod(text, &end);
-  uselocale(before);
-  end += strspn(end, " ");
-  end += *end == 's';
-  if (!*end && value.length < sizeof text && seconds >= 0.001 && seconds <= 1e7)
+  double seconds = sct_parse_duration(value);
+  if (seconds >= 0.001 && seconds <= 1e7)
     *(double *)field = seconds;
   else
-    sct_misuse("%s=%.*s is not a number of seconds from 0.001 to 10000000, such as 60 or 0.5, so "
-               "the default is used",
+    sct_misuse("%s=%.*s is not a number of seconds from 0.001 to 10000000, such as 60, 0.5 or "
+               "'2 min', so the default is used",
                variable->name, shown(value), value.at);
 }
 

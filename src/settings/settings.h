@@ -39,6 +39,10 @@ struct sct_settings {
  * and of unknown SCT_* names. Does not allocate. */
 void sct_settings_read(struct sct_settings *settings, char *const *environment);
 
+/* What `value` means to the variable `name`, which must be one that takes words. SCT_UNSET, without
+ * a warning, if it means nothing. */
+int sct_setting_word(const char *name, const char *value);
+
 /* The name of each variable, then NULL. */
 const char *sct_setting_name(size_t index);
 

@@ -104,6 +104,11 @@ class WithoutMpi(Run):
         events, ideal, preload = done.stdout.splitlines()
         self.assertEqual((events, ideal, preload.split(":")[0]), ("A,B", "1", "libm.so.6"))
 
+    def test_events_override_every_way_of_saying_off(self):
+        asked = ("run", "-e", "A", plain(), "getenv", "SCT_EVENTCOUNTERS")
+        for given, meant in (("0", "1"), ("off", "1"), (" 'No' ", "1"), ("2", "2")):
+            self.assertEqual(self.sct(*asked, SCT_EVENTCOUNTERS=given).stdout, f"{meant}\n")
+
     def test_switched_off(self):
         done = self.sct("run", plain(), "echo", "ran", SCT_ENABLE=0)
         self.assertEqual((done.stdout, done.stderr), ("ran\n", ""))

@@ -2,7 +2,7 @@
 FUZZ_SECONDS = 60
 FUZZ_PARSERS = settings snapshot json baseline
 
-tests/fuzz/parsers: tests/fuzz/parsers.c src/settings/settings.c $(MODEL_FILES) \
+tests/fuzz/parsers: tests/fuzz/parsers.c $(MODEL_FILES) \
   $(src_libcli_la_SOURCES) $(nodist_src_libcli_la_SOURCES)
 	$(AM_V_GEN)$(MKDIR_P) tests/fuzz && \
 	clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Isrc \

@@ -3,6 +3,7 @@
 #include "clock/clock.h"
 #include "counters/events.h"
 #include "scripted.h"
+#include "settings/duration.h"
 
 static struct sct_settings settings;
 
@@ -37,6 +38,34 @@ START_TEST(as_people_type_them) {
   assert_quiet();
 }
 
+START_TEST(switches_in_one_letter) {
+  READ("SCT_CALLSTATS=y", "SCT_NESTEDTIMERS=T", "SCT_ENABLE=.F.", "SCT_EVENTCOUNTERS=n");
+  ck_assert(settings.callstats && settings.nested && !settings.enable && !settings.eventcounters);
+  assert_quiet();
+}
+
+START_TEST(durations) {
+  static const struct {
+    const char *text;
+    double seconds;
+  } cases[] = {
+      {"10S", 10},         {"10 sec", 10},   {"2 min", 120},     {"1h", 3600},  {"500ms", 0.5},
+      {"1,5 Minutes", 90}, {"1h 30m", 5400}, {"01:02:03", 3723}, {"1e2", 100},  {"", -1},
+      {"sec", -1},         {"1:30", -1},     {"1h30", -1},       {"1 000", -1}, {"5 mon", -1},
+      {"nan", -1},         {"1h -5m", -1},   {"1:2:3:", -1}};
+  for (size_t i = 0; i < SCT_LENGTH(cases); i++)
+    assert_near(sct_parse_duration(sct_span_of(cases[i].text)), cases[i].seconds);
+  READ("SCT_SNAPSHOT_INTERVAL=1ms", "SCT_REPORT_TIMEOUT='2 MIN'");
+  assert_near(settings.snapshot_interval, 0.001);
+  assert_near(settings.report_timeout, 120);
+  assert_quiet();
+}
+
+START_TEST(a_value_that_resembles_no_word_gets_no_guess) {
+  READ("SCT_CALLSTATS=7");
+  assert_warned("choose a value such as 0 or 1");
+}
+
 START_TEST(a_file_name_alone_asks_for_the_file) {
   READ("SCT_FILENAME=out.txt");
   ck_assert_int_eq(settings.outputs, 1 << SCT_OUT_FILE);
@@ -69,6 +98,9 @@ void add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, script_begin, script_end);
   tcase_add_test(tests, defaults);
   tcase_add_test(tests, as_people_type_them);
+  tcase_add_test(tests, switches_in_one_letter);
+  tcase_add_test(tests, durations);
+  tcase_add_test(tests, a_value_that_resembles_no_word_gets_no_guess);
   tcase_add_test(tests, a_file_name_alone_asks_for_the_file);
   tcase_add_test(tests, mistakes_leave_the_default_and_suggest_a_word);
   tcase_add_test(tests, event_lists);
