@@ -2,6 +2,7 @@
 
 #include "analysis/baseline.h"
 #include "base/diagnostics.h"
+#include "base/file.h"
 #include "session.h"
 #include "writers/writer.h"
 
@@ -14,7 +15,7 @@ struct delivery {
   const struct sct_destination *to;
   struct sct_baseline *baseline;
   bool failed, text_shown;
-  char path[SCT_SETTING_BYTES + 64];
+  char path[SCT_SETTING_BYTES + 96];
 };
 
 static void to_stream(struct delivery *delivery, const char *format, FILE *out) {
@@ -33,13 +34,15 @@ static void to_file(struct delivery *delivery, const struct sct_writer *writer, 
 
 static const char *file_name(struct delivery *delivery, const struct sct_writer *writer,
                              bool alone) {
-  const char *given = delivery->to->settings->filename, *name = *given ? given : "sct-timings";
-  const char *given_extension = sct_writer_for_file(name) ? strrchr(name, '.') : strchr(name, '\0');
+  const char *given = delivery->to->settings->filename;
+  const char *in_folder = *given ? sct_file_in_folder(given) : SCT_DEFAULT_NAME;
+  const char *given_extension =
+      !*in_folder && sct_writer_for_file(given) ? strrchr(given, '.') : strchr(given, '\0');
   /* Text is appended, so the processes of one job can share its file. */
   bool shared = writer->write == sct_write_classic && !sct_session_forked();
-  snprintf(delivery->path, sizeof delivery->path, "%.*s%s%s", (int)(given_extension - name), name,
-           shared ? "" : delivery->to->suffix,
-           *given && alone ? given_extension : writer->extension);
+  snprintf(delivery->path, sizeof delivery->path, "%.*s%s%s%s", (int)(given_extension - given),
+           given, in_folder, shared ? "" : delivery->to->suffix,
+           !*in_folder && alone ? given_extension : writer->extension);
   return delivery->path;
 }
 

@@ -5,12 +5,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+enum { DRAFT_BYTES = PATH_MAX + 64 };
 
 struct filling {
   sct_file_filler *fill;
@@ -71,48 +74,139 @@ static int set_aside(const char *path) {
   }
 }
 
-static int publish(const char *draft, const char *path, enum sct_file_mode mode) {
-  while (mode == SCT_FILE_KEEP) {
+static int publish(const char *draft, const char *path) {
+  do {
     int error = set_aside(path);
     if (error) return error;
     /* Unlike rename, link fails if another writer took the name in between. */
     if (link(draft, path) == 0) return 0;
-    if (errno != EEXIST) break;
-  }
+  } while (errno == EEXIST);
   return rename(draft, path) == 0 ? 0 : errno;
 }
 
-static int write_whole(const char *path, enum sct_file_mode mode, sct_file_filler *fill,
-                       void *data) {
+/* Makes a new file beside `path`, and gives its descriptor or -1. */
+static int open_draft(const char *path, char draft[DRAFT_BYTES]) {
   static atomic_uint drafts;
-  char draft[PATH_MAX + 64];
-  FILE *out;
+  int file;
   do {
-    snprintf(draft, sizeof draft, "%s.%ld-%u.part", path, (long)getpid(), drafts++);
-    out = fopen(draft, "wxe");
-  } while (!out && errno == EEXIST);
-  if (!out) return errno;
+    snprintf(draft, DRAFT_BYTES, "%s.%ld-%u.part", path, (long)getpid(), drafts++);
+    file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  } while (file < 0 && errno == EEXIST);
+  return file;
+}
+
+static int write_whole(const char *path, sct_file_filler *fill, void *data) {
+  char draft[DRAFT_BYTES];
+  int file = open_draft(path, draft);
+  if (file < 0) return errno;
+  FILE *out = fdopen(file, "w");
   int error = fill_and_close(out, draft, fill, data);
-  if (!error) error = publish(draft, path, mode);
+  if (!out) close(file);
+  if (!error) error = publish(draft, path);
   unlink(draft);
   return error;
 }
 
-static bool is_device(const char *path) {
-  /* These may lead to a regular file, which belongs to whoever redirected the stream. */
+/* These may lead to a regular file, which belongs to whoever redirected the stream. */
+static bool names_stream(const char *path) {
   static const char *const streams[] = {"/dev/std", "/dev/fd/", "/proc/"};
   for (size_t i = 0; i < SCT_LENGTH(streams); i++)
     if (strncmp(path, streams[i], strlen(streams[i])) == 0) return true;
+  return false;
+}
+
+static bool is_device(const char *path) {
   struct stat status;
-  return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+  return names_stream(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+/* Not realpath, which fails if the last link leads to a file that is still to be made. */
+static int follow_links(const char *path, char target[PATH_MAX]) {
+  if (snprintf(target, PATH_MAX, "%s", path) >= PATH_MAX) return ENAMETOOLONG;
+  /* The kernel refuses loops, and links that a stranger has left in a folder such as /tmp. */
+  while (!names_stream(target)) {
+    if (access(target, F_OK) != 0 && errno != ENOENT) return errno;
+    char link[PATH_MAX];
+    ssize_t length = readlink(target, link, sizeof link);
+    if (length <= 0) break;
+    char *name = *link == '/' ? target : basename(target);
+    if (name - target + length >= PATH_MAX) return ENAMETOOLONG;
+    *(char *)mempcpy(name, link, (size_t)length) = '\0';
+  }
+  return 0;
+}
+
+/* A plain open would wait for ever on a FIFO that nobody reads. A reader that was started together
+ * with us gets a second to arrive. */
+static FILE *open_device(const char *path) {
+  enum { ATTEMPTS = 20, PAUSE_MS = 50 };
+  int file, attempt = 0;
+  while ((file = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) < 0) {
+    if (errno != ENXIO || ++attempt == ATTEMPTS) return NULL;
+    poll(NULL, 0, PAUSE_MS);
+  }
+  fcntl(file, F_SETFL, O_APPEND); /* from here on, a slow reader is waited for */
+  FILE *out = fdopen(file, "a");
+  if (!out) close(file);
+  return out;
+}
+
+static int write_file(const char *path, enum sct_file_mode mode, sct_file_filler *fill,
+                      void *data) {
+  char target[PATH_MAX];
+  int error = follow_links(path, target);
+  if (error) return error;
+  if (is_device(target)) return fill_and_close(open_device(target), target, fill, data);
+  return mode == SCT_FILE_APPEND ? append(target, fill, data) : write_whole(target, fill, data);
 }
 
 bool sct_file_write(const char *path, enum sct_file_mode mode, sct_file_filler *fill, void *data) {
-  errno = strlen(path) >= PATH_MAX  ? ENAMETOOLONG
-          : is_device(path)         ? fill_and_close(fopen(path, "ae"), path, fill, data)
-          : mode == SCT_FILE_APPEND ? append(path, fill, data)
-                                    : write_whole(path, mode, fill, data);
+  errno = write_file(path, mode, fill, data);
   return errno == 0;
+}
+
+static int write_all(int file, const char *bytes, size_t size) {
+  for (const char *end = bytes + size; bytes < end;) {
+    ssize_t written = write(file, bytes, (size_t)(end - bytes));
+    if (written < 0) return errno;
+    bytes += written;
+  }
+  return 0;
+}
+
+bool sct_file_replace(const char *path, const void *bytes, size_t size, bool sync) {
+  char draft[DRAFT_BYTES];
+  int file = open_draft(path, draft);
+  if (file < 0) return false;
+  int error = write_all(file, bytes, size);
+  if (!error && sync && fdatasync(file) != 0 && errno != EINVAL) error = errno;
+  if (close(file) != 0 && !error) error = errno;
+  if (!error && rename(draft, path) != 0) error = errno;
+  if (error) unlink(draft);
+  errno = error;
+  return error == 0;
+}
+
+bool sct_file_can_write(const char *path) {
+  char target[PATH_MAX];
+  errno = follow_links(path, target);
+  if (errno) return false;
+  if (is_device(target)) return true;
+  *basename(target) = '\0';
+  return access(*target ? target : ".", W_OK | X_OK) == 0;
+}
+
+const char *sct_file_error(int error) {
+  return error == ENXIO ? "nothing is reading from it" : strerror(error);
+}
+
+const char *sct_file_in_folder(const char *path) {
+  struct stat status;
+  if (*path && path[strlen(path) - 1] == '/') {
+    sct_make_directories(path); /* if this fails, so does the writing, which gives the cause */
+    return SCT_DEFAULT_NAME;
+  }
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode) ? "/" SCT_DEFAULT_NAME : "";
 }
 
 bool sct_stream_write(FILE *out, sct_file_filler *fill, void *data) {
@@ -133,17 +227,18 @@ bool sct_stream_write(FILE *out, sct_file_filler *fill, void *data) {
 
 char *sct_file_read(const char *path, size_t limit, size_t *size) {
   enum { STEP = 1 << 14 };
-  FILE *in = fopen(path, "re");
-  if (!in) return NULL;
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return NULL;
   struct stat status;
   SCT_ARRAY(char) bytes = {0};
-  int error = fstat(fileno(in), &status) == 0 && (size_t)status.st_size > limit ? EFBIG : 0;
-  while (!error && !feof(in)) {
+  int error = fstat(file, &status) == 0 && (size_t)status.st_size > limit ? EFBIG : 0;
+  for (ssize_t got = 1; !error && got;) {
     char *room = SCT_EXTEND(bytes, STEP);
-    bytes.count -= STEP - fread(room, 1, STEP, in);
-    error = ferror(in) ? errno : bytes.count > limit ? EFBIG : 0;
+    got = TEMP_FAILURE_RETRY(read(file, room, STEP));
+    bytes.count -= STEP - (size_t)(got < 0 ? 0 : got);
+    error = got < 0 ? errno : bytes.count > limit ? EFBIG : 0;
   }
-  fclose(in);
+  close(file);
   *size = bytes.count;
   SCT_PUSH(bytes);
   if (error) free(bytes.at);

@@ -69,5 +69,5 @@ void sct_output(const char *path, sct_file_filler *fill, void *data) {
   if (to_file ? sct_file_write(path, SCT_FILE_KEEP, fill, data)
               : sct_stream_write(stdout, fill, data))
     return;
-  sct_fail("cannot write %s: %s", to_file ? path : "the output", strerror(errno));
+  sct_fail("cannot write %s: %s", to_file ? path : "the output", sct_file_error(errno));
 }

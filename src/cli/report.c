@@ -1,5 +1,6 @@
 /* sct report: a stored profile through the writers of libsct. */
 #include "analysis/baseline.h"
+#include "base/diagnostics.h"
 #include "cli/command.h"
 #include "cli/load.h"
 #include "cli/select.h"
@@ -141,6 +142,24 @@ static void choose(struct sct_stored *stored, const struct options *options, con
   sct_select_cells(stored);
 }
 
+static void print(const struct sct_writer *writer, const struct sct_view *view) {
+  if (!sct_write_to_stream(writer, view, stdout))
+    sct_fail("cannot write the output: %s", sct_write_error(errno));
+}
+
+static void write_file(const struct sct_writer *writer, const struct sct_view *view,
+                       const char *output) {
+  const char *in_folder = sct_file_in_folder(output);
+  char *path = sct_format("%s%s%s", output, in_folder, *in_folder ? writer->extension : "");
+  if (!sct_write_to_file(writer, view, path, false)) {
+    if (errno != ENXIO) sct_fail("cannot write %s: %s", path, sct_write_error(errno));
+    sct_say("cannot write %.200s: %s; the text report goes to stdout", path,
+            sct_write_error(errno));
+    print(sct_writer_named("classic"), view);
+  }
+  free(path);
+}
+
 int sct_command_report(int argc, char **argv) {
   struct options options = read_options(argc, argv);
   const struct sct_writer *writer = options.writer;
@@ -158,10 +177,10 @@ int sct_command_report(int argc, char **argv) {
   choose(&stored, &options, path);
   struct sct_view view = sct_stored_view(&stored);
   view.baseline = baseline;
-  if (!(options.output ? sct_write_to_file(writer, &view, options.output, false)
-                       : sct_write_to_stream(writer, &view, stdout)))
-    sct_fail("cannot write %s: %s", options.output ? options.output : "the output",
-             sct_write_error(errno));
+  if (options.output)
+    write_file(writer, &view, options.output);
+  else
+    print(writer, &view);
   sct_baseline_free(baseline);
   sct_stored_free(&stored);
   free(options.ranks.at);

@@ -8,7 +8,6 @@
 #include "settings/settings.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -23,7 +22,7 @@ static const char usage[] =
     "      --ideal          split communication into serialisation and transfer\n"
     "      --snapshots DIR  keep snapshots there, for sct watch and in case the job dies\n"
     "  -o, --output FILE    also write the profile: JSON, unless the extension names another\n"
-    "                       format\n";
+    "                       format; in a folder it is sct-timings.json\n";
 
 static void set(const char *variable, const char *value) {
   if (setenv(variable, value, 1) != 0) sct_fail("cannot set %s: %s", variable, strerror(errno));
@@ -59,20 +58,12 @@ static const char *value_of(const char *option) {
   return optarg;
 }
 
-/* Better now than after the run. */
-static void check_writable(const char *path) {
-  struct stat file;
-  bool exists = stat(path, &file) == 0;
-  if (exists && S_ISDIR(file.st_mode)) sct_fail("cannot write %s: %s", path, strerror(EISDIR));
-  if (exists && !S_ISREG(file.st_mode)) return;
-  char *directory = sct_format("%.*s", (int)(basename(path) - path), path);
-  if (access(directory, W_OK | X_OK) != 0) sct_fail("cannot write %s: %s", path, strerror(errno));
-  free(directory);
-}
-
 static void choose_output(const char *file) {
   char *path = absolute(strcmp(file, "-") == 0 ? "/dev/stdout" : file);
-  check_writable(path);
+  const char *in_folder = sct_file_in_folder(path);
+  if (*in_folder) sct_append(&path, "%s.json", in_folder);
+  /* Better now than after the run. */
+  if (!sct_file_can_write(path)) sct_fail("cannot write %s: %s", path, strerror(errno));
   set_made(SCT_RUN_OUTPUT, path);
 }
 

@@ -119,21 +119,14 @@ static void make(void *argument) {
   if (!saving->series->path) choose_path(saving);
 }
 
-static bool fill(FILE *out, const char *name, void *data) {
-  (void)name;
-  const struct saving *saving = data;
-  /* A child that is forked now would flush a buffer into our file when it exits. */
-  setvbuf(out, NULL, _IONBF, 0);
-  if (fwrite(saving->bytes.at, 1, saving->bytes.count, out) != saving->bytes.count) return false;
+static int store(const struct saving *saving, const char *path) {
+  const sct_bytes *bytes = &saving->bytes;
   /* If the node fails, the name must not lead to bytes that it never sent. On the other occasions
    * the program is waiting. */
-  return saving->snapshot.occasion != SCT_ON_TIME || fdatasync(fileno(out)) == 0 || errno == EINVAL;
-}
-
-static int store(struct saving *saving, const char *path) {
-  if (sct_file_write(path, SCT_FILE_REPLACE, fill, saving)) return 0;
+  bool sync = saving->snapshot.occasion == SCT_ON_TIME;
+  if (sct_file_replace(path, bytes->at, bytes->count, sync)) return 0;
   bool stored = errno == ENOENT && sct_make_directories(saving->series->plan.folder) &&
-                sct_file_write(path, SCT_FILE_REPLACE, fill, saving);
+                sct_file_replace(path, bytes->at, bytes->count, sync);
   return stored ? 0 : errno;
 }
 

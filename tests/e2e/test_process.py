@@ -1,6 +1,7 @@
 """One process: a real OpenMP runtime, forks, locales, files, and the header."""
 
 import csv
+import os
 import shutil
 import subprocess
 
@@ -132,6 +133,31 @@ class Files(ScriptCase):
             )
             self.assert_report(done, ["t 2"], cause or "no/such/folder: No such file")
         self.assertEqual(self.files(), [])
+
+    def test_symbolic_links_are_followed(self):
+        (self.dir / "store").mkdir()
+        (self.dir / "link").symlink_to("store/next")
+        (self.dir / "store/next").symlink_to("real")
+        self.script(f"{ONE} {ONE}", SCT_OUT="json", SCT_FILENAME="link")
+        self.assertEqual(self.files(), ["link", "store"])
+        self.assertEqual(self.timer(self.load("store/real"), "t")["time"]["sum"], 4)
+        self.assertEqual(len(list(self.dir.glob("store/real_*"))), 1)
+        (self.dir / "loop").symlink_to("loop")
+        done = self.script(ONE, SCT_OUT="json", SCT_FILENAME="loop")
+        self.assert_report(done, ["t 2"], "levels of symbolic links")
+
+    def test_a_folder_gets_the_default_names(self):
+        self.script(ONE, SCT_OUT="json,csv", SCT_FILENAME="new/out.csv/")
+        self.script(ONE, SCT_FILENAME="new/out.csv")
+        found = sorted(os.listdir(self.dir / "new/out.csv"))
+        self.assertEqual(found, ["sct-timings.csv", "sct-timings.json", "sct-timings.txt"])
+
+    def test_a_fifo_needs_a_reader(self):
+        os.mkfifo(self.dir / "fifo")
+        self.assert_report(self.script(ONE, SCT_FILENAME="fifo"), ["t 2"], "nothing is reading")
+        with open(os.open(self.dir / "fifo", os.O_RDONLY | os.O_NONBLOCK)) as reader:
+            self.assert_report(self.script(ONE, SCT_FILENAME="fifo"), [])
+            self.assertEqual(rows(reader.read()), ["t 2"])
 
     def test_a_full_disk(self):
         many = " ".join(timed(f"t{i}", 1) for i in range(60))

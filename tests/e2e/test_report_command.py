@@ -1,6 +1,7 @@
 """sct report, on a stored profile of 3 ranks with 2 threads."""
 
 import json
+import os
 
 from harness import SOURCE, main, needs
 from scripts import ScriptCase, rows
@@ -36,6 +37,15 @@ class Report(ScriptCase):
     def test_the_extension_chooses_the_format(self):
         self.sct("report", PROFILE, "-o", "out.csv")
         self.assertTrue((self.dir / "out.csv").read_text().startswith("context,path,name,"))
+
+    def test_output_to_a_link_a_folder_and_a_fifo(self):
+        (self.dir / "link.json").symlink_to("real")
+        self.sct("report", PROFILE, "-o", "link.json")
+        self.sct("report", PROFILE, "-f", "json", "-o", "new/")
+        self.assertEqual(self.load("real"), self.load("new/sct-timings.json"))
+        os.mkfifo(self.dir / "fifo.json")
+        done = self.sct("report", PROFILE, "-o", "fifo.json")
+        self.assert_report(done, self.classic(), "nothing is reading")
 
     def test_ranks_and_threads(self):
         self.assertEqual(self.classic("--ranks", "2", "--threads", "1"), ["radiation 2 1 7"])

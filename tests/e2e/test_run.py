@@ -1,5 +1,6 @@
 """sct run: what it measures, what it passes through, and what it refuses."""
 
+import os
 import shlex
 import shutil
 import signal
@@ -61,6 +62,20 @@ class WithoutMpi(Run):
         self.assertIn("(program)", done.stderr)
         self.assertNotIn("PAPI_", done.stderr)
         self.assertEqual(list(self.dir.iterdir()), [])
+
+    def test_output_to_a_link_a_folder_and_a_fifo(self):
+        (self.dir / "link").symlink_to("real")
+        for output, made in (
+            ("link", "real"),
+            (".", "sct-timings.json"),
+            ("new/", "new/sct-timings.json"),
+        ):
+            self.sct("run", "-o", output, plain())
+            self.assertEqual(self.load(made)["format"], "sct-profile")
+        os.mkfifo(self.dir / "fifo")
+        done = self.sct("run", "-o", "fifo", plain(), "exit", 3, status=3)
+        self.assertIn("nothing is reading", done.stderr)
+        self.assertIn("(program)", done.stdout)
 
     def test_signals_pass_through(self):
         done = subprocess.run(
@@ -168,7 +183,8 @@ class Refusals(Run):
         self.refused("-o needs a value", "-o", "--", plain())
         self.refused("unknown option '--fast'", "--fast", plain())
         self.refused("No such file", "-o", "missing/run.json", plain(), "echo", "ran")
-        self.refused("Is a directory", "-o", ".", plain(), "echo", "ran")
+        (self.dir / "link").symlink_to("missing/run.json")
+        self.refused("No such file", "-o", "link", plain(), "echo", "ran")
 
     def test_program_that_cannot_start(self):
         self.refused("cannot run ./missing", "./missing", status=127)
