@@ -1,7 +1,9 @@
 #include "base/csv.h"
 
-#include <stdbool.h>
+#include "base/text.h"
+
 #include <string.h>
+#include <unistd.h>
 
 void sct_csv_text(FILE *out, const char *text) {
   const char *first = text + strspn(text, " ");
@@ -11,7 +13,13 @@ void sct_csv_text(FILE *out, const char *text) {
   if (quoted) fputs(formula ? "\"'" : "\"", out);
   for (; *text; text++) {
     if (*text == '"') putc('"', out);
-    putc(*text, out);
+    int control = sct_control_bytes(text);
+    if (control && isatty(fileno(out))) {
+      text += control - 1;
+      fprintf(out, "\\x%02x", (unsigned char)*text);
+    } else {
+      putc(*text, out);
+    }
   }
   if (quoted) putc('"', out);
 }

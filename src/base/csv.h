@@ -4,7 +4,8 @@
 
 #include <stdio.h>
 
-/* Text that a spreadsheet would take for a formula gets an apostrophe in front. */
+/* Text that a spreadsheet would take for a formula gets an apostrophe in front. On a terminal,
+ * control characters are spelt \xNN. */
 void sct_csv_text(FILE *out, const char *text);
 
 #endif

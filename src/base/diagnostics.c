@@ -1,5 +1,7 @@
 #include "base/diagnostics.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -24,8 +26,7 @@ void sct_diagnostics_set_strict(bool strict) { aborting = strict; }
 
 static void SCT_PRINTF(2, 0) format_line(char *line, const char *format, va_list arguments) {
   vsnprintf(line, LINE_BYTES, format, arguments);
-  for (; *line; line++)
-    if ((unsigned char)*line < ' ') *line = '?';
+  for (; *line; line++) memset(line, '?', (size_t)sct_control_bytes(line));
 }
 
 static void print_line(const char *line) { fprintf(stderr, "sct: %s\n", line); }

@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +10,9 @@ static void print_quoted(FILE *out, const char *text) {
   fputc('"', out);
   for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
     if (*at == '"' || *at == '\\') fputc('\\', out);
-    if (*at < ' ' || *at == '<')
+    int control = sct_control_bytes((const char *)at);
+    if (control) at += control - 1;
+    if (control || *at == '<')
       fprintf(out, "\\u%04x", *at);
     else
       putc(*at, out);

@@ -80,6 +80,21 @@ static void print_glyph(FILE *out, const char *text, const struct glyph *glyph) 
     fwrite(text, 1, (size_t)glyph->bytes, out);
 }
 
+int sct_control_bytes(const char *text) {
+  const unsigned char *at = (const unsigned char *)text;
+  if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) return 2;
+  return (at[0] && at[0] < ' ') || at[0] == 0x7f;
+}
+
+void sct_text_print_inert(FILE *out, const char *text) {
+  while (*text) {
+    struct glyph glyph = glyph_at(text);
+    if (*text == '|') glyph.escape[0] = '\0';
+    print_glyph(out, text, &glyph);
+    text += glyph.bytes;
+  }
+}
+
 void sct_text_print(FILE *out, const char *text, int width) {
   int whole = sct_text_width(text), head = whole, tail = whole, column = 0, printed = 0;
   /* Long names tend to differ at their ends, so both are kept. */

@@ -13,6 +13,13 @@ locale_t sct_use_plain_locale(void);
 /* NULL if `text` is valid UTF-8; otherwise a copy to free, with each stray byte spelt \xNN. */
 char *sct_text_repair(const char *text);
 
+/* The bytes of the control character that `text` starts with, or 0. Beside those of ASCII there
+ * are U+0080 to U+009F, which terminals obey too. The last byte is the character's number. */
+int sct_control_bytes(const char *text);
+
+/* Prints `text` with its control characters spelt as in C, and all else as it is. */
+void sct_text_print_inert(FILE *out, const char *text);
+
 /* The columns that sct_text_print() takes for the whole of `text`. */
 int sct_text_width(const char *text);
 

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/text.h"
 #include "settings/duration.h"
 
 #include <errno.h>
@@ -9,10 +10,14 @@
 void sct_fail(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  fputs("sct: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
+  char *message;
+  if (vasprintf(&message, format, arguments) < 0) message = NULL;
   va_end(arguments);
+  fputs("sct: ", stderr);
+  sct_text_print_inert(stderr,
+                       message ? message : "out of memory"); /* it may quote a file's names */
+  fputc('\n', stderr);
+  free(message);
   exit(2);
 }
 

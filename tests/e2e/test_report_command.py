@@ -1,10 +1,13 @@
 """sct report, on a stored profile of 3 ranks with 2 threads."""
 
+import contextlib
 import json
 import os
+import pty
+import subprocess
 
-from harness import SOURCE, main, needs
-from scripts import ScriptCase, rows
+from harness import ENV, SCT, SOURCE, main, needs, runnable
+from scripts import ScriptCase, rows, timed
 
 PROFILE = SOURCE / "tests/fixtures/profile-v1.json"
 REDUCED = SOURCE / "tests/fixtures/profile-v1-reduced.json"
@@ -46,6 +49,38 @@ class Report(ScriptCase):
         os.mkfifo(self.dir / "fifo.json")
         done = self.sct("report", PROFILE, "-o", "fifo.json")
         self.assert_report(done, self.classic(), "nothing is reading")
+
+    def on_a_terminal(self, *arguments):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        command = [*runnable(SCT), *arguments]
+        env = {**ENV, "NO_COLOR": "1"}
+        seen = b""
+        with subprocess.Popen(command, env=env, cwd=self.dir, stdout=theirs, stderr=theirs):
+            os.close(theirs)
+            with contextlib.suppress(OSError):  # how a terminal says that the writer has gone
+                while chunk := os.read(ours, 65536):
+                    seen += chunk
+        return seen.decode()
+
+    def test_escape_codes_in_names_stay_text(self):
+        name = "evil\x1b[2J\x9b1m\x7f\x07"
+        controls = "[\x1b\x9b\x7f\x07]"
+        done = self.script(f"{timed(name, 1)} stop '{name}' report ''", SCT_OUT="stdout,json,csv")
+        self.assertIn("evil", done.stderr)
+        self.assertNotRegex(done.stdout + done.stderr, controls)
+        self.assertIn(name, (self.dir / "sct-timings.csv").read_text(encoding="utf-8"))
+        self.assertEqual(self.timer(self.load(), name)["calls"], 1)
+        report = ("report", "sct-timings.json")
+        for arguments in (
+            *((*report, "-f", form) for form in ("csv", "json", "html", "summary", "classic")),
+            (*report, "--timer", f"{name}x"),
+            ("diff", "sct-timings.json", PROFILE),
+        ):
+            with self.subTest(arguments):
+                seen = self.on_a_terminal(*arguments)
+                self.assertIn("evil", seen)
+                self.assertNotRegex(seen, controls)
 
     def test_ranks_and_threads(self):
         self.assertEqual(self.classic("--ranks", "2", "--threads", "1"), ["radiation 2 1 7"])
