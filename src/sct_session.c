@@ -65,7 +65,7 @@ static void apply_choices(void) {
   if (*settings.event_list)
     sct_counting_start_events(settings.event_list, false);
   else if (wrapped_by_run)
-    sct_counting_start_events("PAPI_TOT_INS,PAPI_TOT_CYC,PAPI_DP_OPS", true);
+    sct_counting_offer_events("PAPI_TOT_INS,PAPI_TOT_CYC,PAPI_DP_OPS");
   else if (events != SCT_UNSET || SCT_EVENTS_BY_DEFAULT)
     sct_counting_start_events("PAPI_LD_INS,PAPI_TOT_INS,PAPI_TOT_CYC", true);
   sct_threads_interrupt();

@@ -2,6 +2,7 @@
 #include "sct.h"
 
 #include "base/diagnostics.h"
+#include "base/guard.h"
 #include "clock/clock.h"
 #include "core/readings.h"
 
@@ -32,6 +33,8 @@ static bool add_event(const char *name, int event, bool quietly) {
 }
 
 void sct_counting_start_events(const char *list, bool quietly) {
+  SCT_GUARD;
+  sct_events_measure_from_here();
   if (!*list || atomic_flag_test_and_set(&events_started)) return;
   char *names = strdup(list), *rest = names;
   int count = 0;
@@ -46,6 +49,17 @@ void sct_counting_start_events(const char *list, bool quietly) {
   sct_counting_useful_work = instructions >= 0 || cycles >= 0;
   event_count = count;
   sct_threads_interrupt();
+}
+
+/* A processor has few counters, and those that libsct took could be missing to the program. */
+void sct_counting_offer_events(const char *list) {
+  if (!sct_program_has_papi()) {
+    sct_counting_start_events(list, true);
+  } else if (!event_count && !sct_events_add("PAPI_TOT_CYC")) {
+    sct_events_clear();
+    sct_warn("the program is linked with PAPI, so the processor's counters are left to it; "
+             "'sct run -e' counts events all the same");
+  }
 }
 
 void sct_counting_clear(void) {
@@ -70,16 +84,17 @@ bool sct_totals_want_events(struct sct_thread *self) {
   return self->reads_events = on;
 }
 
-void sct_totals_add_events(struct sct_thread *self, const int64_t *gains, uint64_t counted) {
+void sct_totals_add_events(struct sct_thread *self, const double *gains, uint64_t counted) {
   if (SCT_LOAD(self->width) < event_width) SCT_STORE(self->width, event_width);
   SCT_STORE(self->events_counted, SCT_LOAD(self->events_counted) | counted);
   bool useful = SCT_LOAD(self->state) == SCT_STATE_USEFUL;
   for (; counted; counted &= counted - 1) {
     int event = __builtin_ctzll(counted), counter = counter_of_event[event];
-    if (counter >= 0) SCT_ADD(self->counts[counter], (double)gains[event]);
-    if (useful && (event == instructions || event == cycles))
+    if (counter >= 0) SCT_ADD(self->counts[counter], gains[event]);
+    /* The range keeps the conversion from raising an exception. */
+    if (useful && (event == instructions || event == cycles) && fabs(gains[event]) < 0x1p63)
       SCT_ADD(self->spent[event == cycles ? SCT_USEFUL_CYCLES : SCT_USEFUL_INSTRUCTIONS],
-              (uint64_t)gains[event]);
+              (uint64_t)(int64_t)gains[event]);
   }
 }
 

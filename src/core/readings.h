@@ -20,6 +20,8 @@ struct sct_readings {
 
 /* Starts the events of a list, once. With `quietly`, missing ones get no warning. */
 void sct_counting_start_events(const char *list, bool quietly);
+/* The same for events that nobody asked for, which give way to a program that has PAPI itself. */
+void sct_counting_offer_events(const char *list);
 void sct_counting_clear(void);
 /* True if every thread has totals to read. */
 bool sct_counting_wanted(void);
@@ -31,12 +33,12 @@ bool sct_counting_recorded(const struct sct_thread *thread, int counter);
 double sct_counting_cost(void);
 
 bool sct_totals_want_events(struct sct_thread *self);
-void sct_totals_add_events(struct sct_thread *self, const int64_t *gains, uint64_t counted);
+void sct_totals_add_events(struct sct_thread *self, const double *gains, uint64_t counted);
 
 /* These bring the calling thread's totals up to date. The first is inline, as every return after a
  * system call is mispredicted. */
 static inline void sct_totals_read_events(struct sct_thread *self) {
-  int64_t gains[SCT_MAX_EVENTS];
+  double gains[SCT_MAX_EVENTS];
   if (sct_totals_want_events(self)) sct_totals_add_events(self, gains, sct_events_read(gains));
 }
 

@@ -1,77 +1,30 @@
-#include "config.h"
+/* Events from PAPI. A group is an event set, which PAPI wants for each component and thread. */
+#include "counters/source.h"
 
-#include "counters/events.h"
+#include "counters/papi_library.h"
+#include "counters/scope.h"
 
-#include "base/diagnostics.h"
-#include "counters/kernel_events.h"
-
-#include <papi.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
-/* A kernel event is a component of its own: -1 less its code. */
-static struct event { int code, component; } events[SCT_MAX_EVENTS];
-static int event_count;
-static atomic_uint list_version;
-static bool abandoned;
-
-/* PAPI wants a set of its own for each component, on the thread that it counts. */
-struct reader {
-  unsigned list_version;
-  int set_count;
-  struct set {
-    int handle, size;
-    bool kernel; /* then the handle is a file descriptor */
-    unsigned char events[SCT_MAX_EVENTS];
-  } sets[SCT_MAX_EVENTS];
-  long long last[SCT_MAX_EVENTS];
-};
-static _Thread_local struct reader *thread_reader SCT_TLS_MODEL;
+static struct sct_papi_library papi;
 static _Thread_local bool known_to_papi;
-
-/* PAPI's tables of names and sets are not safe against concurrent changes. */
-static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
 
 static unsigned long thread_id(void) { return (unsigned long)pthread_self(); }
 
-/* The program may use PAPI too, so it is never shut down. */
+/* A PAPI that is linked statically is the program's too, so it may be running already, and it is
+ * never shut down. */
 static const char *start_papi(void) {
-  if (abandoned) return "events are not counted in a forked child";
+  static bool tried;
+  static const char *missing;
+  if (!tried) missing = sct_papi_load(&papi);
+  tried = true;
+  if (missing) return missing;
   const int version = PAPI_VER_CURRENT;
-  int status = PAPI_is_initialized() ? version : PAPI_library_init(version);
-  if (status != version) return status < 0 ? PAPI_strerror(status) : "wrong PAPI version";
-  status = PAPI_is_initialized() & PAPI_THREAD_LEVEL_INITED ? PAPI_OK : PAPI_thread_init(thread_id);
-  return status == PAPI_OK ? NULL : PAPI_strerror(status);
-}
-
-static void close_set(struct set *set) {
-  if (set->kernel) {
-    close(set->handle);
-    return;
-  }
-  long long ignored[SCT_MAX_EVENTS];
-  PAPI_stop(set->handle, ignored);
-  PAPI_cleanup_eventset(set->handle);
-  PAPI_destroy_eventset(&set->handle);
-}
-
-/* Starts the events of one component, out of the first `count`. */
-static int open_set(struct set *set, int component, int count) {
-  *set = (struct set){.handle = PAPI_NULL, .kernel = component < 0};
-  if (set->kernel) set->handle = sct_kernel_event_open(-1 - component);
-  if (set->kernel && set->handle < 0) return PAPI_EPERM;
-  int status = set->kernel ? PAPI_OK : PAPI_create_eventset(&set->handle);
-  if (status != PAPI_OK) return status;
-  for (int i = 0; i < count && status == PAPI_OK; i++) {
-    if (events[i].component != component) continue;
-    if (!set->kernel) status = PAPI_add_event(set->handle, events[i].code);
-    set->events[set->size++] = (unsigned char)i;
-  }
-  if (status == PAPI_OK && !set->kernel) status = PAPI_start(set->handle);
-  if (status != PAPI_OK) close_set(set);
-  return status;
+  int status = papi.is_initialized() ? version : papi.library_init(version);
+  if (status != version) return status < 0 ? papi.strerror(status) : "wrong PAPI version";
+  status = papi.is_initialized() & PAPI_THREAD_LEVEL_INITED ? PAPI_OK : papi.thread_init(thread_id);
+  return status == PAPI_OK ? NULL : papi.strerror(status);
 }
 
 static const char *explain(int status) {
@@ -85,134 +38,102 @@ static const char *explain(int status) {
   case PAPI_EISRUN:
     return "the program is running PAPI counters of its own";
   default:
-    return PAPI_strerror(status);
+    return papi.strerror(status) ? papi.strerror(status) : "PAPI failed";
   }
 }
 
-/* PAPI lists events that a virtual machine cannot count; only starting one tells. */
-static int try_event(const char *name) {
-  struct event *event = &events[event_count];
-  if (strlen(name) >= PAPI_HUGE_STR_LEN) return PAPI_ENOEVNT;
-  int status = PAPI_event_name_to_code(name, &event->code);
-  int in_kernel = sct_kernel_event_find(name);
-  if (status != PAPI_OK && in_kernel < 0) return status;
-  event->component = status == PAPI_OK ? PAPI_get_event_component(event->code) : -1 - in_kernel;
-  for (int i = 0; i < event_count; i++)
-    if (event->component < 0 && events[i].component == event->component) return PAPI_ECNFLCT;
-  struct set trial;
-  status = open_set(&trial, event->component, event_count + 1);
-  if (status == PAPI_OK) close_set(&trial);
-  return status;
+/* PAPI counts in user mode unless the name says otherwise, and the scheduler never runs there. */
+static bool always_counts_zero(const char *name) {
+  bool schedulers = strcasestr(name, "MIGRATIONS") || strcasestr(name, "SWITCHES") ||
+                    strncasecmp(name, "perf::CS:", 9) == 0 || strcasestr(name, "sched:");
+  return schedulers && !strcasestr(name, ":k=1");
 }
 
-static void close_reader(void) {
-  for (int i = 0; i < thread_reader->set_count; i++) close_set(&thread_reader->sets[i]);
-  free(thread_reader);
-  thread_reader = NULL;
+static void describe(struct sct_event *event, const char *name, const char *component,
+                     const PAPI_event_info_t *info) {
+  bool preset = event->code & PAPI_PRESET_MASK, perf = strncmp(component, "perf_event", 10) == 0;
+  event->scope = sct_event_scope(component, name);
+  event->type = strcmp(component, "sde") == 0           ? SCT_UNTYPED_EVENT
+                : info->data_type == PAPI_DATATYPE_FP64 ? SCT_DOUBLE_EVENT
+                                                        : SCT_INTEGER_EVENT;
+  /* A preset may be made of several native events, and its formula is worked out in doubles. */
+  event->descriptors = !perf ? 0 : preset ? (int)info->count : 1;
+  event->integer_only = perf && (!preset || strcmp(info->derived, "NOT_DERIVED") == 0);
 }
 
-const char *sct_events_add(const char *name) {
-  if (event_count == SCT_MAX_EVENTS) return "at most 64 events are recorded";
+static const char *find(const char *name, struct sct_event *event) {
+  static PAPI_event_info_t info; /* too large for a thread's stack */
   const char *failure = start_papi();
   if (failure) return failure;
-  pthread_mutex_lock(&changing);
-  if (thread_reader) close_reader();
-  int status = try_event(name);
-  event_count += status == PAPI_OK;
-  list_version++;
-  pthread_mutex_unlock(&changing);
-  return status == PAPI_OK ? NULL : explain(status);
+  if (strlen(name) >= PAPI_HUGE_STR_LEN) return explain(PAPI_ENOEVNT);
+  int status = papi.event_name_to_code(name, &event->code);
+  if (status != PAPI_OK) return explain(status);
+  event->group = papi.get_event_component(event->code);
+  const PAPI_component_info_t *component = papi.get_component_info(event->group);
+  if (!component) return explain(PAPI_ENOEVNT);
+  if (strcmp(component->name, "perf_event") == 0 && always_counts_zero(name))
+    return "it happens only in the kernel; add :k=1 if you may count there";
+  if (papi.get_event_info(event->code, &info) != PAPI_OK) memset(&info, 0, sizeof info);
+  describe(event, name, component->name, &info);
+  event->source = &sct_papi_events;
+  return NULL;
 }
 
-void sct_events_clear(void) {
-  event_count = 0;
-  list_version++;
+static void close_set(int set) {
+  long long ignored[SCT_MAX_EVENTS];
+  if (!papi.is_initialized()) return;
+  papi.stop(set, ignored);
+  papi.cleanup_eventset(set);
+  papi.destroy_eventset(&set);
 }
 
-static bool is_first_of_component(int event) {
-  for (int i = 0; i < event; i++)
-    if (events[i].component == events[event].component) return false;
-  return true;
-}
-
-static struct reader *open_reader(void) {
-  if (abandoned) return NULL;
-  pthread_mutex_lock(&changing);
-  if (thread_reader) close_reader();
-  struct reader *reader = thread_reader = calloc(1, sizeof *reader);
+static const char *open_set(int *set, const int *codes, int count) {
+  if (!papi.is_initialized()) return "the program has shut PAPI down";
   known_to_papi = true;
-  if (reader) reader->list_version = list_version;
-  for (int i = 0; reader && i < event_count; i++) {
-    if (!is_first_of_component(i)) continue;
-    int status = open_set(&reader->sets[reader->set_count], events[i].component, event_count);
-    reader->set_count += status == PAPI_OK;
-    if (status != PAPI_OK)
-      sct_warn("a thread cannot count events (%s), so the counts leave it out", explain(status));
-  }
-  pthread_mutex_unlock(&changing);
-  return reader;
+  *set = PAPI_NULL;
+  int status = papi.create_eventset(set);
+  if (status != PAPI_OK) return explain(status);
+  for (int i = 0; i < count && status == PAPI_OK; i++) status = papi.add_event(*set, codes[i]);
+  if (status == PAPI_OK) status = papi.start(*set);
+  if (status == PAPI_OK) return NULL;
+  close_set(*set);
+  return explain(status);
 }
 
-uint64_t sct_events_read(int64_t gains[SCT_MAX_EVENTS]) {
-  struct reader *reader = thread_reader;
-  if (!reader || reader->list_version != list_version) reader = open_reader();
-  uint64_t counted = 0;
-  for (int i = 0; reader && i < reader->set_count; i++) {
-    const struct set *set = &reader->sets[i];
-    long long values[SCT_MAX_EVENTS];
-    if (set->kernel ? read(set->handle, values, sizeof *values) != sizeof *values
-                    : PAPI_read(set->handle, values) != PAPI_OK)
-      continue;
-    for (int j = 0; j < set->size; j++) {
-      int event = set->events[j];
-      gains[event] = values[j] - reader->last[event];
-      reader->last[event] = values[j];
-      counted |= UINT64_C(1) << event;
-    }
-  }
-  return counted;
+static bool read_set(int set, const int *codes, int count, long long *totals) {
+  (void)codes;
+  (void)count;
+  return papi.is_initialized() && papi.read(set, totals) == PAPI_OK;
 }
 
-void sct_events_close_thread(void) {
-  if (!thread_reader) return;
-  pthread_mutex_lock(&changing);
-  close_reader();
-  pthread_mutex_unlock(&changing);
+/* A later thread may get this one's id, and must not inherit its state. */
+static void end_thread(void) {
+  if (known_to_papi && papi.is_initialized()) papi.unregister_thread();
 }
 
-/* A later thread may get this one's id, and must not inherit its state. Not before the thread ends,
- * as PAPI then forgets the program's own event sets too. */
-void sct_events_end_thread(void) {
-  sct_events_close_thread();
-  if (!known_to_papi || abandoned) return;
-  pthread_mutex_lock(&changing);
-  PAPI_unregister_thread();
-  pthread_mutex_unlock(&changing);
+const struct sct_event_source sct_papi_events = {
+    .find = find, .read = read_set, .open = open_set, .close = close_set, .end_thread = end_thread};
+
+static bool is_generic(const char *name) {
+  struct sct_event kernels = {0};
+  sct_kernel_events.find(name, &kernels);
+  return !kernels.source && strncmp(name, "perf::", 6) == 0 &&
+         strncmp(name, "perf::PERF_", 11) != 0;
 }
 
-void sct_events_abandon(void) {
-  abandoned = true;
-  free(thread_reader);
-  thread_reader = NULL;
-}
-
-const char *sct_events_list(void (*visit)(const char *name, const char *meaning, void *data),
-                            void *data) {
+const char *sct_papi_events_list(sct_event_visitor *visit, void *data) {
   const char *failure = start_papi();
   if (failure) return failure;
   PAPI_event_info_t *info = sct_alloc(1, sizeof *info);
-  int code = PAPI_PRESET_MASK, status = PAPI_enum_event(&code, PAPI_ENUM_FIRST);
-  for (; status == PAPI_OK; status = PAPI_enum_event(&code, PAPI_PRESET_ENUM_AVAIL))
-    if (PAPI_get_event_info(code, info) == PAPI_OK) visit(info->symbol, info->long_descr, data);
+  int code = PAPI_PRESET_MASK, status = papi.enum_event(&code, PAPI_ENUM_FIRST);
+  for (; status == PAPI_OK; status = papi.enum_event(&code, PAPI_PRESET_ENUM_AVAIL))
+    if (papi.get_event_info(code, info) == PAPI_OK) visit(info->symbol, info->long_descr, data);
   code = PAPI_NATIVE_MASK;
-  status = PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, 0);
-  for (; status == PAPI_OK; status = PAPI_enum_cmp_event(&code, PAPI_ENUM_EVENTS, 0))
-    if (PAPI_get_event_info(code, info) == PAPI_OK && strncmp(info->symbol, "perf::", 6) == 0 &&
-        strncmp(info->symbol, "perf::PERF_", 11) != 0)
+  status = papi.enum_cmp_event(&code, PAPI_ENUM_FIRST, 0);
+  for (; status == PAPI_OK; status = papi.enum_cmp_event(&code, PAPI_ENUM_EVENTS, 0))
+    if (papi.get_event_info(code, info) == PAPI_OK && is_generic(info->symbol))
       visit(info->symbol, "", data);
   free(info);
-  const PAPI_component_info_t *processor = PAPI_get_component_info(0);
-  if (!processor || !processor->disabled) return NULL;
-  for (size_t i = 0; sct_kernel_event_name(i); i++) visit(sct_kernel_event_name(i), "", data);
-  return processor->disabled_reason;
+  const PAPI_component_info_t *processor = papi.get_component_info(0);
+  return processor && processor->disabled ? processor->disabled_reason : NULL;
 }

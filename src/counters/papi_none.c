@@ -1,27 +1,16 @@
-#include "counters/events.h"
+#include "counters/source.h"
 
 static const char absent[] = "this libsct was built without PAPI";
 
-const char *sct_events_add(const char *name) {
+static const char *find(const char *name, struct sct_event *event) {
   (void)name;
+  (void)event;
   return absent;
 }
 
-void sct_events_clear(void) {}
+const struct sct_event_source sct_papi_events = {.find = find};
 
-uint64_t sct_events_read(int64_t gains[SCT_MAX_EVENTS]) {
-  (void)gains;
-  return 0;
-}
-
-void sct_events_close_thread(void) {}
-
-void sct_events_end_thread(void) {}
-
-void sct_events_abandon(void) {}
-
-const char *sct_events_list(void (*visit)(const char *name, const char *meaning, void *data),
-                            void *data) {
+const char *sct_papi_events_list(sct_event_visitor *visit, void *data) {
   (void)visit;
   (void)data;
   return absent;

@@ -66,9 +66,9 @@ def show_events():
         "-O2",
         "-DWITH_PAPI",
         *setting("papi_cflags"),
-        libs=("-lsct", floor(), *setting("static_libs")),
+        libs=("-lsct", floor(), *setting("papi_libs")),
     )
-    for event in ("PAPI_TOT_INS", "perf::TASK-CLOCK"):
+    for event in ("PAPI_TOT_INS", "perf::TASK-CLOCK:u=1"):
         try:
             show_pair(event, ratios(program, 256, "warm", SCT_EVENT_LIST=event)["events"], 1.1)
         except subprocess.CalledProcessError:

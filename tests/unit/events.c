@@ -6,7 +6,7 @@
 static int added;
 
 const char *__wrap_sct_events_add(const char *name);
-uint64_t __wrap_sct_events_read(int64_t gains[SCT_MAX_EVENTS]);
+uint64_t __wrap_sct_events_read(double gains[SCT_MAX_EVENTS]);
 
 const char *__wrap_sct_events_add(const char *name) {
   (void)name;
@@ -14,7 +14,7 @@ const char *__wrap_sct_events_add(const char *name) {
   return NULL;
 }
 
-uint64_t __wrap_sct_events_read(int64_t gains[SCT_MAX_EVENTS]) {
+uint64_t __wrap_sct_events_read(double gains[SCT_MAX_EVENTS]) {
   for (int i = 0; i < SCT_MAX_EVENTS; i++) gains[i] = i + 1;
   return UINT64_MAX;
 }

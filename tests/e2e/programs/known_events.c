@@ -1,7 +1,6 @@
 /* Feeds known counts through PAPI's sde component: one long call, and one with another IPC. */
 #include <sct.h>
 
-#include <papi.h>
 #include <sde_lib.h>
 
 static long long instructions, cycles;
@@ -25,10 +24,5 @@ int main(void) {
     sct_stop(timer);
   }
   sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
-
-  /* The program's own event set outlives libsct. */
-  int own = PAPI_NULL;
-  if (PAPI_create_eventset(&own) || PAPI_add_named_event(own, "sde:::TEST::PAPI_TOT_CYC")) return 3;
-  sct_finalize();
-  return PAPI_start(own) == PAPI_OK ? 0 : 4;
+  return 0;
 }

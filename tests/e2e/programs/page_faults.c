@@ -1,4 +1,5 @@
-/* Thread t touches 1000 * (t + 1) fresh pages in "touch", in teams whose threads get replaced. */
+/* Thread t touches 1000 * (t + 1) fresh pages in "touch", in teams whose threads get replaced.
+ * The argument names the event. */
 #include <sct.h>
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static void touch(int timer, int pages) {
   munmap((void *)memory, size);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
   int timer = sct_new_timer("touch"), after = sct_new_timer("after fork");
   const int teams[] = {3, 2, 3};
   for (int i = 0; i < 3; i++) {
@@ -35,7 +36,7 @@ int main(void) {
   touch(after, 1);
   sct_reset_timer(after);
   touch(after, 700);
-  printf("%.0f\n", sct_event(after, "perf::PAGE-FAULTS"));
+  printf("%.0f\n", sct_event(after, argv[argc - 1]));
   sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
   return 0;
 }
