@@ -9,6 +9,7 @@ src_libmodel_la_SOURCES = \
   src/base/file.c src/base/file.h \
   src/base/guard.c src/base/guard.h \
   src/base/json.c src/base/json.h \
+  src/base/lock.c src/base/lock.h \
   src/base/machine.c src/base/machine.h \
   src/base/map.c src/base/map.h \
   src/base/memory.c src/base/memory.h \
@@ -63,9 +64,11 @@ src_libcore_la_SOURCES = \
   src/core/operations.c src/core/operations.h \
   src/core/readings.c src/core/readings.h \
   src/core/registry.c src/core/registry.h \
+  src/core/reset.c src/core/reset.h \
   src/core/slot.c src/core/slot.h \
   src/core/slow_path.c src/core/slow_path.h \
   src/core/thread.c src/core/thread.h \
+  src/core/timer_index.c src/core/timer_index.h \
   src/core/values.c \
   src/hooks.h \
   src/outputs.h \

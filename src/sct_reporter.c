@@ -59,14 +59,14 @@ static struct orders own_orders(const struct request *request, int world_rank) {
 }
 
 static bool is_named(int timer, uint64_t hash) {
-  return timer >= 0 && timer < sct_stable_count(&sct_registry.timers) &&
+  return timer >= sct_registry.first_timer && timer < sct_stable_count(&sct_registry.timers) &&
          !sct_timer_entry(timer)->deleted && sct_hash_text(sct_timer_entry(timer)->name) == hash;
 }
 
 /* Handles differ between ranks, so the root's timer is found by name. */
 static int own_timer(int given, uint64_t hash) {
   if (is_named(given, hash)) return given;
-  for (int timer = 0; timer < sct_stable_count(&sct_registry.timers); timer++)
+  SCT_EACH_LIVE_TIMER (timer)
     if (is_named(timer, hash)) return timer;
   return NO_SUCH_TIMER;
 }

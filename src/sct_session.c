@@ -4,6 +4,7 @@
 #include "session.h"
 
 #include "base/diagnostics.h"
+#include "base/guard.h"
 #include "clock/clock.h"
 #include "core/observer.h"
 #include "core/readings.h"
@@ -14,9 +15,11 @@
 
 #include <unistd.h>
 
-static pthread_mutex_t session_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct sct_lock session_lock = SCT_LOCK_INITIALIZER;
 static struct sct_settings settings;
-static bool initialised, wrapped_by_run, forked;
+static bool initialised, attached, wrapped_by_run, forked;
+/* Under sct run, sct_finalize frees nothing, as the report of the whole run is still to come. */
+static bool finalize_put_off;
 /* What the sct_set_* calls asked for, which may come before sct_init. */
 static int chosen_callstats = SCT_UNSET, chosen_nested = SCT_UNSET, chosen_events = SCT_UNSET;
 
@@ -28,20 +31,33 @@ bool sct_session_forked(void) { return forked; }
 __attribute__((constructor)) static void on_load(void) { sct_hooks_offer(); }
 
 static void before_fork(void) {
-  pthread_mutex_lock(&session_lock);
-  pthread_mutex_lock(&sct_registry_lock);
+  sct_lock(&session_lock);
+  sct_lock(&sct_registry_lock);
 }
 
 static void after_fork(void) {
-  pthread_mutex_unlock(&sct_registry_lock);
-  pthread_mutex_unlock(&session_lock);
+  sct_unlock(&sct_registry_lock);
+  sct_unlock(&session_lock);
+}
+
+static void start_run(void) {
+  sct_registry.started = sct_now();
+  sct_registry.started_at = sct_wall_time();
 }
 
 static void in_forked_child(void) {
-  after_fork();
+  SCT_GUARD;
   forked = true;
   sct_events_abandon();
   sct_reporter_forked();
+  sct_warnings(NULL, NULL, true);
+  if (sct_registry.life == SCT_ACTIVE) {
+    sct_threads_forked();
+    sct_registry.under_sct_run = false;
+    sct_reset_all();
+    start_run();
+  }
+  after_fork();
 }
 
 static void watch_forks(void) { pthread_atfork(before_fork, after_fork, in_forked_child); }
@@ -99,11 +115,11 @@ static void start_snapshots(void) {
 static void boot(bool claim) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   if (is_running()) return;
+  bool again = sct_registry.life == SCT_FINALIZED;
   pthread_once(&once, watch_forks);
   read_settings();
   sct_clock_start(settings.clock);
-  sct_registry.started = sct_now();
-  sct_registry.started_at = sct_wall_time();
+  start_run();
   sct_threads_start(claim);
   bool enabled = sct_registry_add_context("default context") == 0 && settings.enable;
   if (enabled) {
@@ -111,41 +127,48 @@ static void boot(bool claim) {
     apply_choices();
   }
   sct_registry.life = enabled ? SCT_ACTIVE : SCT_DISABLED;
+  if (enabled && again && attached) sct_observe_program_begin();
   if (enabled) start_snapshots();
 }
 
 bool sct_session_begin(void) {
-  if (!is_running()) {
-    pthread_mutex_lock(&session_lock);
+  if (sct_registry.life == SCT_UNSTARTED) {
+    SCT_GUARD;
+    sct_lock(&session_lock);
     boot(false);
-    pthread_mutex_unlock(&session_lock);
+    sct_unlock(&session_lock);
   }
   return sct_registry.life == SCT_ACTIVE;
 }
 
 bool sct_session_attach(bool wrapped) {
-  pthread_mutex_lock(&session_lock);
-  wrapped_by_run = wrapped;
+  SCT_GUARD;
+  sct_lock(&session_lock);
+  attached = true;
+  sct_registry.under_sct_run = wrapped_by_run = wrapped;
   if (is_running()) read_settings(); /* again at the end of MPI_Init, when the rank is known */
   boot(false);
   if (sct_registry.life == SCT_ACTIVE) apply_choices();
   if (sct_registry.life == SCT_ACTIVE) start_snapshots();
-  pthread_mutex_unlock(&session_lock);
+  sct_unlock(&session_lock);
   return sct_registry.life == SCT_ACTIVE;
 }
 
 /* True for the first sct_init, which the caller completes with a communicator. */
 static bool initialise(const char *name) {
-  pthread_mutex_lock(&session_lock);
+  sct_lock(&session_lock);
   bool first = !initialised, early = is_running();
   initialised = true;
+  if (finalize_put_off)
+    SCT_EACH_LIVE_TIMER (timer) sct_del_timer(timer);
+  finalize_put_off = false;
   if (first && early) read_settings();
   boot(true);
   first &= sct_registry.life == SCT_ACTIVE;
   if (first && early) apply_choices();
   if (first && early) start_snapshots();
   if (first && name) sct_registry_rename_default_context(name);
-  pthread_mutex_unlock(&session_lock);
+  sct_unlock(&session_lock);
   return first;
 }
 
@@ -168,51 +191,70 @@ static void set_comm(int context, struct sct_comm *comm) {
 }
 
 int sct_init(int timer_max, const char *context_name, sct_comm_type comm) {
+  SCT_GUARD;
   if (initialise(context_name) && !forked) set_comm(0, sct_comm_keep(comm));
   return room_for(timer_max);
 }
 
 int sct_init_fortran(int timer_max, const char *name, const int *comm) {
+  SCT_GUARD;
   if (initialise(name) && !forked) set_comm(0, from_fortran(comm));
   return room_for(timer_max);
 }
 
 void sct_session_end(void) {
-  pthread_mutex_lock(&session_lock);
+  SCT_GUARD;
+  sct_lock(&session_lock);
   if (is_running()) {
     sct_snapshots_stop(true);
     sct_registry.life = sct_registry.life == SCT_ACTIVE ? SCT_FINALIZED : SCT_UNSTARTED;
     for (int i = 0; i < sct_stable_count(&sct_registry.contexts) && !forked; i++)
       sct_comm_free(sct_context_entry(i)->comm);
     sct_counting_clear();
-    pthread_mutex_lock(&sct_registry_lock);
+    sct_lock(&sct_registry_lock);
     sct_observer_clear();
     sct_threads_clear();
     sct_registry_clear();
-    pthread_mutex_unlock(&sct_registry_lock);
+    sct_unlock(&sct_registry_lock);
   }
   initialised = false;
   chosen_callstats = chosen_nested = chosen_events = SCT_UNSET;
-  pthread_mutex_unlock(&session_lock);
+  sct_unlock(&session_lock);
 }
 
 void sct_finalize(void) {
-  if (sct_registry.life == SCT_DISABLED || wrapped_by_run) return;
-  sct_session_end();
+  finalize_put_off = wrapped_by_run;
+  if (wrapped_by_run) initialised = false;
+  if (sct_registry.life != SCT_DISABLED && !wrapped_by_run) sct_session_end();
 }
 
 /* Programs test their handles, so these count up even under SCT_ENABLE=0. */
+static void start_for_creation(void) {
+  if (is_running()) return;
+  sct_lock(&session_lock);
+  if (sct_registry.life == SCT_FINALIZED) sct_registry_retire_handles();
+  boot(false);
+  sct_unlock(&session_lock);
+}
+
 int sct_new_timer(const char *name) {
-  sct_session_begin();
+  SCT_GUARD;
+  start_for_creation();
   return sct_registry_add_timer(name, false);
 }
 
 int sct_timer(const char *name) {
+  int timer = sct_registry_find_timer(name);
+  if (timer >= 0 || sct_registry.life == SCT_DISABLED) return timer < 0 ? 0 : timer;
+  SCT_GUARD;
+  /* An SCT_SCOPE in a destructor is no reason to start again. */
+  if (!sct_checked_life("sct_timer")) return -1;
   return sct_session_begin() ? sct_registry_add_timer(name, true) : 0;
 }
 
 int sct_new_counter(const char *name) {
-  sct_session_begin();
+  SCT_GUARD;
+  start_for_creation();
   return sct_registry_add_counter(name, false);
 }
 
@@ -223,20 +265,25 @@ static int keep_context(const char *name, struct sct_comm *comm) {
 }
 
 int sct_new_context(const char *name, sct_comm_type comm) {
+  SCT_GUARD;
+  start_for_creation();
   return keep_context(name, sct_session_begin() && !forked ? sct_comm_keep(comm) : NULL);
 }
 
 int sct_new_context_fortran(const char *name, const int *comm) {
+  SCT_GUARD;
+  start_for_creation();
   return keep_context(name, sct_session_begin() && !forked ? from_fortran(comm) : NULL);
 }
 
 int sct_new_global_context(const char *name) { return sct_new_context_fortran(name, NULL); }
 
 static void choose(int *choice, int value) {
-  pthread_mutex_lock(&session_lock);
+  SCT_GUARD;
+  sct_lock(&session_lock);
   *choice = value;
   if (sct_registry.life == SCT_ACTIVE) apply_choices();
-  pthread_mutex_unlock(&session_lock);
+  sct_unlock(&session_lock);
 }
 
 void sct_set_callstats(int value) { choose(&chosen_callstats, value != 0); }
@@ -248,7 +295,7 @@ void sct_set_eventcounters(int value) {
 }
 
 double sct_resolution(void) {
-  /* After sct_finalize the clock is still known. */
-  if (sct_registry.life != SCT_FINALIZED) sct_session_begin();
+  SCT_GUARD;
+  sct_session_begin();
   return sct_clock_resolution();
 }

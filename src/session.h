@@ -8,7 +8,8 @@
 int sct_init_fortran(int timer_max, const char *name, const int *comm);
 int sct_new_context_fortran(const char *name, const int *comm);
 
-/* Starts the library on SCT_COMM_WORLD unless it is running. False under SCT_ENABLE=0. */
+/* Starts the library on SCT_COMM_WORLD if nothing has yet. False under SCT_ENABLE=0, and after
+ * sct_finalize. */
 bool sct_session_begin(void);
 /* The same for libsct-intercept, which leaves the naming to a later sct_init. With `wrapped`, for
  * sct run, sct_finalize frees nothing. */

@@ -116,7 +116,8 @@ int sct_main_path(const struct sct_profile *profile) {
   if (program >= 0) return program;
   const struct sct_path *longest = NULL;
   SCT_EACH (path, profile->paths)
-    if (path->time.count && (!longest || path->time.max > longest->time.max)) longest = path;
+    if (path->time.count && !path->unstopped && (!longest || path->time.max > longest->time.max))
+      longest = path;
   return longest ? (int)(longest - profile->paths.at) : -1;
 }
 

@@ -18,7 +18,8 @@ struct limits {
 static struct limits limits_of(const struct sct_profile *profile,
                                const struct sct_baseline *baseline) {
   int program = sct_profile_program(profile);
-  double length = program >= 0 ? profile->paths.at[program].time.max : profile->run.elapsed;
+  double length = program >= 0 ? profile->paths.at[program].time.max
+                               : profile->run.elapsed - profile->run.reset;
   SCT_EACH (path, profile->paths)
     if (path->time.count) length = fmax(length, path->time.max);
   return (struct limits){.rank_time = length * profile->run.ranks,

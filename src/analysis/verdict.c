@@ -25,7 +25,8 @@ static const char *const losses[SCT_FACTORS] = {
 };
 
 double sct_run_length(const struct sct_profile *profile) {
-  double length = sct_profile_program(profile) < 0 ? fmax(0, profile->run.elapsed) : 0;
+  double length =
+      sct_profile_program(profile) < 0 ? fmax(0, profile->run.elapsed - profile->run.reset) : 0;
   SCT_EACH (path, profile->paths)
     if (path->time.count) length = fmax(length, path->time.max);
   return length;
@@ -35,7 +36,7 @@ bool sct_lacks_nesting(const struct sct_profile *profile) {
   double sum = 0;
   SCT_EACH (path, profile->paths) {
     if (path->depth) return false;
-    sum += path->time.sum;
+    if (!path->unstopped) sum += path->time.sum;
   }
   return !profile->choices.nested &&
          sum / profile->run.ranks > (1 + SCT_NOTABLE) * sct_run_length(profile);
@@ -76,14 +77,14 @@ static void say_hottest(char **text, const struct sct_profile *profile) {
   const struct sct_path *timer = NULL;
   bool has_own_timers = false;
   SCT_EACH (path, profile->paths) {
-    if (!path->time.count) continue;
+    if (!path->time.count || path->unstopped) continue;
     has_own_timers |= !is_program(path);
     if (!timer || path->self > timer->self) timer = path;
   }
   double length = sct_run_length(profile);
-  if (!timer) {
+  if (!profile->paths.count) {
     sct_append(text, "No timer ran.");
-  } else if (!has_own_timers || !(timer->self > 0)) {
+  } else if (!timer || !has_own_timers || !(timer->self > 0)) {
     sct_append(text, "The run took %s.", sct_duration(length).text);
   } else {
     double self = timer->self / timer->time.count;
@@ -101,7 +102,7 @@ static void say_hottest(char **text, const struct sct_profile *profile) {
 
 double sct_uneven_time(const struct sct_path *path) {
   double balanced = sct_balanced_time(path);
-  return path->time.max > uneven * balanced ? path->time.max - balanced : 0;
+  return !path->unstopped && path->time.max > uneven * balanced ? path->time.max - balanced : 0;
 }
 
 /* Uneven work shows twice: in its own timer, and in the one where the others wait for it. The
@@ -162,7 +163,7 @@ static const struct sct_path *place_of_loss(const struct sct_profile *profile, i
   for (size_t i = 0; i < profile->paths.count; i++) {
     const struct sct_path *path = &profile->paths.at[i];
     within[i] = path == whole || is_program(whole) || (path->parent >= 0 && within[path->parent]);
-    if (within[i] && path->usage.elapsed <= found->usage.elapsed &&
+    if (within[i] && !path->unstopped && path->usage.elapsed <= found->usage.elapsed &&
         part_of_loss(profile, path, whole, factor) >= most * lost)
       found = path;
   }

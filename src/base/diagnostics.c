@@ -1,23 +1,24 @@
 #include "base/diagnostics.h"
 
+#include "base/guard.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 enum { LINE_BYTES = 480, OWN_BYTES = 440, MOST_WARNINGS = 96, MOST_PER_CAUSE = 5 };
 
-/* Append-only, so that a snapshot can read it while a signal handler has the writer stopped. */
+/* Append-only and without a lock, so that neither a signal handler nor the child of a fork can find
+ * it taken. An entry is whole once it has a cause. */
 static struct warning {
-  const char *cause;
+  _Atomic(const char *) cause;
   char text[LINE_BYTES];
   atomic_bool held;
 } warnings[MOST_WARNINGS];
 static atomic_int warning_count;
-static atomic_flag appending = ATOMIC_FLAG_INIT;
 static atomic_bool holding, aborting;
 
 void sct_diagnostics_hold(bool hold) { holding = hold; }
@@ -40,25 +41,32 @@ void sct_say(const char *format, ...) {
   print_line(line);
 }
 
+/* NULL if the text is known already, or there is no room for it. */
 static const struct warning *remember(const char *cause, const char *line, bool hold) {
-  int count = warning_count, alike = 0;
-  for (int i = 0; i < count; i++) {
-    if (warnings[i].cause != cause) continue;
-    if (strncmp(warnings[i].text, line, strnlen(line, OWN_BYTES)) == 0) return NULL;
-    alike++;
-  }
-  if (alike == MOST_PER_CAUSE || count == MOST_WARNINGS) return NULL;
+  static const struct timespec moment = {.tv_nsec = 100000};
+  int count = warning_count, alike;
+  do {
+    alike = 0;
+    for (int i = 0; i < count; i++) {
+      /* A team of threads makes one mistake at once. The writer may never come back, though. */
+      for (int waits = 0; i == count - 1 && !warnings[i].cause && waits < 1000; waits++)
+        nanosleep(&moment, NULL);
+      if (warnings[i].cause != cause) continue;
+      if (strncmp(warnings[i].text, line, strnlen(line, OWN_BYTES)) == 0) return NULL;
+      alike++;
+    }
+    if (alike == MOST_PER_CAUSE || count == MOST_WARNINGS) return NULL;
+  } while (!atomic_compare_exchange_strong(&warning_count, &count, count + 1));
   struct warning *warning = &warnings[count];
-  warning->cause = cause;
-  warning->held = hold;
   snprintf(warning->text, LINE_BYTES, "%.*s%s", OWN_BYTES, line,
            alike + 1 == MOST_PER_CAUSE ? " (no more of this kind are shown)" : "");
-  warning_count = count + 1;
+  warning->held = hold;
+  warning->cause = cause;
   return warning;
 }
 
 static void SCT_PRINTF(2, 0) warn(bool fatal, const char *format, va_list arguments) {
-  int callers_errno = errno;
+  SCT_GUARD;
   char line[LINE_BYTES];
   format_line(line, format, arguments);
   if (fatal) {
@@ -66,11 +74,8 @@ static void SCT_PRINTF(2, 0) warn(bool fatal, const char *format, va_list argume
     abort();
   }
   bool hold = holding;
-  while (atomic_flag_test_and_set(&appending)) continue;
   const struct warning *warning = remember(format, line, hold);
-  atomic_flag_clear(&appending);
   if (warning && !hold) print_line(warning->text);
-  errno = callers_errno;
 }
 
 void sct_warn(const char *format, ...) {
@@ -90,7 +95,7 @@ void sct_misuse(const char *format, ...) {
 void sct_warnings(void (*visit)(const char *text, void *data), void *data, bool release) {
   for (int i = 0; i < warning_count; i++) {
     if (!warnings[i].held) continue;
-    visit(warnings[i].text, data);
+    if (visit) visit(warnings[i].text, data);
     if (release) warnings[i].held = false;
   }
 }

@@ -17,7 +17,8 @@ void sct_misuse(const char *format, ...) SCT_PRINTF(1, 2);
 void sct_diagnostics_hold(bool hold);
 void sct_diagnostics_set_strict(bool strict);
 
-/* Visits the warnings that are being held. With `release`, they are not visited again. */
+/* Visits the warnings that are being held, unless `visit` is NULL. With `release`, they are not
+ * visited again. */
 void sct_warnings(void (*visit)(const char *text, void *data), void *data, bool release);
 
 #endif

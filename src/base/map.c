@@ -1,5 +1,6 @@
 #include "base/map.h"
 
+#include "base/lock.h"
 #include "base/memory.h"
 
 struct sct_map_entry {
@@ -40,7 +41,10 @@ void sct_map_put(struct sct_map *map, uint64_t first, uint64_t second, int index
 }
 
 bool sct_map_try_put(struct sct_map *map, uint64_t first, uint64_t second, int index) {
-  if (is_full(map) && !sct_try(grow, map)) return false;
+  if (is_full(map)) {
+    SCT_DEFER_SIGNALS;
+    if (!sct_try(grow, map)) return false;
+  }
   sct_map_put(map, first, second, index);
   return true;
 }

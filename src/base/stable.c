@@ -1,5 +1,7 @@
 #include "base/stable.h"
 
+#include "base/lock.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,7 @@ void *sct_stable_next(struct sct_stable *array, size_t size) {
   int index = sct_stable_count(array), chunk = sct_stable_chunk(index);
   if (chunk == SCT_CHUNKS) return NULL;
   if (!array->chunks[chunk]) {
+    SCT_DEFER_SIGNALS;
     size_t bytes = ((size_t)SCT_FIRST_CHUNK << chunk) * size;
     array->chunks[chunk] = aligned_alloc(LINE, (bytes + LINE - 1) / LINE * LINE);
     if (!array->chunks[chunk]) return NULL;

@@ -3,6 +3,7 @@
 #include "base/diagnostics.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <time.h>
@@ -18,6 +19,11 @@ struct pairing {
 static struct pairing first_pairing;
 static _Atomic double tick_length;
 static _Atomic uint64_t next_calibration;
+
+/* The tick lengths that sct_seconds() has settled on. Entry i is for the ticks of a duration that
+ * lie between 4^i and 4^(i + 1), and is 0 until a duration is that long. */
+static _Atomic double settled_lengths[32];
+static _Atomic double resolution;
 
 uint64_t sct_monotonic_ns(void) {
   struct timespec now;
@@ -66,6 +72,8 @@ void sct_clock_start(enum sct_clock wanted) {
   sct_clock = wanted == SCT_CLOCK_AUTO ? SCT_CLOCK_TSC : wanted;
   tick_length = 0;
   next_calibration = 0;
+  resolution = 0;
+  for (size_t i = 0; i < SCT_LENGTH(settled_lengths); i++) settled_lengths[i] = 0;
   if (sct_clock != SCT_CLOCK_MONOTONIC) first_pairing = pair_clocks();
 }
 
@@ -89,7 +97,29 @@ double sct_tick_length(void) {
   return tick_length;
 }
 
+/* The run has lasted at least as long as the duration that first needs an entry, so each entry is
+ * exact to a few clock reads over its own range. */
+static double settled_length(int range) {
+  double length = settled_lengths[range];
+  if (length == 0)
+    atomic_compare_exchange_strong(&settled_lengths[range], &length, sct_tick_length());
+  return settled_lengths[range];
+}
+
+double sct_seconds(int64_t ticks) {
+  /* Multiples of this, 15 ps, add up without rounding for a day and a half. */
+  const double grain = 0x1p-36;
+  double seconds = 0;
+  for (int64_t done = 0, range = 0; done < ticks; range++) {
+    int64_t end = ticks >> 2 * range < 4 ? ticks : INT64_C(4) << 2 * range;
+    seconds += (double)(end - done) * settled_length((int)range);
+    done = end;
+  }
+  return rint(seconds / grain) * grain;
+}
+
 double sct_clock_resolution(void) {
+  if (resolution > 0) return resolution;
   uint64_t smallest = UINT64_MAX, last = sct_now();
   for (int steps = 0, tries = 0; steps < 16 && tries < 1 << 20; tries++) {
     uint64_t now = sct_now();
@@ -97,7 +127,7 @@ double sct_clock_resolution(void) {
     steps += now > last;
     last = now;
   }
-  return (double)(smallest == UINT64_MAX ? 1 : smallest) * sct_tick_length();
+  return resolution = (double)(smallest == UINT64_MAX ? 1 : smallest) * sct_tick_length();
 }
 
 double sct_clock_cost(void) {

@@ -26,6 +26,10 @@ static inline uint64_t sct_now(void) {
 /* Seconds per tick. It grows more exact as the run goes on, and never shrinks. */
 double sct_tick_length(void);
 
+/* A duration for the program or its reports. Programs compare these, so the same ticks always give
+ * the same seconds, and sums of them do not depend on their order. */
+double sct_seconds(int64_t ticks);
+
 /* The smallest step that two readings show, and what a reading costs, in seconds. */
 double sct_clock_resolution(void);
 double sct_clock_cost(void);

@@ -2,23 +2,29 @@
 #include "sct.h"
 
 #include "base/diagnostics.h"
+#include "base/guard.h"
 #include "core/registry.h"
 
 static void store(void *argument) {
   struct sct_attribute value = *(const struct sct_attribute *)argument;
-  struct sct_profile *all = &sct_registry.attributes;
-  value.text = sct_intern(all, value.text);
-  const char *key = sct_registry_name(value.key, "attribute", (int)all->attributes.count);
-  struct sct_attribute *attribute = sct_profile_attribute(all, key);
-  value.key = attribute->key;
-  *attribute = value;
+  int count = (int)sct_registry.attributes.count;
+  value.key = sct_registry_name(value.key, "attribute", count);
+  int index = sct_map_get(&sct_registry.attribute_by_key, (uintptr_t)value.key, 0);
+  if (index < 0) {
+    SCT_PUSH(sct_registry.attributes)->key = value.key;
+    sct_map_put(&sct_registry.attribute_by_key, (uintptr_t)value.key, 0, index = count);
+  }
+  if (value.text) value.text = sct_copy(value.text);
+  free((void *)sct_registry.attributes.at[index].text);
+  sct_registry.attributes.at[index] = value;
 }
 
 static void add(struct sct_attribute attribute) {
+  SCT_GUARD;
   if (!sct_checked_life("sct_add_report_attribute")) return;
-  pthread_mutex_lock(&sct_registry_lock);
+  sct_lock(&sct_registry_lock);
   if (!sct_try(store, &attribute)) sct_warn("memory ran out, so an attribute is not stored");
-  pthread_mutex_unlock(&sct_registry_lock);
+  sct_unlock(&sct_registry_lock);
 }
 
 void sct_add_report_attribute_int(const char *key, int value) {
@@ -30,6 +36,7 @@ void sct_add_report_attribute_long(const char *key, long value) {
 }
 
 void sct_add_report_attribute_float(const char *key, float value) {
+  SCT_GUARD; /* widening a signalling NaN would trap */
   add((struct sct_attribute){.key = key, .type = SCT_FLOAT, .real = value});
 }
 

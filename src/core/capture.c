@@ -1,5 +1,6 @@
 #include "core/capture.h"
 
+#include "base/diagnostics.h"
 #include "clock/clock.h"
 #include "core/facts.h"
 #include "core/observer.h"
@@ -19,8 +20,10 @@ struct taking {
   uint64_t began;
   int counter_count, openmp_threads;
   int *contexts;            /* ours to the profile's, or -1 */
-  int *positions;           /* handles to positions in process->timers */
-  int timer_count, program; /* the path of "(program)", or NO_PATH */
+  SCT_ARRAY(int) handles;   /* of process->timers */
+  struct sct_map positions; /* the other way */
+  int program;              /* the path of "(program)", or NO_PATH */
+  uint64_t counted_from;    /* ticks: no timer holds time from before */
   struct sct_map path_of_slot;
   SCT_ARRAY(const struct sct_slot *) chain;
 };
@@ -55,8 +58,7 @@ static int context_of(struct taking *taking, int context) {
 }
 
 static bool is_live(const struct taking *taking, const struct sct_slot *slot) {
-  return slot->timer >= 0 && slot->timer < taking->timer_count &&
-         taking->positions[slot->timer] >= 0;
+  return sct_map_get(&taking->positions, (uint64_t)slot->timer, 0) >= 0;
 }
 
 /* Timers that were deleted, or that ran in another context, are no part of a path. */
@@ -133,26 +135,36 @@ static void take_row(struct taking *taking, const struct sct_slot *slot,
                           .running = sample->running,
                           .enclosed = slot->enclosed && !parent_of(taking, slot),
                           .calls = sample->calls,
-                          .time = (double)sample->sum * taking->tick,
-                          .min = (double)sample->min * taking->tick,
-                          .max = (double)sample->max * taking->tick,
+                          .time = sct_seconds(sample->sum),
+                          .min = sct_seconds(sample->min),
+                          .max = sct_seconds(sample->max),
                           .running_for = running_for(taking, sample)};
   take_readings(taking, slot, sample, row, rows == &taking->process->shares);
 }
 
 static void take_names(struct taking *taking) {
-  for (int timer = 0; timer < taking->timer_count; timer++) {
+  uint64_t earliest_reset = UINT64_MAX;
+  SCT_EACH_LIVE_TIMER (timer) {
     const struct sct_timer_entry *entry = sct_timer_entry(timer);
-    taking->positions[timer] = entry->deleted ? -1 : (int)taking->process->timers.count;
-    if (taking->positions[timer] < 0) continue;
     const char *name = sct_intern(taking->profile, entry->name);
+    sct_map_put(&taking->positions, (uint64_t)timer, 0, (int)taking->handles.count);
+    *SCT_PUSH(taking->handles) = timer;
     *SCT_PUSH(taking->process->timers) = name;
+    if (entry->slots && entry->reset_at < earliest_reset) earliest_reset = entry->reset_at;
   }
+  /* Timers that were created since sct_reset_all have not been reset themselves. */
+  taking->counted_from = sct_registry.all_reset_at;
+  if (earliest_reset && earliest_reset != UINT64_MAX) taking->counted_from = earliest_reset;
+}
+
+/* It would be all that still counts from the start, and make every share of the run small. */
+static bool is_program_outdated(const struct taking *taking) {
+  return !taking->request->whole_run && sct_registry.program.reset_at < taking->counted_from;
 }
 
 static void take_program(struct taking *taking) {
   if (!sct_registry.intercepted || taking->request->timer != SCT_EACH_ONE ||
-      taking->contexts[0] != 0)
+      taking->contexts[0] != 0 || is_program_outdated(taking))
     return;
   struct sct_process *process = taking->process;
   taking->program = sct_profile_path(taking->profile, 0, NO_PATH, SCT_PROGRAM_TIMER);
@@ -167,14 +179,27 @@ static void take_program(struct taking *taking) {
   }
 }
 
+/* A snapshot may well find a timer in the middle of a recursion. */
+static bool has_missed_stop(const struct taking *taking, const struct sct_slot *slot) {
+  if (taking->request->from_outside || !(slot->reentered || slot->outlived_parent)) return false;
+  sct_warn("timer \"%.80s\" %s and is still running, so its time includes all since and its calls "
+           "are too few; is a sct_stop skipped, as by an early return?",
+           sct_timer_entry(slot->timer)->name,
+           slot->outlived_parent ? "was open when its parent stopped"
+                                 : "was started again before it stopped");
+  return true;
+}
+
 static void take_timers(struct taking *taking) {
-  for (int timer = 0; timer < taking->timer_count; timer++) {
-    SCT_EACH_SLOT (slot, sct_timer_entry(timer)) {
+  sct_rows *rows = &taking->process->rows;
+  SCT_EACH (timer, taking->handles) {
+    SCT_EACH_SLOT (slot, sct_timer_entry(*timer)) {
       if (!is_wanted(taking, slot)) break;
       struct sct_sample sample = sct_slot_sample(slot);
       int path = sample.calls ? path_of(taking, slot) : NO_PATH;
-      if (path != NO_PATH)
-        take_row(taking, slot, &sample, path, taking->positions[timer], &taking->process->rows);
+      if (path == NO_PATH) continue;
+      take_row(taking, slot, &sample, path, (int)(timer - taking->handles.at), rows);
+      rows->at[rows->count - 1].unstopped = sample.running && has_missed_stop(taking, slot);
     }
   }
 }
@@ -194,13 +219,16 @@ static void take_shares(struct taking *taking) {
 static void take_operation(struct taking *taking, const struct sct_operation_entry *entry) {
   const struct sct_slot *slot = entry->slot;
   while (slot && !is_live(taking, slot)) slot = slot->parent;
-  if (!SCT_LOAD(entry->calls) || (slot && !is_wanted(taking, slot))) return;
-  struct sct_operation_row row = {.path = slot ? path_of(taking, slot) : taking->program,
-                                  .name = sct_intern(taking->profile, entry->type->name),
-                                  .role = sct_intern(taking->profile, entry->type->role),
-                                  .bin = {entry->size_class, entry->peers_class,
-                                          SCT_LOAD(entry->calls), (double)SCT_LOAD(entry->bytes),
-                                          (double)SCT_LOAD(entry->ticks) * taking->tick}};
+  uint64_t voided_calls = entry->voided.calls, voided_bytes = entry->voided.bytes,
+           voided_ticks = entry->voided.ticks, calls = entry->all.calls - voided_calls;
+  if (!calls || (slot && !is_wanted(taking, slot))) return;
+  struct sct_operation_row row = {
+      .path = slot ? path_of(taking, slot) : taking->program,
+      .name = sct_intern(taking->profile, entry->type->name),
+      .role = sct_intern(taking->profile, entry->type->role),
+      .bin = {entry->size_class, entry->peers_class, calls,
+              (double)(entry->all.bytes - voided_bytes),
+              (double)(entry->all.ticks - voided_ticks) * taking->tick}};
   if (row.path != NO_PATH) *SCT_PUSH(taking->process->operations) = row;
 }
 
@@ -213,12 +241,10 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
                           .began = sct_now(),
                           .counter_count = sct_stable_count(&sct_registry.counters),
                           .openmp_threads = count_openmp_threads(!request->from_outside),
-                          .timer_count = sct_stable_count(&sct_registry.timers),
                           .program = NO_PATH};
   if (sct_hot.thread && sct_hot.thread->reads_events) sct_totals_read_events(sct_hot.thread);
   process->rank = request->rank;
   process->threads = taking.openmp_threads;
-  taking.positions = sct_alloc((size_t)taking.timer_count, sizeof(int));
   taking.contexts = sct_alloc((size_t)request->contexts, sizeof(int));
   for (int i = 0; i < request->contexts; i++) {
     taking.contexts[i] = -1;
@@ -231,10 +257,13 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   SCT_EACH_THREAD (thread)
     for (int i = 0; i < sct_stable_count(&thread->operations); i++)
       take_operation(&taking, sct_operation_entry(thread, i));
-  free(taking.positions);
+  free(taking.handles.at);
+  sct_map_free(&taking.positions);
   free(taking.contexts);
   free(taking.chain.at);
   sct_map_free(&taking.path_of_slot);
   sct_process_sort(process);
   sct_capture_facts(profile, process, request->from_outside);
+  if (!request->whole_run && taking.counted_from > sct_registry.started)
+    profile->run.reset = sct_seconds((int64_t)(taking.counted_from - sct_registry.started));
 }

@@ -129,6 +129,7 @@ void sct_count(int counter, double amount) {
   if (SCT_LOAD(self->width) <= counter) {
     SCT_STORE(self->width, counter + 1);
     sct_thread_start_counting(self);
+    sct_readings_prepare_running(self);
   }
   SCT_ADD(self->counts[counter], amount);
 }

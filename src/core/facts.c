@@ -7,7 +7,6 @@
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/readings.h"
-#include "profile/merge.h"
 
 #include <errno.h>
 #include <time.h>
@@ -38,17 +37,21 @@ const char *sct_batch_job(void) {
 }
 
 static void copy_attributes(void *profile) {
-  sct_merge_attributes(profile, &sct_registry.attributes);
+  SCT_EACH (own, sct_registry.attributes) {
+    const char *text = sct_intern(profile, own->text);
+    struct sct_attribute *copy = sct_profile_attribute(profile, own->key);
+    *copy = (struct sct_attribute){copy->key, own->type, own->integer, own->real, text};
+  }
 }
 
 static void take_attributes(struct sct_profile *profile, bool from_outside) {
-  /* A signal may have stopped the thread that holds the lock, and be waiting for us. */
+  SCT_DEFER_SIGNALS;
+  /* The thread that holds the lock may have crashed, and be waiting for this snapshot. */
   struct timespec soon = {.tv_sec = time(NULL) + 2};
-  if (from_outside ? pthread_mutex_timedlock(&sct_registry_lock, &soon)
-                   : pthread_mutex_lock(&sct_registry_lock))
-    return;
+  pthread_mutex_t *mutex = &sct_registry_lock.mutex;
+  if (from_outside ? pthread_mutex_timedlock(mutex, &soon) : pthread_mutex_lock(mutex)) return;
   sct_try(copy_attributes, profile);
-  pthread_mutex_unlock(&sct_registry_lock);
+  pthread_mutex_unlock(mutex);
 }
 
 struct warned {
@@ -98,7 +101,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
                        bool from_outside) {
   struct sct_run *run = &profile->run;
   process->host = intern_and_free(profile, sct_host_name());
-  process->elapsed = (double)(sct_now() - sct_registry.started) * sct_tick_length();
+  process->elapsed = sct_seconds((int64_t)(sct_now() - sct_registry.started));
   run->started = sct_registry.started_at;
   run->elapsed = process->elapsed;
   run->threads = process->threads;

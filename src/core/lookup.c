@@ -1,6 +1,7 @@
 #include "core/lookup.h"
 
 #include "base/diagnostics.h"
+#include "core/reset.h"
 
 static struct sct_slot_key key_of(const struct sct_slot *slot) {
   return (struct sct_slot_key){slot->parent, slot->timer, slot->lane, slot->context,
@@ -28,10 +29,12 @@ static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key ke
   slot->lane = key.lane;
   slot->context = (uint16_t)key.context;
   slot->depth = key.parent ? key.parent->depth + 1 : 0;
-  slot->index = sct_stable_publish(&self->slots);
   struct sct_timer_entry *entry = sct_timer_entry(key.timer);
+  slot->resets = entry->resets;
+  slot->index = sct_stable_publish(&self->slots);
   slot->next_of_timer = SCT_ACQUIRE(entry->slots);
-  while (!atomic_compare_exchange_weak(&entry->slots, &slot->next_of_timer, slot)) continue;
+  do slot->contexts_then = (uint16_t)sct_stable_count(&sct_registry.contexts);
+  while (!atomic_compare_exchange_weak(&entry->slots, &slot->next_of_timer, slot));
   return slot;
 }
 
@@ -73,19 +76,6 @@ void sct_serial_phase_changed(struct sct_timer_entry *entry) {
     if (slot->lane >= 0 && !(SCT_LOAD(slot->generation) & SCT_UNCACHED)) sct_slot_uncache(slot);
 }
 
-/* After an overlap, the timers on the stack have a path through one that has stopped. Hanging new
- * timers under those would make ever longer paths, so take the innermost one that is intact. */
-static struct sct_slot *intact_parent(const struct sct_thread *self, struct sct_slot *top,
-                                      struct sct_slot *base) {
-  struct sct_slot *parent = top;
-  for (struct sct_slot *slot = top; self->overlaps && slot; slot = slot->outer)
-    if (slot->outer
-            ? slot->parent != slot->outer
-            : slot->parent && slot->parent->thread == self && slot->parent->stack == slot->stack)
-      parent = slot->outer;
-  return parent ? parent : base;
-}
-
 struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane, int context,
                                     uint32_t generation) {
   struct sct_timer_entry *entry = sct_timer_entry(timer);
@@ -94,7 +84,7 @@ struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane
   struct sct_slot *top = NULL, *recent = self->cache[timer];
   if (sct_records_paths()) {
     top = SCT_LOAD(self->stacks[!serial].top);
-    key.parent = intact_parent(self, top, serial ? NULL : SCT_ACQUIRE(self->below->top));
+    key.parent = top || serial ? top : SCT_ACQUIRE(self->below->top);
     if (key.parent && key.parent->depth + 1 >= SCT_MAX_DEPTH) {
       sct_misuse("timer \"%.80s\" is nested more than %d deep, so it is listed at the top; is a "
                  "sct_stop missing?",
@@ -102,17 +92,21 @@ struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane
       key.parent = NULL;
       generation += SCT_UNCACHED;
     } else {
-      generation += SCT_NESTED + (top && key.parent != top ? SCT_UNCACHED : 0);
+      generation += SCT_NESTED;
     }
   }
   key.enclosed = !serial && is_enclosed(self, entry, context);
   struct sct_slot *slot = sct_slot_for(self, key, recent);
   if (!slot) return NULL;
-  if (recent != slot && recent->thread && recent->lane == lane && recent->context == context)
-    SCT_STORE(slot->last, SCT_LOAD(recent->last));
   slot->place = (uint16_t)sct_hot.place();
   slot->outer = top;
-  SCT_STORE(slot->generation, generation);
+  /* Before the look at resets and deletions, which uncache the slot after they have counted. */
+  slot->generation = generation;
+  if (entry->deleted) sct_slot_uncache(slot);
+  sct_carry_out_reset(slot);
+  if (recent != slot && recent->thread && recent->lane == lane && recent->context == context &&
+      SCT_LOAD(recent->resets) == SCT_LOAD(slot->resets))
+    SCT_STORE(slot->last, SCT_LOAD(recent->last));
   if (serial) {
     SCT_RELEASE(entry->serial, slot);
     sct_serial_phase_changed(entry);

@@ -4,6 +4,7 @@
 #include "core/lookup.h"
 #include "core/operations.h"
 #include "core/readings.h"
+#include "core/reset.h"
 #include "core/slow_path.h"
 
 struct sct_observations sct_observations;
@@ -18,6 +19,7 @@ static struct sct_thread *observed_thread(void) {
 
 static void begin(struct sct_slot *slot, uint64_t now) {
   if (!slot || sct_slot_is_running(slot)) return;
+  sct_carry_out_reset(slot);
   sct_readings_prepare(slot);
   sct_readings_begin(slot);
   sct_slot_begin(slot, SCT_LOAD(slot->sequence), now);
@@ -25,6 +27,7 @@ static void begin(struct sct_slot *slot, uint64_t now) {
 
 static void end(struct sct_slot *slot, uint64_t now) {
   if (!slot || !sct_slot_is_running(slot)) return;
+  sct_carry_out_reset(slot);
   sct_readings_end(slot, 0);
   sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
 }
@@ -39,7 +42,7 @@ void sct_observe_program_begin(void) {
   sct_totals_read_events(self);
   /* MPI may be started by another thread than the one that loaded the library. */
   if (program && program->thread != self) SCT_STORE(program->sequence, 0);
-  SCT_EACH_SLOT (slot, &sct_registry.program) sct_slot_reset(slot);
+  sct_reset_slots(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .lane = SCT_SERIAL_LANE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);
   begin(program, sct_now());
@@ -103,9 +106,9 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   struct sct_operation_entry *entry = sct_operation_for(self, type, bytes, peers);
   int64_t ticks = (int64_t)(change_state(self, previous) - self->entered);
   if (!entry) return;
-  SCT_ADD(entry->calls, 1);
-  SCT_ADD(entry->bytes, bytes);
-  SCT_ADD(entry->ticks, ticks > 0 ? (uint64_t)ticks : 0);
+  SCT_ADD(entry->all.calls, 1);
+  SCT_ADD(entry->all.bytes, bytes);
+  SCT_ADD(entry->all.ticks, ticks > 0 ? (uint64_t)ticks : 0);
 }
 
 void sct_observe_region_fork(struct sct_region *region) {

@@ -27,10 +27,11 @@ void sct_operations_reset(int timer) {
   SCT_EACH_THREAD (thread) {
     for (int i = 0; i < sct_stable_count(&thread->operations); i++) {
       struct sct_operation_entry *entry = sct_operation_entry(thread, i);
-      if (!entry->slot || (timer != SCT_EVERY_TIMER && entry->slot->timer != timer)) continue;
-      SCT_STORE(entry->calls, 0);
-      SCT_STORE(entry->bytes, 0);
-      SCT_STORE(entry->ticks, 0);
+      int owner = entry->slot ? entry->slot->timer : SCT_PROGRAM;
+      if (timer == SCT_EVERY_TIMER ? owner == SCT_PROGRAM : owner != timer) continue;
+      SCT_STORE(entry->voided.calls, SCT_LOAD(entry->all.calls));
+      SCT_STORE(entry->voided.bytes, SCT_LOAD(entry->all.bytes));
+      SCT_STORE(entry->voided.ticks, SCT_LOAD(entry->all.ticks));
     }
   }
 }

@@ -8,7 +8,10 @@ struct sct_operation_entry {
   const struct sct_slot *slot; /* the innermost open timer, or NULL */
   const struct sct_operation_type *type;
   int size_class, peers_class;
-  _Atomic uint64_t calls, bytes, ticks;
+  /* Only the thread writes `all`. A reset copies it to `voided`, which readers take off. */
+  struct {
+    _Atomic uint64_t calls, bytes, ticks;
+  } all, voided;
 };
 
 static inline struct sct_operation_entry *sct_operation_entry(const struct sct_thread *thread,
@@ -39,6 +42,7 @@ static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *s
   return *recent;
 }
 
+/* For a handle, for SCT_EVERY_TIMER, or for SCT_PROGRAM: the calls outside all timers. */
 enum { SCT_EVERY_TIMER = -3 };
 void sct_operations_reset(int timer);
 

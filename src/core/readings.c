@@ -1,6 +1,7 @@
 #include "core/readings.h"
 
 #include "base/diagnostics.h"
+#include "base/guard.h"
 #include "clock/clock.h"
 
 #include <math.h>
@@ -11,13 +12,15 @@ static size_t size_for(int width) {
 }
 
 static void forget_extremes(struct sct_reading *reading) {
-  SCT_STORE(reading->min, NAN);
-  SCT_STORE(reading->max, NAN);
-  SCT_STORE(reading->min_rate, NAN);
-  SCT_STORE(reading->max_rate, NAN);
+  SCT_STORE(reading->min, INFINITY);
+  SCT_STORE(reading->max, -INFINITY);
+  SCT_STORE(reading->min_rate, INFINITY);
+  SCT_STORE(reading->max_rate, -INFINITY);
 }
 
 static void widen(struct sct_slot *slot, struct sct_readings *narrow, int width) {
+  SCT_GUARD;
+  SCT_DEFER_SIGNALS;
   int kept = narrow ? narrow->width : 0;
   if (width < 2 * kept) width = 2 * kept < SCT_MAX_COUNTERS ? 2 * kept : SCT_MAX_COUNTERS;
   struct sct_readings *wide = calloc(1, size_for(width));
@@ -38,6 +41,11 @@ void sct_readings_prepare(struct sct_slot *slot) {
   if (!readings || readings->width < width) widen(slot, readings, width);
 }
 
+void sct_readings_prepare_running(struct sct_thread *self) {
+  for (unsigned timer = 0; timer < self->cache_size; timer++)
+    if (sct_slot_is_running(self->cache[timer])) sct_readings_prepare(self->cache[timer]);
+}
+
 static int width_in_use(const struct sct_slot *slot, const struct sct_readings *readings) {
   int width = SCT_LOAD(slot->thread->width);
   return width < readings->width ? width : readings->width;
@@ -51,18 +59,22 @@ void sct_readings_begin(struct sct_slot *slot) {
   struct sct_readings *readings = SCT_ACQUIRE(slot->readings);
   const struct sct_thread *thread = slot->thread;
   if (!readings) return;
-  for (int i = activities_in_use(); i-- > 0;)
-    SCT_STORE(readings->spent[i].origin,
-              SCT_LOAD(thread->spent[i]) - SCT_LOAD(readings->spent[i].sum));
-  for (int i = width_in_use(slot, readings); i-- > 0;)
-    SCT_STORE(readings->counts[i].origin,
-              SCT_LOAD(thread->counts[i]) - SCT_LOAD(readings->counts[i].sum));
+  /* A reset that misses this start takes effect from it. */
+  for (int i = activities_in_use(); i-- > 0;) {
+    uint64_t total = SCT_LOAD(thread->spent[i]);
+    SCT_STORE(readings->spent[i].origin, total - SCT_LOAD(readings->spent[i].sum));
+    SCT_STORE(readings->spent[i].at_reset, total);
+  }
+  for (int i = width_in_use(slot, readings); i-- > 0;) {
+    double total = SCT_LOAD(thread->counts[i]);
+    SCT_STORE(readings->counts[i].origin, total - SCT_LOAD(readings->counts[i].sum));
+    SCT_STORE(readings->counts[i].at_reset, total);
+  }
 }
 
-/* An extreme that is NAN has not been set yet. */
 static void note_extremes(_Atomic double *min, _Atomic double *max, double value) {
-  if (!(SCT_LOAD(*min) <= value)) SCT_STORE(*min, value);
-  if (!(SCT_LOAD(*max) >= value)) SCT_STORE(*max, value);
+  if (value < SCT_LOAD(*min)) SCT_STORE(*min, value);
+  if (value > SCT_LOAD(*max)) SCT_STORE(*max, value);
 }
 
 /* Calls before the program first used one of its counters counted 0. Events were not measured. */
@@ -86,27 +98,39 @@ void sct_readings_end(struct sct_slot *slot, int64_t ticks) {
     double sum = SCT_LOAD(thread->counts[i]) - SCT_LOAD(reading->origin);
     double gain = sum - SCT_LOAD(reading->sum);
     SCT_STORE(reading->sum, sum);
-    if (isnan(SCT_LOAD(reading->min))) note_earlier_calls(slot, reading, i);
+    if (isinf(SCT_LOAD(reading->min))) note_earlier_calls(slot, reading, i);
     note_extremes(&reading->min, &reading->max, gain);
     if (ticks > 0) note_extremes(&reading->min_rate, &reading->max_rate, gain / (double)ticks);
   }
 }
 
-void sct_readings_reset(struct sct_slot *slot) {
-  struct sct_thread *self = sct_hot.thread;
-  if (slot->thread == self && self->counting && sct_slot_is_running(slot)) {
-    sct_totals_read_events(self);
-    sct_totals_settle(self, sct_now());
+void sct_readings_note_reset(struct sct_slot *slot) {
+  struct sct_thread *thread = slot->thread;
+  if (thread == sct_hot.thread && thread->counting) {
+    sct_totals_read_events(thread);
+    sct_totals_settle(thread, sct_now());
     sct_readings_prepare(slot);
   }
   struct sct_readings *readings = SCT_ACQUIRE(slot->readings);
   if (!readings) return;
-  for (int i = 0; i < SCT_ACTIVITIES; i++) SCT_STORE(readings->spent[i].sum, 0);
+  for (int i = 0; i < SCT_ACTIVITIES; i++)
+    SCT_STORE(readings->spent[i].at_reset, SCT_LOAD(thread->spent[i]));
+  for (int i = 0; i < readings->width; i++)
+    SCT_STORE(readings->counts[i].at_reset, SCT_LOAD(thread->counts[i]));
+}
+
+void sct_readings_reset(struct sct_slot *slot) {
+  struct sct_readings *readings = SCT_LOAD(slot->readings);
+  if (!readings) return;
+  for (int i = 0; i < SCT_ACTIVITIES; i++) {
+    SCT_STORE(readings->spent[i].origin, SCT_LOAD(readings->spent[i].at_reset));
+    SCT_STORE(readings->spent[i].sum, 0);
+  }
   for (int i = 0; i < readings->width; i++) {
+    SCT_STORE(readings->counts[i].origin, SCT_LOAD(readings->counts[i].at_reset));
     SCT_STORE(readings->counts[i].sum, 0);
     forget_extremes(&readings->counts[i]);
   }
-  sct_readings_begin(slot);
 }
 
 void sct_readings_free(struct sct_slot *slot) {
@@ -116,6 +140,8 @@ void sct_readings_free(struct sct_slot *slot) {
   }
 }
 
+static double extreme(double value) { return isinf(value) ? NAN : value; }
+
 struct sct_tally sct_readings_tally(const struct sct_slot *slot, const struct sct_sample *sample,
                                     int counter) {
   struct sct_tally tally = {counter, 0, NAN, NAN, NAN, NAN};
@@ -123,13 +149,14 @@ struct sct_tally sct_readings_tally(const struct sct_slot *slot, const struct sc
   double origin = 0, tick = sct_tick_length();
   if (readings && counter < readings->width) {
     const struct sct_reading *reading = &readings->counts[counter];
-    origin = SCT_LOAD(reading->origin);
-    tally = (struct sct_tally){counter,
-                               SCT_LOAD(reading->sum),
-                               SCT_LOAD(reading->min),
-                               SCT_LOAD(reading->max),
-                               SCT_LOAD(reading->min_rate) / tick,
-                               SCT_LOAD(reading->max_rate) / tick};
+    origin = sample->reset_pending ? SCT_LOAD(reading->at_reset) : SCT_LOAD(reading->origin);
+    if (!sample->reset_pending)
+      tally = (struct sct_tally){counter,
+                                 SCT_LOAD(reading->sum),
+                                 extreme(SCT_LOAD(reading->min)),
+                                 extreme(SCT_LOAD(reading->max)),
+                                 extreme(SCT_LOAD(reading->min_rate)) / tick,
+                                 extreme(SCT_LOAD(reading->max_rate)) / tick};
   }
   if (!sample->running) return tally;
   double gain = SCT_LOAD(slot->thread->counts[counter]) - origin - tally.sum;
@@ -146,10 +173,11 @@ double sct_readings_spent(const struct sct_slot *slot, const struct sct_sample *
                           enum sct_activity activity) {
   const struct sct_readings *readings = SCT_ACQUIRE(slot->readings);
   const struct sct_thread *thread = slot->thread;
-  if (!readings) return 0;
+  if (!readings || (sample->reset_pending && !sample->running)) return 0;
   if (!sample->running) return (double)SCT_LOAD(readings->spent[activity].sum);
-  int64_t spent =
-      (int64_t)(SCT_LOAD(thread->spent[activity]) - SCT_LOAD(readings->spent[activity].origin));
+  uint64_t origin = sample->reset_pending ? SCT_LOAD(readings->spent[activity].at_reset)
+                                          : SCT_LOAD(readings->spent[activity].origin);
+  int64_t spent = (int64_t)(SCT_LOAD(thread->spent[activity]) - origin);
   /* A thread that hangs in MPI has not added that time to its total yet. */
   enum sct_thread_state state = SCT_LOAD(thread->state);
   bool current =

@@ -6,15 +6,16 @@
 #include "core/thread.h"
 
 /* Origins work as in struct sct_slot. A total is 0 until it is first used, so a counter may appear
- * in the middle of an interval. */
+ * in the middle of an interval. `at_reset` is the total when a running slot was reset, which any
+ * thread may write. Until an extreme is set it is infinite, as comparing a NaN could trap. */
 struct sct_readings {
   int width;
   struct sct_readings *retired; /* a narrower copy, which another thread may still be reading */
   struct {
-    _Atomic uint64_t origin, sum;
+    _Atomic uint64_t origin, sum, at_reset;
   } spent[SCT_ACTIVITIES];
   struct sct_reading {
-    _Atomic double origin, sum, min, max, min_rate, max_rate; /* rates per tick */
+    _Atomic double origin, sum, at_reset, min, max, min_rate, max_rate; /* rates per tick */
   } counts[];
 };
 
@@ -54,12 +55,17 @@ static inline void sct_totals_settle(struct sct_thread *self, uint64_t now) {
 
 /* Makes room for the thread's totals. Call it before reading the events, which would count it. */
 void sct_readings_prepare(struct sct_slot *slot);
+/* The same for a new counter in all running timers, so that a reset can note it there. */
+void sct_readings_prepare_running(struct sct_thread *self);
 void sct_readings_begin(struct sct_slot *slot);
 void sct_readings_end(struct sct_slot *slot, int64_t ticks);
+/* The two halves of a reset: the first for any thread, the second for the slot's own. */
+void sct_readings_note_reset(struct sct_slot *slot);
 void sct_readings_reset(struct sct_slot *slot);
 void sct_readings_free(struct sct_slot *slot);
 
-/* From any thread. The events of another thread's running interval are those at its last read. */
+/* From any thread, under SCT_GUARD. The events of another thread's running interval are those at
+ * its last read. */
 struct sct_tally sct_readings_tally(const struct sct_slot *slot, const struct sct_sample *sample,
                                     int counter);
 /* In ticks, but for the counts. */

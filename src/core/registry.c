@@ -8,7 +8,7 @@ struct sct_registry sct_registry = {
     .generation = SCT_GENERATION_STEP,
     .program = {.name = SCT_PROGRAM_TIMER},
 };
-pthread_mutex_t sct_registry_lock = PTHREAD_MUTEX_INITIALIZER;
+struct sct_lock sct_registry_lock = SCT_LOCK_INITIALIZER;
 
 uint32_t sct_registry_changed(void) {
   return atomic_fetch_add(&sct_registry.generation, SCT_GENERATION_STEP) + SCT_GENERATION_STEP;
@@ -25,6 +25,11 @@ struct sct_timer_entry *sct_checked_timer(int timer, const char *caller) {
   if (!sct_checked_life(caller)) return NULL;
   if (timer < 0 || timer >= sct_stable_count(&sct_registry.timers)) {
     sct_misuse("%s: there is no timer %d, so the call is ignored; pass a handle from sct_new_timer",
+               caller, timer);
+    return NULL;
+  }
+  if (timer < sct_registry.first_timer) {
+    sct_misuse("%s: timer %d is from before sct_finalize, so the call is ignored; create a new one",
                caller, timer);
     return NULL;
   }
@@ -63,9 +68,9 @@ struct addition {
 
 static int add(void (*step)(void *), const char *kind, const char *name, bool flag) {
   struct addition addition = {name, flag, -1, false};
-  pthread_mutex_lock(&sct_registry_lock);
+  sct_lock(&sct_registry_lock);
   sct_try(step, &addition);
-  pthread_mutex_unlock(&sct_registry_lock);
+  sct_unlock(&sct_registry_lock);
   if (addition.index < 0 && !addition.refused)
     sct_warn("memory ran out, so %s \"%.80s\" is not created; the others go on", kind,
              name ? name : "");
@@ -80,27 +85,34 @@ static bool refuse(struct addition *addition, int count, int limit, const char *
   return addition->refused;
 }
 
-static int live_timer_named(const char *name) {
-  int index = name ? sct_names_find(&sct_registry.names, name) : -1;
-  if (index < 0) return -1;
-  int timer =
-      sct_map_get(&sct_registry.timer_by_name, (uintptr_t)sct_registry.names.texts.at[index], 0);
-  return timer >= 0 && !sct_timer_entry(timer)->deleted ? timer : -1;
+int sct_next_live_timer(int timer) {
+  int count = sct_stable_count(&sct_registry.timers), live = timer;
+  while (live < count && sct_timer_entry(live)->deleted)
+    live += 1 + SCT_LOAD(sct_timer_entry(live)->deleted_after);
+  if (live > timer) SCT_STORE(sct_timer_entry(timer)->deleted_after, live - timer - 1);
+  return live < count ? live : -1;
+}
+
+int sct_registry_find_timer(const char *name) {
+  int timer = name ? sct_timer_index_get(&sct_registry.timer_by_name, name) : -1;
+  /* A timer is in the index a moment before it is in the list. */
+  bool listed = timer >= 0 && timer < sct_stable_count(&sct_registry.timers);
+  return listed && !sct_timer_entry(timer)->deleted ? timer : -1;
 }
 
 static void add_timer(void *argument) {
   struct addition *timer = argument;
   bool reuse = timer->flag;
   int count = sct_stable_count(&sct_registry.timers);
-  if (reuse && (timer->index = live_timer_named(timer->name)) >= 0) return;
+  if (reuse && (timer->index = sct_registry_find_timer(timer->name)) >= 0) return;
   if (refuse(timer, count, SCT_MAX_TIMERS, "timers")) return;
   const char *name = sct_registry_name(timer->name, "timer", reuse ? 0 : count);
-  int namesake = live_timer_named(name);
+  int namesake = sct_registry_find_timer(name);
   if (reuse && (timer->index = namesake) >= 0) return;
   struct sct_timer_entry *entry = sct_stable_next(&sct_registry.timers, sizeof *entry);
   if (!entry) return;
   entry->name = name;
-  if (namesake < 0) sct_map_put(&sct_registry.timer_by_name, (uintptr_t)name, 0, count);
+  if (namesake < 0) sct_timer_index_put(&sct_registry.timer_by_name, name, count);
   timer->index = sct_stable_publish(&sct_registry.timers);
 }
 
@@ -153,18 +165,32 @@ int sct_registry_add_counter(const char *name, bool event) {
   return add(add_counter, "counter", name, event);
 }
 
+static int handles_before_clear;
+
+void sct_registry_retire_handles(void) {
+  /* Starting over now and then leaves room for timers, however often the program finalizes. */
+  if (handles_before_clear > SCT_MAX_TIMERS / 16) return;
+  sct_registry.timers.count = sct_registry.first_timer = handles_before_clear;
+}
+
 void sct_registry_clear(void) {
   struct sct_registry *registry = &sct_registry;
   sct_registry_changed();
+  handles_before_clear = sct_stable_count(&registry->timers);
+  registry->first_timer = 0;
   sct_stable_free(&registry->timers);
   sct_stable_free(&registry->contexts);
   sct_stable_free(&registry->counters);
   free(registry->context_stack.at);
   memset(&registry->context_stack, 0, sizeof registry->context_stack);
   sct_names_free(&registry->names);
-  sct_map_free(&registry->timer_by_name);
-  sct_profile_free(&registry->attributes);
+  sct_timer_index_free(&registry->timer_by_name);
+  SCT_EACH (attribute, registry->attributes) free((void *)attribute->text);
+  free(registry->attributes.at);
+  memset(&registry->attributes, 0, sizeof registry->attributes);
+  sct_map_free(&registry->attribute_by_key);
   registry->program.slots = registry->share.slots = NULL;
+  registry->program.reset_at = registry->all_reset_at = 0;
   registry->context = 0;
   registry->intercepted = false;
 }

@@ -5,12 +5,12 @@
 #ifndef SCT_CORE_REGISTRY_H
 #define SCT_CORE_REGISTRY_H
 
+#include "base/lock.h"
 #include "base/stable.h"
 #include "core/slot.h"
+#include "core/timer_index.h"
 #include "counters/events.h"
 #include "profile/profile.h"
-
-#include <pthread.h>
 
 enum {
   SCT_MAX_CONTEXTS = UINT16_MAX,
@@ -22,6 +22,9 @@ struct sct_timer_entry {
   const char *name;
   _Atomic(struct sct_slot *) slots;  /* of all threads, through next_of_timer */
   _Atomic(struct sct_slot *) serial; /* the one that the main thread last looked up */
+  _Atomic uint64_t reset_at;         /* ticks, at the last of its `resets` */
+  _Atomic uint32_t resets;
+  atomic_int deleted_after; /* so many of the handles that follow are known to be deleted too */
   atomic_bool deleted;
   atomic_bool cached_by_team; /* see core/lookup.c */
   atomic_bool reset_alone;    /* so that the workers' shares in it are no longer its own */
@@ -48,18 +51,21 @@ struct sct_registry {
   _Atomic(enum sct_life) life;
   atomic_int context, events; /* the current context; enum sct_event_mode */
   atomic_bool nested, callstats;
-  atomic_bool intercepted;
+  atomic_bool intercepted, under_sct_run;
   atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one */
   uint64_t started;        /* ticks */
   double started_at;       /* seconds since 1970 */
   struct sct_timer_entry program, share;
 
   _Alignas(128) struct sct_stable timers;
+  int first_timer; /* the handles below it are from before sct_finalize, and have no entry */
   struct sct_stable contexts, counters;
+  _Atomic uint64_t all_reset_at; /* ticks, at the last sct_reset_all */
   SCT_ARRAY(int) context_stack;
   struct sct_names names;
-  struct sct_map timer_by_name;
-  struct sct_profile attributes; /* only its attributes are used */
+  struct sct_timer_index timer_by_name;
+  SCT_ARRAY(struct sct_attribute) attributes; /* each owns its text */
+  struct sct_map attribute_by_key;
 };
 
 extern struct sct_registry sct_registry __attribute__((visibility("hidden")));
@@ -68,12 +74,12 @@ extern struct sct_registry sct_registry __attribute__((visibility("hidden")));
 static inline bool sct_records_paths(void) {
   return sct_registry.nested || sct_registry.intercepted || sct_registry.tree_wanted;
 }
-extern pthread_mutex_t sct_registry_lock;
+extern struct sct_lock sct_registry_lock;
 
 /* Starts a new generation, so that every thread looks its slots up again. Returns it. */
 uint32_t sct_registry_changed(void);
 
-/* For any index below the list's count, and for SCT_PROGRAM and SCT_SHARE. */
+/* For any handle from first_timer to below the list's count, and for SCT_PROGRAM and SCT_SHARE. */
 static inline struct sct_timer_entry *sct_timer_entry(int timer) {
   if (timer < 0) return timer == SCT_PROGRAM ? &sct_registry.program : &sct_registry.share;
   return sct_stable_at(&sct_registry.timers, timer, sizeof(struct sct_timer_entry));
@@ -90,7 +96,16 @@ static inline struct sct_counter_entry *sct_counter_entry(int counter) {
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a declarator. */
 #define SCT_EACH_SLOT(slot, entry)                                                                 \
   for (struct sct_slot *slot = SCT_ACQUIRE((entry)->slots); (slot); (slot) = (slot)->next_of_timer)
+#define SCT_EACH_LIVE_TIMER(timer)                                                                 \
+  for (int timer = sct_next_live_timer(sct_registry.first_timer); (timer) >= 0;                    \
+       (timer) = sct_next_live_timer((timer) + 1))
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The first handle from `timer` on that is not deleted, or -1. It takes no longer for the many
+ * that may have been. */
+int sct_next_live_timer(int timer);
+/* The handle of the live timer of that name, or -1. It takes no lock. */
+int sct_registry_find_timer(const char *name);
 
 /* NULL, after a warning that names `caller`, unless the handle is good. Silent when disabled. */
 struct sct_timer_entry *sct_checked_timer(int timer, const char *caller);
@@ -111,5 +126,7 @@ int sct_registry_find_counter(const char *name);
 const char *sct_registry_name(const char *name, const char *kind, int number);
 
 void sct_registry_clear(void);
+/* After that, has new timers take none of the handles that the program may still hold. */
+void sct_registry_retire_handles(void);
 
 #endif

@@ -1,12 +1,13 @@
 #include "core/slot.h"
 
 #include "clock/clock.h"
-#include "core/readings.h"
+#include "core/registry.h"
 
 static int64_t at_least_zero(int64_t ticks) { return ticks > 0 ? ticks : 0; }
 
 struct sct_sample sct_slot_sample(const struct sct_slot *slot) {
-  struct sct_sample sample;
+  const struct sct_timer_entry *timer = sct_timer_entry(slot->timer);
+  struct sct_sample sample = {.reset_pending = SCT_ACQUIRE(slot->resets) != timer->resets};
   uint64_t sequence;
   int64_t origin;
   /* A thread that keeps overtaking us has intervals too short to matter. */
@@ -21,6 +22,13 @@ struct sct_sample sct_slot_sample(const struct sct_slot *slot) {
   } while (sequence != SCT_ACQUIRE(slot->sequence) && --tries);
   sample.running = sequence & 1;
   sample.calls = (sequence + 1) / 2;
+  if (sample.reset_pending) {
+    int64_t started = origin + sample.sum, reset_at = (int64_t)timer->reset_at;
+    origin = started > reset_at ? started : reset_at;
+    sample.calls = sample.running;
+    sample.sum = sample.max = 0;
+    sample.min = INT64_MAX;
+  }
   sample.running_for =
       sample.running ? at_least_zero((int64_t)sample.now - origin - sample.sum) : 0;
   sample.sum = at_least_zero(sample.sum + sample.running_for);
@@ -28,14 +36,4 @@ struct sct_sample sct_slot_sample(const struct sct_slot *slot) {
   if (sample.running_for > sample.max) sample.max = sample.running_for;
   sample.min = sample.calls ? at_least_zero(sample.min) : 0;
   return sample;
-}
-
-void sct_slot_reset(struct sct_slot *slot) {
-  SCT_STORE(slot->sum, 0);
-  SCT_STORE(slot->min, INT64_MAX);
-  SCT_STORE(slot->max, 0);
-  SCT_STORE(slot->last, 0);
-  sct_readings_reset(slot);
-  SCT_STORE(slot->origin, (int64_t)sct_now());
-  atomic_fetch_and(&slot->sequence, 1);
 }

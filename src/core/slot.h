@@ -1,6 +1,6 @@
 /* A slot holds one thread's time for one timer, in one context, phase and call path.
  *
- * Only its thread writes it, but for a reset; any thread may read it at any time. So its values are
+ * Only its thread writes its values; any thread may read them at any time. So they are
  * relaxed atomics, which cost nothing. A reader never has to wait for a writer, which may be
  * stopped in a signal handler: see `origin`. */
 #ifndef SCT_CORE_SLOT_H
@@ -35,7 +35,7 @@ enum { SCT_PROGRAM = -1, SCT_SHARE = -2 };
 
 struct sct_slot {
   /* The first cache line is all that a start and a stop touch. */
-  _Alignas(128) _Atomic uint32_t generation;
+  _Alignas(64) _Atomic uint32_t generation;
   uint16_t place; /* what the thread's phase query said */
   uint8_t stack;  /* which of the thread's stacks it goes on */
   bool enclosed;  /* see struct sct_row */
@@ -56,10 +56,12 @@ struct sct_slot {
   int index; /* among its thread's slots */
   uint32_t recursion;
   uint16_t context, depth;
-  bool indexed; /* in its thread's map */
+  uint16_t contexts_then; /* how many existed when it was made */
+  bool indexed;           /* in its thread's map */
+  /* Two signs that the running interval has missed its stop. */
+  atomic_bool reentered, outlived_parent;
+  _Atomic uint32_t resets; /* how many of its timer's it has carried out: see core/reset.h */
 };
-
-_Static_assert(sizeof(struct sct_slot) == 128, "a slot is two cache lines");
 
 static inline bool sct_slot_is_running(const struct sct_slot *slot) {
   return SCT_LOAD(slot->sequence) & 1;
@@ -91,11 +93,9 @@ struct sct_sample {
   uint64_t now, calls;
   int64_t sum, min, max, running_for;
   bool running;
+  bool reset_pending; /* the slot still holds what a reset has voided; the sample does not */
 };
 
 struct sct_sample sct_slot_sample(const struct sct_slot *slot);
-
-/* Forgets all but a running interval, which starts again now. */
-void sct_slot_reset(struct sct_slot *slot);
 
 #endif

@@ -6,6 +6,7 @@
 #include "clock/clock.h"
 #include "core/lookup.h"
 #include "core/readings.h"
+#include "core/reset.h"
 
 static const char *name_of(const struct sct_slot *slot) {
   return sct_timer_entry(slot->timer)->name;
@@ -41,11 +42,13 @@ static struct sct_slot *look_up(int timer) {
     sct_warn("memory ran out, so a thread cannot use more timers; what exists goes on");
     return NULL;
   }
+  SCT_STORE(self->has_timed, true);
   int lane = sct_thread_lane(self), context = sct_registry.context;
   struct sct_slot *running = running_slot(self, timer);
   for (struct sct_slot *outer = running; outer; outer = outer->shadowed) {
     if (outer->lane != lane || outer->context != context) continue;
     running->recursion++;
+    SCT_STORE(running->reentered, true);
     sct_slot_uncache(running);
     return NULL;
   }
@@ -81,22 +84,21 @@ void sct_start_slowly(int timer) {
   sct_slot_begin(slot, SCT_LOAD(slot->sequence), sct_now());
 }
 
+/* Timers that still run inside the slot leave the stack with it. They go on counting, but what
+ * starts from now on is not theirs, as they may never be stopped. */
 static void take_off_stack(struct sct_thread *self, struct sct_slot *slot, bool quietly) {
   struct sct_stack *stack = &self->stacks[slot->stack];
-  struct sct_slot *inner = SCT_LOAD(stack->top);
-  if (inner == slot) {
-    SCT_RELEASE(stack->top, slot->outer);
-    if (!SCT_LOAD(self->stacks[0].top) && !SCT_LOAD(self->stacks[1].top)) self->overlaps = false;
-    return;
+  for (struct sct_slot *inner = SCT_LOAD(stack->top); inner != slot; inner = inner->outer) {
+    sct_slot_uncache(inner);
+    atomic_fetch_and(&inner->generation, ~(uint32_t)SCT_NESTED);
+    SCT_STORE(inner->outlived_parent, true);
+    if (!quietly && sct_registry.nested)
+      sct_misuse(
+          "timer \"%.80s\" stopped while \"%.80s\", which started inside it, still runs; "
+          "that one counts on until it is stopped, and the tree is approximate. Stop it first",
+          name_of(slot), name_of(inner));
   }
-  for (; inner->outer != slot; inner = inner->outer) sct_slot_uncache(inner);
-  sct_slot_uncache(inner);
-  inner->outer = slot->outer;
-  self->overlaps = true;
-  if (!quietly && sct_registry.nested)
-    sct_misuse("timer \"%.80s\" stopped while \"%.80s\", which started inside it, still runs; the "
-               "times are right but the tree is approximate, so stop the inner one first",
-               name_of(slot), name_of(inner));
+  SCT_RELEASE(stack->top, slot->outer);
 }
 
 static bool started_before_switch(const struct sct_slot *slot) {
@@ -106,8 +108,8 @@ static bool started_before_switch(const struct sct_slot *slot) {
 }
 
 static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t now, bool quietly) {
-  bool counting = is_counting(self);
-  if (counting) {
+  if (bits_of(slot) > SCT_NESTED) sct_carry_out_reset(slot);
+  if (is_counting(self)) {
     sct_totals_read_events(self);
     sct_totals_settle(self, now);
     /* Before the slot ends, as readers take its sum from then on. */
@@ -119,6 +121,8 @@ static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t n
   if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;
   slot->shadowed = NULL;
   slot->recursion = 0;
+  SCT_STORE(slot->reentered, false);
+  SCT_STORE(slot->outlived_parent, false);
   if (slot->lane == SCT_SERIAL_LANE) sct_serial_phase_changed(sct_timer_entry(slot->timer));
   if (!quietly && started_before_switch(slot))
     sct_misuse(
@@ -151,7 +155,10 @@ void sct_stop_everything(struct sct_thread *self) {
   for (int stack = 1; stack >= 0; stack--)
     for (struct sct_slot *top; (top = SCT_LOAD(self->stacks[stack].top));)
       sct_stop_timer(self, top->timer, now);
-  for (unsigned timer = 0; timer < self->cache_size; timer++) sct_stop_timer(self, (int)timer, now);
+  SCT_EACH_LIVE_TIMER (timer) {
+    if ((unsigned)timer >= self->cache_size) break;
+    sct_stop_timer(self, timer, now);
+  }
 }
 
 void sct_stop_all(void) {

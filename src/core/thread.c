@@ -35,14 +35,14 @@ static void release(struct sct_thread *thread) {
 
 static void on_thread_exit(void *unused) {
   (void)unused;
-  pthread_mutex_lock(&sct_registry_lock);
+  sct_lock(&sct_registry_lock);
   struct sct_thread *self = sct_hot.thread;
   if (self) {
     sct_stop_everything(self);
     sct_shares_end(self);
     release(self);
   }
-  pthread_mutex_unlock(&sct_registry_lock);
+  sct_unlock(&sct_registry_lock);
   sct_events_end_thread();
 }
 
@@ -98,7 +98,7 @@ struct sct_thread *sct_thread_register(void) {
   /* Ask the runtime before taking the lock: it may start up, and call libsct-intercept. */
   bool is_main = thread_id() == main_thread_id;
   int number = is_main ? 0 : sct_openmp_number();
-  pthread_mutex_lock(&sct_registry_lock);
+  sct_lock(&sct_registry_lock);
   int lane = is_main && !main_thread.hot ? SCT_SERIAL_LANE
              : number > 0                ? number
                                          : SCT_FIRST_OTHER_LANE;
@@ -118,7 +118,7 @@ struct sct_thread *sct_thread_register(void) {
                                : sct_openmp.level;
     if (have_exit_key) pthread_setspecific(exit_key, self);
   }
-  pthread_mutex_unlock(&sct_registry_lock);
+  sct_unlock(&sct_registry_lock);
   if (!self) sct_warn("memory ran out, so a new thread is not timed; the others go on");
   return self;
 }
@@ -136,13 +136,13 @@ int sct_thread_lane(struct sct_thread *self) {
 bool sct_thread_make_room(struct sct_thread *self, int timer) {
   unsigned size = self->cache_size ? self->cache_size : 64;
   if ((unsigned)timer < self->cache_size) return true;
+  SCT_DEFER_SIGNALS;
   while (size <= (unsigned)timer) size *= 2;
   struct sct_slot **cache = realloc(self->cache, size * sizeof(struct sct_slot *));
   if (!cache) return false;
   for (unsigned i = self->cache_size; i < size; i++) cache[i] = &unused_slot;
   sct_hot.cache = self->cache = cache;
   self->cache_size = size;
-  self->has_timed = true;
   return true;
 }
 
@@ -159,10 +159,29 @@ void sct_thread_open_hot_path(struct sct_thread *self) {
 }
 
 void sct_threads_interrupt(void) {
-  pthread_mutex_lock(&sct_registry_lock);
+  sct_lock(&sct_registry_lock);
   SCT_EACH_THREAD (thread)
     if (thread->hot) thread->hot->capacity = 0;
-  pthread_mutex_unlock(&sct_registry_lock);
+  sct_unlock(&sct_registry_lock);
+}
+
+void sct_threads_forked(void) {
+  if (sct_hot.thread == &main_thread || !sct_hot.thread) main_thread_id = getpid();
+  SCT_EACH_THREAD (thread) {
+    if (thread == sct_hot.thread) continue;
+    /* Its thread-local storage is free memory now, and it may have been halfway through a stop. */
+    thread->hot = NULL;
+    thread->has_timed = thread->in_region = false;
+    thread->state = SCT_STATE_USEFUL;
+    thread->stacks[0].top = thread->stacks[1].top = NULL;
+    for (int i = 0; i < sct_stable_count(&thread->slots); i++) {
+      struct sct_slot *slot = sct_stable_at(&thread->slots, i, sizeof *slot);
+      if (!sct_slot_is_running(slot)) continue;
+      slot->sequence = slot->recursion = 0;
+      slot->shadowed = NULL;
+      slot->reentered = slot->outlived_parent = false;
+    }
+  }
 }
 
 void sct_threads_clear(void) {

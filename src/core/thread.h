@@ -37,7 +37,6 @@ struct sct_thread {
   atomic_bool has_timed;
   int lane;              /* at its first call; SCT_SERIAL_LANE for the main thread */
   atomic_int other_lane; /* for when it is no thread of the outermost team, or 0 */
-  bool overlaps; /* a timer stopped while one inside it ran, and the stack has not emptied since */
   struct sct_stable slots;
   struct sct_map slot_by_key; /* only those that had to leave the cache */
   struct sct_hot *hot;        /* NULL once the thread has ended */
@@ -72,6 +71,8 @@ extern _Atomic(struct sct_thread *) sct_threads;
  * thread of the process is. */
 void sct_threads_start(bool claim);
 void sct_threads_clear(void);
+/* In the child of a fork, which has only the calling thread. */
+void sct_threads_forked(void);
 
 /* NULL, after a warning, if memory ran out. */
 struct sct_thread *sct_thread_register(void);

@@ -15,6 +15,7 @@
 
 const struct sct_field sct_run_fields[] = {
     PLAIN(run, program), PLAIN(run, command), PLAIN(run, job), PLAIN(run, elapsed),
+    PLAIN(run, reset),
     RANGED(run, ranks, 1, SCT_MAX_RANKS), RANGED(run, threads, 1, SCT_MAX_THREADS),
     PLAIN(run, clock), PLAIN(run, complete), PLAIN(run, processor), PLAIN(run, mpi_library),
     PLAIN(run, mpi), PLAIN(run, openmp), PLAIN(run, threaded), PLAIN(run, pair_cost),
@@ -43,6 +44,7 @@ const struct sct_field sct_note_fields[] = {
 
 const struct sct_field sct_path_fields[] = {
     KEYED("ranks", path, time.count, 1, SCT_MAX_RANKS), PLAIN(path, calls), PLAIN(path, running),
+    PLAIN(path, unstopped),
     PLAIN(path, self), PLAIN(path, thread_time), PLAIN(path, even_time), PLAIN(path, slowest_host),
     RANGED(path, slowest_thread, SCT_SERIAL_PHASE, SCT_MAX_THREADS),
     RANK(path, first_rank), PLAIN(path, order), {0}};

@@ -105,6 +105,7 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   keep_first(into, &run->no_ideal, other->no_ideal);
   if (other->started > 0 && !(run->started > 0 && run->started < other->started))
     run->started = other->started;
+  if (!(run->elapsed >= other->elapsed)) run->reset = other->reset;
   run->elapsed = fmax(run->elapsed, other->elapsed);
   run->pair_cost = fmax(run->pair_cost, other->pair_cost);
   run->ranks = larger(run->ranks, other->ranks);
@@ -138,6 +139,7 @@ void sct_path_add(struct sct_path *into, const struct sct_path *from) {
   into->thread_time += from->thread_time;
   into->even_time += from->even_time;
   into->running |= from->running;
+  into->unstopped |= from->unstopped;
   SCT_EACH (tally, from->tallies) sct_tallies_add(&into->tallies, tally);
   sct_usage_add(&into->usage, &from->usage);
 }

@@ -154,13 +154,14 @@ static void code_path_sums(codec *c, struct sct_profile *profile, struct sct_pat
   code_thread(c, &path->slowest_thread);
   sct_code_count(c, &path->calls);
   CODE_REALS(c, &path->self, &path->thread_time, &path->even_time);
-  sct_code_flag(c, &path->running);
+  CODE_FLAGS(c, &path->running, &path->unstopped);
   code_tallies(c, profile, &path->tallies);
   code_usage(c, &path->usage);
   code_operations(c, profile, (int)(path - profile->paths.at));
 }
 
 static void code_sums(codec *c, struct sct_profile *profile) {
+  sct_code_real(c, &profile->run.reset);
   SCT_EACH (context, profile->contexts) {
     code_number(c, &context->order);
     code_rank(c, &context->first_rank);

@@ -27,6 +27,7 @@ void sct_row_add(struct sct_row *into, const struct sct_row *from) {
   into->calls += from->calls;
   into->time += from->time;
   into->running |= from->running;
+  into->unstopped |= from->unstopped;
   into->running_for = fmax(into->running_for, from->running_for);
   SCT_EACH (tally, from->tallies) sct_tallies_add(&into->tallies, tally);
   if (!from->spent) return;

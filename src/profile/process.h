@@ -24,6 +24,7 @@ struct sct_row {
   int timer;  /* index in sct_process.timers, or -1 if the program did not create it */
   int thread; /* a number, or SCT_SERIAL_PHASE */
   bool running;
+  bool unstopped; /* it runs because a stop was skipped, so its time is not its own */
   bool enclosed;  /* parallel time within a serial interval of the same timer */
   uint64_t calls; /* a running interval counts as one */
   double time, min, max;

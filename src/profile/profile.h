@@ -43,6 +43,7 @@ struct sct_run {
   const char *no_ideal;   /* why the ideal network, though asked for, was not */
   double started;         /* seconds since 1970, or 0 */
   double elapsed;         /* of the longest rank */
+  double reset;           /* how far into `elapsed` all timers were last reset, or 0 */
   double pair_cost;       /* what a start and a stop take, or 0 */
   int ranks;
   int threads;      /* of the rank with most */
@@ -87,12 +88,12 @@ struct sct_path {
   /* Over the ranks that ran it. With a count of 0 the path only leads to others. */
   struct sct_spread time;
   const char *slowest_host;
-  int slowest_thread; /* on time.max_rank, or SCT_SERIAL_PHASE */
-  uint64_t calls;     /* of all ranks and threads; a running interval counts as one */
-  double self;        /* time outside its children, summed over ranks */
-  double thread_time; /* time summed over ranks and threads */
-  double even_time;   /* time.sum, had each rank's threads shared their work evenly */
-  bool running;
+  int slowest_thread;      /* on time.max_rank, or SCT_SERIAL_PHASE */
+  uint64_t calls;          /* of all ranks and threads; a running interval counts as one */
+  double self;             /* time outside its children, summed over ranks */
+  double thread_time;      /* time summed over ranks and threads */
+  double even_time;        /* time.sum, had each rank's threads shared their work evenly */
+  bool running, unstopped; /* as in struct sct_row, on any thread */
   sct_tallies tallies;
   struct sct_usage usage;
   SCT_ARRAY(struct sct_operation) operations;

@@ -77,6 +77,7 @@ struct sct_path sct_fold_threads(const struct sct_path_rows *own,
   for (const struct sct_row *row = own->rows; row < own->rows + own->row_count; row++) {
     sums.calls += row->calls;
     sums.running |= row->running;
+    sums.unstopped |= row->unstopped;
     /* The serial interval has counted what thread 0 did within it, and shares what the others did.
      */
     if (!row->enclosed || (row->thread > 0 && !own->share_count)) add_counts(&sums, row);

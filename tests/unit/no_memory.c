@@ -53,12 +53,13 @@ START_TEST(timing_goes_on_for_what_exists) {
   long limit = 0;
   do {
     sct_set_nestedtimers(1);
-    timed(sct_new_timer("old"), 1);
+    int old = sct_new_timer("old");
+    timed(old, 1);
     refused = false;
     allowed = limit;
     in_team(2, use_much);
     sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
-    timed(0, 2);
+    timed(old, 2);
     allowed = -1;
     assert_contains(rows_of(classic(SCT_GETENV, SCT_GETENV)), "old serial 3.0000;");
     ck_assert_int_eq(system("! ls *.part 2>/dev/null && rm -f sct-timings*"),

@@ -1,4 +1,5 @@
 /* The calls of <sct.h> on one thread. */
+#include "core/registry.h"
 #include "scripted.h"
 
 #include <math.h>
@@ -279,6 +280,102 @@ START_TEST(the_limit_on_nesting) {
   ck_assert_int_eq(occurrences(captured_stderr(), "\n"), 1);
 }
 
+START_TEST(a_timer_that_was_entered_again_and_left_open_is_named) {
+  sct_set_callstats(1);
+  int careless = sct_new_timer("careless"), other = sct_new_timer("other");
+  for (int i = 0; i < 5; i++) {
+    sct_start(careless), work(1);
+    if (i != 1) sct_stop(careless);
+    timed(other, 2);
+  }
+  assert_quiet();
+  assert_rows(REPORT,
+              "careless 2 1.0000 6.5000 12.000 13.000;other 5 2.0000 2.0000 2.0000 10.000;");
+  assert_warned("timer \"careless\" was started again before it stopped");
+  const char *summary = written(captured_profile(), "summary");
+  assert_contains(summary, "The most time is spent in 'other'");
+  assert_contains(summary, "careless !");
+  sct_stop(careless);
+  sct_start(careless);
+  ck_assert(!path_at(captured_profile(), "careless")->unstopped);
+}
+
+START_TEST(a_timer_that_outlives_its_parent_adopts_nothing) {
+  sct_set_nestedtimers(1);
+  int parent = sct_new_timer("parent"), careless = sct_new_timer("careless");
+  int later = sct_new_timer("later");
+  sct_start(parent), sct_start(careless), work(1), sct_stop(parent);
+  assert_warned("while \"careless\", which started inside it, still runs");
+  timed(later, 2);
+  timed(later, 2);
+  const struct sct_stored *stored = captured_profile();
+  assert_near(path_at(stored, "later")->time.sum, 4);
+  assert_near(path_at(stored, "parent/careless")->time.sum, 5);
+  ck_assert(path_at(stored, "parent/careless")->unstopped);
+  assert_contains(written(stored, "summary"), "The most time is spent in 'later'");
+}
+
+START_TEST(shares_are_of_the_time_since_a_reset) {
+  int day = sct_new_timer("day");
+  sct_start(day);
+  for (int i = 1; i <= 3; i++) {
+    work(i);
+    assert_contains(written(captured_profile(), "summary"), "100.0% of the run");
+    _i ? sct_reset_timer(day) : sct_reset_all();
+  }
+}
+
+START_TEST(a_reset_restarts_a_running_timers_counts) {
+  int timer = sct_new_timer("t"), cells = sct_new_counter("cells");
+  sct_start(timer);
+  sct_count(cells, 100);
+  sct_reset_all();
+  sct_count(cells, 7);
+  assert_near(sct_event(timer, "cells"), 7);
+  sct_stop(timer);
+  assert_near(sct_event(timer, "cells"), 7);
+  sct_reset_timer(timer);
+  assert_near(sct_event(timer, "cells"), 0);
+  assert_near(sct_last_dt(timer), 0);
+}
+
+START_TEST(handles_from_before_finalize_stay_dead) {
+  int old = sct_new_timer("old");
+  sct_finalize();
+  ck_assert_int_eq(sct_timer("new"), -1);
+  assert_warned("sct_timer was called after sct_finalize");
+  timed(sct_new_timer("new"), 1);
+  timed(old, 2);
+  assert_rows(REPORT, "new 1.0000;");
+  assert_warned("sct_start: timer 0 is from before sct_finalize");
+}
+
+START_TEST(deleted_timers_are_passed_over) {
+  int kept[3];
+  for (int i = 0; i < 300; i++) {
+    int timer = sct_new_timer(i % 100 == 50 ? "kept" : "gone");
+    timed(timer, 1);
+    if (i % 100 == 50) kept[i / 100] = timer;
+    if (i % 100 != 50) sct_del_timer(timer);
+    if (i % 7 == 0) sct_stop_all();
+  }
+  assert_rows(REPORT, "kept 1.0000;kept 1.0000;kept 1.0000;");
+  sct_del_timer(kept[1]);
+  assert_rows(REPORT, "kept 1.0000;kept 1.0000;");
+  ck_assert_int_eq(sct_timer_entry(0)->deleted_after, kept[0] - 1);
+}
+
+START_TEST(an_attribute_keeps_only_its_last_text) {
+  sct_init(0, NULL, 0);
+  sct_add_report_attribute_string("file", "first");
+  size_t names = sct_registry.names.texts.count;
+  sct_add_report_attribute_string("file", "second");
+  ck_assert_uint_eq(sct_registry.names.texts.count, names);
+  const struct sct_profile *profile = &captured_profile()->profile;
+  ck_assert_uint_eq(profile->attributes.count, 1);
+  ck_assert_str_eq(profile->attributes.at->text, "second");
+}
+
 void add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, script_begin, script_end);
   tcase_add_test(tests, values_follow_the_clock);
@@ -298,6 +395,13 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, overlapping_timers_keep_their_times);
   tcase_add_test(tests, an_interval_stays_in_its_context);
   tcase_add_test(tests, missing_and_long_names);
+  tcase_add_test(tests, a_timer_that_was_entered_again_and_left_open_is_named);
+  tcase_add_test(tests, a_timer_that_outlives_its_parent_adopts_nothing);
+  tcase_add_loop_test(tests, shares_are_of_the_time_since_a_reset, 0, 2);
+  tcase_add_test(tests, a_reset_restarts_a_running_timers_counts);
+  tcase_add_test(tests, handles_from_before_finalize_stay_dead);
+  tcase_add_test(tests, deleted_timers_are_passed_over);
+  tcase_add_test(tests, an_attribute_keeps_only_its_last_text);
   tcase_add_test(tests, the_limit_on_timers);
   tcase_add_test(tests, the_limit_on_nesting);
 }

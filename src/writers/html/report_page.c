@@ -174,6 +174,7 @@ static void print_timer(struct page *page, int index) {
   sct_json_integer(json, "depth", path->depth);
   sct_json_number(json, "calls", (double)path->calls);
   sct_json_boolean(json, "running", path->running);
+  if (path->unstopped) sct_json_boolean(json, "unstopped", true);
   print_spread(json, &path->time);
   sct_json_string(json, "maxHost", path->slowest_host);
   sct_page_number(json, "self", path->self);

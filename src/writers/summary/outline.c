@@ -75,7 +75,9 @@ static void add_timer(struct sct_outline *outline, const struct sct_profile *pro
                       const struct sct_path *path) {
   char *label = sct_outline_label(outline, path->depth, path->name);
   sct_append(&label, "%s%s", sct_is_distorted(profile, path) ? " ~" : "",
-             path->running ? " *" : "");
+             path->unstopped ? " !"
+             : path->running ? " *"
+                             : "");
   *SCT_PUSH(outline->rows) = (struct sct_outline_row){.path = path, .label = label};
 }
 

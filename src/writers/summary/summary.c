@@ -19,6 +19,7 @@ static void print_title(FILE *out, const struct sct_run *run) {
 static void print_facts(FILE *out, const struct sct_profile *profile) {
   const struct sct_run *run = &profile->run;
   char *text = sct_format("%s", sct_duration(sct_run_length(profile)).text);
+  if (run->reset > 0) sct_append(&text, " since a reset");
   if (run->mpi || run->ranks > 1)
     sct_append(&text, ", %s rank%s", sct_grouped(run->ranks).text, run->ranks > 1 ? "s" : "");
   if (run->threads > 1)

@@ -18,7 +18,7 @@ struct tree {
   size_t operations_of_each;
   bool ranks; /* there are several */
   bool flat;
-  bool any_running, any_short, any_operation, any_abbreviated;
+  bool any_running, any_unstopped, any_short, any_operation, any_abbreviated;
 };
 
 static bool ran(const struct sct_path *path) { return path->time.count > 0; }
@@ -82,7 +82,8 @@ static void slowest_cell(struct tree *tree, const struct sct_path *path) {
 static void timer_row(struct tree *tree, const struct sct_outline_row *row) {
   const struct sct_path *path = row->path;
   tree->any_short |= sct_is_distorted(tree->profile, path);
-  tree->any_running |= path->running;
+  tree->any_running |= path->running && !path->unstopped;
+  tree->any_unstopped |= path->unstopped;
   sct_label_cell(tree->document, row);
   total_cells(tree, &path->time);
   time_cell(tree, !tree->flat, path->self / path->time.count);
@@ -156,6 +157,8 @@ static void print_legend(const struct tree *tree) {
   if (tree->any_abbreviated) sct_append(&text, "r=rank, t=thread. ");
   if (tree->any_operation) sct_append(&text, "[...]=part of the timer's self time. ");
   if (tree->any_running) sct_append(&text, "*=still running. ");
+  if (tree->any_unstopped)
+    sct_append(&text, "!=a stop was skipped, so it holds time that is not its own. ");
   if (tree->any_short)
     sct_append(&text, "~=under %s a call, so measuring distorts it. ",
                sct_duration(sct_distortion_limit(tree->profile)).text);

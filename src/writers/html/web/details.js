@@ -41,7 +41,7 @@ function showHeading() {
     known(shareOfRun(timer.max)) && `${percent(shareOfRun(timer.max))} of the run`,
     timer.calls > 0 && counted(timer.calls, "call"),
     report.ranks > 1 && `on ${counted(timer.ranks, "rank")}`,
-    timer.running && "still running",
+    timer.running && (timer.unstopped ? "a stop was skipped" : "still running"),
   ];
   fill(byId("chosen-facts"), facts.filter(Boolean).join(" · "));
 }

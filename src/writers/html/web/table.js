@@ -193,7 +193,7 @@ class TimerTable {
     const name = [
       handle,
       el("bdi", { title: legible(timer.name) }, timer.name),
-      timer.running && el("span.pill.fair", {}, "running"),
+      timer.running && el("span.pill.fair", {}, timer.unstopped ? "stop skipped" : "running"),
       !this.isTree && !top && el("small", {}, `in ${timers[timer.parent].name}`),
       severalContexts && (top || !this.isTree) && el("small.pill", {}, contextLabel(timer.context)),
     ];

@@ -46,6 +46,7 @@
  * @property {number} depth
  * @property {number} calls
  * @property {boolean} running
+ * @property {boolean} [unstopped] It runs because a stop was skipped.
  * @property {?string} maxHost
  * @property {?number} self Outside its children, summed over ranks.
  * @property {Partial<Record<string, number>>} efficiency The measured factors, by key.

@@ -1,0 +1,60 @@
+#include "core/reset.h"
+
+#include "sct.h"
+
+#include "base/guard.h"
+#include "clock/clock.h"
+#include "core/operations.h"
+#include "core/readings.h"
+
+void sct_carry_out_reset(struct sct_slot *slot) {
+  const struct sct_timer_entry *timer = sct_timer_entry(slot->timer);
+  uint32_t resets = timer->resets;
+  if (SCT_LOAD(slot->resets) == resets) return;
+  int64_t started = SCT_LOAD(slot->origin) + SCT_LOAD(slot->sum);
+  int64_t reset_at = (int64_t)timer->reset_at;
+  SCT_STORE(slot->sum, 0);
+  SCT_RELEASE(slot->origin, started > reset_at ? started : reset_at);
+  SCT_STORE(slot->min, INT64_MAX);
+  SCT_STORE(slot->max, 0);
+  SCT_STORE(slot->last, 0);
+  SCT_STORE(slot->sequence, SCT_LOAD(slot->sequence) & 1);
+  sct_readings_reset(slot);
+  SCT_RELEASE(slot->resets, resets);
+}
+
+void sct_reset_slots(int timer) {
+  struct sct_timer_entry *entry = sct_timer_entry(timer);
+  SCT_EACH_SLOT (slot, entry)
+    if (sct_slot_is_running(slot)) sct_readings_note_reset(slot);
+  entry->reset_at = sct_now();
+  entry->resets++;
+  /* A thread that caches its slot looks at `resets` afterwards, so one of us sees the other. */
+  SCT_EACH_SLOT (slot, entry) atomic_fetch_or(&slot->generation, SCT_UNCACHED);
+}
+
+void sct_reset_timer(int timer) {
+  SCT_GUARD;
+  struct sct_timer_entry *entry = sct_checked_timer(timer, "sct_reset_timer");
+  if (!entry) return;
+  /* The workers' shares stay, as the timers around this one need them. */
+  if (entry->slots && sct_registry.share.slots) entry->reset_alone = true;
+  sct_reset_slots(timer);
+  sct_operations_reset(timer);
+}
+
+void sct_reset_all(void) {
+  SCT_GUARD;
+  if (!sct_checked_life("sct_reset_all")) return;
+  SCT_EACH_LIVE_TIMER (timer) {
+    sct_reset_slots(timer);
+    sct_timer_entry(timer)->reset_alone = false;
+  }
+  sct_reset_slots(SCT_SHARE);
+  sct_operations_reset(SCT_EVERY_TIMER);
+  sct_registry.all_reset_at = sct_now();
+  /* The report of sct run is of the whole run. */
+  if (sct_registry.under_sct_run) return;
+  sct_reset_slots(SCT_PROGRAM);
+  sct_operations_reset(SCT_PROGRAM);
+}

@@ -1,0 +1,139 @@
+/* Uses timers in ways that need the real clock, threads or signals. argv[1] picks one. */
+#include <sct.h>
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#include <stdbool.h>
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void report(void) { sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV); }
+
+/* Prints a short timer's value early and late, then a long one's between two bounds. */
+static void values(void) {
+  sct_set_nestedtimers(1);
+  int brief = sct_new_timer("brief"), lengthy = sct_new_timer("lengthy");
+  sct_start(brief), sct_stop(brief);
+  sct_val(brief);
+  for (int parent = 0; parent < 5; parent++) {
+    int timer = sct_new_timer((char[]){(char)('a' + parent), 0});
+    sct_start(timer), sct_start(brief), usleep(100), sct_stop(brief), sct_stop(timer);
+  }
+  double early = sct_val(brief), before_start = now();
+  sct_start(lengthy);
+  double after_start = now();
+  usleep(300000);
+  double before_stop = now();
+  sct_stop(lengthy);
+  double after_stop = now();
+  printf("%a %a %a %a %a\n", early, sct_val(brief), before_stop - after_start, sct_val(lengthy),
+         after_stop - before_start);
+  report();
+}
+
+static atomic_bool finished;
+static atomic_long pairs;
+
+static void *keep_timing(void *unused) {
+  while (!finished) {
+    SCT_SCOPE("busy");
+    pairs++;
+  }
+  return unused;
+}
+
+static void start_worker(pthread_t *thread) {
+  pthread_create(thread, NULL, keep_timing, NULL);
+  while (pairs < 1000) sched_yield();
+}
+
+static long reported_calls(void) {
+  char text[4096] = "";
+  FILE *out = fmemopen(text, sizeof text, "w");
+  sct_stream_report(out, SCT_SELECT_ALL, SCT_SELECT_ALL, SCT_SELECT_ALL, SCT_SP_SELECT_ALL);
+  fclose(out);
+  const char *row = strstr(text, "busy");
+  return row ? strtol(strchr(strchr(row, '|') + 1, '|') + 1, NULL, 10) : 0;
+}
+
+/* Prints how many resets left calls from before them, and the calls that were seen in all. */
+static void resets(void) {
+  pthread_t thread;
+  long lost = 0, seen = 0;
+  sct_set_callstats(1);
+  sct_init(1, NULL, 0);
+  start_worker(&thread);
+  for (int i = 0; i < 300; i++) {
+    usleep(200);
+    long before = pairs;
+    sct_reset_all();
+    long calls = reported_calls();
+    /* One call may have been under way at either end. */
+    lost += calls > pairs - before + 2;
+    seen += calls;
+  }
+  finished = true;
+  pthread_join(thread, NULL);
+  printf("%ld %ld\n", lost, seen);
+}
+
+static void forks(void) {
+  pthread_t thread;
+  { SCT_SCOPE("before"); }
+  sct_start(sct_timer("open"));
+  start_worker(&thread);
+  usleep(300000);
+  double forked_at = now();
+  if (fork() == 0) {
+    /* These threads get the storage that the parent's had. */
+    finished = true;
+    pthread_create(&thread, NULL, keep_timing, NULL);
+    pthread_join(thread, NULL);
+    { SCT_SCOPE("child"); }
+    report();
+    printf("%.9f\n", now() - forked_at);
+    sct_finalize();
+    exit(0);
+  }
+  int status;
+  wait(&status);
+  exit(status != 0);
+}
+
+static void report_and_leave(int signal) {
+  report();
+  _exit(signal);
+}
+
+/* Spends nearly all its time in libsct's locks and allocations, until a handler reports. */
+static void handler(void) {
+  signal(SIGALRM, report_and_leave);
+  { SCT_SCOPE("loop"); }
+  setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 3000}, NULL);
+  for (;;) {
+    SCT_SCOPE("loop");
+    sct_add_report_attribute("step", "text");
+    sct_del_timer(sct_new_timer("brief"));
+    sct_set_callstats(1);
+  }
+}
+
+int main(int argc, char **argv) {
+  const char *use = argc > 1 ? argv[1] : "";
+  if (strcmp(use, "values") == 0) values();
+  if (strcmp(use, "resets") == 0) resets();
+  if (strcmp(use, "forks") == 0) forks();
+  if (strcmp(use, "handler") == 0) handler();
+}
