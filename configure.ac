@@ -48,7 +48,7 @@ AC_ARG_ENABLE([nested-timer], [AS_HELP_STRING([--enable-nested-timer], [accepted
 AC_ARG_ENABLE([timestamp-counter],
   [AS_HELP_STRING([--enable-timestamp-counter], [accepted; always built])])
 AC_ARG_ENABLE([rpath], [AS_HELP_STRING([--disable-rpath],
-  [do not record the library folders of PAPI and HDF5 in libsct])])
+  [do not record the library folders of PAPI and HDF5 in what is built])])
 
 SCT_OPENMP
 SCT_MPI
@@ -56,6 +56,7 @@ SCT_PAPI
 SCT_HDF5
 SCT_SHMEM
 SCT_INTERCEPT
+SCT_FORTRAN_MPI_SONAMES
 SCT_PACKAGING
 
 SCT_OPTIONAL([cli], [the sct command, which needs Jansson],

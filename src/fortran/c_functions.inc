@@ -64,15 +64,14 @@ interface
     character(kind=c_char), intent(in) :: name(*)
   end function
   integer(c_int) function c_init(timer_max, name, comm) bind(C, name='sct_init_fortran')
-    import :: c_char, c_int
+    import :: c_int, c_ptr
     integer(c_int), value, intent(in) :: timer_max
-    character(kind=c_char), intent(in), optional :: name(*)
-    integer(c_int), intent(in), optional :: comm
+    type(c_ptr), value, intent(in) :: name, comm
   end function
   integer(c_int) function c_new_context(name, comm) bind(C, name='sct_new_context_fortran')
-    import :: c_char, c_int
+    import :: c_char, c_int, c_ptr
     character(kind=c_char), intent(in) :: name(*)
-    integer(c_int), intent(in), optional :: comm
+    type(c_ptr), value, intent(in) :: comm
   end function
   integer(c_int) function c_active(itimer) bind(C, name='sct_active')
     import :: c_int
@@ -118,5 +117,7 @@ interface
   subroutine c_single_report(timer, procs, threads, merging) bind(C, name='sct_single_report')
     import :: c_int
     integer(c_int), value, intent(in) :: timer, procs, threads, merging
+  end subroutine
+  subroutine flush_output() bind(C, name='sct_flush_fortran_output')
   end subroutine
 end interface

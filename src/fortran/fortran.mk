@@ -1,12 +1,21 @@
 # A library of its own, so that libsct is still linked by the C compiler.
 src_libfortran_la_SOURCES = src/fortran/sct.f90 src/fortran/c_functions.inc
-src_libfortran_la_LIBADD = $(FCLIBS)
+if WITH_GFORTRAN
+src_libfortran_la_SOURCES += src/fortran/flush_gfortran.c src/fortran/gfortran_names.c
+else
+src_libfortran_la_SOURCES += src/fortran/flush_standard.f90
+endif
+comma = ,
 AM_FCFLAGS += -Isrc/fortran $(FC_MODINC)src $(FC_MODOUT)src
 
 if WITH_FORTRAN
 noinst_LTLIBRARIES += src/libfortran.la
 FORTRAN_LIBRARY = src/libfortran.la
 FORTRAN_MODULE = src/sct.mod
+# The module needs the Fortran runtime only with other compilers, or with flags such as -fcheck.
+# Libtool keeps the order of options only among those that start with -Wl.
+src_libsct_la_LDFLAGS += -Wl,--push-state,--as-needed \
+  $(addprefix -Wl$(comma),$(filter -L% -l%,$(FCLIBS))) -Wl,--pop-state
 endif
 src_libsct_la_LIBADD += $(FORTRAN_LIBRARY)
 

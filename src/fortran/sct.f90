@@ -1,8 +1,10 @@
 ! The Fortran interface of libsct. sct.h and the man page sct(3) say what each call does.
 ! Calls without strings or optional arguments are the C functions themselves, and cost the same.
+! C programs load this too, so it avoids all that calls the Fortran runtime: trim, adjustl, joining
+! and comparing strings, and I/O.
 module sct
-  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int, c_long, c_null_char
-  use, intrinsic :: iso_fortran_env, only: output_unit
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int, c_loc, c_long, &
+                                         c_null_char, c_null_ptr, c_ptr
   implicit none
   private
 
@@ -40,12 +42,22 @@ module sct
 
 contains
 
-  ! The length is fixed, since gfortran keeps that of an allocatable result in a static variable,
-  ! which threads would share.
+  ! The text without leading and trailing blanks. The length is fixed, since gfortran keeps that of
+  ! an allocatable result in a static variable, which threads would share.
   pure function c_string(text)
     character(len=*), intent(in) :: text
     character(kind=c_char, len=len(text) + 1) :: c_string
-    c_string = trim(adjustl(text))//c_null_char
+    integer :: i, first, last
+    first = 1
+    last = 0
+    do i = 1, len(text)
+      if (iachar(text(i:i)) == iachar(' ')) cycle
+      if (last == 0) first = i
+      last = i
+    end do
+    c_string = text(first:last)
+    i = last - first + 2
+    c_string(i:i) = c_null_char
   end function
 
   pure integer(c_int) function given_or(default, choice)
@@ -55,15 +67,29 @@ contains
     if (present(choice)) given_or = choice
   end function
 
+  integer function init_named(timer_max, name, comm)
+    integer, intent(in) :: timer_max
+    character(kind=c_char), intent(in), target :: name(*)
+    type(c_ptr), intent(in) :: comm
+    init_named = c_init(timer_max, c_loc(name), comm)
+  end function
+
   subroutine init(timer_max, default_context_name, default_comm)
     integer, intent(in) :: timer_max
     character(len=*), intent(in), optional :: default_context_name
     integer, intent(in), optional :: default_comm
+    integer(c_int), target :: handle
+    type(c_ptr) :: comm
     integer :: room
+    comm = c_null_ptr
+    if (present(default_comm)) then
+      handle = default_comm
+      comm = c_loc(handle)
+    end if
     if (present(default_context_name)) then
-      room = c_init(timer_max, c_string(default_context_name), default_comm)
+      room = init_named(timer_max, c_string(default_context_name), comm)
     else
-      room = c_init(timer_max, comm=default_comm)
+      room = c_init(timer_max, c_null_ptr, comm)
     end if
   end subroutine
 
@@ -103,7 +129,13 @@ contains
   integer function new_context(label, comm)
     character(len=*), intent(in) :: label
     integer, intent(in), optional :: comm
-    new_context = c_new_context(c_string(label), comm)
+    integer(c_int), target :: handle
+    if (present(comm)) then
+      handle = comm
+      new_context = c_new_context(c_string(label), c_loc(handle))
+    else
+      new_context = c_new_context(c_string(label), c_null_ptr)
+    end if
   end function
 
   integer function new_context_f08(label, comm)
@@ -148,9 +180,8 @@ contains
 
   subroutine sct_report(timer_choice, proc_choice, thread_choice, sp_merging)
     integer, intent(in), optional :: timer_choice, proc_choice, thread_choice, sp_merging
-    integer :: status
-    ! Fortran and C buffer standard output apart. The program may have closed it.
-    flush (output_unit, iostat=status)
+    ! Fortran and C buffer standard output apart.
+    call flush_output()
     call c_single_report(given_or(SCT_SELECT_ALL, timer_choice), &
                          given_or(SCT_GETENV, proc_choice), &
                          given_or(SCT_GETENV, thread_choice), given_or(SCT_GETENV, sp_merging))

@@ -3,6 +3,7 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/bytes.c src/intercept/mpi/bytes.h \
   src/intercept/mpi/call.h \
   src/intercept/mpi/fortran.c src/intercept/mpi/fortran.h \
+  src/intercept/mpi/fortran_libraries.c src/intercept/mpi/fortran_libraries.h \
   src/intercept/mpi/handles.c src/intercept/mpi/handles.h \
   src/intercept/mpi/lifecycle.c \
   src/intercept/mpi/lock.h \
@@ -18,13 +19,6 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/ideal/requests.c \
   src/intercept/mpi/ideal/tickets.c
 nodist_src_libsct_intercept_la_SOURCES = src/intercept/mpi/wrappers.c
-
-# The wrappers can replace all that a Fortran program uses of MPI's Fortran libraries, which
-# --as-needed then drops from it. So they must come with us, although we name none of their symbols.
-# Libtool keeps the order of options only among those that start with -Wl.
-src_libsct_intercept_la_LIBADD += $(MPI_FCLIBS)
-src_libsct_intercept_la_LDFLAGS += -Wl,--push-state,--no-as-needed \
-  `printf '%s\n' $(MPI_FCLIBS) | sed -n 's/^-l.*mpi/-Wl,&/p'` -Wl,--pop-state
 endif
 
 src/intercept/mpi/wrappers.c: src/intercept/mpi/wrappers.awk src/intercept/mpi/calls.table

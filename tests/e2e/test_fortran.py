@@ -2,8 +2,9 @@
 
 import json
 import re
+import unittest
 
-from harness import SOURCE, Case, build, main, needs
+from harness import LIBDIR, PROGRAMS, SOURCE, Case, build, main, needs, setting
 
 BINDINGS = {
     "mpi": ("-DBINDING=mpi", "-DCOMMUNICATOR=integer", "-DHANDLE(comm)=comm"),
@@ -68,6 +69,38 @@ class Module(Case):
                     timers = [timer for profile in self.profiles() for timer in profile["timers"]]
                     found = [(timer["context"], timer["ranks"]) for timer in timers]
                     self.assertCountEqual(found, default + others)
+
+
+@needs("fortran")
+@unittest.skipUnless((LIBDIR / "libsct.so").exists(), "built without shared libraries")
+class OldBinaries(Case):
+    def setUp(self):
+        super().setUp()
+        if "GNU Fortran" not in self.call(*setting("fc"), "--version", status=None).stdout:
+            self.skipTest("the Fortran compiler is not gfortran")
+
+    def test_one_that_was_linked_to_sct_1_runs(self):
+        fc, library = setting("fc"), "libsct.so.1"
+        shared = ("-shared", "-fPIC", f"-Wl,-soname,{library}")
+        self.call(*fc, *shared, PROGRAMS / "sct1/sct.f90", "-o", library)
+        self.call(*fc, PROGRAMS / "sct1/client.f90", f"./{library}", "-o", "client")
+        (self.dir / library).unlink()
+        done = self.call(self.dir / "client", LD_LIBRARY_PATH=LIBDIR, SCT_OUT="json")
+        self.assertEqual(done.stderr, "")
+        profile = self.load()
+        self.assertEqual(
+            [(timer["context"], timer["path"], timer["calls"]) for timer in profile["timers"]],
+            [(context, ["step"], 1) for context in ("old model", "general", "global")],
+        )
+        numbers = {"int": 7, "long": 6000000000, "float": 0.25, "double": 0.1}
+        self.assertEqual(profile["attributes"], {**numbers, "a string": "text"})
+
+    def test_the_procedures_of_version_2_0_keep_their_names(self):
+        names = """add_double add_float add_int add_long add_string init init_f08 new_context
+            new_context_f08 sct_active sct_event sct_new_counter sct_new_global_context
+            sct_new_timer sct_report sct_single_report sct_timer"""
+        symbols = self.call("nm", "-D", "--defined-only", LIBDIR / "libsct.so").stdout
+        self.assertEqual(set(names.split()) - set(re.findall(r"__sct_MOD_(\w+)", symbols)), set())
 
 
 if __name__ == "__main__":

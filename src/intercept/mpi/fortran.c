@@ -1,11 +1,12 @@
 #include "intercept/mpi/fortran.h"
 
-#include <dlfcn.h>
+#include "intercept/mpi/fortran_libraries.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
 void *sct_fortran_find(const char *symbol) {
-  void *function = dlsym(RTLD_NEXT, symbol);
+  void *function = sct_fortran_symbol(symbol);
   if (!function) {
     /* As the dynamic linker would: there is nothing to call. */
     fprintf(stderr,
@@ -15,7 +16,7 @@ void *sct_fortran_find(const char *symbol) {
     _exit(127);
   }
   /* MPICH sets MPI_F_STATUS_IGNORE in its first Fortran call, which is too late for the wrapper. */
-  void (*set_constants)(void) = (void (*)(void))dlsym(RTLD_NEXT, "mpirinitf_");
+  void (*set_constants)(void) = (void (*)(void))sct_fortran_symbol("mpirinitf_");
   if (set_constants && !MPI_F_STATUS_IGNORE) set_constants();
   return function;
 }
