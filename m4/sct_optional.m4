@@ -55,8 +55,21 @@ AC_DEFUN([SCT_LIBRARY], [
   AC_MSG_RESULT([$have_$1])
 ])
 
+# ICON names HDF5 in LIBS, which goes into every link. Only some of ours may have HDF5.
+AC_DEFUN([SCT_HDF5_OUT_OF_LIBS], [
+  sct_hdf5_words= sct_other_words=
+  for sct_word in $LIBS; do
+    AS_CASE([$sct_word],
+      [-lhdf5*|*/libhdf5*.a|*/libhdf5*.so*], [sct_hdf5_words="$sct_hdf5_words $sct_word"],
+      [sct_other_words="$sct_other_words $sct_word"])
+  done
+  LIBS=$sct_other_words
+  : "${HDF5_LIBS:=$sct_hdf5_words}"
+])
+
 AC_DEFUN([SCT_HDF5], [
   SCT_OPTIONAL([hdf5], [HDF5 files], [
+    SCT_HDF5_OUT_OF_LIBS
     SCT_LIBRARY([hdf5], [HDF5], [hdf5.h], [H5open();])
     AS_IF([test "$have_hdf5:$have_mpi" = no:yes], [
       AC_MSG_CHECKING([for a parallel HDF5, whose header needs MPI's])
@@ -64,10 +77,14 @@ AC_DEFUN([SCT_HDF5], [
       SCT_TRY_LIBRARY([$HDF5_CFLAGS], [$HDF5_LIBS], [hdf5.h], [H5open();], [have_hdf5=yes])
       AC_MSG_RESULT([$have_hdf5])])])
   test "$have_hdf5" = yes || HDF5_CFLAGS= HDF5_LIBS=
+  AM_CONDITIONAL([WITH_HDF5_HELPER], [test "$have_hdf5:$enable_shared" = yes:yes])
+  AM_CONDITIONAL([WITH_OWN_ARCHIVE], [test "$have_hdf5:$enable_shared:$enable_static" = yes:yes:yes])
 ])
 
 # libsct itself is compiled without OpenMP, and serves OpenMP programs in every configuration.
 AC_DEFUN([SCT_OPENMP], [
   SCT_OPTIONAL([openmp], [the OpenMP examples and tests], [AX_OPENMP([have_openmp=yes], [:])])
   AC_SUBST([OPENMP_CFLAGS])
+  dnl ICON asks config.status for this, and puts it on its link line.
+  AC_SUBST([OPENMP_FC_C_FLAGS], [])
 ])

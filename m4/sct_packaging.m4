@@ -6,6 +6,12 @@ AC_DEFUN([SCT_PACKAGING], [
   AC_SUBST([have_fakelib])
   AC_SUBST([enable_shared])
 
+  dnl Whoever links libsct.a must find the libraries that we found through LDFLAGS.
+  AC_SUBST([LIBRARY_FOLDERS], [])
+  for sct_word in $LDFLAGS; do
+    AS_CASE([$sct_word], [-L*|-Wl,-rpath[[,=]]*], [LIBRARY_FOLDERS="$LIBRARY_FOLDERS $sct_word"])
+  done
+
   AC_ARG_VAR([TEST_EMULATOR], [the command that runs cross-compiled tests, such as qemu-aarch64])
 
   AC_CONFIG_FILES([src/sct.pc src/intercept/sct-intercept.pc src/nosct/sct.pc

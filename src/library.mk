@@ -8,6 +8,7 @@ src_libmodel_la_SOURCES = \
   src/base/diagnostics.c src/base/diagnostics.h \
   src/base/file.c src/base/file.h \
   src/base/guard.c src/base/guard.h \
+  src/base/installed.c src/base/installed.h \
   src/base/json.c src/base/json.h \
   src/base/lock.c src/base/lock.h \
   src/base/machine.c src/base/machine.h \

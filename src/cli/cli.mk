@@ -14,7 +14,7 @@ src_libcli_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(HDF5_CFLAGS)
 src_libcli_la_LIBADD = $(JANSSON_LIBS)
 
 src_sct_SOURCES = src/cli/main.c
-src_sct_LDADD = src/libcli.la src/libmodel.la
+src_sct_LDADD = src/libcli.la src/libmodel-hdf5.la
 
 if WITH_CLI
 noinst_LTLIBRARIES += src/libcli.la

@@ -3,9 +3,7 @@
 #define SCT_CLI_LOCATE_H
 
 /* The absolute path of `file`, to be freed, or NULL if it is missing. `directory` is where
- * configure was told to install it: SCT_LIBDIR or SCT_PKGLIBEXECDIR. The search starts from the
- * running executable, so it holds in a moved or staged installation, and in the build tree for a
- * file that is built in src/. */
+ * configure was told to install it: SCT_LIBDIR or SCT_PKGLIBEXECDIR. */
 char *sct_locate(const char *directory, const char *file);
 
 #endif

@@ -5,7 +5,7 @@ nosctpkgconfigdir = $(nosctlibdir)/pkgconfig
 
 src_nosct_libsct_la_SOURCES = src/nosct/nothing.c
 src_nosct_libsct_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
-src_nosct_libsct_la_LDFLAGS = $(src_libsct_la_LDFLAGS)
+src_nosct_libsct_la_LDFLAGS = $(filter-out -shared,$(src_libsct_la_LDFLAGS))
 src_nosct_libsct_la_LIBADD = $(FORTRAN_LIBRARY)
 
 if WITH_FAKELIB

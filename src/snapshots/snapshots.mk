@@ -28,7 +28,7 @@ EXTRA_DIST += tests/e2e/snapshot_case.py \
   tests/unit/made_up_snapshots.h tests/unit/scratch_folder.h
 
 tests_bench_snapshots_CPPFLAGS = $(UNIT_CPPFLAGS)
-tests_bench_snapshots_LDADD = src/libcli.la src/libcore.la src/libmodel.la
+tests_bench_snapshots_LDADD = src/libcli.la src/libcore.la src/libmodel-hdf5.la
 tests_unit_job_state_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_job_state_LDADD = src/libcli.la $(UNIT_LIBS)
 tests_unit_read_snapshots_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -1,9 +1,10 @@
 /* The HDF5 writer: SCT 1.0's layout, and our additions to it. See doc/hdf5.md. */
+#include "writers/hdf5.h"
+
 #include "analysis/efficiency.h"
 #include "base/text.h"
 #include "writers/hdf5_layout.h"
 #include "writers/hdf5_ranks.h"
-#include "writers/writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,9 +15,13 @@
  * to write than the arrays, from which the reader then takes them. */
 enum { MOST_JSON_ROWS = 100000 };
 
+/* HDF5 crashes when one of its own allocations fails, so it is not called with less to spare. */
+enum { SPARE_BYTES = 8 << 20 };
+
 struct job {
   struct sct_h5 file;
   const struct sct_view *view;
+  sct_write *write_json;
   FILE *json; /* a stream into json_dataset */
   hid_t json_dataset;
   hsize_t json_size;
@@ -145,7 +150,7 @@ static void embed_json(struct job *job, hid_t internal, bool with_rows) {
   struct sct_view view = *job->view;
   if (!with_rows) view.each_process = NULL;
   job->json = fopencookie(job, "w", (cookie_io_functions_t){.write = append_json});
-  if (!job->json || !sct_write_json(&view, job->json, NULL) || fflush(job->json) != 0)
+  if (!job->json || !job->write_json(&view, job->json, NULL) || fflush(job->json) != 0)
     if (!file->error) file->error = errno ? errno : EIO;
   sct_h5_check(file, H5Dclose(job->json_dataset));
 }
@@ -167,10 +172,18 @@ static void write_objects(void *data) {
   H5Gclose(internal);
 }
 
+static bool has_spare_memory(void) {
+  void *volatile spare = malloc(SPARE_BYTES);
+  bool enough = spare != NULL;
+  free(spare);
+  return enough;
+}
+
 /* Returns 0 or an errno value. The program's error handler and error stack are left as they were.
  */
-static int write_file(const struct sct_view *view, int descriptor) {
-  struct job job = {.file = {.descriptor = descriptor}, .view = view};
+static int write_file(struct job job, int descriptor) {
+  if (!has_spare_memory()) return ENOMEM;
+  job.file.descriptor = descriptor;
   hid_t earlier_errors = H5Eget_current_stack();
   H5E_BEGIN_TRY {
     sct_h5_create(&job.file);
@@ -183,17 +196,17 @@ static int write_file(const struct sct_view *view, int descriptor) {
   return job.file.error;
 }
 
-static int write_in_place(const struct sct_view *view, const char *name) {
+static int write_in_place(struct job job, const char *name) {
   int descriptor = open(name, O_RDWR | O_CLOEXEC);
   if (descriptor < 0) return errno;
-  int error = write_file(view, descriptor);
+  int error = write_file(job, descriptor);
   return close(descriptor) != 0 && !error ? errno : error;
 }
 
-static int write_and_copy(const struct sct_view *view, FILE *out) {
+static int write_and_copy(struct job job, FILE *out) {
   FILE *draft = tmpfile();
   if (!draft) return errno;
-  int error = write_file(view, fileno(draft));
+  int error = write_file(job, fileno(draft));
   char bytes[BUFSIZ];
   for (size_t size; !error && (size = fread(bytes, 1, sizeof bytes, draft));)
     if (fwrite(bytes, 1, size, out) != size) error = errno;
@@ -202,9 +215,15 @@ static int write_and_copy(const struct sct_view *view, FILE *out) {
   return error;
 }
 
-bool sct_write_hdf5(const struct sct_view *view, FILE *out, const char *name) {
+bool sct_write_hdf5_with(sct_write *write_json, const struct sct_view *view, FILE *out,
+                         const char *name) {
+  struct job job = {.view = view, .write_json = write_json};
   /* HDF5 moves about in its file, which pipes and devices, opened to append, do not allow. */
   bool own_file = name && !(fcntl(fileno(out), F_GETFL) & O_APPEND);
-  errno = own_file ? write_in_place(view, name) : write_and_copy(view, out);
+  errno = own_file ? write_in_place(job, name) : write_and_copy(job, out);
   return errno == 0;
+}
+
+bool sct_write_hdf5(const struct sct_view *view, FILE *out, const char *name) {
+  return sct_write_hdf5_with(sct_write_json, view, out, name);
 }

@@ -30,7 +30,7 @@ src/writers/html/scaling_template.c: $(PAGE_FILES)
 	$(AM_V_GEN)page=scaling; $(EMBED_PAGE)
 
 check_PROGRAMS += tests/bench/large_report
-tests_bench_large_report_LDADD = src/libmodel.la
+tests_bench_large_report_LDADD = src/libmodel-hdf5.la
 BENCHMARKS += tests/bench/large_report
 
 E2E_TESTS += tests/e2e/test_cube.py tests/e2e/test_report_page.py tests/e2e/test_scaling_page.py

@@ -55,5 +55,6 @@ bool sct_write_to_file(const struct sct_writer *writer, const struct sct_view *v
 }
 
 const char *sct_write_error(int error) {
+  if (error == ECHILD) return "its helper process failed";
   return error == ENOSYS ? "this libsct was built without that format" : sct_file_error(error);
 }

@@ -27,8 +27,8 @@ const struct sct_writer *sct_writer_named(const char *name);
 const struct sct_writer *sct_writer_for_file(const char *path);
 
 /* Both write with decimal points, and are false, with errno set, on failure; ENOSYS means that
- * the format was not built. Unless appended to, a file appears whole, and an earlier one is kept.
- */
+ * the format was not built, and ECHILD that its helper process failed. Unless appended to, a file
+ * appears whole, and an earlier one is kept. */
 bool sct_write_to_stream(const struct sct_writer *writer, const struct sct_view *view, FILE *out);
 bool sct_write_to_file(const struct sct_writer *writer, const struct sct_view *view,
                        const char *path, bool append);

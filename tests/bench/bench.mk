@@ -16,7 +16,7 @@ tests/bench/scale: tests/bench/scale.c $(src_libcore_la_SOURCES) $(MODEL_FILES)
 	  -Wl,-Bsymbolic,--wrap=sct_monotonic_ns,--wrap=PMPI_Recv,--wrap=strdup,--wrap=vasprintf \
 	  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=pthread_key_create \
 	  -Wl,--wrap=gethostname \
-	  -lsimgrid $(src_libmodel_la_LIBADD) $(LIBS)
+	  -lsimgrid $(src_libmodel_la_LIBADD) $(HDF5_LIBS) $(LIBS)
 CLEANFILES += tests/bench/scale tests/bench/smpi/config.h
 
 EXTRA_DIST += $(srcdir)/tests/bench/*.py tests/bench/costs.c tests/bench/floor.c \

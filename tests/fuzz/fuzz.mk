@@ -7,7 +7,7 @@ tests/fuzz/parsers: tests/fuzz/parsers.c $(MODEL_FILES) \
 	$(AM_V_GEN)$(MKDIR_P) tests/fuzz && \
 	clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Isrc \
 	  $(src_libcli_la_CPPFLAGS) $(PAPI_CFLAGS) $(MPI_CFLAGS) $(filter %.c,$^) -o $@ \
-	  $(src_libmodel_la_LIBADD) $(JANSSON_LIBS) $(LIBS)
+	  $(src_libmodel_la_LIBADD) $(HDF5_LIBS) $(JANSSON_LIBS) $(LIBS)
 
 fuzz: tests/fuzz/parsers
 	@for parser in $(FUZZ_PARSERS); do \
