@@ -1,5 +1,6 @@
 #include "cli/load.h"
 
+#include "cli/claims.h"
 #include "cli/command.h"
 #include "snapshots/format.h"
 
@@ -65,6 +66,7 @@ struct sct_stored sct_load_job(const char *path, const char *job, FILE *warnings
   char *error = S_ISDIR(file.st_mode)   ? sct_read_snapshots(&stored, path, job, warnings)
                 : S_ISREG(file.st_mode) ? read_regular(&stored, path)
                                         : read_text(&stored, path);
+  if (!error) error = sct_check_claims(&stored);
   if (error) sct_fail("%s: %s", path, error);
   return stored;
 }

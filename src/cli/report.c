@@ -1,6 +1,7 @@
 /* sct report: a stored profile through the writers of libsct. */
 #include "analysis/baseline.h"
 #include "base/diagnostics.h"
+#include "cli/claims.h"
 #include "cli/command.h"
 #include "cli/load.h"
 #include "cli/select.h"
@@ -174,6 +175,8 @@ int sct_command_report(int argc, char **argv) {
   bool shows_notes =
       !options.output && (writer->write == sct_write_summary || writer->write == sct_write_classic);
   struct sct_stored stored = sct_load_job(path, options.job, shows_notes ? NULL : stderr);
+  error = writer->binary ? sct_check_array_sizes(&stored) : NULL;
+  if (error) sct_fail("%s: %s", path, error);
   choose(&stored, &options, path);
   struct sct_view view = sct_stored_view(&stored);
   view.baseline = baseline;
