@@ -1,10 +1,10 @@
-"""The shared libraries export their checked-in lists, and nothing else."""
+"""The shared libraries export their checked-in lists, and load only what they may."""
 
 import fnmatch
 import re
 import unittest
 
-from harness import LIBDIR, SOURCE, Case, main, needs
+from harness import LIBDIR, SOURCE, Case, have, main, needs, setting
 
 
 def listed(list_file):
@@ -46,10 +46,25 @@ class Exports(Case):
         names = {name for name in listed("src/libsct.exports") if "*" not in name}
         self.assertEqual(names, declared | {"sct_hooks"})
 
-    def test_libsct_has_its_soname_and_links_no_openmp_runtime_or_json_library(self):
-        dynamic = self.call("readelf", "-d", LIBDIR / "libsct.so", LC_ALL="C").stdout
-        self.assertIn("soname: [libsct.so.1]", dynamic)
-        self.assertNotRegex(dynamic, r"lib(g?omp|jansson)\.so")
+    def dynamic_section(self, library):
+        return self.call("readelf", "-d", LIBDIR / library, LC_ALL="C").stdout
+
+    def test_libsct_has_its_soname(self):
+        self.assertIn("soname: [libsct.so.1]", self.dynamic_section("libsct.so"))
+
+    def test_they_load_only_the_c_library_and_mpi(self):
+        mpi = {f"lib{word[2:]}" for word in setting("mpi_libs") if word.startswith("-l")}
+        allowed = {"libc", "libm", "libdl", "libpthread", "librt", "libsct", *mpi}
+        for library in ["libsct.so"] + ["libsct-intercept.so"] * have("intercept"):
+            with self.subTest(library):
+                needed = re.findall(r"\(NEEDED\).*\[(lib.*?)\.so", self.dynamic_section(library))
+                self.assertIn("libc", needed)
+                self.assertEqual(set(needed) - allowed, set())
+
+    @needs("fortran")
+    def test_the_module_makes_no_call_to_the_fortran_runtime_but_a_weak_one(self):
+        lines = self.call("nm", "-D", "--undefined-only", LIBDIR / "libsct.so").stdout.splitlines()
+        self.assertEqual([line for line in lines if re.search(r" U _gfortran", line)], [])
 
 
 if __name__ == "__main__":
