@@ -33,10 +33,7 @@ class Run(harness.Case):
         return self.timer(self.load(), "(program)")
 
     def cpu_seconds(self, *command, **options):
-        counters = self.measure("-e", CPU_TIME, *command, **options).get("counters") or {}
-        if counters.get(CPU_TIME) is None and CPU_TIME in self.done.stderr:
-            self.skipTest(f"PAPI cannot count {CPU_TIME} here")
-        return counters[CPU_TIME] * 1e-9
+        return self.measure("-e", CPU_TIME, *command, **options)["counters"][CPU_TIME] * 1e-9
 
     def refused(self, text, *arguments, status=2, **options):
         done = self.sct("run", *arguments, status=status, **options)
