@@ -236,7 +236,7 @@ static bool take_reading(struct reader *reader, int event, enum sct_event_type t
   if (late)
     sct_warn("an sde event of the node was registered while timers ran, so they miss its start; "
              "register it before MPI_Init or sct_init");
-  return !late;
+  return true;
 }
 
 static bool read_guarded(const struct group *group, long long *totals) {

@@ -46,10 +46,10 @@ class EventCase(ScriptCase):
         if not SHARED_PAPI:
             self.skipTest("built without a shared PAPI")
 
-    def with_sde(self, source, **options):
+    def with_sde(self, source, libs=("-lsct",), **options):
         if not have("papi") or not links(*papi_folders(), "-lsde"):
-            self.skipTest("PAPI's libsde is not installed")
-        libs = ("-lsct", *papi_folders(), "-lsde")
+            self.skipTest("built without PAPI and its libsde")
+        libs = (*libs, *papi_folders(), "-lsde")
         return build(source, *setting("papi_cflags"), libs=libs, **options)
 
     def limited(self, limit, program, **env):
@@ -164,6 +164,26 @@ class OncePerNode(EventCase):
         done = self.sct("run", "-e", self.LIST, "-o", "sct-timings.json", program, ranks=2)
         self.assertNotIn("sct: ", done.stderr)
         self.assertEqual(self.timer(self.load(), "(program)")["counters"], dict(self.COUNTS))
+
+
+@needs("cli", "intercept")
+class SdeUnderSctRun(EventCase):
+    def measure(self, event, *arguments):
+        program = self.with_sde("shared_events.c", libs=tuple(setting("papi_libs")))
+        return self.sct("run", "-e", event, "-o", "sct-timings.json", program, *arguments)
+
+    def test_a_meter_that_comes_late_counts_from_its_first_reading(self):
+        done = self.measure("sde:::NODE::JOULES")
+        self.assertIn("was registered while timers ran", done.stderr)
+        self.assertEqual(
+            self.timer(self.load(), "(program)")["counters"], {"sde:::NODE::JOULES": 0}
+        )
+
+    def test_the_programs_own_count_is_not_reset(self):
+        self.need_shared_papi()
+        done = self.measure("sde:::MODEL::STEPS", "sde:::MODEL::STEPS")
+        self.assertEqual(done.stdout, "8\n")
+        self.assertIn("the program uses PAPI too", done.stderr)
 
 
 class StandIn(EventCase):
