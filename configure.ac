@@ -63,6 +63,7 @@ SCT_OPTIONAL([cli], [the sct command, which needs Jansson],
   [PKG_CHECK_MODULES([JANSSON], [jansson >= 2.10], [have_cli=yes], [:])])
 PKG_CHECK_MODULES([CHECK], [check >= 0.11], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([WITH_CHECK], [test "$have_check" = yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_PATH_PROG([PYTHON], [python3])
 AM_CONDITIONAL([WITH_PYTHON], [test -n "$PYTHON"])
 

@@ -22,6 +22,7 @@ LOG_COMPILER = $(LIBTOOL) --mode=execute $(TEST_EMULATOR)
 # that configure was given through LDFLAGS may be in folders that the loader does not search.
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON)
+PY_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = TEST_BUILD_DIR='$(abs_top_builddir)' PYTHONDONTWRITEBYTECODE=1; \
   export TEST_BUILD_DIR PYTHONDONTWRITEBYTECODE; \
   $(foreach dir,$(patsubst -L%,%,$(filter -L%,$(LDFLAGS))), \

@@ -128,9 +128,30 @@ class Case(unittest.TestCase):
         return found[0]
 
 
+class Outcomes(unittest.TextTestResult):
+    """Also keeps the tests that passed; one that skipped a subtest is not among them."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.passed = []
+
+    def addSuccess(self, test):
+        super().addSuccess(test)
+        self.passed.append(test)
+
+
 def main():
-    """Exits with 77, which Automake reads as a skip, if no test could run."""
-    result = unittest.main(exit=False, verbosity=2).result
-    if not result.wasSuccessful():
-        sys.exit(1)
-    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)
+    """Ends with a line per test in the Test Anything Protocol, so that Automake counts and shows
+    each test, and each skipped one with its reason."""
+    runner = unittest.TextTestRunner(verbosity=2, resultclass=Outcomes)
+    result = unittest.main(exit=False, testRunner=runner).result
+    failed = [test for test, _ in result.failures + result.errors] + result.unexpectedSuccesses
+    outcomes = [("ok", test, "") for test in result.passed]
+    outcomes += [("ok", test, f" # SKIP {reason}") for test, reason in result.skipped]
+    outcomes += [("not ok", test, " # TODO") for test, _ in result.expectedFailures]
+    outcomes += [("not ok", test, "") for test in failed]
+    print(f"1..{len(outcomes)}")
+    for number, (verdict, test, directive) in enumerate(outcomes, 1):
+        name = test.id().removeprefix("__main__.").replace("#", "")
+        print(*f"{verdict} {number} {name}{directive}".split())
+    sys.exit(not result.wasSuccessful())
