@@ -127,7 +127,8 @@ double sct_clock_resolution(void) {
     steps += now > last;
     last = now;
   }
-  return resolution = (double)(smallest == UINT64_MAX ? 1 : smallest) * sct_tick_length();
+  resolution = (double)(smallest == UINT64_MAX ? 1 : smallest) * sct_tick_length();
+  return resolution;
 }
 
 double sct_clock_cost(void) {
