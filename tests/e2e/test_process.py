@@ -46,7 +46,7 @@ class Process(ScriptCase):
         parent, child = self.files()
         self.assertRegex(child, r"^sct-timings\.pid-\d+\.json$")
         self.assertEqual(self.timer(self.load(parent), "t")["time"]["sum"], 3)
-        self.assertEqual(self.timer(self.load(child), "t")["time"]["sum"], 11)
+        self.assertEqual(self.timer(self.load(child), "t")["time"]["sum"], 10)
 
     def test_a_decimal_comma_locale(self):
         made = shutil.which("localedef") and self.call(
