@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define SCT_HOOKS_VERSION 1
+#define SCT_HOOKS_VERSION 2
 #define SCT_EXPORT __attribute__((visibility("default")))
 
 enum sct_thread_state {
@@ -41,18 +41,31 @@ struct sct_region {
   uint64_t forked;
 };
 
+/* Which ranks make the report of sct run together, as the roll call after MPI_Init found. */
+struct sct_attendance {
+  enum {
+    SCT_NO_ROLL_CALL, /* the start of MPI was not seen, if there was one */
+    SCT_ALL_RANKS,
+    SCT_SOME_RANKS,
+    SCT_UNKNOWN_RANKS,    /* the ranks had no way to ask */
+    SCT_MISSED_ROLL_CALL, /* the others went on without this rank */
+  } kind;
+  int comm; /* of SCT_SOME_RANKS: the Fortran handle of a private communicator, in world order */
+};
+
 struct sct_hooks {
   int version;
 
   /* Starts the timer "(program)" on the calling thread, and with it the recording of all below.
-   * A second call starts it afresh: make one at the end of MPI_Init. With `wrapped` (sct run),
-   * sct_finalize keeps the measurements for program_report. False under SCT_ENABLE=0. */
-  bool (*program_begin)(bool wrapped);
+   * A second call starts it afresh: make one at the end of MPI_Init, with `in_mpi`. With
+   * `wrapped` (sct run), sct_finalize keeps the measurements for program_report. False under
+   * SCT_ENABLE=0. */
+  bool (*program_begin)(bool wrapped, bool in_mpi);
   /* Stops "(program)". Call it at the start of MPI_Finalize. */
   void (*program_end)(void);
-  /* The report of sct run, collective over MPI_COMM_WORLD if MPI is up: the summary on stderr,
+  /* The report of sct run, collective over the ranks that attend: the summary on stderr,
    * and unless `file` is NULL the format that its extension names, or else JSON. */
-  void (*program_report)(const char *file);
+  void (*program_report)(const char *file, struct sct_attendance attendance);
   /* Frees this copy of libsct, because another one has attached. */
   void (*detach)(void);
   /* Says why some of the program's MPI or OpenMP cannot be seen, which voids the efficiencies.

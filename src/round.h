@@ -9,6 +9,7 @@
 struct sct_round {
   struct sct_comm *comm; /* NULL for a process alone */
   int ranks;
+  const char *absence; /* if `comm` is only some of them, why: it follows a list of the others */
   bool mpi, threaded;
   struct sct_choices choices;
   struct sct_capture capture;

@@ -9,7 +9,8 @@
 
 #include <dlfcn.h>
 
-static bool program_begin(bool wrapped) {
+static bool program_begin(bool wrapped, bool in_mpi) {
+  if (in_mpi) sct_reporter_saw_mpi_start();
   if (!sct_session_attach(wrapped)) return false;
   sct_observe_program_begin();
   return true;

@@ -4,19 +4,23 @@
 #include "base/diagnostics.h"
 #include "base/guard.h"
 #include "base/text.h"
+#include "core/observer.h"
 #include "core/registry.h"
 #include "reduce/place.h"
 #include "reduce/watchdog.h"
 #include "round.h"
 #include "session.h"
 
+#include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A call's arguments. */
 struct request {
   int timer, rank, thread, merging;
   struct sct_destination destination;
+  struct sct_attendance attendance; /* for sct run */
 };
 
 /* What the root tells the others. */
@@ -34,6 +38,10 @@ static pthread_mutex_t report_lock = PTHREAD_MUTEX_INITIALIZER;
  * that is used is ever touched. */
 static struct sct_settings settings;
 static struct sct_placement placements[SCT_MAX_CONTEXTS];
+
+static atomic_bool saw_mpi_start;
+
+void sct_reporter_saw_mpi_start(void) { saw_mpi_start = true; }
 
 void sct_reporter_forked(void) { report_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER; }
 
@@ -120,8 +128,13 @@ static struct sct_comm *usable(struct sct_comm *comm) {
 static struct sct_placement place(const struct sct_round *round, int context, int root) {
   struct sct_comm *comm = usable(sct_context_entry(context)->comm);
   int rank = round->capture.rank;
-  if (comm == round->comm) return (struct sct_placement){SCT_INCLUDED, 0, round->ranks, rank};
-  if (!comm) return (struct sct_placement){SCT_IF_USED, rank, 1, 0};
+  if (comm == round->comm || (round->absence && sct_comm_is_world(comm)))
+    return (struct sct_placement){SCT_INCLUDED, 0, round->ranks, rank};
+  /* Some of its ranks may be absent, so none is asked. */
+  if (comm && round->absence)
+    return (struct sct_placement){SCT_INCLUDED, sct_comm_leader(comm), sct_comm_size(comm),
+                                  sct_comm_rank(comm)};
+  if (!sct_comm_open(comm)) return (struct sct_placement){SCT_IF_USED, rank, 1, 0};
   int most[3] = {root, -root, -rank};
   sct_comm_max(comm, most, 3);
   return (struct sct_placement){most[0] == -most[1] ? SCT_INCLUDED : SCT_LEFT_OUT, -most[2],
@@ -139,35 +152,87 @@ static struct sct_round round_on(struct sct_comm *comm, const struct request *re
                             .destination = request->destination};
 }
 
-static void watch(struct sct_watchdog *watchdog, const struct sct_comm *comm) {
-  if (sct_comm_rank(comm) == 0 && sct_comm_size(comm) > 1) sct_watchdog_start(watchdog);
-}
+/* The ranks of one report, under the numbers that it gives them. */
+struct company {
+  struct sct_comm *comm;
+  bool world_numbers; /* `comm` may be only a part of MPI_COMM_WORLD, or NULL */
+  const char *absence;
+};
 
-/* Each rank on its own, under its number. */
-static void stand_alone(struct sct_round *round, int world_rank, int world_size) {
-  if (world_rank == 0)
+static struct company company_of_program(int world_rank) {
+  struct sct_comm *given = sct_context_entry(0)->comm;
+  bool late = given && !sct_session_forked() && sct_mpi_state() == SCT_MPI_FINALIZED;
+  if (late && world_rank == 0)
     sct_misuse("the report comes after MPI_Finalize, so each rank reports its own timers; call "
                "sct_report before it");
-  round->mpi = true;
-  round->ranks = world_size;
-  round->capture.rank = world_rank;
+  return (struct company){usable(given), late, NULL};
+}
+
+static bool all_come_in_time(void) {
+  char outlook[200];
+  snprintf(outlook, sizeof outlook,
+           "gives up after %g s (SCT_REPORT_TIMEOUT); every rank must run under sct run",
+           settings.report_timeout);
+  struct sct_watchdog watchdog;
+  sct_watchdog_start(&watchdog, outlook);
+  bool came = sct_comm_all_come(settings.report_timeout);
+  sct_watchdog_stop(&watchdog);
+  return came;
+}
+
+static struct company company_of_run(struct sct_attendance attendance) {
+  if (sct_mpi_state() == SCT_MPI_NOT_STARTED) return (struct company){0};
+  if (attendance.kind == SCT_NO_ROLL_CALL)
+    return (struct company){NULL, true, "as MPI_Init was not seen and so each rank reports alone"};
+  if (attendance.kind == SCT_MISSED_ROLL_CALL)
+    return (struct company){NULL, true, "as this rank missed the roll call after MPI_Init"};
+  if (attendance.kind == SCT_SOME_RANKS)
+    return (struct company){sct_comm_adopt(attendance.comm), true,
+                            "which did not answer the roll call after MPI_Init. Every rank must "
+                            "run under sct run, and without SCT_ENABLE=0"};
+  if (attendance.kind == SCT_UNKNOWN_RANKS && !all_come_in_time())
+    return (struct company){NULL, true,
+                            "as not all came within SCT_REPORT_TIMEOUT and so each reports alone"};
+  return (struct company){usable(sct_comm_world()), false, NULL};
+}
+
+/* Keeps the files of processes that report alone apart. */
+static void name_files(struct sct_round *round, int world_rank) {
+  struct sct_destination *to = &round->destination;
+  if (sct_session_forked())
+    snprintf(to->suffix, sizeof to->suffix, ".pid-%ld", (long)getpid());
+  else if (!round->comm && world_rank && sct_mpi_state() != SCT_MPI_NOT_STARTED)
+    snprintf(to->suffix, sizeof to->suffix, ".rank-%d", world_rank);
+  struct stat file;
+  if (!to->run_file || !*to->suffix || (stat(to->run_file, &file) == 0 && !S_ISREG(file.st_mode)))
+    return;
+  static char path[PATH_MAX + sizeof to->suffix];
+  const char *dot = strrchr(basename(to->run_file), '.');
+  int stem = (int)(dot ? (size_t)(dot - to->run_file) : strlen(to->run_file));
+  snprintf(path, sizeof path, "%.*s%s%s", stem, to->run_file, to->suffix, dot ? dot : "");
+  to->run_file = path;
 }
 
 static void report_default_context(const struct request *request, int world_rank, int world_size) {
   bool whole_run = request->destination.kind == SCT_TO_RUN;
-  struct sct_comm *given = whole_run ? sct_comm_world() : sct_context_entry(0)->comm;
-  struct sct_round round = round_on(usable(given), request);
-  bool late = given && !sct_session_forked() && sct_mpi_state() == SCT_MPI_FINALIZED;
-  if (late) stand_alone(&round, world_rank, world_size);
-  char *suffix = round.destination.suffix;
-  if (sct_session_forked())
-    snprintf(suffix, sizeof round.destination.suffix, ".pid-%ld", (long)getpid());
-  else if (!round.comm && world_rank && sct_mpi_state() != SCT_MPI_NOT_STARTED)
-    snprintf(suffix, sizeof round.destination.suffix, ".rank-%d", world_rank);
+  struct company company =
+      whole_run ? company_of_run(request->attendance) : company_of_program(world_rank);
   struct sct_watchdog watchdog = {0};
-  watch(&watchdog, round.comm);
+  if (sct_comm_rank(company.comm) == 0 && sct_comm_size(company.comm) > 1)
+    sct_watchdog_start(&watchdog, whole_run
+                                      ? "keeps waiting until they reach MPI_Finalize"
+                                      : "keeps waiting; every rank of the communicator must call "
+                                        "sct_report");
+  struct sct_round round = round_on(sct_comm_open(company.comm), request);
+  if (company.world_numbers) {
+    round.mpi = true;
+    round.ranks = world_size;
+    round.capture.rank = world_rank;
+    round.absence = world_size > 1 ? company.absence : NULL;
+  }
+  name_files(&round, world_rank);
   int root = agree(&round, request, world_rank);
-  if (late) round.choices.rank = world_rank;
+  if (company.world_numbers && !round.comm) round.choices.rank = world_rank;
   placements[0] = (struct sct_placement){SCT_INCLUDED, 0, round.ranks, round.capture.rank};
   for (int i = 1; i < round.capture.contexts; i++) placements[i] = place(&round, i, root);
   sct_watchdog_stop(&watchdog);
@@ -194,6 +259,13 @@ static void report_wider_contexts(const struct request *request, int world_rank)
   }
 }
 
+static void check_mpi_was_seen(void) {
+  if (sct_registry.intercepted && !saw_mpi_start && sct_mpi_state() != SCT_MPI_NOT_STARTED)
+    sct_observe_unobserved(
+        "MPI was started past libsct-intercept, so its calls cannot be seen; call MPI by name and "
+        "not through a handle from dlopen, and link -lsct-intercept before MPI");
+}
+
 static void report(struct request request) {
   SCT_GUARD;
   if (!sct_checked_life("sct_report") || !sct_session_begin()) return;
@@ -204,6 +276,7 @@ static void report(struct request request) {
   sct_diagnostics_hold(world_rank != 0);
   sct_settings_read(&settings, environ);
   request.destination.settings = &settings;
+  check_mpi_was_seen();
   report_default_context(&request, world_rank, world_size);
   report_wider_contexts(&request, world_rank);
   uselocale(callers_locale);
@@ -215,20 +288,19 @@ void sct_report(int proc_choice, int thread_choice, int sp_merging) {
 }
 
 void sct_single_report(int timer, int proc_choice, int thread_choice, int sp_merging) {
-  report(
-      (struct request){timer, proc_choice, thread_choice, sp_merging, {.kind = SCT_TO_SETTINGS}});
+  report((struct request){timer, proc_choice, thread_choice, sp_merging,
+                          .destination = {.kind = SCT_TO_SETTINGS}});
 }
 
 void sct_stream_report(FILE *stream, int timer, int proc_choice, int thread_choice,
                        int sp_merging) {
-  report((struct request){timer,
-                          proc_choice,
-                          thread_choice,
-                          sp_merging,
-                          {.kind = SCT_TO_STREAM, .stream = stream ? stream : stdout}});
+  report(
+      (struct request){timer, proc_choice, thread_choice, sp_merging,
+                       .destination = {.kind = SCT_TO_STREAM, .stream = stream ? stream : stdout}});
 }
 
-void sct_report_whole_run(const char *file) {
-  report((struct request){
-      SCT_SELECT_ALL, SCT_GETENV, SCT_GETENV, SCT_GETENV, {.kind = SCT_TO_RUN, .run_file = file}});
+void sct_report_whole_run(const char *file, struct sct_attendance attendance) {
+  report((struct request){SCT_SELECT_ALL, SCT_GETENV, SCT_GETENV, SCT_GETENV,
+                          .destination = {.kind = SCT_TO_RUN, .run_file = file},
+                          .attendance = attendance});
 }

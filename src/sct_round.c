@@ -3,65 +3,61 @@
 #include "base/diagnostics.h"
 #include "base/text.h"
 #include "reduce/gather.h"
+#include "reduce/missing.h"
 #include "reduce/ranks.h"
 
-struct own {
-  const struct sct_round *round;
-  struct sct_profile profile;
-  struct sct_process process;
-};
-
-static void describe(struct own *own) {
-  own->profile.choices = own->round->choices;
-  own->profile.run.ranks = own->round->ranks;
-  own->profile.run.mpi = own->round->mpi;
-  own->profile.run.threaded = own->round->threaded;
+static void describe(struct sct_profile *profile, const struct sct_round *round) {
+  profile->choices = round->choices;
+  profile->run.ranks = round->ranks;
+  profile->run.mpi = round->mpi;
+  profile->run.threaded = round->threaded;
 }
 
-static void take(void *argument) {
-  struct own *own = argument;
-  struct sct_profile *profile = &own->profile;
-  describe(own);
+static void capture(void *argument) {
+  struct sct_gather *gather = argument;
+  const struct sct_round *round = gather->source;
+  struct sct_profile *profile = &gather->profile;
+  describe(profile, round);
   profile->choices.timer = sct_intern(profile, profile->choices.timer);
-  if (own->round->mpi && sct_comm_rank(own->round->comm) == 0) {
+  if (round->mpi && sct_comm_rank(round->comm) == 0) {
     char *library = sct_mpi_library();
     profile->run.mpi_library = sct_intern(profile, library);
     free(library);
   }
-  sct_capture(&own->round->capture, profile, &own->process);
-  sct_fold_process(profile, &own->process);
+  sct_capture(&round->capture, profile, &gather->process);
+  sct_fold_process(profile, &gather->process);
 }
 
-static void print_warnings(const struct own *own) {
-  SCT_EACH (note, own->profile.notes) {
+static bool take(struct sct_gather *gather) {
+  if (sct_try(capture, gather)) return true;
+  sct_process_free(&gather->process);
+  sct_profile_free(&gather->profile);
+  describe(&gather->profile, gather->source);
+  return false;
+}
+
+static void print_warnings(const struct sct_profile *profile) {
+  SCT_EACH (note, profile->notes) {
     if (note->ranks > 1)
       sct_say("%s (on rank %d and %s more)", note->text, note->first_rank,
               sct_grouped(note->ranks - 1).text);
-    else if (own->round->mpi)
+    else if (profile->run.mpi)
       sct_say("%s (on rank %d)", note->text, note->first_rank);
     else
       sct_say("%s", note->text);
   }
-  int missing = sct_comm_size(own->round->comm);
-  SCT_EACH (host, own->profile.hosts) missing -= host->ranks;
-  if (missing > 0) sct_say("memory ran out, so the report lacks the timers of %d ranks", missing);
 }
 
 void sct_play_round(const struct sct_round *round) {
-  struct own own = {.round = round, .profile = sct_profile_empty()};
-  bool taken = sct_try(take, &own);
-  if (!taken) {
-    sct_process_free(&own.process);
-    sct_profile_free(&own.profile);
-    describe(&own);
-  }
-  struct sct_gather gather = {round->comm, &own.profile, taken ? &own.process : NULL};
-  sct_gather_sums(&gather);
-  if (sct_comm_rank(round->comm) == 0) {
-    print_warnings(&own);
-    sct_deliver(sct_gather_view(&gather), &round->destination);
-  }
+  struct sct_gather gather = {.comm = round->comm,
+                              .renumbered = sct_comm_size(round->comm) != round->ranks,
+                              .take = take,
+                              .source = round,
+                              .profile = sct_profile_empty()};
+  bool root = sct_comm_rank(round->comm) == 0, all_counted = sct_gather_sums(&gather);
+  if (root) print_warnings(&gather.profile);
+  if (!all_counted || round->absence)
+    sct_name_missing(&gather, round->capture.rank, round->ranks, round->absence);
+  if (root) sct_deliver(sct_gather_view(&gather), &round->destination);
   sct_gather_finish(&gather);
-  sct_process_free(&own.process);
-  sct_profile_free(&own.profile);
 }

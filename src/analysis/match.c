@@ -108,6 +108,8 @@ void sct_match_notes(const struct sct_match *match, const struct sct_named_run *
                                  "and summed over their callers.");
   for (size_t i = 0; i < match->runs; i++)
     if (!runs[i].profile->run.complete)
-      *SCT_PUSH(*notes) =
-          sct_format("%s is of an unfinished run, so its times may be too short.", runs[i].file);
+      *SCT_PUSH(*notes) = sct_format("%s %s.", runs[i].file,
+                                     sct_profile_from_snapshots(runs[i].profile)
+                                         ? "is of an unfinished run, so its times may be too short"
+                                         : "lacks some of its run's ranks");
 }

@@ -15,6 +15,15 @@ src_libsct_intercept_la_CFLAGS = $(AM_CFLAGS) $(HOT_CFLAGS)
 src_libsct_intercept_la_LDFLAGS = -version-info 1:0:0
 src_libsct_intercept_la_LIBADD = src/libsct.la $(MPI_LIBS)
 
+if WITH_MPI
+src_libsct_intercept_la_SOURCES += \
+  src/intercept/mpi/roll/board.h \
+  src/intercept/mpi/roll/name_service.c \
+  src/intercept/mpi/roll/pmix.c \
+  src/intercept/mpi/roll/roll_call.c src/intercept/mpi/roll/roll_call.h \
+  src/intercept/mpi/roll/tree.c src/intercept/mpi/roll/tree.h
+endif
+
 if WITH_INTERCEPT
 lib_LTLIBRARIES += src/libsct-intercept.la
 endif
@@ -26,5 +35,5 @@ src_libcli_la_SOURCES += \
 src_libcli_la_CPPFLAGS += -DSCT_BINDIR='"$(bindir)"' -DSCT_LIBDIR='"$(libdir)"' \
   -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
 
-E2E_TESTS += tests/e2e/test_openmp.py tests/e2e/test_run.py
+E2E_TESTS += tests/e2e/test_ending.py tests/e2e/test_openmp.py tests/e2e/test_run.py
 EXTRA_DIST += tests/e2e/foreign.py

@@ -16,14 +16,14 @@ static const char *other_mpi(const void *ours) {
   dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, (void *)&object);
   for (; object; object = object->l_next) {
     if (strncmp(basename(object->l_name), "libmpi", strlen("libmpi")) != 0) continue;
-    const void *init = sct_object_symbol(object->l_name, "PMPI_Init");
+    const void *init = sct_object_symbol(object->l_name, "PMPI_Initialized");
     if (init && init != ours) return sct_object_at(init).path;
   }
   return NULL;
 }
 
 static bool complain_of_mpi(const char *name) {
-  const void *ours = sct_object_symbol(sct_object_at((void *)other_mpi).path, "PMPI_Init");
+  const void *ours = sct_object_symbol(sct_object_at((void *)other_mpi).path, "PMPI_Initialized");
   const char *theirs = other_mpi(ours);
   if (theirs)
     fprintf(

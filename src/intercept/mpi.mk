@@ -9,7 +9,6 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/lock.h \
   src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \
   src/intercept/mpi/table.c src/intercept/mpi/table.h \
-  src/intercept/mpi/ideal/agree.c \
   src/intercept/mpi/ideal/clock.c \
   src/intercept/mpi/ideal/collectives.c \
   src/intercept/mpi/ideal/comms.c \

@@ -17,13 +17,19 @@ extern _Thread_local int sct_call_depth SCT_HIDDEN SCT_TLS_MODEL;
 /* Sets sct_core if libsct's constructor is still to come: other libraries' may start threads. */
 void sct_program_attach_early(void);
 
-/* For the end of MPI_Init or shmem_init: starts "(program)" afresh. Call it even if sct_core is
- * NULL, and read sct_core afterwards: a program that a script started under sct run is measured
- * from here on. Only the first call counts. */
-void sct_program_started(void);
+/* For the end of MPI_Init or shmem_init: calls `meet`, which may take its time to find the other
+ * ranks, and then starts "(program)" afresh. Call it even if sct_core is NULL: a program that a
+ * script started under sct run is measured from `meet` on. Only the first call counts. */
+void sct_program_started(void (*meet)(void));
 
-/* For the start of MPI_Finalize or shmem_finalize: stops "(program)" and, under sct run, makes the
- * report, which is collective. Only the first call counts. */
+/* Whether this process is measured, and is to make the report of sct run. */
+bool sct_program_reports(void);
+
+/* For the start of MPI_Finalize or shmem_finalize: stops "(program)". */
 void sct_program_ending(void);
+
+/* For when the program has no more use for MPI: stops "(program)" and, under sct run, makes the
+ * report, which is collective. Only the first call counts. */
+void sct_program_ended(struct sct_attendance attendance);
 
 #endif

@@ -2,7 +2,10 @@
  * liboshmem, which a program that uses only MPI should never load. */
 #include "intercept/shmem_call.h"
 
+#include "intercept/mpi/roll/roll_call.h"
+
 #include <dlfcn.h>
+#include <mpi.h>
 #include <shmem.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -63,7 +66,7 @@ static void give_up_ideal_network(void) {
 static void ending(void) {
   owner = 0;
   give_up_ideal_network();
-  sct_program_ending();
+  sct_program_ended(sct_roll_close());
 }
 
 /* At exit OpenSHMEM ends by itself, together with the other PEs whatever the status. This runs
@@ -72,12 +75,19 @@ static void at_exit(void) {
   if (owner == getpid()) ending();
 }
 
+/* Open MPI's OpenSHMEM starts MPI too, and the report goes through that. */
+static void meet(void) {
+  int mpi = 0;
+  PMPI_Initialized(&mpi);
+  if (mpi) sct_roll_call(sct_program_reports(), false);
+}
+
 static void started(void) {
   if (sct_shmem_pes) return;
   sct_shmem_pes = REAL(shmem_n_pes)();
   owner = getpid();
   atexit(at_exit);
-  sct_program_started();
+  sct_program_started(meet);
   give_up_ideal_network();
 }
 

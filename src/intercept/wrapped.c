@@ -2,6 +2,7 @@
 
 #include "intercept/run_protocol.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Above the descriptors that scripts pick by number, and below any usual limit. */
+/* Above the descriptors that scripts pick by number. */
 enum { SPARE_DESCRIPTOR = 200 };
 
 /* Copied at the start, since programs change their environment. */
@@ -37,9 +38,13 @@ static void drop_stderr(void) {
 
 static void keep_stderr(void) {
   if (first_stderr >= 0) return;
-  first_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR);
-  fstat(first_stderr, &first_stderr_file);
+  int programs_errno = errno;
+  /* The number must also be below the limit on open files. */
+  for (int least = SPARE_DESCRIPTOR; first_stderr < 0 && least > STDERR_FILENO; least /= 2)
+    first_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, least);
+  fstat(STDERR_FILENO, &first_stderr_file);
   pthread_atfork(NULL, NULL, drop_stderr);
+  errno = programs_errno;
 }
 
 static char *copy_of(const char *variable) {

@@ -179,6 +179,12 @@ int sct_profile_program(const struct sct_profile *profile) {
   return path >= 0 && profile->paths.at[path].time.count ? path : -1;
 }
 
+bool sct_profile_from_snapshots(const struct sct_profile *profile) {
+  SCT_EACH (note, profile->notes)
+    if (strncmp(note->text, SCT_PARTIAL_NOTE, strlen(SCT_PARTIAL_NOTE)) == 0) return false;
+  return !profile->run.complete;
+}
+
 char *sct_attribute_text(const struct sct_attribute *attribute) {
   if (attribute->type == SCT_STRING) return sct_copy(attribute->text ? attribute->text : "");
   if (attribute->type == SCT_INT || attribute->type == SCT_LONG)

@@ -13,6 +13,9 @@
 /* The timer around a whole run, which exists under libsct-intercept. */
 #define SCT_PROGRAM_TIMER "(program)"
 
+/* How the note on a report that lacks ranks begins. */
+#define SCT_PARTIAL_NOTE "This report is partial:"
+
 enum {
   SCT_MAX_NAME_BYTES = 4096,
   SCT_MAX_TIMERS = 1 << 20,
@@ -50,7 +53,7 @@ struct sct_run {
   int longest_name; /* in columns, of any timer, used or not */
   bool mpi, openmp;
   bool threaded; /* OpenMP is loaded or other threads ran timers, so threads are shown */
-  bool complete; /* false when merged from snapshots */
+  bool complete; /* false when merged from snapshots, or when ranks are missing */
 };
 
 enum sct_attribute_type { SCT_INT, SCT_LONG, SCT_FLOAT, SCT_DOUBLE, SCT_STRING };
@@ -169,6 +172,9 @@ int sct_profile_find_path(const struct sct_profile *profile, int context, int pa
 int sct_profile_find_context(const struct sct_profile *profile, const char *name, int group);
 /* The path of SCT_PROGRAM_TIMER, or -1. */
 int sct_profile_program(const struct sct_profile *profile);
+
+/* Whether it is incomplete because the run had not ended, and not because ranks are missing. */
+bool sct_profile_from_snapshots(const struct sct_profile *profile);
 
 /* Its value for people, to be freed. */
 char *sct_attribute_text(const struct sct_attribute *attribute);

@@ -4,11 +4,12 @@
 #include "base/diagnostics.h"
 
 #include <string.h>
+#include <time.h>
 
 enum { PIECE = 1 << 16 };
 
 struct sct_comm {
-  enum { WORLD, IN_C, IN_FORTRAN, DUPLICATED } held;
+  enum { WORLD, IN_C, IN_FORTRAN, PRIVATE } held;
   MPI_Comm handle;
   int fortran_handle; /* converting it before MPI_Init would abort */
 };
@@ -37,15 +38,34 @@ char *sct_mpi_library(void) {
   return version;
 }
 
-static void duplicate(struct sct_comm *comm) {
-  if (comm->held == DUPLICATED) return;
-  PMPI_Comm_dup(comm->handle, &comm->handle);
-  comm->held = DUPLICATED;
+/* Not MPI_Comm_dup, which would run the copy callbacks of the program's attributes. Nor may an
+ * error of ours reach the program's handler, which a new communicator inherits. */
+static MPI_Comm private_copy(MPI_Comm programs) {
+  MPI_Errhandler handler;
+  MPI_Group group;
+  MPI_Comm copy;
+  PMPI_Comm_get_errhandler(programs, &handler);
+  PMPI_Comm_set_errhandler(programs, MPI_ERRORS_RETURN);
+  PMPI_Comm_group(programs, &group);
+  if (PMPI_Comm_create(programs, group, &copy) != MPI_SUCCESS) copy = MPI_COMM_NULL;
+  PMPI_Group_free(&group);
+  PMPI_Comm_set_errhandler(programs, handler);
+  PMPI_Errhandler_free(&handler);
+  return copy;
+}
+
+struct sct_comm *sct_comm_open(struct sct_comm *comm) {
+  if (!comm || comm->held == PRIVATE) return comm;
+  comm->handle = private_copy(comm->handle);
+  comm->held = comm->handle == MPI_COMM_NULL ? IN_C : PRIVATE;
+  if (comm->held == PRIVATE) return comm;
+  sct_warn("MPI cannot make another communicator, so each rank reports its own timers; free some");
+  return NULL;
 }
 
 struct sct_comm *sct_comm_usable(struct sct_comm *comm) {
   if (!comm || sct_mpi_state() != SCT_MPI_UP) return NULL;
-  if (comm->held == DUPLICATED) return comm;
+  if (comm->held == PRIVATE) return comm;
   if (comm->held == WORLD) comm->handle = MPI_COMM_WORLD;
   if (comm->held == IN_FORTRAN) comm->handle = PMPI_Comm_f2c(comm->fortran_handle);
   if (comm->handle == MPI_COMM_WORLD && comm != &world) return sct_comm_usable(&world);
@@ -63,7 +83,7 @@ struct sct_comm *sct_comm_usable(struct sct_comm *comm) {
 static struct sct_comm *keep(struct sct_comm given) {
   struct sct_comm *usable = sct_comm_usable(&given);
   if (usable == &world) return &world;
-  if (usable) duplicate(usable);
+  sct_comm_open(usable);
   struct sct_comm *comm = malloc(sizeof *comm);
   if (comm) *comm = given;
   if (!comm) sct_warn("memory ran out, so this rank cannot join the reports of a communicator");
@@ -83,11 +103,19 @@ struct sct_comm *sct_comm_world(void) {
   return &world;
 }
 
-/* The duplicate of MPI_COMM_WORLD stays: ranks may finalize libsct and start it again one by one.
+struct sct_comm *sct_comm_adopt(int fortran_handle) {
+  static struct sct_comm adopted;
+  adopted = (struct sct_comm){.held = PRIVATE, .handle = PMPI_Comm_f2c(fortran_handle)};
+  return &adopted;
+}
+
+bool sct_comm_is_world(const struct sct_comm *comm) { return comm == &world; }
+
+/* The copy of MPI_COMM_WORLD stays: ranks may finalize libsct and start it again one by one.
  */
 void sct_comm_free(struct sct_comm *comm) {
   if (!comm || comm == &world) return;
-  if (comm->held == DUPLICATED && sct_mpi_state() == SCT_MPI_UP) PMPI_Comm_free(&comm->handle);
+  if (comm->held == PRIVATE && sct_mpi_state() == SCT_MPI_UP) PMPI_Comm_free(&comm->handle);
   free(comm);
 }
 
@@ -115,15 +143,30 @@ int sct_comm_leader(const struct sct_comm *comm) {
   return leader == MPI_UNDEFINED ? 0 : leader;
 }
 
+static bool barrier_within(double seconds) {
+  double deadline = PMPI_Wtime() + seconds;
+  MPI_Request request;
+  PMPI_Ibarrier(MPI_COMM_WORLD, &request);
+  for (int done = 0;; nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL)) {
+    PMPI_Test(&request, &done, MPI_STATUS_IGNORE);
+    if (done || PMPI_Wtime() > deadline) return done;
+  }
+}
+
+/* A barrier cannot be taken back, so a latecomer may pass the first although others have given up.
+ * It cannot pass the second. */
+bool sct_comm_all_come(double seconds) {
+  enum { SECONDS_TO_CONFIRM = 30 };
+  return barrier_within(seconds) && barrier_within(SECONDS_TO_CONFIRM);
+}
+
 void sct_comm_broadcast(struct sct_comm *comm, void *bytes, size_t size) {
   if (!comm) return;
-  duplicate(comm);
   PMPI_Bcast(bytes, (int)size, MPI_BYTE, 0, comm->handle);
 }
 
 void sct_comm_max(struct sct_comm *comm, int *values, int count) {
   if (!comm) return;
-  duplicate(comm);
   PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT, MPI_MAX, comm->handle);
 }
 
@@ -138,7 +181,7 @@ void sct_comm_send(struct sct_comm *comm, int to, const sct_bytes *bytes) {
     PMPI_Send(bytes->at + offset, piece_at(offset, size), MPI_BYTE, to, 0, comm->handle);
 }
 
-void sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes) {
+bool sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes) {
   static unsigned char drain[PIECE];
   uint64_t size = 0;
   PMPI_Recv(&size, 1, MPI_UINT64_T, from, 0, comm->handle, MPI_STATUS_IGNORE);
@@ -151,4 +194,5 @@ void sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes) {
   for (uint64_t offset = 0; offset < size; offset += PIECE)
     PMPI_Recv(bytes->at ? bytes->at + offset : drain, piece_at(offset, size), MPI_BYTE, from, 0,
               comm->handle, MPI_STATUS_IGNORE);
+  return bytes->count == size;
 }

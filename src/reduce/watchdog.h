@@ -1,4 +1,4 @@
-/* Says so if a report's root waits long for the other ranks. It calls no MPI. */
+/* Says so if a report waits long for the other ranks. It calls no MPI. */
 #ifndef SCT_REDUCE_WATCHDOG_H
 #define SCT_REDUCE_WATCHDOG_H
 
@@ -11,11 +11,13 @@ extern int sct_watchdog_patience;
 
 struct sct_watchdog {
   bool running;
+  const char *outlook;
   sem_t done;
   pthread_t thread;
 };
 
-void sct_watchdog_start(struct sct_watchdog *watchdog);
+/* `outlook` ends the message, and must last until the stop. */
+void sct_watchdog_start(struct sct_watchdog *watchdog, const char *outlook);
 /* Does nothing to one that is all zeros. */
 void sct_watchdog_stop(struct sct_watchdog *watchdog);
 

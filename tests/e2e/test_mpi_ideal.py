@@ -78,11 +78,6 @@ class Agreement(Case):
         self.assertRegex(lost, "^lost: SCT_IDEAL_NETWORK=1 did not reach every rank")
         self.assertEqual(other, "off")
 
-    def test_without_a_name_service(self):
-        program = scripted("mpi_ideal_lost.c", "-DNO_NAME_SERVICE")
-        done = self.call(program, "any-tag", ranks=2, SCT_IDEAL_NETWORK=1)
-        self.assertEqual(done.stdout.splitlines(), ["ok", "ok"])
-
     @needs("fortran")
     def test_a_rank_without_the_library(self):
         source = "mpi_all_wrapped.F90", "-DBINDING=90"

@@ -1,11 +1,38 @@
-/* MPI_Init, MPI_Init_thread and MPI_Finalize, in every binding. */
+/* MPI_Init, MPI_Init_thread and MPI_Finalize, in every binding. Each passes on to the next
+ * definition, which may be that of another tool. */
 #include "intercept/mpi/call.h"
 #include "intercept/mpi/lock.h"
+#include "intercept/mpi/roll/roll_call.h"
+
+#include <dlfcn.h>
+
+#define NEXT(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
 bool sct_mpi_concurrent = true;
 pthread_mutex_t sct_mpi_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static bool ideal_wanted(void) { return sct_core && sct_core->ideal_wanted(); }
+
+static void meet(void) {
+  sct_roll_call(sct_program_reports(), ideal_wanted());
+  if (ideal_wanted()) sct_ideal_prepare();
+}
+
+static int finalizing(MPI_Comm comm, int key, void *value, void *extra) {
+  (void)comm, (void)key, (void)value, (void)extra;
+  sct_program_ended(sct_roll_close());
+  return MPI_SUCCESS;
+}
+
+/* MPI_Finalize starts by deleting the attributes of MPI_COMM_SELF, the oldest last. So the report
+ * comes after the program's own callbacks, which may still communicate, and it comes even if
+ * another tool keeps MPI_Finalize from us. */
+static void watch_for_the_end(void) {
+  int key;
+  PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finalizing, &key, NULL);
+  PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+  PMPI_Comm_free_keyval(&key);
+}
 
 /* Ends the call that raised sct_call_depth for MPI_Init. */
 static int initialised(int error) {
@@ -13,10 +40,8 @@ static int initialised(int error) {
     int level;
     PMPI_Query_thread(&level);
     sct_mpi_concurrent = level == MPI_THREAD_MULTIPLE;
-    /* Agreeing should not count as the program's time, but sct_core may come only with the start.
-     */
-    if (ideal_wanted()) sct_ideal_prepare();
-    sct_program_started();
+    sct_program_started(meet);
+    if (sct_core) watch_for_the_end();
     if (ideal_wanted()) sct_ideal_start();
   }
   sct_call_depth--;
@@ -25,17 +50,28 @@ static int initialised(int error) {
 
 SCT_EXPORT int MPI_Init(int *argc, char ***argv) {
   sct_call_depth++;
-  return initialised(PMPI_Init(argc, argv));
+  return initialised(NEXT(MPI_Init)(argc, argv));
 }
 
 SCT_EXPORT int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
   sct_call_depth++;
-  return initialised(PMPI_Init_thread(argc, argv, required, provided));
+  return initialised(NEXT(MPI_Init_thread)(argc, argv, required, provided));
+}
+
+/* A tool that comes before us starts MPI through these two. */
+SCT_EXPORT int PMPI_Init(int *argc, char ***argv) {
+  sct_call_depth++;
+  return initialised(NEXT(PMPI_Init)(argc, argv));
+}
+
+SCT_EXPORT int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+  sct_call_depth++;
+  return initialised(NEXT(PMPI_Init_thread)(argc, argv, required, provided));
 }
 
 SCT_EXPORT int MPI_Finalize(void) {
   sct_program_ending();
-  return PMPI_Finalize();
+  return NEXT(MPI_Finalize)();
 }
 
 typedef void plain_fortran(MPI_Fint *ierror);

@@ -157,7 +157,8 @@ void sct_table_line(const struct sct_table *table, struct sct_table_key key,
   double mean = line->calls ? line->time / (double)line->calls : NAN;
   print_values(table, (double[]){line->min, mean, line->max, line->time}, true);
   /* Scripts know the rows of a run's own report, so only one merged from snapshots has the mark. */
-  fputs(line->running && !table->profile->run.complete ? "  running\n" : "\n", table->out);
+  fputs(line->running && sct_profile_from_snapshots(table->profile) ? "  running\n" : "\n",
+        table->out);
   SCT_EACH (tally, line->tallies)
     if (shows_counter(table, tally->counter)) print_tally(table, line, tally);
 }

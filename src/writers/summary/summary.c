@@ -49,8 +49,9 @@ static void print_attributes(FILE *out, const struct sct_profile *profile) {
 
 /* These qualify every figure, so they come before all. */
 static void print_notes(struct sct_document *document, const struct sct_profile *profile) {
-  char *text = sct_copy(
-      profile->run.complete ? "" : "This profile is incomplete: it was merged from snapshots.");
+  char *text = sct_copy(sct_profile_from_snapshots(profile)
+                            ? "This profile is incomplete: it was merged from snapshots."
+                            : "");
   SCT_EACH (note, profile->notes)
     if (!note->ranks) sct_append(&text, " %s", note->text);
   document->style = SCT_YELLOW;

@@ -11,6 +11,11 @@ int main(void) {
   sct_watchdog_patience = 1;
   sct_start(sct_timer("t"));
   if (rank == 1) sleep(3);
+#ifdef SCT_RUN
+  if (rank == 1) fputs("rank 1 comes\n", stderr);
+  if (rank == 1) usleep(200000); /* lets the launcher pass that on before the summary */
+#else
   sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
+#endif
   return MPI_Finalize();
 }

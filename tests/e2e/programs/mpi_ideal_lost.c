@@ -10,10 +10,6 @@
 
 static int rank;
 
-#ifdef NO_NAME_SERVICE
-int PMPI_Publish_name(const char *name, MPI_Info info, const char *port) { return MPI_ERR_NAME; }
-#endif
-
 static void exchange(MPI_Comm comm, int tag) {
   for (int i = 0; i < 5; i++) {
     int mine = rank + i, theirs = -1, sum = -1;

@@ -12,7 +12,7 @@ static const char *_Atomic lost;
 static char scene[80];
 static int checks;
 
-static bool program_begin(bool wrapped) { return !wrapped; }
+static bool program_begin(bool wrapped, bool in_mpi) { return !wrapped; }
 static void nothing(void) {}
 static enum sct_thread_state enter(enum sct_thread_state state) { return state; }
 static void leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,

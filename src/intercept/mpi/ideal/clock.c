@@ -1,5 +1,6 @@
 /* Turning the ideal clock on and off, moving it, and losing it. */
 #include "intercept/mpi/ideal/internal.h"
+#include "intercept/mpi/roll/roll_call.h"
 
 #include <stdlib.h>
 
@@ -71,8 +72,7 @@ static const char *why_not(void) {
   MPI_Comm parent;
   PMPI_Comm_get_parent(&parent);
   if (parent != MPI_COMM_NULL) return SCT_LOST_BEYOND;
-  if (sct_all_ranks_agree()) return NULL;
-  return "SCT_IDEAL_NETWORK=1 did not reach every rank (Open MPI needs mpirun -x)";
+  return sct_roll_ideal_obstacle();
 }
 
 void sct_ideal_prepare(void) {

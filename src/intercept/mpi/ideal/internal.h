@@ -8,9 +8,6 @@
 
 #include <sys/queue.h>
 
-/* agree.c: whether all ranks have called this. Those that have not are not disturbed. */
-bool sct_all_ranks_agree(void);
-
 /* clock.c. The first three are for any thread. */
 bool sct_following(void);
 double sct_ideal_time(void);        /* 0 unless following */

@@ -18,7 +18,7 @@ function showTitle() {
   fill(
     byId("subtitle"),
     facts.filter(Boolean).join(" · "),
-    !report.complete && el("span.pill.fair", {}, "merged from snapshots"),
+    !report.complete && el("span.pill.fair", {}, "incomplete"),
   );
   fill(byId("verdict"), report.verdict);
 }

@@ -1,0 +1,90 @@
+#include "intercept/mpi/roll/roll_call.h"
+
+#include "intercept/mpi/roll/tree.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+
+static const double PATIENCE = 3, PATIENCE_PER_RANK = 0.002; /* seconds */
+enum { REPORTS = 1, WANTS_IDEAL = 2 };
+
+static struct sct_attendance attendance;
+static const char *ideal_obstacle =
+    "SCT_IDEAL_NETWORK=1 did not reach every rank (Open MPI needs mpirun -x)";
+
+static int count_of(const struct sct_roll *roll, int wishes) {
+  int count = 0;
+  for (int rank = 0; rank < roll->size; rank++) count += (roll->answers[rank] & wishes) != 0;
+  return count;
+}
+
+/* Now and not at the end, since Open MPI does this by messages on MPI_COMM_WORLD. A rank that was
+ * still at work could take one for its own. */
+static void join_reporters(const struct sct_roll *roll, int *members) {
+  int count = 0;
+  for (int rank = 0; rank < roll->size; rank++)
+    if (roll->answers[rank] & REPORTS) members[count++] = rank;
+  MPI_Group world, group;
+  MPI_Comm comm;
+  PMPI_Comm_group(MPI_COMM_WORLD, &world);
+  PMPI_Group_incl(world, count, members, &group);
+  PMPI_Comm_create_group(MPI_COMM_WORLD, group, 0, &comm);
+  PMPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+  PMPI_Group_free(&group);
+  PMPI_Group_free(&world);
+  attendance = (struct sct_attendance){SCT_SOME_RANKS, PMPI_Comm_c2f(comm)};
+}
+
+static bool collect(struct sct_roll *roll) {
+  if (roll->size == 1) return true;
+  struct sct_stage stages[SCT_MOST_STAGES];
+  int count = sct_pmix_stages(stages, roll->rank, roll->size);
+  if (!count) count = sct_name_service_stages(stages, roll->rank, roll->size);
+  return count && sct_roll_collect(roll, stages, count);
+}
+
+static void call(struct sct_roll *roll, int *members) {
+  if (!collect(roll)) {
+    attendance.kind = SCT_UNKNOWN_RANKS;
+    ideal_obstacle = "the ranks cannot agree on the ideal network, as the launcher offers neither "
+                     "PMIx 4 nor MPI's name service";
+    return;
+  }
+  if (count_of(roll, REPORTS | WANTS_IDEAL) == roll->size) {
+    /* Polling has spread the ranks out, which would show as waiting in the program. */
+    PMPI_Barrier(MPI_COMM_WORLD);
+    sct_name_service_clear();
+  }
+  if (count_of(roll, WANTS_IDEAL) == roll->size) ideal_obstacle = NULL;
+  if (count_of(roll, REPORTS) == roll->size)
+    attendance.kind = SCT_ALL_RANKS;
+  else if (roll->answers[roll->rank] & REPORTS)
+    join_reporters(roll, members);
+}
+
+void sct_roll_call(bool reports, bool wants_ideal) {
+  if (!reports && !wants_ideal) return;
+  struct sct_roll roll;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &roll.rank);
+  PMPI_Comm_size(MPI_COMM_WORLD, &roll.size);
+  roll.patience = PATIENCE + PATIENCE_PER_RANK * roll.size;
+  /* All that is needed comes first, as the others count on a rank once it has signed in. */
+  roll.answers = calloc((size_t)roll.size, 1);
+  roll.text = malloc((size_t)roll.size + SCT_BOARD_TEXT);
+  int *members = calloc((size_t)roll.size, sizeof *members);
+  attendance.kind = SCT_MISSED_ROLL_CALL;
+  if (roll.answers && roll.text && members) {
+    roll.answers[roll.rank] = (reports ? REPORTS : 0) | (wants_ideal ? WANTS_IDEAL : 0);
+    call(&roll, members);
+  }
+  free(members);
+  free(roll.text);
+  free(roll.answers);
+}
+
+const char *sct_roll_ideal_obstacle(void) { return ideal_obstacle; }
+
+struct sct_attendance sct_roll_close(void) {
+  sct_name_service_clear();
+  return attendance;
+}

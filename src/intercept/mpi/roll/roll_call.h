@@ -1,0 +1,20 @@
+/* Finds out, just after MPI_Init, which ranks will report and whether all want the ideal network.
+ *
+ * At the end of a job a rank that is not measured looks like one that is hours late, but now the
+ * ranks are close together. The absent ones may not even have this library, so nothing is sent
+ * that their program could receive. */
+#ifndef SCT_INTERCEPT_MPI_ROLL_CALL_H
+#define SCT_INTERCEPT_MPI_ROLL_CALL_H
+
+#include "hooks.h"
+
+/* Once, between all ranks that want one thing or the other. The rest return at once. */
+void sct_roll_call(bool reports, bool wants_ideal);
+
+/* Why the ideal network cannot start, or NULL. The same on all ranks that want it. */
+const char *sct_roll_ideal_obstacle(void);
+
+/* For the end of the job: who is to report with this rank. */
+struct sct_attendance sct_roll_close(void);
+
+#endif

@@ -1,0 +1,180 @@
+"""The report of sct run, in jobs where not every rank is measured or MPI ends in an unusual way."""
+
+import json
+import os
+
+from harness import LIBDIR, SCT, SOURCE, Case, build, launcher, main, needs, setting
+
+RUN = (SCT, "run", "-o", "run.json")
+
+
+def plain(*flags):
+    return build("ending.c", *flags, libs=())
+
+
+def library(source, *flags):
+    return build(source, "-shared", "-fPIC", *flags, libs=())
+
+
+@needs("mpi", "intercept", "cli")
+class Ending(Case):
+    def job(self, *ranks, says=(), **env):
+        """Runs one command per rank. The program must not notice that it is measured."""
+        words = [word for command in ranks for word in (":", "-n", 1, *command)]
+        done = self.call(*launcher(1), *words[3:], **env)
+        expected = ["disturbed 0 times", *says] * len(ranks)
+        self.assertEqual(sorted(done.stdout.splitlines()), sorted(expected), done.stderr)
+        return " ".join(done.stderr.split())
+
+    def assert_whole(self, stderr):
+        profile = self.load("run.json")
+        self.assertEqual(stderr.count("SCT summary"), 1, stderr)
+        self.assertTrue(stderr.startswith("SCT summary"), stderr)
+        self.assertTrue(profile["run"]["complete"])
+        self.assertEqual(self.timer(profile, "(program)")["ranks"], 2)
+        self.assertRegex(stderr, r"Parallel efficiency is [345]\d\.")
+
+    def assert_part(self, file, ranks, words):
+        profile = self.load(file)
+        self.assertFalse(profile["run"]["complete"])
+        self.assertEqual([process["rank"] for process in profile["processes"]], ranks)
+        summary = " ".join(self.sct("report", file).stdout.split())
+        self.assertRegex(summary, f"This report is partial: .*{words}")
+        self.assertNotIn("snapshots", summary)
+
+
+class SomeRanks(Ending):
+    def test_the_last_rank_is_not_measured(self):
+        stderr = self.job((*RUN, "--ideal", plain()), [plain()])
+        self.assertRegex(stderr, "^SCT summary.* partial: .* 1 of the 2 ranks. Missing: rank 1,")
+        self.assertIn("did not reach every rank", self.load("run.json")["run"]["no_ideal"])
+        self.assert_part("run.json", [0], "Missing: rank 1,")
+
+    def test_a_mix_with_contexts_keeps_the_numbers_of_the_world(self):
+        program = build("ending.c", "-DTIMERS")
+        measured = (*RUN, program)
+        stderr = self.job([program], measured, [program], measured, measured)
+        self.assertEqual(stderr.count("SCT summary"), 1, stderr)
+        self.assert_part("run.json", [1, 3, 4], "3 of the 5 ranks. Missing: ranks 0, 2,")
+        timers = self.load("run.json")["timers"]
+        self.assertEqual([timer["ranks"] for timer in timers if "work" in timer["path"]], [1, 1, 1])
+
+    def test_a_disabled_rank_and_only_the_name_service(self):
+        run = ("env", f"LD_PRELOAD={library('poor_launcher.c')}", *RUN, plain())
+        self.job(("env", "SCT_ENABLE=0", *run), run, run)
+        self.assert_part("run.json", [1, 2], "Missing: rank 0,")
+
+
+class Tree(Case):
+    def together(self, *arguments):
+        tree = f"-I{SOURCE}/src", SOURCE / "src/intercept/mpi/roll/tree.c"
+        return int(self.call(build("roll_tree.c", *tree, libs=()), *arguments).stdout)
+
+    def test_all_ranks_find_each_other(self):
+        for stages in 1, 2:
+            self.assertEqual(self.together(stages, 0, 1, 30), 600)
+
+    def test_ranks_that_count_on_each_other_agree_whoever_is_absent_or_late(self):
+        for stages in 1, 2:
+            self.assertIn(self.together(stages, 3, 400, 0.2), range(1, 600))
+
+
+class NoChannel(Ending):
+    def run_with(self, *settings):
+        preload = f"LD_PRELOAD={library('poor_launcher.c', '-DNO_NAMES')}"
+        return ("env", preload, *settings, *RUN, plain())
+
+    def test_all_ranks_report_together_but_without_the_ideal_network(self):
+        self.assert_whole(self.job(*[self.run_with("SCT_IDEAL_NETWORK=1")] * 2))
+        self.assertIn("cannot agree", self.load("run.json")["run"]["no_ideal"])
+
+    def test_waiting_ranks_give_up_and_each_saves_its_part(self):
+        run = self.run_with("SCT_REPORT_TIMEOUT=0.3")
+        self.job(run, [plain()], run)
+        self.assert_part("run.json", [0], "Missing: ranks 1-2, .*SCT_REPORT_TIMEOUT")
+        self.assert_part("run.rank-2.json", [2], "Missing: ranks 0-1, .*SCT_REPORT_TIMEOUT")
+
+
+class Finalizing(Ending):
+    def test_a_delete_callback_sends(self):
+        self.assert_whole(self.job(*[(*RUN, plain(), "farewell")] * 2))
+
+    def test_from_an_exit_handler_and_from_a_librarys_destructor(self):
+        (self.dir / "empty.c").write_text("")
+        program = build(self.dir / "empty.c", libs=(library("ending.c"),))
+        self.assert_whole(self.job((*RUN, program, "atexit"), (*RUN, program, "destructor")))
+
+    def test_the_warning_of_a_late_rank_comes_before_that_rank(self):
+        if not (LIBDIR / "libsct.a").exists():
+            self.skipTest("built without the static libsct")
+        libs = str(LIBDIR / "libsct.a"), *setting("static_libs")
+        done = self.call(*RUN, build("late_report.c", "-DSCT_RUN", libs=libs), ranks=2)
+        self.assertRegex(done.stderr, r"\Asct: the report has waited 1 s .*\nrank 1 comes\n")
+
+    def test_few_descriptors(self):
+        limited = ("sh", "-c", 'ulimit -n 128 && exec "$@"', "sh")
+        self.assert_whole(self.job(*[(*limited, *RUN, plain())] * 2))
+
+    def test_no_communicator_is_left(self):
+        if setting("mpi_name") != ["MPICH"]:
+            self.skipTest("only MPICH runs out of communicators soon")
+        self.assertIn("another communicator", self.job(*[(*RUN, plain(), "greedy")] * 2))
+        self.assertEqual(sorted(os.listdir(self.dir)), ["run.json", "run.rank-1.json"])
+
+
+class OtherLayers(Ending):
+    SAYS = ("the tool saw the start and the end",)
+
+    def test_a_tool_before_us_and_one_after_us(self):
+        tool = library("ending_tool.c")
+        before = ("env", f"LD_PRELOAD={tool}", *RUN, plain())
+        after = (*RUN, build("ending.c", libs=("-Wl,--no-as-needed", tool)))
+        self.assert_whole(self.job(before, after, says=self.SAYS))
+
+    def test_mpi_that_is_reached_through_a_handle_is_not_measured(self):
+        done = self.call(*RUN, build("ending_unseen.c", libs=("-ldl",)), ranks=2)
+        self.assertNotIn("100.0%.", done.stderr)
+        for rank, file in enumerate(["run.json", "run.rank-1.json"]):
+            self.assert_part(file, [rank], "Efficiencies were not measured: MPI was started past")
+
+
+@needs("mpi")
+class Memory(Case):
+    def starve(self, step, output, extension):
+        if "-fsanitize" in " ".join(setting("cc")):
+            self.skipTest("a sanitizer brings its own malloc")
+        self.call(
+            build("starved_rank.c", libs=("-lsct", "-ldl")),
+            step,
+            extension,
+            ranks=4,
+            SCT_OUT=output,
+        )
+        return sorted(self.dir.glob(f"*.{extension}"))
+
+    def check(self, profile):
+        """The sums and the detail are of the same ranks. Returns the others, which are named."""
+        ranks = [process["rank"] for process in profile["processes"]]
+        own = {timer["path"][0] for timer in profile["timers"]} - {"everyone"}
+        self.assertEqual(own, {f"timer {i} of rank {r}" for r in ranks for i in range(r + 1)})
+        self.assertEqual(self.timer(profile, "everyone")["ranks"], len(ranks))
+        missing = tuple(sorted({0, 1, 2, 3} - set(ranks)))
+        self.assertEqual(profile["run"]["complete"], not missing)
+        if missing:
+            named = (
+                f"rank {missing[0]}" if len(missing) == 1 else f"ranks {missing[0]}-{missing[-1]}"
+            )
+            self.assertIn(f"Missing: {named}, as memory ran out", json.dumps(profile["notes"]))
+        return missing
+
+    def test_a_rank_is_whole_or_named_as_missing(self):
+        outcomes = {self.check(self.load(file)) for file in self.starve(3, "json", "json")}
+        self.assertLessEqual({(), (0,), (1,), (2,), (3,), (2, 3)}, outcomes)
+
+    @needs("hdf5", "cli")
+    def test_hdf5_arrays_fit_the_ranks_that_arrive(self):
+        for file in self.starve(29, "hdf5", "h5"):
+            self.check(json.loads(self.sct("report", file, "--format", "json").stdout))
+
+
+main()
