@@ -80,7 +80,9 @@ src_libcore_la_SOURCES = \
   src/sct_reporter.c \
   src/sct_round.c \
   src/sct_session.c \
-  src/session.h
+  src/sct_unreported.c \
+  src/session.h \
+  src/unreported.h
 
 # It is never unloaded, since threads call it as they end.
 lib_LTLIBRARIES += src/libsct.la

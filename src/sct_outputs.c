@@ -48,7 +48,7 @@ static const char *file_name(struct delivery *delivery, const struct sct_writer 
 
 static void to_settings(struct delivery *delivery) {
   int outputs = delivery->to->settings->outputs;
-  int files = outputs & ~(1 << SCT_OUT_STDOUT | 1 << SCT_OUT_STDERR | 1 << SCT_OUT_SUMMARY);
+  int files = outputs & SCT_FILE_OUTPUTS;
   if (outputs & 1 << SCT_OUT_STDOUT) to_stream(delivery, "classic", stdout);
   if (outputs & 1 << SCT_OUT_STDERR) to_stream(delivery, "classic", stderr);
   if (outputs & 1 << SCT_OUT_SUMMARY) to_stream(delivery, "summary", stdout);

@@ -10,6 +10,7 @@
 #include "reduce/watchdog.h"
 #include "round.h"
 #include "session.h"
+#include "unreported.h"
 
 #include <limits.h>
 #include <string.h>
@@ -276,6 +277,7 @@ static void report(struct request request) {
   sct_diagnostics_hold(world_rank != 0);
   sct_settings_read(&settings, environ);
   request.destination.settings = &settings;
+  sct_unreported_note(&request.destination);
   check_mpi_was_seen();
   report_default_context(&request, world_rank, world_size);
   report_wider_contexts(&request, world_rank);

@@ -12,6 +12,7 @@
 #include "reduce/place.h"
 #include "reporter.h"
 #include "snapshots/saver.h"
+#include "unreported.h"
 
 #include <unistd.h>
 
@@ -222,9 +223,15 @@ void sct_session_end(void) {
   sct_unlock(&session_lock);
 }
 
+/* As a destructor it comes last, since programs report from their own exit handlers. */
+__attribute__((destructor(101))) static void warn_if_unreported(void) {
+  if (sct_registry.life == SCT_ACTIVE && !forked) sct_unreported_warn(&settings);
+}
+
 void sct_finalize(void) {
   finalize_put_off = wrapped_by_run;
   if (wrapped_by_run) initialised = false;
+  if (!wrapped_by_run) warn_if_unreported();
   if (sct_registry.life != SCT_DISABLED && !wrapped_by_run) sct_session_end();
 }
 

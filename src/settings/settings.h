@@ -20,6 +20,8 @@ enum sct_output {
   SCT_OUT_CUBEX,
   SCT_OUTPUTS
 };
+/* Those that go to a file, as bits. */
+enum { SCT_FILE_OUTPUTS = ~(1 << SCT_OUT_STDOUT | 1 << SCT_OUT_STDERR | 1 << SCT_OUT_SUMMARY) };
 const char *sct_output_name(enum sct_output output);
 
 /* Numbers are those of <sct.h>. A text that is not set is empty. */

@@ -159,6 +159,18 @@ class Files(ScriptCase):
             self.assert_report(self.script(ONE, SCT_FILENAME="fifo"), [])
             self.assertEqual(rows(reader.read()), ["t 2"])
 
+    def test_a_file_that_is_asked_for_and_never_written(self):
+        unreported = f"{timed('t', 1)} fork{{ 1 {timed('t', 1)} }}"
+        for asked in ({"SCT_OUT": "summary,json"}, {"SCT_FILENAME": "times"}):
+            self.assert_report(self.script(unreported, **asked), [], "never called sct_report")
+        self.assert_report(self.script(unreported, SCT_OUT="stderr"), [])
+        self.assert_report(self.script(unreported, SCT_OUT="json", SCT_ENABLE=0), [])
+
+    @needs("mpi")
+    def test_one_rank_says_that_no_file_was_written(self):
+        done = self.script(timed("t", 1), ranks=2, SCT_OUT="json")
+        self.assert_report(done, [], "never called sct_report")
+
     def test_a_full_disk(self):
         many = " ".join(timed(f"t{i}", 1) for i in range(60))
         limited = ("sh", "-c", 'ulimit -f 1 && exec "$@"', "sh")
