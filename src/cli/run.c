@@ -120,6 +120,13 @@ static void preload(const char *library) {
   free(path);
 }
 
+/* A shared AddressSanitizer refuses to start behind a preloaded library, for fear that it replaces
+ * malloc. Ours do not. The user's own options come later, and so prevail. */
+static void reassure_sanitizer(void) {
+  const char *options = getenv("ASAN_OPTIONS");
+  set_made("ASAN_OPTIONS", sct_format("verify_asan_link_order=0:%s", options ? options : ""));
+}
+
 static void name_this_process(void) {
   const char *temporary = getenv("TMPDIR");
   struct timespec now;
@@ -136,6 +143,7 @@ int sct_command_run(int argc, char **argv) {
   check_program(*command);
   preload(SCT_RUN_WRAPPERS);
   preload(SCT_RUN_LIBRARY); /* in a moved installation the loader would not find it */
+  reassure_sanitizer();
   name_this_process();
   execvp(*command, command);
   int error = errno;

@@ -34,13 +34,24 @@ struct sct_object sct_object_at(const void *address) {
   return search.found;
 }
 
+/* Not memmem: AddressSanitizer replaces it, and objects to reading across the program's constants.
+ */
+static bool contains(const char *bytes, size_t size, const char *text) {
+  for (size_t at = 0; at < size; at++) {
+    size_t same = 0;
+    while (text[same] && at + same < size && bytes[at + same] == text[same]) same++;
+    if (!text[same]) return true;
+  }
+  return false;
+}
+
 bool sct_object_mentions(struct sct_object object, const char *text) {
   for (int i = 0; i < object.segment_count; i++) {
     const ElfW(Phdr) *segment = &object.segments[i];
     if (segment->p_type != PT_LOAD || (segment->p_flags & (PF_R | PF_W)) != PF_R) continue;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
-    const void *start = (const void *)(object.bias + segment->p_vaddr);
-    if (memmem(start, segment->p_filesz, text, strlen(text))) return true;
+    const char *start = (const char *)(object.bias + segment->p_vaddr);
+    if (contains(start, segment->p_filesz, text)) return true;
   }
   return false;
 }

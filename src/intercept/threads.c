@@ -18,6 +18,10 @@ struct start {
   bool programs; /* as opposed to the MPI library's */
 };
 
+/* More than glibc keeps in the cache of the thread that frees it. The saver of snapshots would
+ * otherwise use the block again, and so come to need the lock of its creator's arena. */
+enum { START_BYTES = 2048 };
+
 static void *run_thread(void *argument) {
   struct start start = *(struct start *)argument;
   free(argument);
@@ -44,8 +48,21 @@ static void look_for_static_libgomp(struct sct_object executable) {
     sct_core->unobserved("libgomp is linked statically; link the program with the shared one");
 }
 
+/* A sanitizer that comes before us, as Clang's do, passes a `body` of its own that sets the thread
+ * up. Nothing may call the C library before that has run. */
+static bool follows_sanitizer(void) {
+  static atomic_int follows = -1;
+  if (follows < 0) {
+    /* The first pthread_create is in the same object as a sanitizer's runtime. */
+    struct sct_object first = sct_object_at(dlsym(RTLD_DEFAULT, "pthread_create"));
+    follows = sct_object_holds(first, dlsym(RTLD_DEFAULT, "__interceptor_pthread_create"));
+    dlerror();
+  }
+  return follows;
+}
+
 static bool needs_wrapping(thread_body *body) {
-  if (sct_wrapped_role() != SCT_ROLE_PROGRAM) return false;
+  if (sct_wrapped_role() != SCT_ROLE_PROGRAM || follows_sanitizer()) return false;
   if (sct_call_depth) return true;
   struct sct_object home = sct_object_at((const void *)body);
   if (home.path && is_runtime(home.path)) return false;
@@ -58,7 +75,7 @@ SCT_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attribute
                               thread_body *body, void *argument) {
   static _Atomic(thread_creator *) next;
   if (!next) next = (thread_creator *)dlsym(RTLD_NEXT, "pthread_create");
-  struct start *start = needs_wrapping(body) ? malloc(sizeof *start) : NULL;
+  struct start *start = needs_wrapping(body) ? malloc(START_BYTES) : NULL;
   if (!start) return next(thread, attributes, body, argument);
   *start = (struct start){body, argument, !sct_call_depth};
   int error = next(thread, attributes, run_thread, start);
