@@ -27,6 +27,7 @@ AC_SUBST([HOT_CFLAGS])
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([dlsym], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([timer_create], [rt])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes],

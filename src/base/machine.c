@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,14 +13,14 @@ char *sct_host_name(void) {
 }
 
 char *sct_processor_name(void) {
-  FILE *in = fopen("/proc/cpuinfo", "re");
-  if (!in) return NULL;
-  /* Only the first processor's block: the kernel is slow to describe hundreds. */
-  char line[256], name[200] = "";
-  while (!*name && fgets(line, sizeof line, in) && *line != '\n')
-    if (sscanf(line, "model name : %199[^\n]", name) != 1) *name = '\0';
-  fclose(in);
-  return *name ? sct_copy(name) : NULL;
+  /* Not with stdio, whose locks a thread that waits for a snapshot may hold. */
+  int file = open("/proc/cpuinfo", O_RDONLY | O_CLOEXEC);
+  if (file < 0) return NULL;
+  /* Only the start: the kernel is slow to describe hundreds of processors. */
+  char text[1024] = "", name[200];
+  const char *line = read(file, text, sizeof text - 1) > 0 ? strstr(text, "model name") : NULL;
+  close(file);
+  return line && sscanf(line, "model name : %199[^\n]", name) == 1 ? sct_copy(name) : NULL;
 }
 
 char *sct_command_line(long pid) {

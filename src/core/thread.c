@@ -1,6 +1,7 @@
 #include "core/thread.h"
 
 #include "base/diagnostics.h"
+#include "base/signal_stack.h"
 #include "clock/clock.h"
 #include "core/openmp.h"
 #include "core/readings.h"
@@ -95,6 +96,7 @@ static struct sct_thread *thread_for(int lane) {
 }
 
 struct sct_thread *sct_thread_register(void) {
+  sct_signal_stack_provide();
   /* Ask the runtime before taking the lock: it may start up, and call libsct-intercept. */
   bool is_main = thread_id() == main_thread_id;
   int number = is_main ? 0 : sct_openmp_number();

@@ -2,6 +2,7 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/gomp.c src/intercept/gomp.h \
   src/intercept/gomp_runtime.c \
   src/intercept/gomp_tasks.c \
+  src/intercept/heap.c src/intercept/heap.h \
   src/intercept/mismatch.c \
   src/intercept/objects.c src/intercept/objects.h \
   src/intercept/ompt.c \

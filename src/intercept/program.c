@@ -1,10 +1,11 @@
 #include "intercept/program.h"
 
+#include "base/interrupted.h"
+#include "intercept/heap.h"
 #include "intercept/team.h"
 #include "intercept/wrapped.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -51,7 +52,7 @@ bool sct_program_reports(void) { return sct_core && sct_wrapped_role() == SCT_RO
 /* With MPI the report is left to MPI_Finalize, which a later handler or destructor may call. */
 static void at_exit(void) {
   if (ended || !sct_core) return;
-  if (sct_program_reports() && sct_wrapped_superseded())
+  if (sct_program_reports() && (sct_wrapped_superseded() || sct_heap_is_locked()))
     ended = true;
   else if (!started)
     sct_program_ended((struct sct_attendance){.kind = SCT_NO_ROLL_CALL});
@@ -123,17 +124,9 @@ void sct_program_ended(struct sct_attendance attendance) {
   sct_wrapped_print(report);
 }
 
-/* A handler runs with its signal blocked. */
-static bool maybe_in_signal_handler(void) {
-  sigset_t blocked;
-  sigemptyset(&blocked);
-  pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-  return !sigisemptyset(&blocked);
-}
-
 /* Some shells and interpreters leave this way. In a signal handler a report could hang. */
 SCT_EXPORT void _exit(int status) {
-  if (sct_program_reports() && !maybe_in_signal_handler()) {
+  if (sct_program_reports() && !sct_maybe_in_signal_handler()) {
     at_exit();
     at_last(status, NULL);
   }

@@ -33,7 +33,7 @@ static void code_seconds(struct sct_codec *codec, double *seconds) {
 }
 
 static void code_header(struct sct_codec *codec, struct sct_snapshot *snapshot) {
-  sct_code_int(codec, &snapshot->occasion, SCT_ON_TIME, SCT_ON_SIGXCPU);
+  sct_code_int(codec, &snapshot->occasion, SCT_ON_TIME, SCT_OCCASIONS - 1);
   code_seconds(codec, &snapshot->began);
   code_seconds(codec, &snapshot->taken);
   code_seconds(codec, &snapshot->interval);

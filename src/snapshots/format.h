@@ -10,7 +10,20 @@
 enum { SCT_SNAPSHOT_VERSION = 1, SCT_JOB_NAME_BYTES = 64 };
 
 /* Why a snapshot was taken. The numbers are in the files. */
-enum sct_occasion { SCT_ON_TIME, SCT_ON_END, SCT_ON_SIGTERM, SCT_ON_SIGINT, SCT_ON_SIGXCPU };
+enum sct_occasion {
+  SCT_ON_TIME,
+  SCT_ON_END,
+  SCT_ON_SIGTERM,
+  SCT_ON_SIGINT,
+  SCT_ON_SIGXCPU,
+  SCT_ON_SIGABRT,
+  SCT_ON_SIGSEGV,
+  SCT_ON_SIGBUS,
+  SCT_ON_SIGFPE,
+  SCT_ON_SIGILL,
+  SCT_ON_MPI_ABORT,
+  SCT_OCCASIONS
+};
 
 /* What the timers of one name gained since the rank's previous snapshot. */
 struct sct_gain {

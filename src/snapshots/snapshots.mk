@@ -1,10 +1,16 @@
 src_libmodel_la_SOURCES += \
+  src/base/interrupted.h \
+  src/base/signal_stack.c src/base/signal_stack.h \
   src/snapshots/format.c src/snapshots/format.h \
   src/snapshots/gains.c src/snapshots/gains.h
 src_libcore_la_SOURCES += \
+  src/snapshots/aborts.c src/snapshots/aborts.h \
   src/snapshots/identity.c src/snapshots/identity.h \
+  src/snapshots/imports.c src/snapshots/imports.h \
   src/snapshots/saver.c src/snapshots/saver.h \
+  src/snapshots/second_thread.c src/snapshots/second_thread.h \
   src/snapshots/series.c src/snapshots/series.h \
+  src/snapshots/signal_calls.c src/snapshots/signal_calls.h \
   src/snapshots/signals.c src/snapshots/signals.h
 src_libcli_la_SOURCES += \
   src/analysis/job_state.c src/analysis/job_state.h \

@@ -27,11 +27,17 @@ static char *whereabouts(const struct sct_rank_group *group) {
 }
 
 static char *group_text(const struct sct_rank_group *group) {
-  static const char *const occasions[] = {[SCT_ON_TIME] = "",
-                                          [SCT_ON_END] = " ended",
-                                          [SCT_ON_SIGTERM] = " got SIGTERM",
-                                          [SCT_ON_SIGINT] = " got SIGINT",
-                                          [SCT_ON_SIGXCPU] = " got SIGXCPU"};
+  static const char *const occasions[SCT_OCCASIONS] = {[SCT_ON_TIME] = "",
+                                                       [SCT_ON_END] = " ended",
+                                                       [SCT_ON_SIGTERM] = " got SIGTERM",
+                                                       [SCT_ON_SIGINT] = " got SIGINT",
+                                                       [SCT_ON_SIGXCPU] = " got SIGXCPU",
+                                                       [SCT_ON_SIGABRT] = " got SIGABRT",
+                                                       [SCT_ON_SIGSEGV] = " got SIGSEGV",
+                                                       [SCT_ON_SIGBUS] = " got SIGBUS",
+                                                       [SCT_ON_SIGFPE] = " got SIGFPE",
+                                                       [SCT_ON_SIGILL] = " got SIGILL",
+                                                       [SCT_ON_MPI_ABORT] = " aborted the job"};
   const char *occasion = occasions[group->occasion];
   char *where = whereabouts(group);
   char *list = sct_ranges(group->ranks.at, group->ranks.count, RANGES_PER_GROUP);

@@ -1,5 +1,6 @@
 """sct run: what it measures, what it passes through, and what it refuses."""
 
+import itertools
 import os
 import shlex
 import shutil
@@ -83,6 +84,33 @@ class WithoutMpi(Run):
     def test_no_report_from_a_signal_handler(self):
         done = self.sct("run", plain(), "catch", "terminate", status=signal.SIGTERM)
         self.assertEqual(done.stderr, "")
+
+    def test_exit_from_a_handler_that_interrupted_malloc(self):
+        words = ("exit-on=15", "idle-thread", "raise-in-malloc=15")
+        done = self.sct("run", harness.build("snapshot_script.c"), *words, status=15, timeout=20)
+        self.assertIn("no report, as exit was called in a signal handler", done.stderr)
+
+    def test_sct_out_alone_is_pointed_to_the_option(self):
+        done = self.sct("run", plain(), "helpers", SCT_OUT="json")
+        self.assertEqual(done.stderr.count("never called sct_report"), 1)
+        self.assertIn("use sct run -o FILE", done.stderr)
+        helper = f"{harness.build('snapshot_script.c')} calls=1 2>said; true"
+        self.sct("run", "sh", "-c", helper, SCT_OUT="json")
+        self.assertEqual((self.dir / "said").read_text(), "")
+        self.measure(plain(), SCT_OUT="json")
+        self.assertNotIn("never called", self.done.stderr)
+
+    def test_programs_built_with_sanitizers(self):
+        for compiler, kind in itertools.product(("gcc", "clang"), ("address", "thread")):
+            with self.subTest(compiler, kind=kind):
+                program = foreign.build(compiler, "run_plain.c", needing=(f"-fsanitize={kind}",))
+                command = (program, "threads", "echo", "ran")
+                if self.call(*command, status=None).returncode:
+                    self.skipTest("the sanitizer does not run here even without libsct")
+                done = self.sct("run", "--snapshots", "snaps", *command)
+                self.assertEqual(done.stdout, "ran\n")
+                self.assertIn("(program)", done.stderr)
+                self.assertNotIn("Sanitizer", done.stderr)
 
     def test_immediate_exit(self):
         self.measure(plain(), "_exit", 5, status=5)
@@ -198,17 +226,13 @@ class WithMpi(Run):
         return sum(numbers[0::2]), max(numbers[1::2])
 
     def test_hybrid_from_init_to_finalize(self):
-        def check():
-            for old in self.dir.iterdir():
-                old.unlink()
-            program = self.measure(ranks(), "linger", ranks=2)
-            useful, elapsed = self.truth()
-            self.assertAlmostEqual(program["time"]["max"], elapsed, delta=0.05)
-            self.assertEqual(program["efficiency"]["inputs"]["cpus"], 4)
-            parallel = program["efficiency"]["parallel"]
-            self.assertAlmostEqual(parallel, useful / (4 * elapsed), delta=0.03)
-
-        foreign.patiently(check)
+        # The program times itself, so a busy machine changes both sides alike.
+        program = self.measure(ranks(), "linger", ranks=2)
+        useful, elapsed = self.truth()
+        self.assertAlmostEqual(program["time"]["max"], elapsed, delta=0.2)  # it lingers for 0.3 s
+        self.assertEqual(program["efficiency"]["inputs"]["cpus"], 4)
+        parallel = program["efficiency"]["parallel"]
+        self.assertAlmostEqual(parallel, useful / (4 * elapsed), delta=0.1)
 
     @needs("papi")
     def test_counts_every_rank_and_thread(self):

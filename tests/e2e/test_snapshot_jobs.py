@@ -9,7 +9,7 @@ import subprocess
 import termios
 
 from harness import ENV, SCT, SOURCE, have, main, needs
-from snapshot_case import SnapshotCase, task
+from snapshot_case import SnapshotCase, script, task
 
 # Rank 0 waits in halo for rank 1, which never leaves radiation.
 HANG = "start=total calls=5 1:calls=2 0:start=halo 1:start=radiation ready 1:hang barrier"
@@ -52,6 +52,14 @@ class UnderMpi(SnapshotCase):
         job.communicate(timeout=60)
         self.assertIn("got SIGTERM in", self.sct("watch", "snaps").stdout)
         self.assertEqual(self.merged()["run"]["ranks"], 2)
+
+    def test_the_rank_that_calls_mpi_abort_is_saved(self):
+        words = "mpi init calls=3 start=stuck barrier 1:mpi-abort=5 hang".split()
+        for prefix in [(), *[(SCT, "run")] * have("intercept")]:
+            with self.subTest(prefix):
+                self.call(*prefix, script(), *words, ranks=2, status=5, SCT_SNAPSHOT_DIR="snaps")
+                self.assertIn("rank 1 aborted the job in stuck", self.sct("watch", "snaps").stdout)
+                self.assertEqual(rows_of(self.merged())[1, "work"], (3, False))
 
     def test_jobs_that_share_a_folder_stay_apart(self):
         first = self.start("mpi init calls=1 ready hang", ranks=2, interval=1000)

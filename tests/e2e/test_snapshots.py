@@ -1,10 +1,13 @@
 """One process that saves snapshots, and all the ways in which it can end."""
 
+import os
 import random
+import re
 import signal
+import sys
 import time
 
-from harness import SCT, main, needs
+from harness import SCT, build, main, needs, setting
 from snapshot_case import SnapshotCase, script
 
 SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGXCPU)
@@ -31,7 +34,7 @@ class Signals(SnapshotCase):
 
     def test_the_programs_handler_still_runs(self):
         for number in SIGNALS:
-            for order in (f"handle={number:d} init", f"init handle={number:d} sleep=500"):
+            for order in (f"handle={number:d} init", f"init handle={number:d}"):
                 with self.subTest(order):
                     words = f"{order} calls=7 start=stuck ready hang _exit=3"
                     self.assertEqual(self.interrupt(words, number), (3, "handled\n"))
@@ -41,6 +44,40 @@ class Signals(SnapshotCase):
         ending = self.interrupt("exit-on=15 init calls=7 ready hang", signal.SIGTERM)
         self.assertEqual(ending, (15, ""))
         self.assertEqual(self.calls(), {"work": 7})
+
+    def test_exit_from_a_handler_that_interrupted_stdio(self):
+        self.run_script("exit-on=15 init calls=7 raise-in-stdio=15", status=15, timeout=20)
+        self.assertEqual(self.calls(), {"work": 7})
+
+    def test_exit_from_a_handler_that_interrupted_malloc(self):
+        if not os.path.exists("/proc/self/syscall") or setting("emulator"):
+            self.skipTest("the kernel does not tell what a thread waits for")
+        for number in (signal.SIGTERM, signal.SIGUSR1):
+            for order in ("clean-up init", "init clean-up"):
+                with self.subTest(number.name, order=order):
+                    words = f"exit-on={number:d} {order} calls=7 raise-in-malloc={number:d}"
+                    done = self.run_script(words, status=number, timeout=20)
+                    self.assertEqual((done.stdout, self.calls()), ("cleaned up\n", {"work": 7}))
+
+    def test_the_program_sees_its_own_actions(self):
+        words = "init ask=2 ask=11 handle=15 handle=6 ask=15 ask=6 sleep=20 ask=15 ask=2".split()
+        for flags in ((), ("-fno-plt", "-Wl,-z,relro,-z,now"), ("-fno-pie", "-no-pie")):
+            with self.subTest(flags):
+                program = build("snapshot_script.c", *flags) if flags else script()
+                alone = self.call(program, *words).stdout
+                self.assertEqual(self.call(program, *words, SCT_SNAPSHOT_DIR="snaps").stdout, alone)
+
+    @needs("intercept")
+    def test_python_gets_its_keyboard_interrupt(self):
+        code = "import os\ntry: os.kill(os.getpid(), 2); os.getpid()\n"
+        code += "except KeyboardInterrupt: os.write(1, b'caught'); os.kill(os.getpid(), 9)"
+        done = self.call(
+            *("env", "--default-signal=INT", SCT, "run", "--snapshots", "snaps"),
+            *(sys.executable, "-c", code),
+            status=None,
+        )
+        self.assertEqual(done.stdout, "caught")
+        self.assertIn("got SIGINT", self.sct("watch", "snaps").stdout)
 
     def test_a_program_that_goes_on_is_saved_again(self):
         self.run_script("handle=2 init calls=7 raise=2 calls=5")
@@ -68,6 +105,47 @@ class Signals(SnapshotCase):
             self.assertEqual(len(self.calls()), 2001)
             for name in self.files():
                 (self.dir / "snaps" / name).unlink()
+
+
+@needs("cli")
+class Crashes(SnapshotCase):
+    def assert_ends_as_alone(self, *command, occasion):
+        """Addresses, process ids and the machine's name are left out of the comparison."""
+        endings = []
+        for folder in ("", "snaps"):
+            done = self.call(*command, status=None, SCT_SNAPSHOT_DIR=folder)
+            said = re.sub(r"0x[0-9a-f]+|\[\S+:\d+\]", "", done.stderr)
+            endings.append((done.returncode, done.stdout, said))
+        self.assertEqual(endings[1], endings[0])
+        self.assertRegex(self.sct("watch", "snaps").stdout, f"rank 0 {occasion} in .*stuck")
+
+    def test_each_kind_of_crash(self):
+        for words, name in (
+            ("start=stuck abort", "SIGABRT"),
+            ("start=stuck fault", "SIGSEGV"),
+            ("start=stuck raise=8", "SIGFPE"),
+            ("start=stuck raise-in-malloc=6", "SIGABRT"),
+            ("handle=6 start=stuck abort", "SIGABRT"),
+            ("overflow=stuck", "SIGSEGV"),
+            ("handle=11 overflow=stuck", "SIGSEGV"),
+            ("thread-overflow=stuck hang", "SIGSEGV"),
+            ("survive=20000 start=stuck fault", "SIGSEGV"),
+        ):
+            with self.subTest(words):
+                command = (script(), "init", "calls=7", *words.split())
+                self.assert_ends_as_alone(*command, occasion=f"got {name}")
+                self.assertEqual(self.calls(), {"work": 7, "stuck": 1})
+
+    @needs("mpi")
+    def test_mpi_prints_its_backtrace(self):
+        words = "init mpi start=stuck fault".split()
+        self.assert_ends_as_alone(script(), *words, occasion="got SIGSEGV")
+
+    @needs("fortran")
+    def test_fortran_prints_its_backtrace(self):
+        program = build("snapshot_crash.f90")
+        self.assert_ends_as_alone(program, "fault", occasion="got SIGSEGV")
+        self.assert_ends_as_alone(program, "stop", occasion="ended")
 
 
 @needs("cli")
