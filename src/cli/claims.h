@@ -6,8 +6,8 @@
 
 #include "profile/view.h"
 
-/* Both return why the profile is refused, to be freed, or NULL. The second is for the formats that
- * hold a value for each rank, thread and timer, whether it was measured or not. */
+/* Both return why the profile is refused, to be freed, or NULL. The second is for HDF5, which
+ * holds a value for each rank, thread and timer, whether it was measured or not. */
 char *sct_check_claims(const struct sct_stored *stored);
 char *sct_check_array_sizes(const struct sct_stored *stored);
 

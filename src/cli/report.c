@@ -175,7 +175,7 @@ int sct_command_report(int argc, char **argv) {
   bool shows_notes =
       !options.output && (writer->write == sct_write_summary || writer->write == sct_write_classic);
   struct sct_stored stored = sct_load_job(path, options.job, shows_notes ? NULL : stderr);
-  error = writer->binary ? sct_check_array_sizes(&stored) : NULL;
+  error = writer->write == sct_write_hdf5 ? sct_check_array_sizes(&stored) : NULL;
   if (error) sct_fail("%s: %s", path, error);
   choose(&stored, &options, path);
   struct sct_view view = sct_stored_view(&stored);

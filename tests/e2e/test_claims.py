@@ -39,7 +39,7 @@ class Claims(Case):
     def test_claims_that_are_too_large_only_together_are_refused_for_arrays(self):
         claims = {"ranks": 100000, "size": 100000, "threads": 4000}
         self.assertIn("make arrays of 400100000 values", self.convert("hdf5", **claims))
-        self.convert("csv", **claims, status=0)
+        self.convert("cubex", **claims, status=0)
 
     def test_two_ranks_of_a_large_job_are_converted(self):
         for form in FORMATS:

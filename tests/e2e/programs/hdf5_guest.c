@@ -1,5 +1,4 @@
 /* Makes a report in the circumstance that argv[1] names, and fails if it notices a child. */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
