@@ -51,7 +51,7 @@ void sct_stream_report(FILE *stream, int timer, int proc_choice, int thread_choi
                        int sp_merging) {}
 
 /* As under SCT_ENABLE=0, libsct-intercept then passes every call on. */
-static bool decline(bool wrapped) { return false; }
+static bool decline(bool wrapped, bool in_mpi) { return false; }
 
 const struct sct_hooks *sct_hooks(void) {
   static const struct sct_hooks hooks = {
