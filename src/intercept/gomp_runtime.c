@@ -1,4 +1,5 @@
 /* Finds the runtime to which the wrappers of libgomp forward. */
+#include "intercept/errno_kept.h"
 #include "intercept/gomp.h"
 #include "intercept/objects.h"
 
@@ -61,6 +62,7 @@ static void announce(const struct binding *binding) {
 }
 
 static __attribute__((noinline)) const struct sct_gomp *bind(const void *code) {
+  SCT_KEEP_ERRNO;
   /* The first binding, which is all that most programs need, cannot fail for want of memory. */
   static struct binding first;
   static atomic_flag first_taken = ATOMIC_FLAG_INIT;

@@ -2,10 +2,10 @@
  *
  * A task is a function and a block of data, which the runtime copies. We put a header in front of
  * the block, to carry the program's function to wherever the task runs. */
+#include "intercept/errno_kept.h"
 #include "intercept/gomp.h"
 
-#include <alloca.h>
-#include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { FLAG_REDUCTION = 1 << 12, FLAG_DETACH = 1 << 13 };
@@ -44,23 +44,21 @@ static void copy_task(void *to, void *from) {
   header->copy((char *)to + header->offset, header->original);
 }
 
-static size_t alignment_of(const struct task *task) {
-  size_t least = _Alignof(struct header);
-  return (size_t)task->alignment > least ? (size_t)task->alignment : least;
-}
-
-static size_t offset_of(const struct task *task) {
-  return (sizeof(struct header) + alignment_of(task) - 1) & -alignment_of(task);
-}
-
-static size_t room_for(const struct task *task) {
-  return alignment_of(task) + offset_of(task) + (task->copy ? 0 : (size_t)task->size);
-}
-
-/* A task with no copier must not get one: the runtime would then keep a block for every task of
+/* Replaces the task by one with a header, and returns the memory to free once the runtime has been
+ * called. It is not on the stack, where tasks that run at once pile up and a block can be large.
+ *
+ * A task with no copier must not get one: the runtime would then keep a block for every task of
  * an undeferred loop on the stack at once. */
-static void add_header(struct task *task, char *room, size_t read, size_t written) {
-  size_t alignment = alignment_of(task), offset = offset_of(task);
+static __attribute__((noinline)) void *add_header(struct task *task, size_t read, size_t written) {
+  SCT_KEEP_ERRNO;
+  size_t least = _Alignof(struct header);
+  size_t alignment = (size_t)task->alignment > least ? (size_t)task->alignment : least;
+  size_t offset = (sizeof(struct header) + alignment - 1) & -alignment;
+  char *room = malloc(alignment + offset + (task->copy ? 0 : (size_t)task->size));
+  if (!room) {
+    sct_core->unobserved("memory ran out while following OpenMP tasks");
+    return NULL;
+  }
   char *block = room + (-(uintptr_t)room & (alignment - 1));
   struct header header = {{0}, written, offset, task->body, task->copy, task->data};
   if (read) memcpy(header.start, task->data, read);
@@ -68,6 +66,7 @@ static void add_header(struct task *task, char *room, size_t read, size_t writte
   if (!task->copy && task->data) memcpy(block + offset, task->data, (size_t)task->size);
   *task = (struct task){run_task, block, task->copy ? copy_task : NULL, (long)offset + task->size,
                         (long)alignment};
+  return room;
 }
 
 static bool watched(const struct sct_gomp *runtime) {
@@ -79,14 +78,15 @@ void GOMP_task(sct_gomp_body *body, void *data, sct_gomp_copier *copy, long size
   const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;
   struct task task = {body, data, copy, size, alignment};
   enum sct_team_activity before = sct_member.activity;
+  void *room = NULL;
   if (watched(runtime)) {
-    char *room = alloca(room_for(&task));
-    add_header(&task, room, 0, flags & FLAG_DETACH && data ? sizeof(void *) : 0);
+    room = add_header(&task, 0, flags & FLAG_DETACH && data ? sizeof(void *) : 0);
     /* An undeferred task first waits for those that it depends on. */
     if (!deferrable) sct_team_switch(SCT_WAITING);
   }
   runtime->GOMP_task(task.body, task.data, task.copy, task.size, task.alignment, deferrable, flags,
                      depend, priority, detach);
+  free(room);
   sct_team_switch(before);
 }
 
@@ -97,14 +97,15 @@ void GOMP_task(sct_gomp_body *body, void *data, sct_gomp_copier *copy, long size
     const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;                                           \
     struct task task = {body, data, copy, size, alignment};                                        \
     enum sct_team_activity before = sct_member.activity;                                           \
+    void *room = NULL;                                                                             \
     if (watched(runtime)) {                                                                        \
-      char *room = alloca(room_for(&task));                                                        \
       size_t bounds = 2 * sizeof start;                                                            \
-      add_header(&task, room, flags &FLAG_REDUCTION ? bounds + sizeof(void *) : 0, bounds);        \
+      room = add_header(&task, flags & FLAG_REDUCTION ? bounds + sizeof(void *) : 0, bounds);      \
       sct_team_switch(SCT_WAITING);                                                                \
     }                                                                                              \
     runtime->name(task.body, task.data, task.copy, task.size, task.alignment, flags, tasks,        \
                   priority, start, end, step);                                                     \
+    free(room);                                                                                    \
     sct_team_switch(before);                                                                       \
   }
 SCT_GOMP_TASKLOOP(WRAP_TASKLOOP, GOMP_taskloop, long)

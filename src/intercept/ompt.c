@@ -1,8 +1,11 @@
 /* The OMPT tool, for the runtimes of LLVM and Intel. GCC has no omp-tools.h, so the few types and
  * numbers that it needs are declared here, as OpenMP 5 fixes them. */
+#include "intercept/errno_kept.h"
 #include "intercept/team.h"
 
+#include <dlfcn.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 typedef union {
   uint64_t value;
@@ -138,8 +141,15 @@ static void finalize(tool_data *data) { (void)data; }
 
 SCT_EXPORT struct tool *ompt_start_tool(unsigned version, const char *runtime);
 
+/* A runtime takes only one tool, so the program's own goes first. After NULL, the runtime tries
+ * those in OMP_TOOL_LIBRARIES. */
 struct tool *ompt_start_tool(unsigned version, const char *runtime) {
-  (void)version, (void)runtime;
-  static struct tool tool = {initialize, finalize, {0}};
-  return &tool;
+  SCT_KEEP_ERRNO;
+  static struct tool ours = {initialize, finalize, {0}};
+  __typeof__(ompt_start_tool) *next = dlsym(RTLD_NEXT, "ompt_start_tool");
+  struct tool *other = next ? next(version, runtime) : NULL;
+  const char *libraries = getenv("OMP_TOOL_LIBRARIES");
+  if (!other && !(libraries && *libraries)) return &ours;
+  sct_team_give_way();
+  return other;
 }

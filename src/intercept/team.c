@@ -8,6 +8,7 @@
 
 _Thread_local struct sct_member sct_member SCT_TLS_MODEL;
 bool sct_ompt_active;
+static bool gave_way;
 
 static const char without_ompt[] =
     "the OpenMP runtime did not start sct's OMPT tool; unset OMP_TOOL and remove other OMPT tools, "
@@ -19,7 +20,13 @@ static bool runtime_is_libgomp(void) {
   return dlsym(RTLD_DEFAULT, "GOMP_PLUGIN_fatal") && !dlsym(RTLD_DEFAULT, "__kmpc_fork_call");
 }
 
+void sct_team_give_way(void) {
+  gave_way = true;
+  if (sct_core) sct_core->unobserved(without_ompt);
+}
+
 void sct_team_check_early(void) {
+  if (gave_way) sct_core->unobserved(without_ompt);
   if (!has_runtime()) return;
   if (runtime_is_libgomp()) {
     if (!sct_object_holds(sct_object_at(&sct_ompt_active), dlsym(RTLD_DEFAULT, "GOMP_parallel")))

@@ -50,6 +50,9 @@ static inline enum sct_team_activity sct_team_switch(enum sct_team_activity next
 void sct_team_check_early(void);
 void sct_team_check_late(void);
 
+/* Says that the runtime gets another OMPT tool in place of ours. */
+void sct_team_give_way(void);
+
 /* Set once a runtime has accepted the OMPT tool. */
 extern bool sct_ompt_active SCT_HIDDEN;
 

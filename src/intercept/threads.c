@@ -1,4 +1,5 @@
 /* Under sct run, has libsct count the events of the program's own threads. */
+#include "intercept/errno_kept.h"
 #include "intercept/objects.h"
 #include "intercept/program.h"
 #include "intercept/wrapped.h"
@@ -25,10 +26,12 @@ enum { START_BYTES = 2048 };
 static void *run_thread(void *argument) {
   struct start start = *(struct start *)argument;
   free(argument);
-  if (!start.programs)
+  if (!start.programs) {
     sct_call_depth = 1; /* which leaves out the threads that this one starts, too */
-  else if (sct_core)
+  } else if (sct_core) {
+    SCT_KEEP_ERRNO;
     sct_core->thread_begin();
+  }
   return start.body(start.argument);
 }
 
@@ -62,6 +65,7 @@ static bool follows_sanitizer(void) {
 }
 
 static bool needs_wrapping(thread_body *body) {
+  SCT_KEEP_ERRNO;
   if (sct_wrapped_role() != SCT_ROLE_PROGRAM || follows_sanitizer()) return false;
   if (sct_call_depth) return true;
   struct sct_object home = sct_object_at((const void *)body);

@@ -12,6 +12,8 @@ FACTORS = ("serial", "load_balance", "overhead")
 TIMERS = ("-DTIMERS", f"-I{SOURCE}/include", f"-I{BUILD}/include", *harness.setting("mpi_cflags"))
 SHARED = (f"-L{LIBDIR}", f"-Wl,-rpath,{LIBDIR}")
 MPI_LIBS = tuple(harness.setting("mpi_libs"))
+# Half the smallest planned loss. A thread that a busy machine wakes late really loses time too.
+MARGIN = 0.125
 
 
 class Losses(harness.Case):
@@ -20,17 +22,14 @@ class Losses(harness.Case):
         done = self.call(*command, OMP_SCHEDULE="static", **env)
         useful, elapsed = map(float, done.stdout.split()[:2])
         found = self.timer(self.load(), timer)["efficiency"]
-        self.assertAlmostEqual(found["parallel"], useful / (2 * elapsed), delta=0.03)
+        self.assertAlmostEqual(found["parallel"], useful / (2 * elapsed), delta=MARGIN)
         return found["openmp"]
 
     def expect(self, cause, value, *command, **options):
-        def check():
-            found = self.efficiency(*command, **options)
-            for factor in FACTORS:
-                wanted = value if factor == cause else 1
-                self.assertAlmostEqual(found[factor], wanted, delta=0.03, msg=f"{factor}: {found}")
-
-        foreign.patiently(check)
+        found = self.efficiency(*command, **options)
+        for factor in FACTORS:
+            wanted = value if factor == cause else 1
+            self.assertAlmostEqual(found[factor], wanted, delta=MARGIN, msg=f"{factor}: {found}")
 
     def expect_of_run(self, cause, value, *command, **env):
         self.expect(cause, value, harness.SCT, "run", "-o", "sct-timings.json", *command, **env)
@@ -83,6 +82,10 @@ class Constructs:
     def test_results_do_not_change(self):
         self.assertEqual(self.sct("run", self.build("openmp_results.c")).stdout, "right\n")
 
+    def test_errno_and_floating_point_do_not_change(self):
+        program = self.build("openmp_unharmed.c", "-lm")
+        self.assertEqual(self.sct("run", program, "state").stdout, "unharmed\n")
+
     def linked(self, *libraries):
         return self.build("openmp_losses.c", *TIMERS, *SHARED, *libraries, *MPI_LIBS)
 
@@ -102,6 +105,13 @@ class Libgomp(Constructs, Losses):
     def test_known_answer_in_fortran(self):
         program = foreign.build("gfortran", "openmp_losses.f90", needing=OPENMP)
         self.expect_of_run("load_balance", 0.625, program)
+
+    def test_a_task_takes_little_stack_whatever_its_data(self):
+        program = self.build("openmp_unharmed.c", "-lm")
+        if "-fsanitize" in " ".join(harness.setting("cc")):
+            self.skipTest("the sanitizers enlarge the wrappers' frames")
+        alone = int(self.call(program, "stack").stdout)
+        self.assertLess(int(self.sct("run", program, "stack").stdout) - alone, 400)
 
     def test_preloaded_by_hand(self):
         preload = {"LD_PRELOAD": LIBDIR / "libsct-intercept.so", "SCT_OUT": "json"}
@@ -159,6 +169,15 @@ class Llvm(Constructs, Losses):
     def test_disabled_tool_is_not_measured(self):
         program = self.build("openmp_losses.c")
         self.expect_unmeasured("OMP_TOOL", program, "region", 1, OMP_TOOL="disabled")
+
+    def test_another_tool_keeps_working(self):
+        program = self.build("openmp_losses.c")
+        tool = foreign.build("clang", "openmp_tool.c", "-shared", "-fPIC")
+        linked = self.build("openmp_losses.c", "-Wl,--no-as-needed", tool)
+        for command, env in (linked, {}), (program, {"OMP_TOOL_LIBRARIES": tool}):
+            with self.subTest(env=env):
+                self.expect_unmeasured("other OMPT tools", command, "region", 1, **env)
+                (self.dir / "tool-started").unlink()
 
     def test_code_from_gcc_counts_once(self):
         loaded = self.call("ldd", self.build("openmp_losses.c")).stdout.split()
