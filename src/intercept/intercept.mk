@@ -1,4 +1,6 @@
 src_libsct_intercept_la_SOURCES = \
+  src/intercept/bypass.c src/intercept/bypass.h \
+  src/intercept/errno_kept.h \
   src/intercept/gomp.c src/intercept/gomp.h \
   src/intercept/gomp_runtime.c \
   src/intercept/gomp_tasks.c \
@@ -8,6 +10,7 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/ompt.c \
   src/intercept/program.c src/intercept/program.h \
   src/intercept/run_protocol.h \
+  src/intercept/symbols.c src/intercept/symbols.h \
   src/intercept/team.c src/intercept/team.h \
   src/intercept/threads.c \
   src/intercept/wrapped.c src/intercept/wrapped.h

@@ -4,13 +4,13 @@
 #include <string.h>
 
 struct search {
-  const void *address;
-  struct sct_object found;
+  bool (*test)(struct sct_object object, void *data);
+  void *data;
 };
 
 static int visit(struct dl_phdr_info *info, size_t size, void *data) {
   (void)size;
-  struct search *search = data;
+  const struct search *search = data;
   struct sct_object object = {.path = info->dlpi_name,
                               .start = UINTPTR_MAX,
                               .bias = info->dlpi_addr,
@@ -23,15 +23,29 @@ static int visit(struct dl_phdr_info *info, size_t size, void *data) {
     if (start < object.start) object.start = start;
     object.end = start + object.segments[i].p_memsz;
   }
-  if (!sct_object_holds(object, search->address)) return 0;
-  search->found = object;
-  return 1;
+  return search->test(object, search->data);
+}
+
+bool sct_any_object(bool (*test)(struct sct_object object, void *data), void *data) {
+  return dl_iterate_phdr(visit, &(struct search){test, data});
+}
+
+struct owner {
+  const void *address;
+  struct sct_object found;
+};
+
+static bool is_owner(struct sct_object object, void *data) {
+  struct owner *owner = data;
+  if (!sct_object_holds(object, owner->address)) return false;
+  owner->found = object;
+  return true;
 }
 
 struct sct_object sct_object_at(const void *address) {
-  struct search search = {.address = address};
-  dl_iterate_phdr(visit, &search);
-  return search.found;
+  struct owner owner = {.address = address};
+  sct_any_object(is_owner, &owner);
+  return owner.found;
 }
 
 /* Not memmem: AddressSanitizer replaces it, and objects to reading across the program's constants.

@@ -13,6 +13,10 @@ struct sct_object {
   int segment_count;
 };
 
+/* Tries the objects in the order of loading, until one passes. None is unloaded meanwhile. `test`
+ * may call this again, but not dlopen() or dlsym(). */
+bool sct_any_object(bool (*test)(struct sct_object object, void *data), void *data);
+
 /* Unlike dladdr(), this does not wait for a dlopen() that another thread is in. */
 struct sct_object sct_object_at(const void *address);
 

@@ -1,6 +1,7 @@
 #include "intercept/program.h"
 
 #include "base/interrupted.h"
+#include "intercept/bypass.h"
 #include "intercept/heap.h"
 #include "intercept/team.h"
 #include "intercept/wrapped.h"
@@ -33,6 +34,7 @@ static void begin(void) {
   sct_core = attached->program_begin(role == SCT_ROLE_PROGRAM, started) ? attached : NULL;
   sct_call_depth--;
   if (sct_core) sct_team_check_early();
+  if (sct_core) sct_bypass_check();
   own_at_begin = cpu_seconds(RUSAGE_SELF);
   childrens_at_begin = cpu_seconds(RUSAGE_CHILDREN);
 }
@@ -112,6 +114,7 @@ void sct_program_ending(void) {
   if (stopped || !sct_core) return;
   stopped = true;
   sct_core->program_end();
+  sct_bypass_check();
 }
 
 void sct_program_ended(struct sct_attendance attendance) {

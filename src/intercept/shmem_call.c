@@ -2,6 +2,7 @@
  * liboshmem, which a program that uses only MPI should never load. */
 #include "intercept/shmem_call.h"
 
+#include "intercept/errno_kept.h"
 #include "intercept/mpi/roll/roll_call.h"
 
 #include <dlfcn.h>
@@ -25,10 +26,11 @@ int sct_shmem_pes;
 static pid_t owner; /* the process that is to report as it exits, or 0 */
 
 static void *look_up(const char *name) {
+  SCT_KEEP_ERRNO;
   char profiling_name[64];
   snprintf(profiling_name, sizeof profiling_name, "p%s", name);
-  void *real = dlsym(RTLD_DEFAULT, profiling_name);
-  if (!real) real = dlsym(RTLD_NEXT, name);
+  void *real = dlsym(RTLD_NEXT, name); /* which may be another tool's wrapper */
+  if (!real) real = dlsym(RTLD_DEFAULT, profiling_name);
   if (real) return real;
   /* A linker that finds every function here drops liboshmem from the program. */
   void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_GLOBAL);

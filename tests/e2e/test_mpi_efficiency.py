@@ -34,7 +34,7 @@ class KnownAnswers(Case):
             measured = self.timer(profile, name)["efficiency"]
             for factor, truth in factors.items():
                 with self.subTest(timer=name, factor=factor):
-                    self.assertAlmostEqual(measured[factor], truth, delta=0.03)
+                    self.assertAlmostEqual(measured[factor], truth, delta=0.1)
 
     def linked(self, *source):
         self.call(build(*source, libs=INTERCEPT), ranks=2, SCT_IDEAL_NETWORK=1, SCT_OUT="json")

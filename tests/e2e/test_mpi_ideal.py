@@ -52,6 +52,15 @@ class Lost(Case):
                 self.assertRegex(lost, f"^lost: .*{reason}")
                 self.assertEqual(other, "ok")
 
+    def test_communicators_are_freed_under_the_collectives_of_a_lost_clock(self):
+        for what, ranks in ("short-lived", 3), ("freed-early", 2):
+            with self.subTest(what):
+                done = self.call(
+                    scripted("mpi_ideal_lost.c"), what, ranks=ranks, SCT_IDEAL_NETWORK=1
+                )
+                self.assertEqual(len(done.stdout.splitlines()), ranks, done.stdout)
+                self.assertIn("lost: the ideal network cannot follow MPI_Win_lock", done.stdout)
+
     def test_spawned_processes(self):
         if setting("mpi_name") == ["MPICH"]:
             self.skipTest("MPICH 4.0 cannot spawn over UCX")
@@ -61,8 +70,6 @@ class Lost(Case):
 
     def test_persistent_collective(self):
         outcomes = self.outcomes("persistent")
-        if setting("mpi_name") != ["MPICH"] and outcomes == ["ok", "ok"]:
-            self.skipTest("this MPI has no persistent collectives")
         self.assertEqual(["persistent collectives" in line for line in outcomes], [True, True])
 
 

@@ -94,6 +94,14 @@ class Wrappers(Case):
         self.call(build("mpi_calls.c", libs=INTERCEPT), ranks=2, SCT_ENABLE=0)
         self.assertEqual((self.dir / "data").stat().st_size, 48)
 
+    def test_errors_errno_and_floating_point_are_as_without_the_wrappers(self):
+        alone = self.call(build("mpi_unharmed.c", libs=()), ranks=2).stdout
+        self.assertEqual(alone, "unharmed\n" * 2)
+        for ideal in 0, 1:
+            with self.subTest(ideal=ideal):
+                program = build("mpi_unharmed.c", libs=INTERCEPT)
+                self.assertEqual(self.call(program, ranks=2, SCT_IDEAL_NETWORK=ideal).stdout, alone)
+
     def check_fortran(self, timer):
         self.assertEqual(totals(timer), FORTRAN_CALLS)
         self.assertEqual(bins(timer, "MPI_Allreduce"), [(8, 2, 2)])

@@ -2,7 +2,9 @@
 #ifndef SCT_INTERCEPT_MPI_CALL_H
 #define SCT_INTERCEPT_MPI_CALL_H
 
+#include "intercept/errno_kept.h"
 #include "intercept/mpi/bytes.h"
+#include "intercept/mpi/declarations.h"
 #include "intercept/mpi/fortran.h"
 #include "intercept/mpi/ideal/ideal.h"
 #include "intercept/mpi/persistent.h"

@@ -3,18 +3,13 @@
 #ifndef SCT_INTERCEPT_MPI_FORTRAN_H
 #define SCT_INTERCEPT_MPI_FORTRAN_H
 
+#include "intercept/mpi/next.h"
+
 #include <mpi.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 
-/* MPI's own definition of the function that this is used in. */
-#define SCT_FORTRAN_NEXT()                                                                         \
-  __extension__({                                                                                  \
-    static void *_Atomic known;                                                                    \
-    void *found = atomic_load_explicit(&known, memory_order_acquire);                              \
-    if (!found) atomic_store(&known, found = sct_fortran_find(__func__));                          \
-    found;                                                                                         \
-  })
+/* The next definition of the function that this is used in. */
+#define SCT_FORTRAN_NEXT() SCT_FOUND_ONCE(sct_fortran_find(__func__))
 
 void *sct_fortran_find(const char *symbol) __attribute__((cold, returns_nonnull));
 

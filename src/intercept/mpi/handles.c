@@ -1,5 +1,6 @@
 #include "intercept/mpi/handles.h"
 
+#include "intercept/errno_kept.h"
 #include "intercept/mpi/lock.h"
 
 #include <stdlib.h>
@@ -42,10 +43,52 @@ static int forget_comm(MPI_Comm comm, int key, void *value, void *cache) {
   return MPI_SUCCESS;
 }
 
+/* An invalid handle is an error of MPI_COMM_WORLD in MPI 3, and of MPI_COMM_SELF in MPI 4. These
+ * are the program's own handlers of the two while they are set aside, or MPI_ERRHANDLER_NULL. */
+struct handlers {
+  MPI_Errhandler world, self;
+};
+
+static MPI_Errhandler set_aside(MPI_Comm comm) {
+  MPI_Errhandler handler;
+  PMPI_Comm_get_errhandler(comm, &handler);
+  if (handler == MPI_ERRORS_ARE_FATAL || handler == MPI_ERRORS_RETURN)
+    PMPI_Errhandler_free(&handler);
+  else
+    PMPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+  return handler;
+}
+
+static void put_back(MPI_Comm comm, MPI_Errhandler handler) {
+  if (handler == MPI_ERRHANDLER_NULL) return;
+  PMPI_Comm_set_errhandler(comm, handler);
+  PMPI_Errhandler_free(&handler);
+}
+
+/* Where threads may be in MPI at once, another one could miss its handler, so they stay. */
+static struct handlers mute(void) {
+  int finalized = 0;
+  if (sct_mpi_concurrent || PMPI_Finalized(&finalized) || finalized)
+    return (struct handlers){MPI_ERRHANDLER_NULL, MPI_ERRHANDLER_NULL};
+  return (struct handlers){set_aside(MPI_COMM_WORLD), set_aside(MPI_COMM_SELF)};
+}
+
+static void unmute(const struct handlers *handlers) {
+  put_back(MPI_COMM_WORLD, handlers->world);
+  put_back(MPI_COMM_SELF, handlers->self);
+}
+
+/* Until the block ends, asking about a handle reaches neither the program's handlers nor errno. */
+#define UNNOTICED                                                                                  \
+  SCT_KEEP_ERRNO;                                                                                  \
+  __attribute__((cleanup(unmute), unused)) const struct handlers handlers_ = mute()
+
 uint64_t sct_learn_type(MPI_Datatype type) {
   static int key = MPI_KEYVAL_INVALID;
+  if (!type || type == MPI_DATATYPE_NULL) return 0;
+  UNNOTICED;
   MPI_Count size;
-  if (type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) || size < 0) return 0;
+  if (PMPI_Type_size_x(type, &size) || size < 0) return 0;
   sct_mpi_lock();
   if (key == MPI_KEYVAL_INVALID)
     PMPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, forget_type, &key, &sct_type_cache);
@@ -65,6 +108,8 @@ static int size_of(MPI_Group group) {
 
 int sct_learn_window(MPI_Win window) {
   static int key = MPI_KEYVAL_INVALID;
+  if (!window || window == MPI_WIN_NULL) return 0;
+  UNNOTICED;
   MPI_Group group;
   if (PMPI_Win_get_group(window, &group)) return 0;
   int size = size_of(group);
@@ -78,13 +123,14 @@ int sct_learn_window(MPI_Win window) {
 }
 
 int sct_file_size(MPI_File file) {
+  if (!file || file == MPI_FILE_NULL) return 0;
+  SCT_KEEP_ERRNO;
   MPI_Group group;
   return PMPI_File_get_group(file, &group) ? 0 : size_of(group);
 }
 
-static int sources_in(MPI_Comm comm, int rank) {
-  int topology = MPI_UNDEFINED, count = 0, destinations, weighted;
-  PMPI_Topo_test(comm, &topology);
+static int sources_in(MPI_Comm comm, int topology, int rank) {
+  int count = 0, destinations, weighted;
   if (topology == MPI_CART) PMPI_Cartdim_get(comm, &count);
   if (topology == MPI_GRAPH) PMPI_Graph_neighbors_count(comm, rank, &count);
   if (topology == MPI_DIST_GRAPH)
@@ -105,7 +151,10 @@ static struct sct_known_comm *describe(MPI_Comm comm) {
     PMPI_Comm_remote_size(comm, &known->partners);
     known->peers += known->partners;
   } else {
-    known->sources = sources_in(comm, known->rank);
+    int topology = MPI_UNDEFINED;
+    PMPI_Topo_test(comm, &topology);
+    known->has_topology = topology != MPI_UNDEFINED;
+    known->sources = sources_in(comm, topology, known->rank);
   }
   return known;
 }
@@ -113,6 +162,8 @@ static struct sct_known_comm *describe(MPI_Comm comm) {
 struct sct_known_comm *sct_learn_comm(MPI_Comm comm) {
   static int key = MPI_KEYVAL_INVALID;
   static struct sct_known_comm unknown = {.reach = SCT_REACH_BEYOND};
+  if (!comm || comm == MPI_COMM_NULL) return &unknown;
+  UNNOTICED;
   struct sct_known_comm *known = NULL;
   int found;
   sct_mpi_lock();

@@ -1,6 +1,9 @@
 /* What the wrappers know about datatypes, communicators and windows, without asking MPI each time.
  * MPI reuses handles, so each cached object carries an attribute whose deletion forgets it.
- * Handles must be valid. All of this is safe under MPI_THREAD_MULTIPLE. */
+ * All of this is safe under MPI_THREAD_MULTIPLE.
+ *
+ * A handle may be invalid even after a call that seems to have succeeded: from 4.3 on, MPICH
+ * returns MPI_SUCCESS once it has called the program's error handler. Such a handle has size 0. */
 #ifndef SCT_INTERCEPT_MPI_HANDLES_H
 #define SCT_INTERCEPT_MPI_HANDLES_H
 
@@ -9,15 +12,16 @@
 #include <mpi.h>
 #include <stdatomic.h>
 
-/* Handles are integers in some MPIs and pointers in others. */
-#define SCT_HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
+/* Handles are integers in some MPIs and pointers in others. This is never 0, even for an invalid
+ * handle, so 0 can mark an empty slot. */
+#define SCT_HANDLE(handle) (2 * (uint64_t)(uintptr_t)(handle) + 1)
 
 struct sct_known_comm {
   int rank, size; /* in the local group */
   int partners;   /* the ranks that it can address: those of the remote group, if there is one */
   int peers;      /* of both groups */
   int sources;    /* incoming neighbours in its topology */
-  bool inter;
+  bool inter, has_topology;
 
   /* The ideal network's. */
   enum { SCT_REACH_UNKNOWN, SCT_REACH_WORLD, SCT_REACH_BEYOND } _Atomic reach;
@@ -57,7 +61,7 @@ static inline uint64_t sct_type_size(MPI_Datatype type) {
   return sct_cache_holds(slot, SCT_HANDLE(type)) ? slot->value.size : sct_learn_type(type);
 }
 
-/* Valid until the communicator is freed. It has no ranks if MPI or memory failed. */
+/* Valid until the communicator is freed. It has no ranks if it is invalid or memory failed. */
 static inline struct sct_known_comm *sct_known_comm(MPI_Comm comm) {
   const struct sct_cache_slot *slot = sct_cache_slot(&sct_comm_cache, SCT_HANDLE(comm));
   return sct_cache_holds(slot, SCT_HANDLE(comm)) ? slot->value.comm : sct_learn_comm(comm);

@@ -1,5 +1,6 @@
 #include "intercept/mpi/persistent.h"
 
+#include "intercept/errno_kept.h"
 #include "intercept/mpi/ideal/internal.h"
 #include "intercept/mpi/lock.h"
 
@@ -36,6 +37,7 @@ static void put(struct sct_persistent *persistent, MPI_Request request) {
 
 void sct_persistent_add(MPI_Request request, enum sct_persistent_kind kind, MPI_Comm comm,
                         int partner, int tag, uint64_t bytes) {
+  SCT_KEEP_ERRNO;
   struct sct_persistent *added = malloc(sizeof *added);
   if (!added) return;
   *added =
@@ -49,6 +51,7 @@ void sct_persistent_add(MPI_Request request, enum sct_persistent_kind kind, MPI_
 void sct_persistent_remove(MPI_Request request) { free(take(request)); }
 
 static void announce(struct sct_persistent *persistent) {
+  SCT_KEEP_ERRNO;
   if (!persistent || persistent->kind == SCT_COLLECTIVE)
     sct_ideal_lose(SCT_LOST_PERSISTENT);
   else if (persistent->kind != SCT_RECEIVE)
@@ -70,6 +73,7 @@ struct sct_persistent *sct_persistent_starting(int count, struct sct_requests re
 }
 
 static void follow(const struct sct_persistent *persistent, MPI_Request request) {
+  SCT_KEEP_ERRNO;
   if (persistent->kind == SCT_RECEIVE) sct_follow_receive(&persistent->envelope, request);
   if (persistent->kind == SCT_SSEND) sct_ideal_sent_synchronous(persistent->ticket, request);
 }

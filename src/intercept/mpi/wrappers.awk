@@ -1,4 +1,5 @@
 # Writes the C source of the MPI wrappers from calls.table, which explains its own format.
+# The variable `declarations` names the preprocessed declarations.h.
 
 function trim(text) {
   gsub(/^ +| +$/, "", text)
@@ -9,6 +10,13 @@ function fail(why) {
   printf "%s:%d: %s\n", FILENAME, FNR, why | "cat >&2"
   failed = 1
   exit 1
+}
+
+# MPI_VERSION does not tell: Open MPI 5 has most of MPI 4, and says 3.
+function read_declarations(    line, words, i) {
+  while ((getline line < declarations) > 0)
+    for (i = split(line, words, /[^A-Za-z0-9_]+/); i > 0; i--) has[words[i]] = 1
+  if (!("MPI_Send" in has)) fail("found no MPI in " declarations)
 }
 
 function read_kind(line,    column, names, i) {
@@ -47,6 +55,12 @@ function emit(binding, start, text) {
   if (text != "") print "  " start expand(text, binding) ";"
 }
 
+function emit_ideal(binding, condition, text) {
+  print "  if (" condition ") {\n    SCT_KEEP_ERRNO;"
+  emit(binding, "  ", text)
+  print "  }"
+}
+
 function peers() {
   if ("comm" in taken) return "call.peers = sct_known_comm(comm)->peers"
   if ("win" in taken) return "call.peers = sct_window_size(win)"
@@ -57,32 +71,36 @@ function peers() {
 # From the first statement of a wrapper that has been entered to the end of the measurement.
 function body(binding, name, invocation) {
   if ("status" in taken) {
-    print "  MPI_Status own_status;"
+    print "  MPI_Status own_status = {.MPI_SOURCE = MPI_PROC_NULL};"
     if (binding == "c") print "  if (status == MPI_STATUS_IGNORE) status = &own_status;"
     else print "  if (sct_fortran_ignores(status)) status = (MPI_Fint *)&own_status;"
   }
   emit(binding, "", step["first"])
-  emit(binding, "if (sct_ideal_on) ", step["before"])
+  if (step["before"] != "") emit_ideal(binding, "sct_ideal_on", step["before"])
   print "  " invocation ";"
   if (step["bytes"] != "") emit(binding, "if (!error) call.bytes = ", step["bytes"])
   emit(binding, "if (!error) ", peers())
   emit(binding, "", step["last"])
-  if (step["before"] step["after"] != "") {
-    print "  if (sct_ideal_on && (!error || sct_ideal_failed(error))) {"
-    emit(binding, "  ", step["after"])
-    print "  }"
-  }
-  emit(binding, "if (sct_ideal_on) ", step["finally"])
-  print "  sct_mpi_leave(&call, &" name "_type);"
+  if (step["before"] step["after"] != "")
+    emit_ideal(binding, "sct_ideal_on && (!error || sct_ideal_failed(error))", step["after"])
+  if (step["finally"] != "") emit_ideal(binding, "sct_ideal_on", step["finally"])
+  print "  sct_mpi_leave(&call, &" name "_operation);"
 }
 
-function c_wrapper(name, suffix,    i, declared, passed, forward) {
+function c_wrapper(name, suffix,    i, declared, passed, forward, symbol, defined) {
   for (i = 1; i <= count; i++) {
     declared = declared (i > 1 ? ", " : "") (suffix ? large_type[parameter[i]] : c_type[parameter[i]]) " " parameter[i]
     passed = passed (i > 1 ? ", " : "") parameter[i]
   }
-  forward = "PMPI_" name suffix "(" passed ")"
-  print "SCT_EXPORT int MPI_" name suffix "(" declared ") {"
+  if (!count) declared = "void"
+  forward = "next(" passed ")"
+  defined = symbol = name suffix
+  if (also("unchecked")) {
+    defined = symbol "_unchecked"
+    print "SCT_EXPORT int " defined "(" declared ") __asm__(\"" symbol "\");"
+  }
+  print "SCT_EXPORT int " defined "(" declared ") {"
+  print "  int (*next)(" declared ") = SCT_FOUND_ONCE(sct_next_definition(\"" symbol "\"));"
   print "  if (sct_mpi_passes()) return " forward ";"
   print "  struct sct_mpi_call call = sct_mpi_enter();"
   body("c", name, "int error = " forward)
@@ -109,7 +127,7 @@ function fortran_wrappers(name, endings,    i, declared, passed, lengths, all, e
   body("fortran", name, "((" name "_fortran *)next)(" passed "&error" lengths ")")
   print "  if (ierror) *ierror = error;\n}"
   for (i = split(endings, ending, " "); i > 0; i--) {
-    symbol = "mpi_" tolower(name) ending[i]
+    symbol = tolower(name) ending[i]
     print "SCT_EXPORT " name "_fortran " symbol ";"
     print "void " symbol "(" declared ") { " name "_wrapper(" all ", SCT_FORTRAN_NEXT()); }"
   }
@@ -117,23 +135,31 @@ function fortran_wrappers(name, endings,    i, declared, passed, lengths, all, e
 
 function also(form) { return index(" " entry["also"] " ", " " form " ") }
 
-function wrap(name, its_role, takes, since,    i) {
+# Where mpi_f08 takes a buffer as an array descriptor, the name ends in _f08ts_.
+function fortran_endings(    i, endings) {
+  endings = "_ _f08_" (also("cptr") ? " _cptr_" : "")
+  for (i = 1; i <= count; i++)
+    if (c_type[parameter[i]] ~ /void \*$/) return endings " _f08ts_"
+  return endings
+}
+
+function wrap_if_declared(name, its_role) {
+  if (!(name in has)) return
+  print "\nstatic const struct sct_operation_type " name "_operation = {\"" name "\", \"" its_role "\"};"
+  c_wrapper(name, "")
+  if (also("large") && (name "_c") in has) c_wrapper(name, "_c")
+  fortran_wrappers(name, fortran_endings())
+}
+
+function wrap(name, its_role, takes,    i) {
   split("", taken)
   count = split(takes, parameter, " ")
   for (i = 1; i <= count; i++) {
     if (!(parameter[i] in c_type)) fail("MPI_" name " takes " parameter[i] ", which is of no kind")
     taken[parameter[i]] = 1
   }
-  print "\n#if MPI_VERSION >= " (since ? since : 3)
-  print "static const struct sct_operation_type " name "_type = {\"MPI_" name "\", \"" its_role "\"};"
-  c_wrapper(name, "")
-  fortran_wrappers(name, "_ _f08_" (also("cptr") ? " _cptr_" : ""))
-  if (also("large")) {
-    print "#if MPI_VERSION >= 4"
-    c_wrapper(name, "_c")
-    print "#endif"
-  }
-  print "#endif"
+  wrap_if_declared("MPI_" name, its_role)
+  if (also("early") || name ~ /_init$/) wrap_if_declared("MPIX_" name, its_role)
 }
 
 function nonblocking(name) {
@@ -144,14 +170,14 @@ function wrap_forms(name,    key, takes) {
   split("", step)
   for (key in entry) step[key] = entry[key]
   takes = entry["takes"]
-  wrap(name, role, takes, entry["since"])
+  wrap(name, role, takes)
   sub(/ statuses$/, "", takes)
   if (also("nonblocking")) wrap(nonblocking(name), role, takes " request")
   if (also("persistent")) {
     split("", step)
     step["last"] = "if (!error) sct_persistent_add(request, SCT_COLLECTIVE, comm, 0, 0, " \
       (entry["bytes"] == "" ? 0 : entry["bytes"]) ")"
-    wrap(name "_init", "function", takes " info request", 4)
+    wrap(name "_init", "function", takes " info request")
   }
 }
 
@@ -162,6 +188,7 @@ function finish_entry(    names, total, i) {
 }
 
 BEGIN {
+  read_declarations()
   print "/* Written by wrappers.awk from calls.table. */"
   print "#include \"intercept/mpi/call.h\""
 }
@@ -169,7 +196,7 @@ BEGIN {
 /^#/ || /^$/ { next }
 /^kind / { read_kind($0); next }
 
-/^  (takes|also|since|bytes|first|last|before|after|finally) / {
+/^  (takes|also|bytes|first|last|before|after|finally) / {
   entry[$1] = trim(substr($0, length($1) + 3))
   next
 }

@@ -1,7 +1,10 @@
-/* On 2 ranks, does what argv[1] names, and then goes on communicating. */
+/* Does what argv[1] names, and then, on 2 ranks, goes on communicating. */
 #include "mpi_script.h"
 
 #include <mpi.h>
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
 #include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
@@ -11,6 +14,9 @@
 static int rank;
 
 static void exchange(MPI_Comm comm, int tag) {
+  int size;
+  MPI_Comm_size(comm, &size);
+  if (size != 2) return;
   for (int i = 0; i < 5; i++) {
     int mine = rank + i, theirs = -1, sum = -1;
     MPI_Request requests[3];
@@ -72,13 +78,54 @@ static void freed_wildcard(void) {
 }
 
 static void persistent_collective(void) {
-#if MPI_VERSION >= 4
   MPI_Request request;
+#if defined OPEN_MPI && OMPI_MAJOR_VERSION < 5
+  MPIX_Barrier_init(WORLD, MPI_INFO_NULL, &request);
+#else
   MPI_Barrier_init(WORLD, MPI_INFO_NULL, &request);
+#endif
   MPI_Start(&request);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   MPI_Request_free(&request);
-#endif
+}
+
+static int count_deletion(MPI_Comm comm, int key, void *value, void *deletions) {
+  ++*(int *)deletions;
+  return MPI_SUCCESS;
+}
+
+/* The clocks' collectives are still under way when the program's are over. */
+static void short_lived_communicators(void) {
+  int deletions = 0, key, size;
+  MPI_Comm_size(WORLD, &size);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, count_deletion, &key, &deletions);
+  lock();
+  for (int i = 1; i <= 30; i++) {
+    MPI_Comm copy;
+    MPI_Request request;
+    int sum = 0;
+    MPI_Comm_dup(WORLD, &copy);
+    MPI_Comm_set_attr(copy, key, NULL);
+    MPI_Iallreduce(&i, &sum, 1, MPI_INT, MPI_SUM, copy, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Comm_free(&copy);
+    check(sum == size * i && deletions == i);
+  }
+}
+
+/* Rank 0 has nothing to wait for in its collective, but the clock's needs rank 1, which comes only
+ * once rank 0 has freed the communicator. */
+static void freed_before_the_other_rank_comes(void) {
+  MPI_Comm copy;
+  MPI_Request request;
+  int none[2] = {0}, in, out;
+  MPI_Comm_dup(WORLD, &copy);
+  lock();
+  if (rank == 1) MPI_Recv(NULL, 0, MPI_INT, 0, 5, WORLD, MPI_STATUS_IGNORE);
+  MPI_Ialltoallv(&in, none, none, MPI_INT, &out, none, none, MPI_INT, copy, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Comm_free(&copy);
+  if (rank == 0) MPI_Send(NULL, 0, MPI_INT, 1, 5, WORLD);
 }
 
 static void spawn(char *program) {
@@ -112,6 +159,8 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "truncation")) truncation();
   if (!strcmp(argv[1], "wildcard")) freed_wildcard();
   if (!strcmp(argv[1], "persistent")) persistent_collective();
+  if (!strcmp(argv[1], "short-lived")) short_lived_communicators();
+  if (!strcmp(argv[1], "freed-early")) freed_before_the_other_rank_comes();
   if (!strcmp(argv[1], "spawn")) spawn(argv[0]);
   exchange(WORLD, strcmp(argv[1], "any-tag") ? 0 : MPI_ANY_TAG);
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, last_words, &key, NULL);

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-static const double OVERDUE = 2; /* seconds */
-
 bool sct_ideal_on;
 static bool prepared;
 static const char *obstacle; /* to starting */
@@ -20,7 +18,7 @@ void sct_ideal_lose(const char *why) {
 bool sct_ideal_failed(int error) {
   int class = MPI_ERR_UNKNOWN;
   PMPI_Error_class(error, &class);
-  sct_ideal_lose("the ideal network cannot follow an MPI call that returns an error");
+  sct_ideal_lose(SCT_LOST_ERROR);
   return class == MPI_ERR_TRUNCATE;
 }
 
@@ -53,7 +51,7 @@ bool sct_keep_waiting(struct sct_patience *patience) {
   enum { POLLS_PER_LOOK = 64 };
   if (++patience->polls % POLLS_PER_LOOK) return true;
   if (patience->polls == POLLS_PER_LOOK) patience->since = PMPI_Wtime();
-  if (PMPI_Wtime() - patience->since > OVERDUE)
+  if (PMPI_Wtime() - patience->since > SCT_OVERDUE)
     sct_ideal_lose("the ideal network missed a rank's clock: the program may call PMPI_ "
                    "functions, or leave a nonblocking collective without progress");
   return sct_following();

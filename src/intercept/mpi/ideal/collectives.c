@@ -27,15 +27,17 @@ static int spread(enum sct_flow flow, const double *own, double *others, int roo
   }
 }
 
-static bool finished(MPI_Request *request) {
-  int done = 1;
-  if (*request != MPI_REQUEST_NULL) PMPI_Test(request, &done, MPI_STATUS_IGNORE);
-  return done;
+/* Where MPI has refused the program's call and yet returned success, it would refuse ours too. */
+static bool is_possible(enum sct_flow flow, const struct sct_known_comm *known, int root) {
+  if (flow == SCT_NEIGHBOURS) return known->has_topology;
+  if (flow == SCT_UPWARDS) return !known->inter;
+  if (known->inter && (root == MPI_ROOT || root == MPI_PROC_NULL)) return true;
+  return root >= 0 && root < known->partners;
 }
 
 void sct_collective_end(struct sct_parcel *parcel) {
   struct sct_patience patience = {0};
-  while (!finished(&parcel->request)) {
+  while (!sct_post_done(parcel)) {
     if (sct_keep_waiting(&patience)) continue;
     sct_post_discard(parcel);
     return;
@@ -47,21 +49,28 @@ void sct_collective_end(struct sct_parcel *parcel) {
 void sct_ideal_collective(enum sct_flow flow, MPI_Comm comm, int root, MPI_Request request) {
   const struct sct_known_comm *known = sct_followed_comm(comm);
   if (!known || known->peers == 1) return;
+  if (!is_possible(flow, known, root)) {
+    sct_ideal_lose(SCT_LOST_ERROR);
+    return;
+  }
   int count = flow == SCT_NEIGHBOURS ? known->sources : 1;
   struct sct_parcel *parcel = sct_ideal_alloc(sizeof *parcel + (size_t)count * sizeof(double));
   if (!parcel) return;
   parcel->note.clock = sct_keep_up() ? sct_ideal_time() : 0;
   parcel->request = MPI_REQUEST_NULL;
+  parcel->comm = MPI_COMM_NULL;
   parcel->count = count;
   for (int i = 0; i < count; i++) parcel->clocks[i] = 0;
   bool blocking = request == MPI_REQUEST_NULL;
   int error = spread(flow, &parcel->note.clock, parcel->clocks, root, comm,
                      blocking ? NULL : &parcel->request);
   if (error) sct_ideal_failed(error);
-  if (blocking)
+  if (blocking) {
     sct_collective_end(parcel);
-  else
+  } else {
+    sct_post_track(parcel, comm);
     sct_follow_collective(parcel, request);
+  }
 }
 
 /* A window or a file, with a communicator of its ranks that the program cannot free. */
@@ -72,7 +81,7 @@ struct companion {
 
 static struct sct_table companions;
 
-void sct_ideal_opened(MPI_Comm comm, struct sct_object object) {
+void sct_ideal_opened(MPI_Comm comm, struct sct_ideal_object object) {
   const struct sct_known_comm *known = sct_followed_comm(comm);
   if (!known || known->inter) return;
   sct_ideal_collective(SCT_ALL_TO_ALL, comm, 0, MPI_REQUEST_NULL);
@@ -87,7 +96,7 @@ void sct_ideal_opened(MPI_Comm comm, struct sct_object object) {
   sct_mpi_unlock();
 }
 
-static struct companion *companion_of(struct sct_object object) {
+static struct companion *companion_of(struct sct_ideal_object object) {
   if (object.is_null) return NULL;
   sct_mpi_lock();
   struct companion *companion = sct_table_find(&companions, object.handle, object.is_file);
@@ -96,18 +105,19 @@ static struct companion *companion_of(struct sct_object object) {
   return companion;
 }
 
-void sct_ideal_together(struct sct_object object, MPI_Request request) {
+void sct_ideal_together(struct sct_ideal_object object, MPI_Request request) {
   const struct companion *companion = companion_of(object);
   if (companion) sct_ideal_collective(SCT_ALL_TO_ALL, companion->comm, 0, request);
 }
 
-void sct_ideal_closing(struct sct_object object) {
+void sct_ideal_closing(struct sct_ideal_object object) {
   struct companion *companion = companion_of(object);
   if (!companion) return;
   sct_ideal_collective(SCT_ALL_TO_ALL, companion->comm, 0, MPI_REQUEST_NULL);
   sct_mpi_lock();
   sct_table_remove(&companions, &companion->entry);
   sct_mpi_unlock();
+  sct_ideal_releasing(companion->comm, false);
   PMPI_Comm_free(&companion->comm);
   free(companion);
 }

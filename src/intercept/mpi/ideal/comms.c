@@ -31,7 +31,7 @@ struct sct_known_comm *sct_followed_comm(MPI_Comm comm) {
     known->reach = inside ? SCT_REACH_WORLD : SCT_REACH_BEYOND;
   }
   if (known->reach == SCT_REACH_WORLD) return known;
-  sct_ideal_lose(SCT_LOST_BEYOND);
+  sct_ideal_lose(known->size ? SCT_LOST_BEYOND : SCT_LOST_ERROR);
   return NULL;
 }
 
@@ -55,7 +55,7 @@ struct sct_envelope sct_envelope_to(MPI_Comm comm, int to, int tag) {
 
 struct sct_envelope sct_envelope_from(MPI_Comm comm, int from, int tag) {
   const struct sct_known_comm *known = sct_followed_comm(comm);
-  if (!known || from == MPI_PROC_NULL) return (struct sct_envelope){0};
+  if (!known || from == MPI_PROC_NULL || from >= known->partners) return (struct sct_envelope){0};
   return (struct sct_envelope){
       .comm = known, .lineage = known->lineage, .source = from, .tag = tag};
 }
@@ -69,6 +69,7 @@ void sct_ideal_derived(MPI_Comm parent, MPI_Comm comm) {
   sct_ideal_collective(SCT_ALL_TO_ALL, parent, 0, MPI_REQUEST_NULL);
   if (comm == MPI_COMM_NULL) return;
   struct sct_known_comm *child = sct_known_comm(comm);
+  if (!child->size) return;
   child->reach = SCT_REACH_WORLD;
   child->lineage = sct_hash_pair(known->lineage, known->children);
 }

@@ -19,6 +19,9 @@ void sct_ideal_prepare(void);
 void sct_ideal_start(void);
 
 #define SCT_LOST_BEYOND "the ideal network cannot follow ranks outside MPI_COMM_WORLD"
+#define SCT_LOST_ERROR "the ideal network cannot follow an MPI call that returns an error"
+#define SCT_LOST_FAULT_TOLERANCE                                                                   \
+  "the ideal network cannot follow MPIX_Comm_agree or MPIX_Comm_shrink"
 #define SCT_LOST_ISENDRECV "the ideal network cannot follow MPI_Isendrecv"
 #define SCT_LOST_ONE_SIDED "the ideal network cannot follow MPI_Win_lock or MPI_Win_start"
 #define SCT_LOST_PERSISTENT                                                                        \
@@ -57,16 +60,18 @@ static inline void sct_ideal_uniform(uint64_t bytes, enum sct_flow flow, MPI_Com
 /* A new communicator, made by all ranks of `parent`, or by just its own ranks. */
 void sct_ideal_derived(MPI_Comm parent, MPI_Comm comm);
 void sct_ideal_joined(MPI_Comm comm);
+/* Before the program frees a communicator, or with `disconnects` disconnects it. */
+void sct_ideal_releasing(MPI_Comm comm, bool disconnects);
 
 /* Windows and files, whose collectives name no communicator. */
-struct sct_object {
+struct sct_ideal_object {
   uint64_t handle;
   bool is_file, is_null;
 };
-#define SCT_WINDOW(win) ((struct sct_object){SCT_HANDLE(win), false, (win) == MPI_WIN_NULL})
-#define SCT_FILE(file) ((struct sct_object){SCT_HANDLE(file), true, (file) == MPI_FILE_NULL})
-void sct_ideal_opened(MPI_Comm comm, struct sct_object object);
-void sct_ideal_together(struct sct_object object, MPI_Request request);
-void sct_ideal_closing(struct sct_object object);
+#define SCT_WINDOW(win) ((struct sct_ideal_object){SCT_HANDLE(win), false, (win) == MPI_WIN_NULL})
+#define SCT_FILE(file) ((struct sct_ideal_object){SCT_HANDLE(file), true, (file) == MPI_FILE_NULL})
+void sct_ideal_opened(MPI_Comm comm, struct sct_ideal_object object);
+void sct_ideal_together(struct sct_ideal_object object, MPI_Request request);
+void sct_ideal_closing(struct sct_ideal_object object);
 
 #endif

@@ -15,6 +15,8 @@ void *sct_ideal_alloc(size_t size); /* not zeroed; NULL loses the clock */
 void sct_catch_up(double clock);
 double sct_useful_time(void); /* the clock without its catching up */
 
+enum { SCT_OVERDUE = 2 }; /* seconds */
+
 /* Polling for something that is on its way. False, with the clock lost, once it is overdue. */
 struct sct_patience {
   unsigned polls;
@@ -37,6 +39,11 @@ struct sct_parcel {
   STAILQ_ENTRY(sct_parcel) link;
   MPI_Request request;
   struct sct_note note; /* for a collective, just its clock */
+
+  /* The rest is for collectives. */
+  LIST_ENTRY(sct_parcel) in_flight; /* a nonblocking one, until `request` is complete */
+  MPI_Comm comm;                    /* while in flight, or else MPI_COMM_NULL */
+  MPI_Request anchor;               /* keeps `comm` alive if the program has freed it */
   int count;
   double clocks[]; /* what a collective brought */
 };
@@ -46,6 +53,9 @@ void sct_post_close(void); /* collective */
 void sct_post_send(int world_rank, struct sct_note note);
 bool sct_post_receive(struct sct_note *note);     /* false if there is none now */
 void sct_post_discard(struct sct_parcel *parcel); /* frees it when MPI is done with it */
+/* A nonblocking collective of ours is tracked from its start until it is done. */
+void sct_post_track(struct sct_parcel *parcel, MPI_Comm comm);
+bool sct_post_done(struct sct_parcel *parcel);
 
 /* comms.c, for any thread. */
 struct sct_envelope {

@@ -11,6 +11,7 @@ static MPI_Request listening;
 static struct sct_note incoming;
 static long long sent_minus_received;
 static STAILQ_HEAD(, sct_parcel) discarded = STAILQ_HEAD_INITIALIZER(discarded);
+static LIST_HEAD(, sct_parcel) collectives = LIST_HEAD_INITIALIZER(collectives);
 
 void sct_post_open(void) {
   PMPI_Comm_dup(MPI_COMM_WORLD, &channel);
@@ -19,13 +20,62 @@ void sct_post_open(void) {
   PMPI_Start(&listening);
 }
 
+void sct_post_track(struct sct_parcel *parcel, MPI_Comm comm) {
+  parcel->comm = comm;
+  parcel->anchor = MPI_REQUEST_NULL;
+  sct_mpi_lock();
+  LIST_INSERT_HEAD(&collectives, parcel, in_flight);
+  sct_mpi_unlock();
+}
+
+static bool is_done(struct sct_parcel *parcel) {
+  int done = 1;
+  if (parcel->request != MPI_REQUEST_NULL) PMPI_Test(&parcel->request, &done, MPI_STATUS_IGNORE);
+  if (done && parcel->comm != MPI_COMM_NULL) {
+    LIST_REMOVE(parcel, in_flight);
+    parcel->comm = MPI_COMM_NULL;
+    if (parcel->anchor != MPI_REQUEST_NULL) PMPI_Request_free(&parcel->anchor);
+  }
+  return done;
+}
+
+bool sct_post_done(struct sct_parcel *parcel) {
+  sct_mpi_lock();
+  bool done = is_done(parcel);
+  sct_mpi_unlock();
+  return done;
+}
+
+/* Whether a collective of ours is still under way on `comm`. With `anchor`, each gets a request
+ * that is never started: MPI does not destroy a communicator that a request refers to. */
+static bool is_in_use(MPI_Comm comm, bool anchor) {
+  bool in_use = false;
+  sct_mpi_lock();
+  for (struct sct_parcel *parcel = LIST_FIRST(&collectives), *next; parcel; parcel = next) {
+    next = LIST_NEXT(parcel, in_flight);
+    if (parcel->comm != comm || is_done(parcel)) continue;
+    in_use = true;
+    if (anchor) PMPI_Recv_init(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, 0, comm, &parcel->anchor);
+  }
+  sct_mpi_unlock();
+  return in_use;
+}
+
+/* Our collective can outlast the program's. Open MPI then crashes if the communicator is freed,
+ * and MPICH puts off the program's delete callbacks. So we wait for it, but not without end, as
+ * programs count on MPI_Comm_free not to wait for other ranks. */
+void sct_ideal_releasing(MPI_Comm comm, bool disconnects) {
+  if (!is_in_use(comm, false)) return;
+  double start = PMPI_Wtime();
+  for (bool overdue = false; is_in_use(comm, overdue) && !overdue;)
+    overdue = !disconnects && PMPI_Wtime() - start > SCT_OVERDUE;
+}
+
 static void retry_oldest(void) {
   struct sct_parcel *parcel = STAILQ_FIRST(&discarded);
   if (!parcel) return;
-  int done = 0;
-  PMPI_Test(&parcel->request, &done, MPI_STATUS_IGNORE);
   STAILQ_REMOVE_HEAD(&discarded, link);
-  if (done)
+  if (is_done(parcel))
     free(parcel);
   else
     STAILQ_INSERT_TAIL(&discarded, parcel, link);
@@ -47,6 +97,7 @@ void sct_post_discard(struct sct_parcel *parcel) {
 void sct_post_send(int world_rank, struct sct_note note) {
   struct sct_parcel *parcel = sct_ideal_alloc(sizeof *parcel);
   if (!parcel) return;
+  parcel->comm = MPI_COMM_NULL;
   parcel->note = note;
   parcel->note.sender = own_rank;
   sct_mpi_lock();
@@ -76,6 +127,7 @@ void sct_post_close(void) {
     while (sct_post_receive(&note)) continue;
     PMPI_Allreduce(&sent_minus_received, &in_flight, 1, MPI_LONG_LONG, MPI_SUM, channel);
   }
+  while (!LIST_EMPTY(&collectives)) is_done(LIST_FIRST(&collectives));
   while (!STAILQ_EMPTY(&discarded)) retry_oldest();
   PMPI_Cancel(&listening);
   PMPI_Wait(&listening, MPI_STATUS_IGNORE);
