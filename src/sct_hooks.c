@@ -52,4 +52,5 @@ const struct sct_hooks *sct_hooks(void) { return &hooks; }
 void sct_hooks_offer(void) {
   __typeof__(sct_intercept_attach) *attach_to = dlsym(RTLD_DEFAULT, "sct_intercept_attach");
   if (attach_to) attach_to(&hooks);
+  dlerror(); /* or the program would find our failed lookups there */
 }

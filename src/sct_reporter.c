@@ -269,8 +269,14 @@ static void check_mpi_was_seen(void) {
 
 static void report(struct request request) {
   SCT_GUARD;
+  static _Thread_local volatile bool reporting;
+  if (reporting) {
+    sct_say("a signal handler asks for a report while one is being made, so it is ignored");
+    return;
+  }
   if (!sct_checked_life("sct_report") || !sct_session_begin()) return;
   int world_rank = 0, world_size = 1;
+  reporting = true;
   pthread_mutex_lock(&report_lock);
   locale_t callers_locale = sct_use_plain_locale();
   if (!sct_session_forked()) sct_job_place(&world_rank, &world_size);
@@ -283,6 +289,7 @@ static void report(struct request request) {
   report_wider_contexts(&request, world_rank);
   uselocale(callers_locale);
   pthread_mutex_unlock(&report_lock);
+  reporting = false;
 }
 
 void sct_report(int proc_choice, int thread_choice, int sp_merging) {

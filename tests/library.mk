@@ -42,7 +42,7 @@ tests_unit_timers_LDADD = $(SCRIPTED_LIBS)
 tests_unit_timers_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_no_memory_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
 
-E2E_TESTS += tests/e2e/test_lifetimes.py
+E2E_TESTS += tests/e2e/test_guest.py tests/e2e/test_lifetimes.py tests/e2e/test_released_files.py
 E2E_TESTS += tests/e2e/test_events.py tests/e2e/test_process.py tests/e2e/test_ranks.py \
   tests/e2e/test_report_command.py
 EXTRA_DIST += tests/e2e/scripts.py tests/fixtures

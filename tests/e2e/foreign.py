@@ -39,13 +39,3 @@ def build(compiler, source, *flags, needing=()):
     executable, done = _compile(compiler, PROGRAMS / source, [*flags, *needing])
     assert done.returncode == 0, done.stderr
     return executable
-
-
-def patiently(check, attempts=3):
-    """A thread that a busy machine wakes late really loses time, of an unplanned kind."""
-    for _ in range(attempts - 1):
-        try:
-            return check()
-        except AssertionError:
-            continue
-    return check()

@@ -121,6 +121,21 @@ class Case(unittest.TestCase):
     def load(self, name="sct-timings.json"):
         return json.loads((self.dir / name).read_text(encoding="utf-8"))
 
+    def assert_holds(self, now, then, where=""):
+        """Members may have been added, but none lost or changed."""
+        if isinstance(then, dict):
+            for key in then:
+                self.assertIn(key, now, where)
+                self.assert_holds(now[key], then[key], f"{where}.{key}")
+        elif isinstance(then, list):
+            self.assertEqual(len(now), len(then), where)
+            for index, pair in enumerate(zip(now, then, strict=True)):
+                self.assert_holds(*pair, f"{where}[{index}]")
+        elif isinstance(then, float):
+            self.assertAlmostEqual(now, then, delta=1e-12 * abs(then), msg=where)
+        else:
+            self.assertEqual(now, then, where)
+
     def timer(self, profile, name):
         """The one entry of a JSON profile's timers whose path ends in `name`."""
         found = [timer for timer in profile["timers"] if timer["path"][-1] == name]

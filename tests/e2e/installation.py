@@ -9,7 +9,6 @@ import sys
 import unittest
 from pathlib import Path
 
-import foreign
 from harness import Case, have, main, needs, setting
 
 FOLDERS = {name: Path(path) for name, path in (word.split("=", 1) for word in sys.argv[1:])}
@@ -128,14 +127,11 @@ class Manual(Installed):
         self.assertIn('"series"', (self.dir / "sums.html").read_text())
 
     def test_tutorial(self):
-        def check():
-            shown = self.follow("tutorial.md")
-            self.assertIn("Rank 3 is the slowest in 'total > step > stencil > rows'", shown)
-            self.assertRegex(shown, r"The run went from .* \(-\d")
-            self.assertIn("The slowest is rank 1", (self.dir / "report.html").read_text())
-            self.assertIn("Load balance", (self.dir / "scaling.html").read_text())
-
-        foreign.patiently(check)
+        shown = self.follow("tutorial.md")
+        self.assertIn("Rank 3 is the slowest in 'total > step > stencil > rows'", shown)
+        self.assertRegex(shown, r"The run went from .* \(-\d")
+        self.assertIn("The slowest is rank 1", (self.dir / "report.html").read_text())
+        self.assertIn("Load balance", (self.dir / "scaling.html").read_text())
 
 
 @needs("fakelib")

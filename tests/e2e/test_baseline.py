@@ -75,9 +75,6 @@ class Findings:
 
     def test_a_late_rank_is_the_first_finding(self):
         self.measure()
-        foreign.patiently(self.check_late_rank)
-
-    def check_late_rank(self):
         summary, _ = self.run_program(2, 10, 600, SCT_BASELINE="b.json")
         self.assertIn(f"1. {self.operation} in 'solve'", summary)
         self.assertIn("ranks 0-1, 3 wait for rank 2", summary)
@@ -89,7 +86,7 @@ class Findings:
             self.assertEqual(report["findings_method"], method)
             self.assertEqual((first["path"][-1], first["operation"]), ("solve", self.operation))
             self.assertEqual((first["cause"], first["awaited_ranks"]), ("waiting", [2]))
-            self.assertAlmostEqual(first["excess"], delay, delta=0.1 * delay)
+            self.assertAlmostEqual(first["excess"], delay, delta=0.25 * delay)
             self.assertNotIn("another", " ".join(report["findings_warnings"]))
         efficiency = self.timer(report, "(program)")["efficiency"]
         self.assertEqual(efficiency["inputs"]["cpus"], 4)

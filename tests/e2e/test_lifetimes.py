@@ -38,6 +38,11 @@ class Lifetimes(Case):
             done = self.call(self.program, "handler", status=signal.SIGALRM, timeout=20)
             self.assertRegex(done.stdout, r"loop +\|")
 
+    def test_a_report_within_a_report_is_ignored(self):
+        done = self.call(self.program, "nested_report", timeout=20)
+        self.assertEqual(done.stdout.count(" work "), 1)
+        self.assertIn("while one is being made", done.stderr)
+
     @needs("mpi", "intercept")
     def test_interception_comes_back_after_finalize(self):
         program = build("second_life.c", libs=("-lsct-intercept", "-lsct"))

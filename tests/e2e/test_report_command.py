@@ -32,7 +32,7 @@ class Report(ScriptCase):
         for profile in (PROFILE, REDUCED, INTERCEPTED):
             stored = json.loads(profile.read_text())
             again = json.loads(self.sct("report", profile, "-f", "json").stdout)
-            self.assertEqual({key: again[key] for key in stored}, stored)
+            self.assert_holds(again, stored)
 
     def test_the_summary_is_the_default(self):
         self.assertRegex(self.sct("report", PROFILE).stdout, r"\n    radiation +.* 7\.00 s")

@@ -1,17 +1,20 @@
 /* Uses timers in ways that need the real clock, threads or signals. argv[1] picks one. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include <sct.h>
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-#include <stdbool.h>
 
 static double now(void) {
   struct timespec time;
@@ -130,10 +133,30 @@ static void handler(void) {
   }
 }
 
+static void report_again(int number) {
+  (void)number;
+  sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
+}
+
+static ssize_t raise_while_writing(void *unused, const char *bytes, size_t size) {
+  (void)unused;
+  raise(SIGALRM);
+  return (ssize_t)fwrite(bytes, 1, size, stdout);
+}
+
+/* A handler reports while the thread is in a report. */
+static void nested_report(void) {
+  signal(SIGALRM, report_again);
+  { SCT_SCOPE("work"); }
+  FILE *stream = fopencookie(NULL, "w", (cookie_io_functions_t){.write = raise_while_writing});
+  sct_stream_report(stream, SCT_SELECT_ALL, SCT_GETENV, SCT_GETENV, SCT_GETENV);
+}
+
 int main(int argc, char **argv) {
   const char *use = argc > 1 ? argv[1] : "";
   if (strcmp(use, "values") == 0) values();
   if (strcmp(use, "resets") == 0) resets();
   if (strcmp(use, "forks") == 0) forks();
   if (strcmp(use, "handler") == 0) handler();
+  if (strcmp(use, "nested_report") == 0) nested_report();
 }
