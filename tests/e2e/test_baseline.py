@@ -3,7 +3,6 @@
 import json
 import os
 
-import foreign
 import harness
 from harness import SCT, SOURCE, build, needs
 

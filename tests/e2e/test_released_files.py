@@ -1,7 +1,7 @@
 """What a released libsct stored opens whole.
 
-The files of fixtures/hybrid-ideal-v1 are of one hybrid `sct run --ideal`. Those named *-as-read.json
-are what that release's `sct` made of its snapshots and of its HDF5 file.
+The files of fixtures/hybrid-ideal-v1 are of one hybrid `sct run --ideal`. Those that are named
+*-as-read.json are what that release's `sct` made of its snapshots and of its HDF5 file.
 """
 
 import json
