@@ -17,23 +17,45 @@ UNIT_TESTS =
 E2E_TESTS =
 BENCHMARKS =
 
-include src/library.mk
-include src/counters/counters.mk
-include src/reduce/reduce.mk
-include src/fortran/fortran.mk
-include src/nosct/nosct.mk
-include src/cli/cli.mk
-include src/writers/summary.mk
-include src/writers/hdf5.mk
-include src/writers/html.mk
-include src/cli/compare.mk
-include src/snapshots/snapshots.mk
+# The model is all that libsct shares with the sct command: it needs no MPI and no clock.
+noinst_LTLIBRARIES += src/libmodel.la
+src_libmodel_la_SOURCES =
+src_libmodel_la_CPPFLAGS = $(AM_CPPFLAGS)
+src_libmodel_la_LIBADD =
+
+# The rest of libsct, and the command's parts, are libraries so that tests can reach hidden names.
+noinst_LTLIBRARIES += src/libcore.la
+src_libcore_la_SOURCES =
+src_libcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+src_libcore_la_CFLAGS = $(AM_CFLAGS) $(HOT_CFLAGS)
+src_libcore_la_LIBADD = $(MPI_LIBS)
+
+if WITH_CLI
+noinst_LTLIBRARIES += src/libcli.la
+endif
+src_libcli_la_SOURCES =
+src_libcli_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(HDF5_CFLAGS) \
+  -DSCT_BINDIR='"$(bindir)"' -DSCT_LIBDIR='"$(libdir)"' -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
+src_libcli_la_LIBADD = $(JANSSON_LIBS)
+
+src_libhdf5client_la_SOURCES =
+
+include src/base/base.mk
+include src/hooks/hooks.mk
+include src/settings/settings.mk
+include src/profile/profile.mk
+include src/sources/sources.mk
+include src/core/core.mk
+include src/analysis/analysis.mk
+include src/session/session.mk
+include src/api/api.mk
+include src/formats/formats.mk
 include src/intercept/intercept.mk
-include src/intercept/mpi.mk
-include src/baseline/baseline.mk
+include src/cli/cli.mk
 include examples/examples.mk
 include tests/tests.mk
-include tests/library.mk
+include tests/unit/unit.mk
+include tests/e2e/e2e.mk
 include tests/bench/bench.mk
 include tests/fuzz/fuzz.mk
 include build-aux/packaging.mk

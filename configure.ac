@@ -68,7 +68,7 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_PATH_PROG([PYTHON], [python3])
 AM_CONDITIONAL([WITH_PYTHON], [test -n "$PYTHON"])
 
-AC_CONFIG_FILES([Makefile include/sct_config.h src/fortran/communicators.inc
+AC_CONFIG_FILES([Makefile include/sct_config.h src/api/fortran/communicators.inc
   tests/e2e/build.ini])
 AC_OUTPUT
 

@@ -1,5 +1,5 @@
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = src/sct.pc
+pkgconfig_DATA = src/api/sct.pc
 if WITH_INTERCEPT
 pkgconfig_DATA += src/intercept/sct-intercept.pc
 endif
@@ -17,8 +17,6 @@ dist_man_MANS += doc/man/sct.1
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = src/cli/bash-completion/sct
 endif
-
-E2E_TESTS += tests/e2e/test_exports.py tests/e2e/test_manuals.py
 
 installcheck-local:
 	@test -n '$(PYTHON)' || { echo 'make installcheck needs python3' >&2; exit 1; }
@@ -38,5 +36,4 @@ tidy: $(BUILT_SOURCES)
 EXTRA_DIST += doc \
   build-aux/install-packages build-aux/quickstart \
   build-aux/spack_repo/sct/repo.yaml build-aux/spack_repo/sct/packages/sct/package.py \
-  src/libsct.exports src/intercept/libsct-intercept.exports \
-  tests/e2e/installation.py
+  src/api/libsct.exports src/intercept/libsct-intercept.exports

@@ -14,6 +14,6 @@ AC_DEFUN([SCT_PACKAGING], [
 
   AC_ARG_VAR([TEST_EMULATOR], [the command that runs cross-compiled tests, such as qemu-aarch64])
 
-  AC_CONFIG_FILES([src/sct.pc src/intercept/sct-intercept.pc src/nosct/sct.pc
+  AC_CONFIG_FILES([src/api/sct.pc src/intercept/sct-intercept.pc src/api/nosct/sct.pc
     build-aux/cmake/sct-config.cmake build-aux/cmake/sct-config-version.cmake])
 ])

@@ -30,7 +30,6 @@ AM_TESTS_ENVIRONMENT = TEST_BUILD_DIR='$(abs_top_builddir)' PYTHONDONTWRITEBYTEC
 if WITH_PYTHON
 TESTS += $(E2E_TESTS)
 endif
-EXTRA_DIST += $(E2E_TESTS) tests/e2e/harness.py tests/e2e/programs
 
 # For programs that compile the library anew, with other flags.
 MODEL_FILES = $(src_libmodel_la_SOURCES) $(nodist_src_libmodel_la_SOURCES) \

@@ -1,25 +1,41 @@
-# The command's parts are a library of their own, so that tests and fuzzers can link them.
-src_libcli_la_SOURCES = \
-  src/cli/claims.c src/cli/claims.h \
+src_libcli_la_SOURCES += \
+  src/cli/baseline.c \
   src/cli/command.c src/cli/command.h \
+  src/cli/diff.c \
   src/cli/events.c \
-  src/cli/json/input.c src/cli/json/input.h \
-  src/cli/json/pieces.c src/cli/json/pieces.h \
-  src/cli/json/profile.c \
-  src/cli/json/ranks.c \
-  src/cli/json/timers.c \
-  src/cli/load.c src/cli/load.h \
+  src/cli/executable.c src/cli/executable.h \
+  src/cli/locate.c src/cli/locate.h \
   src/cli/report.c \
-  src/cli/select.c src/cli/select.h
-src_libcli_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(HDF5_CFLAGS)
-src_libcli_la_LIBADD = $(JANSSON_LIBS)
+  src/cli/run.c \
+  src/cli/runs.c src/cli/runs.h \
+  src/cli/scaling.c \
+  src/cli/terminal.c src/cli/terminal.h \
+  src/cli/watch.c
 
 src_sct_SOURCES = src/cli/main.c
 src_sct_LDADD = src/libcli.la src/libmodel-hdf5.la
-
-E2E_TESTS += tests/e2e/test_claims.py
-
 if WITH_CLI
-noinst_LTLIBRARIES += src/libcli.la
 bin_PROGRAMS += src/sct
+endif
+
+# One measuring helper per model, which differ in their probes.
+SURVEY_FILES = src/cli/baseline/main.c src/cli/baseline/probes.h src/cli/baseline/timing.c \
+  src/cli/baseline/survey.c src/cli/baseline/survey.h
+
+src_sct_baseline_mpi_SOURCES = $(SURVEY_FILES) src/cli/baseline/mpi_probes.c
+src_sct_baseline_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+src_sct_baseline_mpi_LDADD = src/libmodel.la $(MPI_LIBS)
+
+src_sct_baseline_shmem_SOURCES = $(SURVEY_FILES) src/cli/baseline/shmem_probes.c
+src_sct_baseline_shmem_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+src_sct_baseline_shmem_LDADD = src/libmodel.la -loshmem $(MPI_LIBS)
+
+pkglibexec_PROGRAMS =
+if WITH_CLI
+if WITH_MPI
+pkglibexec_PROGRAMS += src/sct-baseline-mpi
+endif
+if WITH_SHMEM
+pkglibexec_PROGRAMS += src/sct-baseline-shmem
+endif
 endif

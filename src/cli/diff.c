@@ -1,6 +1,6 @@
+#include "formats/diff/diff.h"
 #include "cli/command.h"
 #include "cli/runs.h"
-#include "writers/comparisons.h"
 
 #include <math.h>
 #include <string.h>

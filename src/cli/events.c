@@ -1,5 +1,5 @@
 /* sct events: tries each event, since PAPI also lists those that a virtual machine cannot count. */
-#include "counters/events.h"
+#include "sources/events/events.h"
 
 #include "base/text.h"
 #include "cli/command.h"

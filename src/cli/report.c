@@ -1,11 +1,11 @@
 /* sct report: a stored profile through the writers of libsct. */
-#include "analysis/baseline.h"
+#include "analysis/diagnosis/baseline.h"
 #include "base/diagnostics.h"
-#include "cli/claims.h"
 #include "cli/command.h"
-#include "cli/load.h"
-#include "cli/select.h"
-#include "writers/writer.h"
+#include "formats/claims.h"
+#include "formats/load.h"
+#include "formats/table.h"
+#include "profile/select.h"
 
 #include <errno.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/executable.h"
 #include "cli/locate.h"
-#include "intercept/run_protocol.h"
+#include "hooks/run_protocol.h"
 #include "settings/settings.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "cli/runs.h"
 
-#include "cli/load.h"
+#include "formats/load.h"
 
 #include <glob.h>
 #include <string.h>

@@ -1,7 +1,7 @@
+#include "formats/scaling/scaling.h"
 #include "cli/command.h"
 #include "cli/runs.h"
-#include "writers/comparisons.h"
-#include "writers/html.h"
+#include "formats/diff/diff.h"
 
 static const char usage[] =
     "Usage: sct scaling PROFILE... [OPTION...]\n"

@@ -1,9 +1,9 @@
 /* sct watch: a live job, from its snapshots. */
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/snapshot_job.h"
 #include "cli/terminal.h"
-#include "writers/job_text.h"
+#include "formats/snapshot/job.h"
+#include "formats/snapshot/job_text.h"
 
 #include <math.h>
 #include <sys/time.h>

@@ -1,12 +1,12 @@
 #include "core/capture.h"
 
 #include "base/diagnostics.h"
-#include "clock/clock.h"
 #include "core/facts.h"
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/operations.h"
 #include "core/readings.h"
+#include "sources/clock.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "clock/clock.h"
 #include "core/readings.h"
+#include "sources/clock.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,10 +3,10 @@
 #include "base/diagnostics.h"
 #include "base/machine.h"
 #include "base/text.h"
-#include "clock/clock.h"
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/readings.h"
+#include "sources/clock.h"
 
 #include <errno.h>
 #include <time.h>

@@ -1,6 +1,6 @@
 /* The time that the main thread would have reached on a network with no latency and no limit. */
-#include "clock/clock.h"
 #include "core/observer.h"
+#include "sources/clock.h"
 
 static struct sct_thread *owner;
 static uint64_t origin;

@@ -1,11 +1,11 @@
 #include "core/observer.h"
 
-#include "clock/clock.h"
 #include "core/lookup.h"
 #include "core/operations.h"
 #include "core/readings.h"
 #include "core/reset.h"
 #include "core/slow_path.h"
+#include "sources/clock.h"
 
 struct sct_observations sct_observations;
 

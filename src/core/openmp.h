@@ -2,7 +2,7 @@
 #ifndef SCT_CORE_OPENMP_H
 #define SCT_CORE_OPENMP_H
 
-#include "hooks.h"
+#include "hooks/hooks.h"
 
 /* Without a runtime these answer as in a serial program. */
 extern struct sct_openmp_queries sct_openmp;

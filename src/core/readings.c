@@ -2,7 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "clock/clock.h"
+#include "sources/clock.h"
 
 #include <math.h>
 #include <string.h>

@@ -9,8 +9,8 @@
 #include "base/stable.h"
 #include "core/slot.h"
 #include "core/timer_index.h"
-#include "counters/events.h"
 #include "profile/profile.h"
+#include "sources/events/events.h"
 
 enum {
   SCT_MAX_CONTEXTS = UINT16_MAX,

@@ -3,9 +3,9 @@
 #include "sct.h"
 
 #include "base/guard.h"
-#include "clock/clock.h"
 #include "core/operations.h"
 #include "core/readings.h"
+#include "sources/clock.h"
 
 void sct_carry_out_reset(struct sct_slot *slot) {
   const struct sct_timer_entry *timer = sct_timer_entry(slot->timer);

@@ -1,7 +1,7 @@
 #include "core/slot.h"
 
-#include "clock/clock.h"
 #include "core/registry.h"
+#include "sources/clock.h"
 
 static int64_t at_least_zero(int64_t ticks) { return ticks > 0 ? ticks : 0; }
 

@@ -3,10 +3,10 @@
 #include "sct.h"
 
 #include "base/diagnostics.h"
-#include "clock/clock.h"
 #include "core/lookup.h"
 #include "core/readings.h"
 #include "core/reset.h"
+#include "sources/clock.h"
 
 static const char *name_of(const struct sct_slot *slot) {
   return sct_timer_entry(slot->timer)->name;

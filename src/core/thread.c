@@ -2,10 +2,10 @@
 
 #include "base/diagnostics.h"
 #include "base/signal_stack.h"
-#include "clock/clock.h"
 #include "core/openmp.h"
 #include "core/readings.h"
 #include "core/slow_path.h"
+#include "sources/clock.h"
 
 #include <string.h>
 #include <sys/syscall.h>

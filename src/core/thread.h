@@ -6,7 +6,7 @@
 #include "config.h"
 
 #include "core/registry.h"
-#include "hooks.h"
+#include "hooks/hooks.h"
 #include "profile/process.h"
 
 /* All that the hot path needs. Kept small, as initial-exec TLS is scarce in a dlopened library. */

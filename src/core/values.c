@@ -2,9 +2,9 @@
 #include "sct.h"
 
 #include "base/guard.h"
-#include "clock/clock.h"
 #include "core/readings.h"
 #include "core/slow_path.h"
+#include "sources/clock.h"
 
 /* The slots of a timer that count for the caller: those of its lane, in the current context. */
 struct selection {

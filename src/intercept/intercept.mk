@@ -1,43 +1,69 @@
 src_libsct_intercept_la_SOURCES = \
-  src/intercept/bypass.c src/intercept/bypass.h \
-  src/intercept/errno_kept.h \
-  src/intercept/gomp.c src/intercept/gomp.h \
-  src/intercept/gomp_runtime.c \
-  src/intercept/gomp_tasks.c \
-  src/intercept/heap.c src/intercept/heap.h \
-  src/intercept/mismatch.c \
-  src/intercept/objects.c src/intercept/objects.h \
-  src/intercept/ompt.c \
-  src/intercept/program.c src/intercept/program.h \
-  src/intercept/run_protocol.h \
-  src/intercept/symbols.c src/intercept/symbols.h \
-  src/intercept/team.c src/intercept/team.h \
-  src/intercept/threads.c \
-  src/intercept/wrapped.c src/intercept/wrapped.h
+  src/intercept/openmp/gomp.c src/intercept/openmp/gomp.h \
+  src/intercept/openmp/gomp_runtime.c \
+  src/intercept/openmp/gomp_tasks.c \
+  src/intercept/openmp/ompt.c \
+  src/intercept/openmp/team.c src/intercept/openmp/team.h \
+  src/intercept/process/bypass.c src/intercept/process/bypass.h \
+  src/intercept/process/errno_kept.h \
+  src/intercept/process/heap.c src/intercept/process/heap.h \
+  src/intercept/process/mismatch.c \
+  src/intercept/process/objects.c src/intercept/process/objects.h \
+  src/intercept/process/program.c src/intercept/process/program.h \
+  src/intercept/process/symbols.c src/intercept/process/symbols.h \
+  src/intercept/process/threads.c \
+  src/intercept/process/wrapped.c src/intercept/process/wrapped.h
 src_libsct_intercept_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 src_libsct_intercept_la_CFLAGS = $(AM_CFLAGS) $(HOT_CFLAGS)
 src_libsct_intercept_la_LDFLAGS = -version-info 1:0:0
 src_libsct_intercept_la_LIBADD = src/libsct.la $(MPI_LIBS)
 
-if WITH_MPI
-src_libsct_intercept_la_SOURCES += \
-  src/intercept/mpi/roll/board.h \
-  src/intercept/mpi/roll/name_service.c \
-  src/intercept/mpi/roll/pmix.c \
-  src/intercept/mpi/roll/roll_call.c src/intercept/mpi/roll/roll_call.h \
-  src/intercept/mpi/roll/tree.c src/intercept/mpi/roll/tree.h
-endif
-
 if WITH_INTERCEPT
 lib_LTLIBRARIES += src/libsct-intercept.la
 endif
 
-src_libcli_la_SOURCES += \
-  src/cli/executable.c src/cli/executable.h \
-  src/cli/locate.c src/cli/locate.h \
-  src/cli/run.c
-src_libcli_la_CPPFLAGS += -DSCT_BINDIR='"$(bindir)"' -DSCT_LIBDIR='"$(libdir)"' \
-  -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
+if WITH_SHMEM
+src_libsct_intercept_la_SOURCES += \
+  src/intercept/shmem/call.c src/intercept/shmem/call.h \
+  src/intercept/shmem/table.c
+endif
 
-E2E_TESTS += tests/e2e/test_ending.py tests/e2e/test_openmp.py tests/e2e/test_run.py
-EXTRA_DIST += tests/e2e/foreign.py
+if WITH_MPI
+src_libsct_intercept_la_SOURCES += \
+  src/intercept/mpi/bytes.c src/intercept/mpi/bytes.h \
+  src/intercept/mpi/call.h \
+  src/intercept/mpi/declarations.h \
+  src/intercept/mpi/fortran.c src/intercept/mpi/fortran.h \
+  src/intercept/mpi/fortran_libraries.c src/intercept/mpi/fortran_libraries.h \
+  src/intercept/mpi/handles.c src/intercept/mpi/handles.h \
+  src/intercept/mpi/ideal/clock.c \
+  src/intercept/mpi/ideal/collectives.c \
+  src/intercept/mpi/ideal/comms.c \
+  src/intercept/mpi/ideal/ideal.h \
+  src/intercept/mpi/ideal/internal.h \
+  src/intercept/mpi/ideal/messages.c \
+  src/intercept/mpi/ideal/post.c \
+  src/intercept/mpi/ideal/requests.c \
+  src/intercept/mpi/ideal/tickets.c \
+  src/intercept/mpi/lifecycle.c \
+  src/intercept/mpi/lock.h \
+  src/intercept/mpi/next.c src/intercept/mpi/next.h \
+  src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \
+  src/intercept/mpi/roll/board.h \
+  src/intercept/mpi/roll/name_service.c \
+  src/intercept/mpi/roll/pmix.c \
+  src/intercept/mpi/roll/roll_call.c src/intercept/mpi/roll/roll_call.h \
+  src/intercept/mpi/roll/tree.c src/intercept/mpi/roll/tree.h \
+  src/intercept/mpi/table.c src/intercept/mpi/table.h
+nodist_src_libsct_intercept_la_SOURCES = src/intercept/mpi/wrappers.c
+endif
+
+src/intercept/mpi/wrappers.c: src/intercept/mpi/wrappers.awk src/intercept/mpi/calls.table \
+  src/intercept/mpi/declarations.h config.status
+	$(AM_V_GEN)$(MKDIR_P) src/intercept/mpi && \
+	  $(CC) -E $(MPI_CFLAGS) $(CPPFLAGS) $(srcdir)/src/intercept/mpi/declarations.h >$@.mpi && \
+	  $(AWK) -v declarations=$@.mpi -f $(srcdir)/src/intercept/mpi/wrappers.awk \
+	    $(srcdir)/src/intercept/mpi/calls.table >$@.tmp && rm $@.mpi && mv $@.tmp $@
+
+CLEANFILES += src/intercept/mpi/wrappers.c
+EXTRA_DIST += src/intercept/mpi/calls.table src/intercept/mpi/wrappers.awk

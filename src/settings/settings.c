@@ -3,8 +3,8 @@
 #include "settings/settings.h"
 
 #include "base/diagnostics.h"
-#include "clock/clock.h"
 #include "settings/duration.h"
+#include "sources/clock.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -6,6 +6,24 @@ bench: all $(BENCHMARKS)
 	done
 .PHONY: bench
 
+check_PROGRAMS += tests/bench/large_report
+BENCHMARKS += tests/bench/large_report
+tests_bench_large_report_LDADD = src/libmodel-hdf5.la
+
+if WITH_CLI
+EXTRA_PROGRAMS += tests/bench/snapshots
+BENCHMARKS += tests/bench/snapshots
+endif
+tests_bench_snapshots_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_bench_snapshots_LDADD = src/libcli.la src/libcore.la src/libmodel-hdf5.la
+
+if WITH_HDF5
+EXTRA_PROGRAMS += tests/bench/hdf5
+BENCHMARKS += tests/bench/hdf5
+endif
+tests_bench_hdf5_CPPFLAGS = $(UNIT_CPPFLAGS) $(HDF5_CFLAGS)
+tests_bench_hdf5_LDADD = src/libmodel-hdf5.la
+
 # SimGrid loads a copy of this for each rank. That needs its own MPI and the default TLS model, so
 # the library is compiled again, with a config.h of its own.
 tests/bench/scale: tests/bench/scale.c $(src_libcore_la_SOURCES) $(MODEL_FILES)

@@ -1,6 +1,6 @@
 /* The least that any timer in a shared library can cost: two calls that only read the counter, and
  * the same with the question to OpenMP that tells the serial phase from the parallel. */
-#include "../../src/clock/ticks.h"
+#include "../../src/sources/ticks.h"
 
 int omp_get_level(void) __attribute__((weak));
 

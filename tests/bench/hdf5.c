@@ -1,6 +1,6 @@
 /* What writing an HDF5 file costs the root, against writing the same job as JSON. */
+#include "formats/table.h"
 #include "made_up_job.h"
-#include "writers/writer.h"
 
 #include <sys/resource.h>
 #include <sys/stat.h>

@@ -6,8 +6,8 @@
  * "total" holds 13 stages, each of 22 kernels and an MPI_Allreduce that ends it after 60 s. Kernel
  * k takes (k + 1) / 10 s, and up to 0.96% more by rank and thread. In "stage 5", "kernel 7" takes
  * 30 s longer on the last thread of the rank two thirds into the job. Ranks go round 64 hosts. */
-#include "reduce/ranks.h"
-#include "writers/writer.h"
+#include "formats/table.h"
+#include "profile/ranks.h"
 
 #include <math.h>
 #include <string.h>

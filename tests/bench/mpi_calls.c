@@ -1,6 +1,6 @@
 /* What the MPI wrappers add to a call, on 2 ranks. Each figure is the least of many short rounds
  * that alternate between MPI_X and the bare PMPI_X, so both see the same machine. */
-#include "clock/ticks.h"
+#include "sources/ticks.h"
 
 #include <math.h>
 #include <mpi.h>

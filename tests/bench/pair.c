@@ -2,7 +2,7 @@
  * Usage: pair TIMERS warm|cold. Prints a name, its nanoseconds and the reference's on each line. */
 #include <sct.h>
 
-#include "../../src/clock/ticks.h"
+#include "../../src/sources/ticks.h"
 
 #include <math.h>
 #include <stdlib.h>

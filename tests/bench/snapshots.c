@@ -1,11 +1,11 @@
 /* What a snapshot costs a rank, and how merging them grows with the ranks. */
 #include "sct.h"
 
-#include "cli/load.h"
-#include "clock/clock.h"
+#include "formats/load.h"
 #include "made_up_snapshots.h"
 #include "scratch_folder.h"
-#include "snapshots/series.h"
+#include "session/snapshots/store.h"
+#include "sources/clock.h"
 
 #include <math.h>
 #include <sys/resource.h>

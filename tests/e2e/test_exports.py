@@ -25,7 +25,7 @@ class Exports(Case):
         self.assertEqual({name for name in allowed if "*" not in name} - found, set())
 
     def test_libsct(self):
-        self.assert_exports(LIBDIR / "libsct.so.1", "src/libsct.exports")
+        self.assert_exports(LIBDIR / "libsct.so.1", "src/api/libsct.exports")
 
     @needs("fakelib")
     def test_the_library_that_does_nothing_has_the_same_interface(self):
@@ -43,7 +43,7 @@ class Exports(Case):
         declared = set(
             re.findall(r"^(?:SCT_DIRECT_ )?(?:void|int|double) (sct_\w+)\(", header, re.M)
         )
-        names = {name for name in listed("src/libsct.exports") if "*" not in name}
+        names = {name for name in listed("src/api/libsct.exports") if "*" not in name}
         self.assertEqual(names, declared | {"sct_hooks"})
 
     def dynamic_section(self, library):

@@ -1,10 +1,10 @@
 /* libFuzzer's entry to the parser that FUZZ_PARSER names. What is accepted goes through every
  * writer, since they trust what the readers have checked. */
-#include "analysis/baseline.h"
-#include "cli/load.h"
-#include "counters/events.h"
+#include "analysis/diagnosis/baseline.h"
+#include "formats/load.h"
+#include "formats/table.h"
 #include "settings/settings.h"
-#include "writers/writer.h"
+#include "sources/events/events.h"
 
 #include <endian.h>
 #include <stdint.h>

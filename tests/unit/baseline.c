@@ -1,5 +1,5 @@
 /* Reading baselines, and the costs that follow from them. */
-#include "analysis/expected.h"
+#include "analysis/diagnosis/expected.h"
 #include "unit.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "analysis/efficiency.h"
-#include "analysis/derived.h"
+#include "analysis/efficiency/efficiency.h"
+#include "analysis/efficiency/derived.h"
 #include "made_up_paths.h"
 #include "unit.h"
 

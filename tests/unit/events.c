@@ -1,7 +1,7 @@
 /* More events than any component of PAPI offers, from a stand-in for it. */
 #include "scripted.h"
 
-#include "counters/events.h"
+#include "sources/events/events.h"
 
 static int added;
 

@@ -1,8 +1,8 @@
 /* Findings of made-up runs: 4 ranks for 10 s, unless a test says otherwise. */
-#include "analysis/findings.h"
+#include "analysis/diagnosis/findings.h"
 #include "base/text.h"
+#include "formats/summary/findings.h"
 #include "unit.h"
-#include "writers/findings.h"
 
 #include <string.h>
 

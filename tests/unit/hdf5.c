@@ -1,8 +1,8 @@
 /* The HDF5 writer inside a program: large jobs, failures, and the program's own use of HDF5. */
-#include "cli/load.h"
+#include "formats/load.h"
+#include "formats/table.h"
 #include "made_up_job.h"
 #include "unit.h"
-#include "writers/writer.h"
 
 #include <errno.h>
 #include <hdf5.h>

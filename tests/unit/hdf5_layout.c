@@ -1,7 +1,7 @@
 /* What scripts find in our HDF5 files, read with HDF5 alone. */
-#include "reduce/ranks.h"
+#include "formats/table.h"
+#include "profile/ranks.h"
 #include "unit.h"
-#include "writers/writer.h"
 
 #include <hdf5.h>
 #include <math.h>

@@ -1,6 +1,6 @@
+#include "formats/snapshot/job_text.h"
 #include "made_up_snapshots.h"
 #include "unit.h"
-#include "writers/job_text.h"
 
 static struct sct_job_state state;
 static char *text;

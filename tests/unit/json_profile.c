@@ -1,5 +1,5 @@
 /* The JSON profile, written and read back. */
-#include "cli/load.h"
+#include "formats/load.h"
 #include "random_job.h"
 #include "scripted.h"
 

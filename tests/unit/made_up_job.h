@@ -3,7 +3,7 @@
 #ifndef SCT_TESTS_MADE_UP_JOB_H
 #define SCT_TESTS_MADE_UP_JOB_H
 
-#include "reduce/ranks.h"
+#include "profile/ranks.h"
 
 #include <stdio.h>
 

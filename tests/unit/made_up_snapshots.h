@@ -2,7 +2,7 @@
 #ifndef SCT_TESTS_MADE_UP_SNAPSHOTS_H
 #define SCT_TESTS_MADE_UP_SNAPSHOTS_H
 
-#include "snapshots/format.h"
+#include "formats/snapshot/file.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #define SCT_TESTS_RANDOM_JOB_H
 
 #include "profile/merge.h"
-#include "reduce/ranks.h"
+#include "profile/ranks.h"
 #include "unit.h"
 
 static double random_time(unsigned long *seed) { return 0.125 * (1 + random_below(seed, 8)); }

@@ -1,7 +1,7 @@
 /* Reading files in SCT 1.0's layout, which the tests make themselves, and refusing others. */
-#include "cli/load.h"
+#include "formats/hdf5/output.h"
+#include "formats/load.h"
 #include "unit.h"
-#include "writers/hdf5_file.h"
 
 #include <math.h>
 #include <unistd.h>

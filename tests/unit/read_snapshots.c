@@ -1,4 +1,4 @@
-#include "cli/load.h"
+#include "formats/load.h"
 #include "made_up_snapshots.h"
 #include "scratch_folder.h"
 #include "unit.h"

@@ -3,8 +3,8 @@
 #include "core/capture.h"
 #include "core/openmp.h"
 #include "core/registry.h"
-#include "reduce/ranks.h"
-#include "writers/writer.h"
+#include "formats/table.h"
+#include "profile/ranks.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,9 +1,9 @@
 #include "settings/settings.h"
 
-#include "clock/clock.h"
-#include "counters/events.h"
 #include "scripted.h"
 #include "settings/duration.h"
+#include "sources/clock.h"
+#include "sources/events/events.h"
 
 static struct sct_settings settings;
 

@@ -1,5 +1,5 @@
 #include "made_up_snapshots.h"
-#include "snapshots/gains.h"
+#include "session/snapshots/gains.h"
 #include "unit.h"
 
 static sct_bytes encoded(void) {

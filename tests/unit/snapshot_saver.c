@@ -1,9 +1,9 @@
 #include "sct.h"
 
-#include "cli/snapshot_folder.h"
+#include "formats/snapshot/folder.h"
 #include "scratch_folder.h"
-#include "snapshots/identity.h"
-#include "snapshots/saver.h"
+#include "session/snapshots/identity.h"
+#include "session/snapshots/saver.h"
 #include "unit.h"
 
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* Each handler leaves a letter in `trace`; 's' stands for saving a snapshot. */
-#include "snapshots/signals.h"
+#include "session/snapshots/signals.h"
 #include "unit.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "base/text.h"
+#include "formats/table.h"
 #include "made_up_paths.h"
 #include "unit.h"
-#include "writers/writer.h"
 
 #include <string.h>
 

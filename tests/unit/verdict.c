@@ -1,4 +1,4 @@
-#include "analysis/verdict.h"
+#include "analysis/diagnosis/verdict.h"
 #include "made_up_paths.h"
 #include "unit.h"
 

@@ -2,12 +2,12 @@
 #ifndef SCT_INTERCEPT_MPI_CALL_H
 #define SCT_INTERCEPT_MPI_CALL_H
 
-#include "intercept/errno_kept.h"
 #include "intercept/mpi/bytes.h"
 #include "intercept/mpi/declarations.h"
 #include "intercept/mpi/fortran.h"
 #include "intercept/mpi/ideal/ideal.h"
 #include "intercept/mpi/persistent.h"
+#include "intercept/process/errno_kept.h"
 
 struct sct_mpi_call {
   enum sct_thread_state previous;

@@ -1,7 +1,7 @@
 #include "intercept/mpi/handles.h"
 
-#include "intercept/errno_kept.h"
 #include "intercept/mpi/lock.h"
+#include "intercept/process/errno_kept.h"
 
 #include <stdlib.h>
 

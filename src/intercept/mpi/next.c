@@ -1,6 +1,6 @@
 #include "intercept/mpi/next.h"
 
-#include "intercept/errno_kept.h"
+#include "intercept/process/errno_kept.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "intercept/mpi/persistent.h"
 
-#include "intercept/errno_kept.h"
 #include "intercept/mpi/ideal/internal.h"
 #include "intercept/mpi/lock.h"
+#include "intercept/process/errno_kept.h"
 
 #include <stdlib.h>
 

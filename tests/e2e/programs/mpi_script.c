@@ -1,6 +1,6 @@
 #include "mpi_script.h"
 
-#include "hooks.h"
+#include "hooks/hooks.h"
 
 #include <mpi.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
  * collective is followed by one of the same shape over the clocks. Two rules keep a program from
  * hanging. A rank that has lost its clock still sends its notes and joins those collectives, since
  * others may not know. And nothing waits for a note until its message has arrived, or for long. */
-#ifndef SCT_INTERCEPT_MPI_IDEAL_H
-#define SCT_INTERCEPT_MPI_IDEAL_H
+#ifndef SCT_INTERCEPT_MPI_IDEAL_IDEAL_H
+#define SCT_INTERCEPT_MPI_IDEAL_IDEAL_H
 
 #include "intercept/mpi/fortran.h"
 #include "intercept/mpi/handles.h"

@@ -3,10 +3,10 @@
  * At the end of a job a rank that is not measured looks like one that is hours late, but now the
  * ranks are close together. The absent ones may not even have this library, so nothing is sent
  * that their program could receive. */
-#ifndef SCT_INTERCEPT_MPI_ROLL_CALL_H
-#define SCT_INTERCEPT_MPI_ROLL_CALL_H
+#ifndef SCT_INTERCEPT_MPI_ROLL_ROLL_CALL_H
+#define SCT_INTERCEPT_MPI_ROLL_ROLL_CALL_H
 
-#include "hooks.h"
+#include "hooks/hooks.h"
 
 /* Once, between all ranks that want one thing or the other. The rest return at once. */
 void sct_roll_call(bool reports, bool wants_ideal);

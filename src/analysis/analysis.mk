@@ -1,0 +1,21 @@
+src_libmodel_la_SOURCES += \
+  src/analysis/diagnosis/baseline.h \
+  src/analysis/diagnosis/demand.c \
+  src/analysis/diagnosis/expected.c src/analysis/diagnosis/expected.h \
+  src/analysis/diagnosis/explain.c \
+  src/analysis/diagnosis/findings.c src/analysis/diagnosis/findings.h \
+  src/analysis/diagnosis/judgement.h \
+  src/analysis/diagnosis/machines.c \
+  src/analysis/diagnosis/verdict.c src/analysis/diagnosis/verdict.h \
+  src/analysis/efficiency/derived.c src/analysis/efficiency/derived.h \
+  src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h
+
+src_libcli_la_SOURCES += \
+  src/analysis/compare/diff.c src/analysis/compare/diff.h \
+  src/analysis/compare/match.c src/analysis/compare/match.h \
+  src/analysis/compare/scaling.c src/analysis/compare/scaling.h \
+  src/analysis/compare/scaling_parts.h \
+  src/analysis/compare/scaling_timers.c \
+  src/analysis/compare/scaling_words.c \
+  src/analysis/diagnosis/job_state.c src/analysis/diagnosis/job_state.h \
+  src/analysis/diagnosis/position.c

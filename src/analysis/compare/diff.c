@@ -1,0 +1,182 @@
+#include "analysis/compare/diff.h"
+
+#include "analysis/diagnosis/verdict.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Rounding must not carry a change of exactly 10% past a limit of 10%. */
+static const double rounding = 1e-12;
+
+void sct_sample_add(struct sct_sample *sample, double value) {
+  double deviation = value - sample->mean;
+  sample->mean += deviation / ++sample->count;
+  sample->squares += deviation * (value - sample->mean);
+}
+
+/* The two-sided 95% point of Student's t. The series is within 0.1% where it is used. */
+static double student(int freedom) {
+  static const double few[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365};
+  if (freedom <= (int)SCT_LENGTH(few)) return few[freedom - 1];
+  return 1.95996 + (2.37227 + (2.8225 + 2.556 / freedom) / freedom) / freedom;
+}
+
+double sct_noise(const struct sct_sample sides[SCT_SIDES]) {
+  const struct sct_sample *a = &sides[SCT_OLD], *b = &sides[SCT_NEW];
+  int freedom = a->count + b->count - 2;
+  if (!a->count || !b->count || !freedom) return NAN;
+  double variance = (a->squares + b->squares) / freedom;
+  return student(freedom) * sqrt(variance * (1.0 / a->count + 1.0 / b->count));
+}
+
+bool sct_calls_changed(const struct sct_change *change) {
+  double before = change->calls[SCT_OLD].mean, after = change->calls[SCT_NEW].mean;
+  return before > 0 && after > 0 && fabs(after - before) > rounding * before;
+}
+
+static enum sct_side side_of(const struct sct_diff *diff, size_t run) {
+  return run < diff->counts[SCT_OLD] ? SCT_OLD : SCT_NEW;
+}
+
+static void compare_times(struct sct_change *change) {
+  change->seconds = change->time[SCT_NEW].mean - change->time[SCT_OLD].mean;
+  change->fraction = change->seconds == 0 ? 0 : change->seconds / change->time[SCT_OLD].mean;
+  change->noise = sct_noise(change->time);
+  change->within_noise = fabs(change->seconds) <= change->noise;
+}
+
+static void compare_timer(struct sct_diff *diff, int timer) {
+  struct sct_change change = {.timer = timer};
+  for (size_t run = 0; run < diff->match.runs; run++) {
+    const struct sct_reading *reading = &diff->match.readings[run][timer];
+    if (reading->path < 0) continue;
+    sct_sample_add(&change.time[side_of(diff, run)], reading->time);
+    if (reading->calls > 0) sct_sample_add(&change.calls[side_of(diff, run)], reading->calls);
+  }
+  compare_times(&change);
+  for (int side = 0; side < SCT_SIDES; side++)
+    change.share = fmax(change.share, change.time[side].mean / diff->length.time[side].mean);
+  bool before = change.time[SCT_OLD].count, after = change.time[SCT_NEW].count;
+  if (before && after) {
+    change.too_slow = change.share > diff->limits.min_share + rounding &&
+                      change.fraction > diff->limits.fail_above + rounding;
+    diff->failures += sct_change_fails(&change);
+    *SCT_PUSH(diff->changes) = change;
+  } else if (strcmp(diff->match.timers.paths.at[timer].name, SCT_PROGRAM_TIMER) == 0) {
+    *SCT_PUSH(diff->notes) = sct_format("Only the %s side was measured with libsct-intercept, so "
+                                        "the timer " SCT_PROGRAM_TIMER " is left out.",
+                                        before ? "old" : "new");
+  } else if (before) {
+    *SCT_PUSH(diff->removed) = change;
+  } else if (after) {
+    *SCT_PUSH(diff->added) = change;
+  }
+}
+
+static int order_changes(const void *left, const void *right) {
+  const struct sct_change *a = left, *b = right;
+  int order = SCT_ORDER(fabs(b->seconds), fabs(a->seconds));
+  return order ? order : SCT_ORDER(a->timer, b->timer);
+}
+
+/* A value of one run, as text, so that 3 and 3.0 are the same. */
+struct fact {
+  bool of_run;
+  const char *key;
+  enum sct_side side;
+  char *text;
+};
+typedef SCT_ARRAY(struct fact) facts;
+
+static void collect_facts(facts *all, const struct sct_profile *profile, enum sct_side side) {
+  const struct sct_run *run = &profile->run;
+  const char *const texts[][2] = {{"command", run->command},
+                                  {"clock", run->clock},
+                                  {"processor", run->processor},
+                                  {"MPI library", run->mpi_library}};
+  *SCT_PUSH(*all) = (struct fact){true, "ranks", side, sct_format("%d", run->ranks)};
+  *SCT_PUSH(*all) = (struct fact){true, "threads", side, sct_format("%d", run->threads)};
+  for (size_t i = 0; i < SCT_LENGTH(texts); i++)
+    if (texts[i][1])
+      *SCT_PUSH(*all) = (struct fact){true, texts[i][0], side, sct_copy(texts[i][1])};
+  SCT_EACH (attribute, profile->attributes)
+    *SCT_PUSH(*all) = (struct fact){false, attribute->key, side, sct_attribute_text(attribute)};
+}
+
+static int order_keys(const struct fact *a, const struct fact *b) {
+  return a->of_run != b->of_run ? SCT_ORDER(a->of_run, b->of_run) : strcmp(a->key, b->key);
+}
+
+static int order_facts(const void *left, const void *right) {
+  const struct fact *a = left, *b = right;
+  int order = order_keys(a, b);
+  if (!order) order = SCT_ORDER(a->side, b->side);
+  return order ? order : strcmp(a->text, b->text);
+}
+
+/* Takes `count` sorted facts with one key. */
+static void compare_fact(struct sct_diff *diff, const struct fact *same, size_t count) {
+  struct sct_difference difference = {same->key, same->of_run, {NULL}};
+  char **values = difference.values;
+  for (size_t i = 0; i < count; i++) {
+    if (i && order_facts(&same[i - 1], &same[i]) == 0) continue;
+    char **value = &values[same[i].side];
+    if (*value)
+      sct_append(value, ", %s", same[i].text);
+    else
+      *value = sct_copy(same[i].text);
+  }
+  /* A fact of the run that one side did not record has not changed. */
+  bool both = values[SCT_OLD] && values[SCT_NEW];
+  if (both ? strcmp(values[SCT_OLD], values[SCT_NEW]) != 0 : !same->of_run) {
+    *SCT_PUSH(diff->differences) = difference;
+    return;
+  }
+  free(values[SCT_OLD]);
+  free(values[SCT_NEW]);
+}
+
+static void compare_facts(struct sct_diff *diff) {
+  facts all = {0};
+  for (size_t run = 0; run < diff->match.runs; run++)
+    collect_facts(&all, diff->runs[run].profile, side_of(diff, run));
+  SCT_SORT(all, order_facts);
+  for (size_t first = 0, end = 0; first < all.count; first = end) {
+    while (end < all.count && order_keys(&all.at[first], &all.at[end]) == 0) end++;
+    compare_fact(diff, &all.at[first], end - first);
+  }
+  SCT_EACH (fact, all) free(fact->text);
+  free(all.at);
+}
+
+struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, size_t new_count,
+                            struct sct_diff_limits limits) {
+  struct sct_diff diff = {.runs = runs,
+                          .counts = {old_count, new_count},
+                          .limits = limits,
+                          .match = sct_match_runs(runs, old_count + new_count),
+                          .length = {.timer = -1, .share = 1}};
+  for (size_t run = 0; run < diff.match.runs; run++)
+    sct_sample_add(&diff.length.time[side_of(&diff, run)], sct_run_length(runs[run].profile));
+  compare_times(&diff.length);
+  sct_match_notes(&diff.match, runs, &diff.notes);
+  for (size_t timer = 0; timer < diff.match.timers.paths.count; timer++)
+    compare_timer(&diff, (int)timer);
+  SCT_SORT(diff.changes, order_changes);
+  SCT_SORT(diff.added, order_changes);
+  SCT_SORT(diff.removed, order_changes);
+  compare_facts(&diff);
+  return diff;
+}
+
+void sct_diff_free(struct sct_diff *diff) {
+  SCT_EACH (difference, diff->differences)
+    for (int side = 0; side < SCT_SIDES; side++) free(difference->values[side]);
+  SCT_EACH (note, diff->notes) free(*note);
+  free(diff->differences.at);
+  free((void *)diff->notes.at);
+  free(diff->changes.at);
+  free(diff->added.at);
+  free(diff->removed.at);
+  sct_match_free(&diff->match);
+}

@@ -1,0 +1,68 @@
+/* What changed between two sets of runs. doc/comparing.md has the rules. */
+#ifndef SCT_ANALYSIS_COMPARE_DIFF_H
+#define SCT_ANALYSIS_COMPARE_DIFF_H
+
+#include "analysis/compare/match.h"
+
+enum sct_side { SCT_OLD, SCT_NEW, SCT_SIDES };
+
+/* Values of the runs on one side. */
+struct sct_sample {
+  int count;
+  double mean, squares; /* of the deviations from the mean */
+};
+
+void sct_sample_add(struct sct_sample *sample, double value);
+
+/* Half the width of the 95% confidence interval for the difference of the means, by Student's t
+ * with pooled variance. NAN unless one side has several runs. */
+double sct_noise(const struct sct_sample sides[SCT_SIDES]);
+
+struct sct_change {
+  int timer; /* a path of match.timers */
+  struct sct_sample time[SCT_SIDES], calls[SCT_SIDES];
+  double seconds;  /* new less old; a side without the timer counts as 0 */
+  double fraction; /* of the old time */
+  double noise;    /* in seconds, or NAN */
+  double share;    /* of the run, on the side where that is larger */
+  bool within_noise;
+  bool too_slow; /* it matters, and slowed by more than allowed; it fails unless within noise */
+};
+typedef SCT_ARRAY(struct sct_change) sct_changes;
+
+struct sct_difference {
+  const char *key;
+  bool of_run;             /* a fact such as the number of ranks, not the program's attribute */
+  char *values[SCT_SIDES]; /* those of a side's runs, joined by ", "; NULL if none has it */
+};
+
+/* Both are fractions. With a NAN for `fail_above` nothing fails. */
+struct sct_diff_limits {
+  double fail_above, min_share;
+};
+
+struct sct_diff {
+  const struct sct_named_run *runs; /* the old ones, then the new */
+  size_t counts[SCT_SIDES];
+  struct sct_diff_limits limits;
+  struct sct_match match;
+  struct sct_change length;            /* of the whole run; its `timer` is -1 */
+  sct_changes changes, added, removed; /* most seconds first */
+  SCT_ARRAY(struct sct_difference) differences;
+  sct_sentences notes;
+  size_t failures;
+};
+
+/* `runs` must outlive the result. */
+struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, size_t new_count,
+                            struct sct_diff_limits limits);
+void sct_diff_free(struct sct_diff *diff);
+
+static inline bool sct_change_fails(const struct sct_change *change) {
+  return change->too_slow && !change->within_noise;
+}
+
+/* False also if a side's profiles hold no counts. */
+bool sct_calls_changed(const struct sct_change *change);
+
+#endif

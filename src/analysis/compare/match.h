@@ -1,0 +1,42 @@
+/* Lines up the timers of several runs by context and path.
+ *
+ * Contexts of one name count as one, as their communicators change with the size of the job, and
+ * default contexts match whatever their names. A leading SCT_PROGRAM_TIMER is no part of a path.
+ * If only some runs recorded nesting, timers are matched by name alone. */
+#ifndef SCT_ANALYSIS_COMPARE_MATCH_H
+#define SCT_ANALYSIS_COMPARE_MATCH_H
+
+#include "profile/profile.h"
+
+struct sct_named_run {
+  const char *file;
+  const struct sct_profile *profile;
+};
+
+/* A timer in one run. */
+struct sct_reading {
+  int path;    /* the longest of the profile's paths that it stands for; -1 if it did not run */
+  double time; /* of the longest rank */
+  double calls;
+};
+
+struct sct_match {
+  struct sct_profile timers;     /* the contexts and paths of all runs, without values */
+  struct sct_reading **readings; /* by run, then by path of `timers` */
+  int **keys;                    /* by run, then by its own path: the path of `timers` */
+  size_t runs;
+  bool by_name;
+};
+
+struct sct_match sct_match_runs(const struct sct_named_run *runs, size_t count);
+void sct_match_free(struct sct_match *match);
+
+/* "step > halo", after "ocean: " outside the default context; to be freed. */
+char *sct_match_label(const struct sct_match *match, int timer);
+
+/* Sentences for the reader on how the runs were matched, and on unfinished ones. */
+typedef SCT_ARRAY(char *) sct_sentences;
+void sct_match_notes(const struct sct_match *match, const struct sct_named_run *runs,
+                     sct_sentences *notes);
+
+#endif

@@ -1,0 +1,150 @@
+/* Which timer a scaling study is of, and which timers limit it. */
+#include "analysis/compare/scaling_parts.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The first run that lacks the timer, or -1. */
+static int run_without(const struct sct_match *match, int timer) {
+  for (size_t run = 0; run < match->runs; run++)
+    if (match->readings[run][timer].path < 0) return (int)run;
+  return -1;
+}
+
+static char *choose_whole_run(const struct sct_match *match, const struct sct_named_run *runs,
+                              int *timer) {
+  double longest = -1;
+  *timer = -1;
+  for (int i = 0; i < (int)match->timers.paths.count; i++) {
+    if (run_without(match, i) >= 0) continue;
+    double time = strcmp(match->timers.paths.at[i].name, SCT_PROGRAM_TIMER) == 0 ? INFINITY : 0;
+    for (size_t run = 0; run < match->runs; run++) time += match->readings[run][i].time;
+    if (time > longest) longest = time, *timer = i;
+  }
+  /* A timer that covers under half of a run stands for it only for the sake of its efficiencies. */
+  bool timed = true, covered = *timer >= 0, observed = *timer >= 0;
+  for (size_t run = 0; run < match->runs; run++) {
+    const struct sct_profile *profile = runs[run].profile;
+    timed &= profile->run.elapsed > 0;
+    if (*timer < 0) continue;
+    const struct sct_reading *reading = &match->readings[run][*timer];
+    covered &= reading->time >= profile->run.elapsed / 2;
+    observed &= profile->paths.at[reading->path].usage.cpus > 0;
+  }
+  if (timed && !covered && !observed) *timer = -1;
+  return *timer >= 0 || timed ? NULL : sct_copy("the runs have no timer in common");
+}
+
+/* True if `name` is the timer's path, with its context or without. */
+static bool is_path_of(const struct sct_profile *timers, int timer, const char *name) {
+  size_t length = strlen(name);
+  const char *context = timers->contexts.at[timers->paths.at[timer].context].name;
+  for (; timer >= 0; timer = timers->paths.at[timer].parent) {
+    const char *part = timers->paths.at[timer].name;
+    size_t size = strlen(part);
+    if (size > length || memcmp(name + length - size, part, size) != 0) return false;
+    size_t end = length -= size;
+    while (length && strchr(" >/:", name[length - 1])) length--;
+    if (length && length == end) return false;
+  }
+  return !length || (length == strlen(context) && memcmp(name, context, length) == 0) ||
+         (length == strlen(SCT_PROGRAM_TIMER) && memcmp(name, SCT_PROGRAM_TIMER, length) == 0);
+}
+
+/* 3 for a path in the default context, 2 for one in another, 1 for a name alone, else 0. */
+static int fitness(const struct sct_profile *timers, int timer, const char *name) {
+  if (is_path_of(timers, timer, name)) return timers->paths.at[timer].context ? 2 : 3;
+  return strcmp(timers->paths.at[timer].name, name) == 0;
+}
+
+static char *choose_named(const struct sct_match *match, const struct sct_named_run *runs,
+                          const char *name, int *timer) {
+  int best = 0, rival = -1;
+  for (int i = 0; i < (int)match->timers.paths.count; i++) {
+    int fit = fitness(&match->timers, i, name);
+    if (fit && fit == best) rival = i;
+    if (fit > best) best = fit, *timer = i, rival = -1;
+  }
+  if (!best) return sct_format("no run has a timer '%s'; 'sct report' lists the timers", name);
+  if (rival >= 0) {
+    char *one = sct_match_label(match, *timer), *other = sct_match_label(match, rival);
+    char *error = sct_format("several timers are named '%s'; give a path, such as '%s' or '%s'",
+                             name, one, other);
+    free(one);
+    free(other);
+    return error;
+  }
+  int lacking = run_without(match, *timer);
+  return lacking < 0 ? NULL
+                     : sct_format("%s: the timer '%s' did not run", runs[lacking].file, name);
+}
+
+char *sct_scaling_timer(const struct sct_match *match, const struct sct_named_run *runs,
+                        const char *name, int *timer) {
+  return name ? choose_named(match, runs, name, timer) : choose_whole_run(match, runs, timer);
+}
+
+/* The part of a timer's time that was not useful; NAN if unknown. */
+static double waiting_part(const struct sct_path *path) {
+  const struct sct_usage *usage = &path->usage;
+  double part = 1 - usage->useful_sum / usage->cpus / sct_spread_mean(&path->time);
+  return usage->cpus && isfinite(part + usage->useful_max) ? fmax(part, 0) : NAN;
+}
+
+/* What a timer adds to the run. A rank that waits for a slower one adds nothing by that, so where
+ * waiting is known, it counts only as far as every rank shares it. */
+static double cost_of(const struct sct_path *path) {
+  double waiting = waiting_part(path);
+  if (isnan(waiting)) return path->time.max;
+  return fmin(path->time.max, path->usage.useful_max + waiting * path->time.min);
+}
+
+/* The cost of each of match->timers without its children, to be freed. */
+static double *own_costs(const struct sct_match *match, const struct sct_profile *profile,
+                         size_t run) {
+  double *own = sct_alloc(match->timers.paths.count, sizeof *own);
+  const int *keys = match->keys[run];
+  SCT_EACH (path, profile->paths) {
+    int key = keys[path - profile->paths.at], longest = match->readings[run][key].path;
+    if (!path->time.count || path->context != profile->paths.at[longest].context) continue;
+    own[key] += cost_of(path);
+    if (path->parent >= 0) own[keys[path->parent]] -= cost_of(path);
+  }
+  for (size_t i = 0; i < match->timers.paths.count; i++) own[i] = fmax(own[i], 0);
+  return own;
+}
+
+static int order_limits(const void *left, const void *right) {
+  const struct sct_scaling_limit *a = left, *b = right;
+  return a->lost != b->lost ? SCT_ORDER(b->lost, a->lost) : strcmp(a->name, b->name);
+}
+
+void sct_scaling_limits(struct sct_scaling *scaling, const struct sct_match *match,
+                        const size_t *order, int timer) {
+  const double negligible = 0.0005; /* of the run: it would print as 0.0% */
+  const struct sct_scaling_run *first = scaling->runs.at, *last = first + match->runs - 1;
+  size_t last_run = order[match->runs - 1];
+  double *before = own_costs(match, first->profile, order[0]);
+  double *after = own_costs(match, last->profile, last_run);
+  bool *within = sct_alloc(match->timers.paths.count, sizeof *within);
+  for (int i = 0; i < (int)match->timers.paths.count; i++) {
+    int parent = match->timers.paths.at[i].parent, index = match->readings[last_run][i].path;
+    within[i] = timer < 0 || i == timer || (parent >= 0 && within[parent]);
+    double lost = after[i] - before[i] / (scaling->weak ? 1 : last->ideal_speedup);
+    if (!within[i] || index < 0 || !(lost > negligible * last->time)) continue;
+    const struct sct_path *path = &last->profile->paths.at[index];
+    *SCT_PUSH(scaling->limits) =
+        (struct sct_scaling_limit){.name = sct_match_label(match, i),
+                                   .first_time = before[i],
+                                   .last_time = after[i],
+                                   .lost = lost,
+                                   .share = lost / last->time,
+                                   .imbalance = path->time.max / sct_spread_mean(&path->time),
+                                   .slowest_rank = path->time.max_rank,
+                                   .waiting = waiting_part(path) > 0.5};
+  }
+  SCT_SORT(scaling->limits, order_limits);
+  free(within);
+  free(after);
+  free(before);
+}

@@ -1,0 +1,132 @@
+#include "analysis/diagnosis/judgement.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool lists(const struct sct_rank_list *list, int rank) {
+  for (int i = 0; i < list->count; i++)
+    if (list->at[i] == rank) return true;
+  return false;
+}
+
+static void add_rank(struct sct_rank_list *list, int rank) {
+  if (lists(list, rank)) return;
+  if (list->count == (int)SCT_LENGTH(list->at)) {
+    list->more = true;
+    return;
+  }
+  int at = list->count++;
+  for (; at > 0 && list->at[at - 1] > rank; at--) list->at[at] = list->at[at - 1];
+  list->at[at] = rank;
+}
+
+/* The ranks whose time in `operation` is from `least` to `most`. */
+static struct sct_rank_list ranks_within(const struct sct_operation *operation, double least,
+                                         double most) {
+  struct sct_rank_list list = {0};
+  int named = operation->named;
+  for (int i = 0; i < 2 * named; i++) {
+    const struct sct_rank_time *one =
+        i < named ? &operation->most[i] : &operation->least[i - named];
+    if (one->time >= least && one->time <= most) add_rank(&list, one->rank);
+  }
+  /* The ranks that are not named lie between the last of either list. */
+  list.more = named > 0 && operation->time.count > 2 * named &&
+              operation->most[named - 1].time >= least && operation->least[named - 1].time <= most;
+  return list;
+}
+
+static void add_senders(struct sct_rank_list *senders, const struct sct_path *path,
+                        const struct sct_rank_list *callers, double most) {
+  SCT_EACH (operation, path->operations) {
+    const struct sct_family *family = sct_family_of(operation->name);
+    if (!family || !family->measured || family->growth != SCT_PAIR) continue;
+    struct sct_rank_list quick = ranks_within(operation, 0, most);
+    for (int i = 0; i < quick.count; i++)
+      if (!lists(callers, quick.at[i])) add_rank(senders, quick.at[i]);
+  }
+}
+
+/* The ranks that pass messages without waiting, and never call the suspect: those of its own
+ * timer or, failing that, of any. */
+static struct sct_rank_list absent_senders(const struct sct_profile *profile,
+                                           const struct sct_suspect *suspect, double most) {
+  struct sct_rank_list senders = {0}, callers = ranks_within(suspect->operation, 0, INFINITY);
+  if (callers.more) return senders;
+  add_senders(&senders, &profile->paths.at[suspect->path], &callers, most);
+  if (senders.count) return senders;
+  SCT_EACH (path, profile->paths) add_senders(&senders, path, &callers, most);
+  return senders;
+}
+
+static bool is_uneven(const struct sct_suspect *suspect) {
+  return suspect->imbalance >= suspect->excess / 2;
+}
+
+static void name_ranks(const struct sct_profile *profile, const struct sct_suspect *suspect,
+                       struct sct_finding *finding) {
+  const struct sct_operation *operation = suspect->operation;
+  double low = is_uneven(suspect) ? suspect->reference : 0, range = operation->time.max - low;
+  finding->waiting = ranks_within(operation, low + range / 2, INFINITY);
+  if (!suspect->synchronises || suspect->cause != SCT_CAUSE_WAITING) return;
+  finding->awaited = ranks_within(operation, 0, low + range / 4);
+  if (!finding->awaited.count && is_uneven(suspect))
+    finding->awaited = absent_senders(profile, suspect, low + range / 4);
+}
+
+static char *ranks_text(const struct sct_rank_list *list) {
+  if (!list->count) return sct_copy("other ranks");
+  char *ranges = sct_ranges(list->at, (size_t)list->count, (int)SCT_LENGTH(list->at));
+  char *text = sct_format("rank%s %s%s", list->count > 1 || list->more ? "s" : "", ranges,
+                          list->more ? " and others" : "");
+  free(ranges);
+  return text;
+}
+
+static char *cause_text(const struct sct_suspect *suspect, const struct sct_finding *finding) {
+  char *waiting = ranks_text(&finding->waiting), *awaited = ranks_text(&finding->awaited), *text;
+  const char *verb = finding->waiting.count == 1 && !finding->waiting.more ? "s" : "";
+  const struct sct_demand *demand = &suspect->demand;
+  if (suspect->cause == SCT_CAUSE_SMALL_MESSAGES)
+    text = sct_format("many small messages: %s of %s on average, on %s. Send fewer and larger ones",
+                      sct_grouped(demand->small).text,
+                      sct_quantity(round(demand->small_bytes / demand->small), "B").text, waiting);
+  else if (!suspect->synchronises)
+    text = sct_format("waiting: %s take%s longer than %s", waiting, verb,
+                      suspect->covered ? "the baseline allows" : "the typical rank");
+  else if (finding->awaited.count || is_uneven(suspect))
+    text = sct_format("waiting: %s wait%s for %s", waiting, verb, awaited);
+  else
+    text = sct_format("waiting: %s wait%s, and no one rank is always late. The late rank changes "
+                      "from call to call, or the network is slower than in the baseline",
+                      waiting, verb);
+  free(waiting);
+  free(awaited);
+  return text;
+}
+
+static char *timer_text(const struct sct_profile *profile, int index) {
+  const struct sct_path *path = &profile->paths.at[index];
+  const char *parent = path->parent < 0 ? SCT_PROGRAM_TIMER : profile->paths.at[path->parent].name;
+  if (strcmp(parent, SCT_PROGRAM_TIMER) == 0) return sct_format("'%s'", path->name);
+  return sct_format("'%s' (under '%s')", path->name, parent);
+}
+
+struct sct_finding sct_explain(const struct sct_profile *profile, const struct sct_suspect *suspect,
+                               double share) {
+  struct sct_finding finding = {.path = suspect->path,
+                                .operation = suspect->operation,
+                                .method = suspect->covered ? SCT_BY_BASELINE : SCT_BY_RANKS,
+                                .cause = suspect->cause,
+                                .excess = suspect->excess,
+                                .share = share};
+  name_ranks(profile, suspect, &finding);
+  char *timer = timer_text(profile, suspect->path), *cause = cause_text(suspect, &finding);
+  finding.text = sct_format("%s in %s loses %s over all ranks, %s of the run. It looks like %s.",
+                            suspect->operation->name, timer, sct_duration(suspect->excess).text,
+                            sct_percent(share).text, cause);
+  free(timer);
+  free(cause);
+  return finding;
+}

@@ -1,0 +1,154 @@
+#include "analysis/diagnosis/findings.h"
+
+#include "analysis/diagnosis/judgement.h"
+
+#include <math.h>
+#include <string.h>
+
+/* doc/baselines.md gives the reasons for these. Shares are of the time of all ranks. */
+static const double LEAST_SHARE = 0.01, LEAST_TOTAL_SHARE = 0.05, LEAST_SECONDS_PER_RANK = 0.02;
+static const double SLOW_FACTOR = 2, TIME_SLICE = 4e-3;
+static const double MANY_PER_RANK = 1000, LONGEST_SMALL_MESSAGE = 100e-6, USUAL_LATENCY = 2e-6;
+
+struct limits {
+  double rank_time, least_excess;
+  bool crowded;
+};
+
+static struct limits limits_of(const struct sct_profile *profile,
+                               const struct sct_baseline *baseline) {
+  int program = sct_profile_program(profile);
+  double length = program >= 0 ? profile->paths.at[program].time.max
+                               : profile->run.elapsed - profile->run.reset;
+  SCT_EACH (path, profile->paths)
+    if (path->time.count) length = fmax(length, path->time.max);
+  return (struct limits){.rank_time = length * profile->run.ranks,
+                         .least_excess = fmax(LEAST_SHARE * length, LEAST_SECONDS_PER_RANK) *
+                                         profile->run.ranks,
+                         .crowded = baseline && sct_is_crowded(profile, baseline)};
+}
+
+static bool synchronises(const struct sct_suspect *suspect) {
+  static const char *const roles[] = {"point2point", "wait",    "barrier",         "one2all",
+                                      "all2one",     "all2all", "other collective"};
+  for (size_t i = 0; suspect->operation->role && i < SCT_LENGTH(roles); i++)
+    if (strcmp(suspect->operation->role, roles[i]) == 0) return true;
+  return suspect->family && suspect->family->completion == SCT_COMPLETES;
+}
+
+/* A late sender need not call the function in which others wait for it. It then shows as the rank
+ * with the least communication of any kind. NAN if all ranks called the function. */
+static double least_communication(const struct sct_profile *profile,
+                                  const struct sct_suspect *suspect, int program) {
+  int callers = suspect->operation->time.count, path = suspect->path;
+  if (profile->paths.at[path].time.count <= callers) path = program;
+  if (path < 0 || profile->paths.at[path].time.count <= callers) return NAN;
+  const struct sct_usage *usage = &profile->paths.at[path].usage;
+  double least = usage->cpus ? usage->elapsed - usage->outside_max : NAN;
+  return least < 0 ? 0 : least;
+}
+
+/* The median where the profile names enough ranks, and else the mean without the extremes. */
+static double typical_time(const struct sct_operation *operation) {
+  int count = operation->time.count, named = operation->named;
+  if (count <= 2 * named) return operation->least[(count - 1) / 2].time;
+  double rest = operation->time.sum;
+  for (int i = 0; i < named; i++) rest -= operation->most[i].time + operation->least[i].time;
+  return rest / (count - 2 * named);
+}
+
+static void compare_ranks(const struct sct_profile *profile, struct sct_suspect *suspect,
+                          int program) {
+  const struct sct_operation *operation = suspect->operation;
+  suspect->synchronises = synchronises(suspect);
+  if (suspect->synchronises) {
+    /* With one late rank the median rank waits too. */
+    suspect->reference = fmin(operation->time.min, least_communication(profile, suspect, program));
+    suspect->imbalance = operation->time.sum - operation->time.count * suspect->reference;
+    return;
+  }
+  suspect->reference = typical_time(operation);
+  for (int i = 0; i < operation->named; i++)
+    suspect->imbalance += fmax(0, operation->most[i].time - suspect->reference);
+}
+
+static bool is_latency_bound(const struct sct_suspect *suspect) {
+  const struct sct_demand *demand = &suspect->demand;
+  double time = suspect->operation->time.sum;
+  if (demand->small < MANY_PER_RANK * suspect->operation->time.count) return false;
+  if (suspect->covered ? demand->joined > demand->time / 2 : demand->small < demand->messages / 2)
+    return false;
+  double latency = suspect->covered ? demand->time : demand->small * USUAL_LATENCY;
+  if (time <= SLOW_FACTOR * latency) return true;
+  return suspect->imbalance < time / 2 && time <= demand->small * LONGEST_SMALL_MESSAGE;
+}
+
+/* Sets the cause and the excess, and tells whether that is more than noise. */
+static bool judge(struct sct_suspect *suspect, const struct limits *limits) {
+  double time = suspect->operation->time.sum, expected = suspect->demand.time;
+  bool small = is_latency_bound(suspect);
+  suspect->cause = small ? SCT_CAUSE_SMALL_MESSAGES : SCT_CAUSE_WAITING;
+  suspect->excess = !suspect->covered ? suspect->imbalance
+                    : small           ? time - suspect->demand.joined
+                                      : time - expected;
+  if (!(suspect->excess >= limits->least_excess)) return false;
+  if (small || suspect->imbalance >= limits->least_excess) return true;
+  /* All ranks are about as slow. A baseline is a best case, so that alone needs a wide margin. */
+  double turns = limits->crowded ? TIME_SLICE * (double)suspect->operation->calls : 0;
+  return time >= SLOW_FACTOR * expected + turns;
+}
+
+static int largest_first(const void *a, const void *b) {
+  const struct sct_suspect *one = a, *other = b;
+  int order = SCT_ORDER(other->excess, one->excess);
+  if (!order) order = SCT_ORDER(one->path, other->path);
+  return order ? order : strcmp(one->operation->name, other->operation->name);
+}
+
+/* Leaves the suspects that make a finding, in order. */
+static void convict(const struct sct_profile *profile, sct_suspects *suspects,
+                    const struct limits *limits) {
+  int program = sct_profile_program(profile);
+  size_t kept = 0;
+  double total = 0;
+  SCT_EACH (suspect, *suspects) {
+    compare_ranks(profile, suspect, program);
+    if (!judge(suspect, limits)) continue;
+    total += suspect->excess;
+    suspects->at[kept++] = *suspect;
+  }
+  suspects->count = total >= LEAST_TOTAL_SHARE * limits->rank_time ? kept : 0;
+  SCT_SORT(*suspects, largest_first);
+  if (suspects->count > SCT_MOST_FINDINGS) suspects->count = SCT_MOST_FINDINGS;
+}
+
+struct sct_findings sct_find(const struct sct_profile *profile,
+                             const struct sct_baseline *baseline) {
+  struct sct_findings findings = {.method = SCT_BY_RANKS};
+  if (baseline) sct_compare_machines(profile, baseline, &findings);
+  sct_suspects suspects = sct_gather_suspects(profile, baseline, &findings);
+  findings.judged = suspects.count > 0;
+  SCT_EACH (suspect, suspects)
+    if (suspect->covered) findings.method = SCT_BY_BASELINE;
+  findings.method_text =
+      findings.method == SCT_BY_BASELINE
+          ? "Each operation is compared with its cost in the baseline."
+          : "With no baseline to go by, each rank is compared with the other ranks.";
+
+  struct limits limits = limits_of(profile, baseline);
+  convict(profile, &suspects, &limits);
+  SCT_EACH (suspect, suspects) {
+    struct sct_finding finding = sct_explain(profile, suspect, suspect->excess / limits.rank_time);
+    *SCT_PUSH(findings.list) = finding;
+  }
+  free(suspects.at);
+  return findings;
+}
+
+void sct_findings_free(struct sct_findings *findings) {
+  SCT_EACH (warning, findings->warnings) free(*warning);
+  SCT_EACH (finding, findings->list) free(finding->text);
+  free(findings->warnings.at);
+  free(findings->list.at);
+  *findings = (struct sct_findings){0};
+}

@@ -1,0 +1,44 @@
+/* Which operations lost time, in which timers, and why. They follow from the merged profile
+ * alone. doc/baselines.md states the method and its thresholds. */
+#ifndef SCT_ANALYSIS_DIAGNOSIS_FINDINGS_H
+#define SCT_ANALYSIS_DIAGNOSIS_FINDINGS_H
+
+#include "analysis/diagnosis/baseline.h"
+#include "profile/profile.h"
+
+enum { SCT_MOST_FINDINGS = 100 };
+
+enum sct_method { SCT_BY_RANKS, SCT_BY_BASELINE };
+enum sct_cause { SCT_CAUSE_WAITING, SCT_CAUSE_SMALL_MESSAGES };
+
+/* Ascending. A profile names few ranks, so there may be `more` of the kind. */
+struct sct_rank_list {
+  int count, at[2 * SCT_NAMED_RANKS];
+  bool more;
+};
+
+struct sct_finding {
+  int path;
+  const struct sct_operation *operation; /* the profile's own */
+  enum sct_method method;                /* by ranks where the baseline lacks the operation */
+  enum sct_cause cause;
+  double excess; /* seconds, summed over ranks */
+  double share;  /* of the time of all ranks in the run */
+  struct sct_rank_list waiting, awaited;
+  char *text; /* a sentence or two that name the timer, the operation and the ranks */
+};
+
+struct sct_findings {
+  bool judged; /* false if no operations were recorded; there is then nothing to show */
+  enum sct_method method;
+  const char *method_text; /* a sentence */
+  SCT_ARRAY(char *) warnings;
+  SCT_ARRAY(struct sct_finding) list; /* the largest excess first */
+};
+
+/* `baseline` may be NULL. The result is valid as long as the profile is unchanged. */
+struct sct_findings sct_find(const struct sct_profile *profile,
+                             const struct sct_baseline *baseline);
+void sct_findings_free(struct sct_findings *findings);
+
+#endif

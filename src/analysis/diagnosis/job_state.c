@@ -1,0 +1,130 @@
+#include "analysis/diagnosis/job_state.h"
+
+#include <math.h>
+#include <string.h>
+
+static int number_of(struct sct_job_state *state, const char *text) {
+  return text ? sct_names_add(&state->names, text) : -1;
+}
+
+static const char *text_of(const struct sct_job_state *state, int number) {
+  return number < 0 ? NULL : state->names.texts.at[number];
+}
+
+static void add_to_group(struct sct_job_state *state, const struct sct_snapshot *snapshot) {
+  struct sct_position position = sct_position_of(&snapshot->profile, &snapshot->process);
+  int inside = number_of(state, position.inside), within = number_of(state, position.within);
+  free(position.inside);
+  free(position.within);
+  bool in_mpi = snapshot->in_mpi > 0;
+  double seconds = inside < 0 ? snapshot->in_mpi : position.for_seconds;
+  uint64_t key = sct_map_pair(inside, within), kind = sct_map_pair(snapshot->occasion, in_mpi);
+  int index = sct_map_get(&state->group_index, key, kind);
+  if (index < 0) {
+    index = (int)state->groups.count;
+    *SCT_PUSH(state->groups) = (struct sct_rank_group){.occasion = snapshot->occasion,
+                                                       .in_mpi = in_mpi,
+                                                       .inside = text_of(state, inside),
+                                                       .within = text_of(state, within),
+                                                       .shortest = INFINITY};
+    sct_map_put(&state->group_index, key, kind, index);
+  }
+  struct sct_rank_group *group = &state->groups.at[index];
+  group->shortest = fmin(group->shortest, seconds);
+  group->longest = fmax(group->longest, seconds);
+  *SCT_PUSH(group->ranks) = snapshot->process.rank;
+}
+
+static void add_to_hot_spots(struct sct_job_state *state, const struct sct_snapshot *snapshot) {
+  if (snapshot->window <= 0) return;
+  SCT_EACH (gain, snapshot->gains) {
+    /* Timers are read an instant apart, which leaves traces of time in those that did nothing. */
+    double share = fmin(1, gain->self / snapshot->window);
+    if (share < 1e-3 && !gain->calls) continue;
+    int name = number_of(state, gain->name);
+    int index = sct_map_get(&state->hot_spot_index, (uint64_t)name, 0);
+    if (index < 0) {
+      index = (int)state->hot_spots.count;
+      SCT_PUSH(state->hot_spots)->name = text_of(state, name);
+      sct_map_put(&state->hot_spot_index, (uint64_t)name, 0, index);
+    }
+    struct sct_spread own = sct_spread_of(share, snapshot->process.rank);
+    sct_spread_add(&state->hot_spots.at[index].share, &own);
+    state->hot_spots.at[index].calls_per_second += (double)gain->calls / snapshot->window;
+  }
+}
+
+void sct_job_state_add(struct sct_job_state *state, const struct sct_snapshot *snapshot) {
+  const struct sct_run *run = &snapshot->profile.run;
+  if (!state->heard.count) {
+    state->size = run->ranks;
+    state->program = text_of(state, number_of(state, run->program));
+    state->began = state->oldest = INFINITY;
+  }
+  SCT_EACH (path, snapshot->profile.paths) state->nested |= path->parent >= 0;
+  state->began = fmin(state->began, snapshot->began);
+  state->oldest = fmin(state->oldest, snapshot->taken);
+  state->newest = fmax(state->newest, snapshot->taken);
+  state->interval = fmax(state->interval, snapshot->interval);
+  state->window_sum += snapshot->window;
+  *SCT_PUSH(state->heard) =
+      (struct sct_heard){snapshot->process.rank, snapshot->taken, snapshot->interval,
+                         snapshot->occasion == SCT_ON_END};
+  add_to_group(state, snapshot);
+  add_to_hot_spots(state, snapshot);
+}
+
+static int largest_first(const void *left, const void *right) {
+  const struct sct_rank_group *a = left, *b = right;
+  int order = SCT_ORDER(b->ranks.count, a->ranks.count);
+  return order ? order : SCT_ORDER(a->ranks.at[0], b->ranks.at[0]);
+}
+
+static int hottest_first(const void *left, const void *right) {
+  const struct sct_hot_spot *a = left, *b = right;
+  int order = SCT_ORDER(b->share.sum, a->share.sum);
+  return order ? order : strcmp(a->name, b->name);
+}
+
+void sct_job_state_sort(struct sct_job_state *state) {
+  SCT_SORT(state->groups, largest_first);
+  SCT_SORT(state->hot_spots, hottest_first);
+}
+
+void sct_job_state_free(struct sct_job_state *state) {
+  SCT_EACH (group, state->groups) free(group->ranks.at);
+  free(state->groups.at);
+  free(state->hot_spots.at);
+  free(state->heard.at);
+  sct_names_free(&state->names);
+  sct_map_free(&state->group_index);
+  sct_map_free(&state->hot_spot_index);
+  *state = (struct sct_job_state){0};
+}
+
+bool sct_is_overdue(double taken, double interval, double now) {
+  return now - taken > 2 * interval + 0.5;
+}
+
+sct_ranks sct_missing_ranks(const struct sct_job_state *state) {
+  sct_ranks missing = {0};
+  size_t next = 0;
+  for (int rank = 0; rank < state->size; rank++) {
+    if (next < state->heard.count && state->heard.at[next].rank == rank)
+      next++;
+    else
+      *SCT_PUSH(missing) = rank;
+  }
+  return missing;
+}
+
+sct_ranks sct_stale_ranks(const struct sct_job_state *state, double *oldest) {
+  sct_ranks stale = {0};
+  *oldest = state->newest;
+  SCT_EACH (heard, state->heard) {
+    if (heard->ended || !sct_is_overdue(heard->taken, heard->interval, state->newest)) continue;
+    *SCT_PUSH(stale) = heard->rank;
+    *oldest = fmin(*oldest, heard->taken);
+  }
+  return stale;
+}

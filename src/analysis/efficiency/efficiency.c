@@ -1,0 +1,126 @@
+#include "analysis/efficiency/efficiency.h"
+
+#include <math.h>
+
+const struct sct_factor_name sct_factor_names[SCT_FACTORS] = {
+    [SCT_PARALLEL] = {NULL, "parallel", "parallel", "Parallel efficiency"},
+    [SCT_LOAD_BALANCE] = {NULL, "load_balance", "load_balance", "Load balance"},
+    [SCT_COMMUNICATION] = {NULL, "communication", "communication", "Communication"},
+    [SCT_MPI_PARALLEL] = {"mpi", "parallel", "mpi_parallel", "MPI parallel efficiency"},
+    [SCT_MPI_LOAD_BALANCE] = {"mpi", "load_balance", "mpi_load_balance", "MPI load balance"},
+    [SCT_MPI_COMMUNICATION] = {"mpi", "communication", "mpi_communication", "MPI communication"},
+    [SCT_SERIALISATION] = {NULL, "serialisation", "serialisation", "Serialisation"},
+    [SCT_TRANSFER] = {NULL, "transfer", "transfer", "Transfer"},
+    [SCT_OPENMP_PARALLEL] = {"openmp", "parallel", "openmp_parallel", "OpenMP parallel efficiency"},
+    [SCT_OPENMP_SERIAL] = {"openmp", "serial", "openmp_serial", "OpenMP serial code"},
+    [SCT_OPENMP_LOAD_BALANCE] = {"openmp", "load_balance", "openmp_load_balance",
+                                 "OpenMP load balance"},
+    [SCT_OPENMP_OVERHEAD] = {"openmp", "overhead", "openmp_overhead", "OpenMP overhead"},
+};
+
+/* Unlike fmin and fmax, it leaves an unknown value unknown. */
+static double between(double least, double value, double most) {
+  return value > most ? most : value < least ? least : value;
+}
+
+/* A factor is one step down from the time that the CPUs had to the time that they used. */
+static void step(struct sct_efficiency *efficiency, enum sct_factor factor, double from,
+                 double to) {
+  efficiency->of[factor] = from > 0 ? to / from : NAN;
+  efficiency->lost[factor] = from - to;
+}
+
+struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path) {
+  const struct sct_path *timer = &profile->paths.at[path];
+  const struct sct_usage *usage = &timer->usage;
+  double cpus = usage->cpus > 0 ? (double)usage->cpus : NAN;
+  double elapsed = usage->cpus > 0 && usage->elapsed > 0 ? usage->elapsed : NAN;
+  double useful_max = between(0, usage->useful_max, elapsed);
+  double useful = between(0, usage->useful_sum / cpus, fmin(useful_max, elapsed));
+
+  /* With one thread to a rank, time outside MPI is useful time. */
+  bool plain = isnan(usage->outside_sum) && usage->cpus == timer->time.count;
+  double outside_max = plain ? useful_max : between(useful, usage->outside_max, elapsed);
+  double outside = plain ? useful : between(useful, usage->outside_sum / cpus, outside_max);
+  double ideal = between(outside_max, usage->ideal, elapsed);
+  double in_regions = between(useful, outside - usage->idle / cpus, outside);
+  double not_waiting = between(useful, useful + usage->overhead / cpus, in_regions);
+
+  struct sct_efficiency efficiency;
+  step(&efficiency, SCT_PARALLEL, elapsed, useful);
+  step(&efficiency, SCT_COMMUNICATION, elapsed, useful_max);
+  step(&efficiency, SCT_LOAD_BALANCE, useful_max, useful);
+  step(&efficiency, SCT_MPI_PARALLEL, elapsed, outside);
+  step(&efficiency, SCT_MPI_COMMUNICATION, elapsed, outside_max);
+  step(&efficiency, SCT_TRANSFER, elapsed, ideal);
+  step(&efficiency, SCT_SERIALISATION, ideal, outside_max);
+  step(&efficiency, SCT_MPI_LOAD_BALANCE, outside_max, outside);
+  step(&efficiency, SCT_OPENMP_PARALLEL, outside, useful);
+  step(&efficiency, SCT_OPENMP_SERIAL, outside, in_regions);
+  step(&efficiency, SCT_OPENMP_LOAD_BALANCE, in_regions, not_waiting);
+  step(&efficiency, SCT_OPENMP_OVERHEAD, not_waiting, useful);
+  if (isnan(elapsed))
+    for (int factor = 0; factor < SCT_FACTORS; factor++) step(&efficiency, factor, NAN, NAN);
+  return efficiency;
+}
+
+size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes) {
+  static const struct sct_factor_node plain[] = {{SCT_PARALLEL, 0},
+                                                 {SCT_LOAD_BALANCE, 1},
+                                                 {SCT_COMMUNICATION, 1},
+                                                 {SCT_SERIALISATION, 2},
+                                                 {SCT_TRANSFER, 2}};
+  static const struct sct_factor_node openmp[] = {{SCT_PARALLEL, 0},
+                                                  {SCT_OPENMP_SERIAL, 1},
+                                                  {SCT_OPENMP_LOAD_BALANCE, 1},
+                                                  {SCT_OPENMP_OVERHEAD, 1}};
+  static const struct sct_factor_node hybrid[] = {
+      {SCT_PARALLEL, 0},          {SCT_MPI_PARALLEL, 1},  {SCT_MPI_LOAD_BALANCE, 2},
+      {SCT_MPI_COMMUNICATION, 2}, {SCT_SERIALISATION, 3}, {SCT_TRANSFER, 3},
+      {SCT_OPENMP_PARALLEL, 1},   {SCT_OPENMP_SERIAL, 2}, {SCT_OPENMP_LOAD_BALANCE, 2},
+      {SCT_OPENMP_OVERHEAD, 2}};
+  bool mpi = profile->run.mpi || profile->run.ranks > 1, threads = false;
+  SCT_EACH (path, profile->paths)
+    threads |= path->usage.cpus > path->time.count && !isnan(path->usage.outside_sum);
+  if (threads) {
+    *nodes = mpi ? hybrid : openmp;
+    return mpi ? SCT_LENGTH(hybrid) : SCT_LENGTH(openmp);
+  }
+  *nodes = plain;
+  /* Without MPI there is no network to split communication by. */
+  return SCT_LENGTH(plain) - (mpi ? 0 : 2);
+}
+
+size_t sct_leaf_factors(const struct sct_profile *profile, const struct sct_efficiency *efficiency,
+                        enum sct_factor *leaves) {
+  const struct sct_factor_node *nodes;
+  size_t count = sct_factor_tree(profile, &nodes), found = 0;
+  for (size_t i = 1; i < count; i++) {
+    bool split = i + 1 < count && nodes[i + 1].depth > nodes[i].depth &&
+                 !isnan(efficiency->lost[nodes[i + 1].factor]);
+    if (!split && !isnan(efficiency->lost[nodes[i].factor])) leaves[found++] = nodes[i].factor;
+  }
+  return found;
+}
+
+const char *sct_how_to_measure(const struct sct_profile *profile, enum sct_factor factor) {
+  if (profile->run.unobserved) return profile->run.unobserved;
+  if (factor == SCT_SERIALISATION || factor == SCT_TRANSFER)
+    return profile->run.no_ideal ? profile->run.no_ideal
+                                 : "set SCT_IDEAL_NETWORK=1 or use sct run --ideal";
+  return "start the program with sct run, or link it with -lsct-intercept";
+}
+
+int sct_main_path(const struct sct_profile *profile) {
+  int program = sct_profile_program(profile);
+  if (program >= 0) return program;
+  const struct sct_path *longest = NULL;
+  SCT_EACH (path, profile->paths)
+    if (path->time.count && !path->unstopped && (!longest || path->time.max > longest->time.max))
+      longest = path;
+  return longest ? (int)(longest - profile->paths.at) : -1;
+}
+
+double sct_balanced_time(const struct sct_path *path) {
+  return (path->even_time > 0 ? path->even_time : path->time.sum) / path->time.count;
+}

@@ -1,0 +1,60 @@
+/* The POP efficiencies of one timer. doc/efficiency.md has the formulas. */
+#ifndef SCT_ANALYSIS_EFFICIENCY_EFFICIENCY_H
+#define SCT_ANALYSIS_EFFICIENCY_EFFICIENCY_H
+
+#include "profile/profile.h"
+
+enum sct_factor {
+  SCT_PARALLEL,
+  SCT_LOAD_BALANCE,
+  SCT_COMMUNICATION,
+  SCT_MPI_PARALLEL,
+  SCT_MPI_LOAD_BALANCE,
+  SCT_MPI_COMMUNICATION,
+  SCT_SERIALISATION,
+  SCT_TRANSFER,
+  SCT_OPENMP_PARALLEL,
+  SCT_OPENMP_SERIAL,
+  SCT_OPENMP_LOAD_BALANCE,
+  SCT_OPENMP_OVERHEAD,
+  SCT_FACTORS
+};
+
+struct sct_factor_name {
+  const char *group, *key; /* its place in JSON: the group is NULL, "mpi" or "openmp" */
+  const char *column;      /* in CSV and HDF5: "mpi_load_balance" */
+  const char *label;       /* for people: "MPI load balance" */
+};
+extern const struct sct_factor_name sct_factor_names[SCT_FACTORS];
+
+/* NAN where not measured. */
+struct sct_efficiency {
+  double of[SCT_FACTORS]; /* fractions */
+  double
+      lost[SCT_FACTORS]; /* seconds of the average CPU; a factor's is the sum of its children's */
+};
+
+struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path);
+
+/* The tree to show for a run, in preorder: each factor is the product of its children. */
+struct sct_factor_node {
+  enum sct_factor factor;
+  int depth;
+};
+size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes);
+
+/* Fills `leaves` with the factors of that tree that are known and not split further, and returns
+ * how many. Their product is the parallel efficiency. */
+size_t sct_leaf_factors(const struct sct_profile *profile, const struct sct_efficiency *efficiency,
+                        enum sct_factor *leaves);
+
+/* How to get a factor that is NAN, such as "set SCT_IDEAL_NETWORK=1 or use sct run --ideal". */
+const char *sct_how_to_measure(const struct sct_profile *profile, enum sct_factor factor);
+
+/* The path whose efficiencies stand for the run: "(program)", or else the longest; -1 if none. */
+int sct_main_path(const struct sct_profile *profile);
+
+/* The path's time, had its ranks and threads shared the work evenly. */
+double sct_balanced_time(const struct sct_path *path);
+
+#endif

@@ -1,0 +1,51 @@
+/* sct_start and sct_stop. Measure any change to this file with `make bench`.
+ *
+ * A pair is two reads of the time-stamp counter, and a few loads and stores in one cache line.
+ * Whatever is rare fails one of the comparisons here and is dealt with in slow_path.c. */
+#include "sct.h"
+
+#include "core/slow_path.h"
+#include "sources/ticks.h"
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+
+__attribute__((aligned(64))) void sct_start(int timer) {
+  /* Unsigned, so that this also catches a negative handle; a new thread's capacity is 0. */
+  if (LIKELY((unsigned)timer < SCT_LOAD(sct_hot.capacity))) {
+    struct sct_slot *slot = sct_hot.cache[(unsigned)timer];
+    int place = sct_hot.place();
+    uint64_t sequence = SCT_LOAD(slot->sequence);
+    uint32_t bits = SCT_LOAD(slot->generation) - SCT_LOAD(sct_registry.generation);
+    if (LIKELY(slot->place == place && !(sequence & 1))) {
+      if (LIKELY(bits == 0)) {
+        sct_slot_begin(slot, sequence, sct_counter());
+        return;
+      }
+      if (LIKELY(bits == SCT_NESTED && sct_slot_fits_stack(sct_hot.thread, slot))) {
+        SCT_RELEASE(sct_hot.thread->stacks[slot->stack].top, slot);
+        sct_slot_begin(slot, sequence, sct_counter());
+        return;
+      }
+    }
+  }
+  sct_start_slowly(timer);
+}
+
+__attribute__((aligned(64))) void sct_stop(int timer) {
+  if (LIKELY((unsigned)timer < SCT_LOAD(sct_hot.capacity))) {
+    struct sct_slot *slot = sct_hot.cache[(unsigned)timer];
+    uint64_t sequence = SCT_LOAD(slot->sequence);
+    uint32_t bits = SCT_LOAD(slot->generation) - SCT_LOAD(sct_registry.generation);
+    if (LIKELY(bits == 0 && (sequence & 1))) {
+      sct_slot_end(slot, sequence, sct_counter());
+      return;
+    }
+    struct sct_stack *stack = &sct_hot.thread->stacks[slot->stack];
+    if (LIKELY(bits == SCT_NESTED && SCT_LOAD(stack->top) == slot)) {
+      SCT_RELEASE(stack->top, slot->outer);
+      sct_slot_end(slot, sequence, sct_counter());
+      return;
+    }
+  }
+  sct_stop_slowly(timer);
+}

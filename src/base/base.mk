@@ -1,0 +1,20 @@
+src_libmodel_la_SOURCES += \
+  src/base/background.c src/base/background.h \
+  src/base/csv.c src/base/csv.h \
+  src/base/diagnostics.c src/base/diagnostics.h \
+  src/base/file.c src/base/file.h \
+  src/base/guard.c src/base/guard.h \
+  src/base/installed.c src/base/installed.h \
+  src/base/interrupted.h \
+  src/base/json.c src/base/json.h \
+  src/base/json_scanner.c src/base/json_scanner.h \
+  src/base/lock.c src/base/lock.h \
+  src/base/machine.c src/base/machine.h \
+  src/base/map.c src/base/map.h \
+  src/base/memory.c src/base/memory.h \
+  src/base/names.c src/base/names.h \
+  src/base/signal_stack.c src/base/signal_stack.h \
+  src/base/stable.c src/base/stable.h \
+  src/base/text.c src/base/text.h
+
+src_libhdf5client_la_SOURCES += src/base/hidden_child.c src/base/hidden_child.h

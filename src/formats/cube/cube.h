@@ -1,0 +1,65 @@
+/* The parts of the Cube writer.
+ *
+ * Cube stores a row of all threads for each call-tree node, but ranks arrive one at a time. So each
+ * rank's values go to a temporary file as one block, and are read back a band of rows at a time. */
+#ifndef SCT_FORMATS_CUBE_CUBE_H
+#define SCT_FORMATS_CUBE_CUBE_H
+
+#include "profile/view.h"
+
+#include <stdio.h>
+
+struct sct_cube_region {
+  const char *name, *paradigm, *role;
+};
+
+/* Node 0 is the root. Links are -1 where there is none. */
+struct sct_cube_node {
+  int region;
+  int parent, first_child, last_child, next_sibling;
+  int id; /* its place in depth-first preorder */
+};
+
+/* The metrics after these are the profile's counters. */
+enum { SCT_CUBE_TIME, SCT_CUBE_VISITS, SCT_CUBE_BYTES, SCT_CUBE_COUNTERS };
+
+struct sct_cube_metric {
+  const char *name, *unit, *description;
+  bool whole;           /* stored as an unsigned integer */
+  SCT_ARRAY(int) nodes; /* that have a row, in preorder; with none the metric is left out */
+  size_t first_row;     /* among the rows of all metrics */
+};
+
+struct sct_cube_rank {
+  int rank, threads;
+  const char *host;
+  int host_order; /* the first rank on its host */
+  off_t block;    /* where its rows, of `threads` doubles each, start in the temporary file */
+};
+
+struct sct_cube {
+  const struct sct_profile *profile;
+  SCT_ARRAY(struct sct_cube_region) regions;
+  SCT_ARRAY(struct sct_cube_node) nodes;
+  SCT_ARRAY(struct sct_cube_metric) metrics;
+  SCT_ARRAY(struct sct_cube_rank) ranks; /* host by host, which is the order of Cube's columns */
+  int *node_of_path;
+  struct sct_map region_index, node_index, row_index;
+  size_t rows, locations;
+  bool summed; /* the profile has no detail, so one location stands for all ranks */
+};
+
+/* Fills in the regions, nodes, metrics and rows from cube->profile. */
+void sct_cube_lay_out(struct sct_cube *cube);
+/* -1 if the profile has no such operation, or the metric no such row. */
+int sct_cube_operation_node(const struct sct_cube *cube, int path, const char *name);
+int sct_cube_row(const struct sct_cube *cube, int metric, int node);
+
+/* Writes a block per rank and fills in the ranks. False, with errno set, if memory ran out. */
+bool sct_cube_spool(struct sct_cube *cube, const struct sct_view *view, FILE *spool);
+
+void sct_cube_print_anchor(const struct sct_cube *cube, FILE *out);
+
+void sct_cube_free(struct sct_cube *cube);
+
+#endif

@@ -1,0 +1,157 @@
+/* Cube's call tree and metrics for a profile. */
+#include "formats/cube/cube.h"
+
+#include <string.h>
+
+enum region_kind { TIMER, OPERATION, GROUPING };
+
+static struct sct_cube_region region_of(enum region_kind kind, const char *name, const char *role) {
+  if (kind == TIMER) return (struct sct_cube_region){name, "user", "function"};
+  if (kind == GROUPING) return (struct sct_cube_region){name, "measurement", "artificial"};
+  /* Cube has no role for waits and tests. */
+  if (role && strcmp(role, "wait") == 0) role = "point2point";
+  const char *paradigm = strncmp(name, "MPI_", 4) == 0 ? "mpi" : "shmem";
+  return (struct sct_cube_region){name, paradigm, role ? role : "function"};
+}
+
+static int find_node(const struct sct_cube *cube, int parent, enum region_kind kind,
+                     const char *name) {
+  return sct_map_get(&cube->node_index, (uintptr_t)name, sct_map_pair(parent, (int)kind));
+}
+
+/* Finds or adds a node. Contexts of one name on different groups of ranks thus share theirs. */
+static int node_for(struct sct_cube *cube, int parent, enum region_kind kind, const char *name,
+                    const char *role) {
+  int node = find_node(cube, parent, kind, name);
+  if (node >= 0) return node;
+  int region = sct_map_get(&cube->region_index, (uintptr_t)name, kind);
+  if (region < 0) {
+    region = (int)cube->regions.count;
+    *SCT_PUSH(cube->regions) = region_of(kind, name, role);
+    sct_map_put(&cube->region_index, (uintptr_t)name, kind, region);
+  }
+  node = (int)cube->nodes.count;
+  *SCT_PUSH(cube->nodes) = (struct sct_cube_node){region, parent, -1, -1, -1, 0};
+  sct_map_put(&cube->node_index, (uintptr_t)name, sct_map_pair(parent, (int)kind), node);
+  if (parent < 0) return node;
+  struct sct_cube_node *above = &cube->nodes.at[parent];
+  if (above->last_child < 0)
+    above->first_child = node;
+  else
+    cube->nodes.at[above->last_child].next_sibling = node;
+  above->last_child = node;
+  return node;
+}
+
+static int parent_node(struct sct_cube *cube, const struct sct_path *path) {
+  if (path->parent >= 0) return cube->node_of_path[path->parent];
+  if (path->context == 0) return 0;
+  return node_for(cube, 0, GROUPING, cube->profile->contexts.at[path->context].name, NULL);
+}
+
+static void add_nodes(struct sct_cube *cube) {
+  const struct sct_profile *profile = cube->profile;
+  int program = sct_profile_program(profile);
+  node_for(cube, -1, GROUPING, SCT_PROGRAM_TIMER, NULL);
+  cube->node_of_path = sct_alloc(profile->paths.count, sizeof(int));
+  int *order = sct_path_order(profile, SCT_BY_CREATION);
+  for (size_t i = 0; i < profile->paths.count; i++) {
+    const struct sct_path *path = &profile->paths.at[order[i]];
+    int node =
+        order[i] == program ? 0 : node_for(cube, parent_node(cube, path), TIMER, path->name, NULL);
+    cube->node_of_path[order[i]] = node;
+    SCT_EACH (operation, path->operations)
+      node_for(cube, node, OPERATION, operation->name, operation->role);
+  }
+  free(order);
+}
+
+static void number_nodes(struct sct_cube *cube) {
+  struct sct_cube_node *nodes = cube->nodes.at;
+  for (int id = 0, node = 0; node >= 0; id++) {
+    nodes[node].id = id;
+    if (nodes[node].first_child >= 0) {
+      node = nodes[node].first_child;
+      continue;
+    }
+    while (node >= 0 && nodes[node].next_sibling < 0) node = nodes[node].parent;
+    if (node >= 0) node = nodes[node].next_sibling;
+  }
+}
+
+static void add_metric(struct sct_cube *cube, const char *name, const char *unit, bool whole,
+                       const char *description) {
+  *SCT_PUSH(cube->metrics) = (struct sct_cube_metric){
+      .name = name, .unit = unit, .whole = whole, .description = description};
+}
+
+/* A node's row needs those of its ancestors, which pass its values on. */
+static void add_row(struct sct_cube *cube, int metric, int node) {
+  for (; node >= 0 && sct_cube_row(cube, metric, node) < 0; node = cube->nodes.at[node].parent) {
+    *SCT_PUSH(cube->metrics.at[metric].nodes) = node;
+    sct_map_put(&cube->row_index, (uint64_t)metric, (uint64_t)node, 0);
+  }
+}
+
+static void add_metrics(struct sct_cube *cube) {
+  const struct sct_profile *profile = cube->profile;
+  add_metric(cube, "time", "sec", false, "Time on each thread");
+  add_metric(cube, "visits", "occ", true, "Number of calls");
+  add_metric(cube, "bytes", "bytes", true, "Size of the messages");
+  SCT_EACH (counter, profile->counters)
+    add_metric(cube, counter->name, "occ", counter->event,
+               counter->event ? "PAPI event" : "Counted by the program");
+  for (int node = 0; node < (int)cube->nodes.count; node++) {
+    add_row(cube, SCT_CUBE_TIME, node);
+    add_row(cube, SCT_CUBE_VISITS, node);
+  }
+  for (int path = 0; path < (int)profile->paths.count; path++) {
+    SCT_EACH (operation, profile->paths.at[path].operations)
+      add_row(cube, SCT_CUBE_BYTES, sct_cube_operation_node(cube, path, operation->name));
+    SCT_EACH (tally, profile->paths.at[path].tallies)
+      add_row(cube, SCT_CUBE_COUNTERS + tally->counter, cube->node_of_path[path]);
+  }
+}
+
+static int order_nodes(const void *left, const void *right, void *data) {
+  const struct sct_cube_node *nodes = data;
+  return SCT_ORDER(nodes[*(const int *)left].id, nodes[*(const int *)right].id);
+}
+
+static void number_rows(struct sct_cube *cube) {
+  SCT_EACH (metric, cube->metrics) {
+    metric->first_row = cube->rows;
+    if (!metric->nodes.count) continue;
+    qsort_r(metric->nodes.at, metric->nodes.count, sizeof(int), order_nodes, cube->nodes.at);
+    SCT_EACH (node, metric->nodes)
+      sct_map_put(&cube->row_index, (uint64_t)(metric - cube->metrics.at), (uint64_t)*node,
+                  (int)cube->rows++);
+  }
+}
+
+void sct_cube_lay_out(struct sct_cube *cube) {
+  add_nodes(cube);
+  number_nodes(cube);
+  add_metrics(cube);
+  number_rows(cube);
+}
+
+int sct_cube_operation_node(const struct sct_cube *cube, int path, const char *name) {
+  return find_node(cube, cube->node_of_path[path], OPERATION, name);
+}
+
+int sct_cube_row(const struct sct_cube *cube, int metric, int node) {
+  return sct_map_get(&cube->row_index, (uint64_t)metric, (uint64_t)node);
+}
+
+void sct_cube_free(struct sct_cube *cube) {
+  SCT_EACH (metric, cube->metrics) free(metric->nodes.at);
+  free(cube->metrics.at);
+  free(cube->regions.at);
+  free(cube->nodes.at);
+  free(cube->ranks.at);
+  free(cube->node_of_path);
+  sct_map_free(&cube->region_index);
+  sct_map_free(&cube->node_index);
+  sct_map_free(&cube->row_index);
+}

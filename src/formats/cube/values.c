@@ -1,0 +1,135 @@
+/* Each rank's exclusive values, as a block in the temporary file. */
+#include "formats/cube/cube.h"
+#include "formats/cube/thread_totals.h"
+
+#include <math.h>
+
+struct spooling {
+  struct sct_cube *cube;
+  FILE *spool;
+  struct sct_map hosts;
+  size_t threads;
+  SCT_ARRAY(double) block;
+};
+
+static void add(struct spooling *job, int metric, int node, size_t thread, double value) {
+  int row = sct_cube_row(job->cube, metric, node);
+  if (row >= 0 && isfinite(value)) job->block.at[(size_t)row * job->threads + thread] += value;
+}
+
+static void add_total(const struct sct_row *total, void *data) {
+  struct spooling *job = data;
+  int node = job->cube->node_of_path[total->path];
+  size_t thread = (size_t)total->thread;
+  add(job, SCT_CUBE_TIME, node, thread, total->time);
+  add(job, SCT_CUBE_VISITS, node, thread, (double)total->calls);
+  SCT_EACH (tally, total->tallies)
+    add(job, SCT_CUBE_COUNTERS + tally->counter, node, thread, tally->sum);
+}
+
+/* Operations are recorded per rank. They go to the first thread that ran their timer. */
+static void add_operation(struct spooling *job, int path, const char *name,
+                          const struct sct_bin *bin) {
+  const struct sct_cube *cube = job->cube;
+  size_t row = (size_t)sct_cube_row(cube, SCT_CUBE_VISITS, cube->node_of_path[path]), thread = 0;
+  while (thread < job->threads && job->block.at[row * job->threads + thread] == 0) thread++;
+  if (thread == job->threads) thread = 0;
+  int node = sct_cube_operation_node(cube, path, name);
+  add(job, SCT_CUBE_TIME, node, thread, bin->time);
+  add(job, SCT_CUBE_VISITS, node, thread, (double)bin->calls);
+  add(job, SCT_CUBE_BYTES, node, thread, bin->bytes);
+}
+
+/* Takes from each node what its children hold. A timer may hold less than they do: it was open on
+ * another thread, or they overlap. Its own part is then 0. Only users' counts can be negative. */
+static void make_exclusive(struct spooling *job, int index) {
+  const struct sct_cube *cube = job->cube;
+  const struct sct_cube_metric *metric = &cube->metrics.at[index];
+  bool any_sign = index >= SCT_CUBE_COUNTERS && !metric->whole;
+  size_t threads = job->threads;
+  double *below = sct_alloc(metric->nodes.count * threads, sizeof *below);
+  for (size_t row = metric->nodes.count; row-- > 0;) {
+    int parent = cube->nodes.at[metric->nodes.at[row]].parent;
+    size_t above = parent < 0 ? 0 : (size_t)sct_cube_row(cube, index, parent) - metric->first_row;
+    double *values = &job->block.at[(metric->first_row + row) * threads];
+    for (size_t thread = 0; thread < threads; thread++) {
+      double children = below[row * threads + thread], own = values[thread] - children;
+      values[thread] = own > 0 || (any_sign && values[thread] != 0) ? own : 0;
+      if (parent >= 0) below[above * threads + thread] += values[thread] + children;
+    }
+  }
+  free(below);
+}
+
+static void begin_block(struct spooling *job, int rank, int threads, const char *host) {
+  struct sct_cube *cube = job->cube;
+  if (sct_map_get(&job->hosts, (uintptr_t)host, 0) < 0)
+    sct_map_put(&job->hosts, (uintptr_t)host, 0, rank);
+  *SCT_PUSH(cube->ranks) =
+      (struct sct_cube_rank){.rank = rank,
+                             .threads = threads,
+                             .host = host,
+                             .host_order = sct_map_get(&job->hosts, (uintptr_t)host, 0),
+                             .block = (off_t)(cube->locations * cube->rows * sizeof(double))};
+  job->threads = (size_t)threads;
+  cube->locations += job->threads;
+  job->block.count = 0;
+  SCT_EXTEND(job->block, cube->rows * job->threads);
+}
+
+static void end_block(struct spooling *job) {
+  for (int metric = 0; metric < (int)job->cube->metrics.count; metric++)
+    if (metric != SCT_CUBE_VISITS && metric != SCT_CUBE_BYTES) make_exclusive(job, metric);
+  fwrite(job->block.at, sizeof(double), job->block.count, job->spool);
+}
+
+static int threads_of(const struct sct_process *process) {
+  int last = process->threads > 0 ? process->threads - 1 : 0;
+  SCT_EACH (row, process->rows) last = row->thread > last ? row->thread : last;
+  SCT_EACH (share, process->shares) last = share->thread > last ? share->thread : last;
+  return last + 1;
+}
+
+static void spool_process(const struct sct_process *process, void *data) {
+  struct spooling *job = data;
+  begin_block(job, process->rank, threads_of(process), process->host);
+  sct_each_thread_total(process, add_total, job);
+  SCT_EACH (row, process->operations) add_operation(job, row->path, row->name, &row->bin);
+  end_block(job);
+}
+
+static void spool_sums(struct spooling *job) {
+  const struct sct_profile *profile = job->cube->profile;
+  job->cube->summed = true;
+  begin_block(job, 0, 1, NULL);
+  for (int index = 0; index < (int)profile->paths.count; index++) {
+    const struct sct_path *path = &profile->paths.at[index];
+    double time = fmax(path->thread_time, path->time.sum);
+    add_total(
+        &(struct sct_row){
+            .path = index, .calls = path->calls, .time = time, .tallies = path->tallies},
+        job);
+    SCT_EACH (operation, path->operations) {
+      struct sct_bin all = {
+          .calls = operation->calls, .bytes = operation->bytes, .time = operation->time.sum};
+      add_operation(job, index, operation->name, &all);
+    }
+  }
+  end_block(job);
+}
+
+static int order_ranks(const void *left, const void *right) {
+  const struct sct_cube_rank *a = left, *b = right;
+  int order = SCT_ORDER(a->host_order, b->host_order);
+  return order ? order : SCT_ORDER(a->rank, b->rank);
+}
+
+bool sct_cube_spool(struct sct_cube *cube, const struct sct_view *view, FILE *spool) {
+  struct spooling job = {.cube = cube, .spool = spool};
+  bool good = sct_each_process(view, SCT_ALL_CONTEXTS, spool_process, &job);
+  if (good && !cube->ranks.count) spool_sums(&job);
+  SCT_SORT(cube->ranks, order_ranks);
+  free(job.block.at);
+  sct_map_free(&job.hosts);
+  return good;
+}

@@ -1,0 +1,97 @@
+#include "base/json.h"
+#include "base/text.h"
+#include "formats/diff/diff.h"
+#include "formats/json/write_parts.h"
+
+#include <math.h>
+
+static const char *const side_keys[SCT_SIDES] = {"old", "new"};
+
+/* File names, and the notes that quote them, may be in any encoding. */
+static void write_any_text(struct sct_json *json, const char *text) {
+  char *repaired = sct_text_repair(text);
+  sct_json_string(json, NULL, repaired ? repaired : text);
+  free(repaired);
+}
+
+static void write_means(struct sct_json *json, const struct sct_sample sides[SCT_SIDES]) {
+  for (int side = 0; side < SCT_SIDES; side++)
+    sct_json_number(json, side_keys[side], sides[side].count ? sides[side].mean : NAN);
+}
+
+static void write_times(struct sct_json *json, const struct sct_change *change) {
+  write_means(json, change->time);
+  sct_json_number(json, "seconds", change->seconds);
+  sct_json_number(json, "percent", 100 * change->fraction);
+  sct_json_number(json, "share", change->share);
+  sct_json_number(json, "noise", change->noise);
+  if (isnan(change->noise))
+    sct_json_string(json, "significant", NULL);
+  else
+    sct_json_boolean(json, "significant", !change->within_noise);
+}
+
+static void write_changes(struct sct_json *json, const char *key, const struct sct_diff *diff,
+                          const sct_changes *changes) {
+  sct_json_open(json, key, '[');
+  SCT_EACH (change, *changes) {
+    sct_json_open(json, NULL, '{');
+    sct_json_path(json, &diff->match.timers, change->timer);
+    write_times(json, change);
+    sct_json_boolean(json, "fails", sct_change_fails(change));
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void write_calls(struct sct_json *json, const struct sct_diff *diff) {
+  sct_json_open(json, "calls", '[');
+  SCT_EACH (change, diff->changes) {
+    if (!sct_calls_changed(change)) continue;
+    sct_json_open(json, NULL, '{');
+    sct_json_path(json, &diff->match.timers, change->timer);
+    write_means(json, change->calls);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void write_differences(struct sct_json *json, const char *key, const struct sct_diff *diff,
+                              bool of_run) {
+  sct_json_open(json, key, '{');
+  SCT_EACH (difference, diff->differences) {
+    if (difference->of_run != of_run) continue;
+    sct_json_open(json, difference->key, '{');
+    for (int side = 0; side < SCT_SIDES; side++)
+      sct_json_string(json, side_keys[side], difference->values[side]);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, '}');
+}
+
+void sct_write_diff_json(const struct sct_diff *diff, FILE *out) {
+  struct sct_json json = {.out = out, .lined_depth = 2};
+  sct_json_open(&json, NULL, '{');
+  sct_json_string(&json, "format", "sct-diff");
+  sct_json_integer(&json, "version", 1);
+  const struct sct_named_run *run = diff->runs;
+  for (int side = 0; side < SCT_SIDES; side++) {
+    sct_json_open(&json, side_keys[side], '[');
+    for (size_t i = 0; i < diff->counts[side]; i++) write_any_text(&json, run++->file);
+    sct_json_close(&json, ']');
+  }
+  sct_json_boolean(&json, "failed", diff->failures > 0);
+  sct_json_open(&json, "length", '{');
+  write_times(&json, &diff->length);
+  sct_json_close(&json, '}');
+  write_changes(&json, "changes", diff, &diff->changes);
+  write_changes(&json, "added", diff, &diff->added);
+  write_changes(&json, "removed", diff, &diff->removed);
+  write_calls(&json, diff);
+  write_differences(&json, "attributes", diff, false);
+  write_differences(&json, "run", diff, true);
+  sct_json_open(&json, "notes", '[');
+  SCT_EACH (note, diff->notes) write_any_text(&json, *note);
+  sct_json_close(&json, ']');
+  sct_json_close(&json, '}');
+}

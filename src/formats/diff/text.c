@@ -1,0 +1,163 @@
+#include "base/text.h"
+#include "formats/diff/diff.h"
+#include "formats/text/document.h"
+
+#include <math.h>
+
+enum { USUAL_ROWS = 30 };
+
+struct page {
+  struct sct_document document;
+  const struct sct_diff *diff;
+  size_t most_rows, left_out;
+};
+
+static struct sct_label signed_duration(double seconds) {
+  struct sct_label label;
+  snprintf(label.text, sizeof label.text, "%s%.30s", seconds > 0 ? "+" : "",
+           sct_duration(seconds).text);
+  return label;
+}
+
+static struct sct_label signed_percent(double fraction) {
+  struct sct_label label = {"-"};
+  if (isfinite(fraction)) snprintf(label.text, sizeof label.text, "%+.1f%%", 100 * fraction);
+  return label;
+}
+
+static void describe_side(struct page *page, const char *title, const struct sct_named_run *runs,
+                          size_t count) {
+  if (count == 1)
+    sct_document_cells(&page->document, title, runs->file, NULL);
+  else {
+    sct_document_cells(&page->document, title, NULL);
+    sct_document_cell(&page->document, "mean of %zu runs: %s %s %s", count, runs->file,
+                      count > 2 ? "to" : "and", runs[count - 1].file);
+  }
+}
+
+static void write_opening(struct page *page) {
+  const struct sct_diff *diff = page->diff;
+  const struct sct_change *run = &diff->length;
+  sct_document_paragraph(&page->document, "The run went from %s to %s (%s)%s.",
+                         sct_duration(run->time[SCT_OLD].mean).text,
+                         sct_duration(run->time[SCT_NEW].mean).text,
+                         signed_percent(run->fraction).text,
+                         isnan(run->noise)   ? ""
+                         : run->within_noise ? ", which is within the noise"
+                                             : ", which is a real change");
+  sct_document_begin_table(&page->document, "ll");
+  sct_document_cells(&page->document, "Side", "Profiles", NULL);
+  describe_side(page, "old", diff->runs, diff->counts[SCT_OLD]);
+  describe_side(page, "new", diff->runs + diff->counts[SCT_OLD], diff->counts[SCT_NEW]);
+  sct_document_end_table(&page->document);
+}
+
+/* Starts a row with the timer's name, unless the table, with `*rows` so far, is full. */
+static bool begin_row(struct page *page, const struct sct_change *change, size_t *rows) {
+  if (++*rows > page->most_rows && !change->too_slow) {
+    page->left_out++;
+    return false;
+  }
+  char *label = sct_match_label(&page->diff->match, change->timer);
+  sct_document_cells(&page->document, label, NULL);
+  free(label);
+  return true;
+}
+
+static const char *verdict(const struct sct_change *change) {
+  if (sct_change_fails(change)) return "slower: FAILS";
+  return change->within_noise ? "noise" : change->seconds > 0 ? "slower" : "faster";
+}
+
+static void write_changes(struct page *page) {
+  struct sct_document *document = &page->document;
+  bool repeated = page->diff->match.runs > 2;
+  size_t rows = 0;
+  sct_document_begin_table(document, repeated ? "lrrrrrl" : "lrrrrl");
+  sct_document_cells(document, "Timer", "Old", "New", "Change", "%", NULL);
+  if (repeated) sct_document_cells(document, "+/- (95%)", NULL);
+  sct_document_cells(document, "", NULL);
+  SCT_EACH (change, page->diff->changes) {
+    if (change->seconds == 0 || !begin_row(page, change, &rows)) continue;
+    sct_document_cells(document, sct_duration(change->time[SCT_OLD].mean).text,
+                       sct_duration(change->time[SCT_NEW].mean).text,
+                       signed_duration(change->seconds).text, signed_percent(change->fraction).text,
+                       NULL);
+    if (repeated) sct_document_cells(document, sct_duration(change->noise).text, NULL);
+    sct_document_cells(document, verdict(change), NULL);
+  }
+  sct_document_end_table(document);
+  if (!rows)
+    sct_document_paragraph(document, page->diff->changes.count ? "No timer's time has changed."
+                                                               : "No timer is on both sides.");
+}
+
+static void write_lone_timers(struct page *page, const char *title, const sct_changes *timers) {
+  size_t rows = 0;
+  sct_document_begin_table(&page->document, "lrr");
+  sct_document_cells(&page->document, title, "Time", "Of the run", NULL);
+  SCT_EACH (timer, *timers)
+    if (begin_row(page, timer, &rows))
+      sct_document_cells(&page->document, sct_duration(fabs(timer->seconds)).text,
+                         sct_percent(timer->share).text, NULL);
+  sct_document_end_table(&page->document);
+}
+
+static void write_calls(struct page *page) {
+  size_t rows = 0;
+  sct_document_begin_table(&page->document, "lrr");
+  sct_document_cells(&page->document, "Changed call counts", "Old", "New", NULL);
+  SCT_EACH (change, page->diff->changes) {
+    if (!sct_calls_changed(change) || !begin_row(page, change, &rows)) continue;
+    for (int side = 0; side < SCT_SIDES; side++) {
+      double calls = change->calls[side].mean;
+      sct_document_cell(&page->document, "%.*f", change->calls[side].squares > 0, calls);
+    }
+  }
+  sct_document_end_table(&page->document);
+}
+
+static void write_differences(struct page *page, const char *title, bool of_run) {
+  sct_document_begin_table(&page->document, "lll");
+  sct_document_cells(&page->document, title, "Old", "New", NULL);
+  SCT_EACH (difference, page->diff->differences) {
+    if (difference->of_run != of_run) continue;
+    sct_document_cells(&page->document, difference->key, NULL);
+    for (int side = 0; side < SCT_SIDES; side++)
+      sct_document_cells(&page->document,
+                         difference->values[side] ? difference->values[side] : "(not set)", NULL);
+  }
+  sct_document_end_table(&page->document);
+}
+
+static void write_gate(struct page *page) {
+  const struct sct_diff *diff = page->diff;
+  double allowed = 100 * diff->limits.fail_above, share = 100 * diff->limits.min_share;
+  size_t doubtful = 0;
+  SCT_EACH (change, diff->changes) doubtful += change->too_slow && change->within_noise;
+  if (diff->failures)
+    sct_document_paragraph(&page->document,
+                           "Failed: %zu timer%s above %g%% of the run slowed by more than %g%%.",
+                           diff->failures, diff->failures == 1 ? "" : "s", share, allowed);
+  else
+    sct_document_paragraph(
+        &page->document, "Passed: no timer above %g%% of the run slowed by more than %g%%%s.",
+        share, allowed, doubtful ? ", except within the noise; more runs would tell" : "");
+}
+
+void sct_write_diff_text(const struct sct_diff *diff, FILE *out, bool markdown, bool all) {
+  struct page page = {{.out = out, .markdown = markdown}, diff, all ? SIZE_MAX : USUAL_ROWS, 0};
+  write_opening(&page);
+  write_changes(&page);
+  write_lone_timers(&page, "Timers added", &diff->added);
+  write_lone_timers(&page, "Timers removed", &diff->removed);
+  write_calls(&page);
+  write_differences(&page, "Attributes that differ", false);
+  write_differences(&page, "The runs differ in", true);
+  if (page.left_out)
+    sct_document_paragraph(&page.document, "Smaller entries left out: %zu. --all shows them.",
+                           page.left_out);
+  SCT_EACH (note, diff->notes) sct_document_paragraph(&page.document, "Note: %s", *note);
+  if (!isnan(diff->limits.fail_above)) write_gate(&page);
+}

@@ -1,0 +1,127 @@
+src_libmodel_la_SOURCES += \
+  src/formats/baseline/read.c \
+  src/formats/classic/classic.h \
+  src/formats/classic/reductions.c \
+  src/formats/classic/report.c \
+  src/formats/classic/table.c \
+  src/formats/classic/trees.c \
+  src/formats/csv/write.c \
+  src/formats/cube/anchor.c \
+  src/formats/cube/archive.c \
+  src/formats/cube/cube.h \
+  src/formats/cube/layout.c \
+  src/formats/cube/thread_totals.c src/formats/cube/thread_totals.h \
+  src/formats/cube/values.c \
+  src/formats/html/heat.c src/formats/html/heat.h \
+  src/formats/html/page.c src/formats/html/page.h \
+  src/formats/html/report_page.c \
+  src/formats/json/write_parts.c src/formats/json/write_parts.h \
+  src/formats/json/write_profile.c \
+  src/formats/json/write_ranks.c \
+  src/formats/snapshot/file.c src/formats/snapshot/file.h \
+  src/formats/summary/counters.c \
+  src/formats/summary/factors.c \
+  src/formats/summary/findings.c src/formats/summary/findings.h \
+  src/formats/summary/outline.c src/formats/summary/outline.h \
+  src/formats/summary/summary.c src/formats/summary/summary.h \
+  src/formats/summary/timers.c \
+  src/formats/table.c src/formats/table.h \
+  src/formats/text/document.c src/formats/text/document.h
+
+# libsct writes profiles. Only the command reads them back, or compares them.
+src_libcli_la_SOURCES += \
+  src/formats/claims.c src/formats/claims.h \
+  src/formats/diff/diff.h \
+  src/formats/diff/json.c \
+  src/formats/diff/text.c \
+  src/formats/html/scaling_page.c \
+  src/formats/json/input.c src/formats/json/input.h \
+  src/formats/json/read_parts.c src/formats/json/read_parts.h \
+  src/formats/json/read_profile.c \
+  src/formats/json/read_ranks.c \
+  src/formats/json/read_timers.c \
+  src/formats/load.c src/formats/load.h \
+  src/formats/scaling/csv.c \
+  src/formats/scaling/scaling.h \
+  src/formats/scaling/text.c \
+  src/formats/snapshot/folder.c src/formats/snapshot/folder.h \
+  src/formats/snapshot/job.c src/formats/snapshot/job.h \
+  src/formats/snapshot/job_text.c src/formats/snapshot/job_text.h \
+  src/formats/snapshot/progress.c src/formats/snapshot/progress.h \
+  src/formats/snapshot/read.c
+
+nodist_src_libmodel_la_SOURCES = src/formats/html/report_template.c
+nodist_src_libcli_la_SOURCES = src/formats/html/scaling_template.c
+CLEANFILES += src/formats/html/report_template.c src/formats/html/scaling_template.c
+
+PAGE_FILES = src/formats/html/embed.sh \
+  src/formats/html/web/common.js src/formats/html/web/details.js \
+  src/formats/html/web/flame.js src/formats/html/web/heat.js src/formats/html/web/model.js \
+  src/formats/html/web/page.css src/formats/html/web/report.css \
+  src/formats/html/web/report.html src/formats/html/web/report.js \
+  src/formats/html/web/scaling.css src/formats/html/web/scaling.html \
+  src/formats/html/web/scaling.js src/formats/html/web/table.js
+EXTRA_DIST += $(PAGE_FILES) src/formats/html/web/types.js
+
+EMBED_PAGE = $(MKDIR_P) src/formats/html && $(SHELL) $(srcdir)/src/formats/html/embed.sh \
+  sct_$${page}_template $(srcdir)/src/formats/html/web/$$page.html >$@.part && mv $@.part $@
+
+src/formats/html/report_template.c: $(PAGE_FILES)
+	$(AM_V_GEN)page=report; $(EMBED_PAGE)
+src/formats/html/scaling_template.c: $(PAGE_FILES)
+	$(AM_V_GEN)page=scaling; $(EMBED_PAGE)
+
+# HDF5 must stay out of a program that did not link it. So the writer is a library of its own, and
+# the shared libsct has a stand-in that runs it in a helper process.
+noinst_LTLIBRARIES += src/libhdf5writer.la
+src_libhdf5writer_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS)
+src_libhdf5writer_la_LIBADD = $(HDF5_LIBS)
+
+# The model and the writer call each other, so our own programs link them as one archive.
+noinst_LTLIBRARIES += src/libmodel-hdf5.la
+src_libmodel_hdf5_la_SOURCES =
+src_libmodel_hdf5_la_LIBADD = src/libmodel.la src/libhdf5writer.la
+
+if WITH_HDF5
+src_libhdf5writer_la_SOURCES = \
+  src/formats/hdf5/driver.c \
+  src/formats/hdf5/layout.h \
+  src/formats/hdf5/output.c src/formats/hdf5/output.h \
+  src/formats/hdf5/write.c src/formats/hdf5/write.h \
+  src/formats/hdf5/write_ranks.c src/formats/hdf5/write_ranks.h
+src_libcli_la_SOURCES += \
+  src/formats/hdf5/input.c src/formats/hdf5/input.h \
+  src/formats/hdf5/read.c \
+  src/formats/hdf5/read_ranks.c src/formats/hdf5/read_ranks.h
+else
+src_libhdf5writer_la_SOURCES = src/formats/hdf5/write_none.c
+src_libcli_la_SOURCES += src/formats/hdf5/read_none.c
+endif
+
+src_libhdf5client_la_SOURCES += src/formats/hdf5/client.c src/formats/hdf5/protocol.h
+src_libhdf5client_la_CPPFLAGS = $(AM_CPPFLAGS) -DSCT_LIBDIR='"$(libdir)"' \
+  -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
+src_sct_hdf5_SOURCES = src/formats/hdf5/helper.c src/formats/hdf5/protocol.h
+src_sct_hdf5_LDADD = src/libmodel-hdf5.la
+hdf5helperdir = $(pkglibexecdir)
+
+if WITH_HDF5_HELPER
+noinst_LTLIBRARIES += src/libhdf5client.la
+hdf5helper_PROGRAMS = src/sct-hdf5
+src_libsct_la_LIBADD += src/libhdf5client.la
+else
+src_libsct_la_LIBADD += src/libhdf5writer.la
+endif
+
+# Libtool would put the stand-in into libsct.a too. So where both kinds are built, it makes only
+# the shared one, and the archive is made here. It comes second, as linking libsct.la removes it.
+src_libarchive_la_SOURCES =
+src_libarchive_la_LIBADD = $(src_libsct_la_LIBADD:hdf5client.la=hdf5writer.la)
+archivedir = $(libdir)
+if WITH_OWN_ARCHIVE
+noinst_LTLIBRARIES += src/libarchive.la
+src_libsct_la_LDFLAGS += -shared
+archive_DATA = src/.libs/libsct.a
+src/.libs/libsct.a: src/libarchive.la src/libsct.la
+	$(AM_V_GEN)cp src/.libs/libarchive.a $@
+endif

@@ -1,0 +1,232 @@
+/* The data of the report page. web/types.js describes them. */
+#include "analysis/diagnosis/findings.h"
+#include "analysis/diagnosis/verdict.h"
+#include "analysis/efficiency/derived.h"
+#include "analysis/efficiency/efficiency.h"
+#include "formats/html/heat.h"
+#include "formats/html/page.h"
+#include "formats/table.h"
+
+#include <math.h>
+
+struct page {
+  struct sct_json json;
+  const struct sct_profile *profile;
+  struct sct_heat heat;
+  int *order; /* the paths as the page lists them */
+  int *place; /* of each path in that list */
+};
+
+static void print_pair(struct sct_json *json, const char *label, const char *text) {
+  if (!text) return;
+  sct_json_open(json, NULL, '[');
+  sct_json_string(json, NULL, label);
+  sct_json_string(json, NULL, text);
+  sct_json_close(json, ']');
+}
+
+static void print_run(struct sct_json *json, const struct sct_profile *profile) {
+  const struct sct_run *run = &profile->run;
+  sct_json_string(json, "program", run->program);
+  sct_json_integer(json, "ranks", run->ranks);
+  sct_json_integer(json, "threads", run->threads);
+  sct_json_integer(json, "hostCount", (int64_t)profile->hosts.count);
+  sct_page_number(json, "length", sct_run_length(profile));
+  sct_json_boolean(json, "complete", run->complete);
+  sct_json_boolean(json, "nested", profile->choices.nested);
+  sct_json_open(json, "facts", '[');
+  print_pair(json, "Command", run->command ? run->command : run->program);
+  print_pair(json, "Job", run->job);
+  if (run->started > 0) print_pair(json, "Started", sct_local_time(run->started).text);
+  if (run->elapsed > 0) print_pair(json, "Elapsed", sct_duration(run->elapsed).text);
+  print_pair(json, "Processor", run->processor);
+  print_pair(json, "MPI library", run->mpi_library);
+  print_pair(json, "Clock", run->clock);
+  if (run->pair_cost > 0)
+    print_pair(json, "Cost of a start and stop", sct_duration(run->pair_cost).text);
+  sct_json_close(json, ']');
+}
+
+static void print_attributes(struct sct_json *json, const struct sct_profile *profile) {
+  sct_json_open(json, "attributes", '[');
+  SCT_EACH (attribute, profile->attributes) {
+    char *text = sct_attribute_text(attribute);
+    print_pair(json, attribute->key, text);
+    free(text);
+  }
+  sct_json_close(json, ']');
+}
+
+static void print_notes(struct sct_json *json, const struct sct_profile *profile) {
+  sct_json_open(json, "notes", '[');
+  SCT_EACH (note, profile->notes) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "text", note->text);
+    sct_json_integer(json, "ranks", note->ranks);
+    sct_json_integer(json, "firstRank", note->first_rank);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void print_contexts(struct sct_json *json, const struct sct_profile *profile) {
+  sct_json_open(json, "contexts", '[');
+  SCT_EACH (context, profile->contexts) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "name", context->name);
+    sct_json_integer(json, "group", context->group);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void print_hosts(struct page *page) {
+  sct_json_open(&page->json, "hosts", '[');
+  for (int rank = 0; page->heat.hosts && rank < page->profile->run.ranks; rank++)
+    sct_json_string(&page->json, NULL, page->heat.hosts[rank]);
+  sct_json_close(&page->json, ']');
+}
+
+static void print_factors(struct sct_json *json, const struct sct_profile *profile) {
+  const struct sct_factor_node *nodes;
+  size_t count = sct_factor_tree(profile, &nodes);
+  sct_json_open(json, "factors", '[');
+  for (size_t i = 0; i < count; i++) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "key", sct_factor_names[nodes[i].factor].column);
+    sct_json_string(json, "label", sct_factor_names[nodes[i].factor].label);
+    sct_json_integer(json, "depth", nodes[i].depth);
+    sct_json_string(json, "how", sct_how_to_measure(profile, nodes[i].factor));
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void print_findings(struct page *page, const struct sct_baseline *baseline) {
+  struct sct_json *json = &page->json;
+  struct sct_findings findings = sct_find(page->profile, baseline);
+  sct_json_string(json, "method", findings.judged ? findings.method_text : NULL);
+  sct_json_open(json, "warnings", '[');
+  SCT_EACH (warning, findings.warnings) sct_json_string(json, NULL, *warning);
+  sct_json_close(json, ']');
+  sct_json_open(json, "findings", '[');
+  SCT_EACH (finding, findings.list) {
+    sct_json_open(json, NULL, '{');
+    sct_json_integer(json, "timer", page->place[finding->path]);
+    sct_page_number(json, "excess", finding->excess);
+    sct_json_string(json, "text", finding->text);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+  sct_findings_free(&findings);
+}
+
+static void print_spread(struct sct_json *json, const struct sct_spread *spread) {
+  sct_json_integer(json, "ranks", spread->count);
+  sct_page_number(json, "sum", spread->sum);
+  sct_page_number(json, "min", spread->count ? spread->min : NAN);
+  sct_page_number(json, "max", spread->count ? spread->max : NAN);
+  sct_json_integer(json, "minRank", spread->min_rank);
+  sct_json_integer(json, "maxRank", spread->max_rank);
+}
+
+static void print_operation(struct sct_json *json, const struct sct_operation *operation) {
+  sct_json_open(json, NULL, '{');
+  sct_json_string(json, "name", operation->name);
+  sct_json_number(json, "calls", (double)operation->calls);
+  sct_page_number(json, "bytes", operation->bytes);
+  print_spread(json, &operation->time);
+  sct_json_open(json, "sizes", '[');
+  SCT_EACH (bin, operation->bins) {
+    sct_json_open(json, NULL, '[');
+    sct_json_integer(json, NULL, bin->size_class);
+    sct_json_number(json, NULL, (double)bin->calls);
+    sct_json_close(json, ']');
+  }
+  sct_json_close(json, ']');
+  sct_json_close(json, '}');
+}
+
+static void print_counters(struct sct_json *json, const struct sct_profile *profile,
+                           const struct sct_path *path) {
+  sct_json_open(json, "counters", '[');
+  SCT_EACH (tally, path->tallies) {
+    sct_json_open(json, NULL, '[');
+    sct_json_string(json, NULL, profile->counters.at[tally->counter].name);
+    sct_page_number(json, NULL, tally->sum);
+    sct_json_close(json, ']');
+  }
+  sct_json_close(json, ']');
+  struct sct_derived derived[SCT_MOST_DERIVED];
+  size_t count = sct_derive(profile, &path->tallies, path->time.max, path->thread_time, derived);
+  sct_json_open(json, "derived", '[');
+  for (size_t i = 0; i < count; i++) print_pair(json, derived[i].label, derived[i].text.text);
+  sct_json_close(json, ']');
+}
+
+static void print_timer(struct page *page, int index) {
+  struct sct_json *json = &page->json;
+  const struct sct_path *path = &page->profile->paths.at[index];
+  sct_json_open(json, NULL, '{');
+  sct_json_string(json, "name", path->name);
+  sct_json_integer(json, "context", path->context);
+  sct_json_integer(json, "parent", path->parent < 0 ? -1 : page->place[path->parent]);
+  sct_json_integer(json, "depth", path->depth);
+  sct_json_number(json, "calls", (double)path->calls);
+  sct_json_boolean(json, "running", path->running);
+  if (path->unstopped) sct_json_boolean(json, "unstopped", true);
+  print_spread(json, &path->time);
+  sct_json_string(json, "maxHost", path->slowest_host);
+  sct_page_number(json, "self", path->self);
+  struct sct_efficiency efficiency = sct_efficiency_of(page->profile, index);
+  sct_json_open(json, "efficiency", '{');
+  for (int factor = 0; factor < SCT_FACTORS; factor++)
+    if (isfinite(efficiency.of[factor]))
+      sct_page_number(json, sct_factor_names[factor].column, efficiency.of[factor]);
+  sct_json_close(json, '}');
+  sct_json_open(json, "operations", '[');
+  SCT_EACH (operation, path->operations) print_operation(json, operation);
+  sct_json_close(json, ']');
+  print_counters(json, page->profile, path);
+  sct_heat_print(&page->heat, index, json);
+  sct_json_close(json, '}');
+}
+
+static void print_timers(struct page *page) {
+  int whole = sct_main_path(page->profile);
+  sct_json_integer(&page->json, "main", whole < 0 ? -1 : page->place[whole]);
+  sct_json_open(&page->json, "timers", '[');
+  for (size_t i = 0; i < page->profile->paths.count; i++) print_timer(page, page->order[i]);
+  sct_json_close(&page->json, ']');
+}
+
+static void print_page(struct page *page, const struct sct_view *view, FILE *out) {
+  struct sct_json *json = &page->json;
+  *json = sct_page_begin(sct_report_template, out);
+  char *verdict = sct_verdict(view->profile);
+  sct_json_string(json, "verdict", verdict);
+  free(verdict);
+  print_findings(page, view->baseline);
+  print_run(json, view->profile);
+  print_attributes(json, view->profile);
+  print_notes(json, view->profile);
+  print_contexts(json, view->profile);
+  print_factors(json, view->profile);
+  print_timers(page);
+  print_hosts(page);
+  sct_page_end(sct_report_template, json);
+}
+
+bool sct_write_html(const struct sct_view *view, FILE *out, const char *name) {
+  (void)name;
+  struct page page = {.profile = view->profile};
+  page.order = sct_path_order(page.profile, SCT_HOTTEST_FIRST);
+  page.place = sct_alloc(page.profile->paths.count, sizeof *page.place);
+  for (size_t i = 0; i < page.profile->paths.count; i++) page.place[page.order[i]] = (int)i;
+  bool good = sct_heat_gather(&page.heat, view);
+  if (good) print_page(&page, view, out);
+  sct_heat_free(&page.heat);
+  free(page.order);
+  free(page.place);
+  return good;
+}

@@ -1,0 +1,67 @@
+/* The data of the scaling page. web/types.js describes them. */
+#include "analysis/compare/scaling.h"
+#include "formats/html/page.h"
+#include "formats/scaling/scaling.h"
+
+static void print_runs(struct sct_json *json, const struct sct_scaling *scaling) {
+  sct_json_open(json, "runs", '[');
+  SCT_EACH (run, scaling->runs) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "file", run->file);
+    sct_json_integer(json, "cpus", run->cpus);
+    sct_json_integer(json, "ranks", run->profile->run.ranks);
+    sct_json_integer(json, "threads", run->profile->run.threads);
+    sct_page_number(json, "time", run->time);
+    sct_page_number(json, "speedup", run->of[SCT_SPEEDUP]);
+    sct_page_number(json, "ideal", run->ideal_speedup);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void print_lines(struct sct_json *json, const struct sct_scaling *scaling) {
+  sct_json_open(json, "lines", '[');
+  SCT_EACH (line, scaling->lines) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "label", line->label);
+    sct_json_integer(json, "depth", line->depth);
+    sct_json_open(json, "values", '[');
+    for (size_t run = 0; run < scaling->runs.count; run++)
+      sct_page_number(json, NULL, line->values[run]);
+    sct_json_close(json, ']');
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void print_limits(struct sct_json *json, const struct sct_scaling *scaling) {
+  sct_json_open(json, "limits", '[');
+  SCT_EACH (limit, scaling->limits) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "name", limit->name);
+    sct_page_number(json, "first", limit->first_time);
+    sct_page_number(json, "last", limit->last_time);
+    sct_page_number(json, "lost", limit->lost);
+    sct_page_number(json, "share", limit->share);
+    sct_page_number(json, "imbalance", limit->imbalance);
+    sct_json_integer(json, "slowestRank", limit->waiting ? -1 : limit->slowest_rank);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+bool sct_write_scaling_html(const struct sct_scaling *scaling, FILE *out) {
+  struct sct_json json = sct_page_begin(sct_scaling_template, out);
+  sct_json_string(&json, "finding", scaling->finding);
+  sct_json_string(&json, "assumption", scaling->assumption);
+  sct_json_string(&json, "timer", scaling->timer);
+  sct_json_boolean(&json, "weak", scaling->weak);
+  sct_json_open(&json, "notes", '[');
+  SCT_EACH (note, scaling->notes) sct_json_string(&json, NULL, *note);
+  sct_json_close(&json, ']');
+  print_runs(&json, scaling);
+  print_lines(&json, scaling);
+  print_limits(&json, scaling);
+  sct_page_end(sct_scaling_template, &json);
+  return true;
+}

@@ -1,0 +1,52 @@
+/* A JSON document, parsed a member or a list element at a time: a tree of all the rows of a large
+ * job would take ten times the file. */
+#ifndef SCT_FORMATS_JSON_INPUT_H
+#define SCT_FORMATS_JSON_INPUT_H
+
+#include "profile/fields.h"
+#include "profile/view.h"
+
+#include <jansson.h>
+
+struct sct_input {
+  struct sct_stored *stored;
+  const char *text, *end;
+  json_t *members;     /* from each top-level key to the offset of its value */
+  char *error;         /* the first one; from then on, every read finds nothing */
+  const char *at, *in; /* where the piece that is being read starts, and its top-level key */
+  long element;        /* its index there, or -1 */
+};
+
+/* Finds the top-level members. */
+struct sct_input sct_input_open(struct sct_stored *stored, const char *text, size_t size);
+/* Returns the error, to be freed. */
+char *sct_input_close(struct sct_input *input);
+void sct_input_refuse(struct sct_input *input, const char *format, ...) SCT_PRINTF(2, 3);
+
+/* A top-level member, for json_decref(); NULL if it is absent or null. JSON_REAL takes any number,
+ * and JSON_TRUE either truth. */
+json_t *sct_input_load(struct sct_input *input, const char *key, json_type type);
+/* Visits the objects in a top-level list. False if there is no such list. */
+typedef void sct_element_reader(struct sct_input *input, const json_t *element, void *data);
+bool sct_input_each(struct sct_input *input, const char *key, sct_element_reader *read, void *data);
+
+/* A member of `object`, which may be NULL. */
+json_t *sct_input_get(struct sct_input *input, const json_t *object, const char *key,
+                      json_type type);
+json_t *sct_input_need(struct sct_input *input, const json_t *object, const char *key,
+                       json_type type);
+/* An element of a list, which must be of that type. */
+json_t *sct_input_item(struct sct_input *input, const json_t *list, size_t index, const char *key,
+                       json_type type);
+/* NAN if absent. */
+double sct_input_real(struct sct_input *input, const json_t *object, const char *key);
+int sct_input_int(struct sct_input *input, const json_t *object, const char *key, int least,
+                  int most, int otherwise);
+/* The profile's own copy. */
+const char *sct_input_name(struct sct_input *input, const json_t *string);
+
+/* What is absent or null keeps its value. */
+void sct_input_fields(struct sct_input *input, const json_t *object, const struct sct_field *fields,
+                      void *into);
+
+#endif

@@ -1,0 +1,106 @@
+#include "formats/json/read_parts.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Past any run's: 64 events and 256 counters of its own on each of many kinds of rank. */
+enum { MOST_COUNTERS = 4096 };
+
+int sct_input_context(struct sct_input *input, const json_t *object) {
+  struct sct_profile *profile = &input->stored->profile;
+  size_t known = profile->contexts.count;
+  const char *name = sct_input_name(input, sct_input_need(input, object, "context", JSON_STRING));
+  int index = sct_profile_context(profile, name,
+                                  sct_input_int(input, object, "group", 0, SCT_MAX_RANKS, 0));
+  if (profile->contexts.count == known) return index;
+  struct sct_context *context = &profile->contexts.at[index];
+  context->size = context->ranks = profile->run.ranks;
+  context->last_rank = profile->run.ranks - 1;
+  context->thread_sum = (int)fmin((double)profile->run.ranks * profile->run.threads, INT32_MAX);
+  return index;
+}
+
+int sct_input_path(struct sct_input *input, const json_t *object) {
+  int context = sct_input_context(input, object), path = -1;
+  const json_t *names = sct_input_need(input, object, "path", JSON_ARRAY);
+  size_t depth = json_array_size(names), i = 0;
+  if (!depth || depth > SCT_MAX_DEPTH + 1)
+    sct_input_refuse(input, "\"path\" must list from 1 to %d names", SCT_MAX_DEPTH + 1);
+  do {
+    const char *name = sct_input_name(input, sct_input_item(input, names, i, "path", JSON_STRING));
+    path = sct_profile_path(&input->stored->profile, context, path, name);
+  } while (++i < depth && !input->error);
+  return path;
+}
+
+int sct_input_counter(struct sct_input *input, const char *name) {
+  struct sct_profile *profile = &input->stored->profile;
+  int counter =
+      sct_profile_counter(profile, name, strncmp(name, "PAPI_", 5) == 0 || strstr(name, "::"));
+  if (counter >= MOST_COUNTERS || strlen(name) > (size_t)4 * SCT_MAX_NAME_BYTES)
+    sct_input_refuse(input, "a profile may have %d counters, with names of %d bytes", MOST_COUNTERS,
+                     SCT_MAX_NAME_BYTES);
+  return counter;
+}
+
+int sct_input_thread(struct sct_input *input, const json_t *object, int unnumbered) {
+  int thread = sct_input_int(input, object, "thread", 0, SCT_MAX_THREADS - 1, -1);
+  const char *phase = json_string_value(sct_input_get(input, object, "phase", JSON_STRING));
+  if (!phase)
+    return thread > 0 || (thread == 0 && input->stored->profile.run.threaded) ? thread
+                                                                              : SCT_SERIAL_PHASE;
+  if (strcasecmp(phase, "serial") == 0) return SCT_SERIAL_PHASE;
+  if (strcasecmp(phase, "parallel") != 0)
+    sct_input_refuse(input, "\"phase\" must be \"serial\" or \"parallel\", not \"%.40s\"", phase);
+  return thread < 0 ? unnumbered : thread;
+}
+
+void sct_input_counters(struct sct_input *input, const json_t *object, sct_tallies *tallies) {
+  json_t *counters = sct_input_get(input, object, "counters", JSON_OBJECT), *value;
+  const json_t *per_call = sct_input_get(input, object, "per_call", JSON_OBJECT);
+  const char *name;
+  json_object_foreach (counters, name, value) {
+    double sum = sct_input_real(input, counters, name);
+    if (isnan(sum)) continue;
+    struct sct_tally tally = {sct_input_counter(input, name), sum, NAN, NAN, NAN, NAN};
+    sct_input_fields(input, sct_input_get(input, per_call, name, JSON_OBJECT), sct_tally_fields,
+                     &tally);
+    sct_tallies_add(tallies, &tally);
+  }
+}
+
+static int size_class(double size) {
+  return size >= 0x1p64 ? 65 : size > 0 ? sct_size_class((uint64_t)size) : 0;
+}
+
+struct sct_bin sct_input_bin(struct sct_input *input, const json_t *object) {
+  struct sct_bin bin = {.size_class = size_class(sct_input_real(input, object, "size")),
+                        .peers_class = size_class(sct_input_real(input, object, "peers"))};
+  sct_input_fields(input, object, sct_bin_fields, &bin);
+  return bin;
+}
+
+static double either(double given, double otherwise) { return isnan(given) ? otherwise : given; }
+
+struct sct_spread sct_input_spread(struct sct_input *input, const json_t *object, int count) {
+  struct sct_spread spread = {.count = count, .min = NAN, .max = NAN, .sum = NAN, .squares = NAN};
+  sct_input_fields(input, object, sct_spread_fields, &spread);
+  if (!spread.count) spread.count = count;
+  double mean =
+      either(sct_input_real(input, object, "mean"), either(spread.sum / spread.count, spread.max));
+  if (isnan(mean)) sct_input_refuse(input, "a time needs its \"max\", \"mean\" or \"sum\"");
+  spread.sum = either(spread.sum, mean * spread.count);
+  spread.min = either(spread.min, mean);
+  spread.max = either(spread.max, mean);
+  return spread;
+}
+
+struct sct_usage sct_input_usage(struct sct_input *input, const json_t *inputs) {
+  const struct sct_run *run = &input->stored->profile.run;
+  if (!inputs) return (struct sct_usage){0};
+  struct sct_usage usage = {.cpus = (int)fmin((double)run->ranks * run->threads, INT32_MAX)};
+  for (const struct sct_field *field = sct_usage_fields; field->key; field++)
+    if (field->type == SCT_FIELD_REAL) *(double *)((char *)&usage + field->offset) = NAN;
+  sct_input_fields(input, inputs, sct_usage_fields, &usage);
+  return usage;
+}

@@ -1,0 +1,24 @@
+/* Readers for the sections of the JSON profile, and for the pieces that they share. */
+#ifndef SCT_FORMATS_JSON_READ_PARTS_H
+#define SCT_FORMATS_JSON_READ_PARTS_H
+
+#include "formats/json/input.h"
+
+/* These find or add what `object` names. After an error the index is valid, but means nothing. */
+int sct_input_context(struct sct_input *input, const json_t *object);
+int sct_input_path(struct sct_input *input, const json_t *object);
+int sct_input_counter(struct sct_input *input, const char *name);
+
+/* A number or a phase; `unnumbered` stands for the parallel phase with no thread. */
+int sct_input_thread(struct sct_input *input, const json_t *object, int unnumbered);
+void sct_input_counters(struct sct_input *input, const json_t *object, sct_tallies *tallies);
+struct sct_bin sct_input_bin(struct sct_input *input, const json_t *object);
+/* What a person left out follows from the rest. `count` is for one that gives none. */
+struct sct_spread sct_input_spread(struct sct_input *input, const json_t *object, int count);
+struct sct_usage sct_input_usage(struct sct_input *input, const json_t *inputs);
+
+/* "timers"; and "processes" with "rows". */
+void sct_input_timers(struct sct_input *input);
+void sct_input_ranks(struct sct_input *input);
+
+#endif

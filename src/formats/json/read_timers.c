@@ -1,0 +1,77 @@
+/* The JSON profile's sums over ranks. */
+#include "formats/json/read_parts.h"
+
+#include <math.h>
+
+static int read_extremes(struct sct_input *input, const json_t *object, const char *key,
+                         struct sct_rank_time ranks[SCT_NAMED_RANKS]) {
+  const json_t *list = sct_input_get(input, object, key, JSON_ARRAY);
+  size_t i = 0;
+  for (; i < json_array_size(list) && i < SCT_NAMED_RANKS; i++)
+    sct_input_fields(input, sct_input_item(input, list, i, key, JSON_OBJECT), sct_rank_time_fields,
+                     &ranks[i]);
+  return (int)i;
+}
+
+static void read_operation(struct sct_input *input, const json_t *object, int path) {
+  struct sct_profile *profile = &input->stored->profile;
+  const char *name = sct_input_name(input, sct_input_need(input, object, "name", JSON_STRING));
+  const json_t *role = sct_input_get(input, object, "role", JSON_STRING);
+  struct sct_operation *operation =
+      sct_profile_operation(profile, path, name, role ? json_string_value(role) : "function");
+  operation->time = sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT),
+                                     profile->paths.at[path].time.count);
+  int most = read_extremes(input, object, "most", operation->most);
+  int least = read_extremes(input, object, "least", operation->least);
+  operation->named = most < least ? most : least;
+  const json_t *bins = sct_input_get(input, object, "bins", JSON_ARRAY);
+  for (size_t i = 0; i < json_array_size(bins); i++) {
+    struct sct_bin bin = sct_input_bin(input, sct_input_item(input, bins, i, "bins", JSON_OBJECT));
+    sct_operation_add_bin(operation, &bin);
+  }
+  if (json_array_size(bins)) return;
+  operation->calls = (uint64_t)fmin(fmax(sct_input_real(input, object, "calls"), 0), 0x1p62);
+  operation->bytes = fmax(sct_input_real(input, object, "bytes"), 0);
+}
+
+static void read_timer(struct sct_input *input, const json_t *object, void *unused) {
+  (void)unused;
+  struct sct_profile *profile = &input->stored->profile;
+  int index = sct_input_path(input, object);
+  struct sct_path *path = &profile->paths.at[index];
+  if (path->time.count)
+    sct_input_refuse(input, "\"%.80s\" is listed twice with this context and path", path->name);
+  path->time.count = profile->run.ranks;
+  path->first_rank = 0;
+  path->self = path->thread_time = path->even_time = NAN;
+  sct_input_fields(input, object, sct_path_fields, path);
+  path->time =
+      sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT), path->time.count);
+  if (path->time.min < 0 || path->time.max < 0 || path->time.sum < 0)
+    sct_input_refuse(input, "\"time\" cannot be negative");
+  if (isnan(path->even_time)) path->even_time = path->time.sum;
+  sct_input_counters(input, object, &path->tallies);
+  const json_t *efficiency = sct_input_get(input, object, "efficiency", JSON_OBJECT);
+  const json_t *inputs = sct_input_get(input, efficiency, "inputs", JSON_OBJECT);
+  path->usage = sct_input_usage(input, inputs);
+  if (inputs && isnan(path->usage.elapsed)) path->usage.elapsed = path->time.max;
+  if (inputs && !json_object_get(inputs, "busiest_rank"))
+    path->usage.busiest_rank = path->time.max_rank;
+  /* With several threads, the time in which the counters ran is unknown. */
+  if (isnan(path->thread_time) && profile->run.threads == 1) path->thread_time = path->time.sum;
+  const json_t *operations = sct_input_get(input, object, "operations", JSON_ARRAY);
+  for (size_t i = 0; i < json_array_size(operations) && !input->error; i++)
+    read_operation(input, sct_input_item(input, operations, i, "operations", JSON_OBJECT), index);
+}
+
+void sct_input_timers(struct sct_input *input) {
+  struct sct_profile *profile = &input->stored->profile;
+  sct_input_each(input, "timers", read_timer, NULL);
+  double *in_children = sct_alloc(profile->paths.count, sizeof *in_children);
+  SCT_EACH (path, profile->paths)
+    if (path->parent >= 0) in_children[path->parent] += path->time.sum;
+  SCT_EACH (path, profile->paths)
+    if (isnan(path->self))
+      path->self = fmax(0, path->time.sum - in_children[path - profile->paths.at]);
+  free(in_children);
+}

@@ -1,0 +1,66 @@
+#include "formats/json/write_parts.h"
+
+void sct_json_fields(struct sct_json *json, const struct sct_field *fields, const void *from) {
+  for (const struct sct_field *field = fields; field->key; field++) {
+    const void *value = (const char *)from + field->offset;
+    switch (field->type) {
+    case SCT_FIELD_REAL:
+      sct_json_number(json, field->key, *(const double *)value);
+      break;
+    case SCT_FIELD_INT:
+      sct_json_integer(json, field->key, *(const int *)value);
+      break;
+    case SCT_FIELD_COUNT:
+      sct_json_integer(json, field->key, *(const int64_t *)value);
+      break;
+    case SCT_FIELD_FLAG:
+      sct_json_boolean(json, field->key, *(const bool *)value);
+      break;
+    case SCT_FIELD_TEXT:
+      sct_json_string(json, field->key, *(const char *const *)value);
+      break;
+    }
+  }
+}
+
+void sct_json_record(struct sct_json *json, const char *key, const struct sct_field *fields,
+                     const void *from) {
+  sct_json_open(json, key, '{');
+  sct_json_fields(json, fields, from);
+  sct_json_close(json, '}');
+}
+
+void sct_json_context(struct sct_json *json, const struct sct_profile *profile, int context) {
+  const struct sct_context *own = &profile->contexts.at[context];
+  sct_json_string(json, "context", own->name);
+  if (own->group) sct_json_integer(json, "group", own->group);
+}
+
+void sct_json_path(struct sct_json *json, const struct sct_profile *profile, int path) {
+  int *chain = sct_path_chain(profile, path);
+  sct_json_context(json, profile, profile->paths.at[path].context);
+  sct_json_open(json, "path", '[');
+  for (int i = 0; i <= profile->paths.at[path].depth; i++)
+    sct_json_string(json, NULL, profile->paths.at[chain[i]].name);
+  sct_json_close(json, ']');
+  free(chain);
+}
+
+void sct_json_thread(struct sct_json *json, int thread) {
+  if (thread != SCT_PARALLEL_PHASE) sct_json_integer(json, "thread", thread < 0 ? 0 : thread);
+  sct_json_string(json, "phase", thread == SCT_SERIAL_PHASE ? "serial" : "parallel");
+}
+
+void sct_json_counters(struct sct_json *json, const struct sct_profile *profile,
+                       const sct_tallies *tallies) {
+  sct_json_open(json, "counters", '{');
+  SCT_EACH (tally, *tallies)
+    sct_json_number(json, profile->counters.at[tally->counter].name, tally->sum);
+  sct_json_close(json, '}');
+}
+
+void sct_json_bin(struct sct_json *json, const struct sct_bin *bin) {
+  sct_json_number(json, "size", sct_class_limit(bin->size_class));
+  sct_json_number(json, "peers", sct_class_limit(bin->peers_class));
+  sct_json_fields(json, sct_bin_fields, bin);
+}

@@ -1,0 +1,26 @@
+/* The pieces that several sections of the JSON profile are made of. Each adds members to the
+ * object that is open. */
+#ifndef SCT_FORMATS_JSON_WRITE_PARTS_H
+#define SCT_FORMATS_JSON_WRITE_PARTS_H
+
+#include "base/json.h"
+#include "profile/fields.h"
+#include "profile/view.h"
+
+void sct_json_fields(struct sct_json *json, const struct sct_field *fields, const void *from);
+/* The same as an object of their own. */
+void sct_json_record(struct sct_json *json, const char *key, const struct sct_field *fields,
+                     const void *from);
+
+void sct_json_context(struct sct_json *json, const struct sct_profile *profile, int context);
+/* With its context. */
+void sct_json_path(struct sct_json *json, const struct sct_profile *profile, int path);
+void sct_json_thread(struct sct_json *json, int thread);
+void sct_json_counters(struct sct_json *json, const struct sct_profile *profile,
+                       const sct_tallies *tallies);
+void sct_json_bin(struct sct_json *json, const struct sct_bin *bin);
+
+/* "processes" and "rows". False if memory ran out. */
+bool sct_json_ranks(struct sct_json *json, const struct sct_view *view);
+
+#endif

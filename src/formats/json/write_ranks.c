@@ -1,0 +1,86 @@
+/* The JSON profile's detail of each rank. */
+#include "formats/json/write_parts.h"
+
+struct writing {
+  struct sct_json *json;
+  const struct sct_profile *profile;
+};
+
+static void write_row(const struct writing *to, const struct sct_row *row, int rank) {
+  struct sct_json *json = to->json;
+  sct_json_open(json, NULL, '{');
+  sct_json_path(json, to->profile, row->path);
+  sct_json_integer(json, "rank", rank);
+  sct_json_thread(json, row->thread);
+  sct_json_fields(json, sct_row_fields, row);
+  if (row->running) sct_json_number(json, "running_for", row->running_for);
+  if (row->enclosed) sct_json_boolean(json, "enclosed", true);
+  sct_json_counters(json, to->profile, &row->tallies);
+  if (row->tallies.count) {
+    sct_json_open(json, "per_call", '{');
+    SCT_EACH (tally, row->tallies)
+      sct_json_record(json, to->profile->counters.at[tally->counter].name, sct_tally_fields, tally);
+    sct_json_close(json, '}');
+  }
+  if (row->spent) {
+    sct_json_open(json, "spent", '{');
+    for (int i = 0; i < SCT_ACTIVITIES; i++)
+      sct_json_number(json, sct_activity_keys[i], row->spent[i]);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, '}');
+}
+
+static void write_rows(const struct sct_process *process, void *data) {
+  SCT_EACH (row, process->rows) write_row(data, row, process->rank);
+}
+
+static void write_operations(const struct writing *to, const struct sct_process *process) {
+  sct_json_open(to->json, "operations", '[');
+  SCT_EACH (row, process->operations) {
+    sct_json_open(to->json, NULL, '{');
+    sct_json_path(to->json, to->profile, row->path);
+    sct_json_string(to->json, "name", row->name);
+    sct_json_string(to->json, "role", row->role);
+    sct_json_bin(to->json, &row->bin);
+    sct_json_close(to->json, '}');
+  }
+  sct_json_close(to->json, ']');
+}
+
+static void write_process(const struct sct_process *process, void *data) {
+  const struct writing *to = data;
+  struct sct_json *json = to->json;
+  sct_json_open(json, NULL, '{');
+  sct_json_fields(json, sct_process_fields, process);
+  sct_json_open(json, "timers", '[');
+  SCT_EACH (name, process->timers) sct_json_string(json, NULL, *name);
+  sct_json_close(json, ']');
+  sct_json_open(json, "contexts", '[');
+  SCT_EACH (membership, process->memberships) {
+    sct_json_open(json, NULL, '{');
+    sct_json_context(json, to->profile, membership->context);
+    sct_json_integer(json, "rank", membership->rank);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+  sct_json_open(json, "shares", '[');
+  SCT_EACH (share, process->shares) write_row(to, share, process->rank);
+  sct_json_close(json, ']');
+  write_operations(to, process);
+  sct_json_close(json, '}');
+}
+
+static bool write_list(struct sct_json *json, const struct sct_view *view, const char *key,
+                       sct_visitor *write) {
+  sct_json_open(json, key, '[');
+  bool good =
+      sct_each_process(view, SCT_ALL_CONTEXTS, write, &(struct writing){json, view->profile});
+  sct_json_close(json, ']');
+  return good;
+}
+
+bool sct_json_ranks(struct sct_json *json, const struct sct_view *view) {
+  return write_list(json, view, "processes", write_process) &&
+         write_list(json, view, "rows", write_rows);
+}

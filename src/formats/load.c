@@ -1,0 +1,72 @@
+#include "formats/load.h"
+
+#include "cli/command.h"
+#include "formats/claims.h"
+#include "formats/snapshot/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MOST_GIB 16
+
+static bool starts_with(const char *text, size_t size, const char *start) {
+  return size >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
+}
+
+/* Why a file that starts like this is no JSON profile, or NULL if it may be one. */
+static const char *objection(const char *head, size_t size) {
+  const char *first = head + strspn(head, "\xef\xbb\xbf \t\r\n");
+  if (!size) return "the file is empty";
+  if (*first == '{' || first == head + size) return NULL;
+  if (starts_with(head, size, "\xff\xfe") || starts_with(head, size, "\xfe\xff"))
+    return "the text is UTF-16; save it as UTF-8";
+  if (starts_with(head, size, "\x1f\x8b")) return "the file is compressed; unpack it with gunzip";
+  if (starts_with(head, size, SCT_SNAPSHOT_MAGIC))
+    return "this is one rank's snapshot; name its folder";
+  if (strstr(head, "--> sct_report"))
+    return "this is a text report, which cannot be read back; run with SCT_OUT=json";
+  return "this is not a profile: sct reads JSON profiles, HDF5 files and snapshot folders";
+}
+
+static char *read_text(struct sct_stored *stored, const char *path) {
+  size_t size;
+  char *text = sct_file_read(path, (size_t)MOST_GIB << 30, &size);
+  if (!text)
+    return errno == EFBIG ? sct_format("a profile may have %d GiB at most", MOST_GIB)
+                          : sct_copy(strerror(errno));
+  const char *cause = objection(text, size);
+  char *error = cause ? sct_copy(cause) : sct_read_json(stored, text, size);
+  free(text);
+  return error;
+}
+
+/* By its first bytes, so that a large file of another kind is refused at once. */
+static char *read_regular(struct sct_stored *stored, const char *path) {
+  char head[512] = "";
+  FILE *in = fopen(path, "re");
+  if (!in) return sct_copy(strerror(errno));
+  size_t size = fread(head, 1, sizeof head - 1, in);
+  fclose(in);
+  if (starts_with(head, size, "\x89HDF")) return sct_read_hdf5(stored, path);
+  return objection(head, size) ? sct_copy(objection(head, size)) : read_text(stored, path);
+}
+
+struct sct_stored sct_load(const char *path) {
+  return sct_load_job(path, NULL, stderr);
+}
+
+struct sct_stored sct_load_job(const char *path, const char *job, FILE *warnings) {
+  struct sct_stored stored = {.profile = sct_profile_empty()};
+  struct stat file;
+  if (strcmp(path, "-") == 0) path = "/dev/stdin";
+  if (stat(path, &file) != 0) sct_fail("%s: %s", path, strerror(errno));
+  if (S_ISCHR(file.st_mode)) sct_fail("%s: this is a device, not a profile", path);
+  if (job && !S_ISDIR(file.st_mode)) sct_fail("%s: --job is for a folder of snapshots", path);
+  char *error = S_ISDIR(file.st_mode)   ? sct_read_snapshots(&stored, path, job, warnings)
+                : S_ISREG(file.st_mode) ? read_regular(&stored, path)
+                                        : read_text(&stored, path);
+  if (!error) error = sct_check_claims(&stored);
+  if (error) sct_fail("%s: %s", path, error);
+  return stored;
+}

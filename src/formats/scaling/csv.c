@@ -1,0 +1,34 @@
+#include "base/csv.h"
+#include "base/json.h"
+#include "formats/diff/diff.h"
+
+#include <math.h>
+
+static const char *const scalability_columns[SCT_SCALABILITIES] = {
+    [SCT_SPEEDUP] = "speedup",         [SCT_GLOBAL] = "global", [SCT_COMPUTATION] = "computation",
+    [SCT_INSTRUCTION] = "instruction", [SCT_IPC] = "ipc",       [SCT_FREQUENCY] = "frequency"};
+
+static void write_numbers(FILE *out, const double *numbers, int count) {
+  for (int i = 0; i < count; i++) {
+    fputc(',', out);
+    if (isfinite(numbers[i])) sct_print_exact(out, numbers[i]);
+  }
+}
+
+void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
+  fputs("cpus,ranks,threads,time", out);
+  for (int i = 0; i < SCT_SCALABILITIES; i++) fprintf(out, ",%s", scalability_columns[i]);
+  for (int i = 0; i < SCT_FACTORS; i++) fprintf(out, ",%s", sct_factor_names[i].column);
+  fputs(",scaling,timer,file\n", out);
+  SCT_EACH (run, scaling->runs) {
+    fprintf(out, "%d,%d,%d", run->cpus, run->profile->run.ranks, run->profile->run.threads);
+    write_numbers(out, &run->time, 1);
+    write_numbers(out, run->of, SCT_SCALABILITIES);
+    write_numbers(out, run->efficiency.of, SCT_FACTORS);
+    fprintf(out, ",%s,", scaling->weak ? "weak" : "strong");
+    if (scaling->timer) sct_csv_text(out, scaling->timer);
+    fputc(',', out);
+    sct_csv_text(out, run->file);
+    fputc('\n', out);
+  }
+}

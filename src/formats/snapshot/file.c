@@ -1,0 +1,102 @@
+#include "formats/snapshot/file.h"
+
+#include <endian.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAGIC_BYTES = sizeof SCT_SNAPSHOT_MAGIC - 1, CHECKSUM_BYTES = sizeof(uint64_t) };
+
+struct sct_snapshot sct_snapshot_empty(void) {
+  return (struct sct_snapshot){.profile = sct_profile_empty()};
+}
+
+void sct_snapshot_free(struct sct_snapshot *snapshot) {
+  free(snapshot->gains.at);
+  sct_process_free(&snapshot->process);
+  sct_profile_free(&snapshot->profile);
+  *snapshot = sct_snapshot_empty();
+}
+
+/* FNV-1a, in the file's byte order. Most of a snapshot is doubles, in which damage would otherwise
+ * pass for a measurement. */
+static uint64_t checksum(const unsigned char *bytes, size_t size) {
+  uint64_t sum = 0xcbf29ce484222325U;
+  for (size_t i = 0; i < size; i++) sum = (sum ^ bytes[i]) * 0x100000001b3U;
+  return htole64(sum);
+}
+
+static void code_seconds(struct sct_codec *codec, double *seconds) {
+  sct_code_real(codec, seconds);
+  codec->failed |= !codec->out && !(isfinite(*seconds) && *seconds >= 0);
+}
+
+static void code_header(struct sct_codec *codec, struct sct_snapshot *snapshot) {
+  sct_code_int(codec, &snapshot->occasion, SCT_ON_TIME, SCT_OCCASIONS - 1);
+  code_seconds(codec, &snapshot->began);
+  code_seconds(codec, &snapshot->taken);
+  code_seconds(codec, &snapshot->interval);
+  code_seconds(codec, &snapshot->in_mpi);
+  code_seconds(codec, &snapshot->window);
+  SCT_CODE_EACH (codec, gain, snapshot->gains) {
+    sct_code_name(codec, &gain->name);
+    code_seconds(codec, &gain->self);
+    sct_code_count(codec, &gain->calls);
+  }
+}
+
+void sct_snapshot_encode(sct_bytes *out, const struct sct_snapshot *snapshot) {
+  struct sct_codec codec = {.out = out};
+  out->count = 0;
+  memcpy(SCT_EXTEND(*out, MAGIC_BYTES), SCT_SNAPSHOT_MAGIC, MAGIC_BYTES);
+  sct_code_count(&codec, &(uint64_t){SCT_SNAPSHOT_VERSION});
+  code_header(&codec, (struct sct_snapshot *)snapshot); /* writing changes nothing */
+  sct_pack(out, &snapshot->profile, &snapshot->process);
+  uint64_t sum = checksum(out->at, out->count);
+  memcpy(SCT_EXTEND(*out, CHECKSUM_BYTES), &sum, CHECKSUM_BYTES);
+}
+
+/* Writers index by these. */
+static bool ranks_fit(const struct sct_snapshot *snapshot) {
+  const struct sct_profile *profile = &snapshot->profile;
+  SCT_EACH (membership, snapshot->process.memberships)
+    if (membership->rank >= profile->contexts.at[membership->context].size) return false;
+  return snapshot->process.rank < profile->run.ranks;
+}
+
+const char *sct_snapshot_decode(const void *bytes, size_t size, struct sct_snapshot *snapshot,
+                                int *version) {
+  static const char damaged[] = "it is cut short or damaged";
+  const unsigned char *start = bytes;
+  *version = 0;
+  if (size <= MAGIC_BYTES + CHECKSUM_BYTES) return size ? damaged : "it is empty";
+  if (memcmp(start, SCT_SNAPSHOT_MAGIC, MAGIC_BYTES) != 0) return "it is not a snapshot";
+  struct sct_codec codec = {
+      .at = start + MAGIC_BYTES, .end = start + size - CHECKSUM_BYTES, .names = &snapshot->profile};
+  /* Every version starts and ends alike, so damage is not taken for a newer one. */
+  uint64_t sum = checksum(start, size - CHECKSUM_BYTES), stated;
+  sct_code_count(&codec, &stated);
+  if (memcmp(codec.end, &sum, CHECKSUM_BYTES) != 0 || !stated || stated > INT_MAX) return damaged;
+  *version = (int)stated;
+  if (*version > SCT_SNAPSHOT_VERSION) return "it is of a newer format";
+  code_header(&codec, snapshot);
+  bool whole = !codec.failed && sct_unpack(codec.at, (size_t)(codec.end - codec.at),
+                                           &snapshot->profile, &snapshot->process);
+  return whole && ranks_fit(snapshot) ? NULL : damaged;
+}
+
+char *sct_snapshot_path(const char *folder, const struct sct_snapshot_name *name) {
+  return sct_format("%s/%s.%d" SCT_SNAPSHOT_SUFFIX, folder, name->job, name->rank);
+}
+
+bool sct_snapshot_parse_name(const char *file, struct sct_snapshot_name *name) {
+  size_t length = strspn(file, "abcdefghijklmnopqrstuvwxyz0123456789-");
+  if (!length || length >= sizeof name->job || file[length] != '.') return false;
+  const char *number = file + length + 1;
+  size_t digits = strspn(number, "0123456789");
+  if (!digits || digits > 8 || (digits > 1 && *number == '0')) return false;
+  snprintf(name->job, sizeof name->job, "%.*s", (int)length, file);
+  name->rank = (int)strtol(number, NULL, 10);
+  return name->rank < SCT_MAX_RANKS && strcmp(number + digits, SCT_SNAPSHOT_SUFFIX) == 0;
+}

@@ -1,0 +1,117 @@
+#include "formats/snapshot/job_text.h"
+
+#include "base/text.h"
+#include "formats/text/document.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { RANGES_LISTED = 64, RANGES_PER_GROUP = 6 };
+
+char *sct_ranks_text(const sct_ranks *ranks) {
+  char *list = sct_ranges(ranks->at, ranks->count, RANGES_LISTED);
+  char *text = sct_format("rank%s %s", ranks->count == 1 ? "" : "s", list);
+  free(list);
+  return text;
+}
+
+static char *whereabouts(const struct sct_rank_group *group) {
+  if (!group->inside && !group->in_mpi)
+    return sct_copy(group->occasion == SCT_ON_END ? "" : " in no timer");
+  struct sct_label shortest = sct_duration(group->shortest), longest = sct_duration(group->longest);
+  bool alike = strcmp(shortest.text, longest.text) == 0;
+  return sct_format(" in %s for %s%s%s%s%s%s", group->inside ? group->inside : "an MPI call",
+                    shortest.text, alike ? "" : " to ", alike ? "" : longest.text,
+                    group->within ? ", within " : "", group->within ? group->within : "",
+                    group->inside && group->in_mpi ? ", in an MPI call" : "");
+}
+
+static char *group_text(const struct sct_rank_group *group) {
+  static const char *const occasions[SCT_OCCASIONS] = {[SCT_ON_TIME] = "",
+                                                       [SCT_ON_END] = " ended",
+                                                       [SCT_ON_SIGTERM] = " got SIGTERM",
+                                                       [SCT_ON_SIGINT] = " got SIGINT",
+                                                       [SCT_ON_SIGXCPU] = " got SIGXCPU",
+                                                       [SCT_ON_SIGABRT] = " got SIGABRT",
+                                                       [SCT_ON_SIGSEGV] = " got SIGSEGV",
+                                                       [SCT_ON_SIGBUS] = " got SIGBUS",
+                                                       [SCT_ON_SIGFPE] = " got SIGFPE",
+                                                       [SCT_ON_SIGILL] = " got SIGILL",
+                                                       [SCT_ON_MPI_ABORT] = " aborted the job"};
+  const char *occasion = occasions[group->occasion];
+  char *where = whereabouts(group);
+  char *list = sct_ranges(group->ranks.at, group->ranks.count, RANGES_PER_GROUP);
+  char *text = group->ranks.count == 1 ? sct_format("rank %s%s%s", list, occasion, where)
+                                       : sct_format("%s ranks%s%s (ranks %s)",
+                                                    sct_grouped((double)group->ranks.count).text,
+                                                    occasion, where, list);
+  free(where);
+  free(list);
+  return text;
+}
+
+char *sct_group_line(const struct sct_job_state *state, size_t line, size_t lines) {
+  size_t count = state->groups.count, gap = lines / 2;
+  if (line >= count || line >= lines) return NULL;
+  if (count <= lines || line < gap) return group_text(&state->groups.at[line]);
+  size_t left_out = count - lines + 1, ranks = 0;
+  if (line > gap) return group_text(&state->groups.at[line + left_out - 1]);
+  for (size_t i = gap; i < gap + left_out; i++) ranks += state->groups.at[i].ranks.count;
+  return sct_format("%s ranks in %s other places", sct_grouped((double)ranks).text,
+                    sct_grouped((double)left_out).text);
+}
+
+static bool has_ended(const struct sct_job_state *state) {
+  SCT_EACH (heard, state->heard)
+    if (!heard->ended) return false;
+  return true;
+}
+
+static void print_heading(struct sct_document *document, const struct sct_screen *screen) {
+  const struct sct_job_state *state = screen->state;
+  bool silent = sct_is_overdue(state->newest, state->interval, screen->now);
+  sct_document_paragraph(
+      document, "%s, job %s: %s of %s rank%s, %s into the run. The newest snapshot is %s old%s.",
+      state->program ? basename(state->program) : "?", screen->job,
+      sct_grouped((double)state->heard.count).text, sct_grouped(state->size).text,
+      state->size == 1 ? "" : "s", sct_duration(fmax(0, state->newest - state->began)).text,
+      sct_duration(fmax(0, screen->now - state->newest)).text,
+      has_ended(state) ? "; the job has ended"
+      : silent         ? " and stale: the job was killed or suspended, or cannot write"
+                       : "");
+}
+
+static void print_hot_spots(struct sct_document *document, const struct sct_screen *screen) {
+  const struct sct_job_state *state = screen->state;
+  double ranks = (double)state->heard.count;
+  if (!state->hot_spots.count) return;
+  sct_document_paragraph(document, "Where the last %s went (%s the timers inside):",
+                         sct_duration(state->window_sum / ranks).text,
+                         state->nested ? "without" : "with");
+  sct_document_begin_table(document, "lrrrrr");
+  sct_document_cells(document, "timer", "mean", "most", "on rank", "ranks", "calls/s", NULL);
+  for (size_t i = 0; i < state->hot_spots.count && i < screen->hot_spots; i++) {
+    const struct sct_hot_spot *spot = &state->hot_spots.at[i];
+    sct_document_cells(document, spot->name, sct_percent(spot->share.sum / ranks).text,
+                       sct_percent(spot->share.max).text, NULL);
+    sct_document_cell(document, "%d", spot->share.max_rank);
+    sct_document_cells(document, sct_grouped(spot->share.count).text,
+                       sct_quantity(spot->calls_per_second / spot->share.count, "").text, NULL);
+  }
+  sct_document_end_table(document);
+}
+
+void sct_print_screen(FILE *out, const struct sct_screen *screen) {
+  struct sct_document document = {.out = out};
+  print_heading(&document, screen);
+  for (char *const *remark = screen->remarks; *remark; remark++)
+    sct_document_paragraph(&document, "%s", *remark);
+  fputc('\n', out);
+  char *text;
+  for (size_t line = 0; (text = sct_group_line(screen->state, line, screen->groups)); line++) {
+    sct_text_print(out, text, 0);
+    fputc('\n', out);
+    free(text);
+  }
+  print_hot_spots(&document, screen);
+}

@@ -1,0 +1,86 @@
+/* The report for people: what ran, what it shows, and then the figures. */
+#include "formats/summary/summary.h"
+
+#include "analysis/diagnosis/verdict.h"
+#include "base/text.h"
+#include "formats/summary/findings.h"
+#include "formats/table.h"
+
+enum { WIDTH = 100, MOST_ATTRIBUTES = 24 };
+
+static void print_title(FILE *out, const struct sct_run *run) {
+  const char *command = run->command ? run->command : run->program;
+  char *title = command ? sct_format("SCT summary of %s", command) : sct_copy("SCT summary");
+  sct_text_print(out, title, sct_text_width(title) > WIDTH ? WIDTH : 0);
+  fputc('\n', out);
+  free(title);
+}
+
+static void print_facts(FILE *out, const struct sct_profile *profile) {
+  const struct sct_run *run = &profile->run;
+  char *text = sct_format("%s", sct_duration(sct_run_length(profile)).text);
+  if (run->reset > 0) sct_append(&text, " since a reset");
+  if (run->mpi || run->ranks > 1)
+    sct_append(&text, ", %s rank%s", sct_grouped(run->ranks).text, run->ranks > 1 ? "s" : "");
+  if (run->threads > 1)
+    sct_append(&text, "%s %d threads", run->ranks > 1 ? " of up to" : ",", run->threads);
+  if (profile->hosts.count == 1) sct_append(&text, " on %s", profile->hosts.at->name);
+  if (profile->hosts.count > 1)
+    sct_append(&text, " on %s nodes", sct_grouped((double)profile->hosts.count).text);
+  if (run->started > 0) sct_append(&text, ", started %s", sct_local_time(run->started).text);
+  if (run->job) sct_append(&text, ", job %s", run->job);
+  sct_text_wrap(out, text, 0, WIDTH);
+  free(text);
+}
+
+static void print_attributes(FILE *out, const struct sct_profile *profile) {
+  size_t count = profile->attributes.count;
+  if (!count) return;
+  char *text = sct_copy("");
+  for (size_t i = 0; i < count && i < MOST_ATTRIBUTES; i++) {
+    char *value = sct_attribute_text(&profile->attributes.at[i]);
+    sct_append(&text, "%s%s=%s", i ? ", " : "", profile->attributes.at[i].key, value);
+    free(value);
+  }
+  if (count > MOST_ATTRIBUTES) sct_append(&text, " and %zu more", count - MOST_ATTRIBUTES);
+  sct_text_wrap(out, text, 0, WIDTH);
+  free(text);
+}
+
+/* These qualify every figure, so they come before all. */
+static void print_notes(struct sct_document *document, const struct sct_profile *profile) {
+  char *text = sct_copy(sct_profile_from_snapshots(profile)
+                            ? "This profile is incomplete: it was merged from snapshots."
+                            : "");
+  SCT_EACH (note, profile->notes)
+    if (!note->ranks) sct_append(&text, " %s", note->text);
+  document->style = SCT_YELLOW;
+  if (*text) sct_document_paragraph(document, "%s", text);
+  document->style = SCT_PLAIN;
+  free(text);
+}
+
+static void print_verdict(struct sct_document *document, const struct sct_profile *profile) {
+  char *verdict = sct_verdict(profile);
+  document->style = SCT_BOLD;
+  sct_document_paragraph(document, "%s", verdict);
+  document->style = SCT_PLAIN;
+  free(verdict);
+}
+
+bool sct_write_summary(const struct sct_view *view, FILE *out, const char *name) {
+  (void)name;
+  const struct sct_profile *profile = view->profile;
+  struct sct_document document = {.out = out, .colour = sct_wants_colour(out), .begun = true};
+  print_title(out, &profile->run);
+  print_facts(out, profile);
+  print_attributes(out, profile);
+  print_notes(&document, profile);
+  print_verdict(&document, profile);
+  sct_summarise_timers(&document, profile);
+  sct_summarise_efficiency(&document, profile);
+  sct_summarise_counters(&document, profile);
+  sct_summarise_nodes(&document, profile);
+  sct_print_findings(view, out);
+  return true;
+}

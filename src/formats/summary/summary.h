@@ -1,0 +1,29 @@
+/* The sections of the summary. Each prints nothing if it has nothing to say. */
+#ifndef SCT_FORMATS_SUMMARY_SUMMARY_H
+#define SCT_FORMATS_SUMMARY_SUMMARY_H
+
+#include "formats/summary/outline.h"
+#include "formats/text/document.h"
+
+/* How many timers the call tree lists, and how many each further table does. */
+enum { SCT_TIMERS_IN_TREE = 100, SCT_TIMERS_IN_TABLES = 30 };
+
+void sct_summarise_timers(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_efficiency(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_counters(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_nodes(struct sct_document *document, const struct sct_profile *profile);
+
+static inline void sct_styled_cell(struct sct_document *document, enum sct_style style,
+                                   const char *text) {
+  enum sct_style before = document->style;
+  document->style = style;
+  sct_document_cells(document, text, NULL);
+  document->style = before;
+}
+
+static inline void sct_label_cell(struct sct_document *document,
+                                  const struct sct_outline_row *row) {
+  sct_styled_cell(document, row->path ? SCT_PLAIN : row->left_out ? SCT_DIM : SCT_BOLD, row->label);
+}
+
+#endif

@@ -1,0 +1,60 @@
+#include "formats/table.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <string.h>
+
+const struct sct_writer sct_writers[] = {
+    {"classic", ".txt", sct_write_classic, false}, {"summary", ".txt", sct_write_summary, false},
+    {"json", ".json", sct_write_json, false},      {"csv", ".csv", sct_write_csv, false},
+    {"hdf5", ".h5", sct_write_hdf5, true},         {"html", ".html", sct_write_html, false},
+    {"cubex", ".cubex", sct_write_cubex, true},    {NULL, NULL, NULL, false}};
+
+const struct sct_writer *sct_writer_named(const char *name) {
+  for (const struct sct_writer *writer = sct_writers; writer->name; writer++)
+    if (strcasecmp(writer->name, name) == 0) return writer;
+  return NULL;
+}
+
+const struct sct_writer *sct_writer_for_file(const char *path) {
+  const char *extension = strrchr(path, '.');
+  for (const struct sct_writer *writer = sct_writers; extension && writer->name; writer++)
+    if (strcasecmp(writer->extension, extension) == 0) return writer;
+  return NULL;
+}
+
+struct job {
+  const struct sct_writer *writer;
+  const struct sct_view *view;
+};
+
+static bool fill(FILE *out, const char *name, void *data) {
+  const struct job *job = data;
+  return job->writer->write(job->view, out, name);
+}
+
+static bool finish(bool written, locale_t before) {
+  int error = errno;
+  uselocale(before);
+  errno = error;
+  return written;
+}
+
+bool sct_write_to_stream(const struct sct_writer *writer, const struct sct_view *view, FILE *out) {
+  locale_t before = sct_use_plain_locale();
+  return finish(sct_stream_write(out, fill, &(struct job){writer, view}), before);
+}
+
+bool sct_write_to_file(const struct sct_writer *writer, const struct sct_view *view,
+                       const char *path, bool append) {
+  locale_t before = sct_use_plain_locale();
+  enum sct_file_mode mode = append ? SCT_FILE_APPEND : SCT_FILE_KEEP;
+  return finish(sct_file_write(path, mode, fill, &(struct job){writer, view}), before);
+}
+
+const char *sct_write_error(int error) {
+  if (error == ECHILD) return "its helper process failed";
+  return error == ENOSYS ? "this libsct was built without that format" : sct_file_error(error);
+}

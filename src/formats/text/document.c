@@ -1,0 +1,181 @@
+#include "formats/text/document.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum { PAGE_WIDTH = 100, GAP = 2, NARROWEST_FIRST = 24, NARROWEST = 15, WIDEST_FIGURE = 40 };
+
+/* Backslashes keep markup, HTML, links and formulas from taking effect. */
+static void print_markdown(FILE *out, const char *text) {
+  for (; *text; text++) {
+    unsigned char byte = (unsigned char)*text;
+    if (byte == '<' || byte == '&')
+      fputs(byte == '<' ? "&lt;" : "&amp;", out);
+    else if (byte < ' ' || byte == 0x7f)
+      fprintf(out, byte == '\n' ? "\\\\n" : "\\\\x%02x", byte);
+    else
+      fprintf(out, "%s%c", strchr("\\`*_[]|~#$@", byte) ? "\\" : "", byte);
+  }
+}
+
+static char *format_text(const char *format, va_list arguments) {
+  char *text = NULL;
+  if (vasprintf(&text, format, arguments) < 0) return sct_copy("(out of memory)");
+  return text;
+}
+
+static void set_style(const struct sct_document *document, enum sct_style from, enum sct_style to) {
+  static const int codes[] = {[SCT_BOLD] = 1, [SCT_DIM] = 2, [SCT_YELLOW] = 33, [SCT_RED] = 31};
+  if (document->colour && from != to) fprintf(document->out, "\033[%dm", codes[to]);
+}
+
+static void begin_block(struct sct_document *document) {
+  if (document->begun) fputc('\n', document->out);
+  document->begun = true;
+}
+
+void sct_document_paragraph(struct sct_document *document, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = format_text(format, arguments);
+  va_end(arguments);
+  begin_block(document);
+  if (document->markdown) {
+    print_markdown(document->out, text);
+    fputc('\n', document->out);
+  } else {
+    set_style(document, SCT_PLAIN, document->style);
+    sct_text_wrap(document->out, text, 0, PAGE_WIDTH);
+    set_style(document, document->style, SCT_PLAIN);
+  }
+  free(text);
+}
+
+void sct_document_begin_table(struct sct_document *document, const char *columns) {
+  document->columns = columns;
+}
+
+static void add_cell(struct sct_document *document, char *text) {
+  struct sct_document_cell *cell = SCT_PUSH(document->cells);
+  cell->text = text;
+  cell->style = document->cells.count <= strlen(document->columns) ? SCT_BOLD : document->style;
+}
+
+void sct_document_cell(struct sct_document *document, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  add_cell(document, format_text(format, arguments));
+  va_end(arguments);
+}
+
+void sct_document_cells(struct sct_document *document, ...) {
+  va_list arguments;
+  va_start(arguments, document);
+  for (const char *text; (text = va_arg(arguments, const char *));)
+    add_cell(document, sct_copy(text));
+  va_end(arguments);
+}
+
+void sct_document_end_row(struct sct_document *document) {
+  size_t columns = strlen(document->columns);
+  while (document->cells.count % columns) add_cell(document, sct_copy(""));
+}
+
+static void print_markdown_table(const struct sct_document *document, size_t columns) {
+  FILE *out = document->out;
+  for (size_t i = 0; i < document->cells.count; i++) {
+    fputs("| ", out);
+    print_markdown(out, document->cells.at[i].text);
+    fputs((i + 1) % columns ? " " : " |\n", out);
+    if (i + 1 != columns) continue;
+    for (const char *kind = document->columns; *kind; kind++)
+      fputs(*kind == 'r' ? "|---:" : "|---", out);
+    fputs("|\n", out);
+  }
+}
+
+/* What each column needs, or 0 if it has only a heading; to be freed. */
+static int *needed_widths(const struct sct_document *document, size_t columns) {
+  int *widths = sct_alloc(columns, sizeof *widths);
+  for (size_t i = document->cells.count; i-- > 0;) {
+    int width = sct_text_width(document->cells.at[i].text), *column = &widths[i % columns];
+    int most = document->columns[i % columns] == 'r' ? WIDEST_FIGURE : PAGE_WIDTH;
+    if (width > *column && (i >= columns || *column)) *column = width < most ? width : most;
+  }
+  return widths;
+}
+
+static int least_width(const struct sct_document *document, const int *widths, size_t column) {
+  int least = column ? NARROWEST : NARROWEST_FIRST;
+  return document->columns[column] == 'l' && widths[column] > least ? least : widths[column];
+}
+
+/* Takes as many columns from `first` as fit beside column 0, shortening the widest text for them.
+ * Returns the column after them. */
+static size_t fit_columns(const struct sct_document *document, int *widths, size_t first) {
+  int least = least_width(document, widths, 0), excess = widths[0] - PAGE_WIDTH;
+  size_t end = first;
+  for (; document->columns[end]; end++) {
+    if (!widths[end]) continue;
+    least += GAP + least_width(document, widths, end);
+    if (least > PAGE_WIDTH) break;
+    excess += GAP + widths[end];
+  }
+  for (; excess > 0; excess--) {
+    size_t widest = 0;
+    for (size_t i = first; i < end; i++)
+      if (widths[i] > least_width(document, widths, i) &&
+          (widths[i] > widths[widest] || widths[widest] == least_width(document, widths, widest)))
+        widest = i;
+    widths[widest]--;
+  }
+  return end;
+}
+
+static void print_text_row(const struct sct_document *document, const struct sct_document_cell *row,
+                           const int *widths, size_t first, size_t end) {
+  int blanks = 0;
+  for (size_t i = 0; i < end; i = i ? i + 1 : first) {
+    if (!widths[i]) continue;
+    int spare = widths[i] - sct_text_width(row[i].text);
+    bool right = document->columns[i] == 'r';
+    /* Blanks are held back until text follows, so that no line ends in them. */
+    if (right && spare > 0) blanks += spare;
+    if (*row[i].text) {
+      fprintf(document->out, "%*s", blanks, "");
+      set_style(document, SCT_PLAIN, row[i].style);
+      sct_text_print(document->out, row[i].text, spare < 0 ? widths[i] : 0);
+      set_style(document, row[i].style, SCT_PLAIN);
+      blanks = 0;
+    }
+    blanks += GAP + (!right && spare > 0 ? spare : 0);
+  }
+  fputc('\n', document->out);
+}
+
+static void print_text_table(const struct sct_document *document, size_t columns) {
+  int *widths = needed_widths(document, columns), first_width = widths[0];
+  size_t first = 1;
+  do {
+    if (first > 1) fputc('\n', document->out);
+    widths[0] = first_width;
+    size_t end = fit_columns(document, widths, first);
+    for (size_t row = 0; row < document->cells.count; row += columns)
+      print_text_row(document, &document->cells.at[row], widths, first, end);
+    first = end;
+  } while (first < columns);
+  free(widths);
+}
+
+void sct_document_end_table(struct sct_document *document) {
+  size_t columns = strlen(document->columns);
+  if (document->cells.count > columns) {
+    begin_block(document);
+    (document->markdown ? print_markdown_table : print_text_table)(document, columns);
+  }
+  SCT_EACH (cell, document->cells) free(cell->text);
+  free(document->cells.at);
+  memset(&document->cells, 0, sizeof document->cells);
+}

@@ -1,0 +1,41 @@
+/* Paragraphs and tables for people, as plain text of up to 100 columns or as Markdown. Whatever
+ * text they are given stays text. */
+#ifndef SCT_FORMATS_TEXT_DOCUMENT_H
+#define SCT_FORMATS_TEXT_DOCUMENT_H
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+enum sct_style { SCT_PLAIN, SCT_BOLD, SCT_DIM, SCT_YELLOW, SCT_RED };
+
+struct sct_document_cell {
+  char *text;
+  enum sct_style style;
+};
+
+struct sct_document {
+  FILE *out;
+  bool markdown, colour;
+  enum sct_style style; /* of what is added next; it shows only with `colour` */
+  bool begun;
+  const char *columns; /* of the open table */
+  SCT_ARRAY(struct sct_document_cell) cells;
+};
+
+void sct_document_paragraph(struct sct_document *document, const char *format, ...)
+    SCT_PRINTF(2, 3);
+
+/* `columns` has a letter each: 'l' for text, which may be shortened, and 'r' for figures. The
+ * cells follow row by row, headings first. A table of headings alone is not printed. In plain text
+ * an empty column is not either, and columns that do not fit follow below, after the first again.
+ */
+void sct_document_begin_table(struct sct_document *document, const char *columns);
+void sct_document_cell(struct sct_document *document, const char *format, ...) SCT_PRINTF(2, 3);
+/* Several cells, up to a NULL. */
+void sct_document_cells(struct sct_document *document, ...) __attribute__((sentinel));
+/* Leaves the rest of a row empty. */
+void sct_document_end_row(struct sct_document *document);
+void sct_document_end_table(struct sct_document *document);
+
+#endif

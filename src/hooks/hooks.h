@@ -1,0 +1,112 @@
+/* The one door between libsct-intercept and libsct. It is not installed, and both sides must come
+ * from the same release.
+ *
+ * libsct-intercept reaches the library only through this table. That lets it serve a libsct that
+ * is linked statically into the program: each copy of libsct calls sct_intercept_attach(), if that
+ * symbol exists, from a constructor, and the program's own copy does so last. */
+#ifndef SCT_HOOKS_HOOKS_H
+#define SCT_HOOKS_HOOKS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define SCT_HOOKS_VERSION 2
+#define SCT_EXPORT __attribute__((visibility("default")))
+
+enum sct_thread_state {
+  SCT_STATE_USEFUL,
+  SCT_STATE_MPI,      /* or OpenSHMEM */
+  SCT_STATE_WAITING,  /* at an OpenMP barrier, or for tasks */
+  SCT_STATE_OVERHEAD, /* for a critical or ordered section, or a lock */
+};
+
+/* Static storage, one per wrapped function: its address is its identity. The roles are
+ * "point2point", "wait" (waits, tests and probes), "barrier", "one2all", "all2one", "all2all",
+ * "other collective", "rma", "atomic", "file io" and "function" (all else). */
+struct sct_operation_type {
+  const char *name, *role;
+};
+
+/* The OpenMP runtime's queries, for when libsct's weak references came up empty. */
+struct sct_openmp_queries {
+  int (*level)(void);
+  int (*thread_number)(void);
+  int (*ancestor_number)(int level);
+  int (*max_threads)(void);
+};
+
+/* An outermost parallel region. The caller keeps it from region_fork to region_join. */
+struct sct_region {
+  void *timer, *opener;
+  uint64_t forked;
+};
+
+/* Which ranks make the report of sct run together, as the roll call after MPI_Init found. */
+struct sct_attendance {
+  enum {
+    SCT_NO_ROLL_CALL, /* the start of MPI was not seen, if there was one */
+    SCT_ALL_RANKS,
+    SCT_SOME_RANKS,
+    SCT_UNKNOWN_RANKS,    /* the ranks had no way to ask */
+    SCT_MISSED_ROLL_CALL, /* the others went on without this rank */
+  } kind;
+  int comm; /* of SCT_SOME_RANKS: the Fortran handle of a private communicator, in world order */
+};
+
+struct sct_hooks {
+  int version;
+
+  /* Starts the timer "(program)" on the calling thread, and with it the recording of all below.
+   * A second call starts it afresh: make one at the end of MPI_Init, with `in_mpi`. With
+   * `wrapped` (sct run), sct_finalize keeps the measurements for program_report. False under
+   * SCT_ENABLE=0. */
+  bool (*program_begin)(bool wrapped, bool in_mpi);
+  /* Stops "(program)". Call it at the start of MPI_Finalize. */
+  void (*program_end)(void);
+  /* The report of sct run, collective over the ranks that attend: the summary on stderr,
+   * and unless `file` is NULL the format that its extension names, or else JSON. */
+  void (*program_report)(const char *file, struct sct_attendance attendance);
+  /* Frees this copy of libsct, because another one has attached. */
+  void (*detach)(void);
+  /* Says why some of the program's MPI or OpenMP cannot be seen, which voids the efficiencies.
+   * `why` is static, and says what to do about it. */
+  void (*unobserved)(const char *why);
+  void (*use_openmp)(const struct sct_openmp_queries *queries);
+
+  /* Moves the calling thread to `state` and returns the one to go back to. One clock read. */
+  enum sct_thread_state (*enter)(enum sct_thread_state state);
+  /* Like enter(previous), and books the time since the last enter as a call of `type` under the
+   * innermost open timer. `peers` is the size of its communicator, or 0. */
+  void (*leave_call)(enum sct_thread_state previous, const struct sct_operation_type *type,
+                     uint64_t bytes, int peers);
+
+  /* The ideal network. ideal_wanted is this rank's SCT_IDEAL_NETWORK. ideal_begin sets the clock
+   * to 0 and turns it on; it then advances outside SCT_STATE_MPI. The clock is the main thread's:
+   * ideal_now (seconds) and ideal_catch_up (to at least `seconds`) are for use in that state,
+   * and from any other thread they void it, as ideal_lost does. `why` is static. */
+  bool (*ideal_wanted)(void);
+  void (*ideal_begin)(void);
+  double (*ideal_now)(void);
+  void (*ideal_catch_up)(double seconds);
+  void (*ideal_lost)(const char *why);
+
+  /* Outermost parallel regions only. The opening thread calls region_fork and region_join. Every
+   * thread of the team, the opener too, brackets its implicit task with work_begin(region, true)
+   * and work_end, which must come before the closing barrier; a task that it runs in that barrier
+   * goes between work_begin(region, false) and work_end. */
+  void (*region_fork)(struct sct_region *region);
+  void (*region_join)(const struct sct_region *region, int threads);
+  void (*work_begin)(const struct sct_region *region, bool first);
+  void (*work_end)(void);
+
+  /* Adds the events of the calling thread, which is not OpenMP's, to "(program)" when it ends. */
+  void (*thread_begin)(void);
+};
+
+/* Defined by libsct. */
+SCT_EXPORT const struct sct_hooks *sct_hooks(void);
+/* Defined by libsct-intercept. It may be called more than once with one table, and before
+ * libsct-intercept's own constructors have run. */
+SCT_EXPORT void sct_intercept_attach(const struct sct_hooks *hooks);
+
+#endif

@@ -1,0 +1,125 @@
+/* Wraps libgomp's parallel regions, and the calls in which a thread waits. */
+#include "intercept/openmp/gomp.h"
+
+/* What the threads of a team get in place of the program's data: one cache line. */
+struct team {
+  _Alignas(64) void *reductions; /* GOMP_parallel_reductions reads the first word of the data */
+  sct_gomp_body *body;
+  void *data;
+  const struct sct_gomp *runtime;
+  bool nested, measured;
+  struct sct_region region;
+};
+
+/* What the opening thread keeps to itself. */
+struct opening {
+  struct team team;
+  const struct sct_gomp *outer_runtime;
+  struct sct_member outer;
+};
+
+/* Only the opener asks for the team's size, which would cost each worker a cache miss. */
+static _Thread_local const struct team *opened SCT_TLS_MODEL;
+static _Thread_local int team_size SCT_TLS_MODEL;
+
+static void run_outermost(void *argument) {
+  const struct team *team = argument;
+  sct_gomp_current = team->runtime;
+  sct_team_enter(team->measured ? &team->region : NULL);
+  team->body(team->data);
+  if (team == opened) team_size = team->runtime->team_size();
+  sct_team_switch(SCT_FINISHED);
+}
+
+/* Of a nested team only the opener is measured, as a member of the outermost one. */
+static void run_nested(void *argument) {
+  const struct team *team = argument;
+  sct_gomp_current = team->runtime;
+  team->body(team->data);
+  sct_team_switch(SCT_WAITING);
+}
+
+/* Returns the runtime to call, with `*body` and `*data` as they are to be passed to it. */
+static inline const struct sct_gomp *open_region(struct opening *opening, sct_gomp_body **body,
+                                                 void **data) {
+  struct team *team = &opening->team;
+  const struct sct_gomp *runtime = team->runtime = sct_gomp_for((const void *)*body);
+  opening->outer_runtime = sct_gomp_current;
+  opening->outer = sct_member;
+  if (runtime->has_ompt) return runtime;
+  team->body = *body;
+  team->data = *data;
+  team->nested = runtime->queries.level() > 0;
+  team->measured = !team->nested && sct_team_measurable();
+  *body = team->nested ? run_nested : run_outermost;
+  *data = team;
+  if (!team->nested) opened = team;
+  if (team->measured) sct_core->region_fork(&team->region);
+  return runtime;
+}
+
+static inline void close_region(const struct opening *opening) {
+  const struct team *team = &opening->team;
+  if (team->runtime->has_ompt) return;
+  sct_gomp_current = opening->outer_runtime;
+  if (team->nested)
+    sct_team_switch(opening->outer.activity);
+  else
+    sct_member = opening->outer;
+  if (team->measured) sct_core->region_join(&team->region, team_size);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations. */
+#define WRAP_REGION(name, parameters, arguments)                                                   \
+  void name parameters {                                                                           \
+    struct opening opening;                                                                        \
+    const struct sct_gomp *runtime = open_region(&opening, &body, &data);                          \
+    runtime->name arguments;                                                                       \
+    close_region(&opening);                                                                        \
+  }
+SCT_GOMP_REGIONS(WRAP_REGION)
+
+static void resume(const enum sct_team_activity *activity) { sct_team_switch(*activity); }
+
+/* The cleanup lets one form serve functions with and without a result. */
+#define WRAP_WAIT(result, name, parameters, arguments, activity)                                   \
+  result name parameters {                                                                         \
+    const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;                                           \
+    if (runtime->has_ompt) return runtime->name arguments;                                         \
+    __attribute__((cleanup(resume), unused)) enum sct_team_activity before =                       \
+        sct_team_switch(activity);                                                                 \
+    return runtime->name arguments;                                                                \
+  }
+SCT_GOMP_WAITS(WRAP_WAIT)
+
+/* These serve LLVM's runtime too, whose OMPT events do not tell a wait from omp_test_lock. */
+#define WRAP_LOCK(name)                                                                            \
+  void name(void *lock) {                                                                          \
+    const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;                                           \
+    enum sct_team_activity before = sct_team_switch(SCT_LOCKED_OUT);                               \
+    runtime->name(lock);                                                                           \
+    sct_team_switch(before);                                                                       \
+  }
+WRAP_LOCK(omp_set_lock)
+WRAP_LOCK(omp_set_lock_)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+unsigned GOMP_parallel_reductions(sct_gomp_body *body, void *data, unsigned threads,
+                                  unsigned flags) {
+  struct opening opening;
+  opening.team.reductions = *(void **)data;
+  const struct sct_gomp *runtime = open_region(&opening, &body, &data);
+  unsigned size = runtime->GOMP_parallel_reductions(body, data, threads, flags);
+  close_region(&opening);
+  return size;
+}
+
+/* Before 4.9, GCC opened a region with one call and closed it with this one. */
+void GOMP_parallel_end(void) {
+  const struct sct_gomp *runtime = SCT_GOMP_OF_CALLER;
+  runtime->GOMP_parallel_end();
+  static _Thread_local bool said;
+  if (said || !sct_core || runtime->has_ompt) return;
+  said = true;
+  sct_core->unobserved("some OpenMP code was compiled by a GCC older than 4.9; rebuild it");
+}

@@ -1,0 +1,59 @@
+/* What the calling thread does in an outermost parallel region. Both ways of watching OpenMP, the
+ * wrappers of libgomp and the OMPT tool, report to libsct through this. */
+#ifndef SCT_INTERCEPT_OPENMP_TEAM_H
+#define SCT_INTERCEPT_OPENMP_TEAM_H
+
+#include "intercept/process/program.h"
+
+#include <stddef.h>
+
+enum sct_team_activity {
+  SCT_WORKING = SCT_STATE_USEFUL,
+  SCT_WAITING = SCT_STATE_WAITING,
+  SCT_LOCKED_OUT = SCT_STATE_OVERHEAD,
+  SCT_FINISHED, /* in the barrier that closes the region, or past it */
+};
+
+struct sct_member {
+  const struct sct_region *region; /* NULL if the thread is in no team that is measured */
+  enum sct_team_activity activity;
+};
+
+extern _Thread_local struct sct_member sct_member SCT_HIDDEN SCT_TLS_MODEL;
+
+/* Whether a region that this thread opened now, outside any other, would be measured. */
+static inline bool sct_team_measurable(void) {
+  return sct_core && !sct_call_depth && !sct_member.region;
+}
+
+/* At the start of an implicit task. `region` may be NULL. */
+static inline void sct_team_enter(const struct sct_region *region) {
+  sct_member = (struct sct_member){region, SCT_WORKING};
+  if (region) sct_core->work_begin(region, true);
+}
+
+/* Returns the activity to go back to. */
+static inline enum sct_team_activity sct_team_switch(enum sct_team_activity next) {
+  enum sct_team_activity previous = sct_member.activity;
+  if (!sct_member.region || next == previous) return previous;
+  sct_member.activity = next;
+  if (previous == SCT_FINISHED) sct_core->work_begin(sct_member.region, false);
+  enum sct_team_activity from = previous == SCT_FINISHED ? SCT_WORKING : previous;
+  enum sct_team_activity to = next == SCT_FINISHED ? SCT_WORKING : next;
+  if (from != to) sct_core->enter((enum sct_thread_state)to);
+  if (next == SCT_FINISHED) sct_core->work_end();
+  return previous;
+}
+
+/* Tell libsct if the program has an OpenMP runtime that neither way can see. The second may start
+ * that runtime, so it is for the end of the program. */
+void sct_team_check_early(void);
+void sct_team_check_late(void);
+
+/* Says that the runtime gets another OMPT tool in place of ours. */
+void sct_team_give_way(void);
+
+/* Set once a runtime has accepted the OMPT tool. */
+extern bool sct_ompt_active SCT_HIDDEN;
+
+#endif

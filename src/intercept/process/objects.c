@@ -1,0 +1,76 @@
+#include "intercept/process/objects.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+struct search {
+  bool (*test)(struct sct_object object, void *data);
+  void *data;
+};
+
+static int visit(struct dl_phdr_info *info, size_t size, void *data) {
+  (void)size;
+  const struct search *search = data;
+  struct sct_object object = {.path = info->dlpi_name,
+                              .start = UINTPTR_MAX,
+                              .bias = info->dlpi_addr,
+                              .segments = info->dlpi_phdr,
+                              .segment_count = info->dlpi_phnum};
+  for (int i = 0; i < object.segment_count; i++) {
+    if (object.segments[i].p_type != PT_LOAD) continue;
+    /* Loadable segments are in ascending order. */
+    uintptr_t start = object.bias + object.segments[i].p_vaddr;
+    if (start < object.start) object.start = start;
+    object.end = start + object.segments[i].p_memsz;
+  }
+  return search->test(object, search->data);
+}
+
+bool sct_any_object(bool (*test)(struct sct_object object, void *data), void *data) {
+  return dl_iterate_phdr(visit, &(struct search){test, data});
+}
+
+struct owner {
+  const void *address;
+  struct sct_object found;
+};
+
+static bool is_owner(struct sct_object object, void *data) {
+  struct owner *owner = data;
+  if (!sct_object_holds(object, owner->address)) return false;
+  owner->found = object;
+  return true;
+}
+
+struct sct_object sct_object_at(const void *address) {
+  struct owner owner = {.address = address};
+  sct_any_object(is_owner, &owner);
+  return owner.found;
+}
+
+/* Not memmem: AddressSanitizer replaces it, and objects to reading across the program's constants.
+ */
+static bool contains(const char *bytes, size_t size, const char *text) {
+  for (size_t at = 0; at < size; at++) {
+    size_t same = 0;
+    while (text[same] && at + same < size && bytes[at + same] == text[same]) same++;
+    if (!text[same]) return true;
+  }
+  return false;
+}
+
+bool sct_object_mentions(struct sct_object object, const char *text) {
+  for (int i = 0; i < object.segment_count; i++) {
+    const ElfW(Phdr) *segment = &object.segments[i];
+    if (segment->p_type != PT_LOAD || (segment->p_flags & (PF_R | PF_W)) != PF_R) continue;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
+    const char *start = (const char *)(object.bias + segment->p_vaddr);
+    if (contains(start, segment->p_filesz, text)) return true;
+  }
+  return false;
+}
+
+void *sct_object_symbol(const char *path, const char *symbol) {
+  void *library = path && *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  return library ? dlsym(library, symbol) : NULL;
+}

@@ -1,0 +1,34 @@
+/* The place of this process in a job under sct run.
+ *
+ * Every descendant inherits the preloaded library, but one process per rank reports. That is the
+ * one that sct run became, through any number of execs, unless a descendant starts MPI first: the
+ * former is then a wrapper, such as a script. */
+#ifndef SCT_INTERCEPT_PROCESS_WRAPPED_H
+#define SCT_INTERCEPT_PROCESS_WRAPPED_H
+
+#include <stdbool.h>
+
+enum sct_role {
+  SCT_ROLE_LINKED,  /* not under sct run */
+  SCT_ROLE_PROGRAM, /* makes the report */
+  SCT_ROLE_HELPER,
+};
+
+enum sct_role sct_wrapped_role(void);
+
+/* MPI has started here: takes the report if no ancestor has, and frees descendants of sct run. */
+void sct_wrapped_claim(void);
+
+/* True if a descendant has taken the report. It answers once. */
+bool sct_wrapped_superseded(void);
+
+/* The profile to write, or NULL. */
+const char *sct_wrapped_output(void);
+
+/* Calls `print` with stderr as it was at the start, even if the program has closed it since. */
+void sct_wrapped_print(void (*print)(void));
+
+/* Takes libsct out of the environment that descendants get. False if it was not in LD_PRELOAD. */
+bool sct_wrapped_release(void);
+
+#endif

@@ -1,0 +1,128 @@
+/* The start and the end of OpenSHMEM, and the way into it. libsct-intercept does not link
+ * liboshmem, which a program that uses only MPI should never load. */
+#include "intercept/shmem/call.h"
+
+#include "intercept/mpi/roll/roll_call.h"
+#include "intercept/process/errno_kept.h"
+
+#include <dlfcn.h>
+#include <mpi.h>
+#include <shmem.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Its name from Open MPI 3 to 5. */
+#define LIBRARY "liboshmem.so.40"
+
+/* liboshmem finds the end of the program's data by this symbol, and with another object's it can
+ * crash in shmem_init. A program exports it only if a library on its link line refers to it, and
+ * the linker may have dropped liboshmem from there. */
+extern char _end[] SCT_EXPORT;
+__attribute__((used)) static const char *const end_of_data = _end;
+
+int sct_shmem_pes;
+static pid_t owner; /* the process that is to report as it exits, or 0 */
+
+static void *look_up(const char *name) {
+  SCT_KEEP_ERRNO;
+  char profiling_name[64];
+  snprintf(profiling_name, sizeof profiling_name, "p%s", name);
+  void *real = dlsym(RTLD_NEXT, name); /* which may be another tool's wrapper */
+  if (!real) real = dlsym(RTLD_DEFAULT, profiling_name);
+  if (real) return real;
+  /* A linker that finds every function here drops liboshmem from the program. */
+  void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_GLOBAL);
+  real = library ? dlsym(library, profiling_name) : NULL;
+  if (real) return real;
+  /* The program could not have run without us either. */
+  fprintf(stderr, "sct: the program calls %s, but %s\n", name, dlerror());
+  _exit(127);
+}
+
+#define REAL(name) ((__typeof__(&(name)))look_up(#name))
+
+struct sct_shmem_call sct_shmem_enter(struct sct_shmem_function *function, uint64_t bytes,
+                                      int peers) {
+  struct sct_shmem_call call = {atomic_load(&function->real), .bytes = bytes, .peers = peers};
+  if (!call.real) atomic_store(&function->real, call.real = look_up(function->type.name));
+  /* The library calls some of its own functions: a barrier as it ends, atomics for its locks. */
+  if (sct_call_depth++ == 0 && sct_core) {
+    call.type = &function->type;
+    call.previous = sct_core->enter(SCT_STATE_MPI);
+  }
+  return call;
+}
+
+void sct_shmem_leave(const struct sct_shmem_call *call) {
+  if (call->type) sct_core->leave_call(call->previous, call->type, call->bytes, call->peers);
+  sct_call_depth--;
+}
+
+static void give_up_ideal_network(void) {
+  if (sct_core && sct_core->ideal_wanted())
+    sct_core->ideal_lost("the program uses OpenSHMEM, whose transfers cannot carry a clock");
+}
+
+static void ending(void) {
+  owner = 0;
+  give_up_ideal_network();
+  sct_program_ended(sct_roll_close());
+}
+
+/* At exit OpenSHMEM ends by itself, together with the other PEs whatever the status. This runs
+ * first, as it was registered later. */
+static void at_exit(void) {
+  if (owner == getpid()) ending();
+}
+
+/* Open MPI's OpenSHMEM starts MPI too, and the report goes through that. */
+static void meet(void) {
+  int mpi = 0;
+  PMPI_Initialized(&mpi);
+  if (mpi) sct_roll_call(sct_program_reports(), false);
+}
+
+static void started(void) {
+  if (sct_shmem_pes) return;
+  sct_shmem_pes = REAL(shmem_n_pes)();
+  owner = getpid();
+  atexit(at_exit);
+  sct_program_started(meet);
+  give_up_ideal_network();
+}
+
+SCT_EXPORT void shmem_init(void) {
+  sct_call_depth++;
+  REAL(shmem_init)();
+  sct_call_depth--;
+  started();
+}
+
+SCT_EXPORT int shmem_init_thread(int requested, int *provided) {
+  sct_call_depth++;
+  int status = REAL(shmem_init_thread)(requested, provided);
+  sct_call_depth--;
+  if (status == 0) started();
+  return status;
+}
+
+SCT_EXPORT void start_pes(int npes) {
+  sct_call_depth++;
+  REAL(start_pes)(npes);
+  sct_call_depth--;
+  started();
+}
+
+SCT_EXPORT void shmem_finalize(void) {
+  if (owner) ending();
+  sct_call_depth++;
+  REAL(shmem_finalize)();
+  sct_call_depth--;
+}
+
+SCT_EXPORT void shmem_global_exit(int status) {
+  owner = 0;
+  REAL(shmem_global_exit)(status);
+}

@@ -1,0 +1,15 @@
+src_libmodel_la_SOURCES += \
+  src/profile/codec.c src/profile/codec.h \
+  src/profile/fields.c src/profile/fields.h \
+  src/profile/fold.c src/profile/fold.h \
+  src/profile/measures.c src/profile/measures.h \
+  src/profile/merge.c src/profile/merge.h \
+  src/profile/order.c \
+  src/profile/pack.c src/profile/pack.h \
+  src/profile/process.c src/profile/process.h \
+  src/profile/profile.c src/profile/profile.h \
+  src/profile/ranks.c src/profile/ranks.h \
+  src/profile/select.c src/profile/select.h \
+  src/profile/threads.c src/profile/threads.h \
+  src/profile/usage.c \
+  src/profile/view.c src/profile/view.h

@@ -1,0 +1,149 @@
+#include "profile/select.h"
+
+#include "profile/merge.h"
+#include "profile/ranks.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static bool is_listed(const sct_range_list *list, int number) {
+  SCT_EACH (range, *list)
+    if (number >= range->first && number <= range->last) return true;
+  return !list->count;
+}
+
+static struct sct_stored empty_like(const struct sct_profile *from) {
+  struct sct_stored stored = {.profile = sct_profile_empty()};
+  stored.profile.choices = from->choices;
+  stored.profile.choices.timer = sct_intern(&stored.profile, from->choices.timer);
+  return stored;
+}
+
+static void replace(struct sct_stored *stored, const struct sct_stored *selected) {
+  sct_stored_free(stored);
+  *stored = *selected;
+}
+
+/* The serial phase is thread 0's. */
+static void keep_threads(sct_rows *rows, const sct_range_list *threads) {
+  size_t kept = 0;
+  SCT_EACH (row, *rows) {
+    row->enclosed &= is_listed(threads, 0);
+    if (is_listed(threads, row->thread < 0 ? 0 : row->thread))
+      rows->at[kept++] = *row;
+    else
+      sct_row_free(row);
+  }
+  rows->count = kept;
+}
+
+void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
+                      const sct_range_list *threads) {
+  struct sct_stored selected = empty_like(&stored->profile);
+  sct_merge_facts(&selected.profile, &stored->profile);
+  if (threads->count)
+    selected.profile.run.unobserved =
+        sct_intern(&selected.profile, "they need all threads, so leave out --threads");
+  SCT_EACH (process, stored->processes) {
+    if (!is_listed(ranks, process->rank)) continue;
+    keep_threads(&process->rows, threads);
+    keep_threads(&process->shares, threads);
+    process->observed &= !threads->count;
+    struct sct_process *copy = SCT_PUSH(selected.processes);
+    sct_process_copy(&selected.profile, copy, &stored->profile, process,
+                     (struct sct_copy){SCT_ALL_CONTEXTS, true});
+    sct_fold_process(&selected.profile, copy);
+  }
+  replace(stored, &selected);
+}
+
+static bool matches(const sct_patterns *patterns, const char *name, bool *used) {
+  bool any = false;
+  for (size_t i = 0; i < patterns->count; i++)
+    if (strcmp(patterns->at[i], name) == 0 || fnmatch(patterns->at[i], name, 0) == 0)
+      any = used[i] = true;
+  return any;
+}
+
+/* For each path, how many levels from it down are kept; 0 if it goes. */
+static int *levels_kept(const struct sct_profile *profile, const sct_patterns *patterns, int depth,
+                        bool *used) {
+  int *levels = sct_alloc(profile->paths.count, sizeof *levels);
+  for (size_t i = 0; i < profile->paths.count; i++) {
+    const struct sct_path *path = &profile->paths.at[i];
+    if (patterns->count ? matches(patterns, path->name, used) : path->parent < 0)
+      levels[i] = depth;
+    else if (path->parent >= 0 && levels[path->parent])
+      levels[i] = levels[path->parent] - 1;
+  }
+  return levels;
+}
+
+/* What is cut off counts as its parent's own time. Children come later, so go backwards. */
+static void blank_paths(struct sct_profile *profile, const int *levels) {
+  for (size_t i = profile->paths.count; i-- > 0;) {
+    struct sct_path *path = &profile->paths.at[i];
+    if (levels[i]) continue;
+    if (path->parent >= 0) profile->paths.at[path->parent].self += path->self;
+    SCT_EACH (operation, path->operations) free(operation->bins.at);
+    path->operations.count = 0;
+    path->time.count = 0;
+  }
+}
+
+static void keep_cells(struct sct_profile *profile, const int *levels) {
+  struct sct_map names = {0};
+  SCT_EACH (path, profile->paths)
+    if (levels[path - profile->paths.at])
+      sct_map_put(&names, (uintptr_t)path->name, (uint64_t)path->context, 0);
+  size_t kept = 0;
+  SCT_EACH (cell, profile->cells) {
+    if (sct_map_get(&names, (uintptr_t)cell->name, (uint64_t)cell->context) >= 0)
+      profile->cells.at[kept++] = *cell;
+    else
+      free(cell->counters.at);
+  }
+  profile->cells.count = kept;
+  sct_map_free(&names);
+}
+
+static void keep_paths(sct_rows *rows, const int *levels) {
+  size_t kept = 0;
+  SCT_EACH (row, *rows) {
+    if (levels[row->path])
+      rows->at[kept++] = *row;
+    else
+      sct_row_free(row);
+  }
+  rows->count = kept;
+}
+
+const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *patterns, int depth) {
+  bool *used = sct_alloc(patterns->count, sizeof *used);
+  int *levels = levels_kept(&stored->profile, patterns, depth, used);
+  const char *unused = NULL;
+  for (size_t i = patterns->count; i-- > 0;)
+    if (!used[i]) unused = patterns->at[i];
+  blank_paths(&stored->profile, levels);
+  keep_cells(&stored->profile, levels);
+  struct sct_stored selected = empty_like(&stored->profile);
+  sct_profile_merge(&selected.profile, &stored->profile);
+  SCT_EACH (process, stored->processes) {
+    keep_paths(&process->rows, levels);
+    keep_paths(&process->shares, levels);
+    sct_process_copy(&selected.profile, SCT_PUSH(selected.processes), &stored->profile, process,
+                     (struct sct_copy){SCT_ALL_CONTEXTS, false});
+  }
+  replace(stored, &selected);
+  free(levels);
+  free(used);
+  return unused;
+}
+
+void sct_select_cells(struct sct_stored *stored) {
+  struct sct_profile *profile = &stored->profile;
+  if (!stored->processes.count) return;
+  sct_profile_drop_cells(profile);
+  SCT_EACH (process, stored->processes)
+    if (profile->choices.rank == SCT_REDUCED) sct_fold_cells(profile, process);
+}

@@ -1,0 +1,25 @@
+/* Narrowing a stored profile to the part that a user asked for. */
+#ifndef SCT_PROFILE_SELECT_H
+#define SCT_PROFILE_SELECT_H
+
+#include "profile/view.h"
+
+struct sct_range {
+  int first, last;
+};
+/* An empty list takes all. */
+typedef SCT_ARRAY(struct sct_range) sct_range_list;
+
+/* Keeps these ranks and threads, and sums up again. It needs the detail of the ranks. */
+void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
+                      const sct_range_list *threads);
+
+/* Keeps the timers that a name or shell pattern matches, or all if there are none, with what lies
+ * under them to `depth` levels in all. Returns a pattern that matched nothing, or NULL. */
+typedef SCT_ARRAY(const char *) sct_patterns;
+const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *patterns, int depth);
+
+/* Makes the classic report's table again, after the profile's choices have changed. */
+void sct_select_cells(struct sct_stored *stored);
+
+#endif

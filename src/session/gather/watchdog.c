@@ -1,0 +1,31 @@
+#include "session/gather/watchdog.h"
+
+#include "base/background.h"
+#include "base/diagnostics.h"
+
+#include <stdio.h>
+
+int sct_watchdog_patience = 60;
+
+static void *watch(void *argument) {
+  struct sct_watchdog *watchdog = argument;
+  if (sct_wait_for(&watchdog->done, sct_watchdog_patience)) return NULL;
+  sct_say("the report has waited %d s for other ranks, and %s", sct_watchdog_patience,
+          watchdog->outlook);
+  fflush(stderr); /* under sct run it is a stream with a buffer */
+  return NULL;
+}
+
+void sct_watchdog_start(struct sct_watchdog *watchdog, const char *outlook) {
+  watchdog->outlook = outlook;
+  sem_init(&watchdog->done, 0, 0);
+  watchdog->running = sct_start_background(&watchdog->thread, watch, watchdog);
+}
+
+void sct_watchdog_stop(struct sct_watchdog *watchdog) {
+  if (!watchdog->running) return;
+  sem_post(&watchdog->done);
+  pthread_join(watchdog->thread, NULL);
+  sem_destroy(&watchdog->done);
+  watchdog->running = false;
+}

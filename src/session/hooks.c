@@ -1,0 +1,56 @@
+/* libsct's side of the door to libsct-intercept. */
+#include "hooks/hooks.h"
+
+#include "core/observer.h"
+#include "core/openmp.h"
+#include "session/report.h"
+#include "session/session.h"
+#include "session/snapshots/saver.h"
+
+#include <dlfcn.h>
+
+static bool program_begin(bool wrapped, bool in_mpi) {
+  if (in_mpi) sct_reporter_saw_mpi_start();
+  if (!sct_session_attach(wrapped)) return false;
+  sct_observe_program_begin();
+  return true;
+}
+
+static void detach(void) {
+  sct_snapshots_stop(false);
+  sct_session_end();
+  sct_registry.life = SCT_UNSTARTED;
+}
+
+static bool ideal_wanted(void) { return sct_session_settings()->ideal_network; }
+
+static const struct sct_hooks hooks = {
+    .version = SCT_HOOKS_VERSION,
+    .program_begin = program_begin,
+    .program_end = sct_observe_program_end,
+    .program_report = sct_report_whole_run,
+    .detach = detach,
+    .unobserved = sct_observe_unobserved,
+    .use_openmp = sct_openmp_use,
+    .enter = sct_observe_enter,
+    .leave_call = sct_observe_leave_call,
+    .ideal_wanted = ideal_wanted,
+    .ideal_begin = sct_ideal_begin,
+    .ideal_now = sct_ideal_now,
+    .ideal_catch_up = sct_ideal_catch_up,
+    .ideal_lost = sct_ideal_lost,
+    .region_fork = sct_observe_region_fork,
+    .region_join = sct_observe_region_join,
+    .work_begin = sct_observe_work_begin,
+    .work_end = sct_observe_work_end,
+    .thread_begin = sct_observe_thread_begin,
+};
+
+const struct sct_hooks *sct_hooks(void) { return &hooks; }
+
+/* Not through sct_hooks(), which another copy of libsct may have interposed. */
+void sct_hooks_offer(void) {
+  __typeof__(sct_intercept_attach) *attach_to = dlsym(RTLD_DEFAULT, "sct_intercept_attach");
+  if (attach_to) attach_to(&hooks);
+  dlerror(); /* or the program would find our failed lookups there */
+}

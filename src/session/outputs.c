@@ -1,0 +1,100 @@
+#include "session/outputs.h"
+
+#include "analysis/diagnosis/baseline.h"
+#include "base/diagnostics.h"
+#include "base/file.h"
+#include "formats/table.h"
+#include "session/session.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+struct delivery {
+  struct sct_view view;
+  const struct sct_destination *to;
+  struct sct_baseline *baseline;
+  bool failed, text_shown;
+  char path[SCT_SETTING_BYTES + 96];
+};
+
+static void to_stream(struct delivery *delivery, const char *format, FILE *out) {
+  const struct sct_writer *writer = sct_writer_named(format);
+  delivery->text_shown |= out == stdout && writer->write == sct_write_classic;
+  if (sct_write_to_stream(writer, &delivery->view, out)) return;
+  sct_say("cannot print the %s report: %s", format, sct_write_error(errno));
+  delivery->failed = true;
+}
+
+static void to_file(struct delivery *delivery, const struct sct_writer *writer, const char *path) {
+  if (sct_write_to_file(writer, &delivery->view, path, writer->write == sct_write_classic)) return;
+  sct_say("cannot write %.200s: %s; the text report goes to stdout", path, sct_write_error(errno));
+  delivery->failed = true;
+}
+
+static const char *file_name(struct delivery *delivery, const struct sct_writer *writer,
+                             bool alone) {
+  const char *given = delivery->to->settings->filename;
+  const char *in_folder = *given ? sct_file_in_folder(given) : SCT_DEFAULT_NAME;
+  const char *given_extension =
+      !*in_folder && sct_writer_for_file(given) ? strrchr(given, '.') : strchr(given, '\0');
+  /* Text is appended, so the processes of one job can share its file. */
+  bool shared = writer->write == sct_write_classic && !sct_session_forked();
+  snprintf(delivery->path, sizeof delivery->path, "%.*s%s%s%s", (int)(given_extension - given),
+           given, in_folder, shared ? "" : delivery->to->suffix,
+           !*in_folder && alone ? given_extension : writer->extension);
+  return delivery->path;
+}
+
+static void to_settings(struct delivery *delivery) {
+  int outputs = delivery->to->settings->outputs;
+  int files = outputs & SCT_FILE_OUTPUTS;
+  if (outputs & 1 << SCT_OUT_STDOUT) to_stream(delivery, "classic", stdout);
+  if (outputs & 1 << SCT_OUT_STDERR) to_stream(delivery, "classic", stderr);
+  if (outputs & 1 << SCT_OUT_SUMMARY) to_stream(delivery, "summary", stdout);
+  for (int output = 0; output < SCT_OUTPUTS; output++) {
+    if (!(files & 1 << output)) continue;
+    const struct sct_writer *writer =
+        sct_writer_named(output == SCT_OUT_FILE ? "classic" : sct_output_name(output));
+    to_file(delivery, writer, file_name(delivery, writer, files == 1 << output));
+  }
+}
+
+static void to_run(struct delivery *delivery) {
+  const char *file = delivery->to->run_file;
+  to_stream(delivery, "summary", stderr);
+  if (!file) return;
+  const struct sct_writer *writer = sct_writer_for_file(file);
+  to_file(delivery, writer ? writer : sct_writer_named("json"), file);
+}
+
+static void read_baseline(void *argument) {
+  struct delivery *delivery = argument;
+  char *error = NULL;
+  delivery->baseline = sct_baseline_read(delivery->to->settings->baseline, &error);
+  if (error) sct_warn("SCT_BASELINE is not used, so ranks are compared with each other: %s", error);
+  free(error);
+}
+
+static void deliver(struct delivery *delivery) {
+  if (*delivery->to->settings->baseline) sct_try(read_baseline, delivery);
+  delivery->view.baseline = delivery->baseline;
+  if (delivery->to->kind == SCT_TO_SETTINGS) to_settings(delivery);
+  if (delivery->to->kind == SCT_TO_RUN) to_run(delivery);
+  if (delivery->to->kind == SCT_TO_STREAM) to_stream(delivery, "classic", delivery->to->stream);
+  if (delivery->failed && !delivery->text_shown) to_stream(delivery, "classic", stdout);
+  sct_baseline_free(delivery->baseline);
+}
+
+void sct_deliver(struct sct_view view, const struct sct_destination *destination) {
+  /* A closed pipe or a limit on file sizes must fail the write, not end the job. */
+  sigset_t fatal, before;
+  sigemptyset(&fatal);
+  sigaddset(&fatal, SIGPIPE);
+  sigaddset(&fatal, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &fatal, &before);
+  struct delivery delivery = {.view = view, .to = destination};
+  deliver(&delivery);
+  while (delivery.failed && sigtimedwait(&fatal, NULL, &(struct timespec){0}) > 0) continue;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}

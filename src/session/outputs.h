@@ -1,0 +1,21 @@
+/* Where a report goes. */
+#ifndef SCT_SESSION_OUTPUTS_H
+#define SCT_SESSION_OUTPUTS_H
+
+#include "profile/view.h"
+#include "settings/settings.h"
+
+#include <stdio.h>
+
+struct sct_destination {
+  const struct sct_settings *settings;
+  enum { SCT_TO_SETTINGS, SCT_TO_STREAM, SCT_TO_RUN } kind;
+  FILE *stream;         /* the caller's */
+  const char *run_file; /* beside the summary of sct run, or NULL */
+  char suffix[48];      /* goes before a file's extension, where several processes write */
+};
+
+/* Whatever cannot be written gets a message, and the classic text goes to stdout in its place. */
+void sct_deliver(struct sct_view view, const struct sct_destination *destination);
+
+#endif

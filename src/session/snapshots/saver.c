@@ -1,0 +1,179 @@
+#include "session/snapshots/saver.h"
+
+#include "base/background.h"
+#include "base/diagnostics.h"
+#include "base/file.h"
+#include "base/guard.h"
+#include "base/interrupted.h"
+#include "base/signal_stack.h"
+#include "session/snapshots/aborts.h"
+#include "session/snapshots/second_thread.h"
+#include "session/snapshots/signal_calls.h"
+#include "session/snapshots/signals.h"
+#include "sources/clock.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Seconds. A file system may hang, and with some allocators the thread that waits may hold a lock
+ * that the saver needs. */
+enum { SIGNAL_PATIENCE = 5, EXIT_PATIENCE = 30 };
+
+/* A library that is loaded later installs its handlers unnoticed, so the saver looks for them. That
+ * tends to happen early, so the looks start often and thin out. */
+static const double FIRST_LOOK = 0.002, LONGEST_LOOK = 1;
+enum { DEADLOCK_LOOK_MS = 5 };
+
+/* A thread that waits for the saver may have been stopped inside malloc or stdio. So it allocates
+ * nothing and does not join the thread, and the saver neither uses stdio nor frees what the
+ * program's threads have allocated: malloc gives it an arena of its own. */
+static struct {
+  _Atomic pid_t owner;
+  atomic_bool running;
+  atomic_bool exit_in_handler; /* the thread then stays, as the rest of exit may need its help */
+  _Atomic enum { GO_ON, KEEP, WITHDRAW } ending;
+  /* Whoever wants a snapshot takes the next number, and waits until it is served. */
+  _Atomic uint64_t requested, served;
+  _Atomic uint64_t abandoned; /* the last number that was not served in time */
+  _Atomic enum sct_occasion occasion, last_occasion;
+  sem_t wake; /* never destroyed, as a handler may be about to post it */
+  _Atomic pid_t thread;
+  struct sct_series series;
+} saver;
+
+static double seconds_now(void) { return 1e-9 * (double)sct_monotonic_ns(); }
+
+/* The saver itself gets here if malloc finds the heap damaged, and aborts. */
+static bool can_wait_for_saver(void) {
+  return saver.owner == getpid() && saver.running && saver.thread != syscall(SYS_gettid);
+}
+
+/* If an earlier wait ran out and the saver is still stuck, there is no second one. */
+static void wait_until_served(uint64_t number, double patience) {
+  SCT_GUARD;
+  sem_post(&saver.wake);
+  double deadline = seconds_now() + (saver.served < saver.abandoned ? 0 : patience);
+  while (saver.running && saver.served < number && seconds_now() < deadline) poll(NULL, 0, 1);
+  if (saver.served < number) saver.abandoned = saver.requested;
+}
+
+static void save_on_signal(enum sct_occasion occasion) {
+  if (!can_wait_for_saver()) return;
+  saver.occasion = occasion;
+  wait_until_served(++saver.requested, SIGNAL_PATIENCE);
+}
+
+/* No later snapshot replaces this one. */
+static void save_last(enum sct_occasion occasion, double patience) {
+  if (!can_wait_for_saver()) return;
+  saver.last_occasion = occasion;
+  saver.ending = KEEP;
+  wait_until_served(UINT64_MAX, patience);
+}
+
+static void before_mpi_abort(void) { save_last(SCT_ON_MPI_ABORT, EXIT_PATIENCE); }
+
+static void at_exit(void) {
+  bool blocked = sct_maybe_in_signal_handler();
+  saver.exit_in_handler = blocked || saver.requested > 0; /* a handler need not block its signal */
+  save_last(SCT_ON_END, blocked ? SIGNAL_PATIENCE : EXIT_PATIENCE);
+}
+
+static void complain(int error) {
+  if (error)
+    sct_warn("cannot save a snapshot in %.200s: %s; the run goes on, and an earlier snapshot "
+             "stays. Make room there, or change SCT_SNAPSHOT_DIR",
+             saver.series.plan.folder, strerror(error));
+}
+
+static void save(enum sct_occasion unless_signalled) {
+  uint64_t number = saver.requested;
+  bool signalled = number > saver.served;
+  int error = sct_series_save(&saver.series, signalled ? saver.occasion : unless_signalled);
+  /* Before the warning: the thread that waits may hold the lock of stderr. */
+  saver.served = number;
+  complain(error);
+}
+
+double sct_snapshot_due(const struct sct_series_plan *plan, double now) {
+  double first = plan->interval * (plan->rank + 1) / plan->size;
+  return now < first ? first : first + (floor((now - first) / plan->interval) + 1) * plan->interval;
+}
+
+static void *work(void *unused) {
+  (void)unused;
+  saver.thread = (pid_t)syscall(SYS_gettid);
+  const struct sct_series_plan *plan = &saver.series.plan;
+  double start = seconds_now(), due = sct_snapshot_due(plan, 0), look = FIRST_LOOK;
+  for (;;) {
+    if (!sct_wait_for(&saver.wake, fmin(look, start + due - seconds_now())))
+      look = fmin(1.5 * look, LONGEST_LOOK);
+    if (saver.ending != GO_ON || sct_is_last_thread()) break;
+    sct_end_self_deadlock();
+    sct_signals_precede(save_on_signal);
+    if (saver.requested == saver.served && seconds_now() < start + due) continue;
+    if (saver.requested != saver.served) look = FIRST_LOOK; /* the program's handler runs next */
+    save(SCT_ON_TIME);
+    due = sct_snapshot_due(plan, seconds_now() - start);
+  }
+  if (saver.ending != WITHDRAW)
+    save(saver.last_occasion);
+  else if (saver.series.path)
+    unlink(saver.series.path);
+  sct_signals_withdraw();
+  saver.running = false;
+  while (saver.exit_in_handler) {
+    poll(NULL, 0, DEADLOCK_LOOK_MS);
+    sct_end_self_deadlock();
+  }
+  return NULL;
+}
+
+void sct_snapshots_stop(bool keep) {
+  if (saver.owner != getpid()) return;
+  saver.ending = keep ? KEEP : WITHDRAW;
+  sem_post(&saver.wake);
+  while (saver.running) poll(NULL, 0, 1);
+  sct_series_close(&saver.series);
+}
+
+static bool is_same_place(const struct sct_series_plan *a, const struct sct_series_plan *b) {
+  return a->rank == b->rank && a->size == b->size && a->mpi == b->mpi &&
+         a->whole_run == b->whole_run;
+}
+
+void sct_snapshots_start(const struct sct_series_plan *plan) {
+  if (!saver.owner) {
+    sem_init(&saver.wake, 0, 0);
+    saver.owner = getpid();
+    atexit(at_exit);
+  }
+  if (saver.owner != getpid()) return;
+  sct_signal_calls_redirect();
+  sct_aborts_precede(before_mpi_abort);
+  sct_signal_stacks_enable();
+  sct_signal_stack_provide();
+  if (saver.running && is_same_place(plan, &saver.series.plan)) return;
+  sct_snapshots_stop(false);
+  saver.ending = GO_ON;
+  saver.last_occasion = SCT_ON_END;
+  saver.served = saver.requested;
+  if (!sct_series_open(&saver.series, plan)) return;
+  /* Better now than in a minute. The other ranks spare the file system. */
+  if (plan->rank == 0 && !sct_make_directories(saver.series.plan.folder)) complain(errno);
+  saver.running = true;
+  sct_signals_precede(save_on_signal);
+  pthread_t thread;
+  if (sct_start_background(&thread, work, NULL)) {
+    pthread_detach(thread);
+    return;
+  }
+  saver.running = false;
+  sct_signals_withdraw();
+  sct_warn("no thread can be started, so no snapshots are saved; raise the limit on processes");
+}

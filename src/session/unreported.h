@@ -1,0 +1,14 @@
+/* The warning that the settings ask for a file, and the program never made the report. */
+#ifndef SCT_SESSION_UNREPORTED_H
+#define SCT_SESSION_UNREPORTED_H
+
+#include "session/outputs.h"
+
+/* Every rank that takes part in a report calls this. */
+void sct_unreported_note(const struct sct_destination *destination);
+
+/* For sct_finalize and the end of the process, but not in a forked child. Only rank 0 speaks, and
+ * only once. It does not allocate. */
+void sct_unreported_warn(const struct sct_settings *settings);
+
+#endif

@@ -1,0 +1,44 @@
+/* Event counters, from the kernel, from the program's libsde and from PAPI. */
+#ifndef SCT_SOURCES_EVENTS_EVENTS_H
+#define SCT_SOURCES_EVENTS_EVENTS_H
+
+#include "base/memory.h"
+
+#include <stdint.h>
+
+enum { SCT_MAX_EVENTS = 64 };
+
+/* Cuts the first name off a list as SCT_EVENT_LIST has it; NULL at its end. */
+char *sct_next_event_name(char **list);
+
+/* Adds an event to the list, and loads PAPI if the event needs it. Returns NULL, or why it cannot
+ * be counted beside the earlier ones. Callers take turns, and no thread reads yet.
+ *
+ * Every thread counts the events of a thread. The caller alone counts those of the process, and
+ * those of the node too if it is the node's first rank. */
+const char *sct_events_add(const char *name);
+/* Empties the list. Threads let go of their counters when they next read or close. */
+void sct_events_clear(void);
+
+/* Sets gains[i] to the calling thread's count of event i since its last read, and returns a bit
+ * for each event that it counts. The first read starts the counters. It keeps errno and the
+ * floating-point state, inexact aside. A signal handler that interrupts it reads nothing. */
+uint64_t sct_events_read(double gains[SCT_MAX_EVENTS]);
+/* The calling thread measures from here on, so nothing is missing from an event that the program
+ * has registered by now. */
+void sct_events_measure_from_here(void);
+void sct_events_close_thread(void);
+/* The same, as the thread ends. */
+void sct_events_end_thread(void);
+/* In the child of a fork, where stopping a counter would stop the parent's. */
+void sct_events_abandon(void);
+
+/* True if the program is linked with a shared PAPI. */
+bool sct_program_has_papi(void);
+
+typedef void sct_event_visitor(const char *name, const char *meaning, void *data);
+/* Visits the kernel's events and PAPI's presets and generic events, whether they count or not.
+ * Returns NULL, or what PAPI says is wrong with the hardware counters. */
+const char *sct_events_list(sct_event_visitor *visit, void *data);
+
+#endif

@@ -1,0 +1,139 @@
+/* Events from PAPI. A group is an event set, which PAPI wants for each component and thread. */
+#include "sources/events/source.h"
+
+#include "sources/events/papi_library.h"
+#include "sources/events/scope.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static struct sct_papi_library papi;
+static _Thread_local bool known_to_papi;
+
+static unsigned long thread_id(void) { return (unsigned long)pthread_self(); }
+
+/* A PAPI that is linked statically is the program's too, so it may be running already, and it is
+ * never shut down. */
+static const char *start_papi(void) {
+  static bool tried;
+  static const char *missing;
+  if (!tried) missing = sct_papi_load(&papi);
+  tried = true;
+  if (missing) return missing;
+  const int version = PAPI_VER_CURRENT;
+  int status = papi.is_initialized() ? version : papi.library_init(version);
+  if (status != version) return status < 0 ? papi.strerror(status) : "wrong PAPI version";
+  status = papi.is_initialized() & PAPI_THREAD_LEVEL_INITED ? PAPI_OK : papi.thread_init(thread_id);
+  return status == PAPI_OK ? NULL : papi.strerror(status);
+}
+
+static const char *explain(int status) {
+  switch (status) {
+  case PAPI_ENOEVNT:
+  case PAPI_ENOTPRESET:
+    return "this machine has no such event";
+  case PAPI_ECNFLCT:
+  case PAPI_ECOUNT:
+    return "it conflicts with an earlier event";
+  case PAPI_EISRUN:
+    return "the program is running PAPI counters of its own";
+  default:
+    return papi.strerror(status) ? papi.strerror(status) : "PAPI failed";
+  }
+}
+
+/* PAPI counts in user mode unless the name says otherwise, and the scheduler never runs there. */
+static bool always_counts_zero(const char *name) {
+  bool schedulers = strcasestr(name, "MIGRATIONS") || strcasestr(name, "SWITCHES") ||
+                    strncasecmp(name, "perf::CS:", 9) == 0 || strcasestr(name, "sched:");
+  return schedulers && !strcasestr(name, ":k=1");
+}
+
+static void describe(struct sct_event *event, const char *name, const char *component,
+                     const PAPI_event_info_t *info) {
+  bool preset = event->code & PAPI_PRESET_MASK, perf = strncmp(component, "perf_event", 10) == 0;
+  event->scope = sct_event_scope(component, name);
+  event->type = strcmp(component, "sde") == 0           ? SCT_UNTYPED_EVENT
+                : info->data_type == PAPI_DATATYPE_FP64 ? SCT_DOUBLE_EVENT
+                                                        : SCT_INTEGER_EVENT;
+  /* A preset may be made of several native events, and its formula is worked out in doubles. */
+  event->descriptors = !perf ? 0 : preset ? (int)info->count : 1;
+  event->integer_only = perf && (!preset || strcmp(info->derived, "NOT_DERIVED") == 0);
+}
+
+static const char *find(const char *name, struct sct_event *event) {
+  static PAPI_event_info_t info; /* too large for a thread's stack */
+  const char *failure = start_papi();
+  if (failure) return failure;
+  if (strlen(name) >= PAPI_HUGE_STR_LEN) return explain(PAPI_ENOEVNT);
+  int status = papi.event_name_to_code(name, &event->code);
+  if (status != PAPI_OK) return explain(status);
+  event->group = papi.get_event_component(event->code);
+  const PAPI_component_info_t *component = papi.get_component_info(event->group);
+  if (!component) return explain(PAPI_ENOEVNT);
+  if (strcmp(component->name, "perf_event") == 0 && always_counts_zero(name))
+    return "it happens only in the kernel; add :k=1 if you may count there";
+  if (papi.get_event_info(event->code, &info) != PAPI_OK) memset(&info, 0, sizeof info);
+  describe(event, name, component->name, &info);
+  event->source = &sct_papi_events;
+  return NULL;
+}
+
+static void close_set(int set) {
+  long long ignored[SCT_MAX_EVENTS];
+  if (!papi.is_initialized()) return;
+  papi.stop(set, ignored);
+  papi.cleanup_eventset(set);
+  papi.destroy_eventset(&set);
+}
+
+static const char *open_set(int *set, const int *codes, int count) {
+  if (!papi.is_initialized()) return "the program has shut PAPI down";
+  known_to_papi = true;
+  *set = PAPI_NULL;
+  int status = papi.create_eventset(set);
+  if (status != PAPI_OK) return explain(status);
+  for (int i = 0; i < count && status == PAPI_OK; i++) status = papi.add_event(*set, codes[i]);
+  if (status == PAPI_OK) status = papi.start(*set);
+  if (status == PAPI_OK) return NULL;
+  close_set(*set);
+  return explain(status);
+}
+
+static bool read_set(int set, const int *codes, int count, long long *totals) {
+  (void)codes;
+  (void)count;
+  return papi.is_initialized() && papi.read(set, totals) == PAPI_OK;
+}
+
+/* A later thread may get this one's id, and must not inherit its state. */
+static void end_thread(void) {
+  if (known_to_papi && papi.is_initialized()) papi.unregister_thread();
+}
+
+const struct sct_event_source sct_papi_events = {
+    .find = find, .read = read_set, .open = open_set, .close = close_set, .end_thread = end_thread};
+
+static bool is_generic(const char *name) {
+  struct sct_event kernels = {0};
+  sct_kernel_events.find(name, &kernels);
+  return !kernels.source && strncmp(name, "perf::", 6) == 0 &&
+         strncmp(name, "perf::PERF_", 11) != 0;
+}
+
+const char *sct_papi_events_list(sct_event_visitor *visit, void *data) {
+  const char *failure = start_papi();
+  if (failure) return failure;
+  PAPI_event_info_t *info = sct_alloc(1, sizeof *info);
+  int code = PAPI_PRESET_MASK, status = papi.enum_event(&code, PAPI_ENUM_FIRST);
+  for (; status == PAPI_OK; status = papi.enum_event(&code, PAPI_PRESET_ENUM_AVAIL))
+    if (papi.get_event_info(code, info) == PAPI_OK) visit(info->symbol, info->long_descr, data);
+  code = PAPI_NATIVE_MASK;
+  status = papi.enum_cmp_event(&code, PAPI_ENUM_FIRST, 0);
+  for (; status == PAPI_OK; status = papi.enum_cmp_event(&code, PAPI_ENUM_EVENTS, 0))
+    if (papi.get_event_info(code, info) == PAPI_OK && is_generic(info->symbol))
+      visit(info->symbol, "", data);
+  free(info);
+  const PAPI_component_info_t *processor = papi.get_component_info(0);
+  return processor && processor->disabled ? processor->disabled_reason : NULL;
+}

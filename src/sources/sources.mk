@@ -1,0 +1,25 @@
+src_libcore_la_SOURCES += \
+  src/sources/clock.c src/sources/clock.h \
+  src/sources/ticks.h
+
+# sct events reads them too.
+src_libmodel_la_CPPFLAGS += $(PAPI_CFLAGS)
+src_libmodel_la_SOURCES += \
+  src/sources/events/event_names.c \
+  src/sources/events/events.c src/sources/events/events.h \
+  src/sources/events/kernel_events.c \
+  src/sources/events/scope.c src/sources/events/scope.h \
+  src/sources/events/sde_events.c \
+  src/sources/events/source.h
+
+if WITH_PAPI
+src_libmodel_la_SOURCES += src/sources/events/papi.c src/sources/events/papi_library.h
+if WITH_SHARED_PAPI
+src_libmodel_la_SOURCES += src/sources/events/papi_loaded.c
+else
+src_libmodel_la_SOURCES += src/sources/events/papi_linked.c
+src_libmodel_la_LIBADD += $(PAPI_LIBS)
+endif
+else
+src_libmodel_la_SOURCES += src/sources/events/papi_none.c
+endif

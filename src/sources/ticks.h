@@ -1,0 +1,53 @@
+/* The processor's own counter, read inline. */
+#ifndef SCT_SOURCES_TICKS_H
+#define SCT_SOURCES_TICKS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+
+#define SCT_COUNTER_CLOCKSOURCE "tsc"
+
+static inline uint64_t sct_counter(void) { return __builtin_ia32_rdtsc(); }
+
+static inline uint64_t sct_counter_ordered(void) {
+  __builtin_ia32_lfence();
+  return __builtin_ia32_rdtsc();
+}
+
+static inline bool sct_counter_is_invariant(void) {
+  unsigned a, b, c, d;
+  return __get_cpuid(0x80000007, &a, &b, &c, &d) && (d & 1U << 8);
+}
+
+#elif defined(__aarch64__)
+
+/* The architecture itself promises one steady counter for all cores. */
+#define SCT_COUNTER_CLOCKSOURCE ""
+
+static inline uint64_t sct_counter(void) {
+  uint64_t ticks;
+  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+  return ticks;
+}
+
+static inline uint64_t sct_counter_ordered(void) {
+  __asm__ volatile("isb" ::: "memory");
+  return sct_counter();
+}
+
+static inline bool sct_counter_is_invariant(void) { return true; }
+
+#else
+
+#define SCT_COUNTER_CLOCKSOURCE ""
+
+static inline uint64_t sct_counter(void) { return 0; }
+static inline uint64_t sct_counter_ordered(void) { return 0; }
+static inline bool sct_counter_is_invariant(void) { return false; }
+
+#endif
+
+#endif

@@ -1,0 +1,33 @@
+E2E_TESTS += \
+  tests/e2e/test_baseline.py \
+  tests/e2e/test_claims.py \
+  tests/e2e/test_cube.py \
+  tests/e2e/test_diff.py \
+  tests/e2e/test_ending.py \
+  tests/e2e/test_events.py \
+  tests/e2e/test_examples.py \
+  tests/e2e/test_exports.py \
+  tests/e2e/test_fortran.py \
+  tests/e2e/test_guest.py \
+  tests/e2e/test_hdf5.py \
+  tests/e2e/test_hdf5_helper.py \
+  tests/e2e/test_lifetimes.py \
+  tests/e2e/test_manuals.py \
+  tests/e2e/test_mpi_efficiency.py \
+  tests/e2e/test_mpi_ideal.py \
+  tests/e2e/test_mpi_layers.py \
+  tests/e2e/test_mpi_wrappers.py \
+  tests/e2e/test_openmp.py \
+  tests/e2e/test_process.py \
+  tests/e2e/test_ranks.py \
+  tests/e2e/test_released_files.py \
+  tests/e2e/test_report_command.py \
+  tests/e2e/test_report_page.py \
+  tests/e2e/test_run.py \
+  tests/e2e/test_scaling.py \
+  tests/e2e/test_scaling_page.py \
+  tests/e2e/test_snapshot_jobs.py \
+  tests/e2e/test_snapshots.py \
+  tests/e2e/test_summary.py
+
+EXTRA_DIST += $(srcdir)/tests/e2e/*.py tests/e2e/programs tests/fixtures
