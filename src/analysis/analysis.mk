@@ -1,5 +1,5 @@
 src_libmodel_la_SOURCES += \
-  src/analysis/diagnosis/baseline.h \
+  src/analysis/diagnosis/baseline.c src/analysis/diagnosis/baseline.h \
   src/analysis/diagnosis/demand.c \
   src/analysis/diagnosis/expected.c src/analysis/diagnosis/expected.h \
   src/analysis/diagnosis/explain.c \
@@ -8,7 +8,8 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/machines.c \
   src/analysis/diagnosis/verdict.c src/analysis/diagnosis/verdict.h \
   src/analysis/efficiency/derived.c src/analysis/efficiency/derived.h \
-  src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h
+  src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h \
+  src/analysis/efficiency/figures.c src/analysis/efficiency/figures.h
 
 src_libcli_la_SOURCES += \
   src/analysis/compare/diff.c src/analysis/compare/diff.h \

@@ -1,7 +1,11 @@
 src_libcore_la_SOURCES += \
   src/api/attributes.c \
   src/api/contexts.c \
+  src/api/counters.c \
+  src/api/fortran.h \
   src/api/hot_path.c \
+  src/api/setup.c \
+  src/api/timers.c \
   src/sct_reporter.c
 
 # It is never unloaded, since threads call it as they end.

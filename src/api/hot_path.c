@@ -5,7 +5,6 @@
 #include "sct.h"
 
 #include "core/slow_path.h"
-#include "sources/ticks.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
@@ -13,10 +12,10 @@ __attribute__((aligned(64))) void sct_start(int timer) {
   /* Unsigned, so that this also catches a negative handle; a new thread's capacity is 0. */
   if (LIKELY((unsigned)timer < SCT_LOAD(sct_hot.capacity))) {
     struct sct_slot *slot = sct_hot.cache[(unsigned)timer];
-    int place = sct_hot.place();
+    int phase = sct_hot.ask_phase();
     uint64_t sequence = SCT_LOAD(slot->sequence);
     uint32_t bits = SCT_LOAD(slot->generation) - SCT_LOAD(sct_registry.generation);
-    if (LIKELY(slot->place == place && !(sequence & 1))) {
+    if (LIKELY(slot->phase == phase && !(sequence & 1))) {
       if (LIKELY(bits == 0)) {
         sct_slot_begin(slot, sequence, sct_counter());
         return;

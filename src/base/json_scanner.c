@@ -183,3 +183,25 @@ static void skip(struct sct_scanner *scanner, int depth) {
 }
 
 void sct_scan_skip(struct sct_scanner *scanner) { skip(scanner, 1); }
+
+const char *sct_scan_next(struct sct_scanner *scanner) {
+  peek_token(scanner);
+  return scanner->at;
+}
+
+const char *sct_scan_past(struct sct_scanner *scanner) {
+  const char *start = sct_scan_next(scanner), *at = start, *end = scanner->end;
+  for (long depth = 0; at < end; at++) {
+    if (!depth && (*at == ',' || *at == '}' || *at == ']')) break;
+    depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+    if (*at != '"') continue;
+    for (at++; at < end - 1 && *at != '"'; at++) at += *at == '\\';
+  }
+  scanner->at = at < end ? at : end;
+  return start;
+}
+
+void sct_scan_abandon(struct sct_scanner *scanner) {
+  free(scanner->text.at);
+  free(scanner->error);
+}

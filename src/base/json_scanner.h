@@ -1,5 +1,6 @@
 /* Reads strict JSON from memory, a value at a time. libsct links no JSON library, and has only
- * baselines to read. After the first failure every call does nothing, so check once, at the end. */
+ * baselines to read. The command cuts large profiles into pieces for Jansson with it.
+ * After the first failure every call does nothing, so check once, at the end. */
 #ifndef SCT_BASE_JSON_SCANNER_H
 #define SCT_BASE_JSON_SCANNER_H
 
@@ -20,6 +21,8 @@ struct sct_scanner sct_scanner_of(const char *text, size_t size);
 /* Fails unless only blanks are left, and frees the scanner. Returns the error to free, or NULL. */
 char *sct_scan_finish(struct sct_scanner *scanner);
 
+/* Frees a scanner that has not reached the end. */
+void sct_scan_abandon(struct sct_scanner *scanner);
 /* Records a failure at the present place. */
 void sct_scan_fail(struct sct_scanner *scanner, const char *format, ...) SCT_PRINTF(2, 3);
 
@@ -37,5 +40,9 @@ double sct_scan_number(struct sct_scanner *scanner);
 /* Takes "true", "false" or "null" if it comes next. */
 bool sct_scan_word(struct sct_scanner *scanner, const char *word);
 void sct_scan_skip(struct sct_scanner *scanner);
+/* Where the next value starts. */
+const char *sct_scan_next(struct sct_scanner *scanner);
+/* The same, and moves past it quickly, checking no more than its brackets and quotes. */
+const char *sct_scan_past(struct sct_scanner *scanner);
 
 #endif

@@ -1,7 +1,7 @@
 /* sct report: a stored profile through the writers of libsct. */
-#include "analysis/diagnosis/baseline.h"
 #include "base/diagnostics.h"
 #include "cli/command.h"
+#include "formats/baseline/read.h"
 #include "formats/claims.h"
 #include "formats/load.h"
 #include "formats/table.h"
@@ -102,8 +102,7 @@ static struct options read_options(int argc, char **argv) {
   if (optind != argc - 1) sct_fail("report takes one profile; see 'sct report --help'");
   const struct sct_writer *named = options.output ? sct_writer_for_file(options.output) : NULL;
   if (!options.writer)
-    options.writer =
-        named && named->write != sct_write_classic ? named : sct_writer_named("summary");
+    options.writer = named && !(named->flags & SCT_APPENDED) ? named : sct_writer_named("summary");
   return options;
 }
 
@@ -140,7 +139,7 @@ static void choose(struct sct_stored *stored, const struct options *options, con
         stored, &options->timers, options->depth == NOT_GIVEN ? SCT_MAX_DEPTH + 1 : options->depth);
     if (unused) sct_fail("%s has no timer '%s'", path, unused);
   }
-  sct_select_cells(stored);
+  sct_select_reduced_rows(stored);
 }
 
 static void print(const struct sct_writer *writer, const struct sct_view *view) {
@@ -165,17 +164,18 @@ int sct_command_report(int argc, char **argv) {
   struct options options = read_options(argc, argv);
   const struct sct_writer *writer = options.writer;
   const char *path = argv[optind];
-  if (writer->binary && !options.output &&
-      (isatty(STDOUT_FILENO) || writer->write == sct_write_hdf5))
+  if (writer->flags & SCT_BINARY && !options.output &&
+      (isatty(STDOUT_FILENO) || writer->flags & SCT_DENSE))
     sct_fail("%s is a binary format, so name a file with -o", writer->name);
   char *error = NULL;
   struct sct_baseline *baseline =
       options.baseline ? sct_baseline_read(options.baseline, &error) : NULL;
   if (error) sct_fail("%s", error);
-  bool shows_notes =
-      !options.output && (writer->write == sct_write_summary || writer->write == sct_write_classic);
-  struct sct_stored stored = sct_load_job(path, options.job, shows_notes ? NULL : stderr);
-  error = writer->write == sct_write_hdf5 ? sct_check_array_sizes(&stored) : NULL;
+  bool shows_notes = !options.output && writer->flags & SCT_SHOWS_NOTES;
+  struct sct_stored stored;
+  error = sct_load(&stored, path, options.job, shows_notes ? NULL : stderr);
+  if (error) sct_fail("%s", error);
+  error = writer->flags & SCT_DENSE ? sct_check_array_sizes(&stored) : NULL;
   if (error) sct_fail("%s: %s", path, error);
   choose(&stored, &options, path);
   struct sct_view view = sct_stored_view(&stored);

@@ -1,5 +1,6 @@
 #include "cli/runs.h"
 
+#include "cli/command.h"
 #include "formats/load.h"
 
 #include <glob.h>
@@ -7,7 +8,9 @@
 #include <unistd.h>
 
 static void add_run(sct_runs *runs, const char *file) {
-  struct sct_stored stored = sct_load(file);
+  struct sct_stored stored;
+  char *error = sct_load(&stored, file, NULL, stderr);
+  if (error) sct_fail("%s", error);
   struct sct_profile *profile = sct_alloc(1, sizeof *profile);
   *profile = stored.profile;
   stored.profile = sct_profile_empty();

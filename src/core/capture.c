@@ -18,14 +18,16 @@ struct taking {
   struct sct_process *process;
   double tick;
   uint64_t began;
-  int counter_count, openmp_threads;
+  int openmp_threads;
   int *contexts;            /* ours to the profile's, or -1 */
   SCT_ARRAY(int) handles;   /* of process->timers */
   struct sct_map positions; /* the other way */
   int program;              /* the path of "(program)", or NO_PATH */
-  uint64_t counted_from;    /* ticks: no timer holds time from before */
+  const struct sct_slot *program_slot;
+  uint64_t counted_from; /* ticks: no timer holds time from before */
   struct sct_map path_of_slot;
   SCT_ARRAY(const struct sct_slot *) chain;
+  sct_values values;
 };
 
 static atomic_int known_openmp_threads = 1;
@@ -35,30 +37,31 @@ static int count_openmp_threads(bool ask) {
   if (ask) known_openmp_threads = threads;
   if (threads < sct_observations.team) threads = sct_observations.team;
   SCT_EACH_THREAD (thread)
-    if (thread->lane >= threads) threads = thread->lane + 1;
+    if (thread->thread_number >= threads) threads = thread->thread_number + 1;
   return threads;
 }
 
 int sct_capture_threads(bool *threaded) {
-  *threaded = sct_openmp_loaded() || sct_other_lanes_timed();
-  return count_openmp_threads(true) + sct_other_lanes_timed();
+  *threaded = sct_openmp_loaded() || sct_plain_threads_timed();
+  return count_openmp_threads(true) + sct_plain_threads_timed();
 }
 
 static int context_of(struct taking *taking, int context) {
   if (context >= taking->request->contexts) return -1;
-  const struct sct_placement *placement = &taking->request->placements[context];
-  if (taking->contexts[context] >= 0 || placement->presence == SCT_LEFT_OUT)
+  const struct sct_context_group *group = &taking->request->groups[context];
+  if (taking->contexts[context] >= 0 || group->presence == SCT_LEFT_OUT)
     return taking->contexts[context];
   const char *name = sct_context_entry(context)->name;
-  int index = sct_profile_context(taking->profile, name, placement->group);
-  taking->profile->contexts.at[index].size = placement->size;
+  int index = sct_profile_context(taking->profile, name, group->group);
+  taking->profile->contexts.at[index].size = group->size;
   if (index == (int)taking->process->memberships.count)
-    *SCT_PUSH(taking->process->memberships) = (struct sct_membership){index, placement->rank};
+    *SCT_PUSH(taking->process->memberships) = (struct sct_membership){index, group->rank};
   return taking->contexts[context] = index;
 }
 
 static bool is_live(const struct taking *taking, const struct sct_slot *slot) {
-  return sct_map_get(&taking->positions, (uint64_t)slot->timer, 0) >= 0;
+  return slot->timer <= SCT_FIRST_RANGE ||
+         sct_map_get(&taking->positions, (uint64_t)slot->timer, 0) >= 0;
 }
 
 /* Timers that were deleted, or that ran in another context, are no part of a path. */
@@ -92,54 +95,69 @@ static bool is_wanted(const struct taking *taking, const struct sct_slot *slot) 
   return is_live(taking, slot) && (only == SCT_EACH_ONE || only == slot->timer);
 }
 
-static void take_readings(struct taking *taking, const struct sct_slot *slot,
-                          const struct sct_sample *sample, struct sct_row *row, bool is_share) {
-  bool instructions = false, cycles = false;
-  for (int i = 0; i < taking->counter_count && i < SCT_LOAD(slot->thread->width); i++) {
-    const struct sct_counter_entry *counter = sct_counter_entry(i);
-    struct sct_tally tally = sct_readings_tally(slot, sample, i);
-    bool recorded = counter->event ? sct_counting_recorded(slot->thread, i) && !isnan(tally.min)
-                                   : !is_share && (tally.sum != 0 || tally.max > 0);
-    if (!recorded) continue;
-    instructions |= counter->event && sct_event_has_role(counter->name, "PAPI_TOT_INS");
-    cycles |= counter->event && sct_event_has_role(counter->name, "PAPI_TOT_CYC");
-    tally.counter = sct_profile_counter(taking->profile, counter->name, counter->event);
-    sct_tallies_add(&row->tallies, &tally);
+static void add_value(struct taking *taking, struct sct_row *row, struct sct_value value) {
+  value.metric = sct_profile_metric(taking->profile, sct_registry_metric(value.metric));
+  sct_values_add(&taking->profile->metrics, &row->values, &value);
+}
+
+static bool was_measured(const struct sct_slot *slot, const struct sct_value *value,
+                         bool of_worker) {
+  const struct sct_metric *metric = sct_registry_metric(value->metric);
+  if (metric->origin == SCT_FROM_EVENT)
+    return sct_counting_recorded(slot->thread, value->metric) && !isnan(value->min);
+  /* sct_count is for the timers that the calling thread has started. */
+  if (metric->origin == SCT_FROM_PROGRAM)
+    return !of_worker && (value->amount != 0 || value->max > 0);
+  if (metric->internal && sct_timer_entry(slot->timer)->reset_alone) return false;
+  return value->amount != 0 || value->metric == SCT_USEFUL_INSTRUCTIONS ||
+         value->metric == SCT_USEFUL_CYCLES;
+}
+
+static void take_values(struct taking *taking, const struct sct_slot *slot,
+                        const struct sct_slot_state *state, struct sct_row *row, bool of_worker) {
+  if (sct_registry.intercepted && !sct_timer_entry(slot->timer)->reset_alone)
+    add_value(taking, row, sct_value_of(SCT_MPI_TIME, 0));
+  int width = SCT_ACQUIRE(slot->thread->width);
+  /* By metric, so that the profile lists counters in the order of their creation. */
+  for (int position = 0; position < width; position++) {
+    struct sct_value value = sct_readings_value(slot, state, position);
+    if (was_measured(slot, &value, of_worker)) *SCT_PUSH(taking->values) = value;
   }
-  if (!sct_registry.intercepted || sct_timer_entry(slot->timer)->reset_alone) return;
-  row->spent = sct_alloc(SCT_ACTIVITIES, sizeof *row->spent);
-  for (int i = 0; i < SCT_ACTIVITIES; i++)
-    row->spent[i] =
-        sct_readings_spent(slot, sample, i) * (i < SCT_USEFUL_INSTRUCTIONS ? taking->tick : 1);
-  if (!instructions) row->spent[SCT_USEFUL_INSTRUCTIONS] = NAN;
-  if (!cycles) row->spent[SCT_USEFUL_CYCLES] = NAN;
+  SCT_SORT(taking->values, sct_order_values);
+  SCT_EACH (value, taking->values) add_value(taking, row, *value);
+  taking->values.count = 0;
 }
 
 /* Up to one instant for all slots, so that it tells in which order the timers started. */
-static double running_for(const struct taking *taking, const struct sct_sample *sample) {
-  int64_t ticks = sample->running_for - (int64_t)(sample->now - taking->began);
-  return sample->running && ticks > 0 ? (double)ticks * taking->tick : 0;
+static double running_for(const struct taking *taking, const struct sct_slot_state *state) {
+  int64_t ticks = state->running_for - (int64_t)(state->now - taking->began);
+  return state->running && ticks > 0 ? (double)ticks * taking->tick : 0;
+}
+
+/* Plain threads get the numbers after OpenMP's. */
+static int thread_of(const struct taking *taking, const struct sct_slot *slot) {
+  int number = slot->thread_number;
+  return number > SCT_FIRST_PLAIN_THREAD ? number
+                                         : taking->openmp_threads + SCT_FIRST_PLAIN_THREAD - number;
 }
 
 static void take_row(struct taking *taking, const struct sct_slot *slot,
-                     const struct sct_sample *sample, int path, int timer, sct_rows *rows) {
-  int lane = slot->lane;
-  int thread =
-      lane > SCT_FIRST_OTHER_LANE ? lane : taking->openmp_threads + SCT_FIRST_OTHER_LANE - lane;
+                     const struct sct_slot_state *state, int path, int timer, sct_rows *rows) {
+  int thread = thread_of(taking, slot);
   if (thread >= taking->process->threads) taking->process->threads = thread + 1;
   if (thread >= 0) taking->profile->run.threaded = true;
   struct sct_row *row = SCT_PUSH(*rows);
   *row = (struct sct_row){.path = path,
                           .timer = timer,
                           .thread = thread,
-                          .running = sample->running,
+                          .running = state->running,
                           .enclosed = slot->enclosed && !parent_of(taking, slot),
-                          .calls = sample->calls,
-                          .time = sct_seconds(sample->sum),
-                          .min = sct_seconds(sample->min),
-                          .max = sct_seconds(sample->max),
-                          .running_for = running_for(taking, sample)};
-  take_readings(taking, slot, sample, row, rows == &taking->process->shares);
+                          .calls = state->calls,
+                          .time = sct_seconds(state->sum),
+                          .min = sct_seconds(state->min),
+                          .max = sct_seconds(state->max),
+                          .running_for = running_for(taking, state)};
+  take_values(taking, slot, state, row, rows == &taking->process->worker_rows);
 }
 
 static void take_names(struct taking *taking) {
@@ -171,11 +189,12 @@ static void take_program(struct taking *taking) {
   int timer = taking->request->whole_run ? (int)process->timers.count : -1;
   if (timer >= 0) *SCT_PUSH(process->timers) = taking->profile->paths.at[taking->program].name;
   SCT_EACH_SLOT (slot, &sct_registry.program) {
-    struct sct_sample sample = sct_slot_sample(slot);
-    if (!sample.calls || (slot->lane < SCT_SERIAL_LANE && timer < 0)) continue;
-    bool serial = slot->lane == SCT_SERIAL_LANE;
-    take_row(taking, slot, &sample, taking->program, serial ? timer : -1,
-             serial ? &process->rows : &process->shares);
+    struct sct_slot_state state = sct_slot_state_of(slot);
+    if (!state.calls || (slot->thread_number < SCT_SERIAL_PHASE && timer < 0)) continue;
+    bool serial = slot->thread_number == SCT_SERIAL_PHASE;
+    if (serial) taking->program_slot = slot;
+    take_row(taking, slot, &state, taking->program, serial ? timer : -1,
+             serial ? &process->rows : &process->worker_rows);
   }
 }
 
@@ -195,28 +214,66 @@ static void take_timers(struct taking *taking) {
   SCT_EACH (timer, taking->handles) {
     SCT_EACH_SLOT (slot, sct_timer_entry(*timer)) {
       if (!is_wanted(taking, slot)) break;
-      struct sct_sample sample = sct_slot_sample(slot);
-      int path = sample.calls ? path_of(taking, slot) : NO_PATH;
+      struct sct_slot_state state = sct_slot_state_of(slot);
+      int path = state.calls ? path_of(taking, slot) : NO_PATH;
       if (path == NO_PATH) continue;
-      take_row(taking, slot, &sample, path, (int)(timer - taking->handles.at), rows);
-      rows->at[rows->count - 1].unstopped = sample.running && has_missed_stop(taking, slot);
+      take_row(taking, slot, &state, path, (int)(timer - taking->handles.at), rows);
+      rows->at[rows->count - 1].unstopped = state.running && has_missed_stop(taking, slot);
     }
   }
 }
 
-/* A share is kept under the innermost timer alone, and counts for all that were open. */
-static void take_shares(struct taking *taking) {
-  SCT_EACH_SLOT (share, &sct_registry.share) {
-    struct sct_sample sample = sct_slot_sample(share);
-    for (const struct sct_slot *open = share->parent; open && sample.calls; open = open->parent) {
-      if (!is_wanted(taking, open) || sct_timer_entry(open->timer)->reset_alone) continue;
-      int path = path_of(taking, open);
-      if (path != NO_PATH) take_row(taking, share, &sample, path, -1, &taking->process->shares);
+static void take_ranges(struct taking *taking) {
+  for (int range = 0; range < sct_stable_count(&sct_registry.ranges); range++) {
+    SCT_EACH_SLOT (slot, sct_timer_entry(SCT_FIRST_RANGE - range)) {
+      struct sct_slot_state state = sct_slot_state_of(slot);
+      int path = state.calls && is_wanted(taking, slot) ? path_of(taking, slot) : NO_PATH;
+      if (path != NO_PATH) take_row(taking, slot, &state, path, -1, &taking->process->rows);
     }
   }
+}
+
+/* A worker has a slot only under the innermost timer that the main thread had open when it began a
+ * parallel region. The timers around that one enclose the region too, so each gets a row. */
+static void take_workers(struct taking *taking) {
+  SCT_EACH_SLOT (worker, &sct_registry.worker) {
+    struct sct_slot_state state = sct_slot_state_of(worker);
+    for (const struct sct_slot *open = worker->parent; open && state.calls; open = open->parent) {
+      if (!is_wanted(taking, open) || sct_timer_entry(open->timer)->reset_alone) continue;
+      int path = path_of(taking, open);
+      if (path != NO_PATH)
+        take_row(taking, worker, &state, path, -1, &taking->process->worker_rows);
+    }
+  }
+}
+
+/* Sorting joins this row to the slot's own. */
+static void book_on_row(struct taking *taking, const struct sct_slot *slot, int path, int timer,
+                        struct sct_value value) {
+  if (path == NO_PATH || !sct_slot_state_of(slot).calls) return;
+  struct sct_row *row = SCT_PUSH(taking->process->rows);
+  *row = (struct sct_row){
+      .path = path, .timer = timer, .thread = thread_of(taking, slot), .min = NAN, .max = NAN};
+  add_value(taking, row, value);
+}
+
+static void take_booking(struct taking *taking, const struct sct_operation_entry *entry) {
+  if (entry->all.calls == entry->voided.calls) return;
+  struct sct_value value = sct_value_of(entry->metric, entry->all.amount - entry->voided.amount);
+  for (const struct sct_slot *open = entry->slot; open; open = open->parent)
+    if (is_wanted(taking, open) && !open->enclosed)
+      book_on_row(taking, open, path_of(taking, open),
+                  sct_map_get(&taking->positions, (uint64_t)open->timer, 0), value);
+  int timer = taking->request->whole_run ? (int)taking->process->timers.count - 1 : -1;
+  if (taking->program_slot)
+    book_on_row(taking, taking->program_slot, taking->program, timer, value);
 }
 
 static void take_operation(struct taking *taking, const struct sct_operation_entry *entry) {
+  if (!entry->type) {
+    take_booking(taking, entry);
+    return;
+  }
   const struct sct_slot *slot = entry->slot;
   while (slot && !is_live(taking, slot)) slot = slot->parent;
   uint64_t voided_calls = entry->voided.calls, voided_bytes = entry->voided.bytes,
@@ -226,6 +283,7 @@ static void take_operation(struct taking *taking, const struct sct_operation_ent
       .path = slot ? path_of(taking, slot) : taking->program,
       .name = sct_intern(taking->profile, entry->type->name),
       .role = sct_intern(taking->profile, entry->type->role),
+      .runtime = sct_intern(taking->profile, entry->type->runtime),
       .bin = {entry->size_class, entry->peers_class, calls,
               (double)(entry->all.bytes - voided_bytes),
               (double)(entry->all.ticks - voided_ticks) * taking->tick}};
@@ -239,21 +297,22 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
                           .process = process,
                           .tick = sct_tick_length(),
                           .began = sct_now(),
-                          .counter_count = sct_stable_count(&sct_registry.counters),
+
                           .openmp_threads = count_openmp_threads(!request->from_outside),
                           .program = NO_PATH};
-  if (sct_hot.thread && sct_hot.thread->reads_events) sct_totals_read_events(sct_hot.thread);
+  if (sct_hot.thread && sct_hot.thread->reads_events) sct_thread_read_events(sct_hot.thread);
   process->rank = request->rank;
   process->threads = taking.openmp_threads;
   taking.contexts = sct_alloc((size_t)request->contexts, sizeof(int));
   for (int i = 0; i < request->contexts; i++) {
     taking.contexts[i] = -1;
-    if (request->placements[i].presence == SCT_INCLUDED) context_of(&taking, i);
+    if (request->groups[i].presence == SCT_INCLUDED) context_of(&taking, i);
   }
   take_names(&taking);
   take_program(&taking);
   take_timers(&taking);
-  take_shares(&taking);
+  take_ranges(&taking);
+  take_workers(&taking);
   SCT_EACH_THREAD (thread)
     for (int i = 0; i < sct_stable_count(&thread->operations); i++)
       take_operation(&taking, sct_operation_entry(thread, i));
@@ -261,9 +320,10 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   sct_map_free(&taking.positions);
   free(taking.contexts);
   free(taking.chain.at);
+  free(taking.values.at);
   sct_map_free(&taking.path_of_slot);
-  sct_process_sort(process);
-  sct_capture_facts(profile, process, request->from_outside);
+  sct_process_sort(profile, process);
+  sct_capture_facts(profile, process, request->from_outside, request->keep_warnings);
   if (!request->whole_run && taking.counted_from > sct_registry.started)
     profile->run.reset = sct_seconds((int64_t)(taking.counted_from - sct_registry.started));
 }

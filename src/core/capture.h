@@ -5,7 +5,7 @@
 #include "profile/process.h"
 
 /* A context's communicator, seen from that of the report. */
-struct sct_placement {
+struct sct_context_group {
   enum { SCT_LEFT_OUT, SCT_IF_USED, SCT_INCLUDED } presence;
   int group, size, rank;
 };
@@ -13,12 +13,13 @@ struct sct_placement {
 struct sct_capture {
   int rank;
   /* One for each of the first `contexts`. The first that is included becomes context 0. */
-  const struct sct_placement *placements;
+  const struct sct_context_group *groups;
   int contexts;
   int timer; /* the only one to take, or SCT_EACH_ONE */
   bool nested;
-  bool whole_run;    /* for sct run: "(program)" is a timer like the others */
-  bool from_outside; /* on a thread of ours, perhaps while a signal has stopped the program's */
+  bool whole_run;     /* for sct run: "(program)" is a timer like the others */
+  bool keep_warnings; /* for another capture that follows */
+  bool from_outside;  /* on a thread of ours, perhaps while a signal has stopped the program's */
 };
 
 /* Fills an empty profile with names and facts, and `process` with the values. Nothing is folded.

@@ -1,17 +1,23 @@
 src_libcore_la_SOURCES += \
+  src/core/attributes.c src/core/attributes.h \
   src/core/capture.c src/core/capture.h \
-  src/core/counting.c \
+  src/core/events.c src/core/events.h \
   src/core/facts.c src/core/facts.h \
   src/core/ideal_clock.c \
+  src/core/life.c src/core/life.h \
   src/core/lookup.c src/core/lookup.h \
   src/core/observer.c src/core/observer.h \
   src/core/openmp.c src/core/openmp.h \
   src/core/operations.c src/core/operations.h \
+  src/core/own_slots.c src/core/own_slots.h \
+  src/core/ranges.c src/core/ranges.h \
   src/core/readings.c src/core/readings.h \
   src/core/registry.c src/core/registry.h \
   src/core/reset.c src/core/reset.h \
-  src/core/slot.c src/core/slot.h \
+  src/core/slot.h \
+  src/core/slot_state.c src/core/slot_state.h \
   src/core/slow_path.c src/core/slow_path.h \
   src/core/thread.c src/core/thread.h \
   src/core/timer_index.c src/core/timer_index.h \
-  src/core/values.c
+  src/core/totals.c src/core/totals.h \
+  src/core/values.c src/core/values.h

@@ -67,8 +67,8 @@ static void take_warning(const char *text, void *data) {
 }
 
 static bool has_plain_threads(const struct sct_process *process) {
-  SCT_EACH (share, process->shares)
-    if (share->thread >= process->team) return true;
+  SCT_EACH (row, process->worker_rows)
+    if (row->thread >= process->team) return true;
   SCT_EACH (row, process->rows)
     if (row->thread >= process->team) return true;
   return false;
@@ -77,7 +77,7 @@ static bool has_plain_threads(const struct sct_process *process) {
 /* Only a thread itself may read its event set. */
 static void warn_of_unread_threads(void) {
   SCT_EACH_SLOT (slot, &sct_registry.program)
-    if (slot->lane < SCT_SERIAL_LANE && sct_slot_is_running(slot) &&
+    if (slot->thread_number < SCT_SERIAL_PHASE && sct_slot_is_running(slot) &&
         slot->thread != sct_hot.thread && SCT_LOAD(slot->thread->events_counted))
       sct_warn(
           "the events leave out threads that are still alive; join them before the program ends");
@@ -97,8 +97,8 @@ static void take_observations(struct sct_profile *profile, struct sct_process *p
   process->ideal = sct_observations.ideal && !sct_observations.no_ideal;
 }
 
-void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
-                       bool from_outside) {
+void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, bool from_outside,
+                       bool keep_warnings) {
   struct sct_run *run = &profile->run;
   process->host = intern_and_free(profile, sct_host_name());
   process->elapsed = sct_seconds((int64_t)(sct_now() - sct_registry.started));
@@ -123,5 +123,6 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
   take_observations(profile, process);
   if (!from_outside) warn_of_unread_threads();
   take_attributes(profile, from_outside);
-  sct_warnings(take_warning, &(struct warned){profile, process->rank}, !from_outside);
+  sct_warnings(take_warning, &(struct warned){profile, process->rank},
+               !from_outside && !keep_warnings);
 }

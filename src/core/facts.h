@@ -4,8 +4,9 @@
 
 #include "profile/process.h"
 
-/* See struct sct_capture for `from_outside`. */
-void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, bool from_outside);
+/* See struct sct_capture for the two flags. */
+void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, bool from_outside,
+                       bool keep_warnings);
 
 /* The batch system's id of the job, or NULL. Only the first call reads the environment. */
 const char *sct_batch_job(void);

@@ -1,5 +1,6 @@
 /* The time that the main thread would have reached on a network with no latency and no limit. */
 #include "core/observer.h"
+#include "core/totals.h"
 #include "sources/clock.h"
 
 static struct sct_thread *owner;
@@ -9,7 +10,8 @@ static double tick_length;
 
 static uint64_t ideal_ticks(const struct sct_thread *self) {
   uint64_t now = SCT_LOAD(self->state) == SCT_STATE_MPI ? SCT_LOAD(self->since) : sct_now();
-  return now - SCT_LOAD(self->spent[SCT_IN_MPI]) + SCT_LOAD(self->spent[SCT_IDEAL_WAITING]);
+  return now - (uint64_t)SCT_LOAD(self->totals[SCT_MPI_TIME]) +
+         (uint64_t)SCT_LOAD(self->totals[SCT_IDEAL_WAIT]);
 }
 
 void sct_ideal_begin(void) {
@@ -39,5 +41,5 @@ double sct_ideal_now(void) {
 void sct_ideal_catch_up(double seconds) {
   if (!is_owner()) return;
   double behind = seconds - sct_ideal_now();
-  if (behind > 0) SCT_ADD(owner->spent[SCT_IDEAL_WAITING], (uint64_t)(behind / tick_length));
+  if (behind > 0) sct_thread_add(owner, SCT_IDEAL_WAIT, (double)(int64_t)(behind / tick_length));
 }

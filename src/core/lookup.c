@@ -4,7 +4,7 @@
 #include "core/reset.h"
 
 static struct sct_slot_key key_of(const struct sct_slot *slot) {
-  return (struct sct_slot_key){slot->parent, slot->timer, slot->lane, slot->context,
+  return (struct sct_slot_key){slot->parent, slot->timer, slot->thread_number, slot->context,
                                slot->enclosed};
 }
 
@@ -12,8 +12,8 @@ static struct sct_slot_key key_of(const struct sct_slot *slot) {
 static uint64_t first_half(struct sct_slot_key key) { return (uintptr_t)key.parent + key.enclosed; }
 
 static uint64_t second_half(struct sct_slot_key key) {
-  return (uint64_t)(key.timer - SCT_SHARE) << 40 | (uint64_t)key.context << 24 |
-         ((uint64_t)key.lane & 0xffffff);
+  return (uint64_t)key.timer << 40 | (uint64_t)key.context << 24 |
+         ((uint64_t)key.thread_number & 0xffffff);
 }
 
 static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key key) {
@@ -21,12 +21,12 @@ static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key ke
   if (!slot) return NULL;
   slot->generation = SCT_UNCACHED;
   slot->min = INT64_MAX;
-  slot->stack = key.lane != SCT_SERIAL_LANE;
+  slot->stack = key.thread_number != SCT_SERIAL_PHASE;
   slot->enclosed = key.enclosed;
   slot->parent = key.parent;
   slot->thread = self;
   slot->timer = key.timer;
-  slot->lane = key.lane;
+  slot->thread_number = key.thread_number;
   slot->context = (uint16_t)key.context;
   slot->depth = key.parent ? key.parent->depth + 1 : 0;
   struct sct_timer_entry *entry = sct_timer_entry(key.timer);
@@ -38,17 +38,23 @@ static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key ke
   return slot;
 }
 
+/* If there is no memory for the entry, the timer gets a twin slot later, and reports add the two.
+ */
+void sct_slot_index(struct sct_thread *self, struct sct_slot *slot) {
+  struct sct_slot_key key = key_of(slot);
+  if (!slot->indexed)
+    slot->indexed =
+        sct_map_try_put(&self->slot_by_key, first_half(key), second_half(key), slot->index);
+}
+
 struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
                               struct sct_slot *recent) {
   uint64_t first = first_half(key), second = second_half(key);
   if (recent && recent->thread) {
     struct sct_slot_key own = key_of(recent);
     if (first_half(own) == first && second_half(own) == second) return recent;
-    /* Most timers have one slot per thread, and never pay for an entry in the map. If there is
-     * no memory for one, the timer gets a twin slot later, and reports add the two. */
-    if (!recent->indexed)
-      recent->indexed =
-          sct_map_try_put(&self->slot_by_key, first_half(own), second_half(own), recent->index);
+    /* Most timers have one slot per thread, and never pay for an entry in the map. */
+    sct_slot_index(self, recent);
   }
   int index = sct_map_get(&self->slot_by_key, first, second);
   struct sct_slot *slot =
@@ -61,7 +67,7 @@ struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
  * path. Instead each side uncaches the other's slots: a worker, when it looks its slot up, and
  * then the main thread at its next start or stop. Either side alone stays on the hot path. */
 static bool is_enclosed(const struct sct_thread *self, struct sct_timer_entry *entry, int context) {
-  bool in_openmp = self->lane != SCT_FIRST_OTHER_LANE;
+  bool in_openmp = self->thread_number != SCT_FIRST_PLAIN_THREAD;
   if (in_openmp && !SCT_LOAD(entry->cached_by_team)) SCT_STORE(entry->cached_by_team, true);
   struct sct_slot *serial = SCT_ACQUIRE(entry->serial);
   if (!serial) return false;
@@ -73,14 +79,15 @@ void sct_serial_phase_changed(struct sct_timer_entry *entry) {
   if (!SCT_LOAD(entry->cached_by_team)) return;
   SCT_STORE(entry->cached_by_team, false);
   SCT_EACH_SLOT (slot, entry)
-    if (slot->lane >= 0 && !(SCT_LOAD(slot->generation) & SCT_UNCACHED)) sct_slot_uncache(slot);
+    if (slot->thread_number >= 0 && !(SCT_LOAD(slot->generation) & SCT_UNCACHED))
+      sct_slot_uncache(slot);
 }
 
-struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane, int context,
-                                    uint32_t generation) {
+struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int thread_number,
+                                    int context, uint32_t generation) {
   struct sct_timer_entry *entry = sct_timer_entry(timer);
-  struct sct_slot_key key = {.timer = timer, .lane = lane, .context = context};
-  bool serial = lane == SCT_SERIAL_LANE;
+  struct sct_slot_key key = {.timer = timer, .thread_number = thread_number, .context = context};
+  bool serial = thread_number == SCT_SERIAL_PHASE;
   struct sct_slot *top = NULL, *recent = self->cache[timer];
   if (sct_records_paths()) {
     top = SCT_LOAD(self->stacks[!serial].top);
@@ -98,14 +105,14 @@ struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane
   key.enclosed = !serial && is_enclosed(self, entry, context);
   struct sct_slot *slot = sct_slot_for(self, key, recent);
   if (!slot) return NULL;
-  slot->place = (uint16_t)sct_hot.place();
+  slot->phase = (uint16_t)sct_hot.ask_phase();
   slot->outer = top;
   /* Before the look at resets and deletions, which uncache the slot after they have counted. */
   slot->generation = generation;
   if (entry->deleted) sct_slot_uncache(slot);
   sct_carry_out_reset(slot);
-  if (recent != slot && recent->thread && recent->lane == lane && recent->context == context &&
-      SCT_LOAD(recent->resets) == SCT_LOAD(slot->resets))
+  if (recent != slot && recent->thread && recent->thread_number == thread_number &&
+      recent->context == context && SCT_LOAD(recent->resets) == SCT_LOAD(slot->resets))
     SCT_STORE(slot->last, SCT_LOAD(recent->last));
   if (serial) {
     SCT_RELEASE(entry->serial, slot);

@@ -6,7 +6,7 @@
 
 struct sct_slot_key {
   struct sct_slot *parent;
-  int timer, lane, context;
+  int timer, thread_number, context;
   bool enclosed;
 };
 
@@ -14,10 +14,13 @@ struct sct_slot_key {
 struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
                               struct sct_slot *recent);
 
+/* Lets sct_slot_for find a slot that will not be passed to it as `recent`. */
+void sct_slot_index(struct sct_thread *self, struct sct_slot *slot);
+
 /* The slot in which a start of `timer` would count now, made ready for the hot path. The caller
- * puts it in the cache. `lane` and `context` are the current ones. */
-struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int lane, int context,
-                                    uint32_t generation);
+ * puts it in the cache. `thread_number` and `context` are the current ones. */
+struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int thread_number,
+                                    int context, uint32_t generation);
 
 /* Call it when a timer starts or stops in the serial phase. */
 void sct_serial_phase_changed(struct sct_timer_entry *entry);

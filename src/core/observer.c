@@ -2,9 +2,9 @@
 
 #include "core/lookup.h"
 #include "core/operations.h"
+#include "core/own_slots.h"
 #include "core/readings.h"
 #include "core/reset.h"
-#include "core/slow_path.h"
 #include "sources/clock.h"
 
 struct sct_observations sct_observations;
@@ -17,21 +17,6 @@ static struct sct_thread *observed_thread(void) {
   return sct_registry.intercepted ? sct_thread_register() : NULL;
 }
 
-static void begin(struct sct_slot *slot, uint64_t now) {
-  if (!slot || sct_slot_is_running(slot)) return;
-  sct_carry_out_reset(slot);
-  sct_readings_prepare(slot);
-  sct_readings_begin(slot);
-  sct_slot_begin(slot, SCT_LOAD(slot->sequence), now);
-}
-
-static void end(struct sct_slot *slot, uint64_t now) {
-  if (!slot || !sct_slot_is_running(slot)) return;
-  sct_carry_out_reset(slot);
-  sct_readings_end(slot, 0);
-  sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
-}
-
 void sct_observe_program_begin(void) {
   sct_registry.intercepted = true;
   sct_registry_changed();
@@ -39,13 +24,16 @@ void sct_observe_program_begin(void) {
   struct sct_thread *self = sct_thread_self();
   if (!self) return;
   sct_thread_start_counting(self);
-  sct_totals_read_events(self);
+  /* Now, so that a snapshot finds it even in the first call, which may hang. */
+
+  sct_thread_use_metric(self, SCT_REGION_MPI_TIME);
+  sct_thread_read_events(self);
   /* MPI may be started by another thread than the one that loaded the library. */
   if (program && program->thread != self) SCT_STORE(program->sequence, 0);
   sct_reset_slots(SCT_PROGRAM);
-  struct sct_slot_key key = {.timer = SCT_PROGRAM, .lane = SCT_SERIAL_LANE};
+  struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);
-  begin(program, sct_now());
+  sct_own_slot_begin(program, sct_now());
   sct_observations.program_running = true;
 }
 
@@ -54,10 +42,10 @@ void sct_observe_program_end(void) {
   if (!program) return;
   uint64_t now = sct_now();
   if (program->thread == sct_hot.thread) {
-    sct_totals_read_events(program->thread);
-    sct_totals_settle(program->thread, now);
+    sct_thread_read_events(program->thread);
+    sct_thread_settle(program->thread, now);
   }
-  end(program, now);
+  sct_own_slot_end(program, now);
 }
 
 void sct_observe_unobserved(const char *why) { sct_observations.unobserved = why; }
@@ -69,7 +57,7 @@ void sct_observer_clear(void) {
 }
 
 static inline uint64_t move_to(struct sct_thread *self, enum sct_thread_state state, uint64_t now) {
-  sct_totals_settle(self, now);
+  sct_thread_settle(self, now);
   SCT_STORE(self->state, state);
   return now;
 }
@@ -78,9 +66,9 @@ static inline uint64_t move_to(struct sct_thread *self, enum sct_thread_state st
 static uint64_t change_state_slowly(struct sct_thread *self, enum sct_thread_state state) {
   bool was_useful = SCT_LOAD(self->state) == SCT_STATE_USEFUL;
   bool counts = SCT_LOAD(sct_counting_useful_work) && was_useful != (state == SCT_STATE_USEFUL);
-  if (counts && !was_useful) sct_totals_read_events(self);
+  if (counts && !was_useful) sct_thread_read_events(self);
   uint64_t now = sct_now();
-  if (counts && was_useful) sct_totals_read_events(self);
+  if (counts && was_useful) sct_thread_read_events(self);
   return move_to(self, state, now);
 }
 
@@ -94,6 +82,7 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   struct sct_thread *self = observed_thread();
   if (!self) return SCT_STATE_USEFUL;
   enum sct_thread_state previous = SCT_LOAD(self->state);
+  if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
   self->entered = change_state(self, state);
   return previous;
 }
@@ -111,52 +100,53 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   SCT_ADD(entry->all.ticks, ticks > 0 ? (uint64_t)ticks : 0);
 }
 
-void sct_observe_region_fork(struct sct_region *region) {
+void sct_observe_region_fork(struct sct_parallel_region *region) {
   struct sct_thread *self = observed_thread();
   /* Only the main thread has a serial phase for the team's time to count in. */
-  *region = (struct sct_region){0};
-  if (!self || self->lane != SCT_SERIAL_LANE) return;
-  *region = (struct sct_region){SCT_LOAD(self->stacks[0].top), self,
-                                change_state(self, SCT_STATE_OVERHEAD)};
+  *region = (struct sct_parallel_region){0};
+  if (!self || self->thread_number != SCT_SERIAL_PHASE) return;
+  *region = (struct sct_parallel_region){SCT_LOAD(self->stacks[0].top), self,
+                                         change_state(self, SCT_STATE_OVERHEAD)};
   SCT_STORE(self->in_region, true);
 }
 
-void sct_observe_region_join(const struct sct_region *region, int threads) {
+void sct_observe_region_join(const struct sct_parallel_region *region, int threads) {
   struct sct_thread *self = sct_hot.thread;
   if (!self || region->opener != self) return;
   uint64_t ticks = change_state(self, SCT_STATE_USEFUL) - region->forked;
   SCT_STORE(self->in_region, false);
-  SCT_ADD(self->spent[SCT_IN_REGIONS], ticks);
-  SCT_ADD(self->spent[SCT_REGION_THREADS], ticks * (uint64_t)threads);
+  sct_thread_add(self, SCT_REGION_TIME, (double)ticks);
+  sct_thread_add(self, SCT_REGION_THREAD_TIME, (double)(ticks * (uint64_t)threads));
   if (threads > SCT_LOAD(sct_observations.team)) SCT_STORE(sct_observations.team, threads);
 }
 
-static void begin_shares(struct sct_thread *self, struct sct_slot *timer, uint64_t now) {
+static void begin_worker_slots(struct sct_thread *self, struct sct_slot *timer, uint64_t now) {
   sct_thread_start_counting(self);
-  struct sct_slot_key key = {.timer = SCT_PROGRAM, .lane = sct_thread_lane(self)};
-  struct sct_slot *whole = sct_slot_for(self, key, self->program_share);
-  if (whole) self->program_share = whole;
-  key = (struct sct_slot_key){.parent = timer, .timer = SCT_SHARE, .lane = key.lane};
-  struct sct_slot *part = timer ? sct_slot_for(self, key, self->share) : NULL;
-  if (part) self->share = part;
+  struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = sct_thread_number(self)};
+  struct sct_slot *whole = sct_slot_for(self, key, self->program_slot);
+  if (whole) self->program_slot = whole;
+  key = (struct sct_slot_key){
+      .parent = timer, .timer = SCT_WORKER, .thread_number = key.thread_number};
+  struct sct_slot *part = timer ? sct_slot_for(self, key, self->worker_slot) : NULL;
+  if (part) self->worker_slot = part;
   /* What was counted while the thread had no work belongs to no timer, and was not useful. */
   SCT_STORE(self->state, SCT_STATE_WAITING);
-  sct_totals_read_events(self);
+  sct_thread_read_events(self);
   SCT_STORE(self->state, SCT_STATE_USEFUL);
-  if (SCT_LOAD(sct_observations.program_running)) begin(whole, now);
-  begin(part, now);
+  if (SCT_LOAD(sct_observations.program_running)) sct_own_slot_begin(whole, now);
+  sct_own_slot_begin(part, now);
 }
 
-void sct_shares_end(struct sct_thread *self) {
-  if (!self->program_share) return;
+void sct_worker_slots_end(struct sct_thread *self) {
+  if (!self->program_slot) return;
   uint64_t now = sct_now();
-  sct_totals_read_events(self);
-  sct_totals_settle(self, now);
-  end(self->share, now);
-  end(self->program_share, now);
+  sct_thread_read_events(self);
+  sct_thread_settle(self, now);
+  sct_own_slot_end(self->worker_slot, now);
+  sct_own_slot_end(self->program_slot, now);
 }
 
-void sct_observe_work_begin(const struct sct_region *region, bool first) {
+void sct_observe_work_begin(const struct sct_parallel_region *region, bool first) {
   struct sct_thread *self = region->opener ? observed_thread() : NULL;
   if (!self) return;
   if (region->opener == self) {
@@ -164,9 +154,9 @@ void sct_observe_work_begin(const struct sct_region *region, bool first) {
     return;
   }
   /* A worker's time starts at the fork, and what it took to get here is overhead. */
-  begin_shares(self, region->timer, first ? region->forked : sct_now());
+  begin_worker_slots(self, region->timer, first ? region->forked : sct_now());
   int64_t delay = first ? (int64_t)(sct_now() - region->forked) : 0;
-  if (delay > 0) SCT_ADD(self->spent[SCT_OVERHEAD], (uint64_t)delay);
+  if (delay > 0) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
 }
 
 void sct_observe_work_end(void) {
@@ -174,11 +164,33 @@ void sct_observe_work_end(void) {
   if (!self) return;
   if (SCT_LOAD(self->in_region))
     change_state(self, SCT_STATE_WAITING);
-  else if (self->lane != SCT_FIRST_OTHER_LANE)
-    sct_shares_end(self);
+  else if (self->thread_number != SCT_FIRST_PLAIN_THREAD)
+    sct_worker_slots_end(self);
 }
 
 void sct_observe_thread_begin(void) {
   struct sct_thread *self = observed_thread();
-  if (self) begin_shares(self, NULL, sct_now());
+  if (self) begin_worker_slots(self, NULL, sct_now());
+}
+
+static struct sct_thread *active_thread(void) {
+  return sct_registry.life == SCT_ACTIVE ? sct_thread_self() : NULL;
+}
+
+static bool is_metric(int metric) { return metric >= 0 && metric < sct_registry_metric_count(); }
+
+void sct_observe_count(int metric, double amount) {
+  struct sct_thread *self = active_thread();
+  if (self && is_metric(metric))
+    sct_readings_count(self, metric, sct_is_in_ticks(metric) ? amount / sct_tick_length() : amount);
+}
+
+const void *sct_observe_open_timer(void) {
+  struct sct_thread *self = active_thread();
+  return self ? sct_thread_innermost(self) : NULL;
+}
+
+void sct_observe_book(const void *timer, int metric, double amount) {
+  struct sct_thread *self = active_thread();
+  if (self && is_metric(metric)) sct_operations_book(self, timer, metric, amount);
 }

@@ -21,11 +21,17 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state);
 void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
                             uint64_t bytes, int peers);
 
-void sct_observe_region_fork(struct sct_region *region);
-void sct_observe_region_join(const struct sct_region *region, int threads);
-void sct_observe_work_begin(const struct sct_region *region, bool first);
+void sct_observe_region_fork(struct sct_parallel_region *region);
+void sct_observe_region_join(const struct sct_parallel_region *region, int threads);
+void sct_observe_work_begin(const struct sct_parallel_region *region, bool first);
 void sct_observe_work_end(void);
 void sct_observe_thread_begin(void);
+void sct_observe_count(int metric, double amount);
+const void *sct_observe_open_timer(void);
+void sct_observe_book(const void *timer, int metric, double amount);
+
+/* Stops the slots in which a worker's time counts for the main thread's timers. */
+void sct_worker_slots_end(struct sct_thread *self);
 
 void sct_ideal_begin(void);
 double sct_ideal_now(void);

@@ -11,7 +11,7 @@ void sct_openmp_find(void);
 void sct_openmp_use(const struct sct_openmp_queries *queries);
 bool sct_openmp_loaded(void);
 
-/* A phase query for threads whose lane never changes. */
+/* A phase query for threads whose number never changes. */
 int sct_openmp_nowhere(void);
 
 enum { SCT_IN_INNER_TEAM = -1 };

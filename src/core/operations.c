@@ -17,10 +17,23 @@ struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
     sct_warn("memory ran out, so some MPI calls are not listed; their time still counts");
     return NULL;
   }
-  *entry = (struct sct_operation_entry){
-      .slot = slot, .type = type, .size_class = size_class, .peers_class = peers_class};
+  *entry = (struct sct_operation_entry){.slot = slot,
+                                        .type = type,
+                                        .size_class = size_class,
+                                        .peers_class = peers_class,
+                                        .metric = peers_class << 8 | size_class};
   sct_stable_publish(&self->operations);
   return entry;
+}
+
+void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, int metric,
+                         double amount) {
+  /* The two classes have a byte each in the key. */
+  struct sct_operation_entry *entry =
+      sct_operation_look_up(self, slot, NULL, metric & 0xff, metric >> 8);
+  if (!entry) return;
+  SCT_ADD(entry->all.amount, amount);
+  SCT_ADD(entry->all.calls, 1);
 }
 
 void sct_operations_reset(int timer) {
@@ -32,6 +45,7 @@ void sct_operations_reset(int timer) {
       SCT_STORE(entry->voided.calls, SCT_LOAD(entry->all.calls));
       SCT_STORE(entry->voided.bytes, SCT_LOAD(entry->all.bytes));
       SCT_STORE(entry->voided.ticks, SCT_LOAD(entry->all.ticks));
+      SCT_STORE(entry->voided.amount, SCT_LOAD(entry->all.amount));
     }
   }
 }

@@ -1,16 +1,19 @@
-/* The MPI and OpenSHMEM calls of each thread, by timer, function and size. */
+/* The MPI and OpenSHMEM calls of each thread, by timer, function and size; and the amounts that
+ * it has booked on timers, its own or not. */
 #ifndef SCT_CORE_OPERATIONS_H
 #define SCT_CORE_OPERATIONS_H
 
 #include "core/thread.h"
 
 struct sct_operation_entry {
-  const struct sct_slot *slot; /* the innermost open timer, or NULL */
-  const struct sct_operation_type *type;
+  const struct sct_slot *slot;           /* the innermost open timer, or NULL */
+  const struct sct_operation_type *type; /* NULL for a booking */
   int size_class, peers_class;
+  int metric; /* of a booking */
   /* Only the thread writes `all`. A reset copies it to `voided`, which readers take off. */
   struct {
     _Atomic uint64_t calls, bytes, ticks;
+    _Atomic double amount;
   } all, voided;
 };
 
@@ -42,8 +45,11 @@ static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *s
   return *recent;
 }
 
+void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, int metric,
+                         double amount);
+
 /* For a handle, for SCT_EVERY_TIMER, or for SCT_PROGRAM: the calls outside all timers. */
-enum { SCT_EVERY_TIMER = -3 };
+enum { SCT_EVERY_TIMER = INT32_MIN };
 void sct_operations_reset(int timer);
 
 #endif

@@ -61,19 +61,20 @@ const char *sct_registry_name(const char *name, const char *kind, int number) {
 
 struct addition {
   const char *name;
-  bool flag;
+  bool reuse; /* a timer of that name, if there is one */
+  struct sct_metric metric;
   int index; /* the result: stays -1 if memory runs out */
   bool refused;
 };
 
-static int add(void (*step)(void *), const char *kind, const char *name, bool flag) {
-  struct addition addition = {name, flag, -1, false};
+static int add(void (*step)(void *), const char *kind, struct addition addition) {
+  addition.index = -1;
   sct_lock(&sct_registry_lock);
   sct_try(step, &addition);
   sct_unlock(&sct_registry_lock);
   if (addition.index < 0 && !addition.refused)
     sct_warn("memory ran out, so %s \"%.80s\" is not created; the others go on", kind,
-             name ? name : "");
+             addition.name ? addition.name : "");
   return addition.index;
 }
 
@@ -102,7 +103,7 @@ int sct_registry_find_timer(const char *name) {
 
 static void add_timer(void *argument) {
   struct addition *timer = argument;
-  bool reuse = timer->flag;
+  bool reuse = timer->reuse;
   int count = sct_stable_count(&sct_registry.timers);
   if (reuse && (timer->index = sct_registry_find_timer(timer->name)) >= 0) return;
   if (refuse(timer, count, SCT_MAX_TIMERS, "timers")) return;
@@ -117,7 +118,7 @@ static void add_timer(void *argument) {
 }
 
 int sct_registry_add_timer(const char *name, bool reuse) {
-  return add(add_timer, "timer", name, reuse);
+  return add(add_timer, "timer", (struct addition){.name = name, .reuse = reuse});
 }
 
 static void add_context(void *argument) {
@@ -130,7 +131,9 @@ static void add_context(void *argument) {
   context->index = sct_stable_publish(&sct_registry.contexts);
 }
 
-int sct_registry_add_context(const char *name) { return add(add_context, "context", name, false); }
+int sct_registry_add_context(const char *name) {
+  return add(add_context, "context", (struct addition){.name = name});
+}
 
 static void rename_default_context(void *argument) {
   struct addition *context = argument;
@@ -139,30 +142,70 @@ static void rename_default_context(void *argument) {
 }
 
 void sct_registry_rename_default_context(const char *name) {
-  add(rename_default_context, "context", name, false);
+  add(rename_default_context, "context", (struct addition){.name = name});
 }
 
-int sct_registry_find_counter(const char *name) {
-  for (int i = 0; i < sct_stable_count(&sct_registry.counters); i++)
-    if (strcmp(sct_counter_entry(i)->name, name) == 0) return i;
+static void add_range(void *argument) {
+  struct addition *range = argument;
+  int count = sct_stable_count(&sct_registry.ranges);
+  const char *name = sct_registry_name(range->name, "range", 0);
+  if ((range->index = sct_timer_index_get(&sct_registry.range_by_name, name)) >= 0) return;
+  if (refuse(range, count, SCT_MAX_RANGES, "ranges")) return;
+  struct sct_timer_entry *entry = sct_stable_next(&sct_registry.ranges, sizeof *entry);
+  if (!entry) return;
+  entry->name = name;
+  sct_timer_index_put(&sct_registry.range_by_name, name, count);
+  range->index = sct_stable_publish(&sct_registry.ranges);
+}
+
+int sct_registry_add_range(const char *name) {
+  int range = name ? sct_timer_index_get(&sct_registry.range_by_name, name) : -1;
+  bool listed = range >= 0 && range < sct_stable_count(&sct_registry.ranges);
+  return listed ? range : add(add_range, "range", (struct addition){.name = name});
+}
+
+static int find_metric(const char *name, bool counter) {
+  for (int i = 0; i < sct_registry_metric_count(); i++)
+    if (sct_is_counter(sct_registry_metric(i)) == counter &&
+        strcmp(sct_registry_metric(i)->name, name) == 0)
+      return i;
   return -1;
 }
 
-static void add_counter(void *argument) {
-  struct addition *counter = argument;
-  int count = sct_stable_count(&sct_registry.counters), own = 0;
-  const char *name = sct_registry_name(counter->name, "counter", count);
-  if ((counter->index = sct_registry_find_counter(name)) >= 0) return;
-  for (int i = 0; i < count; i++) own += !sct_counter_entry(i)->event;
-  if (!counter->flag && refuse(counter, own, SCT_MAX_USER_COUNTERS, "counters")) return;
-  struct sct_counter_entry *entry = sct_stable_next(&sct_registry.counters, sizeof *entry);
+int sct_registry_find_counter(const char *name) { return find_metric(name, true); }
+
+static const char *kept(const char *text) {
+  int index = sct_names_add(&sct_registry.names, text ? text : "");
+  return sct_registry.names.texts.at[index];
+}
+
+static void add_metric(void *argument) {
+  struct addition *addition = argument;
+  struct sct_metric metric = addition->metric;
+  bool counter = sct_is_counter(&metric);
+  int count = sct_stable_count(&sct_registry.metrics), alike = 0;
+  metric.name = sct_registry_name(metric.name, counter ? "counter" : "metric", count);
+  if ((addition->index = find_metric(metric.name, counter)) >= 0) return;
+  for (int i = 0; i < count; i++)
+    alike += sct_registry_metric(SCT_BUILT_IN_METRICS + i)->origin == metric.origin;
+  if (refuse(addition, alike, counter ? SCT_MAX_USER_COUNTERS : SCT_MAX_ADDED_METRICS,
+             counter ? "counters" : "added metrics"))
+    return;
+  metric.unit = kept(metric.unit);
+  metric.label = counter || !metric.label ? metric.name : kept(metric.label);
+  struct sct_metric *entry = sct_stable_next(&sct_registry.metrics, sizeof *entry);
   if (!entry) return;
-  *entry = (struct sct_counter_entry){name, counter->flag};
-  counter->index = sct_stable_publish(&sct_registry.counters);
+  *entry = metric;
+  addition->index = SCT_BUILT_IN_METRICS + sct_stable_publish(&sct_registry.metrics);
+}
+
+int sct_registry_add_metric(struct sct_metric metric) {
+  return add(add_metric, sct_is_counter(&metric) ? "counter" : "metric",
+             (struct addition){.name = metric.name, .metric = metric});
 }
 
 int sct_registry_add_counter(const char *name, bool event) {
-  return add(add_counter, "counter", name, event);
+  return sct_registry_add_metric(sct_counter_metric(name, event));
 }
 
 static int handles_before_clear;
@@ -180,7 +223,9 @@ void sct_registry_clear(void) {
   registry->first_timer = 0;
   sct_stable_free(&registry->timers);
   sct_stable_free(&registry->contexts);
-  sct_stable_free(&registry->counters);
+  sct_stable_free(&registry->metrics);
+  sct_stable_free(&registry->ranges);
+  sct_timer_index_free(&registry->range_by_name);
   free(registry->context_stack.at);
   memset(&registry->context_stack, 0, sizeof registry->context_stack);
   sct_names_free(&registry->names);
@@ -189,7 +234,7 @@ void sct_registry_clear(void) {
   free(registry->attributes.at);
   memset(&registry->attributes, 0, sizeof registry->attributes);
   sct_map_free(&registry->attribute_by_key);
-  registry->program.slots = registry->share.slots = NULL;
+  registry->program.slots = registry->worker.slots = NULL;
   registry->program.reset_at = registry->all_reset_at = 0;
   registry->context = 0;
   registry->intercepted = false;

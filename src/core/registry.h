@@ -1,4 +1,4 @@
-/* What a process has defined: timers, contexts, counters and attributes.
+/* What a process has defined: timers, contexts, metrics and attributes.
  *
  * Changes are made under the lock. The lists only grow, and their entries never move, so reading
  * them needs no lock. */
@@ -15,7 +15,10 @@
 enum {
   SCT_MAX_CONTEXTS = UINT16_MAX,
   SCT_MAX_USER_COUNTERS = 256,
-  SCT_MAX_COUNTERS = SCT_MAX_EVENTS + SCT_MAX_USER_COUNTERS,
+  SCT_MAX_ADDED_METRICS = 32, /* that libsct-intercept adds to the table */
+  SCT_MAX_METRICS =
+      SCT_BUILT_IN_METRICS + SCT_MAX_EVENTS + SCT_MAX_USER_COUNTERS + SCT_MAX_ADDED_METRICS,
+  SCT_MAX_RANGES = 1 << 16,
 };
 
 struct sct_timer_entry {
@@ -27,7 +30,7 @@ struct sct_timer_entry {
   atomic_int deleted_after; /* so many of the handles that follow are known to be deleted too */
   atomic_bool deleted;
   atomic_bool cached_by_team; /* see core/lookup.c */
-  atomic_bool reset_alone;    /* so that the workers' shares in it are no longer its own */
+  atomic_bool reset_alone;    /* so the workers' slots under it no longer fit its time */
 };
 
 struct sct_context_entry {
@@ -35,11 +38,6 @@ struct sct_context_entry {
   struct sct_comm *comm; /* the reporter's */
   /* For snapshots, which cannot ask MPI. While `size` is 0, the context spans the job. */
   atomic_int leader, rank, size;
-};
-
-struct sct_counter_entry {
-  const char *name;
-  bool event;
 };
 
 enum sct_life { SCT_UNSTARTED, SCT_ACTIVE, SCT_DISABLED, SCT_FINALIZED };
@@ -52,18 +50,20 @@ struct sct_registry {
   atomic_int context, events; /* the current context; enum sct_event_mode */
   atomic_bool nested, callstats;
   atomic_bool intercepted, under_sct_run;
+  atomic_bool has_events;  /* some can be counted */
   atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one */
   uint64_t started;        /* ticks */
   double started_at;       /* seconds since 1970 */
-  struct sct_timer_entry program, share;
+  struct sct_timer_entry program, worker;
 
   _Alignas(128) struct sct_stable timers;
   int first_timer; /* the handles below it are from before sct_finalize, and have no entry */
-  struct sct_stable contexts, counters;
+  struct sct_stable contexts, ranges;
+  struct sct_stable metrics; /* those after the built-in ones. A counter's handle is its index */
   _Atomic uint64_t all_reset_at; /* ticks, at the last sct_reset_all */
   SCT_ARRAY(int) context_stack;
   struct sct_names names;
-  struct sct_timer_index timer_by_name;
+  struct sct_timer_index timer_by_name, range_by_name;
   SCT_ARRAY(struct sct_attribute) attributes; /* each owns its text */
   struct sct_map attribute_by_key;
 };
@@ -74,23 +74,36 @@ extern struct sct_registry sct_registry __attribute__((visibility("hidden")));
 static inline bool sct_records_paths(void) {
   return sct_registry.nested || sct_registry.intercepted || sct_registry.tree_wanted;
 }
+static inline bool sct_events_are_on(void) {
+  return sct_registry.events != SCT_NO_EVENTS && sct_registry.has_events;
+}
+
 extern struct sct_lock sct_registry_lock;
 
 /* Starts a new generation, so that every thread looks its slots up again. Returns it. */
 uint32_t sct_registry_changed(void);
 
-/* For any handle from first_timer to below the list's count, and for SCT_PROGRAM and SCT_SHARE. */
+/* For any handle from first_timer to below the list's count, and for those of core/slot.h. */
 static inline struct sct_timer_entry *sct_timer_entry(int timer) {
-  if (timer < 0) return timer == SCT_PROGRAM ? &sct_registry.program : &sct_registry.share;
-  return sct_stable_at(&sct_registry.timers, timer, sizeof(struct sct_timer_entry));
+  if (timer >= 0) return sct_stable_at(&sct_registry.timers, timer, sizeof(struct sct_timer_entry));
+  if (timer <= SCT_FIRST_RANGE)
+    return sct_stable_at(&sct_registry.ranges, SCT_FIRST_RANGE - timer,
+                         sizeof(struct sct_timer_entry));
+  return timer == SCT_PROGRAM ? &sct_registry.program : &sct_registry.worker;
 }
 
 static inline struct sct_context_entry *sct_context_entry(int context) {
   return sct_stable_at(&sct_registry.contexts, context, sizeof(struct sct_context_entry));
 }
 
-static inline struct sct_counter_entry *sct_counter_entry(int counter) {
-  return sct_stable_at(&sct_registry.counters, counter, sizeof(struct sct_counter_entry));
+static inline int sct_registry_metric_count(void) {
+  return SCT_BUILT_IN_METRICS + sct_stable_count(&sct_registry.metrics);
+}
+
+static inline const struct sct_metric *sct_registry_metric(int metric) {
+  if (metric < SCT_BUILT_IN_METRICS) return &sct_built_in_metrics[metric];
+  return sct_stable_at(&sct_registry.metrics, metric - SCT_BUILT_IN_METRICS,
+                       sizeof(struct sct_metric));
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a declarator. */
@@ -112,13 +125,16 @@ struct sct_timer_entry *sct_checked_timer(int timer, const char *caller);
 /* The same for the library as a whole: false after sct_finalize. */
 bool sct_checked_life(const char *caller);
 
-/* These take the lock, and return -1 after a warning if they fail. */
+/* These take the lock, and return -1 after a warning if they fail. A range or a metric that is
+ * there already is not added again. */
 int sct_registry_add_timer(const char *name, bool reuse);
 int sct_registry_add_context(const char *name);
+int sct_registry_add_range(const char *name);
+int sct_registry_add_metric(struct sct_metric metric);
 int sct_registry_add_counter(const char *name, bool event);
 void sct_registry_rename_default_context(const char *name);
 
-/* -1 if there is none. */
+/* The metric of an event or one of the program's counters, or -1. */
 int sct_registry_find_counter(const char *name);
 
 /* The registry's copy of a name that the program gave, cut or made up with a warning if need be.

@@ -1,8 +1,5 @@
 #include "core/reset.h"
 
-#include "sct.h"
-
-#include "base/guard.h"
 #include "core/operations.h"
 #include "core/readings.h"
 #include "sources/clock.h"
@@ -33,24 +30,22 @@ void sct_reset_slots(int timer) {
   SCT_EACH_SLOT (slot, entry) atomic_fetch_or(&slot->generation, SCT_UNCACHED);
 }
 
-void sct_reset_timer(int timer) {
-  SCT_GUARD;
-  struct sct_timer_entry *entry = sct_checked_timer(timer, "sct_reset_timer");
-  if (!entry) return;
-  /* The workers' shares stay, as the timers around this one need them. */
-  if (entry->slots && sct_registry.share.slots) entry->reset_alone = true;
+void sct_reset_one(int timer) {
+  struct sct_timer_entry *entry = sct_timer_entry(timer);
+  /* The workers' slots stay, as the timers around this one need them. */
+  if (entry->slots && sct_registry.worker.slots) entry->reset_alone = true;
   sct_reset_slots(timer);
   sct_operations_reset(timer);
 }
 
-void sct_reset_all(void) {
-  SCT_GUARD;
-  if (!sct_checked_life("sct_reset_all")) return;
+void sct_reset_everything(void) {
   SCT_EACH_LIVE_TIMER (timer) {
     sct_reset_slots(timer);
     sct_timer_entry(timer)->reset_alone = false;
   }
-  sct_reset_slots(SCT_SHARE);
+  for (int range = 0; range < sct_stable_count(&sct_registry.ranges); range++)
+    sct_reset_slots(SCT_FIRST_RANGE - range);
+  sct_reset_slots(SCT_WORKER);
   sct_operations_reset(SCT_EVERY_TIMER);
   sct_registry.all_reset_at = sct_now();
   /* The report of sct run is of the whole run. */

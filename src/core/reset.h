@@ -2,13 +2,16 @@
  *
  * A thread that wrote zeros into another's slot could be overwritten by a stop in progress. So a
  * reset only counts itself in the timer's entry, and each slot's own thread carries it out at its
- * next start or stop. Until then sct_slot_sample() leaves out what the reset has voided. */
+ * next start or stop. Until then sct_slot_state_of() leaves out what the reset has voided. */
 #ifndef SCT_CORE_RESET_H
 #define SCT_CORE_RESET_H
 
 #include "core/registry.h"
 
-/* For a timer's handle, SCT_PROGRAM or SCT_SHARE. A running interval starts again now. */
+/* What sct_reset_timer and sct_reset_all do. A running interval starts again now. */
+void sct_reset_one(int timer);
+void sct_reset_everything(void);
+/* The part of that which is about slots. It takes the stand-ins for handles of core/slot.h too. */
 void sct_reset_slots(int timer);
 
 /* For the slot's own thread, before it starts or stops the slot. */

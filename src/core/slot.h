@@ -26,17 +26,21 @@ enum {
   SCT_GENERATION_STEP = 4,
 };
 
-/* A lane is a thread as reports number them: an OpenMP number, the serial phase, or the k-th other
- * thread, which is SCT_FIRST_OTHER_LANE - k. */
-enum { SCT_SERIAL_LANE = -1, SCT_FIRST_OTHER_LANE = -2 };
+/* A slot's thread number is an OpenMP number, SCT_SERIAL_PHASE, or for the k-th thread that is not
+ * of OpenMP's outermost team, a plain thread, SCT_FIRST_PLAIN_THREAD - k. */
+enum { SCT_FIRST_PLAIN_THREAD = -2 };
 
-/* In place of a handle: "(program)", and a worker's time in the regions under its parent. */
-enum { SCT_PROGRAM = -1, SCT_SHARE = -2 };
+/* What a slot has in place of a handle, if the program did not create its timer. */
+enum {
+  SCT_PROGRAM = -1,     /* "(program)" */
+  SCT_WORKER = -2,      /* a worker's time in the parallel regions that its parent slot encloses */
+  SCT_FIRST_RANGE = -3, /* less the number of a range: see core/ranges.h */
+};
 
 struct sct_slot {
   /* The first cache line is all that a start and a stop touch. */
   _Alignas(64) _Atomic uint32_t generation;
-  uint16_t place; /* what the thread's phase query said */
+  uint16_t phase; /* what the thread's phase query said */
   uint8_t stack;  /* which of the thread's stacks it goes on */
   bool enclosed;  /* see struct sct_row */
   /* Twice the finished calls, plus 1 while it runs. */
@@ -45,14 +49,15 @@ struct sct_slot {
    * less `origin`, which a stop does not change; while it is even the time is `sum`. */
   _Atomic int64_t origin;
   _Atomic int64_t sum, min, max, last;
-  struct sct_slot *outer; /* below it on the stack */
+  struct sct_slot *outer; /* below it on the stack; for a range, the top when it began */
 
   struct sct_slot *parent; /* on the call path, which may belong to the main thread */
   struct sct_slot *next_of_timer;
-  struct sct_slot *shadowed; /* the same timer, still running in another phase or context */
+  /* The same timer, still running in another phase or context. For a range, the one before it. */
+  struct sct_slot *shadowed;
   struct sct_thread *thread;
   _Atomic(struct sct_readings *) readings;
-  int timer, lane;
+  int timer, thread_number;
   int index; /* among its thread's slots */
   uint32_t recursion;
   uint16_t context, depth;
@@ -87,15 +92,5 @@ static inline int64_t sct_slot_end(struct sct_slot *slot, uint64_t sequence, uin
 static inline void sct_slot_uncache(struct sct_slot *slot) {
   atomic_fetch_or_explicit(&slot->generation, SCT_UNCACHED, memory_order_relaxed);
 }
-
-/* A slot's values at one moment, in ticks. A running interval counts as a call. */
-struct sct_sample {
-  uint64_t now, calls;
-  int64_t sum, min, max, running_for;
-  bool running;
-  bool reset_pending; /* the slot still holds what a reset has voided; the sample does not */
-};
-
-struct sct_sample sct_slot_sample(const struct sct_slot *slot);
 
 #endif

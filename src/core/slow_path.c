@@ -1,7 +1,5 @@
 #include "core/slow_path.h"
 
-#include "sct.h"
-
 #include "base/diagnostics.h"
 #include "core/lookup.h"
 #include "core/readings.h"
@@ -16,8 +14,7 @@ static uint32_t bits_of(const struct sct_slot *slot) {
   return SCT_LOAD(slot->generation) - SCT_LOAD(sct_registry.generation);
 }
 
-/* The timer's slot in the thread's cache if it is running, or NULL. */
-static struct sct_slot *running_slot(const struct sct_thread *self, int timer) {
+struct sct_slot *sct_running_slot(const struct sct_thread *self, int timer) {
   if (!self || (unsigned)timer >= self->cache_size) return NULL;
   return sct_slot_is_running(self->cache[timer]) ? self->cache[timer] : NULL;
 }
@@ -28,7 +25,7 @@ static struct sct_slot *cached_slot(const struct sct_thread *self, int timer) {
   struct sct_slot *slot = self->cache[timer];
   uint32_t bits = bits_of(slot);
   bool current = bits == 0 || (bits == SCT_NESTED && sct_slot_fits_stack(self, slot));
-  return current && !sct_slot_is_running(slot) && slot->place == sct_hot.place() ? slot : NULL;
+  return current && !sct_slot_is_running(slot) && slot->phase == sct_hot.ask_phase() ? slot : NULL;
 }
 
 /* NULL if there is nothing to start. */
@@ -43,16 +40,16 @@ static struct sct_slot *look_up(int timer) {
     return NULL;
   }
   SCT_STORE(self->has_timed, true);
-  int lane = sct_thread_lane(self), context = sct_registry.context;
-  struct sct_slot *running = running_slot(self, timer);
+  int thread_number = sct_thread_number(self), context = sct_registry.context;
+  struct sct_slot *running = sct_running_slot(self, timer);
   for (struct sct_slot *outer = running; outer; outer = outer->shadowed) {
-    if (outer->lane != lane || outer->context != context) continue;
+    if (outer->thread_number != thread_number || outer->context != context) continue;
     running->recursion++;
     SCT_STORE(running->reentered, true);
     sct_slot_uncache(running);
     return NULL;
   }
-  struct sct_slot *slot = sct_slot_for_start(self, timer, lane, context, generation);
+  struct sct_slot *slot = sct_slot_for_start(self, timer, thread_number, context, generation);
   if (!slot) return NULL;
   slot->shadowed = running;
   if (running) sct_slot_uncache(slot);
@@ -65,10 +62,10 @@ static bool is_counting(struct sct_thread *self) {
 }
 
 static void begin_counting(struct sct_thread *self, struct sct_slot *slot) {
-  if (!self->reads_events) sct_totals_read_events(self);
+  if (!self->reads_events) sct_thread_read_events(self);
   sct_readings_prepare(slot);
-  sct_totals_read_events(self);
-  if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_totals_settle(self, sct_now());
+  sct_thread_read_events(self);
+  if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, sct_now());
   sct_readings_begin(slot);
 }
 
@@ -110,8 +107,8 @@ static bool started_before_switch(const struct sct_slot *slot) {
 static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t now, bool quietly) {
   if (bits_of(slot) > SCT_NESTED) sct_carry_out_reset(slot);
   if (is_counting(self)) {
-    sct_totals_read_events(self);
-    sct_totals_settle(self, now);
+    sct_thread_read_events(self);
+    sct_thread_settle(self, now);
     /* Before the slot ends, as readers take its sum from then on. */
     sct_readings_end(slot, (int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
   }
@@ -123,7 +120,8 @@ static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t n
   slot->recursion = 0;
   SCT_STORE(slot->reentered, false);
   SCT_STORE(slot->outlived_parent, false);
-  if (slot->lane == SCT_SERIAL_LANE) sct_serial_phase_changed(sct_timer_entry(slot->timer));
+  if (slot->thread_number == SCT_SERIAL_PHASE)
+    sct_serial_phase_changed(sct_timer_entry(slot->timer));
   if (!quietly && started_before_switch(slot))
     sct_misuse(
         "the context changed while timer \"%.80s\" ran, so the interval counts in \"%.80s\", "
@@ -133,7 +131,7 @@ static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t n
 
 void sct_stop_slowly(int timer) {
   struct sct_thread *self = sct_hot.thread;
-  struct sct_slot *slot = running_slot(self, timer);
+  struct sct_slot *slot = sct_running_slot(self, timer);
   if (slot && slot->recursion) {
     slot->recursion--;
   } else if (slot) {
@@ -147,7 +145,8 @@ void sct_stop_slowly(int timer) {
 }
 
 void sct_stop_timer(struct sct_thread *self, int timer, uint64_t now) {
-  for (struct sct_slot *slot; (slot = running_slot(self, timer));) stop_slot(self, slot, now, true);
+  for (struct sct_slot *slot; (slot = sct_running_slot(self, timer));)
+    stop_slot(self, slot, now, true);
 }
 
 void sct_stop_everything(struct sct_thread *self) {
@@ -159,12 +158,4 @@ void sct_stop_everything(struct sct_thread *self) {
     if ((unsigned)timer >= self->cache_size) break;
     sct_stop_timer(self, timer, now);
   }
-}
-
-void sct_stop_all(void) {
-  if (sct_checked_life("sct_stop_all") && sct_hot.thread) sct_stop_everything(sct_hot.thread);
-}
-
-int sct_active(int timer) {
-  return sct_checked_timer(timer, "sct_active") && running_slot(sct_hot.thread, timer);
 }

@@ -3,9 +3,13 @@
 #define SCT_CORE_SLOW_PATH_H
 
 #include "core/thread.h"
+#include "sources/ticks.h"
 
 void sct_start_slowly(int timer);
 void sct_stop_slowly(int timer);
+/* The timer's slot in the thread's cache if it is running, or NULL. `self` may be NULL. */
+struct sct_slot *sct_running_slot(const struct sct_thread *self, int timer);
+
 /* These two end every running interval, recursive ones too, and give no warning. */
 void sct_stop_timer(struct sct_thread *self, int timer, uint64_t now);
 void sct_stop_everything(struct sct_thread *self);
@@ -15,8 +19,5 @@ static inline bool sct_slot_fits_stack(const struct sct_thread *self, const stru
   const struct sct_slot *top = SCT_LOAD(self->stacks[slot->stack].top);
   return top == slot->outer && (top || slot->parent == SCT_LOAD(self->below->top));
 }
-
-/* Ends the thread's shares, which libsct-intercept began. */
-void sct_shares_end(struct sct_thread *self);
 
 #endif

@@ -3,8 +3,6 @@
 #include "base/diagnostics.h"
 #include "base/signal_stack.h"
 #include "core/openmp.h"
-#include "core/readings.h"
-#include "core/slow_path.h"
 #include "sources/clock.h"
 
 #include <string.h>
@@ -18,11 +16,12 @@ _Atomic(struct sct_thread *) sct_threads;
 static struct sct_thread main_thread;
 static bool main_thread_listed;
 static pid_t main_thread_id;
-static atomic_int other_lanes;
+static atomic_int plain_threads;
 static const struct sct_stack empty_stack;
 /* What a cache holds for a timer that the thread has not used. */
 static struct sct_slot unused_slot = {.generation = SCT_UNCACHED};
 
+static void (*stop_all_timers)(struct sct_thread *self);
 static pthread_key_t exit_key;
 static bool have_exit_key;
 
@@ -39,15 +38,15 @@ static void on_thread_exit(void *unused) {
   sct_lock(&sct_registry_lock);
   struct sct_thread *self = sct_hot.thread;
   if (self) {
-    sct_stop_everything(self);
-    sct_shares_end(self);
+    stop_all_timers(self);
     release(self);
   }
   sct_unlock(&sct_registry_lock);
   sct_events_end_thread();
 }
 
-void sct_threads_start(bool claim) {
+void sct_threads_start(bool claim, void (*stop_all)(struct sct_thread *self)) {
+  stop_all_timers = stop_all;
   /* Keys can run out when a simulator loads thousands of copies; its threads never end. */
   if (!have_exit_key) have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
   sct_openmp_find();
@@ -55,44 +54,44 @@ void sct_threads_start(bool claim) {
   main_thread_id = claim && caller != getpid() && sct_openmp_number() == 0 ? caller : getpid();
 }
 
-int sct_other_lanes_timed(void) {
-  int lanes = 0;
+int sct_plain_threads_timed(void) {
+  int count = 0;
   SCT_EACH_THREAD (thread) {
-    int number = SCT_FIRST_OTHER_LANE - thread->other_lane;
-    if (thread->has_timed && number >= lanes) lanes = number + 1;
+    int number = SCT_FIRST_PLAIN_THREAD - thread->plain_number;
+    if (thread->has_timed && number >= count) count = number + 1;
   }
-  return lanes;
+  return count;
 }
 
-static int other_lane(struct sct_thread *thread) {
-  if (!thread->other_lane) thread->other_lane = SCT_FIRST_OTHER_LANE - other_lanes++;
-  return thread->other_lane;
+static int plain_number(struct sct_thread *thread) {
+  if (!thread->plain_number) thread->plain_number = SCT_FIRST_PLAIN_THREAD - plain_threads++;
+  return thread->plain_number;
 }
 
-static struct sct_thread *enlist(struct sct_thread *thread, int lane) {
-  thread->lane = lane;
+static struct sct_thread *enlist(struct sct_thread *thread, int thread_number) {
+  thread->thread_number = thread_number;
   thread->next = SCT_LOAD(sct_threads);
   SCT_RELEASE(sct_threads, thread);
   return thread;
 }
 
 /* Of the other threads' the one with the lowest number, so that numbers stay small. */
-static struct sct_thread *free_thread(int lane) {
+static struct sct_thread *free_thread(int thread_number) {
   struct sct_thread *found = NULL;
   SCT_EACH_THREAD (thread)
-    if (!thread->hot && thread->lane == lane) found = thread;
+    if (!thread->hot && thread->thread_number == thread_number) found = thread;
   return found;
 }
 
-static struct sct_thread *thread_for(int lane) {
-  if (lane == SCT_SERIAL_LANE && !main_thread_listed) {
+static struct sct_thread *thread_for(int thread_number) {
+  if (thread_number == SCT_SERIAL_PHASE && !main_thread_listed) {
     main_thread_listed = true;
-    return enlist(&main_thread, lane);
+    return enlist(&main_thread, thread_number);
   }
-  struct sct_thread *thread = free_thread(lane);
+  struct sct_thread *thread = free_thread(thread_number);
   if (thread) return thread;
   thread = aligned_alloc(_Alignof(struct sct_thread), sizeof *thread);
-  return thread ? enlist(memset(thread, 0, sizeof *thread), lane) : NULL;
+  return thread ? enlist(memset(thread, 0, sizeof *thread), thread_number) : NULL;
 }
 
 struct sct_thread *sct_thread_register(void) {
@@ -101,12 +100,12 @@ struct sct_thread *sct_thread_register(void) {
   bool is_main = thread_id() == main_thread_id;
   int number = is_main ? 0 : sct_openmp_number();
   sct_lock(&sct_registry_lock);
-  int lane = is_main && !main_thread.hot ? SCT_SERIAL_LANE
-             : number > 0                ? number
-                                         : SCT_FIRST_OTHER_LANE;
-  struct sct_thread *self = thread_for(lane);
+  int thread_number = is_main && !main_thread.hot ? SCT_SERIAL_PHASE
+                      : number > 0                ? number
+                                                  : SCT_FIRST_PLAIN_THREAD;
+  struct sct_thread *self = thread_for(thread_number);
   if (self) {
-    bool in_openmp = lane == SCT_SERIAL_LANE || number;
+    bool in_openmp = thread_number == SCT_SERIAL_PHASE || number;
     self->hot = &sct_hot;
     self->below = in_openmp ? &main_thread.stacks[0] : &empty_stack;
     self->state = SCT_STATE_USEFUL;
@@ -115,9 +114,9 @@ struct sct_thread *sct_thread_register(void) {
       if (self->cache[i] != &unused_slot) sct_slot_uncache(self->cache[i]);
     sct_hot.thread = self;
     sct_hot.cache = self->cache;
-    sct_hot.place = !in_openmp ? sct_openmp_nowhere
-                    : number   ? sct_openmp.thread_number
-                               : sct_openmp.level;
+    sct_hot.ask_phase = !in_openmp ? sct_openmp_nowhere
+                        : number   ? sct_openmp.thread_number
+                                   : sct_openmp.level;
     if (have_exit_key) pthread_setspecific(exit_key, self);
   }
   sct_unlock(&sct_registry_lock);
@@ -125,14 +124,14 @@ struct sct_thread *sct_thread_register(void) {
   return self;
 }
 
-int sct_thread_lane(struct sct_thread *self) {
-  if (self->lane == SCT_SERIAL_LANE) {
+int sct_thread_number(struct sct_thread *self) {
+  if (self->thread_number == SCT_SERIAL_PHASE) {
     /* The runtime may have been found since this thread's first call. */
-    sct_hot.place = sct_openmp.level;
-    return sct_openmp.level() ? 0 : SCT_SERIAL_LANE;
+    sct_hot.ask_phase = sct_openmp.level;
+    return sct_openmp.level() ? 0 : SCT_SERIAL_PHASE;
   }
   int number = self->below == &empty_stack ? 0 : sct_openmp_number();
-  return number > 0 ? number : other_lane(self);
+  return number > 0 ? number : plain_number(self);
 }
 
 bool sct_thread_make_room(struct sct_thread *self, int timer) {
@@ -175,7 +174,7 @@ void sct_threads_forked(void) {
     thread->hot = NULL;
     thread->has_timed = thread->in_region = false;
     thread->state = SCT_STATE_USEFUL;
-    thread->stacks[0].top = thread->stacks[1].top = NULL;
+    thread->stacks[0].top = thread->stacks[1].top = thread->open_range = NULL;
     for (int i = 0; i < sct_stable_count(&thread->slots); i++) {
       struct sct_slot *slot = sct_stable_at(&thread->slots, i, sizeof *slot);
       if (!sct_slot_is_running(slot)) continue;
@@ -191,8 +190,7 @@ void sct_threads_clear(void) {
   for (struct sct_thread *thread; (thread = next);) {
     next = thread->next;
     if (thread->hot) release(thread);
-    for (int i = 0; i < sct_stable_count(&thread->slots); i++)
-      sct_readings_free(sct_stable_at(&thread->slots, i, sizeof(struct sct_slot)));
+
     sct_stable_free(&thread->slots);
     sct_stable_free(&thread->operations);
     sct_map_free(&thread->slot_by_key);
@@ -202,5 +200,5 @@ void sct_threads_clear(void) {
   }
   memset(&main_thread, 0, sizeof main_thread);
   main_thread_listed = false;
-  other_lanes = 0;
+  plain_threads = 0;
 }

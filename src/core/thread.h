@@ -14,7 +14,7 @@ struct sct_hot {
   /* 0 on a new thread, and whenever a start needs more than the time-stamp counter. */
   _Atomic unsigned capacity;
   struct sct_slot **cache; /* by handle: the running slot, or the one last used; never NULL */
-  int (*place)(void);      /* the phase query: its answer changes when the lane may */
+  int (*ask_phase)(void);  /* the phase query: its answer changes when the thread's number may */
   struct sct_thread *thread;
 };
 
@@ -35,30 +35,33 @@ struct sct_thread {
   struct sct_slot **cache;
   unsigned cache_size;
   atomic_bool has_timed;
-  int lane;              /* at its first call; SCT_SERIAL_LANE for the main thread */
-  atomic_int other_lane; /* for when it is no thread of the outermost team, or 0 */
+  int thread_number;       /* at its first call; SCT_SERIAL_PHASE for the main thread */
+  atomic_int plain_number; /* for when it is no thread of the outermost team, or 0 */
   struct sct_stable slots;
   struct sct_map slot_by_key; /* only those that had to leave the cache */
   struct sct_hot *hot;        /* NULL once the thread has ended */
   struct sct_thread *next;
 
-  /* The running totals that starts and stops read; see core/readings.h. */
+  /* The running total of each metric; see core/readings.h. */
   bool counting, reads_events;
-  atomic_int width; /* of `counts` in use */
   _Atomic uint64_t events_counted;
   _Atomic(enum sct_thread_state) state;
-  _Atomic uint64_t since; /* ticks, when `spent` was last brought up to date */
+  _Atomic uint64_t since; /* ticks, when the time in that state was last added to its total */
   uint64_t entered;       /* ticks, when the state last changed */
   atomic_bool in_region;
-  _Atomic uint64_t spent[SCT_ACTIVITIES];
+  atomic_int width; /* of `used` */
+  _Atomic uint16_t
+      used[SCT_MAX_METRICS]; /* the metrics that have a total, in the order of first use */
+  bool uses[SCT_MAX_METRICS];
 
   /* For libsct-intercept. */
   struct sct_stable operations;
   struct sct_map operation_by_key;
   struct sct_operation_entry *recent_operations[SCT_RECENT_OPERATIONS];
-  struct sct_slot *share, *program_share;
+  struct sct_slot *worker_slot, *program_slot;
+  _Atomic(struct sct_slot *) open_range; /* the innermost */
 
-  _Atomic double counts[SCT_MAX_COUNTERS];
+  _Atomic double totals[SCT_MAX_METRICS];
 };
 
 extern _Atomic(struct sct_thread *) sct_threads;
@@ -68,8 +71,9 @@ extern _Atomic(struct sct_thread *) sct_threads;
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* With `claim`, the caller is the main thread unless it is an OpenMP worker. Otherwise the first
- * thread of the process is. */
-void sct_threads_start(bool claim);
+ * thread of the process is. `stop_all` is called on a thread as it ends. */
+void sct_threads_start(bool claim, void (*stop_all)(struct sct_thread *self));
+/* What the slots point to must have been freed. */
 void sct_threads_clear(void);
 /* In the child of a fork, which has only the calling thread. */
 void sct_threads_forked(void);
@@ -81,15 +85,26 @@ static inline struct sct_thread *sct_thread_self(void) {
   return sct_hot.thread ? sct_hot.thread : sct_thread_register();
 }
 
-/* The lane that the calling thread is in now. */
-int sct_thread_lane(struct sct_thread *self);
-/* How many lanes of other threads a report needs for the timers that they started. */
-int sct_other_lanes_timed(void);
+/* The calling thread's number now, as core/slot.h describes it. */
+int sct_thread_number(struct sct_thread *self);
+/* How many plain threads a report must list for the timers that they started. */
+int sct_plain_threads_timed(void);
 
-/* The innermost timer that is open for the calling thread, or NULL. */
-static inline struct sct_slot *sct_thread_innermost(const struct sct_thread *self) {
+/* The innermost of the program's timers that is open for the calling thread, or NULL. */
+static inline struct sct_slot *sct_thread_top(const struct sct_thread *self) {
   struct sct_slot *top = SCT_LOAD(self->stacks[1].top);
   return top ? top : SCT_ACQUIRE(self->below->top);
+}
+
+/* The same, or else a range that began inside it. */
+static inline struct sct_slot *sct_thread_innermost(const struct sct_thread *self) {
+  struct sct_slot *top = sct_thread_top(self), *range = SCT_LOAD(self->open_range);
+  return range && range->outer == top ? range : top;
+}
+
+/* True if every thread has totals to read at its starts and stops. */
+static inline bool sct_counting_wanted(void) {
+  return sct_registry.intercepted || sct_events_are_on();
 }
 
 /* Makes the cache hold `timer`; false if memory ran out. */

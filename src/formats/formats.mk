@@ -1,5 +1,5 @@
 src_libmodel_la_SOURCES += \
-  src/formats/baseline/read.c \
+  src/formats/baseline/read.c src/formats/baseline/read.h \
   src/formats/classic/classic.h \
   src/formats/classic/reductions.c \
   src/formats/classic/report.c \
@@ -10,15 +10,16 @@ src_libmodel_la_SOURCES += \
   src/formats/cube/archive.c \
   src/formats/cube/cube.h \
   src/formats/cube/layout.c \
-  src/formats/cube/thread_totals.c src/formats/cube/thread_totals.h \
   src/formats/cube/values.c \
   src/formats/html/heat.c src/formats/html/heat.h \
   src/formats/html/page.c src/formats/html/page.h \
   src/formats/html/report_page.c \
+  src/formats/json/layout.c src/formats/json/layout.h \
   src/formats/json/write_parts.c src/formats/json/write_parts.h \
   src/formats/json/write_profile.c \
   src/formats/json/write_ranks.c \
   src/formats/snapshot/file.c src/formats/snapshot/file.h \
+  src/formats/snapshot/version1.c src/formats/snapshot/version1.h \
   src/formats/summary/counters.c \
   src/formats/summary/factors.c \
   src/formats/summary/findings.c src/formats/summary/findings.h \
@@ -26,7 +27,8 @@ src_libmodel_la_SOURCES += \
   src/formats/summary/summary.c src/formats/summary/summary.h \
   src/formats/summary/timers.c \
   src/formats/table.c src/formats/table.h \
-  src/formats/text/document.c src/formats/text/document.h
+  src/formats/text/document.c src/formats/text/document.h \
+  src/formats/writers.h
 
 # libsct writes profiles. Only the command reads them back, or compares them.
 src_libcli_la_SOURCES += \
@@ -41,6 +43,7 @@ src_libcli_la_SOURCES += \
   src/formats/json/read_ranks.c \
   src/formats/json/read_timers.c \
   src/formats/load.c src/formats/load.h \
+  src/formats/readers.h \
   src/formats/scaling/csv.c \
   src/formats/scaling/scaling.h \
   src/formats/scaling/text.c \

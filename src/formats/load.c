@@ -1,7 +1,8 @@
 #include "formats/load.h"
 
-#include "cli/command.h"
+#include "base/file.h"
 #include "formats/claims.h"
+#include "formats/readers.h"
 #include "formats/snapshot/file.h"
 
 #include <errno.h>
@@ -52,21 +53,22 @@ static char *read_regular(struct sct_stored *stored, const char *path) {
   return objection(head, size) ? sct_copy(objection(head, size)) : read_text(stored, path);
 }
 
-struct sct_stored sct_load(const char *path) {
-  return sct_load_job(path, NULL, stderr);
+static char *read_any(struct sct_stored *stored, const char *path, const char *job,
+                      FILE *warnings) {
+  struct stat file;
+  if (stat(path, &file) != 0) return sct_copy(strerror(errno));
+  if (S_ISCHR(file.st_mode)) return sct_copy("this is a device, not a profile");
+  if (S_ISDIR(file.st_mode)) return sct_read_snapshots(stored, path, job, warnings);
+  if (job) return sct_copy("--job is for a folder of snapshots");
+  return S_ISREG(file.st_mode) ? read_regular(stored, path) : read_text(stored, path);
 }
 
-struct sct_stored sct_load_job(const char *path, const char *job, FILE *warnings) {
-  struct sct_stored stored = {.profile = sct_profile_empty()};
-  struct stat file;
+char *sct_load(struct sct_stored *stored, const char *path, const char *job, FILE *warnings) {
+  *stored = (struct sct_stored){.profile = sct_profile_empty()};
   if (strcmp(path, "-") == 0) path = "/dev/stdin";
-  if (stat(path, &file) != 0) sct_fail("%s: %s", path, strerror(errno));
-  if (S_ISCHR(file.st_mode)) sct_fail("%s: this is a device, not a profile", path);
-  if (job && !S_ISDIR(file.st_mode)) sct_fail("%s: --job is for a folder of snapshots", path);
-  char *error = S_ISDIR(file.st_mode)   ? sct_read_snapshots(&stored, path, job, warnings)
-                : S_ISREG(file.st_mode) ? read_regular(&stored, path)
-                                        : read_text(&stored, path);
-  if (!error) error = sct_check_claims(&stored);
-  if (error) sct_fail("%s: %s", path, error);
-  return stored;
+  char *cause = read_any(stored, path, job, warnings);
+  if (!cause) cause = sct_check_claims(stored);
+  char *error = cause ? sct_format("%s: %s", path, cause) : NULL;
+  free(cause);
+  return error;
 }

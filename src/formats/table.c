@@ -7,10 +7,15 @@
 #include <string.h>
 
 const struct sct_writer sct_writers[] = {
-    {"classic", ".txt", sct_write_classic, false}, {"summary", ".txt", sct_write_summary, false},
-    {"json", ".json", sct_write_json, false},      {"csv", ".csv", sct_write_csv, false},
-    {"hdf5", ".h5", sct_write_hdf5, true},         {"html", ".html", sct_write_html, false},
-    {"cubex", ".cubex", sct_write_cubex, true},    {NULL, NULL, NULL, false}};
+    {"classic", ".txt", sct_write_classic, SCT_APPENDED | SCT_SHOWS_NOTES},
+    {"summary", ".txt", sct_write_summary, SCT_SHOWS_TREE | SCT_SHOWS_NOTES},
+    {"json", ".json", sct_write_json, SCT_FOR_SCRIPTS},
+    {"csv", ".csv", sct_write_csv, SCT_FOR_SCRIPTS},
+    {"hdf5", ".h5", sct_write_hdf5, SCT_FOR_SCRIPTS | SCT_BINARY | SCT_DENSE},
+    {"html", ".html", sct_write_html, SCT_SHOWS_TREE},
+    {"cubex", ".cubex", sct_write_cubex, SCT_SHOWS_TREE | SCT_BINARY},
+    {0},
+};
 
 const struct sct_writer *sct_writer_named(const char *name) {
   for (const struct sct_writer *writer = sct_writers; writer->name; writer++)

@@ -2,21 +2,21 @@
 #ifndef SCT_FORMATS_TABLE_H
 #define SCT_FORMATS_TABLE_H
 
-#include "profile/view.h"
+#include "formats/writers.h"
 
-#include <stdio.h>
-
-/* Writes `view` to `out`, whose errors the caller checks. False, with errno set, on a failure of
- * its own. `name` is the file that `out` is open on, for libraries that want one, or NULL. */
-typedef bool sct_write(const struct sct_view *view, FILE *out, const char *name);
-
-sct_write sct_write_classic, sct_write_summary, sct_write_json, sct_write_csv, sct_write_hdf5,
-    sct_write_html, sct_write_cubex;
+enum sct_writer_flag {
+  SCT_BINARY = 1,
+  SCT_APPENDED = 2,     /* a job's reports share one file */
+  SCT_SHOWS_NOTES = 4,  /* for people, so that it says itself what the profile lacks */
+  SCT_SHOWS_TREE = 8,   /* so call paths are recorded for it */
+  SCT_FOR_SCRIPTS = 16, /* so its paths are flat unless nesting is on, whatever else is written */
+  SCT_DENSE = 32,       /* it has a value for each rank, thread and timer, and needs a file */
+};
 
 struct sct_writer {
   const char *name, *extension;
   sct_write *write;
-  bool binary;
+  int flags;
 };
 
 /* Ends with a NULL name. */

@@ -1,5 +1,5 @@
-/* The one door between libsct-intercept and libsct. It is not installed, and both sides must come
- * from the same release.
+/* The one interface between libsct-intercept and libsct. It is not installed, and both sides must
+ * come from the same release.
  *
  * libsct-intercept reaches the library only through this table. That lets it serve a libsct that
  * is linked statically into the program: each copy of libsct calls sct_intercept_attach(), if that
@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define SCT_HOOKS_VERSION 2
+#define SCT_HOOKS_VERSION 3
 #define SCT_EXPORT __attribute__((visibility("default")))
 
 enum sct_thread_state {
@@ -25,6 +25,8 @@ enum sct_thread_state {
  * "other collective", "rma", "atomic", "file io" and "function" (all else). */
 struct sct_operation_type {
   const char *name, *role;
+  const char *runtime;            /* "mpi" or "shmem": Cube's word for it */
+  enum sct_thread_state activity; /* of the thread during a call */
 };
 
 /* The OpenMP runtime's queries, for when libsct's weak references came up empty. */
@@ -36,7 +38,7 @@ struct sct_openmp_queries {
 };
 
 /* An outermost parallel region. The caller keeps it from region_fork to region_join. */
-struct sct_region {
+struct sct_parallel_region {
   void *timer, *opener;
   uint64_t forked;
 };
@@ -75,10 +77,29 @@ struct sct_hooks {
 
   /* Moves the calling thread to `state` and returns the one to go back to. One clock read. */
   enum sct_thread_state (*enter)(enum sct_thread_state state);
-  /* Like enter(previous), and books the time since the last enter as a call of `type` under the
-   * innermost open timer. `peers` is the size of its communicator, or 0. */
+  /* Follows enter(type->activity). Like enter(previous), and books the time since the last enter as
+   * a call of `type` under the innermost open timer. `peers` is the size of its communicator, or 0.
+   */
   void (*leave_call)(enum sct_thread_state previous, const struct sct_operation_type *type,
                      uint64_t bytes, int peers);
+
+  /* The number of a metric: a row of the table in profile/metrics.c, for which `unit` and `label`
+   * may be NULL, or else a new row that is summed. -1, after a warning, if there is no room. */
+  int (*metric)(const char *name, const char *unit, const char *label);
+  /* Adds to a metric in the timers that are open on the calling thread. */
+  void (*count)(int metric, double amount);
+  /* For work that ends later, as on a device. open_timer names the innermost timer of the calling
+   * thread, until sct_finalize. Any thread may then book an amount on it and the timers around it.
+   */
+  const void *(*open_timer)(void);
+  void (*book)(const void *timer, int metric, double amount);
+
+  /* Ranges that the program marks for another tool. They become timers that take no handle, and do
+   * not come between the program's own. range_named is -1 if memory ran out; range_end ignores a
+   * range that is not open on the calling thread. */
+  int (*range_named)(const char *name);
+  void (*range_begin)(int range);
+  void (*range_end)(int range);
 
   /* The ideal network. ideal_wanted is this rank's SCT_IDEAL_NETWORK. ideal_begin sets the clock
    * to 0 and turns it on; it then advances outside SCT_STATE_MPI. The clock is the main thread's:
@@ -94,9 +115,9 @@ struct sct_hooks {
    * thread of the team, the opener too, brackets its implicit task with work_begin(region, true)
    * and work_end, which must come before the closing barrier; a task that it runs in that barrier
    * goes between work_begin(region, false) and work_end. */
-  void (*region_fork)(struct sct_region *region);
-  void (*region_join)(const struct sct_region *region, int threads);
-  void (*work_begin)(const struct sct_region *region, bool first);
+  void (*region_fork)(struct sct_parallel_region *region);
+  void (*region_join)(const struct sct_parallel_region *region, int threads);
+  void (*work_begin)(const struct sct_parallel_region *region, bool first);
   void (*work_end)(void);
 
   /* Adds the events of the calling thread, which is not OpenMP's, to "(program)" when it ends. */

@@ -5,6 +5,7 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/openmp/ompt.c \
   src/intercept/openmp/team.c src/intercept/openmp/team.h \
   src/intercept/process/bypass.c src/intercept/process/bypass.h \
+  src/intercept/process/connection.c src/intercept/process/connection.h \
   src/intercept/process/errno_kept.h \
   src/intercept/process/heap.c src/intercept/process/heap.h \
   src/intercept/process/mismatch.c \
@@ -36,17 +37,19 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/fortran.c src/intercept/mpi/fortran.h \
   src/intercept/mpi/fortran_libraries.c src/intercept/mpi/fortran_libraries.h \
   src/intercept/mpi/handles.c src/intercept/mpi/handles.h \
+  src/intercept/mpi/ideal/channel.c \
   src/intercept/mpi/ideal/clock.c \
   src/intercept/mpi/ideal/collectives.c \
   src/intercept/mpi/ideal/comms.c \
   src/intercept/mpi/ideal/ideal.h \
   src/intercept/mpi/ideal/internal.h \
+  src/intercept/mpi/ideal/lineage.c \
   src/intercept/mpi/ideal/messages.c \
-  src/intercept/mpi/ideal/post.c \
   src/intercept/mpi/ideal/requests.c \
-  src/intercept/mpi/ideal/tickets.c \
+  src/intercept/mpi/ideal/start.c \
+  src/intercept/mpi/ideal/sync_sends.c \
   src/intercept/mpi/lifecycle.c \
-  src/intercept/mpi/lock.h \
+  src/intercept/mpi/lock.c src/intercept/mpi/lock.h \
   src/intercept/mpi/next.c src/intercept/mpi/next.h \
   src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \
   src/intercept/mpi/roll/board.h \

@@ -58,16 +58,22 @@ void sct_code_real(struct sct_codec *codec, double *value) {
   memcpy(value, &bits, sizeof bits);
 }
 
-void sct_code_text(struct sct_codec *codec, const char **text) {
-  uint64_t size = codec->out && *text ? strlen(*text) + 1 : 0;
+const char *sct_take_text(struct sct_codec *codec) {
+  uint64_t size = 0;
   sct_code_count(codec, &size);
-  if (codec->out) {
-    if (*text) memcpy(SCT_EXTEND(*codec->out, size), *text, size);
-    return;
-  }
   const char *bytes = size ? (const char *)take(codec, size) : NULL;
   codec->failed |= bytes && bytes[size - 1] != '\0';
-  *text = codec->failed ? NULL : sct_intern(codec->names, bytes);
+  return codec->failed ? NULL : bytes;
+}
+
+void sct_code_text(struct sct_codec *codec, const char **text) {
+  if (!codec->out) {
+    *text = sct_intern(codec->names, sct_take_text(codec));
+    return;
+  }
+  uint64_t size = *text ? strlen(*text) + 1 : 0;
+  sct_code_count(codec, &size);
+  if (*text) memcpy(SCT_EXTEND(*codec->out, size), *text, size);
 }
 
 void sct_code_name(struct sct_codec *codec, const char **text) {

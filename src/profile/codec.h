@@ -1,5 +1,5 @@
-/* Values as bytes, the same on every machine. One description of a struct serves both ways: each
- * function writes its value or, when reading, sets it. */
+/* Values as bytes, the same on every machine. Each function writes its value or, when reading, sets
+ * it. */
 #ifndef SCT_PROFILE_CODEC_H
 #define SCT_PROFILE_CODEC_H
 
@@ -20,19 +20,12 @@ void sct_code_int(struct sct_codec *codec, int *value, int least, int most);
 void sct_code_flag(struct sct_codec *codec, bool *value);
 void sct_code_real(struct sct_codec *codec, double *value);
 void sct_code_text(struct sct_codec *codec, const char **text);
-/* The same, but never NULL when read. */
+/* Only for reading: the text where it lies in the bytes, or NULL. */
+const char *sct_take_text(struct sct_codec *codec);
+/* As sct_code_text, but never NULL when read. */
 void sct_code_name(struct sct_codec *codec, const char **text);
 
 /* The length of a list, which a reader refuses if the bytes that are left could not hold it. */
 size_t sct_code_length(struct sct_codec *codec, size_t length);
-
-/* Loops over a list, appending each element first when reading. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator. */
-#define SCT_CODE_EACH(codec, item, array)                                                          \
-  for (size_t i_ = 0, n_ = sct_code_length((codec), (array).count); i_ < n_ && !(codec)->failed;   \
-       i_++)                                                                                       \
-    for (__typeof__(*(array).at) *item = (codec)->out ? &(array).at[i_] : SCT_PUSH(array); item;   \
-         item = NULL)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -1,86 +1,251 @@
 #include "profile/fields.h"
 
 #include <limits.h>
+#include <string.h>
 
 /* clang-format off */
+/* The macros describe a member of the struct that OWNER names. */
+#define MEMBER(member) (((OWNER *)0)->member)
 #define TYPE_OF(member)                                                                            \
-  _Generic((member), double: SCT_FIELD_REAL, int: SCT_FIELD_INT, uint64_t: SCT_FIELD_COUNT,        \
-                     bool: SCT_FIELD_FLAG, const char *: SCT_FIELD_TEXT)
-#define KEYED(key, type, member, least, most)                                                      \
-  {key, TYPE_OF(((struct sct_##type *)0)->member), offsetof(struct sct_##type, member), least, most}
-#define RANGED(type, member, least, most) KEYED(#member, type, member, least, most)
-#define PLAIN(type, member) RANGED(type, member, 0, INT_MAX)
-#define SIGNED(type, member) RANGED(type, member, INT_MIN, INT_MAX)
-#define RANK(type, member) RANGED(type, member, 0, SCT_MAX_RANKS)
+  _Generic(MEMBER(member), double: SCT_FIELD_REAL, int: SCT_FIELD_INT, uint64_t: SCT_FIELD_COUNT,  \
+           int64_t: SCT_FIELD_COUNT, bool: SCT_FIELD_FLAG, const char *: SCT_FIELD_TEXT)
+#define KEYED(name, member, use, from, to)                                                         \
+  {name, TYPE_OF(member), offsetof(OWNER, member), .flags = (use), .least = (from), .most = (to)}
+#define RANGED(member, use, from, to) KEYED(#member, member, use, from, to)
+#define PLAIN(member, use) RANGED(member, use, 0, INT_MAX)
+#define SIGNED(member, use) RANGED(member, use, INT_MIN, INT_MAX)
+#define RANK(member, use) RANGED(member, use, 0, SCT_MAX_RANKS)
+#define THREAD(member, use) RANGED(member, use, SCT_PARALLEL_PHASE, SCT_MAX_THREADS - 1)
+#define NAME(member, use) PLAIN(member, (use) | SCT_NOT_NULL)
+#define INDEX(member, list, from)                                                                  \
+  {#member, SCT_FIELD_INT, offsetof(OWNER, member), .flags = SCT_PACKED, .least = (from),          \
+   .most = INT_MAX, .reference = (list)}
+#define STRUCTS(member, use, table, count, bytes)                                                  \
+  {#member, SCT_FIELD_STRUCTS, offsetof(OWNER, member), .flags = (use), .most = (count),           \
+   .fields = (table), .size = (bytes)}
+#define LIST(member, use, table) STRUCTS(member, use, table, 0, sizeof(__typeof__(*MEMBER(member).at)))
+#define STRUCT(member, use, table) STRUCTS(member, use, table, 1, sizeof MEMBER(member))
+#define ARRAY(member, use, table)                                                                  \
+  STRUCTS(member, use, table, SCT_LENGTH(MEMBER(member)), sizeof *MEMBER(member))
 
-const struct sct_field sct_run_fields[] = {
-    PLAIN(run, program), PLAIN(run, command), PLAIN(run, job), PLAIN(run, elapsed),
-    PLAIN(run, reset),
-    RANGED(run, ranks, 1, SCT_MAX_RANKS), RANGED(run, threads, 1, SCT_MAX_THREADS),
-    PLAIN(run, clock), PLAIN(run, complete), PLAIN(run, processor), PLAIN(run, mpi_library),
-    PLAIN(run, mpi), PLAIN(run, openmp), PLAIN(run, threaded), PLAIN(run, pair_cost),
-    RANGED(run, longest_name, 0, 6 * SCT_MAX_NAME_BYTES),
-    PLAIN(run, unobserved), PLAIN(run, no_ideal), {0}};
+enum {
+  JSON = SCT_IN_JSON, PACKED = SCT_PACKED, BOTH = JSON | PACKED,
+  PACKED_SUM = PACKED | SCT_OF_RANKS, BOTH_SUM = BOTH | SCT_OF_RANKS
+};
 
-const struct sct_field sct_choices_fields[] = {
-    KEYED("proc_choice", choices, rank, SCT_REDUCED, SCT_MAX_RANKS),
-    KEYED("thread_choice", choices, thread, SCT_REDUCED, SCT_MAX_THREADS),
-    KEYED("sp_merging", choices, merging, SCT_MERGED, SCT_APART),
-    KEYED("eventcounters", choices, events, SCT_NO_EVENTS, SCT_EVENT_RATES),
-    PLAIN(choices, callstats), PLAIN(choices, nested), PLAIN(choices, timer), {0}};
-
-const struct sct_field sct_counter_fields[] = {PLAIN(counter, name), PLAIN(counter, event), {0}};
-
-const struct sct_field sct_context_fields[] = {
-    PLAIN(context, name), RANK(context, group), RANGED(context, size, 1, SCT_MAX_RANKS),
-    RANK(context, ranks), RANK(context, first_rank), RANGED(context, last_rank, -1, SCT_MAX_RANKS),
-    PLAIN(context, thread_sum), PLAIN(context, order), {0}};
-
-const struct sct_field sct_host_fields[] = {
-    PLAIN(host, name), RANK(host, ranks), RANK(host, first_rank), PLAIN(host, time), {0}};
-
-const struct sct_field sct_note_fields[] = {
-    PLAIN(note, text), RANK(note, ranks), RANK(note, first_rank), {0}};
-
-const struct sct_field sct_path_fields[] = {
-    KEYED("ranks", path, time.count, 1, SCT_MAX_RANKS), PLAIN(path, calls), PLAIN(path, running),
-    PLAIN(path, unstopped),
-    PLAIN(path, self), PLAIN(path, thread_time), PLAIN(path, even_time), PLAIN(path, slowest_host),
-    RANGED(path, slowest_thread, SCT_SERIAL_PHASE, SCT_MAX_THREADS),
-    RANK(path, first_rank), PLAIN(path, order), {0}};
-
+#define OWNER struct sct_spread
 const struct sct_field sct_spread_fields[] = {
-    SIGNED(spread, min), SIGNED(spread, max), SIGNED(spread, sum), RANK(spread, min_rank),
-    RANK(spread, max_rank), PLAIN(spread, count), PLAIN(spread, squares), {0}};
+    SIGNED(min, BOTH), SIGNED(max, BOTH), SIGNED(sum, BOTH), RANK(min_rank, BOTH),
+    RANK(max_rank, BOTH), PLAIN(count, BOTH), PLAIN(squares, BOTH),
+    {0}};
+#undef OWNER
 
+#define OWNER struct sct_usage
 const struct sct_field sct_usage_fields[] = {
-    PLAIN(usage, elapsed), PLAIN(usage, cpus), PLAIN(usage, useful_sum), PLAIN(usage, useful_max),
-    SIGNED(usage, ideal), PLAIN(usage, instructions), PLAIN(usage, cycles),
-    PLAIN(usage, outside_sum), PLAIN(usage, outside_max), SIGNED(usage, idle),
-    PLAIN(usage, overhead), RANK(usage, busiest_rank), {0}};
+    PLAIN(elapsed, BOTH), PLAIN(cpus, BOTH), PLAIN(useful_sum, BOTH), PLAIN(useful_max, BOTH),
+    SIGNED(ideal, BOTH), PLAIN(instructions, BOTH), PLAIN(cycles, BOTH), PLAIN(outside_sum, BOTH),
+    PLAIN(outside_max, BOTH), SIGNED(idle, BOTH), PLAIN(overhead, BOTH), RANK(busiest_rank, BOTH),
+    {0}};
+#undef OWNER
 
-const struct sct_field sct_tally_fields[] = {
-    SIGNED(tally, min), SIGNED(tally, max), SIGNED(tally, min_rate), SIGNED(tally, max_rate), {0}};
+#define OWNER struct sct_metric
+const struct sct_field sct_metric_fields[] = {
+    NAME(name, BOTH), NAME(unit, BOTH), NAME(label, BOTH),
+    RANGED(merge, PACKED, SCT_SUM, SCT_MAXIMUM), RANGED(scope, PACKED, SCT_PER_THREAD, SCT_PER_NODE),
+    RANGED(origin, PACKED, SCT_FROM_LIBSCT, SCT_FROM_PROGRAM),
+    PLAIN(inclusive, BOTH), PLAIN(internal, BOTH),
+    {0}};
+#undef OWNER
 
+#define OWNER struct sct_value
+const struct sct_field sct_value_fields[] = {
+    INDEX(metric, SCT_TO_METRIC, 0), SIGNED(amount, PACKED),
+    SIGNED(min, BOTH), SIGNED(max, BOTH), SIGNED(min_rate, BOTH), SIGNED(max_rate, BOTH),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_bin
 const struct sct_field sct_bin_fields[] = {
-    PLAIN(bin, calls), PLAIN(bin, bytes), PLAIN(bin, time), {0}};
+    RANGED(size_class, PACKED, 0, 65), RANGED(peers_class, PACKED, 0, 65),
+    PLAIN(calls, BOTH), PLAIN(bytes, BOTH), PLAIN(time, BOTH),
+    {0}};
+#undef OWNER
 
+#define OWNER struct sct_rank_time
 const struct sct_field sct_rank_time_fields[] = {
-    RANK(rank_time, rank), PLAIN(rank_time, time), {0}};
+    RANK(rank, BOTH), PLAIN(time, BOTH),
+    {0}};
+#undef OWNER
 
-const struct sct_field sct_process_fields[] = {
-    RANK(process, rank), PLAIN(process, host), RANGED(process, threads, 1, SCT_MAX_THREADS),
-    RANGED(process, team, 1, SCT_MAX_THREADS), PLAIN(process, elapsed), PLAIN(process, observed),
-    PLAIN(process, ideal), {0}};
+#define OWNER struct sct_operation
+static const struct sct_field operation_fields[] = {
+    NAME(name, PACKED), NAME(role, PACKED), NAME(runtime, PACKED), PLAIN(calls, PACKED),
+    PLAIN(bytes, PACKED), STRUCT(time, PACKED, sct_spread_fields),
+    RANGED(named, PACKED, 0, SCT_NAMED_RANKS), ARRAY(most, PACKED, sct_rank_time_fields),
+    ARRAY(least, PACKED, sct_rank_time_fields), LIST(bins, PACKED, sct_bin_fields),
+    {0}};
+#undef OWNER
 
+#define OWNER struct sct_run
+const struct sct_field sct_run_fields[] = {
+    PLAIN(program, BOTH), PLAIN(command, BOTH), PLAIN(job, BOTH), PLAIN(started, PACKED),
+    PLAIN(elapsed, BOTH), PLAIN(reset, BOTH),
+    RANGED(ranks, BOTH, 1, SCT_MAX_RANKS), RANGED(threads, BOTH, 1, SCT_MAX_THREADS),
+    PLAIN(clock, BOTH), PLAIN(complete, BOTH), PLAIN(processor, BOTH), PLAIN(mpi_library, BOTH),
+    PLAIN(mpi, BOTH), PLAIN(openmp, BOTH), PLAIN(threaded, BOTH), PLAIN(pair_cost, BOTH),
+    RANGED(longest_name, BOTH, 0, 6 * SCT_MAX_NAME_BYTES),
+    PLAIN(unobserved, BOTH), PLAIN(no_ideal, BOTH),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_choices
+const struct sct_field sct_choices_fields[] = {
+    KEYED("proc_choice", rank, JSON, SCT_REDUCED, SCT_MAX_RANKS),
+    KEYED("thread_choice", thread, JSON, SCT_REDUCED, SCT_MAX_THREADS),
+    KEYED("sp_merging", merging, JSON, SCT_MERGED, SCT_APART),
+    KEYED("eventcounters", events, BOTH, SCT_NO_EVENTS, SCT_EVENT_RATES),
+    PLAIN(callstats, BOTH), PLAIN(nested, BOTH), PLAIN(timer, JSON),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_attribute
+static const struct sct_field attribute_fields[] = {
+    NAME(key, PACKED), RANGED(type, PACKED, SCT_INT, SCT_STRING), SIGNED(integer, PACKED),
+    SIGNED(real, PACKED), PLAIN(text, PACKED),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_context
+const struct sct_field sct_context_fields[] = {
+    NAME(name, BOTH), RANK(group, BOTH), RANGED(size, BOTH, 1, SCT_MAX_RANKS),
+    RANK(ranks, BOTH_SUM), RANK(first_rank, BOTH_SUM), RANGED(last_rank, BOTH_SUM, -1, SCT_MAX_RANKS),
+    PLAIN(thread_sum, BOTH_SUM), PLAIN(order, BOTH_SUM),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_path
+const struct sct_field sct_path_fields[] = {
+    NAME(name, PACKED), INDEX(context, SCT_TO_CONTEXT, 0), INDEX(parent, SCT_TO_PATH, -1),
+    KEYED("ranks", time.count, JSON, 1, SCT_MAX_RANKS), STRUCT(time, PACKED_SUM, sct_spread_fields),
+    PLAIN(calls, BOTH_SUM), PLAIN(running, BOTH_SUM), PLAIN(unstopped, BOTH_SUM),
+    PLAIN(self, BOTH_SUM), PLAIN(thread_time, BOTH_SUM), PLAIN(even_time, BOTH_SUM),
+    PLAIN(slowest_host, BOTH_SUM), PLAIN(busiest_host, BOTH_SUM),
+    RANGED(slowest_thread, BOTH_SUM, SCT_SERIAL_PHASE, SCT_MAX_THREADS),
+    RANK(first_rank, BOTH_SUM), PLAIN(order, BOTH_SUM), LIST(values, PACKED_SUM, sct_value_fields),
+    STRUCT(usage, PACKED_SUM, sct_usage_fields), LIST(operations, PACKED_SUM, operation_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_reduced_counter
+static const struct sct_field reduced_counter_fields[] = {
+    INDEX(metric, SCT_TO_METRIC, 0), STRUCT(values, PACKED, sct_spread_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_reduced_row
+static const struct sct_field reduced_row_fields[] = {
+    NAME(name, PACKED), INDEX(context, SCT_TO_CONTEXT, 0), THREAD(thread, PACKED),
+    STRUCT(time, PACKED, sct_spread_fields), LIST(counters, PACKED, reduced_counter_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_host
+const struct sct_field sct_host_fields[] = {
+    NAME(name, BOTH), RANK(ranks, BOTH), RANK(first_rank, BOTH), PLAIN(time, BOTH),
+    LIST(values, PACKED, sct_value_fields), STRUCT(usage, PACKED, sct_usage_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_note
+const struct sct_field sct_note_fields[] = {
+    NAME(text, BOTH), RANK(ranks, BOTH), RANK(first_rank, BOTH),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_profile
+const struct sct_field sct_profile_fields[] = {
+    STRUCT(run, PACKED, sct_run_fields), STRUCT(choices, PACKED, sct_choices_fields),
+    LIST(attributes, PACKED, attribute_fields), LIST(notes, PACKED, sct_note_fields),
+    LIST(contexts, PACKED, sct_context_fields), LIST(paths, PACKED, sct_path_fields),
+    LIST(reduced_rows, PACKED_SUM, reduced_row_fields), LIST(hosts, PACKED_SUM, sct_host_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_row
 const struct sct_field sct_row_fields[] = {
-    PLAIN(row, calls), PLAIN(row, time), PLAIN(row, min), PLAIN(row, max), PLAIN(row, running),
-    RANGED(row, timer, -1, SCT_MAX_TIMERS), {0}};
+    INDEX(path, SCT_TO_PATH, 0), RANGED(thread, PACKED, SCT_SERIAL_PHASE, SCT_MAX_THREADS - 1),
+    PLAIN(calls, BOTH), PLAIN(time, BOTH), PLAIN(min, BOTH), PLAIN(max, BOTH), PLAIN(running, BOTH),
+    RANGED(timer, BOTH, -1, SCT_MAX_TIMERS), PLAIN(unstopped, PACKED), PLAIN(enclosed, PACKED),
+    PLAIN(running_for, PACKED), LIST(values, PACKED, sct_value_fields),
+    {0}};
+#undef OWNER
 
-const char *const sct_activity_keys[SCT_ACTIVITIES] = {
-    "mpi", "waiting", "overhead", "regions", "region_threads", "region_mpi", "ideal_waiting",
-    "useful_instructions", "useful_cycles"};
+#define OWNER struct sct_operation_row
+static const struct sct_field operation_row_fields[] = {
+    INDEX(path, SCT_TO_PATH, 0), NAME(name, PACKED), NAME(role, PACKED), NAME(runtime, PACKED),
+    STRUCT(bin, PACKED, sct_bin_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_membership
+static const struct sct_field membership_fields[] = {
+    INDEX(context, SCT_TO_CONTEXT, 0), RANK(rank, PACKED),
+    {0}};
+#undef OWNER
+
+static const struct sct_field name_fields[] = {
+    {"name", SCT_FIELD_TEXT, .flags = PACKED | SCT_NOT_NULL}, {0}};
+
+#define OWNER struct sct_process
+const struct sct_field sct_process_fields[] = {
+    RANK(rank, BOTH), PLAIN(host, BOTH), RANGED(threads, BOTH, 1, SCT_MAX_THREADS),
+    RANGED(team, BOTH, 1, SCT_MAX_THREADS), PLAIN(elapsed, BOTH), PLAIN(observed, BOTH),
+    PLAIN(ideal, BOTH), LIST(timers, PACKED, name_fields), LIST(memberships, PACKED, membership_fields),
+    LIST(rows, PACKED, sct_row_fields), LIST(worker_rows, PACKED, sct_row_fields),
+    LIST(operations, PACKED, operation_row_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_gain
+static const struct sct_field gain_fields[] = {
+    NAME(name, PACKED), PLAIN(self, PACKED), PLAIN(calls, PACKED),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_snapshot
+const struct sct_field sct_snapshot_fields[] = {
+    RANGED(occasion, PACKED, SCT_ON_TIME, SCT_OCCASIONS - 1), PLAIN(began, PACKED),
+    PLAIN(taken, PACKED), PLAIN(interval, PACKED), PLAIN(in_mpi, PACKED), PLAIN(window, PACKED),
+    LIST(gains, PACKED, gain_fields), STRUCT(profile, PACKED, sct_profile_fields),
+    STRUCT(process, PACKED, sct_process_fields),
+    {0}};
+#undef OWNER
 /* clang-format on */
 
-const char *const sct_attribute_type_names[SCT_STRING + 1] = {"int", "long", "float", "double",
-                                                              "string"};
+/* Every SCT_ARRAY has this layout. It is copied, as C lets no pointer see it as this type. */
+typedef SCT_ARRAY(char) any_array;
+
+static any_array array_in(const struct sct_field *field, const void *object) {
+  any_array array;
+  memcpy(&array, (const char *)object + field->offset, sizeof array);
+  return array;
+}
+
+struct sct_structs sct_structs_of(const struct sct_field *field, const void *object) {
+  if (field->most) return (struct sct_structs){(char *)object + field->offset, (size_t)field->most};
+  any_array array = array_in(field, object);
+  return (struct sct_structs){array.at, array.count};
+}
+
+void *sct_structs_push(const struct sct_field *field, void *object) {
+  any_array array = array_in(field, object);
+  void *added = sct_array_extend((void *)&array.at, &array.count, &array.room, 1, field->size);
+  memcpy((char *)object + field->offset, &array, sizeof array);
+  return added;
+}
+
+void sct_structs_pop(const struct sct_field *field, void *object) {
+  any_array array = array_in(field, object);
+  array.count--;
+  memcpy((char *)object + field->offset, &array, sizeof array);
+}

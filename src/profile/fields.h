@@ -1,27 +1,57 @@
-/* The plain members of the JSON profile, in tables that its writer and its reader share. */
+/* A description of each struct of the data model, field by field. Packing and copying walk these
+ * tables, and so do the JSON writer and reader for the plain members. A field that is in no table
+ * reaches neither the root rank nor a snapshot. */
 #ifndef SCT_PROFILE_FIELDS_H
 #define SCT_PROFILE_FIELDS_H
 
-#include "profile/process.h"
+#include "profile/snapshot.h"
 
-#define SCT_PROFILE_FORMAT "sct-profile"
-enum { SCT_PROFILE_VERSION = 1 };
+/* The numbers are in snapshots. */
+enum sct_field_type {
+  SCT_FIELD_REAL,
+  SCT_FIELD_INT,
+  SCT_FIELD_COUNT,
+  SCT_FIELD_FLAG,
+  SCT_FIELD_TEXT,
+  SCT_FIELD_STRUCTS, /* an SCT_ARRAY, or `most` structs in place */
+};
+
+enum sct_field_flag {
+  SCT_IN_JSON = 1, /* a plain member of the JSON profile, under its key */
+  SCT_PACKED = 2,
+  SCT_OF_RANKS = 4, /* a sum over ranks, which is not packed beside a single rank */
+  SCT_NOT_NULL = 8,
+};
+
+/* The list that an int is an index of. -1 is allowed if `least` is. */
+enum sct_reference { SCT_NO_REFERENCE, SCT_TO_METRIC, SCT_TO_CONTEXT, SCT_TO_PATH };
 
 struct sct_field {
-  const char *key; /* NULL at the end of a table */
-  enum { SCT_FIELD_REAL, SCT_FIELD_INT, SCT_FIELD_COUNT, SCT_FIELD_FLAG, SCT_FIELD_TEXT } type;
+  const char *key; /* NULL at the end of a table. Snapshots hold it, so it never changes */
+  enum sct_field_type type;
   size_t offset;
-  int least, most; /* of an int; a real may be negative only if `least` is */
+  int flags;
+  int least, most; /* of an int; a real in JSON may be negative only if `least` is */
+  enum sct_reference reference;
+  const struct sct_field *fields; /* of each struct */
+  size_t size;
 };
 
 /* Each describes the struct of its name. */
-extern const struct sct_field sct_run_fields[], sct_choices_fields[], sct_counter_fields[],
+extern const struct sct_field sct_run_fields[], sct_choices_fields[], sct_metric_fields[],
     sct_context_fields[], sct_host_fields[], sct_note_fields[], sct_path_fields[],
-    sct_spread_fields[], sct_usage_fields[], sct_tally_fields[], sct_bin_fields[],
-    sct_rank_time_fields[], sct_process_fields[], sct_row_fields[];
+    sct_spread_fields[], sct_usage_fields[], sct_value_fields[], sct_bin_fields[],
+    sct_rank_time_fields[], sct_process_fields[], sct_row_fields[], sct_profile_fields[],
+    sct_snapshot_fields[];
 
-/* By enum sct_activity, and by enum sct_attribute_type. */
-extern const char *const sct_activity_keys[SCT_ACTIVITIES];
-extern const char *const sct_attribute_type_names[SCT_STRING + 1];
+/* The structs of an SCT_FIELD_STRUCTS in `object`. */
+struct sct_structs {
+  char *at;
+  size_t count;
+};
+struct sct_structs sct_structs_of(const struct sct_field *field, const void *object);
+/* Appends a zeroed struct to a field that is an SCT_ARRAY, or takes the last one back. */
+void *sct_structs_push(const struct sct_field *field, void *object);
+void sct_structs_pop(const struct sct_field *field, void *object);
 
 #endif

@@ -1,89 +1,96 @@
 #include "profile/fold.h"
 
-static int order_lines(const void *left, const void *right) {
-  const struct sct_line *a = left, *b = right;
-  int order = SCT_ORDER(a->context, b->context);
-  if (!order) order = SCT_ORDER(a->sum.timer, b->sum.timer);
+/* A row, and the total that it goes to. */
+struct entry {
+  const struct sct_row *row;
+  int context, thread;
+  uint64_t key;
+  bool of_worker;
+  size_t position;
+};
+typedef SCT_ARRAY(struct entry) entries;
+
+static int order_totals(const struct entry *a, const struct entry *b) {
   /* As an unsigned number, the serial phase comes last. */
-  return order ? order : SCT_ORDER((unsigned)a->sum.thread, (unsigned)b->sum.thread);
+  return a->key != b->key ? SCT_ORDER(a->key, b->key)
+                          : SCT_ORDER((unsigned)a->thread, (unsigned)b->thread);
 }
 
-static struct sct_map first_timers_by_name(const struct sct_process *process) {
-  struct sct_map first = {0};
-  for (size_t i = process->timers.count; i-- > 0;)
-    sct_map_put(&first, (uintptr_t)process->timers.at[i], 0, (int)i);
-  return first;
+static int order_entries(const void *left, const void *right) {
+  const struct entry *a = left, *b = right;
+  int order = order_totals(a, b);
+  return order ? order : SCT_ORDER(a->position, b->position);
 }
 
-sct_lines sct_lines_of(const struct sct_profile *profile, const struct sct_process *process,
-                       int context, bool by_name) {
-  int merging = profile->run.threaded ? profile->choices.merging : SCT_APART;
-  struct sct_map first = by_name ? first_timers_by_name(process) : (struct sct_map){0};
-  struct sct_map known = {0};
-  sct_lines lines = {0};
-  SCT_EACH (row, process->rows) {
+static entries entries_of(const struct sct_profile *profile, const struct sct_process *process,
+                          struct sct_fold how) {
+  struct sct_map first_of_name = {0};
+  for (size_t i = how.key == SCT_BY_NAME ? process->timers.count : 0; i-- > 0;)
+    sct_map_put(&first_of_name, (uintptr_t)process->timers.at[i], 0, (int)i);
+  entries all = {0};
+  size_t workers = how.key == SCT_BY_PATH ? process->worker_rows.count : 0;
+  /* Workers' rows come first, and a thread's serial phase before its enclosed rows. */
+  for (size_t i = 0; i < workers + process->rows.count; i++) {
+    const struct sct_row *row =
+        i < workers ? &process->worker_rows.at[i] : &process->rows.at[i - workers];
+    struct entry entry = {row,         profile->paths.at[row->path].context,
+                          row->thread, (uint64_t)row->path,
+                          i < workers, i};
     bool serial = row->thread == SCT_SERIAL_PHASE;
-    struct sct_line key = {profile->paths.at[row->path].context,
-                           {.timer = row->timer, .thread = row->thread}};
-    if (row->timer < 0 || (context != SCT_ALL_CONTEXTS && key.context != context) ||
-        merging == (serial ? SCT_PARALLEL_ONLY : SCT_SERIAL_ONLY))
-      continue;
-    if (serial && merging == SCT_MERGED) key.sum.thread = 0;
-    if (by_name) key.sum.timer = sct_map_get(&first, (uintptr_t)process->timers.at[row->timer], 0);
-    uint64_t place = sct_map_pair(key.sum.timer, key.sum.thread);
-    int line = sct_map_get(&known, place, (uint64_t)key.context);
-    if (line < 0) {
-      line = (int)lines.count;
-      *SCT_PUSH(lines) = key;
-      sct_map_put(&known, place, (uint64_t)key.context, line);
+    if (how.context != SCT_ALL_CONTEXTS && entry.context != how.context) continue;
+    if (how.phases == (serial ? SCT_PARALLEL_ONLY : SCT_SERIAL_ONLY)) continue;
+    if (how.key != SCT_BY_PATH && row->timer < 0) continue;
+    if (how.key == SCT_BY_TIMER) entry.key = sct_map_pair(entry.context, row->timer);
+    if (how.key == SCT_BY_NAME)
+      entry.key = sct_map_pair(
+          entry.context, sct_map_get(&first_of_name, (uintptr_t)process->timers.at[row->timer], 0));
+    if (serial && how.phases == SCT_MERGED) entry.thread = 0;
+    *SCT_PUSH(all) = entry;
+  }
+  sct_map_free(&first_of_name);
+  SCT_SORT(all, order_entries);
+  return all;
+}
+
+sct_totals sct_fold(const struct sct_profile *profile, const struct sct_process *process,
+                    struct sct_fold how) {
+  entries all = entries_of(profile, process, how);
+  sct_totals totals = {0};
+  struct sct_total *total = NULL;
+  bool has_worker_row = false;
+  SCT_EACH (entry, all) {
+    const struct sct_row *row = entry->row;
+    if (!total || order_totals(entry - 1, entry) != 0) {
+      total = SCT_PUSH(totals);
+      total->context = entry->context;
+      total->sum =
+          (struct sct_row){.path = row->path, .timer = row->timer, .thread = entry->thread};
+      if (how.key == SCT_BY_NAME) total->sum.timer = (int)(uint32_t)entry->key;
+      has_worker_row = false;
     }
-    sct_row_add(&lines.at[line].sum, row);
+    has_worker_row |= entry->of_worker;
+    /* What encloses a row is thread 0's serial interval, or another thread's row as a worker. */
+    bool counted = how.key == SCT_BY_PATH && row->enclosed && (row->thread == 0 || has_worker_row);
+    struct sct_row part = counted ? (struct sct_row){.calls = row->calls,
+                                                     .min = row->min,
+                                                     .max = row->max,
+                                                     .running = row->running}
+                                  : *row;
+    if (entry->of_worker)
+      part = (struct sct_row){
+          .time = row->time, .min = row->min, .max = row->max, .values = row->values};
+    sct_row_add(profile, &total->sum, &part);
+    if (entry->of_worker || row->enclosed) continue;
+    if (!total->ran && how.key == SCT_BY_PATH) total->sum.timer = row->timer;
+    total->ran = true;
+    total->own_time += row->time;
   }
-  sct_map_free(&first);
-  sct_map_free(&known);
-  SCT_SORT(lines, order_lines);
-  return lines;
+  free(all.at);
+  return totals;
 }
 
-void sct_lines_free(sct_lines *lines) {
-  SCT_EACH (line, *lines) sct_row_free(&line->sum);
-  free(lines->at);
-  *lines = (sct_lines){0};
-}
-
-static void add_line(struct sct_cell *cell, const struct sct_row *line, int rank, bool rates) {
-  struct sct_spread time = sct_spread_of(line->time, rank);
-  sct_spread_add(&cell->time, &time);
-  SCT_EACH (tally, line->tallies) {
-    double value = !rates ? tally->sum : line->time > 0 ? tally->sum / line->time : 0;
-    struct sct_spread one = sct_spread_of(value, rank);
-    sct_spread_add(sct_cell_counter(cell, tally->counter), &one);
-  }
-}
-
-sct_cells sct_cells_of(const struct sct_profile *profile, const struct sct_process *process,
-                       int context) {
-  sct_lines lines = sct_lines_of(profile, process, context, true);
-  sct_cells cells = {0};
-  struct sct_cell *cell = NULL;
-  SCT_EACH (line, lines) {
-    struct sct_cell key = {.name = process->timers.at[line->sum.timer],
-                           .context = line->context,
-                           .thread = line->sum.thread};
-    if (key.thread >= 0 && profile->choices.thread == SCT_REDUCED) key.thread = SCT_PARALLEL_PHASE;
-    if (!cell || cell->name != key.name || cell->context != key.context ||
-        cell->thread != key.thread) {
-      cell = SCT_PUSH(cells);
-      *cell = key;
-    }
-    add_line(cell, &line->sum, process->rank, profile->choices.events == SCT_EVENT_RATES);
-  }
-  sct_lines_free(&lines);
-  return cells;
-}
-
-void sct_cells_free(sct_cells *cells) {
-  SCT_EACH (cell, *cells) free(cell->counters.at);
-  free(cells->at);
-  *cells = (sct_cells){0};
+void sct_totals_free(sct_totals *totals) {
+  SCT_EACH (total, *totals) sct_row_free(&total->sum);
+  free(totals->at);
+  *totals = (sct_totals){0};
 }

@@ -30,27 +30,6 @@ double sct_spread_mean(const struct sct_spread *spread) {
   return spread->count ? spread->sum / spread->count : NAN;
 }
 
-const struct sct_tally *sct_tallies_find(const sct_tallies *tallies, int counter) {
-  SCT_EACH (tally, *tallies)
-    if (tally->counter == counter) return tally;
-  return NULL;
-}
-
-void sct_tallies_add(sct_tallies *into, const struct sct_tally *tally) {
-  struct sct_tally *known = (struct sct_tally *)sct_tallies_find(into, tally->counter);
-  if (!known) {
-    known = SCT_PUSH(*into);
-    for (; known > into->at && known[-1].counter > tally->counter; known--) *known = known[-1];
-    *known = *tally;
-    return;
-  }
-  known->sum += tally->sum;
-  known->min = fmin(known->min, tally->min);
-  known->max = fmax(known->max, tally->max);
-  known->min_rate = fmin(known->min_rate, tally->min_rate);
-  known->max_rate = fmax(known->max_rate, tally->max_rate);
-}
-
 /* Unlike fmax: a maximum is unknown if any rank's value is. */
 static double strict_max(double a, double b) { return isnan(a) || isnan(b) ? NAN : fmax(a, b); }
 
@@ -77,6 +56,10 @@ void sct_usage_add(struct sct_usage *into, const struct sct_usage *from) {
 }
 
 double sct_class_limit(int size_class) { return size_class > 0 ? ldexp(1, size_class - 1) : 0; }
+
+const char *sct_runtime_by_prefix(const char *operation) {
+  return strncmp(operation, "MPI", 3) == 0 ? "mpi" : "shmem";
+}
 
 static int order_bins(const struct sct_bin *a, const struct sct_bin *b) {
   int order = SCT_ORDER(a->size_class, b->size_class);

@@ -1,4 +1,4 @@
-/* The values that a profile is made of, and how two of a kind add up.
+/* The statistics that a profile is made of, and how two of a kind add up.
  * Times are seconds. A double that was not measured is NAN. */
 #ifndef SCT_PROFILE_MEASURES_H
 #define SCT_PROFILE_MEASURES_H
@@ -20,18 +20,6 @@ struct sct_spread sct_spread_of(double value, int rank);
 void sct_spread_add(struct sct_spread *into, const struct sct_spread *from);
 /* Both are NAN for an empty spread. */
 double sct_spread_mean(const struct sct_spread *spread);
-
-/* A counter's sum, and its extremes over single calls, as counts and per second. */
-struct sct_tally {
-  int counter; /* index in sct_profile.counters */
-  double sum, min, max, min_rate, max_rate;
-};
-typedef SCT_ARRAY(struct sct_tally) sct_tallies;
-
-/* NULL if that counter was not recorded. */
-const struct sct_tally *sct_tallies_find(const sct_tallies *tallies, int counter);
-/* Keeps them in the order of their counters. */
-void sct_tallies_add(sct_tallies *into, const struct sct_tally *tally);
 
 /* The inputs of the POP efficiencies, for one timer. `cpus` is 0 if there are none. */
 struct sct_usage {
@@ -71,8 +59,8 @@ struct sct_rank_time {
 
 /* One MPI or OpenSHMEM function, called while a timer was the innermost one open. */
 struct sct_operation {
-  const char *name; /* "MPI_Allreduce" */
-  const char *role; /* see struct sct_operation_type in hooks.h */
+  const char *name;           /* "MPI_Allreduce" */
+  const char *role, *runtime; /* see struct sct_operation_type in hooks/hooks.h */
   uint64_t calls;
   double bytes;
   struct sct_spread time; /* over the ranks that called it */
@@ -82,6 +70,8 @@ struct sct_operation {
   SCT_ARRAY(struct sct_bin) bins; /* by size class, then peers class */
 };
 
+/* For files that do not say to which runtime an operation belongs. */
+const char *sct_runtime_by_prefix(const char *operation);
 void sct_operation_add_bin(struct sct_operation *into, const struct sct_bin *bin);
 /* Adds other ranks' calls of the same function. */
 void sct_operation_add(struct sct_operation *into, const struct sct_operation *from);

@@ -1,5 +1,7 @@
 #include "profile/merge.h"
 
+#include "profile/fields.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -11,6 +13,7 @@ struct translation {
   const struct sct_profile *from;
   bool may_grow;
   int *paths;
+  int only_context; /* of `from`, or -1 for all */
 };
 
 static struct translation translate(struct sct_profile *into, const struct sct_profile *from,
@@ -21,7 +24,7 @@ static struct translation translate(struct sct_profile *into, const struct sct_p
     sct_profile_context(into, from->contexts.at[0].name, from->contexts.at[0].group);
     into->contexts.at[0].size = from->contexts.at[0].size;
   }
-  return (struct translation){into, from, may_grow, paths};
+  return (struct translation){into, from, may_grow, paths, -1};
 }
 
 static int context_in(const struct translation *to, int context) {
@@ -35,12 +38,11 @@ static int context_in(const struct translation *to, int context) {
   return index;
 }
 
-static int counter_in(const struct translation *to, int counter) {
-  const struct sct_counter *own = &to->from->counters.at[counter];
-  if (to->may_grow) return sct_profile_counter(to->into, own->name, own->event);
-  SCT_EACH (known, to->into->counters)
-    if (strcmp(known->name, own->name) == 0) return (int)(known - to->into->counters.at);
-  return ABSENT;
+static int metric_in(const struct translation *to, int metric) {
+  if (metric < SCT_BUILT_IN_METRICS) return metric;
+  const struct sct_metric *own = sct_metric_of(to->from, metric);
+  return to->may_grow ? sct_profile_metric(to->into, own)
+                      : sct_profile_find_metric(to->into, own->name, sct_is_counter(own));
 }
 
 static void look_up_path(const struct translation *to, int path) {
@@ -67,11 +69,11 @@ static int path_in(const struct translation *to, int path) {
   return to->paths[path];
 }
 
-static void add_tallies(const struct translation *to, sct_tallies *into, const sct_tallies *from) {
+static void add_values(const struct translation *to, sct_values *into, const sct_values *from) {
   SCT_EACH (own, *from) {
-    struct sct_tally tally = *own;
-    tally.counter = counter_in(to, own->counter);
-    if (tally.counter != ABSENT) sct_tallies_add(into, &tally);
+    struct sct_value value = *own;
+    value.metric = metric_in(to, own->metric);
+    sct_values_add(&to->into->metrics, into, &value);
   }
 }
 
@@ -123,7 +125,8 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   }
 }
 
-void sct_path_add(struct sct_path *into, const struct sct_path *from) {
+void sct_path_add(const struct sct_profile *profile, struct sct_path *into,
+                  const struct sct_path *from) {
   if (!from->time.count) return;
   if (from->first_rank < into->first_rank) {
     into->first_rank = from->first_rank;
@@ -140,21 +143,25 @@ void sct_path_add(struct sct_path *into, const struct sct_path *from) {
   into->even_time += from->even_time;
   into->running |= from->running;
   into->unstopped |= from->unstopped;
-  SCT_EACH (tally, from->tallies) sct_tallies_add(&into->tallies, tally);
+  SCT_EACH (value, from->values) sct_values_add(&profile->metrics, &into->values, value);
   sct_usage_add(&into->usage, &from->usage);
+  if (from->usage.cpus && into->usage.busiest_rank == from->usage.busiest_rank)
+    into->busiest_host = from->busiest_host;
 }
 
 static void merge_path(const struct translation *to, int index) {
   struct sct_path own = to->from->paths.at[index];
   if (!own.time.count && !own.operations.count) return;
   int path = path_in(to, index);
-  add_tallies(to, &to->into->paths.at[path].tallies, &own.tallies);
-  own.tallies.count = 0;
+  add_values(to, &to->into->paths.at[path].values, &own.values);
+  own.values.count = 0;
   own.slowest_host = sct_intern(to->into, own.slowest_host);
-  sct_path_add(&to->into->paths.at[path], &own);
+  own.busiest_host = sct_intern(to->into, own.busiest_host);
+  sct_path_add(to->into, &to->into->paths.at[path], &own);
   SCT_EACH (operation, own.operations)
-    sct_operation_add(sct_profile_operation(to->into, path, operation->name, operation->role),
-                      operation);
+    sct_operation_add(
+        sct_profile_operation(to->into, path, operation->name, operation->role, operation->runtime),
+        operation);
 }
 
 static void merge_context(const struct translation *to, int index) {
@@ -174,12 +181,12 @@ void sct_context_add(struct sct_context *into, const struct sct_context *from) {
   into->thread_sum = sct_add_counts(into->thread_sum, from->thread_sum);
 }
 
-static void merge_cell(const struct translation *to, const struct sct_cell *own) {
-  struct sct_cell *cell =
-      sct_profile_cell(to->into, context_in(to, own->context), own->name, own->thread);
-  sct_spread_add(&cell->time, &own->time);
+static void merge_reduced_row(const struct translation *to, const struct sct_reduced_row *own) {
+  struct sct_reduced_row *reduced =
+      sct_profile_reduced_row(to->into, context_in(to, own->context), own->name, own->thread);
+  sct_spread_add(&reduced->time, &own->time);
   SCT_EACH (entry, own->counters)
-    sct_spread_add(sct_cell_counter(cell, counter_in(to, entry->counter)), &entry->values);
+    sct_spread_add(sct_reduced_counter(reduced, metric_in(to, entry->metric)), &entry->values);
 }
 
 static void merge_host(const struct translation *to, const struct sct_host *own) {
@@ -187,67 +194,84 @@ static void merge_host(const struct translation *to, const struct sct_host *own)
   host->ranks = sct_add_counts(host->ranks, own->ranks);
   host->first_rank = smaller(host->first_rank, own->first_rank);
   host->time = fmax(host->time, own->time);
-  add_tallies(to, &host->tallies, &own->tallies);
+  add_values(to, &host->values, &own->values);
   sct_usage_add(&host->usage, &own->usage);
 }
 
 void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from) {
   struct translation to = translate(into, from, true);
   sct_merge_facts(into, from);
-  for (size_t i = 0; i < from->counters.count; i++) counter_in(&to, (int)i);
+  for (int i = 0; i < sct_metric_count(&from->metrics); i++) metric_in(&to, i);
   for (size_t i = 0; i < from->contexts.count; i++) merge_context(&to, (int)i);
   for (size_t i = 0; i < from->paths.count; i++) merge_path(&to, (int)i);
-  SCT_EACH (cell, from->cells) merge_cell(&to, cell);
+  SCT_EACH (reduced, from->reduced_rows) merge_reduced_row(&to, reduced);
   SCT_EACH (host, from->hosts) merge_host(&to, host);
   free(to.paths);
 }
 
-static int wanted_path(const struct translation *to, int path, int context) {
-  return context < 0 || to->from->paths.at[path].context == context ? path_in(to, path) : ABSENT;
+static int index_in(const struct translation *to, enum sct_reference list, int index) {
+  if (list == SCT_TO_METRIC) return metric_in(to, index);
+  int context = list == SCT_TO_PATH ? to->from->paths.at[index].context : index;
+  if (to->only_context >= 0 && context != to->only_context) return ABSENT;
+  return list == SCT_TO_PATH ? path_in(to, index) : context_in(to, index);
 }
 
-static void copy_rows(const struct translation *to, sct_rows *into, const sct_rows *from,
-                      int context) {
-  SCT_EACH (own, *from) {
-    int path = wanted_path(to, own->path, context);
-    if (path == ABSENT) continue;
-    struct sct_row *row = SCT_PUSH(*into), values = *own;
-    *row = (struct sct_row){
-        .path = path, .timer = own->timer, .thread = own->thread, .enclosed = own->enclosed};
-    values.tallies.count = 0;
-    sct_row_add(row, &values);
-    add_tallies(to, &row->tallies, &own->tallies);
+/* NOLINTBEGIN(misc-no-recursion): the tables nest a few levels deep. */
+static bool copy_struct(const struct translation *to, const struct sct_field *fields, void *into,
+                        const void *from);
+
+static void copy_structs(const struct translation *to, const struct sct_field *field, void *into,
+                         const void *from) {
+  struct sct_structs own = sct_structs_of(field, from);
+  for (size_t i = 0; i < own.count; i++) {
+    void *copy = field->most ? sct_structs_of(field, into).at + i * field->size
+                             : sct_structs_push(field, into);
+    if (!copy_struct(to, field->fields, copy, own.at + i * field->size) && !field->most)
+      sct_structs_pop(field, into);
   }
 }
+
+/* False if the struct refers to something that is left out. References come first in the tables,
+ * so nothing has been allocated for it by then. */
+static bool copy_struct(const struct translation *to, const struct sct_field *fields, void *into,
+                        const void *from) {
+  for (const struct sct_field *field = fields; field->key; field++) {
+    void *copy = (char *)into + field->offset;
+    const void *own = (const char *)from + field->offset;
+    switch (field->type) {
+    case SCT_FIELD_REAL:
+      *(double *)copy = *(const double *)own;
+      break;
+    case SCT_FIELD_COUNT:
+      *(uint64_t *)copy = *(const uint64_t *)own;
+      break;
+    case SCT_FIELD_FLAG:
+      *(bool *)copy = *(const bool *)own;
+      break;
+    case SCT_FIELD_TEXT:
+      *(const char **)copy = sct_intern(to->into, *(const char *const *)own);
+      break;
+    case SCT_FIELD_STRUCTS:
+      copy_structs(to, field, into, from);
+      break;
+    case SCT_FIELD_INT:
+      *(int *)copy =
+          field->reference ? index_in(to, field->reference, *(const int *)own) : *(const int *)own;
+      if (field->reference && *(int *)copy == ABSENT) return false;
+      break;
+    }
+  }
+  return true;
+}
+/* NOLINTEND(misc-no-recursion) */
 
 void sct_process_copy(struct sct_profile *into, struct sct_process *copy,
                       const struct sct_profile *from, const struct sct_process *process,
                       struct sct_copy what) {
   struct translation to = translate(into, from, what.may_grow);
-  *copy = (struct sct_process){.rank = process->rank,
-                               .threads = process->threads,
-                               .team = process->team,
-                               .observed = process->observed,
-                               .ideal = process->ideal,
-                               .host = sct_intern(into, process->host),
-                               .elapsed = process->elapsed};
-  const char **names = SCT_EXTEND(copy->timers, process->timers.count);
-  for (size_t i = 0; i < process->timers.count; i++)
-    names[i] = sct_intern(into, process->timers.at[i]);
-  SCT_EACH (own, process->memberships) {
-    int context =
-        what.context < 0 || own->context == what.context ? context_in(&to, own->context) : ABSENT;
-    if (context != ABSENT)
-      *SCT_PUSH(copy->memberships) = (struct sct_membership){context, own->rank};
-  }
-  copy_rows(&to, &copy->rows, &process->rows, what.context);
-  copy_rows(&to, &copy->shares, &process->shares, what.context);
-  SCT_EACH (own, process->operations) {
-    struct sct_operation_row row = {wanted_path(&to, own->path, what.context),
-                                    sct_intern(into, own->name), sct_intern(into, own->role),
-                                    own->bin};
-    if (row.path != ABSENT) *SCT_PUSH(copy->operations) = row;
-  }
+  to.only_context = what.context;
+  *copy = (struct sct_process){0};
+  copy_struct(&to, sct_process_fields, copy, process);
   free(to.paths);
-  sct_process_sort(copy);
+  sct_process_sort(into, copy);
 }

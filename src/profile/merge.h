@@ -12,15 +12,15 @@ void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from)
 void sct_merge_attributes(struct sct_profile *into, const struct sct_profile *from);
 void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from);
 
-/* Adds one path's values to another's, which are of other ranks and use the same counter numbers.
- */
-void sct_path_add(struct sct_path *into, const struct sct_path *from);
+/* Adds the sums of other ranks, which are in the terms of the same profile. */
+void sct_path_add(const struct sct_profile *profile, struct sct_path *into,
+                  const struct sct_path *from);
 void sct_context_add(struct sct_context *into, const struct sct_context *from);
 
 /* What sct_process_copy takes. */
 struct sct_copy {
   int context;   /* of the source, or -1 for all */
-  bool may_grow; /* if not, what the target has no path or counter for is left out */
+  bool may_grow; /* if not, what the target has no path or metric for is left out */
 };
 
 /* Fills the empty `copy` with `process` of the profile `from`, in the terms of `into`. */

@@ -4,23 +4,24 @@
 #include <string.h>
 
 void sct_row_free(struct sct_row *row) {
-  free(row->tallies.at);
-  free(row->spent);
+  free(row->values.at);
+
   *row = (struct sct_row){0};
 }
 
 void sct_process_free(struct sct_process *process) {
   SCT_EACH (row, process->rows) sct_row_free(row);
-  SCT_EACH (share, process->shares) sct_row_free(share);
+  SCT_EACH (row, process->worker_rows) sct_row_free(row);
   free(process->rows.at);
-  free(process->shares.at);
+  free(process->worker_rows.at);
   free(process->timers.at);
   free(process->memberships.at);
   free(process->operations.at);
   *process = (struct sct_process){0};
 }
 
-void sct_row_add(struct sct_row *into, const struct sct_row *from) {
+void sct_row_add(const struct sct_profile *profile, struct sct_row *into,
+                 const struct sct_row *from) {
   bool first = !into->calls && into->time == 0;
   into->min = first ? from->min : fmin(into->min, from->min);
   into->max = first ? from->max : fmax(into->max, from->max);
@@ -29,16 +30,14 @@ void sct_row_add(struct sct_row *into, const struct sct_row *from) {
   into->running |= from->running;
   into->unstopped |= from->unstopped;
   into->running_for = fmax(into->running_for, from->running_for);
-  SCT_EACH (tally, from->tallies) sct_tallies_add(&into->tallies, tally);
-  if (!from->spent) return;
-  if (!into->spent) into->spent = sct_alloc(SCT_ACTIVITIES, sizeof *into->spent);
-  for (int i = 0; i < SCT_ACTIVITIES; i++) into->spent[i] += from->spent[i];
+  SCT_EACH (value, from->values) sct_values_add(&profile->metrics, &into->values, value);
 }
 
 double sct_row_useful(const struct sct_row *row) {
-  const double *spent = row->spent;
-  if (!spent) return NAN;
-  return fmax(0, row->time - spent[SCT_IN_MPI] - spent[SCT_WAITING] - spent[SCT_OVERHEAD]);
+  double useful = row->time - sct_amount_or(&row->values, SCT_MPI_TIME, NAN) -
+                  sct_amount_or(&row->values, SCT_OPENMP_WAIT, 0) -
+                  sct_amount_or(&row->values, SCT_OPENMP_OVERHEAD_TIME, 0);
+  return useful < 0 ? 0 : useful;
 }
 
 static int order_rows(const void *left, const void *right) {
@@ -49,12 +48,13 @@ static int order_rows(const void *left, const void *right) {
   return order ? order : SCT_ORDER(a->enclosed, b->enclosed);
 }
 
-static void sort_rows(sct_rows *rows) {
+static void sort_rows(const struct sct_profile *profile, sct_rows *rows) {
   SCT_SORT(*rows, order_rows);
   size_t kept = 0;
   SCT_EACH (row, *rows) {
+    SCT_SORT(row->values, sct_order_values);
     if (kept && order_rows(&rows->at[kept - 1], row) == 0) {
-      sct_row_add(&rows->at[kept - 1], row);
+      sct_row_add(profile, &rows->at[kept - 1], row);
       sct_row_free(row);
     } else {
       /* Moved, not copied, so that the process can still be freed if memory runs out. */
@@ -79,9 +79,9 @@ static int order_memberships(const void *left, const void *right) {
   return SCT_ORDER(a->context, b->context);
 }
 
-void sct_process_sort(struct sct_process *process) {
-  sort_rows(&process->rows);
-  sort_rows(&process->shares);
+void sct_process_sort(const struct sct_profile *profile, struct sct_process *process) {
+  sort_rows(profile, &process->rows);
+  sort_rows(profile, &process->worker_rows);
   SCT_SORT(process->memberships, order_memberships);
   SCT_SORT(process->operations, order_operations);
   size_t kept = 0;
@@ -105,28 +105,4 @@ int sct_process_rank_in(const struct sct_process *process, int context) {
                                   bsearch(&key, process->memberships.at, process->memberships.count,
                                           sizeof key, order_memberships);
   return found ? found->rank : -1;
-}
-
-size_t sct_rows_of_path(const sct_rows *rows, size_t first) {
-  size_t end = first;
-  while (end < rows->count && rows->at[end].path == rows->at[first].path) end++;
-  return end;
-}
-
-double sct_rank_time(const struct sct_row *rows, size_t count, int *slowest) {
-  double serial = 0, longest = 0, sum = 0;
-  int thread = SCT_SERIAL_PHASE;
-  for (size_t i = 0; i < count; i++) {
-    if (i && rows[i].thread != rows[i - 1].thread) sum = 0;
-    if (rows[i].enclosed) continue;
-    sum += rows[i].time;
-    if (rows[i].thread == SCT_SERIAL_PHASE) {
-      serial = sum;
-    } else if (sum > longest || thread == SCT_SERIAL_PHASE) {
-      longest = sum;
-      thread = rows[i].thread;
-    }
-  }
-  if (slowest) *slowest = thread;
-  return serial + longest;
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* One index serves every table. Names are aligned, so the kind fits in their lowest bits. */
-enum kind { CONTEXT, COUNTER, PATH, ATTRIBUTE, CELL, HOST, NOTE, OPERATION };
+enum kind { CONTEXT, METRIC, PATH, ATTRIBUTE, REDUCED_ROW, HOST, NOTE, OPERATION };
 
 static int find(const struct sct_profile *profile, enum kind kind, const char *name, int a, int b) {
   return sct_map_get(&profile->index, (uintptr_t)name + kind, sct_map_pair(a, b));
@@ -31,15 +31,15 @@ void sct_profile_free(struct sct_profile *profile) {
   SCT_EACH (path, profile->paths) {
     SCT_EACH (operation, path->operations) free(operation->bins.at);
     free(path->operations.at);
-    free(path->tallies.at);
+    free(path->values.at);
   }
-  SCT_EACH (cell, profile->cells) free(cell->counters.at);
-  SCT_EACH (host, profile->hosts) free(host->tallies.at);
+  SCT_EACH (reduced, profile->reduced_rows) free(reduced->counters.at);
+  SCT_EACH (host, profile->hosts) free(host->values.at);
   free(profile->attributes.at);
-  free(profile->counters.at);
+  free(profile->metrics.at);
   free(profile->contexts.at);
   free(profile->paths.at);
-  free(profile->cells.at);
+  free(profile->reduced_rows.at);
   free(profile->hosts.at);
   free(profile->notes.at);
   sct_names_free(&profile->names);
@@ -71,12 +71,27 @@ int sct_profile_context(struct sct_profile *profile, const char *name, int group
   return enter(profile, CONTEXT, name, group, 0, profile->contexts.count);
 }
 
-int sct_profile_counter(struct sct_profile *profile, const char *name, bool event) {
-  name = sct_intern(profile, name);
-  int index = find(profile, COUNTER, name, 0, 0);
+int sct_profile_find_metric(const struct sct_profile *profile, const char *name, bool counter) {
+  int index = find(profile, METRIC, known(profile, name), counter, 0);
+  if (index >= 0) return SCT_BUILT_IN_METRICS + index;
+  return counter ? -1 : sct_find_built_in_metric(name);
+}
+
+int sct_profile_metric(struct sct_profile *profile, const struct sct_metric *metric) {
+  struct sct_metric own = *metric;
+  own.name = sct_intern(profile, own.name);
+  int index = sct_profile_find_metric(profile, own.name, sct_is_counter(&own));
   if (index >= 0) return index;
-  *SCT_PUSH(profile->counters) = (struct sct_counter){name, event};
-  return enter(profile, COUNTER, name, 0, 0, profile->counters.count);
+  own.unit = sct_intern(profile, own.unit);
+  own.label = sct_intern(profile, own.label);
+  *SCT_PUSH(profile->metrics) = own;
+  return SCT_BUILT_IN_METRICS +
+         enter(profile, METRIC, own.name, sct_is_counter(&own), 0, profile->metrics.count);
+}
+
+int sct_profile_counter(struct sct_profile *profile, const char *name, bool event) {
+  struct sct_metric metric = sct_counter_metric(name, event);
+  return sct_profile_metric(profile, &metric);
 }
 
 int sct_profile_path(struct sct_profile *profile, int context, int parent, const char *name) {
@@ -104,19 +119,20 @@ struct sct_attribute *sct_profile_attribute(struct sct_profile *profile, const c
   return &profile->attributes.at[index];
 }
 
-struct sct_cell *sct_profile_cell(struct sct_profile *profile, int context, const char *name,
-                                  int thread) {
+struct sct_reduced_row *sct_profile_reduced_row(struct sct_profile *profile, int context,
+                                                const char *name, int thread) {
   name = sct_intern(profile, name);
-  int index = find(profile, CELL, name, context, thread);
-  /* The index still has the cells that were dropped. */
-  const struct sct_cell *cell =
-      (size_t)index < profile->cells.count ? &profile->cells.at[index] : NULL;
-  if (!cell || cell->name != name || cell->context != context || cell->thread != thread) {
-    *SCT_PUSH(profile->cells) =
-        (struct sct_cell){.name = name, .context = context, .thread = thread};
-    index = enter(profile, CELL, name, context, thread, profile->cells.count);
+  int index = find(profile, REDUCED_ROW, name, context, thread);
+  /* The index still has the reduced_rows that were dropped. */
+  const struct sct_reduced_row *reduced =
+      (size_t)index < profile->reduced_rows.count ? &profile->reduced_rows.at[index] : NULL;
+  if (!reduced || reduced->name != name || reduced->context != context ||
+      reduced->thread != thread) {
+    *SCT_PUSH(profile->reduced_rows) =
+        (struct sct_reduced_row){.name = name, .context = context, .thread = thread};
+    index = enter(profile, REDUCED_ROW, name, context, thread, profile->reduced_rows.count);
   }
-  return &profile->cells.at[index];
+  return &profile->reduced_rows.at[index];
 }
 
 struct sct_host *sct_profile_host(struct sct_profile *profile, const char *name) {
@@ -140,29 +156,31 @@ struct sct_note *sct_profile_note(struct sct_profile *profile, const char *text)
 }
 
 struct sct_operation *sct_profile_operation(struct sct_profile *profile, int path, const char *name,
-                                            const char *role) {
+                                            const char *role, const char *runtime) {
   name = sct_intern(profile, name);
   struct sct_path *owner = &profile->paths.at[path];
   int index = find(profile, OPERATION, name, path, 0);
   if (index < 0) {
     role = sct_intern(profile, role);
-    *SCT_PUSH(owner->operations) = (struct sct_operation){.name = name, .role = role};
+    runtime = sct_intern(profile, runtime);
+    *SCT_PUSH(owner->operations) =
+        (struct sct_operation){.name = name, .role = role, .runtime = runtime};
     index = enter(profile, OPERATION, name, path, 0, owner->operations.count);
   }
   return &owner->operations.at[index];
 }
 
-struct sct_spread *sct_cell_counter(struct sct_cell *cell, int counter) {
-  SCT_EACH (entry, cell->counters)
-    if (entry->counter == counter) return &entry->values;
-  struct sct_cell_counter *entry = SCT_PUSH(cell->counters);
-  entry->counter = counter;
+struct sct_spread *sct_reduced_counter(struct sct_reduced_row *reduced, int metric) {
+  SCT_EACH (entry, reduced->counters)
+    if (entry->metric == metric) return &entry->values;
+  struct sct_reduced_counter *entry = SCT_PUSH(reduced->counters);
+  entry->metric = metric;
   return &entry->values;
 }
 
-void sct_profile_drop_cells(struct sct_profile *profile) {
-  SCT_EACH (cell, profile->cells) free(cell->counters.at);
-  profile->cells.count = 0;
+void sct_profile_drop_reduced_rows(struct sct_profile *profile) {
+  SCT_EACH (reduced, profile->reduced_rows) free(reduced->counters.at);
+  profile->reduced_rows.count = 0;
 }
 
 int sct_profile_find_path(const struct sct_profile *profile, int context, int parent,
@@ -172,6 +190,63 @@ int sct_profile_find_path(const struct sct_profile *profile, int context, int pa
 
 int sct_profile_find_context(const struct sct_profile *profile, const char *name, int group) {
   return find(profile, CONTEXT, known(profile, name), group, 0);
+}
+
+/* True if the entry at `index` is the first with its key. */
+static bool enter_once(struct sct_profile *profile, enum kind kind, const char *name, int a, int b,
+                       ptrdiff_t index) {
+  return find(profile, kind, name, a, b) < 0 &&
+         enter(profile, kind, name, a, b, (size_t)index + 1) >= 0;
+}
+
+static bool index_path(struct sct_profile *profile, struct sct_path *path) {
+  int index = (int)(path - profile->paths.at);
+  if (path->parent >= index) return false;
+  const struct sct_path *parent = path->parent < 0 ? NULL : &profile->paths.at[path->parent];
+  if (parent && (parent->context != path->context || parent->depth > SCT_MAX_DEPTH)) return false;
+  path->depth = parent ? parent->depth + 1 : 0;
+  bool good = enter_once(profile, PATH, path->name, path->context, path->parent, index);
+  SCT_EACH (own, path->operations)
+    good &= enter_once(profile, OPERATION, own->name, index, 0, own - path->operations.at);
+  return good;
+}
+
+bool sct_profile_build_index(struct sct_profile *profile) {
+  bool good = true;
+  SCT_EACH (own, profile->contexts)
+    good &= enter_once(profile, CONTEXT, own->name, own->group, 0, own - profile->contexts.at);
+  SCT_EACH (own, profile->paths) good = good && index_path(profile, own);
+  SCT_EACH (own, profile->attributes)
+    good &= enter_once(profile, ATTRIBUTE, own->key, 0, 0, own - profile->attributes.at);
+  SCT_EACH (own, profile->reduced_rows)
+    good &= enter_once(profile, REDUCED_ROW, own->name, own->context, own->thread,
+                       own - profile->reduced_rows.at);
+  SCT_EACH (own, profile->hosts)
+    good &= enter_once(profile, HOST, own->name, 0, 0, own - profile->hosts.at);
+  SCT_EACH (own, profile->notes)
+    good &= enter_once(profile, NOTE, own->text, 0, 0, own - profile->notes.at);
+  return good;
+}
+
+sct_metric_list sct_counters_of(const struct sct_profile *profile) {
+  sct_metric_list list = {0};
+  for (int metric = 0; metric < sct_metric_count(&profile->metrics); metric++)
+    if (sct_is_counter(sct_metric_of(profile, metric))) *SCT_PUSH(list) = metric;
+  return list;
+}
+
+sct_metric_list sct_shown_metrics(const struct sct_profile *profile) {
+  int count = sct_metric_count(&profile->metrics);
+  bool *measured = sct_alloc((size_t)count, sizeof *measured);
+  SCT_EACH (path, profile->paths)
+    SCT_EACH (value, path->values) measured[value->metric] = true;
+  sct_metric_list list = {0};
+  for (int i = 0; i < count; i++) {
+    const struct sct_metric *metric = sct_metric_of(profile, i);
+    if (sct_is_counter(metric) || (measured[i] && !metric->internal)) *SCT_PUSH(list) = i;
+  }
+  free(measured);
+  return list;
 }
 
 int sct_profile_program(const struct sct_profile *profile) {

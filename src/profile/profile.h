@@ -9,6 +9,7 @@
 
 #include "base/names.h"
 #include "profile/measures.h"
+#include "profile/metrics.h"
 
 /* The timer around a whole run, which exists under libsct-intercept. */
 #define SCT_PROGRAM_TIMER "(program)"
@@ -66,11 +67,6 @@ struct sct_attribute {
   const char *text;
 };
 
-struct sct_counter {
-  const char *name;
-  bool event; /* from PAPI, not from sct_count */
-};
-
 /* Context 0 is the default one. Others are told apart by name and group. */
 struct sct_context {
   const char *name;
@@ -90,30 +86,31 @@ struct sct_path {
   int first_rank, order;
   /* Over the ranks that ran it. With a count of 0 the path only leads to others. */
   struct sct_spread time;
-  const char *slowest_host;
-  int slowest_thread;      /* on time.max_rank, or SCT_SERIAL_PHASE */
-  uint64_t calls;          /* of all ranks and threads; a running interval counts as one */
-  double self;             /* time outside its children, summed over ranks */
-  double thread_time;      /* time summed over ranks and threads */
-  double even_time;        /* time.sum, had each rank's threads shared their work evenly */
-  bool running, unstopped; /* as in struct sct_row, on any thread */
-  sct_tallies tallies;
+  const char *slowest_host; /* of time.max_rank */
+  const char *busiest_host; /* of usage.busiest_rank */
+  int slowest_thread;       /* on time.max_rank, or SCT_SERIAL_PHASE */
+  uint64_t calls;           /* of all ranks and threads; a running interval counts as one */
+  double self;              /* time outside its children, summed over ranks */
+  double thread_time;       /* time summed over ranks and threads */
+  double even_time;         /* time.sum, had each rank's threads shared their work evenly */
+  bool running, unstopped;  /* as in struct sct_row, on any thread */
+  sct_values values;
   struct sct_usage usage;
   SCT_ARRAY(struct sct_operation) operations;
 };
 
-struct sct_cell_counter {
-  int counter;
+struct sct_reduced_counter {
+  int metric;
   struct sct_spread values; /* counts or rates, as the choices say */
 };
 
 /* A row of the classic report's reduction over ranks, under the profile's choices. */
-struct sct_cell {
+struct sct_reduced_row {
   const char *name;
   int context;
   int thread; /* a number, SCT_SERIAL_PHASE, or SCT_PARALLEL_PHASE for all threads together */
   struct sct_spread time;
-  SCT_ARRAY(struct sct_cell_counter) counters;
+  SCT_ARRAY(struct sct_reduced_counter) counters;
 };
 
 /* A node of the machine, with its part of SCT_PROGRAM_TIMER. */
@@ -121,7 +118,7 @@ struct sct_host {
   const char *name;
   int ranks, first_rank;
   double time;
-  sct_tallies tallies;
+  sct_values values;
   struct sct_usage usage;
 };
 
@@ -135,10 +132,10 @@ struct sct_profile {
   struct sct_run run;
   struct sct_choices choices;
   SCT_ARRAY(struct sct_attribute) attributes;
-  SCT_ARRAY(struct sct_counter) counters;
+  sct_metrics metrics;
   SCT_ARRAY(struct sct_context) contexts;
   SCT_ARRAY(struct sct_path) paths;
-  SCT_ARRAY(struct sct_cell) cells; /* only if choices.rank is SCT_REDUCED */
+  SCT_ARRAY(struct sct_reduced_row) reduced_rows; /* only if choices.rank is SCT_REDUCED */
   SCT_ARRAY(struct sct_host) hosts;
   SCT_ARRAY(struct sct_note) notes;
   struct sct_names names;
@@ -154,22 +151,41 @@ const char *sct_intern(struct sct_profile *profile, const char *text);
 
 /* Each finds its entry or adds an empty one, and copies the strings. Adding moves the array. */
 int sct_profile_context(struct sct_profile *profile, const char *name, int group);
+int sct_profile_metric(struct sct_profile *profile, const struct sct_metric *metric);
 int sct_profile_counter(struct sct_profile *profile, const char *name, bool event);
 int sct_profile_path(struct sct_profile *profile, int context, int parent, const char *name);
 struct sct_attribute *sct_profile_attribute(struct sct_profile *profile, const char *key);
-struct sct_cell *sct_profile_cell(struct sct_profile *profile, int context, const char *name,
-                                  int thread);
+struct sct_reduced_row *sct_profile_reduced_row(struct sct_profile *profile, int context,
+                                                const char *name, int thread);
 struct sct_host *sct_profile_host(struct sct_profile *profile, const char *name);
 struct sct_note *sct_profile_note(struct sct_profile *profile, const char *text);
 struct sct_operation *sct_profile_operation(struct sct_profile *profile, int path, const char *name,
-                                            const char *role);
-struct sct_spread *sct_cell_counter(struct sct_cell *cell, int counter);
-void sct_profile_drop_cells(struct sct_profile *profile);
+                                            const char *role, const char *runtime);
+struct sct_spread *sct_reduced_counter(struct sct_reduced_row *reduced, int metric);
+void sct_profile_drop_reduced_rows(struct sct_profile *profile);
 
 /* -1 if there is none. `name` need not be the profile's own copy. */
 int sct_profile_find_path(const struct sct_profile *profile, int context, int parent,
                           const char *name);
+/* A counter may have the name of one of libsct's own metrics. */
+int sct_profile_find_metric(const struct sct_profile *profile, const char *name, bool counter);
 int sct_profile_find_context(const struct sct_profile *profile, const char *name, int group);
+/* For a profile whose lists were filled directly: makes the functions above work. False if an entry
+ * is there twice, or a path's parent cannot be one. */
+bool sct_profile_build_index(struct sct_profile *profile);
+
+static inline const struct sct_metric *sct_metric_of(const struct sct_profile *profile,
+                                                     int metric) {
+  return sct_metric_at(&profile->metrics, metric);
+}
+
+/* The numbers of some metrics, in the order of the table. Free `at`. */
+typedef SCT_ARRAY(int) sct_metric_list;
+/* Those that SCT 1.0's formats show. */
+sct_metric_list sct_counters_of(const struct sct_profile *profile);
+/* Those that our tables show: the counters, and what else any timer has that is not internal. */
+sct_metric_list sct_shown_metrics(const struct sct_profile *profile);
+
 /* The path of SCT_PROGRAM_TIMER, or -1. */
 int sct_profile_program(const struct sct_profile *profile);
 

@@ -4,12 +4,16 @@ src_libmodel_la_SOURCES += \
   src/profile/fold.c src/profile/fold.h \
   src/profile/measures.c src/profile/measures.h \
   src/profile/merge.c src/profile/merge.h \
+  src/profile/metrics.c src/profile/metrics.h \
   src/profile/order.c \
   src/profile/pack.c src/profile/pack.h \
   src/profile/process.c src/profile/process.h \
   src/profile/profile.c src/profile/profile.h \
   src/profile/ranks.c src/profile/ranks.h \
+  src/profile/reduced_rows.c src/profile/reduced_rows.h \
   src/profile/select.c src/profile/select.h \
+  src/profile/snapshot.c src/profile/snapshot.h \
   src/profile/threads.c src/profile/threads.h \
-  src/profile/usage.c \
+  src/profile/unpack.c \
+  src/profile/usage.c src/profile/usage.h \
   src/profile/view.c src/profile/view.h

@@ -47,7 +47,7 @@ void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
   SCT_EACH (process, stored->processes) {
     if (!is_listed(ranks, process->rank)) continue;
     keep_threads(&process->rows, threads);
-    keep_threads(&process->shares, threads);
+    keep_threads(&process->worker_rows, threads);
     process->observed &= !threads->count;
     struct sct_process *copy = SCT_PUSH(selected.processes);
     sct_process_copy(&selected.profile, copy, &stored->profile, process,
@@ -91,19 +91,19 @@ static void blank_paths(struct sct_profile *profile, const int *levels) {
   }
 }
 
-static void keep_cells(struct sct_profile *profile, const int *levels) {
+static void keep_reduced_rows(struct sct_profile *profile, const int *levels) {
   struct sct_map names = {0};
   SCT_EACH (path, profile->paths)
     if (levels[path - profile->paths.at])
       sct_map_put(&names, (uintptr_t)path->name, (uint64_t)path->context, 0);
   size_t kept = 0;
-  SCT_EACH (cell, profile->cells) {
-    if (sct_map_get(&names, (uintptr_t)cell->name, (uint64_t)cell->context) >= 0)
-      profile->cells.at[kept++] = *cell;
+  SCT_EACH (reduced, profile->reduced_rows) {
+    if (sct_map_get(&names, (uintptr_t)reduced->name, (uint64_t)reduced->context) >= 0)
+      profile->reduced_rows.at[kept++] = *reduced;
     else
-      free(cell->counters.at);
+      free(reduced->counters.at);
   }
-  profile->cells.count = kept;
+  profile->reduced_rows.count = kept;
   sct_map_free(&names);
 }
 
@@ -125,12 +125,12 @@ const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *pat
   for (size_t i = patterns->count; i-- > 0;)
     if (!used[i]) unused = patterns->at[i];
   blank_paths(&stored->profile, levels);
-  keep_cells(&stored->profile, levels);
+  keep_reduced_rows(&stored->profile, levels);
   struct sct_stored selected = empty_like(&stored->profile);
   sct_profile_merge(&selected.profile, &stored->profile);
   SCT_EACH (process, stored->processes) {
     keep_paths(&process->rows, levels);
-    keep_paths(&process->shares, levels);
+    keep_paths(&process->worker_rows, levels);
     sct_process_copy(&selected.profile, SCT_PUSH(selected.processes), &stored->profile, process,
                      (struct sct_copy){SCT_ALL_CONTEXTS, false});
   }
@@ -140,10 +140,10 @@ const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *pat
   return unused;
 }
 
-void sct_select_cells(struct sct_stored *stored) {
+void sct_select_reduced_rows(struct sct_stored *stored) {
   struct sct_profile *profile = &stored->profile;
   if (!stored->processes.count) return;
-  sct_profile_drop_cells(profile);
+  sct_profile_drop_reduced_rows(profile);
   SCT_EACH (process, stored->processes)
-    if (profile->choices.rank == SCT_REDUCED) sct_fold_cells(profile, process);
+    if (profile->choices.rank == SCT_REDUCED) sct_fold_reduced_rows(profile, process);
 }

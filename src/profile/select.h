@@ -20,6 +20,6 @@ typedef SCT_ARRAY(const char *) sct_patterns;
 const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *patterns, int depth);
 
 /* Makes the classic report's table again, after the profile's choices have changed. */
-void sct_select_cells(struct sct_stored *stored);
+void sct_select_reduced_rows(struct sct_stored *stored);
 
 #endif

@@ -1,55 +1,44 @@
 #include "profile/threads.h"
 
+#include "profile/usage.h"
+
 #include <math.h>
 
-struct sct_child_time {
+/* The time of each thread in the children of each path, by path and thread. */
+struct child_time {
   int path, thread;
   double time;
 };
+typedef SCT_ARRAY(struct child_time) child_times;
 
 static int order_child_times(const void *left, const void *right) {
-  const struct sct_child_time *a = left, *b = right;
-  return a->path != b->path ? SCT_ORDER(a->path, b->path) : SCT_ORDER(a->thread, b->thread);
+  const struct child_time *a = left, *b = right;
+  return a->path != b->path ? SCT_ORDER(a->path, b->path)
+                            : SCT_ORDER((unsigned)a->thread, (unsigned)b->thread);
 }
 
-struct sct_children sct_children_of(const struct sct_profile *profile,
-                                    const struct sct_process *process) {
-  struct sct_children children = {0};
+static child_times child_times_of(const struct sct_profile *profile,
+                                  const struct sct_process *process) {
+  child_times times = {0};
   SCT_EACH (row, process->rows) {
     int parent = profile->paths.at[row->path].parent;
-    if (parent >= 0)
-      *SCT_PUSH(children.times) = (struct sct_child_time){parent, row->thread, row->time};
+    if (parent >= 0) *SCT_PUSH(times) = (struct child_time){parent, row->thread, row->time};
   }
-  SCT_SORT(children.times, order_child_times);
-  for (size_t i = 0; i < children.times.count; i++)
-    if (!i || children.times.at[i].path != children.times.at[i - 1].path)
-      sct_map_put(&children.first_of_path, (uint64_t)children.times.at[i].path, 0, (int)i);
-  return children;
-}
-
-void sct_children_free(struct sct_children *children) {
-  sct_map_free(&children->first_of_path);
-  free(children->times.at);
+  SCT_SORT(times, order_child_times);
+  return times;
 }
 
 /* A thread's children take from its own time on the path. Where it has none, they lie within the
  * serial interval, and the thread that took longest for them holds that up. */
-static double self_time(const struct sct_path_rows *own, const struct sct_children *children) {
-  int path = own->rows[0].path, first = sct_map_get(&children->first_of_path, (uint64_t)path, 0);
-  size_t i = 0, j = first < 0 ? children->times.count : (size_t)first;
-  const struct sct_child_time *child = children->times.at;
+static double self_time(const sct_totals *own, const child_times *children) {
   double serial = 0, most_left = 0, most_over = 0;
-  for (;;) {
-    int row_thread = i < own->row_count ? own->rows[i].thread : SCT_MAX_THREADS;
-    int child_thread =
-        j < children->times.count && child[j].path == path ? child[j].thread : SCT_MAX_THREADS;
-    int thread = row_thread < child_thread ? row_thread : child_thread;
-    if (thread == SCT_MAX_THREADS) return fmax(0, serial - most_over) + most_left;
-    double left = 0;
-    for (; i < own->row_count && own->rows[i].thread == thread; i++)
-      left += own->rows[i].enclosed ? 0 : own->rows[i].time;
-    for (; j < children->times.count && child[j].path == path && child[j].thread == thread; j++)
-      left -= child[j].time;
+  for (size_t i = 0, j = 0; i < own->count || j < children->count;) {
+    bool has_own = j == children->count || (i < own->count && (unsigned)own->at[i].sum.thread <=
+                                                                  (unsigned)children->at[j].thread);
+    int thread = has_own ? own->at[i].sum.thread : children->at[j].thread;
+    double left = has_own ? own->at[i++].own_time : 0;
+    for (; j < children->count && children->at[j].thread == thread; j++)
+      left -= children->at[j].time;
     if (thread == SCT_SERIAL_PHASE) {
       serial = left;
     } else {
@@ -57,36 +46,64 @@ static double self_time(const struct sct_path_rows *own, const struct sct_childr
       most_over = fmax(most_over, -left);
     }
   }
+  return fmax(0, serial - most_over) + most_left;
 }
 
-static void add_counts(struct sct_path *sums, const struct sct_row *row) {
-  sums->thread_time += row->time;
-  SCT_EACH (tally, row->tallies) sct_tallies_add(&sums->tallies, tally);
-}
-
-struct sct_path sct_fold_threads(const struct sct_path_rows *own,
-                                 const struct sct_children *children) {
-  int rank = own->process->rank, threads = 0, last_thread = SCT_SERIAL_PHASE;
-  struct sct_path sums = {.first_rank = rank,
-                          .order = own->rows[0].timer < 0 ? 0 : own->rows[0].timer,
-                          .slowest_host = own->process->host,
-                          .self = self_time(own, children),
-                          .usage = sct_usage_of(own)};
-  sums.time = sct_spread_of(sct_rank_time(own->rows, own->row_count, &sums.slowest_thread), rank);
-  double parallel = 0;
-  for (const struct sct_row *row = own->rows; row < own->rows + own->row_count; row++) {
-    sums.calls += row->calls;
-    sums.running |= row->running;
-    sums.unstopped |= row->unstopped;
-    /* The serial interval has counted what thread 0 did within it, and shares what the others did.
-     */
-    if (!row->enclosed || (row->thread > 0 && !own->share_count)) add_counts(&sums, row);
-    if (row->enclosed) continue;
-    *(row->thread == SCT_SERIAL_PHASE ? &sums.even_time : &parallel) += row->time;
-    threads += row->thread != last_thread;
-    last_thread = row->thread;
+/* A rank's time on a path is its serial time plus its slowest thread's. */
+static struct sct_path sums_of(const struct sct_profile *profile, const struct sct_process *process,
+                               const sct_totals *own) {
+  struct sct_path sums = {.first_rank = process->rank,
+                          .order = INT32_MAX,
+                          .slowest_host = process->host,
+                          .busiest_host = process->host,
+                          .slowest_thread = SCT_SERIAL_PHASE};
+  double serial = 0, longest = 0, parallel = 0;
+  int threads = 0;
+  SCT_EACH (total, *own) {
+    const struct sct_row *sum = &total->sum;
+    sums.calls += sum->calls;
+    sums.running |= sum->running;
+    sums.unstopped |= sum->unstopped;
+    sums.thread_time += sum->time;
+    SCT_EACH (value, sum->values) sct_values_add_thread(&profile->metrics, &sums.values, value);
+    if (!total->ran) continue;
+    if (sum->timer < sums.order) sums.order = sum->timer;
+    if (sum->thread == SCT_SERIAL_PHASE) {
+      serial = total->own_time;
+      continue;
+    }
+    if (!threads++ || total->own_time > longest) sums.slowest_thread = sum->thread;
+    longest = fmax(longest, total->own_time);
+    parallel += total->own_time;
   }
-  if (threads) sums.even_time += parallel / threads;
-  for (size_t i = 0; i < own->share_count; i++) add_counts(&sums, &own->shares[i]);
+  if (sums.order < 0 || sums.order == INT32_MAX) sums.order = 0;
+  sums.time = sct_spread_of(serial + longest, process->rank);
+  sums.even_time = serial + (threads ? parallel / threads : 0);
+  sums.usage = sct_usage_of(process, own, serial + longest);
   return sums;
+}
+
+void sct_each_path_of_rank(const struct sct_profile *profile, const struct sct_process *process,
+                           sct_path_visitor *visit, void *data) {
+  sct_totals totals =
+      sct_fold(profile, process, (struct sct_fold){SCT_BY_PATH, SCT_APART, SCT_ALL_CONTEXTS});
+  child_times all_children = child_times_of(profile, process);
+  for (size_t next = 0, child = 0; next < totals.count;) {
+    int path = totals.at[next].sum.path;
+    sct_totals own = {.at = &totals.at[next]};
+    bool has_rows = false;
+    for (; next < totals.count && totals.at[next].sum.path == path; next++, own.count++)
+      has_rows |= totals.at[next].ran || totals.at[next].sum.calls;
+    child_times children = {0};
+    for (; child < all_children.count && all_children.at[child].path <= path; child++)
+      if (all_children.at[child].path == path && !children.count++)
+        children.at = &all_children.at[child];
+    if (!has_rows) continue;
+    struct sct_path sums = sums_of(profile, process, &own);
+    sums.self = self_time(&own, &children);
+    visit(path, &sums, data);
+    free(sums.values.at);
+  }
+  free(all_children.at);
+  sct_totals_free(&totals);
 }

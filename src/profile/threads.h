@@ -1,30 +1,13 @@
-/* Folding the threads of one rank. */
+/* From the totals of a rank's threads to the rank's own figures. */
 #ifndef SCT_PROFILE_THREADS_H
 #define SCT_PROFILE_THREADS_H
 
-#include "profile/process.h"
+#include "profile/fold.h"
 
-/* A rank's rows and shares on one path. */
-struct sct_path_rows {
-  const struct sct_process *process;
-  const struct sct_row *rows, *shares;
-  size_t row_count, share_count;
-};
-
-/* The time of each thread in the children of each path, for self times. */
-struct sct_children {
-  struct sct_map first_of_path;
-  SCT_ARRAY(struct sct_child_time) times;
-};
-struct sct_children sct_children_of(const struct sct_profile *profile,
-                                    const struct sct_process *process);
-void sct_children_free(struct sct_children *children);
-
-/* The path's values on this rank alone. The caller frees its tallies. */
-struct sct_path sct_fold_threads(const struct sct_path_rows *own,
-                                 const struct sct_children *children);
-
-/* The rank's inputs to the efficiencies, if it was observed. */
-struct sct_usage sct_usage_of(const struct sct_path_rows *own);
+/* `sums` has the path's values on this rank alone, and is valid until the call returns. */
+typedef void sct_path_visitor(int path, const struct sct_path *sums, void *data);
+/* Visits the paths that the rank ran, in their order. */
+void sct_each_path_of_rank(const struct sct_profile *profile, const struct sct_process *process,
+                           sct_path_visitor *visit, void *data);
 
 #endif

@@ -1,8 +1,9 @@
-/* libsct's side of the door to libsct-intercept. */
-#include "hooks/hooks.h"
+#include "session/hooks.h"
 
 #include "core/observer.h"
 #include "core/openmp.h"
+#include "core/ranges.h"
+#include "hooks/hooks.h"
 #include "session/report.h"
 #include "session/session.h"
 #include "session/snapshots/saver.h"
@@ -24,6 +25,10 @@ static void detach(void) {
 
 static bool ideal_wanted(void) { return sct_session_settings()->ideal_network; }
 
+static int metric(const char *name, const char *unit, const char *label) {
+  return sct_registry_add_metric((struct sct_metric){name, unit, label, .inclusive = true});
+}
+
 static const struct sct_hooks hooks = {
     .version = SCT_HOOKS_VERSION,
     .program_begin = program_begin,
@@ -34,6 +39,13 @@ static const struct sct_hooks hooks = {
     .use_openmp = sct_openmp_use,
     .enter = sct_observe_enter,
     .leave_call = sct_observe_leave_call,
+    .metric = metric,
+    .count = sct_observe_count,
+    .open_timer = sct_observe_open_timer,
+    .book = sct_observe_book,
+    .range_named = sct_registry_add_range,
+    .range_begin = sct_range_begin,
+    .range_end = sct_range_end,
     .ideal_wanted = ideal_wanted,
     .ideal_begin = sct_ideal_begin,
     .ideal_now = sct_ideal_now,

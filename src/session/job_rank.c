@@ -7,7 +7,7 @@ static long number_in(const char *variable) {
   return text && *text ? strtol(text, NULL, 10) : -1;
 }
 
-static bool launcher_place(int *rank, int *size) {
+static bool launcher_rank(int *rank, int *size) {
   /* mpirun's come first, as it may itself have been started by srun. */
   static const char *const variables[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
                                              {"PMI_RANK", "PMI_SIZE"},
@@ -23,13 +23,13 @@ static bool launcher_place(int *rank, int *size) {
   return false;
 }
 
-bool sct_job_place(int *rank, int *size) {
+bool sct_job_rank(int *rank, int *size) {
   static _Atomic int known_rank, known_size;
-  if (!known_size && sct_mpi_world_place(rank, size)) {
+  if (!known_size && sct_mpi_world_rank(rank, size)) {
     known_rank = *rank;
     known_size = *size;
   }
   *rank = known_rank;
   *size = known_size ? known_size : 1;
-  return known_size || launcher_place(rank, size);
+  return known_size || launcher_rank(rank, size);
 }

@@ -6,6 +6,6 @@
 
 /* In MPI_COMM_WORLD if MPI is or was seen up, else as the launcher's variables say. False, with
  * rank 0 of 1, if neither tells. It calls MPI, so it is not for threads of our own. */
-bool sct_job_place(int *rank, int *size);
+bool sct_job_rank(int *rank, int *size);
 
 #endif

@@ -1,10 +1,8 @@
 #include "session/outputs.h"
 
-#include "analysis/diagnosis/baseline.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
-#include "formats/table.h"
-#include "session/session.h"
+#include "formats/baseline/read.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,22 +10,22 @@
 
 struct delivery {
   struct sct_view view;
-  const struct sct_destination *to;
+  struct sct_destination *to;
   struct sct_baseline *baseline;
-  bool failed, text_shown;
+  bool failed;
   char path[SCT_SETTING_BYTES + 96];
 };
 
 static void to_stream(struct delivery *delivery, const char *format, FILE *out) {
   const struct sct_writer *writer = sct_writer_named(format);
-  delivery->text_shown |= out == stdout && writer->write == sct_write_classic;
+  delivery->to->text_shown |= out == stdout && writer->flags & SCT_APPENDED;
   if (sct_write_to_stream(writer, &delivery->view, out)) return;
   sct_say("cannot print the %s report: %s", format, sct_write_error(errno));
   delivery->failed = true;
 }
 
 static void to_file(struct delivery *delivery, const struct sct_writer *writer, const char *path) {
-  if (sct_write_to_file(writer, &delivery->view, path, writer->write == sct_write_classic)) return;
+  if (sct_write_to_file(writer, &delivery->view, path, writer->flags & SCT_APPENDED)) return;
   sct_say("cannot write %.200s: %s; the text report goes to stdout", path, sct_write_error(errno));
   delivery->failed = true;
 }
@@ -39,23 +37,31 @@ static const char *file_name(struct delivery *delivery, const struct sct_writer 
   const char *given_extension =
       !*in_folder && sct_writer_for_file(given) ? strrchr(given, '.') : strchr(given, '\0');
   /* Text is appended, so the processes of one job can share its file. */
-  bool shared = writer->write == sct_write_classic && !sct_session_forked();
+  bool shared = writer->flags & SCT_APPENDED && !delivery->to->forked;
   snprintf(delivery->path, sizeof delivery->path, "%.*s%s%s%s", (int)(given_extension - given),
            given, in_folder, shared ? "" : delivery->to->suffix,
            !*in_folder && alone ? given_extension : writer->extension);
   return delivery->path;
 }
 
+static const struct sct_writer *writer_of(enum sct_output output) {
+  return sct_writer_named(output < SCT_OUT_SUMMARY ? "classic" : sct_output_name(output));
+}
+
+int sct_outputs_with(int outputs, int flags) {
+  for (int output = 0; output < SCT_OUTPUTS; output++)
+    if (!(writer_of(output)->flags & flags)) outputs &= ~(1 << output);
+  return outputs;
+}
+
 static void to_settings(struct delivery *delivery) {
-  int outputs = delivery->to->settings->outputs;
-  int files = outputs & SCT_FILE_OUTPUTS;
+  int outputs = delivery->to->outputs, files = delivery->to->settings->outputs & SCT_FILE_OUTPUTS;
   if (outputs & 1 << SCT_OUT_STDOUT) to_stream(delivery, "classic", stdout);
   if (outputs & 1 << SCT_OUT_STDERR) to_stream(delivery, "classic", stderr);
   if (outputs & 1 << SCT_OUT_SUMMARY) to_stream(delivery, "summary", stdout);
   for (int output = 0; output < SCT_OUTPUTS; output++) {
-    if (!(files & 1 << output)) continue;
-    const struct sct_writer *writer =
-        sct_writer_named(output == SCT_OUT_FILE ? "classic" : sct_output_name(output));
+    if (!(outputs & files & 1 << output)) continue;
+    const struct sct_writer *writer = writer_of(output);
     to_file(delivery, writer, file_name(delivery, writer, files == 1 << output));
   }
 }
@@ -82,11 +88,11 @@ static void deliver(struct delivery *delivery) {
   if (delivery->to->kind == SCT_TO_SETTINGS) to_settings(delivery);
   if (delivery->to->kind == SCT_TO_RUN) to_run(delivery);
   if (delivery->to->kind == SCT_TO_STREAM) to_stream(delivery, "classic", delivery->to->stream);
-  if (delivery->failed && !delivery->text_shown) to_stream(delivery, "classic", stdout);
+  if (delivery->failed && !delivery->to->text_shown) to_stream(delivery, "classic", stdout);
   sct_baseline_free(delivery->baseline);
 }
 
-void sct_deliver(struct sct_view view, const struct sct_destination *destination) {
+void sct_deliver(struct sct_view view, struct sct_destination *destination) {
   /* A closed pipe or a limit on file sizes must fail the write, not end the job. */
   sigset_t fatal, before;
   sigemptyset(&fatal);

@@ -2,6 +2,7 @@
 #ifndef SCT_SESSION_OUTPUTS_H
 #define SCT_SESSION_OUTPUTS_H
 
+#include "formats/table.h"
 #include "profile/view.h"
 #include "settings/settings.h"
 
@@ -12,10 +13,16 @@ struct sct_destination {
   enum { SCT_TO_SETTINGS, SCT_TO_STREAM, SCT_TO_RUN } kind;
   FILE *stream;         /* the caller's */
   const char *run_file; /* beside the summary of sct run, or NULL */
+  bool forked;          /* the process is a child, which shares no file with its parent */
+  int outputs;          /* those of the settings' outputs that this view is for */
+  bool text_shown;      /* the classic text has gone to stdout */
   char suffix[48];      /* goes before a file's extension, where several processes write */
 };
 
 /* Whatever cannot be written gets a message, and the classic text goes to stdout in its place. */
-void sct_deliver(struct sct_view view, const struct sct_destination *destination);
+void sct_deliver(struct sct_view view, struct sct_destination *destination);
+
+/* Those of SCT_OUT's `outputs` whose format has one of the `flags` of formats/table.h. */
+int sct_outputs_with(int outputs, int flags);
 
 #endif

@@ -6,25 +6,25 @@
 #include "session/gather/gather.h"
 #include "session/gather/missing.h"
 
-static void describe(struct sct_profile *profile, const struct sct_round *round) {
-  profile->choices = round->choices;
-  profile->run.ranks = round->ranks;
-  profile->run.mpi = round->mpi;
-  profile->run.threaded = round->threaded;
+static void describe(struct sct_profile *profile, const struct sct_reduction *reduction) {
+  profile->choices = reduction->choices;
+  profile->run.ranks = reduction->ranks;
+  profile->run.mpi = reduction->mpi;
+  profile->run.threaded = reduction->threaded;
 }
 
 static void capture(void *argument) {
   struct sct_gather *gather = argument;
-  const struct sct_round *round = gather->source;
+  const struct sct_reduction *reduction = gather->source;
   struct sct_profile *profile = &gather->profile;
-  describe(profile, round);
+  describe(profile, reduction);
   profile->choices.timer = sct_intern(profile, profile->choices.timer);
-  if (round->mpi && sct_comm_rank(round->comm) == 0) {
+  if (reduction->mpi && sct_comm_rank(reduction->comm) == 0) {
     char *library = sct_mpi_library();
     profile->run.mpi_library = sct_intern(profile, library);
     free(library);
   }
-  sct_capture(&round->capture, profile, &gather->process);
+  sct_capture(&reduction->capture, profile, &gather->process);
   sct_fold_process(profile, &gather->process);
 }
 
@@ -48,16 +48,34 @@ static void print_warnings(const struct sct_profile *profile) {
   }
 }
 
-void sct_play_round(const struct sct_round *round) {
-  struct sct_gather gather = {.comm = round->comm,
-                              .renumbered = sct_comm_size(round->comm) != round->ranks,
+static void reduce_once(struct sct_reduction *reduction) {
+  struct sct_gather gather = {.comm = reduction->comm,
+                              .renumbered = sct_comm_size(reduction->comm) != reduction->ranks,
                               .take = take,
-                              .source = round,
+                              .source = reduction,
                               .profile = sct_profile_empty()};
-  bool root = sct_comm_rank(round->comm) == 0, all_counted = sct_gather_sums(&gather);
-  if (root) print_warnings(&gather.profile);
-  if (!all_counted || round->absence)
-    sct_name_missing(&gather, round->capture.rank, round->ranks, round->absence);
-  if (root) sct_deliver(sct_gather_view(&gather), &round->destination);
+  bool root = sct_comm_rank(reduction->comm) == 0, all_counted = sct_gather_sums(&gather);
+  if (root && !reduction->capture.keep_warnings) print_warnings(&gather.profile);
+  if (!all_counted || reduction->absence)
+    sct_name_missing(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
+  if (root) sct_deliver(sct_gather_view(&gather), &reduction->destination);
   sct_gather_finish(&gather);
+}
+
+void sct_reduce_and_write(struct sct_reduction *reduction) {
+  struct sct_destination *to = &reduction->destination;
+  to->outputs = to->settings->outputs;
+  /* A rank's slowest thread differs from path to path, so flat sums do not follow from the tree's.
+   */
+  if (reduction->tree_apart) {
+    int tree = sct_outputs_with(to->outputs, SCT_SHOWS_TREE);
+    to->outputs &= ~tree;
+    reduction->capture.nested = false;
+    reduction->capture.keep_warnings = true;
+    reduce_once(reduction);
+    to->outputs = tree;
+    reduction->capture.nested = true;
+    reduction->capture.keep_warnings = false;
+  }
+  reduce_once(reduction);
 }

@@ -6,17 +6,18 @@
 #include "session/gather/comm.h"
 #include "session/outputs.h"
 
-struct sct_round {
+struct sct_reduction {
   struct sct_comm *comm; /* NULL for a process alone */
   int ranks;
   const char *absence; /* if `comm` is only some of them, why: it follows a list of the others */
   bool mpi, threaded;
   struct sct_choices choices;
+  bool tree_apart; /* the formats that show a tree get call paths, and the others none */
   struct sct_capture capture;
   struct sct_destination destination;
 };
 
 /* Collective: takes each rank's profile, merges them, and has the root write the result. */
-void sct_play_round(const struct sct_round *round);
+void sct_reduce_and_write(struct sct_reduction *reduction);
 
 #endif

@@ -21,7 +21,4 @@ void sct_report_whole_run(const char *file, struct sct_attendance attendance);
 /* libsct-intercept has seen MPI start. If MPI starts without this, its calls go unseen too. */
 void sct_reporter_saw_mpi_start(void);
 
-/* In the child of a fork, where another thread's report will never end. */
-void sct_reporter_forked(void);
-
 #endif

@@ -2,11 +2,26 @@
 #ifndef SCT_SESSION_SESSION_H
 #define SCT_SESSION_SESSION_H
 
+#include "session/gather/comm.h"
 #include "settings/settings.h"
 
-/* A NULL `comm` is SCT_COMM_WORLD. */
-int sct_init_fortran(int timer_max, const char *name, const int *comm);
-int sct_new_context_fortran(const char *name, const int *comm);
+/* For sct_init. True the first time, when the caller is to give context 0 its communicator. */
+bool sct_session_initialise(const char *name);
+void sct_session_set_comm(int context, struct sct_comm *comm);
+void sct_session_finalize(void);
+/* For the calls that create a handle: starts the library, even after sct_finalize. Programs test
+ * their handles, so these count up under SCT_ENABLE=0 too. */
+void sct_session_resume(void);
+
+/* What the sct_set_* calls choose in place of a variable. */
+enum sct_choice {
+  SCT_CHOICE_OF_CALLSTATS,
+  SCT_CHOICE_OF_NESTING,
+  SCT_CHOICE_OF_EVENTS,
+  SCT_CHOICES
+};
+void sct_session_choose(enum sct_choice choice, int value);
+double sct_session_resolution(void);
 
 /* Starts the library on SCT_COMM_WORLD if nothing has yet. False under SCT_ENABLE=0, and after
  * sct_finalize. */
@@ -20,8 +35,5 @@ void sct_session_end(void);
 const struct sct_settings *sct_session_settings(void);
 /* True in the child of a fork, which must leave MPI and the parent's files alone. */
 bool sct_session_forked(void);
-
-/* Hands this copy of libsct to libsct-intercept, if that is loaded. */
-void sct_hooks_offer(void);
 
 #endif

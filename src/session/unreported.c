@@ -19,7 +19,7 @@ void sct_unreported_warn(const struct sct_settings *settings) {
   /* Under sct run, a process that did not make the summary is a script or one of its helpers. */
   if (!(settings->outputs & SCT_FILE_OUTPUTS) || (getenv(SCT_RUN_PID) && !summed_up_run)) return;
   int rank, size;
-  sct_job_place(&rank, &size);
+  sct_job_rank(&rank, &size);
   if (rank != 0 || atomic_exchange(&settled, true)) return;
   sct_say("SCT_OUT or SCT_FILENAME asks for a file, but the program never called sct_report, so "
           "none is written; %s",

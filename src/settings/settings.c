@@ -4,7 +4,6 @@
 
 #include "base/diagnostics.h"
 #include "settings/duration.h"
-#include "sources/clock.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -34,8 +33,8 @@ static const struct word
     nestings[] = {ON_OR_OFF, {"SCT_WITHOUT_NESTEDTIMERS", 0}, {"SCT_WITH_NESTEDTIMERS", 1}, {0}},
     events[] = {ON_OR_OFF, {"2", 2}, {"SCT_WITHOUT_EVENTCOUNTERS", 0},
                 {"SCT_WITH_EVENTCOUNTERS", 1}, {"SCT_WITH_EVENTRATES", 2}, {0}},
-    clocks[] = {{"auto", SCT_CLOCK_AUTO}, {"tsc", SCT_CLOCK_TSC},
-                {"tsc-ordered", SCT_CLOCK_TSC_ORDERED}, {"monotonic", SCT_CLOCK_MONOTONIC}, {0}},
+    clocks[] = {{"auto", SCT_ANY_CLOCK}, {"tsc", SCT_WANT_TSC},
+                {"tsc-ordered", SCT_WANT_TSC_ORDERED}, {"monotonic", SCT_WANT_MONOTONIC}, {0}},
     switches[] = {ON_OR_OFF, {0}};
 /* clang-format on */
 
@@ -182,7 +181,7 @@ void sct_settings_read(struct sct_settings *settings, char *const *environment) 
                                     .thread_choice = -1,
                                     .sp_merging = 8,
                                     .eventcounters = SCT_UNSET,
-                                    .clock = SCT_CLOCK_AUTO,
+                                    .clock = SCT_ANY_CLOCK,
                                     .enable = true,
                                     .strict = SCT_STRICT_BY_DEFAULT,
                                     .report_timeout = 600,

@@ -24,13 +24,15 @@ enum sct_output {
 enum { SCT_FILE_OUTPUTS = ~(1 << SCT_OUT_STDOUT | 1 << SCT_OUT_STDERR | 1 << SCT_OUT_SUMMARY) };
 const char *sct_output_name(enum sct_output output);
 
+enum sct_clock_setting { SCT_ANY_CLOCK, SCT_WANT_TSC, SCT_WANT_TSC_ORDERED, SCT_WANT_MONOTONIC };
+
 /* Numbers are those of <sct.h>. A text that is not set is empty. */
 struct sct_settings {
   int outputs; /* a bit for each enum sct_output; never 0 */
   int proc_choice, thread_choice, sp_merging;
   int callstats, nested;
   int eventcounters; /* or SCT_UNSET, which differs from 1 in the default events */
-  int clock;         /* enum sct_clock */
+  int clock;         /* enum sct_clock_setting */
   int enable, strict, ideal_network;
   double report_timeout, snapshot_interval;
   char filename[SCT_SETTING_BYTES], baseline[SCT_SETTING_BYTES], snapshot_dir[SCT_SETTING_BYTES];

@@ -26,8 +26,7 @@ static int named_path(struct sct_profile *profile, int parent, const char *kind,
 
 static void add_row(struct sct_process *process, int path, int thread, double time, double mpi) {
   struct sct_row row = {.path = path, .timer = -1, .thread = thread, .calls = CALLS, .time = time};
-  row.spent = sct_alloc(SCT_ACTIVITIES, sizeof *row.spent);
-  row.spent[SCT_IN_MPI] = mpi;
+  *SCT_PUSH(row.values) = sct_value_of(SCT_MPI_TIME, mpi);
   *SCT_PUSH(process->rows) = row;
 }
 
@@ -66,12 +65,13 @@ static struct sct_process make_process(struct sct_profile *profile, int rank) {
     add_row(&process, path, SCT_SERIAL_PHASE, STAGE_SECONDS, mpi);
     struct sct_bin bin = {sct_size_class(8), sct_size_class((uint64_t)profile->run.ranks), CALLS,
                           8 * CALLS, mpi};
-    *SCT_PUSH(process.operations) = (struct sct_operation_row){
-        path, sct_intern(profile, "MPI_Allreduce"), sct_intern(profile, "all2all"), bin};
+    *SCT_PUSH(process.operations) =
+        (struct sct_operation_row){path, sct_intern(profile, "MPI_Allreduce"),
+                                   sct_intern(profile, "all2all"), sct_intern(profile, "mpi"), bin};
     all_mpi += mpi;
   }
   add_row(&process, total, SCT_SERIAL_PHASE, process.elapsed, all_mpi);
-  sct_process_sort(&process);
+  sct_process_sort(profile, &process);
   return process;
 }
 

@@ -1,7 +1,7 @@
 /* What a snapshot costs a rank, and how merging them grows with the ranks. */
 #include "sct.h"
 
-#include "formats/load.h"
+#include "formats/readers.h"
 #include "made_up_snapshots.h"
 #include "scratch_folder.h"
 #include "session/snapshots/store.h"
@@ -26,11 +26,11 @@ static const char *timer_name(int timer) {
   return name;
 }
 
-static double time_save(struct sct_series *series, enum sct_occasion occasion) {
+static double time_save(struct sct_snapshot_store *series, enum sct_occasion occasion) {
   double best = INFINITY;
   for (int round = 0; round < ROUNDS; round++) {
     double start = now();
-    if (sct_series_save(series, occasion)) give_up("cannot save");
+    if (sct_snapshot_store_save(series, occasion)) give_up("cannot save");
     best = fmin(best, now() - start);
   }
   return best;
@@ -42,16 +42,16 @@ static void time_saving(int timers) {
     sct_start(timer);
     sct_stop(timer);
   }
-  struct sct_series series;
+  struct sct_snapshot_store series;
   struct stat file;
   make_folder();
-  if (!sct_series_open(&series,
-                       &(struct sct_series_plan){.folder = folder, .interval = 60, .size = 1}) ||
-      sct_series_save(&series, SCT_ON_TIME) || stat(series.path, &file) != 0)
+  if (!sct_snapshot_store_open(
+          &series, &(struct sct_snapshot_plan){.folder = folder, .interval = 60, .size = 1}) ||
+      sct_snapshot_store_save(&series, SCT_ON_TIME) || stat(series.path, &file) != 0)
     give_up("cannot save");
   printf("%6d  %9.1f  %19.2f\n", timers, (double)file.st_size / 1e3,
          1e3 * time_save(&series, SCT_ON_SIGTERM));
-  sct_series_close(&series);
+  sct_snapshot_store_close(&series);
   remove_folder();
 }
 

@@ -29,7 +29,7 @@ class Exports(Case):
 
     @needs("fakelib")
     def test_the_library_that_does_nothing_has_the_same_interface(self):
-        fake = LIBDIR.parent / "nosct/.libs/libsct.so.1"
+        fake = LIBDIR.parent / "api/nosct/.libs/libsct.so.1"
         self.assertEqual(self.exported(fake), self.exported(LIBDIR / "libsct.so.1"))
 
     @needs("intercept")

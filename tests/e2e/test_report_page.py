@@ -42,7 +42,7 @@ class Stored(PageCase):
         self.assertIn("radiation", self.page.text("#verdict"))
         self.assertIn(self.page.text("#verdict"), summary)
         self.assertEqual(
-            self.page.texts("#uneven button"), ["radiationrank 2: 4.00 s over the mean"]
+            self.page.texts("#uneven button"), ["radiationrank 2: 3.20 s over the mean"]
         )
         self.assertEqual(self.chosen(), "radiation")
         self.assertIn(
@@ -87,7 +87,7 @@ class Stored(PageCase):
         radiation = dict(zip(*self.page.rows("#timers")[0:4:3]))
         self.assertEqual(
             [radiation[key] for key in ("Share", "Max", "Mean", "Calls", "Slowest rank")],
-            ["60.0%", "6.00 s", "2.80 s", "120", "2"],
+            ["60.0%", "6.00 s", "2.80 s", "40", "2"],
         )
         by_calls = ["dynamics", "radiation", "physics", "total", "output"]
         for expected in (by_calls, by_calls[::-1], TREE):

@@ -65,7 +65,9 @@ class Summary(Case):
     @needs("mpi", "cli")
     def test_a_stored_profile_gives_the_summary_of_its_run(self):
         for choice in ("SCT_SELECT_ALL", "SCT_REDUCE_ALL"):
-            text = self.summarise(MPI, ranks=2, SCT_OUT="summary,json", SCT_PROC_CHOICE=choice)
+            text = self.summarise(
+                MPI, ranks=2, SCT_OUT="summary,json", SCT_PROC_CHOICE=choice, SCT_NESTEDTIMERS=1
+            )
             self.assertEqual(self.sct("report", "sct-timings.json").stdout, text)
 
     def on_terminal(self, **env):

@@ -1,5 +1,6 @@
 /* Reading baselines, and the costs that follow from them. */
 #include "analysis/diagnosis/expected.h"
+#include "formats/baseline/read.h"
 #include "unit.h"
 
 #include <math.h>

@@ -162,37 +162,37 @@ static void assert_metric(const struct sct_derived *metric, const char *key, con
 }
 
 START_TEST(metrics_are_ratios_of_sums_matched_by_the_end_of_the_name) {
-  sct_tallies tallies = {0};
-  add_count(&tallies, "sde:::TEST::PAPI_TOT_INS", 21290930932);
-  add_count(&tallies, "papi_tot_cyc", 11240960793);
-  add_count(&tallies, "PAPI_DP_OPS", 5e9);
-  add_count(&tallies, "PAPI_SP_OPS_OF_MINE", 1e9);
-  add_count(&tallies, "PAPI_L1_DCM", 50);
-  add_count(&tallies, "PAPI_L1_DCA", 1000);
-  add_count(&tallies, "PAPI_LST_INS", 500);
-  add_count(&tallies, "PAPI_L2_DCM", 10);
+  sct_values values = {0};
+  add_count(&values, "sde:::TEST::PAPI_TOT_INS", 21290930932);
+  add_count(&values, "papi_tot_cyc", 11240960793);
+  add_count(&values, "PAPI_DP_OPS", 5e9);
+  add_count(&values, "PAPI_SP_OPS_OF_MINE", 1e9);
+  add_count(&values, "PAPI_L1_DCM", 50);
+  add_count(&values, "PAPI_L1_DCA", 1000);
+  add_count(&values, "PAPI_LST_INS", 500);
+  add_count(&values, "PAPI_L2_DCM", 10);
   struct sct_derived metrics[SCT_MOST_DERIVED];
-  ck_assert_uint_eq(sct_derive(&profile, &tallies, 2, 4, metrics), 5);
+  ck_assert_uint_eq(sct_derive(&profile, &values, 2, 4, metrics), 5);
   assert_near(metrics[0].value, 21290930932.0 / 11240960793);
   assert_metric(&metrics[0], "ipc", "1.89");
   assert_metric(&metrics[1], "frequency", "2.81 GHz");
   assert_metric(&metrics[2], "dp_flops", "2.50 G");
   assert_metric(&metrics[3], "l1_miss_ratio", "5.0%");
   assert_metric(&metrics[4], "l2_miss_ratio", "20.0%");
-  ck_assert_double_nan(sct_event_sum(&profile, &tallies, "PAPI_SP_OPS"));
-  free(tallies.at);
+  ck_assert_double_nan(sct_event_sum(&profile, &values, "PAPI_SP_OPS"));
+  free(values.at);
 }
 END_TEST
 
 START_TEST(no_metric_is_divided_by_zero_and_all_fit) {
-  sct_tallies tallies = {0};
-  add_count(&tallies, "PAPI_TOT_INS", 5);
-  add_count(&tallies, "PAPI_TOT_CYC", 0);
-  add_count(&tallies, "PAPI_FP_OPS", 5);
+  sct_values values = {0};
+  add_count(&values, "PAPI_TOT_INS", 5);
+  add_count(&values, "PAPI_TOT_CYC", 0);
+  add_count(&values, "PAPI_FP_OPS", 5);
   struct sct_derived metrics[SCT_MOST_DERIVED];
-  ck_assert_uint_eq(sct_derive(&profile, &tallies, 0, NAN, metrics), 0);
+  ck_assert_uint_eq(sct_derive(&profile, &values, 0, NAN, metrics), 0);
   ck_assert_ptr_null(sct_derived_label(SCT_MOST_DERIVED));
-  free(tallies.at);
+  free(values.at);
 }
 END_TEST
 

@@ -59,7 +59,7 @@ static void book(int path, const char *name, const char *role, uint64_t calls, u
                                 .most = {{rank, times[rank]}},
                                 .least = {{rank, times[rank]}},
                                 .bins = {&bin, 1, 1}};
-    sct_operation_add(sct_profile_operation(&profile, path, name, role), &one);
+    sct_operation_add(sct_profile_operation(&profile, path, name, role, "mpi"), &one);
   }
 }
 

@@ -47,7 +47,7 @@ static int top(int context, const char *name) {
 
 static void write_and_open(void) {
   SCT_EACH (process, stored.processes) {
-    sct_process_sort(process);
+    sct_process_sort(profile, process);
     sct_fold_process(profile, process);
   }
   char *name = sct_format("hdf5-layout-%d.h5", getpid());
@@ -133,8 +133,7 @@ START_TEST(efficiencies_are_plain_datasets) {
   for (int rank = 0; rank < 2; rank++) {
     struct sct_row *row = add_row(rank, SCT_SERIAL_PHASE, top(0, SCT_PROGRAM_TIMER), 8);
     row->timer = -1;
-    row->spent = sct_alloc(SCT_ACTIVITIES, sizeof(double));
-    row->spent[SCT_IN_MPI] = 6 * rank;
+    *SCT_PUSH(row->values) = sct_value_of(SCT_MPI_TIME, 6 * rank);
     stored.processes.at[rank].observed = true;
     stored.processes.at[rank].timers.at[0] = sct_intern(profile, "unused");
   }
@@ -151,8 +150,9 @@ START_TEST(counters_have_sums_or_rates_with_extremes) {
   add_context("m", 0, 1);
   profile->choices.callstats = true;
   profile->choices.events = _i ? SCT_EVENT_RATES : SCT_EVENT_COUNTS;
-  struct sct_tally tally = {sct_profile_counter(profile, "cpu/cycles", true), 12, 5, 7, 2, 4};
-  sct_tallies_add(&add_row(0, SCT_SERIAL_PHASE, top(0, "a"), 4)->tallies, &tally);
+  struct sct_value measured = {sct_profile_counter(profile, "cpu/cycles", true), 12, 5, 7, 2, 4};
+  sct_values_add(&profile->metrics, &add_row(0, SCT_SERIAL_PHASE, top(0, "a"), 4)->values,
+                 &measured);
   add_row(0, SCT_SERIAL_PHASE, top(0, "b"), 0);
   write_and_open();
   char name[64];

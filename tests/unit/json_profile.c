@@ -1,5 +1,5 @@
 /* The JSON profile, written and read back. */
-#include "formats/load.h"
+#include "formats/readers.h"
 #include "random_job.h"
 #include "scripted.h"
 

@@ -49,13 +49,13 @@ static inline void observe(int index, const double *useful, double ideal) {
   }
 }
 
-static inline void add_count(sct_tallies *tallies, const char *name, double sum) {
+static inline void add_count(sct_values *values, const char *name, double sum) {
   int counter = sct_profile_counter(&profile, name, true);
-  *SCT_PUSH(*tallies) = (struct sct_tally){.counter = counter, .sum = sum};
+  *SCT_PUSH(*values) = (struct sct_value){.metric = counter, .amount = sum};
 }
 
 static inline void add_operation(int path, const char *name, double bytes, const double *times) {
-  struct sct_operation *operation = sct_profile_operation(&profile, path, name, "all2all");
+  struct sct_operation *operation = sct_profile_operation(&profile, path, name, "all2all", "mpi");
   for (int rank = 0; rank < profile.run.ranks; rank++) {
     struct sct_rank_time own = {rank, times[rank]};
     struct sct_bin bin = {sct_size_class((uint64_t)bytes), 2, 10, 10 * bytes, own.time};

@@ -95,7 +95,7 @@ static void compare_profile(void) {
         &seen[path->name[0] - 'a'][path->context][row->thread < 0 ? SERIAL : row->thread];
     totals->calls += (int)row->calls;
     totals->time += row->time;
-    SCT_EACH (tally, row->tallies) totals->counted += tally->sum;
+    SCT_EACH (measured, row->values) totals->counted += measured->amount;
   }
   for (int i = 0; i < TIMERS * CONTEXTS * LANES; i++) {
     int timer = i / LANES / CONTEXTS, context = i / LANES % CONTEXTS, lane = i % LANES;

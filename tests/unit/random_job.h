@@ -22,15 +22,15 @@ static void add_random_row(unsigned long *seed, struct sct_profile *profile,
                           .calls = 2, 3 * time, time,
                           2 * time};
   row->running = random_below(seed, 9) == 0;
-  row->spent = sct_alloc(SCT_ACTIVITIES, sizeof *row->spent);
-  row->spent[SCT_IN_MPI] = time;
+  *SCT_PUSH(row->values) = sct_value_of(SCT_MPI_TIME, time);
   int counter =
       sct_profile_counter(profile, random_below(seed, 2) ? "cells" : "PAPI_TOT_INS", false);
-  *SCT_PUSH(row->tallies) = (struct sct_tally){counter, 24 * time, 8 * time, 16 * time, 8, 8};
+  *SCT_PUSH(row->values) = (struct sct_value){counter, 24 * time, 8 * time, 16 * time, 8, 8};
   *SCT_PUSH(process->operations) =
       (struct sct_operation_row){path,
                                  sct_intern(profile, "MPI_Wait"),
                                  sct_intern(profile, "wait"),
+                                 sct_intern(profile, "mpi"),
                                  {random_below(seed, 3), 2, 1, 64, time}};
 }
 
@@ -65,7 +65,7 @@ static struct sct_stored random_rank(unsigned long *seed, int rank, int ranks,
   for (int i = random_below(seed, 5); i >= 0; i--)
     *SCT_PUSH(process->timers) = sct_intern(profile, names[(first + i) % 5]);
   for (int i = random_below(seed, 25); i > 0; i--) add_random_row(seed, profile, process);
-  sct_process_sort(process);
+  sct_process_sort(profile, process);
   sct_fold_process(profile, process);
   return own;
 }

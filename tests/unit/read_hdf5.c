@@ -1,6 +1,6 @@
 /* Reading files in SCT 1.0's layout, which the tests make themselves, and refusing others. */
 #include "formats/hdf5/output.h"
-#include "formats/load.h"
+#include "formats/readers.h"
 #include "unit.h"
 
 #include <math.h>
@@ -99,12 +99,12 @@ START_TEST(contexts_attributes_rates_and_wrapped_counts) {
   ck_assert_str_eq(profile->contexts.at->name, "ocean");
   assert_near(profile->run.elapsed, 180);
   ck_assert(profile->attributes.at->type == SCT_FLOAT && profile->attributes.at->real == 0.5);
-  ck_assert_int_eq(profile->counters.count, 1);
-  ck_assert_str_eq(profile->counters.at->name, "PAPI_TOT_INS");
+  ck_assert_int_eq(profile->metrics.count, 1);
+  ck_assert_str_eq(profile->metrics.at->name, "PAPI_TOT_INS");
   const struct sct_path *path = &profile->paths.at[sct_profile_find_path(profile, 1, -1, "work")];
   ck_assert_uint_eq(path->calls, 1U << 31);
-  assert_near(path->tallies.at->sum, 200);
-  assert_near(path->tallies.at->max_rate, 60);
+  assert_near(path->values.at->amount, 200);
+  assert_near(path->values.at->max_rate, 60);
   assert_contains(profile->notes.at->text, "which ranks a context ran on");
 }
 END_TEST

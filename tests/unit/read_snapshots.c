@@ -1,4 +1,4 @@
-#include "formats/load.h"
+#include "formats/readers.h"
 #include "made_up_snapshots.h"
 #include "scratch_folder.h"
 #include "unit.h"
@@ -128,13 +128,13 @@ END_TEST
 
 START_TEST(a_newer_version_is_refused_by_name) {
   write_job("a", 3, 1e9, NULL);
-  unsigned char bytes[18] = SCT_SNAPSHOT_MAGIC "\2?";
+  unsigned char bytes[18] = SCT_SNAPSHOT_MAGIC "\3?";
   uint64_t sum = htole64(sct_hash_text((const char *)bytes));
   memcpy(bytes + 10, &sum, sizeof sum);
   write_bytes(folder, "a", 1, bytes, sizeof bytes);
   ck_assert_pstr_eq(read_job(NULL),
-                    "a.1.snapshot has snapshot format version 2, and this sct reads "
-                    "up to version 1; use a newer sct");
+                    "a.1.snapshot has snapshot format version 3, and this sct reads "
+                    "up to version 2; use a newer sct");
 }
 END_TEST
 

@@ -95,17 +95,17 @@ const struct sct_stored *captured_profile(void) {
   struct sct_capture request = {.contexts = sct_stable_count(&sct_registry.contexts),
                                 .timer = SCT_EACH_ONE,
                                 .nested = sct_registry.nested};
-  struct sct_placement *placements = sct_alloc((size_t)request.contexts, sizeof *placements);
+  struct sct_context_group *groups = sct_alloc((size_t)request.contexts, sizeof *groups);
   for (int i = 0; i < request.contexts; i++)
-    placements[i] = (struct sct_placement){SCT_INCLUDED, 0, 1, 0};
-  request.placements = placements;
+    groups[i] = (struct sct_context_group){SCT_INCLUDED, 0, 1, 0};
+  request.groups = groups;
   sct_stored_free(&stored_profile);
   stored_profile.profile.choices.nested = sct_registry.nested;
   stored_profile.profile.choices.callstats = sct_registry.callstats;
   stored_profile.profile.choices.events = sct_registry.events;
   sct_capture(&request, &stored_profile.profile, SCT_PUSH(stored_profile.processes));
   sct_fold_process(&stored_profile.profile, stored_profile.processes.at);
-  free(placements);
+  free(groups);
   return &stored_profile;
 }
 

@@ -1,6 +1,9 @@
+#include "formats/snapshot/file.h"
 #include "made_up_snapshots.h"
 #include "session/snapshots/gains.h"
 #include "unit.h"
+
+#include <string.h>
 
 static sct_bytes encoded(void) {
   struct sct_snapshot snapshot = made_up_snapshot(3, 4);
@@ -28,7 +31,7 @@ START_TEST(a_snapshot_reads_back) {
   struct sct_snapshot snapshot = sct_snapshot_empty();
   int version;
   ck_assert_pstr_eq(sct_snapshot_decode(bytes.at, bytes.count, &snapshot, &version), NULL);
-  ck_assert_int_eq(version, 1);
+  ck_assert_int_eq(version, 2);
   ck_assert_int_eq(snapshot.occasion, SCT_ON_SIGXCPU);
   ck_assert(snapshot.began == 1e9 && snapshot.taken == 1e9 + 1000);
   ck_assert(snapshot.interval == 60 && snapshot.window == 60);
@@ -55,6 +58,34 @@ START_TEST(every_cut_and_every_flipped_bit_is_noticed) {
                       bit < 64 ? "it is not a snapshot" : "it is cut short or damaged");
     bytes.at[bit / 8] ^= 1U << bit % 8;
   }
+  free(bytes.at);
+}
+END_TEST
+
+/* Makes the bytes those of a release that calls a field or a metric otherwise. */
+static void rename_key(sct_bytes *bytes, const char *key) {
+  char *found = memmem(bytes->at, bytes->count, key, strlen(key) + 1);
+  ck_assert_ptr_nonnull(found);
+  *found = 'X';
+}
+
+START_TEST(unknown_fields_are_skipped_and_unknown_metrics_kept) {
+  struct sct_snapshot written = made_up_snapshot(3, 4), read = sct_snapshot_empty();
+  struct sct_row *total = add_timer(&written, -1, "total", 1, 900, 900);
+  *SCT_PUSH(total->values) = sct_value_of(SCT_IDEAL_WAIT, 7);
+  *SCT_PUSH(written.gains) = (struct sct_gain){"total", 59.5, 2};
+  sct_bytes bytes = {0};
+  sct_pack_snapshot(&bytes, &written);
+  rename_key(&bytes, "running_for");
+  rename_key(&bytes, "gains");
+  rename_key(&bytes, "ideal_wait");
+  ck_assert(sct_unpack_snapshot(bytes.at, bytes.count, &read));
+  const struct sct_row *row = read.process.rows.at;
+  ck_assert(row->time == 900 && row->running_for == 0 && read.gains.count == 0);
+  ck_assert_str_eq(sct_metric_of(&read.profile, row->values.at->metric)->name, "Xdeal_wait");
+  ck_assert(row->values.at->amount == 7);
+  sct_snapshot_free(&written);
+  sct_snapshot_free(&read);
   free(bytes.at);
 }
 END_TEST
@@ -97,7 +128,7 @@ static void assert_gain(const struct sct_gain *gain, const char *name, double se
 }
 
 START_TEST(gains_are_what_came_since_the_last_snapshot) {
-  struct sct_standing start = {0}, first = {0}, second = {0};
+  struct sct_name_totals start = {0}, first = {0}, second = {0};
   struct sct_snapshot snapshot = made_up_snapshot(0, 1);
   int total = add_timer(&snapshot, -1, "total", 1, 1000, 1000)->path;
   add_timer(&snapshot, total, "setup", 1, 100, 0);
@@ -123,14 +154,15 @@ START_TEST(gains_are_what_came_since_the_last_snapshot) {
   assert_gain(&snapshot.gains.at[1], "halo", 45, 4);
   assert_gain(&snapshot.gains.at[2], "reset", 3, 2);
   sct_snapshot_free(&snapshot);
-  sct_standing_free(&first);
-  sct_standing_free(&second);
+  sct_name_totals_free(&first);
+  sct_name_totals_free(&second);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_test(tests, a_snapshot_reads_back);
   tcase_add_test(tests, every_cut_and_every_flipped_bit_is_noticed);
+  tcase_add_test(tests, unknown_fields_are_skipped_and_unknown_metrics_kept);
   tcase_add_test(tests, a_rank_outside_its_job_is_refused);
   tcase_add_test(tests, only_our_file_names_are_taken);
   tcase_add_test(tests, gains_are_what_came_since_the_last_snapshot);

@@ -11,7 +11,7 @@
 
 START_TEST(ranks_spread_over_the_interval) {
   for (int rank = 0; rank < 4; rank++) {
-    struct sct_series_plan plan = {.interval = 60, .rank = rank, .size = 4};
+    struct sct_snapshot_plan plan = {.interval = 60, .rank = rank, .size = 4};
     double first = 15 * (rank + 1);
     assert_near(sct_snapshot_due(&plan, 0), first);
     assert_near(sct_snapshot_due(&plan, first), first + 60);

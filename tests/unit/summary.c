@@ -61,8 +61,8 @@ START_TEST(ranks_with_their_operations_and_efficiencies) {
   add_operation(STEP, "MPI_Bcast", 4096, EACH_RANK(1e-5, 3e-5));
   assert_has(
       "Timer                 Share      Max     Mean    Self  Calls  Imbal.  Slowest\n"
-      "(program)            100.0%   800 ms   800 ms     0 s     10      0%  rank 0\n"
-      "  step               100.0%   800 ms   800 ms     0 s     10      0%  rank 0\n"
+      "(program)            100.0%   800 ms   800 ms     0 s     10     60%  rank 1\n"
+      "  step               100.0%   800 ms   800 ms     0 s     10     60%  rank 1\n"
       "    [MPI_Bcast]        0.0%  30.0 us  20.0 us             10          (4.10 kB each)\n"
       "    work             100.0%   800 ms   500 ms  500 ms     10     60%  rank 1\n"
       "    sync              75.0%   600 ms   300 ms  300 ms     10    100%  rank 0\n"
@@ -90,14 +90,13 @@ END_TEST
 START_TEST(a_hybrid_run_on_many_nodes) {
   hybrid_run();
   struct sct_path *program = profile.paths.at;
-  program->slowest_host = "node03.cluster.example";
-  program->slowest_thread = 1;
+  program->busiest_host = "node03.cluster.example";
   program->thread_time = 40;
   program->usage.instructions = 3e10;
   program->usage.cycles = 2e10;
-  add_count(&program->tallies, "PAPI_TOT_INS", 2e11);
-  add_count(&program->tallies, "PAPI_TOT_CYC", 1e11);
-  add_count(&program->tallies, "PAPI_DP_OPS", 5e10);
+  add_count(&program->values, "PAPI_TOT_INS", 2e11);
+  add_count(&program->values, "PAPI_TOT_CYC", 1e11);
+  add_count(&program->values, "PAPI_DP_OPS", 5e10);
   for (int i = 0; i < 20; i++) {
     char name[16];
     snprintf(name, sizeof name, "node%02d", i);
@@ -105,10 +104,10 @@ START_TEST(a_hybrid_run_on_many_nodes) {
     host->ranks = 1;
     host->time = 10;
     host->usage = (struct sct_usage){.cpus = 2, .useful_sum = i, .cycles = NAN};
-    add_count(&host->tallies, "PAPI_DP_OPS", 1e9 * i);
+    add_count(&host->values, "PAPI_DP_OPS", 1e9 * i);
   }
   assert_has("10.0 s, 2 ranks of up to 2 threads on 20 nodes\n");
-  assert_has("(program)  100.0%  10.0 s  10.0 s  10.0 s     10      0%  r0 t1 node03\n");
+  assert_has("(program)  100.0%  10.0 s  10.0 s  10.0 s     10     18%  r1 node03\n");
   assert_has(
       "  OpenMP parallel efficiency       45.0%  3.30 s\n"
       "    OpenMP serial code             60.0%  2.40 s  threads idle outside parallel regions\n");
@@ -145,9 +144,9 @@ START_TEST(counters_have_rates_and_metrics) {
   int step = add_timer(-1, "step", EACH_RANK(5, 5)),
       solve = add_timer(step, "solve", EACH_RANK(1, 2));
   add_timer(step, "uncounted", EACH_RANK(1, 1));
-  add_count(&profile.paths.at[solve].tallies, "PAPI_TOT_INS", 21290930932);
-  add_count(&profile.paths.at[solve].tallies, "PAPI_TOT_CYC", 11240960793);
-  add_count(&profile.paths.at[solve].tallies, "cells", 500);
+  add_count(&profile.paths.at[solve].values, "PAPI_TOT_INS", 21290930932);
+  add_count(&profile.paths.at[solve].values, "PAPI_TOT_CYC", 11240960793);
+  add_count(&profile.paths.at[solve].values, "cells", 500);
   assert_has(
       "Counters by timer   IPC     Clock      PAPI_TOT_INS      PAPI_TOT_CYC          cells\n"
       "step\n"
@@ -182,9 +181,8 @@ START_TEST(any_names_and_depths_fit) {
     int path = add_timer(depth - 1, names[depth % 4], EACH_RANK(9e6, 1e7 - depth));
     observe(path, EACH_RANK(1, 9e6), 9.5e6);
     profile.paths.at[path].slowest_host = wide;
-    profile.paths.at[path].slowest_thread = SCT_MAX_THREADS - 1;
     profile.paths.at[path].calls = UINT64_MAX;
-    add_count(&profile.paths.at[path].tallies, names[depth % 4], 1e300);
+    add_count(&profile.paths.at[path].values, names[depth % 4], 1e300);
   }
   assert_has("\n two\\nlines ");
   assert_has("\n  \\x1b[31m%s%n ");

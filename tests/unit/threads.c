@@ -141,7 +141,7 @@ START_TEST(reports_while_threads_run) {
   for (int i = 0; i < WORKERS; i++) pthread_join(threads[i], NULL);
   const struct sct_path *outer = path_at(captured_profile(), "outer");
   ck_assert_uint_eq(outer->calls, 1 + WORKERS * ROUNDS);
-  assert_near(outer->tallies.at[0].sum, WORKERS * ROUNDS / 2.0);
+  assert_near(outer->values.at[0].amount, WORKERS * ROUNDS / 2.0);
   assert_quiet();
 }
 

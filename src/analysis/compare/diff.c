@@ -1,6 +1,6 @@
 #include "analysis/compare/diff.h"
 
-#include "analysis/diagnosis/verdict.h"
+#include "analysis/efficiency/figures.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,10 +8,10 @@
 /* Rounding must not carry a change of exactly 10% past a limit of 10%. */
 static const double rounding = 1e-12;
 
-void sct_sample_add(struct sct_sample *sample, double value) {
-  double deviation = value - sample->mean;
-  sample->mean += deviation / ++sample->count;
-  sample->squares += deviation * (value - sample->mean);
+void sct_mean_add(struct sct_mean *mean, double value) {
+  double deviation = value - mean->mean;
+  mean->mean += deviation / ++mean->count;
+  mean->squares += deviation * (value - mean->mean);
 }
 
 /* The two-sided 95% point of Student's t. The series is within 0.1% where it is used. */
@@ -21,8 +21,8 @@ static double student(int freedom) {
   return 1.95996 + (2.37227 + (2.8225 + 2.556 / freedom) / freedom) / freedom;
 }
 
-double sct_noise(const struct sct_sample sides[SCT_SIDES]) {
-  const struct sct_sample *a = &sides[SCT_OLD], *b = &sides[SCT_NEW];
+double sct_noise(const struct sct_mean sides[SCT_SIDES]) {
+  const struct sct_mean *a = &sides[SCT_OLD], *b = &sides[SCT_NEW];
   int freedom = a->count + b->count - 2;
   if (!a->count || !b->count || !freedom) return NAN;
   double variance = (a->squares + b->squares) / freedom;
@@ -48,10 +48,10 @@ static void compare_times(struct sct_change *change) {
 static void compare_timer(struct sct_diff *diff, int timer) {
   struct sct_change change = {.timer = timer};
   for (size_t run = 0; run < diff->match.runs; run++) {
-    const struct sct_reading *reading = &diff->match.readings[run][timer];
+    const struct sct_timer_in_run *reading = &diff->match.readings[run][timer];
     if (reading->path < 0) continue;
-    sct_sample_add(&change.time[side_of(diff, run)], reading->time);
-    if (reading->calls > 0) sct_sample_add(&change.calls[side_of(diff, run)], reading->calls);
+    sct_mean_add(&change.time[side_of(diff, run)], reading->time);
+    if (reading->calls > 0) sct_mean_add(&change.calls[side_of(diff, run)], reading->calls);
   }
   compare_times(&change);
   for (int side = 0; side < SCT_SIDES; side++)
@@ -157,7 +157,7 @@ struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, 
                           .match = sct_match_runs(runs, old_count + new_count),
                           .length = {.timer = -1, .share = 1}};
   for (size_t run = 0; run < diff.match.runs; run++)
-    sct_sample_add(&diff.length.time[side_of(&diff, run)], sct_run_length(runs[run].profile));
+    sct_mean_add(&diff.length.time[side_of(&diff, run)], sct_run_length(runs[run].profile));
   compare_times(&diff.length);
   sct_match_notes(&diff.match, runs, &diff.notes);
   for (size_t timer = 0; timer < diff.match.timers.paths.count; timer++)

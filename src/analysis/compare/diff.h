@@ -7,20 +7,20 @@
 enum sct_side { SCT_OLD, SCT_NEW, SCT_SIDES };
 
 /* Values of the runs on one side. */
-struct sct_sample {
+struct sct_mean {
   int count;
   double mean, squares; /* of the deviations from the mean */
 };
 
-void sct_sample_add(struct sct_sample *sample, double value);
+void sct_mean_add(struct sct_mean *mean, double value);
 
 /* Half the width of the 95% confidence interval for the difference of the means, by Student's t
  * with pooled variance. NAN unless one side has several runs. */
-double sct_noise(const struct sct_sample sides[SCT_SIDES]);
+double sct_noise(const struct sct_mean sides[SCT_SIDES]);
 
 struct sct_change {
   int timer; /* a path of match.timers */
-  struct sct_sample time[SCT_SIDES], calls[SCT_SIDES];
+  struct sct_mean time[SCT_SIDES], calls[SCT_SIDES];
   double seconds;  /* new less old; a side without the timer counts as 0 */
   double fraction; /* of the old time */
   double noise;    /* in seconds, or NAN */

@@ -52,14 +52,14 @@ static int *match_paths(struct sct_match *match, const struct sct_profile *profi
   return keys;
 }
 
-static struct sct_reading *read_run(const struct sct_match *match,
-                                    const struct sct_profile *profile, const int *keys) {
-  struct sct_reading *readings = sct_alloc(match->timers.paths.count, sizeof *readings);
+static struct sct_timer_in_run *read_run(const struct sct_match *match,
+                                         const struct sct_profile *profile, const int *keys) {
+  struct sct_timer_in_run *readings = sct_alloc(match->timers.paths.count, sizeof *readings);
   for (size_t i = 0; i < match->timers.paths.count; i++) readings[i].path = -1;
   SCT_EACH (path, profile->paths) {
     if (!path->time.count) continue;
     int index = (int)(path - profile->paths.at);
-    struct sct_reading *reading = &readings[keys[index]];
+    struct sct_timer_in_run *reading = &readings[keys[index]];
     const struct sct_path *other = reading->path < 0 ? NULL : &profile->paths.at[reading->path];
     /* Callers in one context take turns, but communicators run side by side. */
     bool beside = other && other->context != path->context;
@@ -72,7 +72,7 @@ static struct sct_reading *read_run(const struct sct_match *match,
 
 struct sct_match sct_match_runs(const struct sct_named_run *runs, size_t count) {
   struct sct_match match = {.timers = sct_profile_empty(),
-                            .readings = sct_alloc(count, sizeof(struct sct_reading *)),
+                            .readings = sct_alloc(count, sizeof(struct sct_timer_in_run *)),
                             .keys = sct_alloc(count, sizeof(int *)),
                             .runs = count,
                             .by_name = differ_in_nesting(runs, count)};

@@ -14,16 +14,16 @@ struct sct_named_run {
 };
 
 /* A timer in one run. */
-struct sct_reading {
+struct sct_timer_in_run {
   int path;    /* the longest of the profile's paths that it stands for; -1 if it did not run */
   double time; /* of the longest rank */
   double calls;
 };
 
 struct sct_match {
-  struct sct_profile timers;     /* the contexts and paths of all runs, without values */
-  struct sct_reading **readings; /* by run, then by path of `timers` */
-  int **keys;                    /* by run, then by its own path: the path of `timers` */
+  struct sct_profile timers;          /* the contexts and paths of all runs, without values */
+  struct sct_timer_in_run **readings; /* by run, then by path of `timers` */
+  int **keys;                         /* by run, then by its own path: the path of `timers` */
   size_t runs;
   bool by_name;
 };

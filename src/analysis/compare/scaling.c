@@ -19,7 +19,7 @@ static int count_cpus(const struct sct_profile *profile, int path) {
 }
 
 static struct sct_scaling_run measure_run(const struct sct_named_run *named,
-                                          const struct sct_reading *reading) {
+                                          const struct sct_timer_in_run *reading) {
   const struct sct_profile *profile = named->profile;
   struct sct_scaling_run run = {.file = named->file,
                                 .profile = profile,

@@ -1,5 +1,6 @@
 /* Which timer a scaling study is of, and which timers limit it. */
 #include "analysis/compare/scaling_parts.h"
+#include "analysis/efficiency/figures.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,7 +28,7 @@ static char *choose_whole_run(const struct sct_match *match, const struct sct_na
     const struct sct_profile *profile = runs[run].profile;
     timed &= profile->run.elapsed > 0;
     if (*timer < 0) continue;
-    const struct sct_reading *reading = &match->readings[run][*timer];
+    const struct sct_timer_in_run *reading = &match->readings[run][*timer];
     covered &= reading->time >= profile->run.elapsed / 2;
     observed &= profile->paths.at[reading->path].usage.cpus > 0;
   }
@@ -132,16 +133,17 @@ void sct_scaling_limits(struct sct_scaling *scaling, const struct sct_match *mat
     within[i] = timer < 0 || i == timer || (parent >= 0 && within[parent]);
     double lost = after[i] - before[i] / (scaling->weak ? 1 : last->ideal_speedup);
     if (!within[i] || index < 0 || !(lost > negligible * last->time)) continue;
-    const struct sct_path *path = &last->profile->paths.at[index];
+    struct sct_figures figures =
+        sct_figures_of(last->profile, &last->profile->paths.at[index], last->time);
     *SCT_PUSH(scaling->limits) =
         (struct sct_scaling_limit){.name = sct_match_label(match, i),
                                    .first_time = before[i],
                                    .last_time = after[i],
                                    .lost = lost,
                                    .share = lost / last->time,
-                                   .imbalance = path->time.max / sct_spread_mean(&path->time),
-                                   .slowest_rank = path->time.max_rank,
-                                   .waiting = waiting_part(path) > 0.5};
+                                   .imbalance = 1 + fmax(0, figures.imbalance),
+                                   .slowest_rank = figures.slowest_rank,
+                                   .waiting = figures.waiting && !figures.by_useful_time};
   }
   SCT_SORT(scaling->limits, order_limits);
   free(within);

@@ -27,64 +27,65 @@ static void add_demand(struct sct_demand *into, const struct sct_demand *from, d
   into->small_bytes += part * from->small_bytes;
 }
 
-static double price(struct pricing *pricing, const struct sct_suspect *suspect, double bytes,
+static double price(struct pricing *pricing, const struct sct_candidate *candidate, double bytes,
                     int ranks) {
   struct gaps *gaps = &pricing->gaps;
-  struct sct_expectation expected = sct_expect(pricing->baseline, suspect->family, bytes, ranks,
+  struct sct_expectation expected = sct_expect(pricing->baseline, candidate->family, bytes, ranks,
                                                pricing->profile->hosts.count > 1);
   if (expected.beyond_bytes && !gaps->bytes_of) {
-    gaps->bytes_of = suspect->operation->name;
+    gaps->bytes_of = candidate->operation->name;
     gaps->bytes = bytes;
   }
   if (expected.beyond_ranks && !gaps->ranks_of) {
-    gaps->ranks_of = suspect->operation->name;
+    gaps->ranks_of = candidate->operation->name;
     gaps->ranks = ranks;
   }
   /* A small communicator may well lie within one node. */
   /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only what has a family is priced. */
-  bool whole = suspect->family->growth == SCT_PAIR || ranks == pricing->profile->run.ranks;
-  if (expected.beyond_nodes && whole && !gaps->nodes_of) gaps->nodes_of = suspect->operation->name;
+  bool whole = candidate->family->growth == SCT_PAIR || ranks == pricing->profile->run.ranks;
+  if (expected.beyond_nodes && whole && !gaps->nodes_of)
+    gaps->nodes_of = candidate->operation->name;
   return expected.time;
 }
 
-static struct sct_demand demand_of(struct pricing *pricing, const struct sct_suspect *suspect,
+static struct sct_demand demand_of(struct pricing *pricing, const struct sct_candidate *candidate,
                                    const struct sct_bin *bin) {
   struct sct_demand demand = {0};
-  if (!bin->calls || (suspect->family && !suspect->family->measured)) return demand;
+  if (!bin->calls || (candidate->family && !candidate->family->measured)) return demand;
   double calls = (double)bin->calls, bytes = bin->bytes / calls;
   bool small = bytes > 0 && bytes <= SMALL_BYTES;
   demand.messages = bytes > 0 ? calls : 0;
   demand.small = small ? calls : 0;
   demand.small_bytes = small ? bin->bytes : 0;
-  if (!suspect->covered) return demand;
+  if (!candidate->covered) return demand;
 
   int ranks = pricing->profile->run.ranks;
   if (bin->peers_class) ranks = (int)fmin(sct_class_limit(bin->peers_class), ranks);
-  demand.time = demand.joined = calls * price(pricing, suspect, bytes, ranks);
+  demand.time = demand.joined = calls * price(pricing, candidate, bytes, ranks);
   if (small) {
-    struct sct_expectation large = sct_expect(pricing->baseline, suspect->family, LARGE_BYTES,
+    struct sct_expectation large = sct_expect(pricing->baseline, candidate->family, LARGE_BYTES,
                                               ranks, pricing->profile->hosts.count > 1);
     demand.joined = fmin(demand.time, large.time * bin->bytes / LARGE_BYTES);
   }
   return demand;
 }
 
-static struct sct_suspect suspect_of(struct pricing *pricing, int path,
-                                     const struct sct_operation *operation) {
-  struct sct_suspect suspect = {path, operation, .family = sct_family_of(operation->name)};
-  suspect.covered = sct_baseline_covers(pricing->baseline, operation->name, suspect.family);
-  bool measurable = suspect.family && suspect.family->measured;
-  if (pricing->baseline && measurable && !suspect.covered && !pricing->gaps.model_of)
+static struct sct_candidate candidate_of(struct pricing *pricing, int path,
+                                         const struct sct_operation *operation) {
+  struct sct_candidate candidate = {path, operation, .family = sct_family_of(operation->name)};
+  candidate.covered = sct_baseline_covers(pricing->baseline, operation->name, candidate.family);
+  bool measurable = candidate.family && candidate.family->measured;
+  if (pricing->baseline && measurable && !candidate.covered && !pricing->gaps.model_of)
     pricing->gaps.model_of = operation->name;
   SCT_EACH (bin, operation->bins) {
-    struct sct_demand demand = demand_of(pricing, &suspect, bin);
-    add_demand(&suspect.demand, &demand, 1);
+    struct sct_demand demand = demand_of(pricing, &candidate, bin);
+    add_demand(&candidate.demand, &demand, 1);
   }
-  return suspect;
+  return candidate;
 }
 
-static bool is(const struct sct_suspect *suspect, enum sct_completion completion) {
-  return suspect->family && suspect->family->completion == completion;
+static bool is(const struct sct_candidate *candidate, enum sct_completion completion) {
+  return candidate->family && candidate->family->completion == completion;
 }
 
 /* The nonblocking calls of a timer, and the time of the calls that complete them. */
@@ -94,30 +95,31 @@ struct account {
   double waited;
 };
 
-static void enter(struct account *account, const struct sct_suspect *suspect) {
-  if (is(suspect, SCT_COMPLETES)) account->waited += suspect->operation->time.sum;
-  if (!is(suspect, SCT_POSTS) && !is(suspect, SCT_POSTS_UNKNOWN)) return;
-  add_demand(&account->posted, &suspect->demand, 1);
+static void enter(struct account *account, const struct sct_candidate *candidate) {
+  if (is(candidate, SCT_COMPLETES)) account->waited += candidate->operation->time.sum;
+  if (!is(candidate, SCT_POSTS) && !is(candidate, SCT_POSTS_UNKNOWN)) return;
+  add_demand(&account->posted, &candidate->demand, 1);
   account->posts = true;
-  account->unpriced |= !suspect->covered;
+  account->unpriced |= !candidate->covered;
 }
 
 /* A profile does not say which wait completed which request. So the calls that a timer posts go
  * to its own waits, and those of timers without waits to the timers that post nothing. */
-static void pass_on_posted_calls(const struct sct_profile *profile, sct_suspects *suspects) {
+static void pass_on_posted_calls(const struct sct_profile *profile, sct_candidates *candidates) {
   struct account *accounts = sct_alloc(profile->paths.count, sizeof *accounts), pool = {0};
-  SCT_EACH (suspect, *suspects) enter(&accounts[suspect->path], suspect);
+  SCT_EACH (candidate, *candidates) enter(&accounts[candidate->path], candidate);
   for (const struct account *own = accounts; own < accounts + profile->paths.count; own++) {
     if (!own->posts) pool.waited += own->waited;
     if (own->waited > 0) continue;
     add_demand(&pool.posted, &own->posted, 1);
     pool.unpriced |= own->unpriced;
   }
-  SCT_EACH (suspect, *suspects) {
-    const struct account *from = accounts[suspect->path].posts ? &accounts[suspect->path] : &pool;
-    if (!is(suspect, SCT_COMPLETES) || from->waited <= 0) continue;
-    add_demand(&suspect->demand, &from->posted, suspect->operation->time.sum / from->waited);
-    suspect->covered &= !from->unpriced;
+  SCT_EACH (candidate, *candidates) {
+    const struct account *from =
+        accounts[candidate->path].posts ? &accounts[candidate->path] : &pool;
+    if (!is(candidate, SCT_COMPLETES) || from->waited <= 0) continue;
+    add_demand(&candidate->demand, &from->posted, candidate->operation->time.sum / from->waited);
+    candidate->covered &= !from->unpriced;
   }
   free(accounts);
 }
@@ -145,18 +147,19 @@ static void warn_of_gaps(const struct gaps *gaps, bool spread, struct sct_findin
         gaps->model_of, strncmp(gaps->model_of, "MPI_", 4) == 0 ? "" : " --shmem");
 }
 
-sct_suspects sct_gather_suspects(const struct sct_profile *profile,
-                                 const struct sct_baseline *baseline,
-                                 struct sct_findings *findings) {
+sct_candidates sct_gather_candidates(const struct sct_profile *profile,
+                                     const struct sct_baseline *baseline,
+                                     struct sct_findings *findings) {
   struct pricing pricing = {.profile = profile, .baseline = baseline};
-  sct_suspects suspects = {0};
+  sct_candidates candidates = {0};
   SCT_EACH (path, profile->paths)
     SCT_EACH (operation, path->operations) {
       if (!operation->calls || operation->time.count < 1) continue;
-      struct sct_suspect suspect = suspect_of(&pricing, (int)(path - profile->paths.at), operation);
-      *SCT_PUSH(suspects) = suspect;
+      struct sct_candidate candidate =
+          candidate_of(&pricing, (int)(path - profile->paths.at), operation);
+      *SCT_PUSH(candidates) = candidate;
     }
-  pass_on_posted_calls(profile, &suspects);
+  pass_on_posted_calls(profile, &candidates);
   warn_of_gaps(&pricing.gaps, profile->hosts.count > 1, findings);
-  return suspects;
+  return candidates;
 }

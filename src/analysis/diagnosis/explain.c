@@ -48,31 +48,31 @@ static void add_senders(struct sct_rank_list *senders, const struct sct_path *pa
   }
 }
 
-/* The ranks that pass messages without waiting, and never call the suspect: those of its own
+/* The ranks that pass messages without waiting, and never call the candidate: those of its own
  * timer or, failing that, of any. */
 static struct sct_rank_list absent_senders(const struct sct_profile *profile,
-                                           const struct sct_suspect *suspect, double most) {
-  struct sct_rank_list senders = {0}, callers = ranks_within(suspect->operation, 0, INFINITY);
+                                           const struct sct_candidate *candidate, double most) {
+  struct sct_rank_list senders = {0}, callers = ranks_within(candidate->operation, 0, INFINITY);
   if (callers.more) return senders;
-  add_senders(&senders, &profile->paths.at[suspect->path], &callers, most);
+  add_senders(&senders, &profile->paths.at[candidate->path], &callers, most);
   if (senders.count) return senders;
   SCT_EACH (path, profile->paths) add_senders(&senders, path, &callers, most);
   return senders;
 }
 
-static bool is_uneven(const struct sct_suspect *suspect) {
-  return suspect->imbalance >= suspect->excess / 2;
+static bool is_uneven(const struct sct_candidate *candidate) {
+  return candidate->imbalance >= candidate->excess / 2;
 }
 
-static void name_ranks(const struct sct_profile *profile, const struct sct_suspect *suspect,
+static void name_ranks(const struct sct_profile *profile, const struct sct_candidate *candidate,
                        struct sct_finding *finding) {
-  const struct sct_operation *operation = suspect->operation;
-  double low = is_uneven(suspect) ? suspect->reference : 0, range = operation->time.max - low;
+  const struct sct_operation *operation = candidate->operation;
+  double low = is_uneven(candidate) ? candidate->reference : 0, range = operation->time.max - low;
   finding->waiting = ranks_within(operation, low + range / 2, INFINITY);
-  if (!suspect->synchronises || suspect->cause != SCT_CAUSE_WAITING) return;
+  if (!candidate->synchronises || candidate->cause != SCT_CAUSE_WAITING) return;
   finding->awaited = ranks_within(operation, 0, low + range / 4);
-  if (!finding->awaited.count && is_uneven(suspect))
-    finding->awaited = absent_senders(profile, suspect, low + range / 4);
+  if (!finding->awaited.count && is_uneven(candidate))
+    finding->awaited = absent_senders(profile, candidate, low + range / 4);
 }
 
 static char *ranks_text(const struct sct_rank_list *list) {
@@ -84,18 +84,18 @@ static char *ranks_text(const struct sct_rank_list *list) {
   return text;
 }
 
-static char *cause_text(const struct sct_suspect *suspect, const struct sct_finding *finding) {
+static char *cause_text(const struct sct_candidate *candidate, const struct sct_finding *finding) {
   char *waiting = ranks_text(&finding->waiting), *awaited = ranks_text(&finding->awaited), *text;
   const char *verb = finding->waiting.count == 1 && !finding->waiting.more ? "s" : "";
-  const struct sct_demand *demand = &suspect->demand;
-  if (suspect->cause == SCT_CAUSE_SMALL_MESSAGES)
+  const struct sct_demand *demand = &candidate->demand;
+  if (candidate->cause == SCT_CAUSE_SMALL_MESSAGES)
     text = sct_format("many small messages: %s of %s on average, on %s. Send fewer and larger ones",
                       sct_grouped(demand->small).text,
                       sct_quantity(round(demand->small_bytes / demand->small), "B").text, waiting);
-  else if (!suspect->synchronises)
+  else if (!candidate->synchronises)
     text = sct_format("waiting: %s take%s longer than %s", waiting, verb,
-                      suspect->covered ? "the baseline allows" : "the typical rank");
-  else if (finding->awaited.count || is_uneven(suspect))
+                      candidate->covered ? "the baseline allows" : "the typical rank");
+  else if (finding->awaited.count || is_uneven(candidate))
     text = sct_format("waiting: %s wait%s for %s", waiting, verb, awaited);
   else
     text = sct_format("waiting: %s wait%s, and no one rank is always late. The late rank changes "
@@ -113,18 +113,18 @@ static char *timer_text(const struct sct_profile *profile, int index) {
   return sct_format("'%s' (under '%s')", path->name, parent);
 }
 
-struct sct_finding sct_explain(const struct sct_profile *profile, const struct sct_suspect *suspect,
-                               double share) {
-  struct sct_finding finding = {.path = suspect->path,
-                                .operation = suspect->operation,
-                                .method = suspect->covered ? SCT_BY_BASELINE : SCT_BY_RANKS,
-                                .cause = suspect->cause,
-                                .excess = suspect->excess,
+struct sct_finding sct_explain(const struct sct_profile *profile,
+                               const struct sct_candidate *candidate, double share) {
+  struct sct_finding finding = {.path = candidate->path,
+                                .operation = candidate->operation,
+                                .method = candidate->covered ? SCT_BY_BASELINE : SCT_BY_RANKS,
+                                .cause = candidate->cause,
+                                .excess = candidate->excess,
                                 .share = share};
-  name_ranks(profile, suspect, &finding);
-  char *timer = timer_text(profile, suspect->path), *cause = cause_text(suspect, &finding);
+  name_ranks(profile, candidate, &finding);
+  char *timer = timer_text(profile, candidate->path), *cause = cause_text(candidate, &finding);
   finding.text = sct_format("%s in %s loses %s over all ranks, %s of the run. It looks like %s.",
-                            suspect->operation->name, timer, sct_duration(suspect->excess).text,
+                            candidate->operation->name, timer, sct_duration(candidate->excess).text,
                             sct_percent(share).text, cause);
   free(timer);
   free(cause);

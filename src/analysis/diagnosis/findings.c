@@ -1,6 +1,7 @@
 #include "analysis/diagnosis/findings.h"
 
 #include "analysis/diagnosis/judgement.h"
+#include "analysis/efficiency/figures.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,30 +18,26 @@ struct limits {
 
 static struct limits limits_of(const struct sct_profile *profile,
                                const struct sct_baseline *baseline) {
-  int program = sct_profile_program(profile);
-  double length = program >= 0 ? profile->paths.at[program].time.max
-                               : profile->run.elapsed - profile->run.reset;
-  SCT_EACH (path, profile->paths)
-    if (path->time.count) length = fmax(length, path->time.max);
+  double length = sct_run_length(profile);
   return (struct limits){.rank_time = length * profile->run.ranks,
                          .least_excess = fmax(LEAST_SHARE * length, LEAST_SECONDS_PER_RANK) *
                                          profile->run.ranks,
                          .crowded = baseline && sct_is_crowded(profile, baseline)};
 }
 
-static bool synchronises(const struct sct_suspect *suspect) {
+static bool synchronises(const struct sct_candidate *candidate) {
   static const char *const roles[] = {"point2point", "wait",    "barrier",         "one2all",
                                       "all2one",     "all2all", "other collective"};
-  for (size_t i = 0; suspect->operation->role && i < SCT_LENGTH(roles); i++)
-    if (strcmp(suspect->operation->role, roles[i]) == 0) return true;
-  return suspect->family && suspect->family->completion == SCT_COMPLETES;
+  for (size_t i = 0; candidate->operation->role && i < SCT_LENGTH(roles); i++)
+    if (strcmp(candidate->operation->role, roles[i]) == 0) return true;
+  return candidate->family && candidate->family->completion == SCT_COMPLETES;
 }
 
 /* A late sender need not call the function in which others wait for it. It then shows as the rank
  * with the least communication of any kind. NAN if all ranks called the function. */
 static double least_communication(const struct sct_profile *profile,
-                                  const struct sct_suspect *suspect, int program) {
-  int callers = suspect->operation->time.count, path = suspect->path;
+                                  const struct sct_candidate *candidate, int program) {
+  int callers = candidate->operation->time.count, path = candidate->path;
   if (profile->paths.at[path].time.count <= callers) path = program;
   if (path < 0 || profile->paths.at[path].time.count <= callers) return NAN;
   const struct sct_usage *usage = &profile->paths.at[path].usage;
@@ -57,91 +54,93 @@ static double typical_time(const struct sct_operation *operation) {
   return rest / (count - 2 * named);
 }
 
-static void compare_ranks(const struct sct_profile *profile, struct sct_suspect *suspect,
+static void compare_ranks(const struct sct_profile *profile, struct sct_candidate *candidate,
                           int program) {
-  const struct sct_operation *operation = suspect->operation;
-  suspect->synchronises = synchronises(suspect);
-  if (suspect->synchronises) {
+  const struct sct_operation *operation = candidate->operation;
+  candidate->synchronises = synchronises(candidate);
+  if (candidate->synchronises) {
     /* With one late rank the median rank waits too. */
-    suspect->reference = fmin(operation->time.min, least_communication(profile, suspect, program));
-    suspect->imbalance = operation->time.sum - operation->time.count * suspect->reference;
+    candidate->reference =
+        fmin(operation->time.min, least_communication(profile, candidate, program));
+    candidate->imbalance = operation->time.sum - operation->time.count * candidate->reference;
     return;
   }
-  suspect->reference = typical_time(operation);
+  candidate->reference = typical_time(operation);
   for (int i = 0; i < operation->named; i++)
-    suspect->imbalance += fmax(0, operation->most[i].time - suspect->reference);
+    candidate->imbalance += fmax(0, operation->most[i].time - candidate->reference);
 }
 
-static bool is_latency_bound(const struct sct_suspect *suspect) {
-  const struct sct_demand *demand = &suspect->demand;
-  double time = suspect->operation->time.sum;
-  if (demand->small < MANY_PER_RANK * suspect->operation->time.count) return false;
-  if (suspect->covered ? demand->joined > demand->time / 2 : demand->small < demand->messages / 2)
+static bool is_latency_bound(const struct sct_candidate *candidate) {
+  const struct sct_demand *demand = &candidate->demand;
+  double time = candidate->operation->time.sum;
+  if (demand->small < MANY_PER_RANK * candidate->operation->time.count) return false;
+  if (candidate->covered ? demand->joined > demand->time / 2 : demand->small < demand->messages / 2)
     return false;
-  double latency = suspect->covered ? demand->time : demand->small * USUAL_LATENCY;
+  double latency = candidate->covered ? demand->time : demand->small * USUAL_LATENCY;
   if (time <= SLOW_FACTOR * latency) return true;
-  return suspect->imbalance < time / 2 && time <= demand->small * LONGEST_SMALL_MESSAGE;
+  return candidate->imbalance < time / 2 && time <= demand->small * LONGEST_SMALL_MESSAGE;
 }
 
 /* Sets the cause and the excess, and tells whether that is more than noise. */
-static bool judge(struct sct_suspect *suspect, const struct limits *limits) {
-  double time = suspect->operation->time.sum, expected = suspect->demand.time;
-  bool small = is_latency_bound(suspect);
-  suspect->cause = small ? SCT_CAUSE_SMALL_MESSAGES : SCT_CAUSE_WAITING;
-  suspect->excess = !suspect->covered ? suspect->imbalance
-                    : small           ? time - suspect->demand.joined
-                                      : time - expected;
-  if (!(suspect->excess >= limits->least_excess)) return false;
-  if (small || suspect->imbalance >= limits->least_excess) return true;
+static bool judge(struct sct_candidate *candidate, const struct limits *limits) {
+  double time = candidate->operation->time.sum, expected = candidate->demand.time;
+  bool small = is_latency_bound(candidate);
+  candidate->cause = small ? SCT_CAUSE_SMALL_MESSAGES : SCT_CAUSE_WAITING;
+  candidate->excess = !candidate->covered ? candidate->imbalance
+                      : small             ? time - candidate->demand.joined
+                                          : time - expected;
+  if (!(candidate->excess >= limits->least_excess)) return false;
+  if (small || candidate->imbalance >= limits->least_excess) return true;
   /* All ranks are about as slow. A baseline is a best case, so that alone needs a wide margin. */
-  double turns = limits->crowded ? TIME_SLICE * (double)suspect->operation->calls : 0;
+  double turns = limits->crowded ? TIME_SLICE * (double)candidate->operation->calls : 0;
   return time >= SLOW_FACTOR * expected + turns;
 }
 
 static int largest_first(const void *a, const void *b) {
-  const struct sct_suspect *one = a, *other = b;
+  const struct sct_candidate *one = a, *other = b;
   int order = SCT_ORDER(other->excess, one->excess);
   if (!order) order = SCT_ORDER(one->path, other->path);
   return order ? order : strcmp(one->operation->name, other->operation->name);
 }
 
-/* Leaves the suspects that make a finding, in order. */
-static void convict(const struct sct_profile *profile, sct_suspects *suspects,
-                    const struct limits *limits) {
+/* Leaves the candidates that make a finding, in order. */
+static void keep_findings(const struct sct_profile *profile, sct_candidates *candidates,
+                          const struct limits *limits) {
   int program = sct_profile_program(profile);
   size_t kept = 0;
   double total = 0;
-  SCT_EACH (suspect, *suspects) {
-    compare_ranks(profile, suspect, program);
-    if (!judge(suspect, limits)) continue;
-    total += suspect->excess;
-    suspects->at[kept++] = *suspect;
+  SCT_EACH (candidate, *candidates) {
+    compare_ranks(profile, candidate, program);
+    if (!judge(candidate, limits)) continue;
+    total += candidate->excess;
+    candidates->at[kept++] = *candidate;
   }
-  suspects->count = total >= LEAST_TOTAL_SHARE * limits->rank_time ? kept : 0;
-  SCT_SORT(*suspects, largest_first);
-  if (suspects->count > SCT_MOST_FINDINGS) suspects->count = SCT_MOST_FINDINGS;
+  candidates->count = total >= LEAST_TOTAL_SHARE * limits->rank_time ? kept : 0;
+  SCT_SORT(*candidates, largest_first);
+  if (candidates->count > SCT_MOST_FINDINGS) candidates->count = SCT_MOST_FINDINGS;
 }
 
 struct sct_findings sct_find(const struct sct_profile *profile,
                              const struct sct_baseline *baseline) {
   struct sct_findings findings = {.method = SCT_BY_RANKS};
   if (baseline) sct_compare_machines(profile, baseline, &findings);
-  sct_suspects suspects = sct_gather_suspects(profile, baseline, &findings);
-  findings.judged = suspects.count > 0;
-  SCT_EACH (suspect, suspects)
-    if (suspect->covered) findings.method = SCT_BY_BASELINE;
+  sct_candidates candidates = sct_gather_candidates(profile, baseline, &findings);
+  findings.judged = candidates.count > 0;
+  SCT_EACH (candidate, candidates)
+    if (candidate->covered) findings.method = SCT_BY_BASELINE;
   findings.method_text =
       findings.method == SCT_BY_BASELINE
           ? "Each operation is compared with its cost in the baseline."
           : "With no baseline to go by, each rank is compared with the other ranks.";
 
   struct limits limits = limits_of(profile, baseline);
-  convict(profile, &suspects, &limits);
-  SCT_EACH (suspect, suspects) {
-    struct sct_finding finding = sct_explain(profile, suspect, suspect->excess / limits.rank_time);
+  keep_findings(profile, &candidates, &limits);
+  SCT_EACH (candidate, candidates) {
+    struct sct_finding finding =
+        sct_explain(profile, candidate, candidate->excess / limits.rank_time);
     *SCT_PUSH(findings.list) = finding;
   }
-  free(suspects.at);
+  free(candidates.at);
   return findings;
 }
 

@@ -3,7 +3,7 @@
 #ifndef SCT_ANALYSIS_DIAGNOSIS_JOB_STATE_H
 #define SCT_ANALYSIS_DIAGNOSIS_JOB_STATE_H
 
-#include "formats/snapshot/file.h"
+#include "profile/snapshot.h"
 
 typedef SCT_ARRAY(int) sct_ranks;
 

@@ -13,7 +13,7 @@ struct sct_demand {
 };
 
 /* One operation of one timer, with all that is known about it. */
-struct sct_suspect {
+struct sct_candidate {
   int path;
   const struct sct_operation *operation;
   const struct sct_family *family; /* or NULL */
@@ -25,12 +25,12 @@ struct sct_suspect {
   enum sct_cause cause;
   double excess;
 };
-typedef SCT_ARRAY(struct sct_suspect) sct_suspects;
+typedef SCT_ARRAY(struct sct_candidate) sct_candidates;
 
 /* Every operation of the profile, with its demand. Warns of sizes that the baseline lacks. */
-sct_suspects sct_gather_suspects(const struct sct_profile *profile,
-                                 const struct sct_baseline *baseline,
-                                 struct sct_findings *findings);
+sct_candidates sct_gather_candidates(const struct sct_profile *profile,
+                                     const struct sct_baseline *baseline,
+                                     struct sct_findings *findings);
 
 /* Warns of each way in which the run's machine is not the baseline's. */
 void sct_compare_machines(const struct sct_profile *profile, const struct sct_baseline *baseline,
@@ -39,7 +39,7 @@ void sct_compare_machines(const struct sct_profile *profile, const struct sct_ba
 bool sct_is_crowded(const struct sct_profile *profile, const struct sct_baseline *baseline);
 
 /* Names the ranks, and puts it into words. */
-struct sct_finding sct_explain(const struct sct_profile *profile, const struct sct_suspect *suspect,
-                               double share);
+struct sct_finding sct_explain(const struct sct_profile *profile,
+                               const struct sct_candidate *candidate, double share);
 
 #endif

@@ -24,24 +24,6 @@ static const char *const losses[SCT_FACTORS] = {
     [SCT_OPENMP_OVERHEAD] = "OpenMP overhead (starting regions, critical sections)",
 };
 
-double sct_run_length(const struct sct_profile *profile) {
-  double length =
-      sct_profile_program(profile) < 0 ? fmax(0, profile->run.elapsed - profile->run.reset) : 0;
-  SCT_EACH (path, profile->paths)
-    if (path->time.count) length = fmax(length, path->time.max);
-  return length;
-}
-
-bool sct_lacks_nesting(const struct sct_profile *profile) {
-  double sum = 0;
-  SCT_EACH (path, profile->paths) {
-    if (path->depth) return false;
-    if (!path->unstopped) sum += path->time.sum;
-  }
-  return !profile->choices.nested &&
-         sum / profile->run.ranks > (1 + SCT_NOTABLE) * sct_run_length(profile);
-}
-
 static bool is_program(const struct sct_path *path) {
   return strcmp(path->name, SCT_PROGRAM_TIMER) == 0;
 }
@@ -100,7 +82,8 @@ static void say_hottest(char **text, const struct sct_profile *profile) {
   }
 }
 
-double sct_uneven_time(const struct sct_path *path) {
+/* What an even sharing of its work would save a timer; 0 if that is under a tenth. */
+static double uneven_time(const struct sct_path *path) {
   double balanced = sct_balanced_time(path);
   return !path->unstopped && path->time.max > uneven * balanced ? path->time.max - balanced : 0;
 }
@@ -109,13 +92,13 @@ double sct_uneven_time(const struct sct_path *path) {
  * work takes longer, since it includes what all have to do. NULL if all is even. */
 static const struct sct_path *most_uneven(const struct sct_profile *profile) {
   double largest = 0;
-  SCT_EACH (path, profile->paths) largest = fmax(largest, sct_uneven_time(path));
+  SCT_EACH (path, profile->paths) largest = fmax(largest, uneven_time(path));
   if (!(largest > SCT_NOTABLE * sct_run_length(profile))) return NULL;
   bool *explained = sct_alloc(profile->paths.count, sizeof *explained);
   const struct sct_path *found = NULL;
   for (size_t i = profile->paths.count; i-- > 0;) {
     const struct sct_path *path = &profile->paths.at[i];
-    bool holds = sct_uneven_time(path) >= most * largest;
+    bool holds = uneven_time(path) >= most * largest;
     if (path->parent >= 0) explained[path->parent] |= holds || explained[i];
     if (holds && !explained[i] && (!found || path->time.max >= found->time.max)) found = path;
   }
@@ -132,7 +115,7 @@ static void say_imbalance(char **text, const struct sct_profile *profile) {
   say_who(text, profile, timer, timer->time.max_rank, timer->slowest_thread);
   sct_append(text, " takes %s against a mean of %s, so up to %s is at stake.",
              sct_duration(timer->time.max).text, sct_duration(sct_balanced_time(timer)).text,
-             sct_duration(sct_uneven_time(timer)).text);
+             sct_duration(uneven_time(timer)).text);
   if (timer->time.min < brief * timer->time.max)
     sct_append(text, " If that time is waiting, look at rank %d, which hardly waits.",
                timer->time.min_rank);

@@ -38,10 +38,11 @@ const char *sct_derived_label(size_t index) {
   return NULL;
 }
 
-double sct_event_sum(const struct sct_profile *profile, const sct_tallies *tallies,
+double sct_event_sum(const struct sct_profile *profile, const sct_values *values,
                      const char *role) {
-  SCT_EACH (tally, *tallies)
-    if (sct_event_has_role(profile->counters.at[tally->counter].name, role)) return tally->sum;
+  SCT_EACH (measured, *values)
+    if (sct_event_has_role(sct_metric_of(profile, measured->metric)->name, role))
+      return measured->amount;
   return NAN;
 }
 
@@ -53,7 +54,7 @@ static struct sct_label text_of(const struct recipe *recipe, double value) {
   return label;
 }
 
-size_t sct_derive(const struct sct_profile *profile, const sct_tallies *tallies, double elapsed,
+size_t sct_derive(const struct sct_profile *profile, const sct_values *values, double elapsed,
                   double thread_time, struct sct_derived metrics[SCT_MOST_DERIVED]) {
   size_t count = 0;
   for (const struct recipe *recipe = recipes; recipe < recipes + SCT_LENGTH(recipes); recipe++) {
@@ -61,8 +62,8 @@ size_t sct_derive(const struct sct_profile *profile, const sct_tallies *tallies,
     double divisor = recipe->kind == PER_SECOND ? elapsed
                      : recipe->kind == PER_THREAD_SECOND
                          ? thread_time
-                         : sct_event_sum(profile, tallies, recipe->divisor);
-    double value = sct_event_sum(profile, tallies, recipe->event) / divisor;
+                         : sct_event_sum(profile, values, recipe->divisor);
+    double value = sct_event_sum(profile, values, recipe->event) / divisor;
     if (divisor > 0 && isfinite(value))
       metrics[count++] =
           (struct sct_derived){recipe->key, recipe->label, value, text_of(recipe, value)};

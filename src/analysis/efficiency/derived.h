@@ -14,16 +14,15 @@ struct sct_derived {
   struct sct_label text; /* "1.89" */
 };
 
-/* Fills `metrics` with those whose events are among `tallies`, and returns how many. `elapsed` is
+/* Fills `metrics` with those whose events are among `values`, and returns how many. `elapsed` is
  * the longest rank's time, and `thread_time` the time of all threads that counted. */
-size_t sct_derive(const struct sct_profile *profile, const sct_tallies *tallies, double elapsed,
+size_t sct_derive(const struct sct_profile *profile, const sct_values *values, double elapsed,
                   double thread_time, struct sct_derived metrics[SCT_MOST_DERIVED]);
 
 /* The labels of all metrics, in the order of sct_derive; NULL past the last. */
 const char *sct_derived_label(size_t index);
 
 /* The sum of the event whose name ends in `role`, such as "PAPI_TOT_INS"; NAN if there is none. */
-double sct_event_sum(const struct sct_profile *profile, const sct_tallies *tallies,
-                     const char *role);
+double sct_event_sum(const struct sct_profile *profile, const sct_values *values, const char *role);
 
 #endif

@@ -1,8 +1,8 @@
 /* The libsct of --enable-fakelib: the same interface, with nothing measured or written. */
 #include "sct.h"
 
+#include "api/fortran.h"
 #include "hooks/hooks.h"
-#include "session/session.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 

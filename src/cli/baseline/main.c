@@ -88,15 +88,14 @@ static int largest_message(struct sct_survey *survey, const struct sct_team *tea
 static void run_probe(struct sct_survey *survey, const struct sct_team *team,
                       const struct sct_probe *probe) {
   int largest = largest_message(survey, team, probe);
-  size_t first = survey->samples.count;
-  if (probe->payload == SCT_NO_PAYLOAD)
-    *SCT_PUSH(survey->samples) = sct_take_sample(team, probe, 0);
+  size_t first = survey->timings.count;
+  if (probe->payload == SCT_NO_PAYLOAD) *SCT_PUSH(survey->timings) = sct_time_probe(team, probe, 0);
   for (int bytes = SCT_SMALLEST_MESSAGE; bytes <= largest; bytes *= 2)
-    *SCT_PUSH(survey->samples) = sct_take_sample(team, probe, bytes);
-  if (survey->rank != 0 || first == survey->samples.count) return;
+    *SCT_PUSH(survey->timings) = sct_time_probe(team, probe, bytes);
+  if (survey->rank != 0 || first == survey->timings.count) return;
 
-  const struct sct_sample *small = &survey->samples.at[first];
-  const struct sct_sample *large = &survey->samples.at[survey->samples.count - 1];
+  const struct sct_timing *small = &survey->timings.at[first];
+  const struct sct_timing *large = &survey->timings.at[survey->timings.count - 1];
   if (small == large)
     sct_say("  %-28s %8s", probe->operation, sct_duration(small->best).text);
   else

@@ -1,8 +1,8 @@
 #include "cli/baseline/survey.h"
 
-#include "analysis/diagnosis/baseline.h"
 #include "base/json.h"
 #include "base/machine.h"
+#include "formats/baseline/read.h"
 
 #include <string.h>
 #include <time.h>
@@ -12,8 +12,8 @@ static const double DISTURBED_FACTOR = 2, MOST_NOISE = 0.2;
 
 double sct_survey_noise(const struct sct_survey *survey) {
   double disturbed = 0;
-  SCT_EACH (sample, survey->samples) disturbed += sample->mean > DISTURBED_FACTOR * sample->best;
-  return disturbed / (double)survey->samples.count;
+  SCT_EACH (timing, survey->timings) disturbed += timing->mean > DISTURBED_FACTOR * timing->best;
+  return disturbed / (double)survey->timings.count;
 }
 
 bool sct_survey_is_noisy(const struct sct_survey *survey) {
@@ -41,14 +41,14 @@ static void write_machine(struct sct_json *json, const struct sct_survey *survey
   free(processor);
 }
 
-static void write_sample(struct sct_json *json, const struct sct_sample *sample) {
+static void write_timing(struct sct_json *json, const struct sct_timing *timing) {
   sct_json_open(json, NULL, '{');
-  sct_json_string(json, "operation", sample->operation);
-  sct_json_integer(json, "ranks", sample->ranks);
-  sct_json_integer(json, "nodes", sample->nodes);
-  sct_json_integer(json, "bytes", sample->bytes);
-  sct_json_number(json, "time", rounded(sample->best));
-  sct_json_number(json, "median", rounded(sample->median));
+  sct_json_string(json, "operation", timing->operation);
+  sct_json_integer(json, "ranks", timing->ranks);
+  sct_json_integer(json, "nodes", timing->nodes);
+  sct_json_integer(json, "bytes", timing->bytes);
+  sct_json_number(json, "time", rounded(timing->best));
+  sct_json_number(json, "median", rounded(timing->median));
   sct_json_close(json, '}');
 }
 
@@ -70,7 +70,7 @@ bool sct_survey_write(FILE *out, const char *name, void *data) {
   sct_json_number(&json, "noise", rounded(sct_survey_noise(survey)));
   sct_json_boolean(&json, "noisy", sct_survey_is_noisy(survey));
   sct_json_open(&json, "costs", '[');
-  SCT_EACH (sample, survey->samples) write_sample(&json, sample);
+  SCT_EACH (timing, survey->timings) write_timing(&json, timing);
   sct_json_close(&json, ']');
   sct_json_close(&json, '}');
   return true;

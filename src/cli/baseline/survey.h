@@ -7,7 +7,7 @@
 #include "cli/baseline/probes.h"
 
 /* Seconds per call, in the fastest, the median and the mean batch. */
-struct sct_sample {
+struct sct_timing {
   const char *operation;
   int ranks, nodes, bytes;
   double best, median, mean;
@@ -20,14 +20,14 @@ struct sct_survey {
   size_t memory;
   bool crowded;   /* a node has more ranks than processors */
   bool truncated; /* the memory limit left out some sizes */
-  SCT_ARRAY(struct sct_sample) samples;
+  SCT_ARRAY(struct sct_timing) timings;
 };
 
 /* Collective over the team. */
-struct sct_sample sct_take_sample(const struct sct_team *team, const struct sct_probe *probe,
-                                  int bytes);
+struct sct_timing sct_time_probe(const struct sct_team *team, const struct sct_probe *probe,
+                                 int bytes);
 
-/* The share of samples that were disturbed, and whether that is too much to trust them. */
+/* The share of timings that were disturbed, and whether that is too much to trust them. */
 double sct_survey_noise(const struct sct_survey *survey);
 bool sct_survey_is_noisy(const struct sct_survey *survey);
 

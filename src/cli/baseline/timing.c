@@ -19,8 +19,8 @@ static int ascending(const void *a, const void *b) {
   return SCT_ORDER(*(const double *)a, *(const double *)b);
 }
 
-struct sct_sample sct_take_sample(const struct sct_team *team, const struct sct_probe *probe,
-                                  int bytes) {
+struct sct_timing sct_time_probe(const struct sct_team *team, const struct sct_probe *probe,
+                                 int bytes) {
   /* The first batch warms up, and the faster of the two says how many turns fill one. */
   double once = time_batch(team, probe, bytes, 1);
   once = fmin(once, time_batch(team, probe, bytes, 1));
@@ -34,7 +34,7 @@ struct sct_sample sct_take_sample(const struct sct_team *team, const struct sct_
   }
   qsort(batches, count, sizeof *batches, ascending);
   int calls = probe->round_trip ? 2 * turns : turns;
-  return (struct sct_sample){.operation = probe->operation,
+  return (struct sct_timing){.operation = probe->operation,
                              .ranks = team->size,
                              .nodes = team->nodes,
                              .bytes = bytes,

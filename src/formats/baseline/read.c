@@ -1,4 +1,4 @@
-#include "analysis/diagnosis/baseline.h"
+#include "formats/baseline/read.h"
 
 #include "base/file.h"
 #include "base/json_scanner.h"
@@ -8,14 +8,6 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
-
-int sct_cost_order(const void *a, const void *b) {
-  const struct sct_cost *one = a, *other = b;
-  int order = strcmp(one->operation, other->operation);
-  if (!order) order = SCT_ORDER(one->ranks, other->ranks);
-  if (!order) order = SCT_ORDER(one->nodes, other->nodes);
-  return order ? order : SCT_ORDER(one->bytes, other->bytes);
-}
 
 static void read_text(struct sct_scanner *scanner, char **text) {
   const char *found = sct_scan_string(scanner);
@@ -150,15 +142,4 @@ struct sct_baseline *sct_baseline_read(const char *path, char **error) {
   free(cause);
   free(text);
   return baseline;
-}
-
-void sct_baseline_free(struct sct_baseline *baseline) {
-  if (!baseline) return;
-  SCT_EACH (host, baseline->hosts) free(*host);
-  SCT_EACH (cost, baseline->costs) free(cost->operation);
-  free(baseline->hosts.at);
-  free(baseline->costs.at);
-  free(baseline->processor);
-  free(baseline->mpi_library);
-  free(baseline);
 }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "profile/fold.h"
+#include "profile/reduced_rows.h"
 
 #include <stdio.h>
 
@@ -30,17 +31,17 @@ void sct_table_rule(const struct sct_table *table);
 void sct_table_heading(const struct sct_table *table);
 
 /* Both print nothing for a thread that was not chosen. Of `members` ranks or threads, those that
- * the cell lacks count as 0. */
-void sct_table_line(const struct sct_table *table, struct sct_table_key key,
-                    const struct sct_row *line);
-void sct_table_cell(const struct sct_table *table, int rank, const struct sct_cell *cell,
-                    int members);
+ * the row lacks count as 0. */
+void sct_table_total(const struct sct_table *table, struct sct_table_key key,
+                     const struct sct_row *total);
+void sct_table_reduced_row(const struct sct_table *table, int rank,
+                           const struct sct_reduced_row *reduced, int members);
 bool sct_table_wants_thread(const struct sct_table *table, int thread);
 bool sct_table_wants_rank(const struct sct_table *table, int rank);
 
 /* The rows of one rank as trees: the serial phase's, then each thread's. */
 void sct_table_trees(const struct sct_table *table, const struct sct_process *process,
-                     sct_lines *lines);
+                     sct_totals *totals);
 
 /* The rows of a reduction over ranks, or over the threads of each. False if memory ran out. */
 void sct_table_reduce_ranks(const struct sct_table *table);

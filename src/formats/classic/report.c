@@ -1,7 +1,7 @@
 /* SCT 1.0's text report: the heading lines, and a table for each context. */
 #include "base/text.h"
 #include "formats/classic/classic.h"
-#include "formats/table.h"
+#include "formats/writers.h"
 
 #include <inttypes.h>
 
@@ -108,21 +108,22 @@ static void list_rank(const struct sct_process *process, void *data) {
   int rank = sct_process_rank_in(process, table.context);
   if (!sct_table_wants_rank(&table, rank)) return;
   listing->any = true;
-  sct_lines lines = sct_lines_of(table.profile, process, table.context, false);
+  sct_totals totals = sct_fold(table.profile, process,
+                               (struct sct_fold){SCT_BY_TIMER, table.merging, table.context});
   uint64_t most = 0;
-  SCT_EACH (line, lines)
-    if (line->sum.calls > most) most = line->sum.calls;
+  SCT_EACH (total, totals)
+    if (total->sum.calls > most) most = total->sum.calls;
   int digits = snprintf(NULL, 0, "%" PRIu64, most);
   if (digits > table.calls_width) table.calls_width = digits;
   sct_table_heading(&table);
-  if (table.nested) sct_table_trees(&table, process, &lines);
-  for (size_t i = 0; i < lines.count && !table.nested; i++) {
-    struct sct_row *line = &lines.at[i].sum;
-    sct_table_line(&table,
-                   (struct sct_table_key){process->timers.at[line->timer], 0, rank, line->thread},
-                   line);
+  if (table.nested) sct_table_trees(&table, process, &totals);
+  for (size_t i = 0; i < totals.count && !table.nested; i++) {
+    struct sct_row *total = &totals.at[i].sum;
+    sct_table_total(
+        &table, (struct sct_table_key){process->timers.at[total->timer], 0, rank, total->thread},
+        total);
   }
-  sct_lines_free(&lines);
+  sct_totals_free(&totals);
 }
 
 static bool list_ranks(const struct sct_table *table, const struct sct_view *view) {

@@ -13,9 +13,10 @@ static bool shows_rates(const struct sct_table *table) {
   return table->profile->choices.events == SCT_EVENT_RATES;
 }
 
-static bool shows_counter(const struct sct_table *table, int counter) {
-  return table->profile->choices.events != SCT_NO_EVENTS ||
-         !table->profile->counters.at[counter].event;
+static bool shows_counter(const struct sct_table *table, int metric) {
+  int origin = sct_metric_of(table->profile, metric)->origin;
+  return origin == SCT_FROM_PROGRAM ||
+         (origin == SCT_FROM_EVENT && table->profile->choices.events != SCT_NO_EVENTS);
 }
 
 static int larger(int a, int b) { return a > b ? a : b; }
@@ -27,9 +28,9 @@ static int name_width(const struct sct_table *table) {
     if (table->nested && path->depth + 2 > NAME_MARGIN)
       width = larger(width, path->depth + 2 + sct_text_width(path->name));
   int marks = 3 + (shows_rates(table) ? (int)sizeof rate_mark - 1 : 0);
-  for (int i = 0; i < (int)profile->counters.count; i++)
+  for (int i = 0; i < sct_metric_count(&profile->metrics); i++)
     if (shows_counter(table, i))
-      width = larger(width, marks + sct_text_width(profile->counters.at[i].name));
+      width = larger(width, marks + sct_text_width(sct_metric_of(profile, i)->name));
   return width;
 }
 
@@ -38,7 +39,7 @@ struct sct_table sct_table_for(const struct sct_profile *profile, FILE *out) {
   bool threaded = profile->run.threaded;
   struct sct_table table = {.out = out,
                             .profile = profile,
-                            .merging = threaded ? choices->merging : SCT_APART,
+                            .merging = sct_chosen_phases(profile),
                             .reduces_ranks = choices->rank == SCT_REDUCED,
                             .reduces_threads = threaded && choices->thread == SCT_REDUCED,
                             .calls_width = CALLS_WIDTH};
@@ -115,7 +116,7 @@ static void print_key(const struct sct_table *table, struct sct_table_key key) {
 }
 
 static void print_counter_key(const struct sct_table *table, int counter) {
-  const char *name = table->profile->counters.at[counter].name;
+  const char *name = sct_metric_of(table->profile, counter)->name;
   fputs("   .", table->out);
   sct_text_print(table->out, name, 0);
   fprintf(table->out, "%-*s", table->name_width - 3 - sct_text_width(name),
@@ -136,31 +137,32 @@ static void print_values(const struct sct_table *table, const double values[4], 
   }
 }
 
-static void print_tally(const struct sct_table *table, const struct sct_row *line,
-                        const struct sct_tally *tally) {
+static void print_counter(const struct sct_table *table, const struct sct_row *total,
+                          const struct sct_value *measured) {
   bool with_calls = table->values == SCT_CALL_STATISTICS;
-  double rate = line->time > 0 ? tally->sum / line->time : 0;
-  const double counts[] = {tally->min, tally->sum / (double)line->calls, tally->max, tally->sum};
-  const double rates[] = {tally->min_rate, rate, tally->max_rate, with_calls ? 0 : rate};
-  print_counter_key(table, tally->counter);
+  double rate = total->time > 0 ? measured->amount / total->time : 0;
+  const double counts[] = {measured->min, measured->amount / (double)total->calls, measured->max,
+                           measured->amount};
+  const double rates[] = {measured->min_rate, rate, measured->max_rate, with_calls ? 0 : rate};
+  print_counter_key(table, measured->metric);
   if (with_calls) fprintf(table->out, " %*s ", table->calls_width, "");
   print_values(table, shows_rates(table) ? rates : counts, false);
   putc('\n', table->out);
 }
 
-void sct_table_line(const struct sct_table *table, struct sct_table_key key,
-                    const struct sct_row *line) {
+void sct_table_total(const struct sct_table *table, struct sct_table_key key,
+                     const struct sct_row *total) {
   if (!sct_table_wants_thread(table, key.thread)) return;
   print_key(table, key);
   if (table->values == SCT_CALL_STATISTICS)
-    fprintf(table->out, " %*" PRIu64 " ", table->calls_width, line->calls);
-  double mean = line->calls ? line->time / (double)line->calls : NAN;
-  print_values(table, (double[]){line->min, mean, line->max, line->time}, true);
+    fprintf(table->out, " %*" PRIu64 " ", table->calls_width, total->calls);
+  double mean = total->calls ? total->time / (double)total->calls : NAN;
+  print_values(table, (double[]){total->min, mean, total->max, total->time}, true);
   /* Scripts know the rows of a run's own report, so only one merged from snapshots has the mark. */
-  fputs(line->running && sct_profile_from_snapshots(table->profile) ? "  running\n" : "\n",
+  fputs(total->running && sct_profile_from_snapshots(table->profile) ? "  running\n" : "\n",
         table->out);
-  SCT_EACH (tally, line->tallies)
-    if (shows_counter(table, tally->counter)) print_tally(table, line, tally);
+  SCT_EACH (measured, total->values)
+    if (shows_counter(table, measured->metric)) print_counter(table, total, measured);
 }
 
 static void print_spread(const struct sct_table *table, const struct sct_spread *spread,
@@ -175,15 +177,15 @@ static void print_spread(const struct sct_table *table, const struct sct_spread 
   fprintf(table->out, " %*.3f\n", LBE_WIDTH - 1, max > 0 ? 100 * mean / max : 100);
 }
 
-void sct_table_cell(const struct sct_table *table, int rank, const struct sct_cell *cell,
-                    int members) {
-  if (!sct_table_wants_thread(table, cell->thread)) return;
-  print_key(table, (struct sct_table_key){cell->name, 0, rank, cell->thread});
-  print_spread(table, &cell->time, members, true);
-  for (int counter = 0; cell->counters.count && counter < (int)table->profile->counters.count;
-       counter++) {
-    SCT_EACH (entry, cell->counters) {
-      if (entry->counter != counter || !shows_counter(table, counter)) continue;
+void sct_table_reduced_row(const struct sct_table *table, int rank,
+                           const struct sct_reduced_row *reduced, int members) {
+  if (!sct_table_wants_thread(table, reduced->thread)) return;
+  print_key(table, (struct sct_table_key){reduced->name, 0, rank, reduced->thread});
+  print_spread(table, &reduced->time, members, true);
+  for (int counter = 0;
+       reduced->counters.count && counter < sct_metric_count(&table->profile->metrics); counter++) {
+    SCT_EACH (entry, reduced->counters) {
+      if (entry->metric != counter || !shows_counter(table, counter)) continue;
       print_counter_key(table, counter);
       print_spread(table, &entry->values, members, false);
     }

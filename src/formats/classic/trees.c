@@ -15,15 +15,15 @@ struct node {
 struct forest {
   const struct sct_table *table;
   const struct sct_process *process;
-  struct sct_line *lines;
+  struct sct_total *totals;
   struct node *nodes;
   int *next_row;
   struct sct_map node_of_path; /* and thread */
 };
 
 static int order_by_thread(const void *left, const void *right) {
-  const struct sct_row *a = &((const struct sct_line *)left)->sum,
-                       *b = &((const struct sct_line *)right)->sum;
+  const struct sct_row *a = &((const struct sct_total *)left)->sum,
+                       *b = &((const struct sct_total *)right)->sum;
   return a->thread != b->thread ? SCT_ORDER(a->thread, b->thread) : SCT_ORDER(a->timer, b->timer);
 }
 
@@ -32,15 +32,16 @@ static void attach_rows(struct forest *forest, size_t count) {
   for (int i = 0; i < (int)rows->count; i++) {
     const struct sct_row *row = &rows->at[i];
     if (forest->table->profile->paths.at[row->path].context != forest->table->context) continue;
-    const struct sct_line key = {.sum = {.timer = row->timer, .thread = row->thread}};
-    const struct sct_line *line = bsearch(&key, forest->lines, count, sizeof key, order_by_thread);
-    if (!line) continue;
-    struct node *node = &forest->nodes[line - forest->lines];
+    const struct sct_total key = {.sum = {.timer = row->timer, .thread = row->thread}};
+    const struct sct_total *total =
+        bsearch(&key, forest->totals, count, sizeof key, order_by_thread);
+    if (!total) continue;
+    struct node *node = &forest->nodes[total - forest->totals];
     forest->next_row[i] = node->first_row;
     node->first_row = i;
     node->rows++;
     sct_map_put(&forest->node_of_path, (uint64_t)row->path, (uint64_t)row->thread,
-                (int)(line - forest->lines));
+                (int)(total - forest->totals));
   }
 }
 
@@ -55,7 +56,7 @@ static int next_ancestor(const struct forest *forest, int *path, int thread) {
 
 static int find_parent(const struct forest *forest, int index) {
   const struct node *node = &forest->nodes[index];
-  int thread = forest->lines[index].sum.thread, path, above;
+  int thread = forest->totals[index].sum.thread, path, above;
   for (int row = node->first_row; row != NONE && node->rows > 1; row = forest->next_row[row]) {
     for (path = forest->process->rows.at[row].path;
          (above = next_ancestor(forest, &path, thread)) != NONE;) {
@@ -77,13 +78,13 @@ static void print_tree(const struct forest *forest, int root) {
   struct node *nodes = forest->nodes;
   int rank = sct_process_rank_in(forest->process, forest->table->context);
   for (int at = root;;) {
-    struct sct_row *line = &forest->lines[at].sum;
+    struct sct_row *total = &forest->totals[at].sum;
     bool fresh = !nodes[at].printed;
     if (fresh) {
       nodes[at].depth = at == root ? 0 : nodes[nodes[at].parent].depth + 1;
-      struct sct_table_key key = {forest->process->timers.at[line->timer], nodes[at].depth, rank,
-                                  line->thread};
-      sct_table_line(forest->table, key, line);
+      struct sct_table_key key = {forest->process->timers.at[total->timer], nodes[at].depth, rank,
+                                  total->thread};
+      sct_table_total(forest->table, key, total);
       nodes[at].printed = true;
     }
     int child = nodes[at].first_child;
@@ -94,21 +95,21 @@ static void print_tree(const struct forest *forest, int root) {
 }
 
 void sct_table_trees(const struct sct_table *table, const struct sct_process *process,
-                     sct_lines *lines) {
-  int count = (int)lines->count;
+                     sct_totals *totals) {
+  int count = (int)totals->count;
   if (!count) return;
-  SCT_SORT(*lines, order_by_thread);
+  SCT_SORT(*totals, order_by_thread);
   struct forest forest = {table,
                           process,
-                          lines->at,
-                          sct_alloc(lines->count, sizeof(struct node)),
+                          totals->at,
+                          sct_alloc(totals->count, sizeof(struct node)),
                           sct_alloc(process->rows.count, sizeof(int)),
                           {0}};
   struct node *nodes = forest.nodes;
   for (int i = 0; i < count; i++)
     nodes[i] =
         (struct node){.first_child = NONE, .first_row = NONE, .seen_for = NONE, .seen_at = NONE};
-  attach_rows(&forest, lines->count);
+  attach_rows(&forest, totals->count);
   for (int i = count; i-- > 0;) {
     int parent = nodes[i].parent = find_parent(&forest, i);
     if (parent == NONE) continue;
@@ -117,8 +118,8 @@ void sct_table_trees(const struct sct_table *table, const struct sct_process *pr
   }
   bool follows = false;
   for (int first = 0, end = 0; first < count; first = end) {
-    int thread = lines->at[first].sum.thread;
-    while (end < count && lines->at[end].sum.thread == thread) end++;
+    int thread = totals->at[first].sum.thread;
+    while (end < count && totals->at[end].sum.thread == thread) end++;
     if (!sct_table_wants_thread(table, thread)) continue;
     if (follows) sct_table_rule(table);
     follows = true;

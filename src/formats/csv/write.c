@@ -4,7 +4,7 @@
 #include "analysis/efficiency/derived.h"
 #include "analysis/efficiency/efficiency.h"
 #include "base/json.h"
-#include "formats/table.h"
+#include "formats/writers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,6 +16,7 @@ struct sheet {
   struct sct_names columns;
   size_t first_derived, end_derived;
   bool efficiencies;
+  sct_metric_list metrics;
 };
 
 /* A counter may be called "time", and readers want each heading once. */
@@ -43,14 +44,15 @@ static void write_headings(struct sheet *sheet, bool reduced) {
   sheet->first_derived = sheet->columns.texts.count;
   SCT_EACH (path, profile->paths) {
     struct sct_derived metrics[SCT_MOST_DERIVED];
-    size_t count = sct_derive(profile, &path->tallies, path->time.max, path->thread_time, metrics);
+    size_t count = sct_derive(profile, &path->values, path->time.max, path->thread_time, metrics);
     for (size_t i = 0; i < count; i++) sct_names_add(&sheet->columns, metrics[i].key);
     sheet->efficiencies |= path->usage.cpus > 0;
   }
   sheet->end_derived = sheet->columns.texts.count;
   for (int i = 0; sheet->efficiencies && i < SCT_FACTORS; i++)
     add_column(sheet, sct_factor_names[i].column);
-  SCT_EACH (counter, profile->counters) add_column(sheet, counter->name);
+  sheet->metrics = sct_shown_metrics(profile);
+  SCT_EACH (metric, sheet->metrics) add_column(sheet, sct_metric_of(profile, *metric)->name);
   SCT_EACH (heading, sheet->columns.texts) {
     if (heading != sheet->columns.texts.at) putc(',', sheet->out);
     sct_csv_text(sheet->out, *heading);
@@ -75,10 +77,10 @@ static void begin_line(const struct sheet *sheet, int index, uint64_t calls, boo
   free(text);
 }
 
-static void end_line(const struct sheet *sheet, int path, const sct_tallies *tallies,
-                     double elapsed, double thread_time) {
+static void end_line(const struct sheet *sheet, int path, const sct_values *values, double elapsed,
+                     double thread_time) {
   struct sct_derived metrics[SCT_MOST_DERIVED];
-  size_t count = sct_derive(sheet->profile, tallies, elapsed, thread_time, metrics);
+  size_t count = sct_derive(sheet->profile, values, elapsed, thread_time, metrics);
   for (size_t column = sheet->first_derived; column < sheet->end_derived; column++) {
     size_t i = 0;
     while (i < count && strcmp(metrics[i].key, sheet->columns.texts.at[column]) != 0) i++;
@@ -88,10 +90,7 @@ static void end_line(const struct sheet *sheet, int path, const sct_tallies *tal
     struct sct_efficiency efficiency = sct_efficiency_of(sheet->profile, path);
     for (int i = 0; i < SCT_FACTORS; i++) write_number(sheet, efficiency.of[i]);
   }
-  for (int counter = 0; counter < (int)sheet->profile->counters.count; counter++) {
-    const struct sct_tally *tally = sct_tallies_find(tallies, counter);
-    write_number(sheet, tally ? tally->sum : NAN);
-  }
+  SCT_EACH (metric, sheet->metrics) write_number(sheet, sct_amount_or(values, *metric, NAN));
   putc('\n', sheet->out);
 }
 
@@ -105,7 +104,7 @@ static void write_rows(const struct sct_process *process, void *data) {
     write_number(sheet, row->time);
     write_number(sheet, row->min);
     write_number(sheet, row->max);
-    end_line(sheet, row->path, &row->tallies, row->time, row->time);
+    end_line(sheet, row->path, &row->values, row->time, row->time);
   }
 }
 
@@ -119,7 +118,7 @@ static void write_timers(const struct sheet *sheet) {
                              time->sum,   path->self, time->min_rank,        time->max_rank};
     begin_line(sheet, order[i], path->calls, path->running);
     for (size_t j = 0; j < SCT_LENGTH(values); j++) write_number(sheet, values[j]);
-    end_line(sheet, order[i], &path->tallies, time->max, path->thread_time);
+    end_line(sheet, order[i], &path->values, time->max, path->thread_time);
   }
   free(order);
 }
@@ -132,5 +131,6 @@ bool sct_write_csv(const struct sct_view *view, FILE *out, const char *name) {
   if (reduced) write_timers(&sheet);
   bool good = reduced || sct_each_process(view, SCT_ALL_CONTEXTS, write_rows, &sheet);
   sct_names_free(&sheet.columns);
+  free(sheet.metrics.at);
   return good;
 }

@@ -20,11 +20,13 @@ struct sct_cube_node {
   int id; /* its place in depth-first preorder */
 };
 
-/* The metrics after these are the profile's counters. */
-enum { SCT_CUBE_TIME, SCT_CUBE_VISITS, SCT_CUBE_BYTES, SCT_CUBE_COUNTERS };
+/* The profile's metrics follow these, by their numbers. */
+enum { SCT_CUBE_TIME, SCT_CUBE_VISITS, SCT_CUBE_BYTES, SCT_CUBE_OWN_METRICS };
 
 struct sct_cube_metric {
   const char *name, *unit, *description;
+  bool inclusive; /* so that the children must be taken out of it */
+  bool any_sign;
   bool whole;           /* stored as an unsigned integer */
   SCT_ARRAY(int) nodes; /* that have a row, in preorder; with none the metric is left out */
   size_t first_row;     /* among the rows of all metrics */

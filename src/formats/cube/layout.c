@@ -5,13 +5,14 @@
 
 enum region_kind { TIMER, OPERATION, GROUPING };
 
-static struct sct_cube_region region_of(enum region_kind kind, const char *name, const char *role) {
+static struct sct_cube_region region_of(enum region_kind kind, const char *name,
+                                        const struct sct_operation *operation) {
   if (kind == TIMER) return (struct sct_cube_region){name, "user", "function"};
-  if (kind == GROUPING) return (struct sct_cube_region){name, "measurement", "artificial"};
+  if (!operation) return (struct sct_cube_region){name, "measurement", "artificial"};
   /* Cube has no role for waits and tests. */
-  if (role && strcmp(role, "wait") == 0) role = "point2point";
-  const char *paradigm = strncmp(name, "MPI_", 4) == 0 ? "mpi" : "shmem";
-  return (struct sct_cube_region){name, paradigm, role ? role : "function"};
+  return (struct sct_cube_region){name, operation->runtime,
+                                  strcmp(operation->role, "wait") == 0 ? "point2point"
+                                                                       : operation->role};
 }
 
 static int find_node(const struct sct_cube *cube, int parent, enum region_kind kind,
@@ -21,13 +22,13 @@ static int find_node(const struct sct_cube *cube, int parent, enum region_kind k
 
 /* Finds or adds a node. Contexts of one name on different groups of ranks thus share theirs. */
 static int node_for(struct sct_cube *cube, int parent, enum region_kind kind, const char *name,
-                    const char *role) {
+                    const struct sct_operation *operation) {
   int node = find_node(cube, parent, kind, name);
   if (node >= 0) return node;
   int region = sct_map_get(&cube->region_index, (uintptr_t)name, kind);
   if (region < 0) {
     region = (int)cube->regions.count;
-    *SCT_PUSH(cube->regions) = region_of(kind, name, role);
+    *SCT_PUSH(cube->regions) = region_of(kind, name, operation);
     sct_map_put(&cube->region_index, (uintptr_t)name, kind, region);
   }
   node = (int)cube->nodes.count;
@@ -61,7 +62,7 @@ static void add_nodes(struct sct_cube *cube) {
         order[i] == program ? 0 : node_for(cube, parent_node(cube, path), TIMER, path->name, NULL);
     cube->node_of_path[order[i]] = node;
     SCT_EACH (operation, path->operations)
-      node_for(cube, node, OPERATION, operation->name, operation->role);
+      node_for(cube, node, OPERATION, operation->name, operation);
   }
   free(order);
 }
@@ -79,10 +80,20 @@ static void number_nodes(struct sct_cube *cube) {
   }
 }
 
-static void add_metric(struct sct_cube *cube, const char *name, const char *unit, bool whole,
-                       const char *description) {
-  *SCT_PUSH(cube->metrics) = (struct sct_cube_metric){
-      .name = name, .unit = unit, .whole = whole, .description = description};
+static struct sct_cube_metric cube_metric_of(const struct sct_metric *metric) {
+  static const char *const origins[] = {
+      [SCT_FROM_EVENT] = "PAPI event", [SCT_FROM_PROGRAM] = "Counted by the program"};
+  const char *unit = metric->unit;
+  return (struct sct_cube_metric){.name = metric->name,
+                                  .unit = !*unit                   ? "occ"
+                                          : strcmp(unit, "s") == 0 ? "sec"
+                                          : strcmp(unit, "B") == 0 ? "bytes"
+                                                                   : unit,
+                                  .description = sct_is_counter(metric) ? origins[metric->origin]
+                                                                        : metric->label,
+                                  .inclusive = metric->inclusive && metric->merge == SCT_SUM,
+                                  .any_sign = metric->origin == SCT_FROM_PROGRAM,
+                                  .whole = metric->origin == SCT_FROM_EVENT};
 }
 
 /* A node's row needs those of its ancestors, which pass its values on. */
@@ -95,12 +106,14 @@ static void add_row(struct sct_cube *cube, int metric, int node) {
 
 static void add_metrics(struct sct_cube *cube) {
   const struct sct_profile *profile = cube->profile;
-  add_metric(cube, "time", "sec", false, "Time on each thread");
-  add_metric(cube, "visits", "occ", true, "Number of calls");
-  add_metric(cube, "bytes", "bytes", true, "Size of the messages");
-  SCT_EACH (counter, profile->counters)
-    add_metric(cube, counter->name, "occ", counter->event,
-               counter->event ? "PAPI event" : "Counted by the program");
+  *SCT_PUSH(cube->metrics) =
+      (struct sct_cube_metric){"time", "sec", "Time on each thread", .inclusive = true};
+  *SCT_PUSH(cube->metrics) =
+      (struct sct_cube_metric){"visits", "occ", "Number of calls", .whole = true};
+  *SCT_PUSH(cube->metrics) =
+      (struct sct_cube_metric){"bytes", "bytes", "Size of the messages", .whole = true};
+  for (int i = 0; i < sct_metric_count(&profile->metrics); i++)
+    *SCT_PUSH(cube->metrics) = cube_metric_of(sct_metric_of(profile, i));
   for (int node = 0; node < (int)cube->nodes.count; node++) {
     add_row(cube, SCT_CUBE_TIME, node);
     add_row(cube, SCT_CUBE_VISITS, node);
@@ -108,8 +121,9 @@ static void add_metrics(struct sct_cube *cube) {
   for (int path = 0; path < (int)profile->paths.count; path++) {
     SCT_EACH (operation, profile->paths.at[path].operations)
       add_row(cube, SCT_CUBE_BYTES, sct_cube_operation_node(cube, path, operation->name));
-    SCT_EACH (tally, profile->paths.at[path].tallies)
-      add_row(cube, SCT_CUBE_COUNTERS + tally->counter, cube->node_of_path[path]);
+    SCT_EACH (measured, profile->paths.at[path].values)
+      if (!sct_metric_of(profile, measured->metric)->internal)
+        add_row(cube, SCT_CUBE_OWN_METRICS + measured->metric, cube->node_of_path[path]);
   }
 }
 

@@ -1,6 +1,6 @@
 /* Each rank's exclusive values, as a block in the temporary file. */
 #include "formats/cube/cube.h"
-#include "formats/cube/thread_totals.h"
+#include "profile/fold.h"
 
 #include <math.h>
 
@@ -17,14 +17,13 @@ static void add(struct spooling *job, int metric, int node, size_t thread, doubl
   if (row >= 0 && isfinite(value)) job->block.at[(size_t)row * job->threads + thread] += value;
 }
 
-static void add_total(const struct sct_row *total, void *data) {
-  struct spooling *job = data;
+static void add_total(const struct sct_row *total, struct spooling *job) {
   int node = job->cube->node_of_path[total->path];
   size_t thread = (size_t)total->thread;
   add(job, SCT_CUBE_TIME, node, thread, total->time);
   add(job, SCT_CUBE_VISITS, node, thread, (double)total->calls);
-  SCT_EACH (tally, total->tallies)
-    add(job, SCT_CUBE_COUNTERS + tally->counter, node, thread, tally->sum);
+  SCT_EACH (measured, total->values)
+    add(job, SCT_CUBE_OWN_METRICS + measured->metric, node, thread, measured->amount);
 }
 
 /* Operations are recorded per rank. They go to the first thread that ran their timer. */
@@ -45,7 +44,7 @@ static void add_operation(struct spooling *job, int path, const char *name,
 static void make_exclusive(struct spooling *job, int index) {
   const struct sct_cube *cube = job->cube;
   const struct sct_cube_metric *metric = &cube->metrics.at[index];
-  bool any_sign = index >= SCT_CUBE_COUNTERS && !metric->whole;
+
   size_t threads = job->threads;
   double *below = sct_alloc(metric->nodes.count * threads, sizeof *below);
   for (size_t row = metric->nodes.count; row-- > 0;) {
@@ -54,7 +53,7 @@ static void make_exclusive(struct spooling *job, int index) {
     double *values = &job->block.at[(metric->first_row + row) * threads];
     for (size_t thread = 0; thread < threads; thread++) {
       double children = below[row * threads + thread], own = values[thread] - children;
-      values[thread] = own > 0 || (any_sign && values[thread] != 0) ? own : 0;
+      values[thread] = own > 0 || (metric->any_sign && values[thread] != 0) ? own : 0;
       if (parent >= 0) below[above * threads + thread] += values[thread] + children;
     }
   }
@@ -79,21 +78,24 @@ static void begin_block(struct spooling *job, int rank, int threads, const char 
 
 static void end_block(struct spooling *job) {
   for (int metric = 0; metric < (int)job->cube->metrics.count; metric++)
-    if (metric != SCT_CUBE_VISITS && metric != SCT_CUBE_BYTES) make_exclusive(job, metric);
+    if (job->cube->metrics.at[metric].inclusive) make_exclusive(job, metric);
   fwrite(job->block.at, sizeof(double), job->block.count, job->spool);
 }
 
 static int threads_of(const struct sct_process *process) {
   int last = process->threads > 0 ? process->threads - 1 : 0;
   SCT_EACH (row, process->rows) last = row->thread > last ? row->thread : last;
-  SCT_EACH (share, process->shares) last = share->thread > last ? share->thread : last;
+  SCT_EACH (row, process->worker_rows) last = row->thread > last ? row->thread : last;
   return last + 1;
 }
 
 static void spool_process(const struct sct_process *process, void *data) {
   struct spooling *job = data;
   begin_block(job, process->rank, threads_of(process), process->host);
-  sct_each_thread_total(process, add_total, job);
+  sct_totals totals = sct_fold(job->cube->profile, process,
+                               (struct sct_fold){SCT_BY_PATH, SCT_MERGED, SCT_ALL_CONTEXTS});
+  SCT_EACH (total, totals) add_total(&total->sum, job);
+  sct_totals_free(&totals);
   SCT_EACH (row, process->operations) add_operation(job, row->path, row->name, &row->bin);
   end_block(job);
 }
@@ -107,7 +109,7 @@ static void spool_sums(struct spooling *job) {
     double time = fmax(path->thread_time, path->time.sum);
     add_total(
         &(struct sct_row){
-            .path = index, .calls = path->calls, .time = time, .tallies = path->tallies},
+            .path = index, .calls = path->calls, .time = time, .values = path->values},
         job);
     SCT_EACH (operation, path->operations) {
       struct sct_bin all = {

@@ -14,7 +14,7 @@ static void write_any_text(struct sct_json *json, const char *text) {
   free(repaired);
 }
 
-static void write_means(struct sct_json *json, const struct sct_sample sides[SCT_SIDES]) {
+static void write_means(struct sct_json *json, const struct sct_mean sides[SCT_SIDES]) {
   for (int side = 0; side < SCT_SIDES; side++)
     sct_json_number(json, side_keys[side], sides[side].count ? sides[side].mean : NAN);
 }

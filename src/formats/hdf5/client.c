@@ -5,7 +5,7 @@
 #include "base/installed.h"
 #include "config.h"
 #include "formats/hdf5/protocol.h"
-#include "formats/table.h"
+#include "formats/writers.h"
 #include "profile/merge.h"
 #include "profile/pack.h"
 

@@ -6,14 +6,14 @@
 void sct_h5_refuse(struct sct_h5_input *file, hid_t parent, const char *name, const char *format,
                    ...) {
   if (file->error) return;
-  char place[200] = "", cause[200];
+  char position[200] = "", cause[200];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(cause, sizeof cause, format, arguments);
   va_end(arguments);
-  H5Iget_name(parent, place, sizeof place);
-  const char *slash = *name && strcmp(place, "/") != 0 ? "/" : "";
-  file->error = sct_format("%s%s%.80s: %s", place, slash, name, cause);
+  H5Iget_name(parent, position, sizeof position);
+  const char *slash = *name && strcmp(position, "/") != 0 ? "/" : "";
+  file->error = sct_format("%s%s%.80s: %s", position, slash, name, cause);
 }
 
 static void refuse_damage(struct sct_h5_input *file, hid_t parent, const char *name) {

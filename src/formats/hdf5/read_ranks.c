@@ -132,22 +132,23 @@ static struct sct_process *process_of(struct reader *reader, int rank) {
   return process;
 }
 
-static double value_at(const struct measure *measure, enum statistic statistic, size_t place) {
-  return measure->values[statistic] ? measure->values[statistic][place] : NAN;
+static double value_at(const struct measure *measure, enum statistic statistic, size_t position) {
+  return measure->values[statistic] ? measure->values[statistic][position] : NAN;
 }
 
-static void fill_row(struct sct_row *row, const struct context_arrays *context, size_t place) {
+static void fill_row(const sct_metrics *metrics, struct sct_row *row,
+                     const struct context_arrays *context, size_t position) {
   SCT_EACH (measure, context->measures) {
-    double sum = value_at(measure, SUM, place), least = value_at(measure, LEAST, place),
-           most = value_at(measure, MOST, place);
+    double sum = value_at(measure, SUM, position), least = value_at(measure, LEAST, position),
+           most = value_at(measure, MOST, position);
     if (measure->counter == TIME)
       row->time = sum, row->min = least, row->max = most;
     else if (measure->rate && isfinite(sum))
-      sct_tallies_add(&row->tallies, &(struct sct_tally){measure->counter, sum * row->time, NAN,
-                                                         NAN, least, most});
+      sct_values_add(metrics, &row->values,
+                     &(struct sct_value){measure->counter, sum * row->time, NAN, NAN, least, most});
     else if (isfinite(sum))
-      sct_tallies_add(&row->tallies,
-                      &(struct sct_tally){measure->counter, sum, least, most, NAN, NAN});
+      sct_values_add(metrics, &row->values,
+                     &(struct sct_value){measure->counter, sum, least, most, NAN, NAN});
   }
 }
 
@@ -156,9 +157,9 @@ static void add_rows(struct reader *reader, const struct context_arrays *context
                      const char *name) {
   size_t phases = context->calls.size[1];
   for (size_t phase = 0; phase < phases; phase++) {
-    size_t place = phase * context->calls.size[2] + column;
-    double time = value_at(context->measures.at, SUM, place);
-    if (!calls[place] && time == 0) continue;
+    size_t position = phase * context->calls.size[2] + column;
+    double time = value_at(context->measures.at, SUM, position);
+    if (!calls[position] && time == 0) continue;
     if (!(time >= 0 && time < 1e15))
       sct_h5_refuse(reader->file, context->measures.at->arrays[SUM].id, "",
                     "%g is not a time; the HDF5 file is damaged", time);
@@ -170,30 +171,31 @@ static void add_rows(struct reader *reader, const struct context_arrays *context
     *row = (struct sct_row){.path = path,
                             .timer = created ? (int)column : -1,
                             .thread = phase + 1 < phases ? (int)phase : SCT_SERIAL_PHASE,
-                            .calls =
-                                calls[place] < 0 ? (uint32_t)calls[place] : (uint64_t)calls[place]};
-    fill_row(row, context, place);
+                            .calls = calls[position] < 0 ? (uint32_t)calls[position]
+                                                         : (uint64_t)calls[position]};
+    fill_row(&reader->stored->profile.metrics, row, context, position);
   }
 }
 
-static void read_rank(struct reader *reader, struct context_arrays *context, int place, int rank) {
+static void read_rank(struct reader *reader, struct context_arrays *context, int position,
+                      int rank) {
   struct sct_h5_input *file = reader->file;
   struct sct_profile *profile = &reader->stored->profile;
   struct sct_process *process = process_of(reader, rank);
   bool first = !process->memberships.count;
-  *SCT_PUSH(process->memberships) = (struct sct_membership){context->context, place};
+  *SCT_PUSH(process->memberships) = (struct sct_membership){context->context, position};
   int threads = (int)context->calls.size[1] - 1;
   if (process->threads < threads) process->threads = threads;
   if (profile->run.threads < threads) profile->run.threads = threads;
   profile->run.threaded |= threads > 0;
-  char *names = sct_h5_read(file, &context->names, H5T_C_S1, (hsize_t)place, 1);
-  int64_t *calls = sct_h5_read(file, &context->calls, H5T_NATIVE_INT64, (hsize_t)place, 1);
+  char *names = sct_h5_read(file, &context->names, H5T_C_S1, (hsize_t)position, 1);
+  int64_t *calls = sct_h5_read(file, &context->calls, H5T_NATIVE_INT64, (hsize_t)position, 1);
   SCT_EACH (measure, context->measures)
     for (int i = SUM; i < STATISTICS; i++) {
       if (!measure->arrays[i].id) continue;
       free(measure->values[i]);
       measure->values[i] =
-          sct_h5_read(file, &measure->arrays[i], H5T_NATIVE_DOUBLE, (hsize_t)place, 1);
+          sct_h5_read(file, &measure->arrays[i], H5T_NATIVE_DOUBLE, (hsize_t)position, 1);
     }
   for (size_t column = 0; column < context->names.size[1]; column++) {
     const char *text = names + column * (context->names.width + 1);
@@ -279,13 +281,14 @@ size_t sct_h5_read_ranks(struct sct_h5_input *file, struct sct_stored *stored) {
     }
     H5Gclose(group);
   }
-  /* Only their places in the file tell which context was written first, and so is the default. */
+  /* Only their positions in the file tell which context was written first, and so is the default.
+   */
   SCT_SORT(found, order_contexts);
   if (found.count) index_paths(&reader);
   SCT_EACH (context, found)
     if (!file->error) read_context(&reader, context->name);
   sct_stored_sort(stored);
-  SCT_EACH (process, stored->processes) sct_process_sort(process);
+  SCT_EACH (process, stored->processes) sct_process_sort(&stored->profile, process);
   sct_h5_names_free(&names);
   sct_map_free(&reader.processes);
   sct_map_free(&reader.paths);

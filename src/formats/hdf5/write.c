@@ -76,16 +76,16 @@ static hid_t *create_contexts(struct sct_h5 *file, const struct sct_profile *pro
   return groups;
 }
 
-/* `places` has room for the place in its context's list of every path of the profile. */
+/* `positions` has room for the position in its context's list of every path of the profile. */
 static void write_tree(struct sct_h5 *file, const struct sct_profile *profile, hid_t group,
-                       const int *paths, size_t count, int *places) {
+                       const int *paths, size_t count, int *positions) {
   const char **names = sct_alloc(count, sizeof *names);
   int *parents = sct_alloc(count, sizeof *parents);
   for (size_t i = 0; i < count; i++) {
     const struct sct_path *path = &profile->paths.at[paths[i]];
-    places[paths[i]] = (int)i;
+    positions[paths[i]] = (int)i;
     names[i] = path->name;
-    parents[i] = path->parent < 0 ? -1 : places[path->parent];
+    parents[i] = path->parent < 0 ? -1 : positions[path->parent];
   }
   size_t width = sct_h5_width(names, count);
   char *padded = sct_h5_pad(names, count, width);
@@ -115,16 +115,17 @@ static void write_factors(struct sct_h5 *file, const struct sct_profile *profile
 static void write_efficiencies(struct sct_h5 *file, const struct sct_profile *profile,
                                const hid_t *groups) {
   size_t count = profile->paths.count;
-  int *order = sct_path_order(profile, SCT_BY_CREATION), *places = sct_alloc(count, sizeof *places);
+  int *order = sct_path_order(profile, SCT_BY_CREATION),
+      *positions = sct_alloc(count, sizeof *positions);
   for (size_t first = 0, end = 0; first < count && !file->error; first = end) {
     int context = profile->paths.at[order[first]].context;
     while (end < count && profile->paths.at[order[end]].context == context) end++;
     hid_t group = sct_h5_group(file, groups[context], SCT_H5_EFFICIENCY);
-    write_tree(file, profile, group, order + first, end - first, places);
+    write_tree(file, profile, group, order + first, end - first, positions);
     write_factors(file, profile, group, order + first, end - first);
     H5Gclose(group);
   }
-  free(places);
+  free(positions);
   free(order);
 }
 

@@ -1,6 +1,7 @@
 #include "formats/hdf5/write_ranks.h"
 
 #include "formats/hdf5/layout.h"
+#include "profile/fold.h"
 
 #include <errno.h>
 #include <string.h>
@@ -10,7 +11,7 @@ enum { TIME = -1 };
 
 struct array {
   hid_t dataset;
-  int counter; /* or TIME */
+  int counter; /* a metric, or TIME */
   enum statistic statistic;
 };
 
@@ -30,57 +31,36 @@ struct writer {
   size_t rows;
 };
 
-/* One thread's rows of one timer, summed over its paths. */
-struct cell {
-  int context, thread, column;
-  struct sct_row sum;
-};
-
-/* A rank as the arrays hold it. */
+/* A rank as the arrays hold it. A total's timer is its column. */
 struct flat_rank {
-  SCT_ARRAY(const char *) names; /* of the columns: the program's timers, then libsct's own */
-  SCT_ARRAY(struct cell) cells;
-  struct sct_map index;
+  SCT_ARRAY(const char *) names; /* of the columns: the program's timers, then "(program)" */
+  sct_totals totals;
 };
-
-static int column_of(struct flat_rank *flat, const struct sct_row *row, const char *name) {
-  if (row->timer >= 0) return row->timer;
-  int column = sct_map_get(&flat->index, UINT64_MAX, (uintptr_t)name);
-  if (column >= 0) return column;
-  column = (int)flat->names.count;
-  *SCT_PUSH(flat->names) = name;
-  sct_map_put(&flat->index, UINT64_MAX, (uintptr_t)name, column);
-  return column;
-}
-
-static struct cell *cell_at(struct flat_rank *flat, int context, int thread, int column) {
-  int index = sct_map_get(&flat->index, (uint64_t)context, sct_map_pair(thread, column));
-  if (index >= 0) return &flat->cells.at[index];
-  sct_map_put(&flat->index, (uint64_t)context, sct_map_pair(thread, column),
-              (int)flat->cells.count);
-  struct cell *cell = SCT_PUSH(flat->cells);
-  *cell = (struct cell){.context = context, .thread = thread, .column = column};
-  return cell;
-}
 
 static struct flat_rank flatten(const struct sct_profile *profile,
                                 const struct sct_process *process) {
   struct flat_rank flat = {0};
   SCT_EACH (name, process->timers) *SCT_PUSH(flat.names) = *name;
+  /* Without threads there is only the serial phase. */
+  int phases = profile->run.threaded ? SCT_APART : SCT_MERGED;
+  flat.totals =
+      sct_fold(profile, process, (struct sct_fold){SCT_BY_TIMER, phases, SCT_ALL_CONTEXTS});
+  int program = sct_profile_program(profile);
   SCT_EACH (row, process->rows) {
-    const struct sct_path *path = &profile->paths.at[row->path];
-    int thread = profile->run.threaded ? row->thread : SCT_SERIAL_PHASE;
-    sct_row_add(&cell_at(&flat, path->context, thread, column_of(&flat, row, path->name))->sum,
-                row);
+    if (row->path != program || row->timer >= 0) continue;
+    if (flat.names.count == process->timers.count) *SCT_PUSH(flat.names) = SCT_PROGRAM_TIMER;
+    struct sct_row *sum = &SCT_PUSH(flat.totals)->sum;
+    *sum = (struct sct_row){.timer = (int)process->timers.count, .thread = row->thread};
+    sct_row_add(profile, sum, row);
   }
+  SCT_EACH (total, flat.totals)
+    if (phases == SCT_MERGED) total->sum.thread = SCT_SERIAL_PHASE;
   return flat;
 }
 
 static void free_flat(struct flat_rank *flat) {
-  SCT_EACH (cell, flat->cells) sct_row_free(&cell->sum);
-  free(flat->cells.at);
+  sct_totals_free(&flat->totals);
   free((void *)flat->names.at);
-  sct_map_free(&flat->index);
 }
 
 static void raise_to(size_t *size, size_t least) {
@@ -97,12 +77,12 @@ static void measure_rank(const struct sct_process *process, void *data) {
     raise_to(&context->timers, flat.names.count);
     raise_to(&context->name_width, name_width);
   }
-  SCT_EACH (cell, flat.cells) {
-    writer->contexts[cell->context].wide_calls |= cell->sum.calls > INT32_MAX;
-    if (cell->thread >= 0) raise_to(&writer->threads, (size_t)cell->thread + 1);
+  SCT_EACH (total, flat.totals) {
+    writer->contexts[total->context].wide_calls |= total->sum.calls > INT32_MAX;
+    if (total->sum.thread >= 0) raise_to(&writer->threads, (size_t)total->sum.thread + 1);
   }
   if (process->rank < writer->profile->run.ranks) writer->hosts[process->rank] = process->host;
-  writer->rows += process->rows.count + process->shares.count + process->operations.count;
+  writer->rows += process->rows.count + process->worker_rows.count + process->operations.count;
   free_flat(&flat);
 }
 
@@ -165,21 +145,23 @@ static void create_times(struct writer *writer, struct context_arrays *context, 
 static void create_counters(struct writer *writer, struct context_arrays *context, hid_t parent) {
   static const char *const endings[] = {[SUM] = "", [LEAST] = " min", [MOST] = " max"};
   const struct sct_profile *profile = writer->profile;
-  if (!profile->counters.count) return;
+  sct_metric_list counters = sct_counters_of(profile);
+  if (!counters.count) return;
   hid_t group = sct_h5_group(writer->file, parent, SCT_H5_EVENTS);
   const char *rate = profile->choices.events == SCT_EVENT_RATES ? SCT_H5_RATE : "";
   for (int statistic = SUM; statistic <= (profile->choices.callstats ? MOST : SUM); statistic++) {
-    SCT_EACH (counter, profile->counters) {
+    SCT_EACH (metric, counters) {
+      const struct sct_metric *counter = sct_metric_of(profile, *metric);
       char *wanted = sct_format("%s%s%s", counter->name, rate, endings[statistic]);
       char *name = sct_h5_free_name(group, wanted, "_");
-      hid_t dataset = create_array(writer, context, group, name,
-                                   (int)(counter - profile->counters.at), statistic);
+      hid_t dataset = create_array(writer, context, group, name, *metric, statistic);
       if (statistic == SUM)
         sct_h5_text_attribute(writer->file, dataset, SCT_H5_TRUE_NAME, counter->name);
       free(name);
       free(wanted);
     }
   }
+  free(counters.at);
   H5Gclose(group);
 }
 
@@ -187,31 +169,31 @@ static double value_of(const struct sct_row *row, const struct array *array, boo
   enum statistic statistic = array->statistic;
   if (array->counter == TIME)
     return statistic == SUM ? row->time : statistic == LEAST ? row->min : row->max;
-  const struct sct_tally *tally = sct_tallies_find(&row->tallies, array->counter);
-  if (!tally) return 0;
-  if (statistic == LEAST) return rates ? tally->min_rate : tally->min;
-  if (statistic == MOST) return rates ? tally->max_rate : tally->max;
-  return !rates ? tally->sum : row->time > 0 ? tally->sum / row->time : 0;
+  const struct sct_value *measured = sct_values_find(&row->values, array->counter);
+  if (!measured) return 0;
+  if (statistic == LEAST) return rates ? measured->min_rate : measured->min;
+  if (statistic == MOST) return rates ? measured->max_rate : measured->max;
+  return !rates ? measured->amount : row->time > 0 ? measured->amount / row->time : 0;
 }
 
 static void write_slabs(struct writer *writer, const struct flat_rank *flat,
                         const struct sct_membership *member) {
   const struct context_arrays *context = &writer->contexts[member->context];
   bool rates = writer->profile->choices.events == SCT_EVENT_RATES;
-  /* Every array fills the same places, so the rest stays zero. */
+  /* Every array fills the same positions, so the rest stays zero. */
   union {
     double real;
     uint64_t count;
   } *slab = sct_alloc((writer->threads + 1) * context->timers, sizeof *slab);
   SCT_EACH (array, context->arrays) {
-    SCT_EACH (cell, flat->cells) {
-      if (cell->context != member->context) continue;
-      size_t thread = cell->thread < 0 ? writer->threads : (size_t)cell->thread;
-      size_t place = thread * context->timers + (size_t)cell->column;
+    SCT_EACH (total, flat->totals) {
+      if (total->context != member->context) continue;
+      size_t thread = total->sum.thread < 0 ? writer->threads : (size_t)total->sum.thread;
+      size_t position = thread * context->timers + (size_t)total->sum.timer;
       if (array->statistic == CALLS)
-        slab[place].count = cell->sum.calls;
+        slab[position].count = total->sum.calls;
       else
-        slab[place].real = value_of(&cell->sum, array, rates);
+        slab[position].real = value_of(&total->sum, array, rates);
     }
     hid_t type = array->statistic == CALLS ? H5T_NATIVE_UINT64 : H5T_NATIVE_DOUBLE;
     sct_h5_write(writer->file, array->dataset, type, (hsize_t)member->rank, 1, slab);
@@ -220,12 +202,12 @@ static void write_slabs(struct writer *writer, const struct flat_rank *flat,
 }
 
 static void write_names(struct sct_h5 *file, const struct context_arrays *context,
-                        struct flat_rank *flat, int place) {
+                        struct flat_rank *flat, int position) {
   if (flat->names.count < context->timers)
     SCT_EXTEND(flat->names, context->timers - flat->names.count);
   char *names = sct_h5_pad(flat->names.at, context->timers, context->name_width);
   hid_t type = sct_h5_text_type(file, context->name_width);
-  sct_h5_write(file, context->names, type, (hsize_t)place, 1, names);
+  sct_h5_write(file, context->names, type, (hsize_t)position, 1, names);
   H5Tclose(type);
   free(names);
 }

@@ -1,7 +1,7 @@
 #include "formats/html/heat.h"
 
-#include "formats/cube/thread_totals.h"
 #include "formats/html/page.h"
+#include "profile/fold.h"
 
 #include <math.h>
 
@@ -75,8 +75,7 @@ static void add(const struct visit *visit, const struct sct_row *total, int laye
   *cell = fmaxf(*cell, (float)value);
 }
 
-static void add_total(const struct sct_row *total, void *data) {
-  const struct visit *visit = data;
+static void add_total(const struct sct_row *total, const struct visit *visit) {
   add(visit, total, SCT_HEAT_TIME, total->time);
   if (visit->process->observed) add(visit, total, SCT_HEAT_USEFUL, sct_row_useful(total));
 }
@@ -85,7 +84,10 @@ static void add_process(const struct sct_process *process, void *data) {
   struct sct_heat *heat = data;
   if (heat->hosts && process->rank < heat->profile->run.ranks)
     heat->hosts[process->rank] = process->host;
-  sct_each_thread_total(process, add_total, &(struct visit){heat, process});
+  sct_totals totals = sct_fold(heat->profile, process,
+                               (struct sct_fold){SCT_BY_PATH, SCT_MERGED, SCT_ALL_CONTEXTS});
+  SCT_EACH (total, totals) add_total(&total->sum, &(struct visit){heat, process});
+  sct_totals_free(&totals);
 }
 
 bool sct_heat_gather(struct sct_heat *heat, const struct sct_view *view) {
@@ -107,15 +109,15 @@ static void print_extreme(struct sct_json *json, const char *key, const struct e
   sct_json_close(json, '}');
 }
 
-/* Each cell is its place between the extremes, in base 64. */
+/* Each cell is its position between the extremes, in base 64. */
 static void print_cells(struct sct_json *json, const struct sct_heat_map *map, int count,
                         int digits) {
   static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   char *text = sct_alloc((size_t)count * (size_t)digits + 1, 1), *end = text;
   double top = (1 << 6 * digits) - 1, range = map->high.value - map->low.value;
   for (int i = 0; i < count; i++) {
-    double place = range > 0 ? (map->cells[i] - map->low.value) / range : 0;
-    unsigned level = (unsigned)lround(top * fmin(fmax(place, 0), 1));
+    double position = range > 0 ? (map->cells[i] - map->low.value) / range : 0;
+    unsigned level = (unsigned)lround(top * fmin(fmax(position, 0), 1));
     for (int digit = digits; digit-- > 0;)
       *end++ = (char)(isnan(map->cells[i]) ? '.' : alphabet[level >> 6 * digit & 63]);
   }

@@ -5,7 +5,7 @@
 #include "analysis/efficiency/efficiency.h"
 #include "formats/html/heat.h"
 #include "formats/html/page.h"
-#include "formats/table.h"
+#include "formats/writers.h"
 
 #include <math.h>
 
@@ -13,8 +13,9 @@ struct page {
   struct sct_json json;
   const struct sct_profile *profile;
   struct sct_heat heat;
-  int *order; /* the paths as the page lists them */
-  int *place; /* of each path in that list */
+  double length;
+  int *order;    /* the paths as the page lists them */
+  int *position; /* of each path in that list */
 };
 
 static void print_pair(struct sct_json *json, const char *label, const char *text) {
@@ -112,7 +113,7 @@ static void print_findings(struct page *page, const struct sct_baseline *baselin
   sct_json_open(json, "findings", '[');
   SCT_EACH (finding, findings.list) {
     sct_json_open(json, NULL, '{');
-    sct_json_integer(json, "timer", page->place[finding->path]);
+    sct_json_integer(json, "timer", page->position[finding->path]);
     sct_page_number(json, "excess", finding->excess);
     sct_json_string(json, "text", finding->text);
     sct_json_close(json, '}');
@@ -150,18 +151,32 @@ static void print_operation(struct sct_json *json, const struct sct_operation *o
 static void print_counters(struct sct_json *json, const struct sct_profile *profile,
                            const struct sct_path *path) {
   sct_json_open(json, "counters", '[');
-  SCT_EACH (tally, path->tallies) {
+  SCT_EACH (value, path->values) {
+    const struct sct_metric *metric = sct_metric_of(profile, value->metric);
+    if (metric->internal) continue;
     sct_json_open(json, NULL, '[');
-    sct_json_string(json, NULL, profile->counters.at[tally->counter].name);
-    sct_page_number(json, NULL, tally->sum);
+    sct_json_string(json, NULL, metric->label);
+    sct_page_number(json, NULL, value->amount);
+    sct_json_string(json, NULL, metric->unit);
+    sct_json_boolean(json, NULL, metric->merge == SCT_SUM);
     sct_json_close(json, ']');
   }
   sct_json_close(json, ']');
   struct sct_derived derived[SCT_MOST_DERIVED];
-  size_t count = sct_derive(profile, &path->tallies, path->time.max, path->thread_time, derived);
+  size_t count = sct_derive(profile, &path->values, path->time.max, path->thread_time, derived);
   sct_json_open(json, "derived", '[');
   for (size_t i = 0; i < count; i++) print_pair(json, derived[i].label, derived[i].text.text);
   sct_json_close(json, ']');
+}
+
+static void print_figures(struct sct_json *json, const struct sct_figures *figures) {
+  sct_page_number(json, "share", figures->share);
+  sct_page_number(json, "self", figures->self);
+  sct_page_number(json, "callsPerRank", figures->calls);
+  sct_page_number(json, "longest", figures->longest);
+  sct_page_number(json, "balanced", figures->balanced);
+  sct_page_number(json, "imbalance", figures->imbalance);
+  sct_json_integer(json, "slowestRank", figures->slowest_rank);
 }
 
 static void print_timer(struct page *page, int index) {
@@ -170,19 +185,19 @@ static void print_timer(struct page *page, int index) {
   sct_json_open(json, NULL, '{');
   sct_json_string(json, "name", path->name);
   sct_json_integer(json, "context", path->context);
-  sct_json_integer(json, "parent", path->parent < 0 ? -1 : page->place[path->parent]);
+  sct_json_integer(json, "parent", path->parent < 0 ? -1 : page->position[path->parent]);
   sct_json_integer(json, "depth", path->depth);
   sct_json_number(json, "calls", (double)path->calls);
   sct_json_boolean(json, "running", path->running);
   if (path->unstopped) sct_json_boolean(json, "unstopped", true);
   print_spread(json, &path->time);
   sct_json_string(json, "maxHost", path->slowest_host);
-  sct_page_number(json, "self", path->self);
-  struct sct_efficiency efficiency = sct_efficiency_of(page->profile, index);
+  struct sct_figures figures = sct_figures_of(page->profile, path, page->length);
+  print_figures(json, &figures);
   sct_json_open(json, "efficiency", '{');
   for (int factor = 0; factor < SCT_FACTORS; factor++)
-    if (isfinite(efficiency.of[factor]))
-      sct_page_number(json, sct_factor_names[factor].column, efficiency.of[factor]);
+    if (isfinite(figures.efficiency.of[factor]))
+      sct_page_number(json, sct_factor_names[factor].column, figures.efficiency.of[factor]);
   sct_json_close(json, '}');
   sct_json_open(json, "operations", '[');
   SCT_EACH (operation, path->operations) print_operation(json, operation);
@@ -194,7 +209,7 @@ static void print_timer(struct page *page, int index) {
 
 static void print_timers(struct page *page) {
   int whole = sct_main_path(page->profile);
-  sct_json_integer(&page->json, "main", whole < 0 ? -1 : page->place[whole]);
+  sct_json_integer(&page->json, "main", whole < 0 ? -1 : page->position[whole]);
   sct_json_open(&page->json, "timers", '[');
   for (size_t i = 0; i < page->profile->paths.count; i++) print_timer(page, page->order[i]);
   sct_json_close(&page->json, ']');
@@ -219,14 +234,14 @@ static void print_page(struct page *page, const struct sct_view *view, FILE *out
 
 bool sct_write_html(const struct sct_view *view, FILE *out, const char *name) {
   (void)name;
-  struct page page = {.profile = view->profile};
+  struct page page = {.profile = view->profile, .length = sct_run_length(view->profile)};
   page.order = sct_path_order(page.profile, SCT_HOTTEST_FIRST);
-  page.place = sct_alloc(page.profile->paths.count, sizeof *page.place);
-  for (size_t i = 0; i < page.profile->paths.count; i++) page.place[page.order[i]] = (int)i;
+  page.position = sct_alloc(page.profile->paths.count, sizeof *page.position);
+  for (size_t i = 0; i < page.profile->paths.count; i++) page.position[page.order[i]] = (int)i;
   bool good = sct_heat_gather(&page.heat, view);
   if (good) print_page(&page, view, out);
   sct_heat_free(&page.heat);
   free(page.order);
-  free(page.place);
+  free(page.position);
   return good;
 }

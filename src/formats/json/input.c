@@ -1,5 +1,7 @@
 #include "formats/json/input.h"
 
+#include "base/json_scanner.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdarg.h>
@@ -41,55 +43,26 @@ static void refuse_syntax(struct sct_input *input, const char *piece) {
   json_decref(value);
 }
 
-static const char *after_blanks(const struct sct_input *input, const char *at) {
-  while (at < input->end && *at && strchr(" \t\r\n", *at)) at++;
-  return at;
+/* Jansson parses the value. The scanner only finds where it ends. */
+static json_t *parse(struct sct_scanner *scanner) {
+  const char *start = sct_scan_past(scanner);
+  return json_loadb(start, (size_t)(scanner->at - start), JSON_DECODE_ANY, NULL);
 }
 
-/* Moves past `mark` and the blanks around it, if it is next. */
-static bool take(const struct sct_input *input, const char **at, char mark) {
-  const char *next = after_blanks(input, *at);
-  if (next == input->end || *next != mark) return false;
-  *at = after_blanks(input, next + 1);
-  return true;
-}
-
-/* The comma, colon or bracket after a value. Only brackets and strings are checked. */
-static const char *end_of_value(const struct sct_input *input, const char *at) {
-  for (long depth = 0; at < input->end; at++) {
-    if (!depth && (*at == ',' || *at == ':' || *at == '}' || *at == ']')) break;
-    depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
-    if (*at != '"') continue;
-    for (at++; at < input->end - 1 && *at != '"'; at++) at += *at == '\\';
-  }
-  return at < input->end ? at : input->end;
-}
-
-static json_t *parse(const struct sct_input *input, const char **at) {
-  const char *start = *at;
-  *at = end_of_value(input, start);
-  return json_loadb(start, (size_t)(*at - start), JSON_DECODE_ANY, NULL);
-}
-
-static bool find_members(struct sct_input *input) {
-  const char *at = input->text;
-  if (!take(input, &at, '{')) return false;
-  do {
-    json_t *key = parse(input, &at);
-    bool good = json_is_string(key) && take(input, &at, ':');
-    if (good)
-      json_object_set_new(input->members, json_string_value(key), json_integer(at - input->text));
-    json_decref(key);
-    if (!good) return false;
-    at = end_of_value(input, at);
-  } while (take(input, &at, ','));
-  return take(input, &at, '}') && at == input->end;
+static struct sct_scanner scanner_from(const struct sct_input *input, const char *at) {
+  return sct_scanner_of(at, (size_t)(input->end - at));
 }
 
 struct sct_input sct_input_open(struct sct_stored *stored, const char *text, size_t size) {
-  size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-  struct sct_input input = {stored, text + mark, text + size, json_object(), .element = -1};
-  if (!find_members(&input)) refuse_syntax(&input, input.text);
+  struct sct_scanner scanner = sct_scanner_of(text, size);
+  struct sct_input input = {stored, scanner.start, text + size, json_object(), .element = -1};
+  for (sct_scan_open(&scanner, '{'); sct_scan_member(&scanner);) {
+    const char *value = sct_scan_past(&scanner);
+    json_object_set_new(input.members, scanner.text.at, json_integer(value - input.text));
+  }
+  char *error = sct_scan_finish(&scanner);
+  if (error) refuse_syntax(&input, input.text);
+  free(error);
   return input;
 }
 
@@ -121,8 +94,11 @@ static const char *enter_member(struct sct_input *input, const char *key) {
 
 json_t *sct_input_load(struct sct_input *input, const char *key, json_type type) {
   const char *at = enter_member(input, key);
-  json_t *value = at ? parse(input, &at) : NULL;
-  if (at && !value) refuse_syntax(input, input->text);
+  if (!at) return NULL;
+  struct sct_scanner scanner = scanner_from(input, at);
+  json_t *value = parse(&scanner);
+  sct_scan_abandon(&scanner);
+  if (!value) refuse_syntax(input, input->text);
   if (!json_is_null(value) && checked(input, value, key, type)) return value;
   json_decref(value);
   return NULL;
@@ -131,17 +107,19 @@ json_t *sct_input_load(struct sct_input *input, const char *key, json_type type)
 bool sct_input_each(struct sct_input *input, const char *key, sct_element_reader *read,
                     void *data) {
   const char *at = enter_member(input, key);
-  if (!at || !take(input, &at, '[')) return sct_input_load(input, key, JSON_ARRAY);
-  for (bool more = !take(input, &at, ']'); more && !input->error;) {
-    input->at = at;
+  if (!at || *at != '[') return sct_input_load(input, key, JSON_ARRAY);
+  struct sct_scanner scanner = scanner_from(input, at);
+  for (sct_scan_open(&scanner, '['); !input->error && sct_scan_element(&scanner);) {
+    input->at = sct_scan_next(&scanner);
     input->element++;
-    json_t *element = parse(input, &at);
-    more = take(input, &at, ',');
-    if (!element || (!more && !take(input, &at, ']'))) refuse_syntax(input, input->text);
+    json_t *element = parse(&scanner);
+    if (!element) refuse_syntax(input, input->text);
     if (!json_is_object(element)) sct_input_refuse(input, "this must be an object");
     if (!input->error) read(input, element, data);
     json_decref(element);
   }
+  if (scanner.error) refuse_syntax(input, input->text);
+  sct_scan_abandon(&scanner);
   return true;
 }
 
@@ -218,5 +196,5 @@ static void read_field(struct sct_input *input, const json_t *object, const stru
 void sct_input_fields(struct sct_input *input, const json_t *object, const struct sct_field *fields,
                       void *into) {
   for (const struct sct_field *field = fields; field->key; field++)
-    read_field(input, object, field, (char *)into + field->offset);
+    if (field->flags & SCT_IN_JSON) read_field(input, object, field, (char *)into + field->offset);
 }

@@ -3,7 +3,7 @@
 #ifndef SCT_FORMATS_JSON_INPUT_H
 #define SCT_FORMATS_JSON_INPUT_H
 
-#include "profile/fields.h"
+#include "formats/json/layout.h"
 #include "profile/view.h"
 
 #include <jansson.h>

@@ -3,9 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Past any run's: 64 events and 256 counters of its own on each of many kinds of rank. */
-enum { MOST_COUNTERS = 4096 };
-
 int sct_input_context(struct sct_input *input, const json_t *object) {
   struct sct_profile *profile = &input->stored->profile;
   size_t known = profile->contexts.count;
@@ -37,9 +34,10 @@ int sct_input_counter(struct sct_input *input, const char *name) {
   struct sct_profile *profile = &input->stored->profile;
   int counter =
       sct_profile_counter(profile, name, strncmp(name, "PAPI_", 5) == 0 || strstr(name, "::"));
-  if (counter >= MOST_COUNTERS || strlen(name) > (size_t)4 * SCT_MAX_NAME_BYTES)
-    sct_input_refuse(input, "a profile may have %d counters, with names of %d bytes", MOST_COUNTERS,
-                     SCT_MAX_NAME_BYTES);
+  if (profile->metrics.count > SCT_MOST_STORED_METRICS ||
+      strlen(name) > (size_t)4 * SCT_MAX_NAME_BYTES)
+    sct_input_refuse(input, "a profile may have %d counters, with names of %d bytes",
+                     SCT_MOST_STORED_METRICS, SCT_MAX_NAME_BYTES);
   return counter;
 }
 
@@ -55,17 +53,36 @@ int sct_input_thread(struct sct_input *input, const json_t *object, int unnumber
   return thread < 0 ? unnumbered : thread;
 }
 
-void sct_input_counters(struct sct_input *input, const json_t *object, sct_tallies *tallies) {
+static void read_metrics(struct sct_input *input, const json_t *object, sct_values *values) {
+  const struct sct_profile *profile = &input->stored->profile;
+  json_t *metrics = sct_input_get(input, object, "metrics", JSON_OBJECT), *member;
+  const char *name;
+  json_object_foreach (metrics, name, member) {
+    struct sct_value value = sct_value_of(sct_profile_find_metric(profile, name, false),
+                                          sct_input_real(input, metrics, name));
+    if (value.metric >= 0 && !isnan(value.amount))
+      sct_values_add(&profile->metrics, values, &value);
+  }
+}
+
+const char *sct_input_runtime(struct sct_input *input, const json_t *object, const char *name) {
+  const json_t *runtime = sct_input_get(input, object, "runtime", JSON_STRING);
+  return runtime ? sct_input_name(input, runtime)
+                 : sct_intern(&input->stored->profile, sct_runtime_by_prefix(name));
+}
+
+void sct_input_values(struct sct_input *input, const json_t *object, sct_values *values) {
+  read_metrics(input, object, values);
   json_t *counters = sct_input_get(input, object, "counters", JSON_OBJECT), *value;
   const json_t *per_call = sct_input_get(input, object, "per_call", JSON_OBJECT);
   const char *name;
   json_object_foreach (counters, name, value) {
     double sum = sct_input_real(input, counters, name);
     if (isnan(sum)) continue;
-    struct sct_tally tally = {sct_input_counter(input, name), sum, NAN, NAN, NAN, NAN};
-    sct_input_fields(input, sct_input_get(input, per_call, name, JSON_OBJECT), sct_tally_fields,
-                     &tally);
-    sct_tallies_add(tallies, &tally);
+    struct sct_value measured = {sct_input_counter(input, name), sum, NAN, NAN, NAN, NAN};
+    sct_input_fields(input, sct_input_get(input, per_call, name, JSON_OBJECT), sct_value_fields,
+                     &measured);
+    sct_values_add(&input->stored->profile.metrics, values, &measured);
   }
 }
 

@@ -4,6 +4,9 @@
 
 #include "formats/json/input.h"
 
+/* Past any run's: 64 events and 256 counters of its own on each of many kinds of rank. */
+enum { SCT_MOST_STORED_METRICS = 4096 };
+
 /* These find or add what `object` names. After an error the index is valid, but means nothing. */
 int sct_input_context(struct sct_input *input, const json_t *object);
 int sct_input_path(struct sct_input *input, const json_t *object);
@@ -11,7 +14,10 @@ int sct_input_counter(struct sct_input *input, const char *name);
 
 /* A number or a phase; `unnumbered` stands for the parallel phase with no thread. */
 int sct_input_thread(struct sct_input *input, const json_t *object, int unnumbered);
-void sct_input_counters(struct sct_input *input, const json_t *object, sct_tallies *tallies);
+/* Of the operation `name`. */
+const char *sct_input_runtime(struct sct_input *input, const json_t *object, const char *name);
+/* "counters" and "metrics". */
+void sct_input_values(struct sct_input *input, const json_t *object, sct_values *values);
 struct sct_bin sct_input_bin(struct sct_input *input, const json_t *object);
 /* What a person left out follows from the rest. `count` is for one that gives none. */
 struct sct_spread sct_input_spread(struct sct_input *input, const json_t *object, int count);

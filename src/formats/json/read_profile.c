@@ -1,7 +1,7 @@
 /* Reads a JSON profile, whether libsct wrote it or a script did with only what is required. */
 #include "base/text.h"
 #include "formats/json/read_parts.h"
-#include "formats/load.h"
+#include "formats/readers.h"
 
 #include <math.h>
 #include <string.h>
@@ -96,7 +96,33 @@ static const char *name_in(struct sct_input *input, const json_t *object) {
 static void read_counter(struct sct_input *input, const json_t *object, void *data) {
   struct sct_profile *profile = data;
   int counter = sct_input_counter(input, name_in(input, object));
-  sct_input_fields(input, object, sct_counter_fields, &profile->counters.at[counter]);
+  const json_t *event = sct_input_get(input, object, "event", JSON_TRUE);
+  if (event)
+    profile->metrics.at[counter - SCT_BUILT_IN_METRICS].origin =
+        json_is_true(event) ? SCT_FROM_EVENT : SCT_FROM_PROGRAM;
+}
+
+/* Its index among `words`, or 0 if it is absent. */
+static int read_word(struct sct_input *input, const json_t *object, const char *key,
+                     const char *const *words) {
+  const char *word = json_string_value(sct_input_get(input, object, key, JSON_STRING));
+  for (int i = 0; word && words[i]; i++)
+    if (strcmp(word, words[i]) == 0) return i;
+  if (word)
+    sct_input_refuse(input, "\"%s\" must be a word such as \"%s\", not \"%.40s\"", key, words[0],
+                     word);
+  return 0;
+}
+
+static void read_metric(struct sct_input *input, const json_t *object, void *profile) {
+  struct sct_metric metric = {.name = name_in(input, object), .unit = "", .inclusive = true};
+  metric.label = metric.name;
+  sct_input_fields(input, object, sct_metric_fields, &metric);
+  metric.merge = read_word(input, object, "merge", sct_merge_rule_names);
+  metric.scope = read_word(input, object, "scope", sct_scope_names);
+  metric.origin = read_word(input, object, "origin", sct_origin_names);
+  if (sct_profile_metric(profile, &metric) > SCT_MOST_STORED_METRICS)
+    sct_input_refuse(input, "a profile may have %d metrics", SCT_MOST_STORED_METRICS);
 }
 
 static void read_context(struct sct_input *input, const json_t *object, void *data) {
@@ -114,21 +140,23 @@ static void read_note(struct sct_input *input, const json_t *object, void *profi
 static void read_host(struct sct_input *input, const json_t *object, void *profile) {
   struct sct_host *host = sct_profile_host(profile, name_in(input, object));
   sct_input_fields(input, object, sct_host_fields, host);
-  sct_input_counters(input, object, &host->tallies);
+  sct_input_values(input, object, &host->values);
   host->usage = sct_input_usage(input, sct_input_get(input, object, "inputs", JSON_OBJECT));
 }
 
-static void read_cell(struct sct_input *input, const json_t *object) {
+static void read_reduced_row(struct sct_input *input, const json_t *object) {
   int context = sct_input_context(input, object);
-  struct sct_cell *cell = sct_profile_cell(&input->stored->profile, context, name_in(input, object),
-                                           sct_input_thread(input, object, SCT_PARALLEL_PHASE));
-  cell->time = sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT), 1);
+  struct sct_reduced_row *reduced =
+      sct_profile_reduced_row(&input->stored->profile, context, name_in(input, object),
+                              sct_input_thread(input, object, SCT_PARALLEL_PHASE));
+  reduced->time = sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT), 1);
   json_t *counters = sct_input_get(input, object, "counters", JSON_OBJECT), *value;
   const char *name;
   json_object_foreach (counters, name, value) {
     const json_t *spread = sct_input_get(input, counters, name, JSON_OBJECT);
     if (spread)
-      *sct_cell_counter(cell, sct_input_counter(input, name)) = sct_input_spread(input, spread, 1);
+      *sct_reduced_counter(reduced, sct_input_counter(input, name)) =
+          sct_input_spread(input, spread, 1);
   }
 }
 
@@ -145,7 +173,7 @@ static bool read_reduced(struct sct_input *input) {
   read_choices(input, sct_input_get(input, reduced, "choices", JSON_OBJECT));
   const json_t *table = sct_input_get(input, reduced, "table", JSON_ARRAY);
   for (size_t i = 0; i < json_array_size(table) && !input->error; i++)
-    read_cell(input, sct_input_item(input, table, i, "table", JSON_OBJECT));
+    read_reduced_row(input, sct_input_item(input, table, i, "table", JSON_OBJECT));
   json_decref(reduced);
   return table != NULL;
 }
@@ -157,7 +185,7 @@ static void table_from_timers(struct sct_profile *profile) {
   SCT_EACH (path, profile->paths) {
     if (!path->time.count) continue;
     struct sct_spread *time =
-        &sct_profile_cell(profile, path->context, path->name, SCT_SERIAL_PHASE)->time;
+        &sct_profile_reduced_row(profile, path->context, path->name, SCT_SERIAL_PHASE)->time;
     struct sct_spread before = *time;
     *time = path->time;
     time->min += before.min;
@@ -172,6 +200,7 @@ char *sct_read_json(struct sct_stored *stored, const char *text, size_t size) {
   check_format(&input);
   read_run(&input);
   read_attributes(&input);
+  sct_input_each(&input, "metrics", read_metric, profile);
   sct_input_each(&input, "counters", read_counter, profile);
   sct_input_each(&input, "contexts", read_context, profile);
   sct_input_each(&input, "notes", read_note, profile);

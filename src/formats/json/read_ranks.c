@@ -57,11 +57,15 @@ static void read_row_into(struct sct_input *input, const json_t *object, struct 
   sct_input_fields(input, object, sct_row_fields, row);
   row->running_for = fmax(sct_input_real(input, object, "running_for"), 0);
   row->enclosed = json_is_true(sct_input_get(input, object, "enclosed", JSON_TRUE));
-  sct_input_counters(input, object, &row->tallies);
+  row->unstopped = json_is_true(sct_input_get(input, object, "unstopped", JSON_TRUE));
+  sct_input_values(input, object, &row->values);
   const json_t *spent = sct_input_get(input, object, "spent", JSON_OBJECT);
-  if (spent) row->spent = sct_alloc(SCT_ACTIVITIES, sizeof *row->spent);
-  for (int i = 0; spent && i < SCT_ACTIVITIES; i++)
-    row->spent[i] = sct_input_real(input, spent, sct_activity_keys[i]);
+  for (int i = 0; spent && i < SCT_SPENT_METRICS; i++) {
+    struct sct_value value = sct_value_of(i, sct_input_real(input, spent, sct_spent_keys[i]));
+    bool implied = value.amount == 0 && i != SCT_MPI_TIME && *sct_built_in_metrics[i].unit;
+    if (!isnan(value.amount) && !implied) sct_values_add(&profile->metrics, &row->values, &value);
+  }
+
   /* The name decides, since a script that renames a timer may not know of the number. */
   const struct sct_path *path = &profile->paths.at[row->path];
   if (index->contexts && (size_t)path->context >= index->contexts)
@@ -86,6 +90,7 @@ static void read_operation(struct sct_input *input, const json_t *object,
                                   .bin = sct_input_bin(input, object)};
   row.name = sct_input_name(input, sct_input_need(input, object, "name", JSON_STRING));
   row.role = sct_input_name(input, sct_input_need(input, object, "role", JSON_STRING));
+  row.runtime = sct_input_runtime(input, object, row.name);
   *SCT_PUSH(process->operations) = row;
 }
 
@@ -108,7 +113,7 @@ static void read_process(struct sct_input *input, const json_t *object, void *in
          sct_input_int(input, item, "rank", 0, SCT_MAX_RANKS - 1, process->rank));
   }
   EACH_ITEM (item, "shares", JSON_OBJECT)
-    read_row_into(input, item, index, process, &process->shares);
+    read_row_into(input, item, index, process, &process->worker_rows);
   EACH_ITEM (item, "operations", JSON_OBJECT) read_operation(input, item, process);
 }
 
@@ -131,7 +136,7 @@ void sct_input_ranks(struct sct_input *input) {
   SCT_EACH (process, stored->processes) {
     if (input->error) break;
     if (stored->profile.contexts.count) join(&index, process, 0, process->rank);
-    sct_process_sort(process);
+    sct_process_sort(&stored->profile, process);
     cover(&stored->profile, process);
   }
   sct_map_free(&index.processes);

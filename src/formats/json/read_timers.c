@@ -18,7 +18,8 @@ static void read_operation(struct sct_input *input, const json_t *object, int pa
   const char *name = sct_input_name(input, sct_input_need(input, object, "name", JSON_STRING));
   const json_t *role = sct_input_get(input, object, "role", JSON_STRING);
   struct sct_operation *operation =
-      sct_profile_operation(profile, path, name, role ? json_string_value(role) : "function");
+      sct_profile_operation(profile, path, name, role ? json_string_value(role) : "function",
+                            sct_input_runtime(input, object, name));
   operation->time = sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT),
                                      profile->paths.at[path].time.count);
   int most = read_extremes(input, object, "most", operation->most);
@@ -50,7 +51,7 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
   if (path->time.min < 0 || path->time.max < 0 || path->time.sum < 0)
     sct_input_refuse(input, "\"time\" cannot be negative");
   if (isnan(path->even_time)) path->even_time = path->time.sum;
-  sct_input_counters(input, object, &path->tallies);
+  sct_input_values(input, object, &path->values);
   const json_t *efficiency = sct_input_get(input, object, "efficiency", JSON_OBJECT);
   const json_t *inputs = sct_input_get(input, efficiency, "inputs", JSON_OBJECT);
   path->usage = sct_input_usage(input, inputs);

@@ -2,6 +2,7 @@
 
 void sct_json_fields(struct sct_json *json, const struct sct_field *fields, const void *from) {
   for (const struct sct_field *field = fields; field->key; field++) {
+    if (!(field->flags & SCT_IN_JSON)) continue;
     const void *value = (const char *)from + field->offset;
     switch (field->type) {
     case SCT_FIELD_REAL:
@@ -18,6 +19,8 @@ void sct_json_fields(struct sct_json *json, const struct sct_field *fields, cons
       break;
     case SCT_FIELD_TEXT:
       sct_json_string(json, field->key, *(const char *const *)value);
+      break;
+    case SCT_FIELD_STRUCTS:
       break;
     }
   }
@@ -52,11 +55,29 @@ void sct_json_thread(struct sct_json *json, int thread) {
 }
 
 void sct_json_counters(struct sct_json *json, const struct sct_profile *profile,
-                       const sct_tallies *tallies) {
+                       const sct_values *values) {
   sct_json_open(json, "counters", '{');
-  SCT_EACH (tally, *tallies)
-    sct_json_number(json, profile->counters.at[tally->counter].name, tally->sum);
+  SCT_EACH (measured, *values)
+    if (sct_is_counter(sct_metric_of(profile, measured->metric)))
+      sct_json_number(json, sct_metric_of(profile, measured->metric)->name, measured->amount);
   sct_json_close(json, '}');
+}
+
+void sct_json_metrics(struct sct_json *json, const struct sct_profile *profile,
+                      const sct_values *values, int first, bool with_counters) {
+  bool any = false;
+  SCT_EACH (value, *values) {
+    const struct sct_metric *metric = sct_metric_of(profile, value->metric);
+    if (value->metric < first) continue;
+    /* "counters" has them all, also one that is named like a metric of ours. */
+    if (sct_is_counter(metric) &&
+        (!with_counters || sct_profile_find_metric(profile, metric->name, false) >= 0))
+      continue;
+    if (!any) sct_json_open(json, "metrics", '{');
+    any = true;
+    sct_json_number(json, metric->name, value->amount);
+  }
+  if (any) sct_json_close(json, '}');
 }
 
 void sct_json_bin(struct sct_json *json, const struct sct_bin *bin) {

@@ -4,7 +4,7 @@
 #define SCT_FORMATS_JSON_WRITE_PARTS_H
 
 #include "base/json.h"
-#include "profile/fields.h"
+#include "formats/json/layout.h"
 #include "profile/view.h"
 
 void sct_json_fields(struct sct_json *json, const struct sct_field *fields, const void *from);
@@ -17,7 +17,10 @@ void sct_json_context(struct sct_json *json, const struct sct_profile *profile, 
 void sct_json_path(struct sct_json *json, const struct sct_profile *profile, int path);
 void sct_json_thread(struct sct_json *json, int thread);
 void sct_json_counters(struct sct_json *json, const struct sct_profile *profile,
-                       const sct_tallies *tallies);
+                       const sct_values *values);
+/* "metrics": those from the number `first` on, if there are any. */
+void sct_json_metrics(struct sct_json *json, const struct sct_profile *profile,
+                      const sct_values *values, int first, bool with_counters);
 void sct_json_bin(struct sct_json *json, const struct sct_bin *bin);
 
 /* "processes" and "rows". False if memory ran out. */

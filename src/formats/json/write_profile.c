@@ -3,7 +3,7 @@
 #include "analysis/efficiency/efficiency.h"
 #include "formats/json/write_parts.h"
 #include "formats/summary/findings.h"
-#include "formats/table.h"
+#include "formats/writers.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,12 +63,36 @@ static void write_attributes(struct sct_json *json, const struct sct_profile *pr
     sct_json_close(json, ']');                                                                     \
   } while (0)
 
+static void write_metrics(struct sct_json *json, const struct sct_profile *profile) {
+  sct_json_open(json, "counters", '[');
+  SCT_EACH (metric, profile->metrics) {
+    if (!sct_is_counter(metric)) continue;
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "name", metric->name);
+    sct_json_boolean(json, "event", metric->origin == SCT_FROM_EVENT);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+  sct_json_open(json, "metrics", '[');
+  for (int i = 0; i < sct_metric_count(&profile->metrics); i++) {
+    const struct sct_metric *metric = sct_metric_of(profile, i);
+    sct_json_open(json, NULL, '{');
+    sct_json_fields(json, sct_metric_fields, metric);
+    sct_json_string(json, "merge", sct_merge_rule_names[metric->merge]);
+    sct_json_string(json, "scope", sct_scope_names[metric->scope]);
+    sct_json_string(json, "origin", sct_origin_names[metric->origin]);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
 static void write_hosts(struct sct_json *json, const struct sct_profile *profile) {
   sct_json_open(json, "nodes", '[');
   SCT_EACH (host, profile->hosts) {
     sct_json_open(json, NULL, '{');
     sct_json_fields(json, sct_host_fields, host);
-    sct_json_counters(json, profile, &host->tallies);
+    sct_json_counters(json, profile, &host->values);
+    sct_json_metrics(json, profile, &host->values, 0, true);
     if (host->usage.cpus) sct_json_record(json, "inputs", sct_usage_fields, &host->usage);
     sct_json_close(json, '}');
   }
@@ -108,7 +132,7 @@ static void write_efficiency(struct sct_json *json, const struct sct_profile *pr
 static void write_derived(struct sct_json *json, const struct sct_profile *profile,
                           const struct sct_path *path) {
   struct sct_derived metrics[SCT_MOST_DERIVED];
-  size_t count = sct_derive(profile, &path->tallies, path->time.max, path->thread_time, metrics);
+  size_t count = sct_derive(profile, &path->values, path->time.max, path->thread_time, metrics);
   if (!count) return;
   sct_json_open(json, "derived", '{');
   for (size_t i = 0; i < count; i++) sct_json_number(json, metrics[i].key, metrics[i].value);
@@ -126,6 +150,7 @@ static void write_operation(struct sct_json *json, const struct sct_operation *o
   sct_json_open(json, NULL, '{');
   sct_json_string(json, "name", operation->name);
   sct_json_string(json, "role", operation->role);
+  sct_json_string(json, "runtime", operation->runtime);
   sct_json_integer(json, "calls", (int64_t)operation->calls);
   sct_json_number(json, "bytes", operation->bytes);
   write_spread(json, "time", &operation->time);
@@ -147,7 +172,8 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   sct_json_path(json, profile, index);
   write_spread(json, "time", &path->time);
   sct_json_fields(json, sct_path_fields, path);
-  sct_json_counters(json, profile, &path->tallies);
+  sct_json_counters(json, profile, &path->values);
+  sct_json_metrics(json, profile, &path->values, 0, true);
   write_derived(json, profile, path);
   if (path->usage.cpus) write_efficiency(json, profile, index);
   if (path->usage.cpus || path->operations.count) {
@@ -172,15 +198,15 @@ static void write_reduced(struct sct_json *json, const struct sct_profile *profi
   sct_json_record(json, "choices", sct_choices_fields, &profile->choices);
   json->lined_depth++;
   sct_json_open(json, "table", '[');
-  SCT_EACH (cell, profile->cells) {
+  SCT_EACH (reduced, profile->reduced_rows) {
     sct_json_open(json, NULL, '{');
-    sct_json_context(json, profile, cell->context);
-    sct_json_string(json, "name", cell->name);
-    sct_json_thread(json, cell->thread);
-    write_spread(json, "time", &cell->time);
+    sct_json_context(json, profile, reduced->context);
+    sct_json_string(json, "name", reduced->name);
+    sct_json_thread(json, reduced->thread);
+    write_spread(json, "time", &reduced->time);
     sct_json_open(json, "counters", '{');
-    SCT_EACH (entry, cell->counters)
-      write_spread(json, profile->counters.at[entry->counter].name, &entry->values);
+    SCT_EACH (entry, reduced->counters)
+      write_spread(json, sct_metric_of(profile, entry->metric)->name, &entry->values);
     sct_json_close(json, '}');
     sct_json_close(json, '}');
   }
@@ -200,7 +226,7 @@ bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
   write_run(&json, profile);
   write_attributes(&json, profile);
   if (!reduced) sct_json_record(&json, "choices", sct_choices_fields, &profile->choices);
-  WRITE_TABLE(&json, "counters", sct_counter_fields, profile->counters);
+  write_metrics(&json, profile);
   WRITE_TABLE(&json, "contexts", sct_context_fields, profile->contexts);
   WRITE_TABLE(&json, "notes", sct_note_fields, profile->notes);
   write_hosts(&json, profile);

@@ -1,10 +1,33 @@
 /* The JSON profile's detail of each rank. */
 #include "formats/json/write_parts.h"
 
+#include <math.h>
+
 struct writing {
   struct sct_json *json;
   const struct sct_profile *profile;
 };
+
+static void write_per_call(const struct writing *to, const sct_values *values) {
+  bool any = false;
+  SCT_EACH (value, *values) {
+    const struct sct_metric *metric = sct_metric_of(to->profile, value->metric);
+    if (!sct_is_counter(metric)) continue;
+    if (!any) sct_json_open(to->json, "per_call", '{');
+    any = true;
+    sct_json_record(to->json, metric->name, sct_value_fields, value);
+  }
+  if (any) sct_json_close(to->json, '}');
+}
+
+/* A time that is absent was 0, but a count was not measured. */
+static void write_spent(struct sct_json *json, const sct_values *values) {
+  sct_json_open(json, "spent", '{');
+  for (int i = 0; i < SCT_SPENT_METRICS; i++)
+    sct_json_number(json, sct_spent_keys[i],
+                    sct_amount_or(values, i, *sct_built_in_metrics[i].unit ? 0 : NAN));
+  sct_json_close(json, '}');
+}
 
 static void write_row(const struct writing *to, const struct sct_row *row, int rank) {
   struct sct_json *json = to->json;
@@ -15,19 +38,11 @@ static void write_row(const struct writing *to, const struct sct_row *row, int r
   sct_json_fields(json, sct_row_fields, row);
   if (row->running) sct_json_number(json, "running_for", row->running_for);
   if (row->enclosed) sct_json_boolean(json, "enclosed", true);
-  sct_json_counters(json, to->profile, &row->tallies);
-  if (row->tallies.count) {
-    sct_json_open(json, "per_call", '{');
-    SCT_EACH (tally, row->tallies)
-      sct_json_record(json, to->profile->counters.at[tally->counter].name, sct_tally_fields, tally);
-    sct_json_close(json, '}');
-  }
-  if (row->spent) {
-    sct_json_open(json, "spent", '{');
-    for (int i = 0; i < SCT_ACTIVITIES; i++)
-      sct_json_number(json, sct_activity_keys[i], row->spent[i]);
-    sct_json_close(json, '}');
-  }
+  if (row->unstopped) sct_json_boolean(json, "unstopped", true);
+  sct_json_counters(json, to->profile, &row->values);
+  write_per_call(to, &row->values);
+  if (sct_values_find(&row->values, SCT_MPI_TIME)) write_spent(json, &row->values);
+  sct_json_metrics(json, to->profile, &row->values, SCT_SPENT_METRICS, false);
   sct_json_close(json, '}');
 }
 
@@ -42,6 +57,7 @@ static void write_operations(const struct writing *to, const struct sct_process 
     sct_json_path(to->json, to->profile, row->path);
     sct_json_string(to->json, "name", row->name);
     sct_json_string(to->json, "role", row->role);
+    sct_json_string(to->json, "runtime", row->runtime);
     sct_json_bin(to->json, &row->bin);
     sct_json_close(to->json, '}');
   }
@@ -65,7 +81,7 @@ static void write_process(const struct sct_process *process, void *data) {
   }
   sct_json_close(json, ']');
   sct_json_open(json, "shares", '[');
-  SCT_EACH (share, process->shares) write_row(to, share, process->rank);
+  SCT_EACH (row, process->worker_rows) write_row(to, row, process->rank);
   sct_json_close(json, ']');
   write_operations(to, process);
   sct_json_close(json, '}');

@@ -1,5 +1,7 @@
 #include "formats/snapshot/file.h"
 
+#include "formats/snapshot/version1.h"
+
 #include <endian.h>
 #include <limits.h>
 #include <math.h>
@@ -7,17 +9,6 @@
 #include <string.h>
 
 enum { MAGIC_BYTES = sizeof SCT_SNAPSHOT_MAGIC - 1, CHECKSUM_BYTES = sizeof(uint64_t) };
-
-struct sct_snapshot sct_snapshot_empty(void) {
-  return (struct sct_snapshot){.profile = sct_profile_empty()};
-}
-
-void sct_snapshot_free(struct sct_snapshot *snapshot) {
-  free(snapshot->gains.at);
-  sct_process_free(&snapshot->process);
-  sct_profile_free(&snapshot->profile);
-  *snapshot = sct_snapshot_empty();
-}
 
 /* FNV-1a, in the file's byte order. Most of a snapshot is doubles, in which damage would otherwise
  * pass for a measurement. */
@@ -27,32 +18,12 @@ static uint64_t checksum(const unsigned char *bytes, size_t size) {
   return htole64(sum);
 }
 
-static void code_seconds(struct sct_codec *codec, double *seconds) {
-  sct_code_real(codec, seconds);
-  codec->failed |= !codec->out && !(isfinite(*seconds) && *seconds >= 0);
-}
-
-static void code_header(struct sct_codec *codec, struct sct_snapshot *snapshot) {
-  sct_code_int(codec, &snapshot->occasion, SCT_ON_TIME, SCT_OCCASIONS - 1);
-  code_seconds(codec, &snapshot->began);
-  code_seconds(codec, &snapshot->taken);
-  code_seconds(codec, &snapshot->interval);
-  code_seconds(codec, &snapshot->in_mpi);
-  code_seconds(codec, &snapshot->window);
-  SCT_CODE_EACH (codec, gain, snapshot->gains) {
-    sct_code_name(codec, &gain->name);
-    code_seconds(codec, &gain->self);
-    sct_code_count(codec, &gain->calls);
-  }
-}
-
 void sct_snapshot_encode(sct_bytes *out, const struct sct_snapshot *snapshot) {
   struct sct_codec codec = {.out = out};
   out->count = 0;
   memcpy(SCT_EXTEND(*out, MAGIC_BYTES), SCT_SNAPSHOT_MAGIC, MAGIC_BYTES);
   sct_code_count(&codec, &(uint64_t){SCT_SNAPSHOT_VERSION});
-  code_header(&codec, (struct sct_snapshot *)snapshot); /* writing changes nothing */
-  sct_pack(out, &snapshot->profile, &snapshot->process);
+  sct_pack_snapshot(out, snapshot);
   uint64_t sum = checksum(out->at, out->count);
   memcpy(SCT_EXTEND(*out, CHECKSUM_BYTES), &sum, CHECKSUM_BYTES);
 }
@@ -63,6 +34,15 @@ static bool ranks_fit(const struct sct_snapshot *snapshot) {
   SCT_EACH (membership, snapshot->process.memberships)
     if (membership->rank >= profile->contexts.at[membership->context].size) return false;
   return snapshot->process.rank < profile->run.ranks;
+}
+
+static bool is_time(double seconds) { return isfinite(seconds) && seconds >= 0; }
+
+static bool times_fit(const struct sct_snapshot *snapshot) {
+  SCT_EACH (gain, snapshot->gains)
+    if (!is_time(gain->self)) return false;
+  return is_time(snapshot->began) && is_time(snapshot->taken) && is_time(snapshot->interval) &&
+         is_time(snapshot->in_mpi) && is_time(snapshot->window);
 }
 
 const char *sct_snapshot_decode(const void *bytes, size_t size, struct sct_snapshot *snapshot,
@@ -80,10 +60,10 @@ const char *sct_snapshot_decode(const void *bytes, size_t size, struct sct_snaps
   if (memcmp(codec.end, &sum, CHECKSUM_BYTES) != 0 || !stated || stated > INT_MAX) return damaged;
   *version = (int)stated;
   if (*version > SCT_SNAPSHOT_VERSION) return "it is of a newer format";
-  code_header(&codec, snapshot);
-  bool whole = !codec.failed && sct_unpack(codec.at, (size_t)(codec.end - codec.at),
-                                           &snapshot->profile, &snapshot->process);
-  return whole && ranks_fit(snapshot) ? NULL : damaged;
+  bool whole = *version == 1
+                   ? sct_read_snapshot_version1(&codec, snapshot)
+                   : sct_unpack_snapshot(codec.at, (size_t)(codec.end - codec.at), snapshot);
+  return whole && ranks_fit(snapshot) && times_fit(snapshot) ? NULL : damaged;
 }
 
 char *sct_snapshot_path(const char *folder, const struct sct_snapshot_name *name) {

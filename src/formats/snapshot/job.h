@@ -3,6 +3,7 @@
 #define SCT_FORMATS_SNAPSHOT_JOB_H
 
 #include "analysis/diagnosis/job_state.h"
+#include "formats/snapshot/file.h"
 
 #define SCT_NO_SNAPSHOTS                                                                           \
   "this folder holds no snapshots. A job that runs with SCT_SNAPSHOT_DIR set to it saves its "     \

@@ -1,6 +1,6 @@
 /* Merges a job's snapshots into a profile. */
 #include "base/text.h"
-#include "formats/load.h"
+#include "formats/readers.h"
 #include "formats/snapshot/job.h"
 #include "formats/snapshot/job_text.h"
 #include "profile/merge.h"
@@ -33,7 +33,7 @@ static void note(struct sct_profile *profile, char *text) {
 static void add_notes(struct sct_profile *profile, const struct sct_snapshot_job *job) {
   const struct sct_job_state *state = &job->state;
   bool events = false;
-  SCT_EACH (counter, profile->counters) events |= counter->event;
+  SCT_EACH (metric, profile->metrics) events |= metric->origin == SCT_FROM_EVENT;
   note(
       profile,
       sct_format("Job %s was last saved at %s. Running timers count up to their rank's snapshot%s.",

@@ -1,6 +1,5 @@
 /* The tree of efficiencies for the run, and its leaves for each timer. */
-#include "analysis/diagnosis/verdict.h"
-#include "analysis/efficiency/efficiency.h"
+#include "analysis/efficiency/figures.h"
 #include "base/text.h"
 #include "formats/summary/summary.h"
 
@@ -60,7 +59,10 @@ static void print_tree(struct sct_document *document, const struct sct_profile *
   if (how) sct_document_paragraph(document, "Not measured: %s.", how);
 }
 
-static bool has_usage(const struct sct_path *path) { return path->usage.cpus > 0; }
+static bool has_usage(const struct sct_profile *profile, const struct sct_path *path) {
+  (void)profile;
+  return path->usage.cpus > 0;
+}
 
 static void print_timers(struct sct_document *document, const struct sct_profile *profile,
                          const struct sct_efficiency *whole) {
@@ -77,8 +79,9 @@ static void print_timers(struct sct_document *document, const struct sct_profile
     const struct sct_outline_row *row = &outline.rows.at[at];
     sct_label_cell(document, row);
     if (row->path) {
-      struct sct_efficiency own = sct_efficiency_of(profile, (int)(row->path - profile->paths.at));
-      for (size_t i = 0; i < count; i++) factor_cell(document, &own, factors[i], length, "-");
+
+      for (size_t i = 0; i < count; i++)
+        factor_cell(document, &row->figures.efficiency, factors[i], length, "-");
     }
     sct_document_end_row(document);
   }

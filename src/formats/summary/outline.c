@@ -29,11 +29,11 @@ static int order_longest(const void *left, const void *right) {
                            ((const struct ranked *)right)->position);
 }
 
-static void choose(const struct sct_profile *profile, size_t most,
-                   bool (*wanted)(const struct sct_path *), const int *order, struct node *nodes) {
+static void choose(const struct sct_profile *profile, size_t most, sct_path_filter *wanted,
+                   const int *order, struct node *nodes) {
   SCT_ARRAY(struct ranked) ranking = {0};
   for (size_t i = 0; i < profile->paths.count; i++)
-    if (wanted(&profile->paths.at[order[i]]))
+    if (wanted(profile, &profile->paths.at[order[i]]))
       *SCT_PUSH(ranking) = (struct ranked){&profile->paths.at[order[i]], i};
   SCT_SORT(ranking, order_longest);
   for (size_t i = 0, running = 0; i < ranking.count; i++) {
@@ -66,19 +66,16 @@ char *sct_outline_label(const struct sct_outline *outline, int depth, const char
   return sct_format("%*d: %s", DEEPEST_INDENT, depth, text);
 }
 
-bool sct_is_distorted(const struct sct_profile *profile, const struct sct_path *path) {
-  return fmax(path->thread_time, path->time.sum) <
-         sct_distortion_limit(profile) * (double)path->calls;
-}
-
 static void add_timer(struct sct_outline *outline, const struct sct_profile *profile,
                       const struct sct_path *path) {
+  struct sct_figures figures = sct_figures_of(profile, path, outline->length);
   char *label = sct_outline_label(outline, path->depth, path->name);
-  sct_append(&label, "%s%s", sct_is_distorted(profile, path) ? " ~" : "",
+  sct_append(&label, "%s%s", figures.distorted ? " ~" : "",
              path->unstopped ? " !"
              : path->running ? " *"
                              : "");
-  *SCT_PUSH(outline->rows) = (struct sct_outline_row){.path = path, .label = label};
+  *SCT_PUSH(outline->rows) =
+      (struct sct_outline_row){.path = path, .figures = figures, .label = label};
 }
 
 static void add_context(struct sct_outline *outline, const struct sct_profile *profile, int index) {
@@ -99,8 +96,10 @@ static void add_left_out(struct sct_outline *outline, const struct node *node, i
                          int ranks) {
   if (!node->left_out) return;
   char *text = sct_format("(%s more)", sct_grouped((double)node->left_out).text);
-  *SCT_PUSH(outline->rows) = (struct sct_outline_row){NULL, sct_outline_label(outline, depth, text),
-                                                      node->left_out, node->left_out_time / ranks};
+  *SCT_PUSH(outline->rows) =
+      (struct sct_outline_row){.label = sct_outline_label(outline, depth, text),
+                               .left_out = node->left_out,
+                               .left_out_time = node->left_out_time / ranks};
   outline->left_out += node->left_out;
   free(text);
 }
@@ -116,8 +115,8 @@ static void climb(struct sct_outline *outline, const struct sct_profile *profile
 }
 
 struct sct_outline sct_outline_of(const struct sct_profile *profile, size_t most,
-                                  bool (*wanted)(const struct sct_path *)) {
-  struct sct_outline outline = {.step = 2};
+                                  sct_path_filter *wanted) {
+  struct sct_outline outline = {.step = 2, .length = sct_run_length(profile)};
   struct node *top = sct_alloc(profile->paths.count + 1, sizeof *top), *nodes = top + 1;
   int *order = sct_path_order(profile, SCT_HOTTEST_FIRST), last = -1;
   choose(profile, most, wanted, order, nodes);

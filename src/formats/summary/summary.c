@@ -4,7 +4,7 @@
 #include "analysis/diagnosis/verdict.h"
 #include "base/text.h"
 #include "formats/summary/findings.h"
-#include "formats/table.h"
+#include "formats/writers.h"
 
 enum { WIDTH = 100, MOST_ATTRIBUTES = 24 };
 

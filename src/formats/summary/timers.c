@@ -1,6 +1,5 @@
 /* The call tree, with each timer's MPI operations under it. */
-#include "analysis/diagnosis/verdict.h"
-#include "analysis/efficiency/efficiency.h"
+#include "analysis/efficiency/figures.h"
 #include "base/text.h"
 #include "formats/summary/summary.h"
 
@@ -18,10 +17,13 @@ struct tree {
   size_t operations_of_each;
   bool ranks; /* there are several */
   bool flat;
-  bool any_running, any_unstopped, any_short, any_operation, any_abbreviated;
+  bool any_running, any_unstopped, any_short, any_operation, any_abbreviated, any_by_useful_time;
 };
 
-static bool ran(const struct sct_path *path) { return path->time.count > 0; }
+static bool ran(const struct sct_profile *profile, const struct sct_path *path) {
+  (void)profile;
+  return path->time.count > 0;
+}
 
 static void time_cell(const struct tree *tree, bool shown, double seconds) {
   sct_document_cells(tree->document, shown ? sct_duration(seconds).text : "", NULL);
@@ -52,20 +54,20 @@ static void count_cells(const struct tree *tree, const struct sct_path *path, ui
   sct_document_cells(tree->document, time->count < size ? sct_grouped(time->count).text : "", NULL);
 }
 
-static void imbalance_cell(const struct tree *tree, const struct sct_path *path) {
-  double balanced = sct_balanced_time(path), imbalance = fmax(0, path->time.max / balanced - 1);
-  bool shared = path->time.count > 1 || path->slowest_thread >= 0;
+static void imbalance_cell(const struct tree *tree, const struct sct_figures *figures) {
+  double imbalance = figures->imbalance;
   char text[16] = "";
-  if (shared && balanced > 0)
+  if (!isnan(imbalance))
     snprintf(text, sizeof text, imbalance < 99 ? "%.0f%%" : "%.0fx",
              imbalance < 99 ? 100 * imbalance : imbalance);
-  bool matters = sct_uneven_time(path) > SCT_NOTABLE * tree->length;
+  bool matters =
+      imbalance > 0.1 && figures->longest - figures->balanced > SCT_NOTABLE * tree->length;
   sct_styled_cell(tree->document, matters ? SCT_YELLOW : SCT_PLAIN, text);
 }
 
-static void slowest_cell(struct tree *tree, const struct sct_path *path) {
-  const char *host = tree->profile->hosts.count != 1 ? path->slowest_host : NULL;
-  int rank = path->time.max_rank, thread = path->slowest_thread;
+static void slowest_cell(struct tree *tree, const struct sct_figures *figures) {
+  const char *host = tree->profile->hosts.count != 1 ? figures->slowest_host : NULL;
+  int rank = figures->slowest_rank, thread = figures->slowest_thread;
   char *text = !tree->ranks ? (thread < 0 ? sct_copy("") : sct_format("thread %d", thread))
                : thread < 0 ? sct_format(host ? "r%d" : "rank %d", rank)
                             : sct_format("r%d t%d", rank, thread);
@@ -81,15 +83,16 @@ static void slowest_cell(struct tree *tree, const struct sct_path *path) {
 
 static void timer_row(struct tree *tree, const struct sct_outline_row *row) {
   const struct sct_path *path = row->path;
-  tree->any_short |= sct_is_distorted(tree->profile, path);
+  tree->any_short |= row->figures.distorted;
+  tree->any_by_useful_time |= row->figures.by_useful_time && !isnan(row->figures.imbalance);
   tree->any_running |= path->running && !path->unstopped;
   tree->any_unstopped |= path->unstopped;
   sct_label_cell(tree->document, row);
   total_cells(tree, &path->time);
-  time_cell(tree, !tree->flat, path->self / path->time.count);
+  time_cell(tree, !tree->flat, row->figures.self);
   count_cells(tree, path, path->calls, &path->time);
-  imbalance_cell(tree, path);
-  slowest_cell(tree, path);
+  imbalance_cell(tree, &row->figures);
+  slowest_cell(tree, &row->figures);
 }
 
 /* For the rest of a list, of which only the time of the mean rank is known. */
@@ -154,6 +157,8 @@ static void print_legend(const struct tree *tree) {
     sct_append(
         &text,
         "Share and Max are the slowest rank's total time; Mean, Self and Calls are per rank. ");
+  if (tree->any_by_useful_time)
+    sct_append(&text, "Imbal. and Slowest go by useful time, where a timer has any. ");
   if (tree->any_abbreviated) sct_append(&text, "r=rank, t=thread. ");
   if (tree->any_operation) sct_append(&text, "[...]=part of the timer's self time. ");
   if (tree->any_running) sct_append(&text, "*=still running. ");
@@ -190,7 +195,7 @@ void sct_summarise_timers(struct sct_document *document, const struct sct_profil
   sct_document_cells(document, "Timer", "Share", tree.ranks ? "Max" : "Total", "Mean", "Self",
                      "Calls", "Per call", "Ranks", "Imbal.", "Slowest", NULL);
   SCT_EACH (row, tree.outline.rows) {
-    if (row->path && ran(row->path)) {
+    if (row->path && ran(profile, row->path)) {
       timer_row(&tree, row);
       operation_rows(&tree, row->path);
       continue;

@@ -13,16 +13,16 @@ struct sct_mpi_call {
   enum sct_thread_state previous;
   int peers;
   uint64_t bytes;
-  struct sct_ticket *ticket;      /* of a synchronous send */
-  struct sct_persistent *started; /* by MPI_Start */
+  struct sct_sync_send *sync_send; /* of a synchronous send */
+  struct sct_persistent *started;  /* by MPI_Start */
 };
 
 /* True for a call that is not the program's own, as when a Fortran binding calls the C one. */
 static inline bool sct_mpi_passes(void) { return !sct_core || sct_call_depth; }
 
-static inline struct sct_mpi_call sct_mpi_enter(void) {
+static inline struct sct_mpi_call sct_mpi_enter(const struct sct_operation_type *type) {
   sct_call_depth++;
-  return (struct sct_mpi_call){.previous = sct_core->enter(SCT_STATE_MPI)};
+  return (struct sct_mpi_call){.previous = sct_core->enter(type->activity)};
 }
 
 static inline void sct_mpi_leave(const struct sct_mpi_call *call,

@@ -7,7 +7,7 @@
 #ifndef SCT_INTERCEPT_MPI_HANDLES_H
 #define SCT_INTERCEPT_MPI_HANDLES_H
 
-#include "intercept/process/program.h"
+#include "intercept/process/connection.h"
 
 #include <mpi.h>
 #include <stdatomic.h>

@@ -3,13 +3,11 @@
 #include "intercept/mpi/call.h"
 #include "intercept/mpi/lock.h"
 #include "intercept/mpi/roll/roll_call.h"
+#include "intercept/process/program.h"
 
 #include <dlfcn.h>
 
 #define NEXT(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
-
-bool sct_mpi_concurrent = true;
-pthread_mutex_t sct_mpi_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static bool ideal_wanted(void) { return sct_core && sct_core->ideal_wanted(); }
 

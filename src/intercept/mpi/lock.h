@@ -2,7 +2,7 @@
 #ifndef SCT_INTERCEPT_MPI_LOCK_H
 #define SCT_INTERCEPT_MPI_LOCK_H
 
-#include "intercept/process/program.h"
+#include "intercept/process/connection.h"
 
 #include <pthread.h>
 

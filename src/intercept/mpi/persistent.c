@@ -16,7 +16,7 @@ struct sct_persistent {
   /* During MPI_Start, when it is out of the table: Open MPI may give it another handle. */
   struct sct_persistent *next;
   int index;
-  struct sct_ticket *ticket;
+  struct sct_sync_send *sync_send;
 };
 
 static struct sct_table table;
@@ -55,7 +55,7 @@ static void announce(struct sct_persistent *persistent) {
   if (!persistent || persistent->kind == SCT_COLLECTIVE)
     sct_ideal_lose(SCT_LOST_PERSISTENT);
   else if (persistent->kind != SCT_RECEIVE)
-    persistent->ticket = sct_announce(&persistent->envelope, persistent->kind == SCT_SSEND);
+    persistent->sync_send = sct_announce(&persistent->envelope, persistent->kind == SCT_SSEND);
 }
 
 struct sct_persistent *sct_persistent_starting(int count, struct sct_requests requests) {
@@ -75,7 +75,7 @@ struct sct_persistent *sct_persistent_starting(int count, struct sct_requests re
 static void follow(const struct sct_persistent *persistent, MPI_Request request) {
   SCT_KEEP_ERRNO;
   if (persistent->kind == SCT_RECEIVE) sct_follow_receive(&persistent->envelope, request);
-  if (persistent->kind == SCT_SSEND) sct_ideal_sent_synchronous(persistent->ticket, request);
+  if (persistent->kind == SCT_SSEND) sct_ideal_sent_synchronous(persistent->sync_send, request);
 }
 
 uint64_t sct_persistent_started(struct sct_persistent *started, struct sct_requests requests,

@@ -102,7 +102,7 @@ function c_wrapper(name, suffix,    i, declared, passed, forward, symbol, define
   print "SCT_EXPORT int " defined "(" declared ") {"
   print "  int (*next)(" declared ") = SCT_FOUND_ONCE(sct_next_definition(\"" symbol "\"));"
   print "  if (sct_mpi_passes()) return " forward ";"
-  print "  struct sct_mpi_call call = sct_mpi_enter();"
+  print "  struct sct_mpi_call call = sct_mpi_enter(&" name "_operation);"
   body("c", name, "int error = " forward)
   print "  return error;\n}"
 }
@@ -123,7 +123,7 @@ function fortran_wrappers(name, endings,    i, declared, passed, lengths, all, e
   print "typedef void " name "_fortran(" declared ");"
   print "static void " name "_wrapper(" declared ", void *next) {"
   print "  if (sct_mpi_passes()) {\n    ((" name "_fortran *)next)(" all ");\n    return;\n  }"
-  print "  struct sct_mpi_call call = sct_mpi_enter();\n  MPI_Fint error = MPI_SUCCESS;"
+  print "  struct sct_mpi_call call = sct_mpi_enter(&" name "_operation);\n  MPI_Fint error = MPI_SUCCESS;"
   body("fortran", name, "((" name "_fortran *)next)(" passed "&error" lengths ")")
   print "  if (ierror) *ierror = error;\n}"
   for (i = split(endings, ending, " "); i > 0; i--) {
@@ -145,7 +145,7 @@ function fortran_endings(    i, endings) {
 
 function wrap_if_declared(name, its_role) {
   if (!(name in has)) return
-  print "\nstatic const struct sct_operation_type " name "_operation = {\"" name "\", \"" its_role "\"};"
+  print "\nstatic const struct sct_operation_type " name "_operation = {\"" name "\", \"" its_role "\", \"mpi\", SCT_STATE_MPI};"
   c_wrapper(name, "")
   if (also("large") && (name "_c") in has) c_wrapper(name, "_c")
   fortran_wrappers(name, fortran_endings())

@@ -8,7 +8,7 @@ struct team {
   void *data;
   const struct sct_gomp *runtime;
   bool nested, measured;
-  struct sct_region region;
+  struct sct_parallel_region region;
 };
 
 /* What the opening thread keeps to itself. */

@@ -38,7 +38,9 @@ enum { MUTEX_CRITICAL = 5, MUTEX_ORDERED = 7 };
 _Static_assert(SCT_WORKING == 0, "the runtime starts a task's data at 0");
 
 /* On a cache line of its own, since the whole team reads it. */
-static _Thread_local struct { _Alignas(64) struct sct_region region; } opened SCT_TLS_MODEL;
+static _Thread_local struct {
+  _Alignas(64) struct sct_parallel_region region;
+} opened SCT_TLS_MODEL;
 
 static _Thread_local struct {
   int depth; /* of implicit tasks */

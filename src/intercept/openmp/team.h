@@ -3,7 +3,7 @@
 #ifndef SCT_INTERCEPT_OPENMP_TEAM_H
 #define SCT_INTERCEPT_OPENMP_TEAM_H
 
-#include "intercept/process/program.h"
+#include "intercept/process/connection.h"
 
 #include <stddef.h>
 
@@ -15,7 +15,7 @@ enum sct_team_activity {
 };
 
 struct sct_member {
-  const struct sct_region *region; /* NULL if the thread is in no team that is measured */
+  const struct sct_parallel_region *region; /* NULL if the thread is in no team that is measured */
   enum sct_team_activity activity;
 };
 
@@ -27,7 +27,7 @@ static inline bool sct_team_measurable(void) {
 }
 
 /* At the start of an implicit task. `region` may be NULL. */
-static inline void sct_team_enter(const struct sct_region *region) {
+static inline void sct_team_enter(const struct sct_parallel_region *region) {
   sct_member = (struct sct_member){region, SCT_WORKING};
   if (region) sct_core->work_begin(region, true);
 }

@@ -1,7 +1,7 @@
 #include "intercept/process/bypass.h"
 
+#include "intercept/process/connection.h"
 #include "intercept/process/errno_kept.h"
-#include "intercept/process/program.h"
 #include "intercept/process/symbols.h"
 
 #include <fnmatch.h>

@@ -12,9 +12,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-const struct sct_hooks *sct_core;
-_Thread_local int sct_call_depth SCT_TLS_MODEL;
-
 static const struct sct_hooks *attached;
 static bool started, stopped, ended;
 static struct sct_attendance attending;

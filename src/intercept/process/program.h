@@ -1,18 +1,8 @@
-/* The life of the timer "(program)", and what all wrappers share. */
+/* The life of the timer "(program)". */
 #ifndef SCT_INTERCEPT_PROCESS_PROGRAM_H
 #define SCT_INTERCEPT_PROCESS_PROGRAM_H
 
-#include "config.h"
-#include "hooks/hooks.h"
-
-#define SCT_HIDDEN __attribute__((visibility("hidden")))
-
-/* NULL while nothing is measured; wrappers then only forward. */
-extern const struct sct_hooks *sct_core SCT_HIDDEN;
-
-/* Above 0 inside a wrapped MPI or OpenSHMEM call, MPI_Init and shmem_init included, whether or not
- * sct_core is set: threads that start there are the library's, and not the program's. */
-extern _Thread_local int sct_call_depth SCT_HIDDEN SCT_TLS_MODEL;
+#include "intercept/process/connection.h"
 
 /* Sets sct_core if libsct's constructor is still to come: other libraries' may start threads. */
 void sct_program_attach_early(void);

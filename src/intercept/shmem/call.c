@@ -50,7 +50,7 @@ struct sct_shmem_call sct_shmem_enter(struct sct_shmem_function *function, uint6
   /* The library calls some of its own functions: a barrier as it ends, atomics for its locks. */
   if (sct_call_depth++ == 0 && sct_core) {
     call.type = &function->type;
-    call.previous = sct_core->enter(SCT_STATE_MPI);
+    call.previous = sct_core->enter(call.type->activity);
   }
   return call;
 }

@@ -12,7 +12,7 @@ struct sct_comm;
 enum sct_mpi_state { SCT_MPI_NOT_STARTED, SCT_MPI_UP, SCT_MPI_FINALIZED };
 enum sct_mpi_state sct_mpi_state(void);
 /* False unless MPI is up. */
-bool sct_mpi_world_place(int *rank, int *size);
+bool sct_mpi_world_rank(int *rank, int *size);
 /* The first line of the library's version, to be freed; NULL without MPI. */
 char *sct_mpi_library(void);
 

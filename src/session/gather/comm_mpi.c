@@ -23,7 +23,7 @@ enum sct_mpi_state sct_mpi_state(void) {
   return finalized ? SCT_MPI_FINALIZED : started ? SCT_MPI_UP : SCT_MPI_NOT_STARTED;
 }
 
-bool sct_mpi_world_place(int *rank, int *size) {
+bool sct_mpi_world_rank(int *rank, int *size) {
   if (sct_mpi_state() != SCT_MPI_UP) return false;
   PMPI_Comm_rank(MPI_COMM_WORLD, rank);
   PMPI_Comm_size(MPI_COMM_WORLD, size);

@@ -4,7 +4,7 @@
 /* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
 
 enum sct_mpi_state sct_mpi_state(void) { return SCT_MPI_NOT_STARTED; }
-bool sct_mpi_world_place(int *rank, int *size) { return false; }
+bool sct_mpi_world_rank(int *rank, int *size) { return false; }
 char *sct_mpi_library(void) { return NULL; }
 
 struct sct_comm *sct_comm_keep(sct_comm_type handle) {

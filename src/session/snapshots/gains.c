@@ -4,23 +4,23 @@
 
 #include <math.h>
 
-void sct_standing_free(struct sct_standing *standing) {
-  sct_names_free(&standing->names);
-  free(standing->of_name.at);
-  *standing = (struct sct_standing){0};
+void sct_name_totals_free(struct sct_name_totals *totals) {
+  sct_names_free(&totals->names);
+  free(totals->of_name.at);
+  *totals = (struct sct_name_totals){0};
 }
 
-static void add_up(struct sct_standing *standing, const struct sct_profile *profile) {
+static void add_up(struct sct_name_totals *totals, const struct sct_profile *profile) {
   SCT_EACH (path, profile->paths) {
-    size_t index = (size_t)sct_names_add(&standing->names, path->name);
-    if (index == standing->of_name.count) SCT_PUSH(standing->of_name);
-    standing->of_name.at[index].self += path->self;
-    standing->of_name.at[index].calls += path->calls;
+    size_t index = (size_t)sct_names_add(&totals->names, path->name);
+    if (index == totals->of_name.count) SCT_PUSH(totals->of_name);
+    totals->of_name.at[index].self += path->self;
+    totals->of_name.at[index].calls += path->calls;
   }
 }
 
-void sct_snapshot_set_gains(struct sct_snapshot *snapshot, const struct sct_standing *before,
-                            struct sct_standing *now) {
+void sct_snapshot_set_gains(struct sct_snapshot *snapshot, const struct sct_name_totals *before,
+                            struct sct_name_totals *now) {
   sct_fold_process(&snapshot->profile, &snapshot->process);
   add_up(now, &snapshot->profile);
   now->elapsed = snapshot->process.elapsed;

@@ -3,19 +3,19 @@
 #ifndef SCT_SESSION_SNAPSHOTS_GAINS_H
 #define SCT_SESSION_SNAPSHOTS_GAINS_H
 
-#include "formats/snapshot/file.h"
+#include "profile/snapshot.h"
 
 /* A rank's totals by timer name. All zeros is that of a rank that has just started. */
-struct sct_standing {
+struct sct_name_totals {
   struct sct_names names;
   SCT_ARRAY(struct sct_gain) of_name;
   double elapsed;
 };
 
-void sct_standing_free(struct sct_standing *standing);
+void sct_name_totals_free(struct sct_name_totals *totals);
 
 /* Sets the snapshot's window and gains, and fills the empty `now` for the next time. */
-void sct_snapshot_set_gains(struct sct_snapshot *snapshot, const struct sct_standing *before,
-                            struct sct_standing *now);
+void sct_snapshot_set_gains(struct sct_snapshot *snapshot, const struct sct_name_totals *before,
+                            struct sct_name_totals *now);
 
 #endif

@@ -43,7 +43,7 @@ static struct {
   _Atomic enum sct_occasion occasion, last_occasion;
   sem_t wake; /* never destroyed, as a handler may be about to post it */
   _Atomic pid_t thread;
-  struct sct_series series;
+  struct sct_snapshot_store store;
 } saver;
 
 static double seconds_now(void) { return 1e-9 * (double)sct_monotonic_ns(); }
@@ -88,19 +88,19 @@ static void complain(int error) {
   if (error)
     sct_warn("cannot save a snapshot in %.200s: %s; the run goes on, and an earlier snapshot "
              "stays. Make room there, or change SCT_SNAPSHOT_DIR",
-             saver.series.plan.folder, strerror(error));
+             saver.store.plan.folder, strerror(error));
 }
 
 static void save(enum sct_occasion unless_signalled) {
   uint64_t number = saver.requested;
   bool signalled = number > saver.served;
-  int error = sct_series_save(&saver.series, signalled ? saver.occasion : unless_signalled);
+  int error = sct_snapshot_store_save(&saver.store, signalled ? saver.occasion : unless_signalled);
   /* Before the warning: the thread that waits may hold the lock of stderr. */
   saver.served = number;
   complain(error);
 }
 
-double sct_snapshot_due(const struct sct_series_plan *plan, double now) {
+double sct_snapshot_due(const struct sct_snapshot_plan *plan, double now) {
   double first = plan->interval * (plan->rank + 1) / plan->size;
   return now < first ? first : first + (floor((now - first) / plan->interval) + 1) * plan->interval;
 }
@@ -108,7 +108,7 @@ double sct_snapshot_due(const struct sct_series_plan *plan, double now) {
 static void *work(void *unused) {
   (void)unused;
   saver.thread = (pid_t)syscall(SYS_gettid);
-  const struct sct_series_plan *plan = &saver.series.plan;
+  const struct sct_snapshot_plan *plan = &saver.store.plan;
   double start = seconds_now(), due = sct_snapshot_due(plan, 0), look = FIRST_LOOK;
   for (;;) {
     if (!sct_wait_for(&saver.wake, fmin(look, start + due - seconds_now())))
@@ -123,8 +123,8 @@ static void *work(void *unused) {
   }
   if (saver.ending != WITHDRAW)
     save(saver.last_occasion);
-  else if (saver.series.path)
-    unlink(saver.series.path);
+  else if (saver.store.path)
+    unlink(saver.store.path);
   sct_signals_withdraw();
   saver.running = false;
   while (saver.exit_in_handler) {
@@ -139,15 +139,15 @@ void sct_snapshots_stop(bool keep) {
   saver.ending = keep ? KEEP : WITHDRAW;
   sem_post(&saver.wake);
   while (saver.running) poll(NULL, 0, 1);
-  sct_series_close(&saver.series);
+  sct_snapshot_store_close(&saver.store);
 }
 
-static bool is_same_place(const struct sct_series_plan *a, const struct sct_series_plan *b) {
+static bool is_same_place(const struct sct_snapshot_plan *a, const struct sct_snapshot_plan *b) {
   return a->rank == b->rank && a->size == b->size && a->mpi == b->mpi &&
          a->whole_run == b->whole_run;
 }
 
-void sct_snapshots_start(const struct sct_series_plan *plan) {
+void sct_snapshots_start(const struct sct_snapshot_plan *plan) {
   if (!saver.owner) {
     sem_init(&saver.wake, 0, 0);
     saver.owner = getpid();
@@ -158,14 +158,14 @@ void sct_snapshots_start(const struct sct_series_plan *plan) {
   sct_aborts_precede(before_mpi_abort);
   sct_signal_stacks_enable();
   sct_signal_stack_provide();
-  if (saver.running && is_same_place(plan, &saver.series.plan)) return;
+  if (saver.running && is_same_place(plan, &saver.store.plan)) return;
   sct_snapshots_stop(false);
   saver.ending = GO_ON;
   saver.last_occasion = SCT_ON_END;
   saver.served = saver.requested;
-  if (!sct_series_open(&saver.series, plan)) return;
+  if (!sct_snapshot_store_open(&saver.store, plan)) return;
   /* Better now than in a minute. The other ranks spare the file system. */
-  if (plan->rank == 0 && !sct_make_directories(saver.series.plan.folder)) complain(errno);
+  if (plan->rank == 0 && !sct_make_directories(saver.store.plan.folder)) complain(errno);
   saver.running = true;
   sct_signals_precede(save_on_signal);
   pthread_t thread;

@@ -7,13 +7,13 @@
 
 /* Call it again when more is known about the process's place: if that differs, the snapshots so
  * far are withdrawn. */
-void sct_snapshots_start(const struct sct_series_plan *plan);
+void sct_snapshots_start(const struct sct_snapshot_plan *plan);
 
 /* Saves the last snapshot, or with `keep` false withdraws those so far. The slots may then be
  * freed. exit() saves the last one too. */
 void sct_snapshots_stop(bool keep);
 
 /* When a rank's next snapshot is due, in seconds since the start, after `now`. */
-double sct_snapshot_due(const struct sct_series_plan *plan, double now);
+double sct_snapshot_due(const struct sct_snapshot_plan *plan, double now);
 
 #endif

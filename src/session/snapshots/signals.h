@@ -2,7 +2,7 @@
 #ifndef SCT_SESSION_SNAPSHOTS_SIGNALS_H
 #define SCT_SESSION_SNAPSHOTS_SIGNALS_H
 
-#include "formats/snapshot/file.h"
+#include "profile/snapshot.h"
 
 #include <signal.h>
 

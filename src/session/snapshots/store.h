@@ -4,7 +4,7 @@
 
 #include "session/snapshots/gains.h"
 
-struct sct_series_plan {
+struct sct_snapshot_plan {
   const char *folder;
   double interval;
   int rank, size;
@@ -12,20 +12,21 @@ struct sct_series_plan {
   bool whole_run; /* see struct sct_capture */
 };
 
-struct sct_series {
-  struct sct_series_plan plan; /* with an absolute folder of its own */
+struct sct_snapshot_store {
+  struct sct_snapshot_plan plan; /* with an absolute folder of its own */
   uint64_t identity;
   double began;
   char *path; /* NULL until a snapshot has been written */
-  struct sct_standing standing;
+  struct sct_name_totals totals;
 };
 
 /* Does all that is not safe beside the program's threads, so call it on one of them. False, after
- * a warning, if that failed. Close the series either way. */
-bool sct_series_open(struct sct_series *series, const struct sct_series_plan *plan);
-void sct_series_close(struct sct_series *series);
+ * a warning, if that failed. Close the store either way. */
+bool sct_snapshot_store_open(struct sct_snapshot_store *store,
+                             const struct sct_snapshot_plan *plan);
+void sct_snapshot_store_close(struct sct_snapshot_store *store);
 
 /* Returns 0, or an errno value; the previous snapshot then stays. */
-int sct_series_save(struct sct_series *series, enum sct_occasion occasion);
+int sct_snapshot_store_save(struct sct_snapshot_store *store, enum sct_occasion occasion);
 
 #endif

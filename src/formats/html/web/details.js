@@ -163,14 +163,17 @@ function showCounters() {
   const tiles = derived.map(([label, text]) =>
     el("div", {}, el("dt", {}, label), el("dd", {}, text)),
   );
-  const rows = counters.map(([name, sum]) =>
-    rowOf(
-      el("bdi", {}, name),
-      quantity(sum),
-      quantity((sum ?? NaN) / calls),
-      quantity((sum ?? NaN) / (max ?? NaN)),
-    ),
-  );
+  const rows = counters.map(([label, amount, unit, summed]) => {
+    const inUnit = (/** @type {Amount} */ value) =>
+      unit === "s" ? duration(value) : quantity(value, unit);
+    const sum = summed ? (amount ?? NaN) : NaN;
+    return rowOf(
+      el("bdi", {}, label),
+      inUnit(amount),
+      inUnit(sum / calls),
+      inUnit(sum / (max ?? NaN)),
+    );
+  });
   fill(byId("derived"), tiles);
   fill(
     byId("counters"),

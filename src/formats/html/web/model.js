@@ -53,22 +53,14 @@ function shareOfRun(seconds) {
   return known(seconds) && report.length ? seconds / report.length : NaN;
 }
 
-/**
- * The longest and the mean time of a timer's threads, or else of its ranks. Useful time comes
- * first: ranks that wait for each other all take equally long.
- * @param {Timer} timer
- */
+/** @param {Timer} timer */
 function balanceOf(timer) {
-  const map = timer.usefulMap ?? timer.timeMap;
-  return map
-    ? { max: map.high.value, mean: map.mean, rank: map.high.rank }
-    : { max: timer.max ?? NaN, mean: meanOf(timer), rank: timer.maxRank };
+  return { max: timer.longest ?? NaN, mean: timer.balanced ?? NaN, rank: timer.slowestRank };
 }
 
 /** @param {Timer} timer */
 function imbalanceOf(timer) {
-  const { max, mean } = balanceOf(timer);
-  return max / mean;
+  return 1 + (timer.imbalance ?? NaN);
 }
 
 /** Up to this ratio of longest to mean, a timer counts as even. */

@@ -21,7 +21,7 @@ function timerColumns() {
     {
       label: "Share",
       help: "The longest rank's time, as a share of the run",
-      value: (timer) => shareOfRun(timer.max),
+      value: (timer) => timer.share,
       show: (share) => [percent(share), bar(share)],
     },
     {
@@ -45,13 +45,13 @@ function timerColumns() {
     !flat && {
       label: "Self",
       help: "Mean time outside the timers within it",
-      value: (timer) => (timer.self ?? NaN) / timer.ranks,
+      value: (timer) => timer.self,
       show: duration,
     },
     {
       label: "Calls",
-      help: "Of all ranks and threads",
-      value: (timer) => timer.calls || null,
+      help: "Per rank, of all its threads",
+      value: (timer) => timer.callsPerRank || null,
       show: grouped,
     },
     timers.some((timer) => timer.ranks < report.ranks) && {
@@ -62,9 +62,9 @@ function timerColumns() {
     },
     parallel && {
       label: "Imbalance",
-      help: `The longest ${useful} over the mean`,
-      value: imbalanceOf,
-      show: times,
+      help: `How far the longest ${useful} is above the mean`,
+      value: (timer) => timer.imbalance,
+      show: (imbalance) => `${(100 * imbalance).toFixed(0)}%`,
     },
     report.ranks > 1 && {
       label: "Slowest rank",

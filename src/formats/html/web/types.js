@@ -48,10 +48,16 @@
  * @property {boolean} running
  * @property {boolean} [unstopped] It runs because a stop was skipped.
  * @property {?string} maxHost
- * @property {?number} self Outside its children, summed over ranks.
+ * @property {?number} share This and the next six are those of struct sct_figures.
+ * @property {?number} self
+ * @property {?number} callsPerRank
+ * @property {?number} longest
+ * @property {?number} balanced
+ * @property {?number} imbalance
+ * @property {number} slowestRank
  * @property {Partial<Record<string, number>>} efficiency The measured factors, by key.
  * @property {Operation[]} operations
- * @property {[name: string, sum: ?number][]} counters
+ * @property {[label: string, amount: ?number, unit: string, summed: boolean][]} counters
  * @property {[label: string, text: string][]} derived
  * @property {HeatMap} [timeMap]
  * @property {HeatMap} [usefulMap]

@@ -1,12 +1,9 @@
-/* Turning the ideal clock on and off, moving it, and losing it. */
+/* Moving the ideal clock, and losing it. */
 #include "intercept/mpi/ideal/internal.h"
-#include "intercept/mpi/roll/roll_call.h"
 
 #include <stdlib.h>
 
 bool sct_ideal_on;
-static bool prepared;
-static const char *obstacle; /* to starting */
 static atomic_bool lost;
 static _Thread_local bool is_main_thread SCT_TLS_MODEL;
 static double caught_up;
@@ -57,42 +54,4 @@ bool sct_keep_waiting(struct sct_patience *patience) {
   return sct_following();
 }
 
-/* MPI_Finalize deletes the attributes of MPI_COMM_SELF, the oldest last. So this comes after the
- * program's own callbacks, which may still communicate. */
-static int finish(MPI_Comm comm, int key, void *value, void *extra) {
-  (void)comm, (void)key, (void)value, (void)extra;
-  sct_ideal_on = false;
-  sct_post_close();
-  return MPI_SUCCESS;
-}
-
-static const char *why_not(void) {
-  MPI_Comm parent;
-  PMPI_Comm_get_parent(&parent);
-  if (parent != MPI_COMM_NULL) return SCT_LOST_BEYOND;
-  return sct_roll_ideal_obstacle();
-}
-
-void sct_ideal_prepare(void) {
-  if (prepared) return;
-  prepared = true;
-  obstacle = why_not();
-  if (obstacle) return;
-  int key;
-  PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish, &key, NULL);
-  PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
-  PMPI_Comm_free_keyval(&key);
-  sct_known_comm(MPI_COMM_WORLD)->reach = SCT_REACH_WORLD;
-  sct_known_comm(MPI_COMM_WORLD)->lineage = 1;
-  sct_post_open();
-}
-
-void sct_ideal_start(void) {
-  sct_ideal_prepare();
-  if (obstacle) {
-    sct_ideal_lose(obstacle);
-    return;
-  }
-  sct_ideal_on = is_main_thread = true;
-  sct_core->ideal_begin();
-}
+void sct_follow_this_thread(void) { sct_ideal_on = is_main_thread = true; }

@@ -35,17 +35,6 @@ static bool is_possible(enum sct_flow flow, const struct sct_known_comm *known, 
   return root >= 0 && root < known->partners;
 }
 
-void sct_collective_end(struct sct_parcel *parcel) {
-  struct sct_patience patience = {0};
-  while (!sct_post_done(parcel)) {
-    if (sct_keep_waiting(&patience)) continue;
-    sct_post_discard(parcel);
-    return;
-  }
-  for (int i = 0; i < parcel->count && sct_following(); i++) sct_catch_up(parcel->clocks[i]);
-  free(parcel);
-}
-
 void sct_ideal_collective(enum sct_flow flow, MPI_Comm comm, int root, MPI_Request request) {
   const struct sct_known_comm *known = sct_followed_comm(comm);
   if (!known || known->peers == 1) return;
@@ -54,22 +43,22 @@ void sct_ideal_collective(enum sct_flow flow, MPI_Comm comm, int root, MPI_Reque
     return;
   }
   int count = flow == SCT_NEIGHBOURS ? known->sources : 1;
-  struct sct_parcel *parcel = sct_ideal_alloc(sizeof *parcel + (size_t)count * sizeof(double));
-  if (!parcel) return;
-  parcel->note.clock = sct_keep_up() ? sct_ideal_time() : 0;
-  parcel->request = MPI_REQUEST_NULL;
-  parcel->comm = MPI_COMM_NULL;
-  parcel->count = count;
-  for (int i = 0; i < count; i++) parcel->clocks[i] = 0;
+  struct sct_buffer *buffer = sct_ideal_alloc(sizeof *buffer + (size_t)count * sizeof(double));
+  if (!buffer) return;
+  buffer->stamp.clock = sct_keep_up() ? sct_ideal_time() : 0;
+  buffer->request = MPI_REQUEST_NULL;
+  buffer->comm = MPI_COMM_NULL;
+  buffer->count = count;
+  for (int i = 0; i < count; i++) buffer->clocks[i] = 0;
   bool blocking = request == MPI_REQUEST_NULL;
-  int error = spread(flow, &parcel->note.clock, parcel->clocks, root, comm,
-                     blocking ? NULL : &parcel->request);
+  int error = spread(flow, &buffer->stamp.clock, buffer->clocks, root, comm,
+                     blocking ? NULL : &buffer->request);
   if (error) sct_ideal_failed(error);
   if (blocking) {
-    sct_collective_end(parcel);
+    sct_collective_end(buffer);
   } else {
-    sct_post_track(parcel, comm);
-    sct_follow_collective(parcel, request);
+    sct_channel_track(buffer, comm);
+    sct_follow_collective(buffer, request);
   }
 }
 

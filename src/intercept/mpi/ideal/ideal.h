@@ -1,9 +1,10 @@
 /* The ideal network: what the wrappers tell it. doc/interception.md has the model.
  *
- * Each message is preceded by a note with the sender's clock, on a private communicator, and each
- * collective is followed by one of the same shape over the clocks. Two rules keep a program from
- * hanging. A rank that has lost its clock still sends its notes and joins those collectives, since
- * others may not know. And nothing waits for a note until its message has arrived, or for long. */
+ * Each message is preceded by a stamp, which holds the sender's clock, on a private communicator,
+ * and each collective is followed by one of the same shape over the clocks. Two rules keep a
+ * program from hanging. A rank that has lost its clock still sends its stamps and joins those
+ * collectives, since others may not know. And nothing waits for a stamp until its message has
+ * arrived, or for long. */
 #ifndef SCT_INTERCEPT_MPI_IDEAL_IDEAL_H
 #define SCT_INTERCEPT_MPI_IDEAL_IDEAL_H
 
@@ -33,8 +34,8 @@ bool sct_ideal_failed(int error);
 
 /* Point to point. A request of MPI_REQUEST_NULL stands for the blocking form, here and below. */
 void sct_ideal_send(MPI_Comm comm, int to, int tag);
-struct sct_ticket *sct_ideal_send_synchronous(MPI_Comm comm, int to, int tag);
-void sct_ideal_sent_synchronous(struct sct_ticket *ticket, MPI_Request request);
+struct sct_sync_send *sct_ideal_send_synchronous(MPI_Comm comm, int to, int tag);
+void sct_ideal_sent_synchronous(struct sct_sync_send *sync_send, MPI_Request request);
 void sct_ideal_expect(MPI_Comm comm, int from, int tag);
 void sct_ideal_received(MPI_Comm comm, const MPI_Status *status);
 void sct_ideal_probed(MPI_Comm comm, const MPI_Status *status);

@@ -12,6 +12,7 @@
 bool sct_following(void);
 double sct_ideal_time(void);        /* 0 unless following */
 void *sct_ideal_alloc(size_t size); /* not zeroed; NULL loses the clock */
+void sct_follow_this_thread(void);
 void sct_catch_up(double clock);
 double sct_useful_time(void); /* the clock without its catching up */
 
@@ -24,38 +25,40 @@ struct sct_patience {
 };
 bool sct_keep_waiting(struct sct_patience *patience);
 
-/* post.c, for any thread. */
-struct sct_note {
+/* channel.c, for any thread. */
+struct sct_stamp {
   double clock;
-  uint64_t lineage; /* of the message's communicator */
-  uint64_t ticket;  /* not 0: a synchronous send, or with `is_answer` the reply to one */
-  int source, tag;  /* as the receiver's status will show them */
-  int sender;       /* in MPI_COMM_WORLD */
+  uint64_t lineage;   /* of the message's communicator */
+  uint64_t sync_send; /* not 0: a synchronous send, or with `is_answer` the reply to one */
+  int source, tag;    /* as the receiver's status will show them */
+  int sender;         /* in MPI_COMM_WORLD */
   int is_answer;
 };
 
 /* A buffer that MPI may still be using. */
-struct sct_parcel {
-  STAILQ_ENTRY(sct_parcel) link;
+struct sct_buffer {
+  STAILQ_ENTRY(sct_buffer) link;
   MPI_Request request;
-  struct sct_note note; /* for a collective, just its clock */
+  struct sct_stamp stamp; /* for a collective, just its clock */
 
   /* The rest is for collectives. */
-  LIST_ENTRY(sct_parcel) in_flight; /* a nonblocking one, until `request` is complete */
+  LIST_ENTRY(sct_buffer) in_flight; /* a nonblocking one, until `request` is complete */
   MPI_Comm comm;                    /* while in flight, or else MPI_COMM_NULL */
   MPI_Request anchor;               /* keeps `comm` alive if the program has freed it */
   int count;
   double clocks[]; /* what a collective brought */
 };
 
-void sct_post_open(void);
-void sct_post_close(void); /* collective */
-void sct_post_send(int world_rank, struct sct_note note);
-bool sct_post_receive(struct sct_note *note);     /* false if there is none now */
-void sct_post_discard(struct sct_parcel *parcel); /* frees it when MPI is done with it */
+void sct_channel_open(void);
+void sct_channel_close(void); /* collective */
+void sct_channel_send(int world_rank, struct sct_stamp stamp);
+bool sct_channel_receive(struct sct_stamp *stamp);   /* false if there is none now */
+void sct_channel_discard(struct sct_buffer *buffer); /* frees it when MPI is done with it */
 /* A nonblocking collective of ours is tracked from its start until it is done. */
-void sct_post_track(struct sct_parcel *parcel, MPI_Comm comm);
-bool sct_post_done(struct sct_parcel *parcel);
+void sct_channel_track(struct sct_buffer *buffer, MPI_Comm comm);
+bool sct_channel_done(struct sct_buffer *buffer);
+/* Waits for a collective's clocks, takes the latest, and frees the buffer. */
+void sct_collective_end(struct sct_buffer *buffer);
 
 /* comms.c, for any thread. */
 struct sct_envelope {
@@ -69,28 +72,25 @@ struct sct_envelope sct_envelope_to(MPI_Comm comm, int to, int tag);
 struct sct_envelope sct_envelope_from(MPI_Comm comm, int from, int tag);
 
 /* messages.c. A receive is on the heap from its post until sct_receive_end frees it. */
-struct sct_ticket *sct_announce(const struct sct_envelope *envelope, bool synchronous); /* any */
-bool sct_read_note(void); /* false if there is none now */
-bool sct_keep_up(void);   /* any thread: sct_following(), after reading the notes that are due */
+struct sct_sync_send *sct_announce(const struct sct_envelope *envelope, bool synchronous); /* any */
+bool sct_read_stamp(void); /* false if there is none now */
+bool sct_keep_up(void);    /* any thread: sct_following(), after reading the stamps that are due */
 struct sct_receive *sct_receive_post(const struct sct_envelope *envelope);
 void sct_receive_cancel(struct sct_receive *receive);
 void sct_receive_end(struct sct_receive *receive, const MPI_Status *status); /* NULL: abandoned */
 
-/* tickets.c: a synchronous send ends no earlier than its receive was posted. */
-struct sct_ticket *sct_ticket_new(uint64_t *number);
-void sct_ticket_answer(uint64_t number, double clock);
-void sct_ticket_complete(struct sct_ticket *ticket);
-void sct_ticket_drop(struct sct_ticket *ticket);
-bool sct_tickets_overdue(void);
+/* sync_sends.c: a synchronous send ends no earlier than its receive was posted. */
+struct sct_sync_send *sct_sync_send_new(uint64_t *number);
+void sct_sync_send_answer(uint64_t number, double clock);
+void sct_sync_send_complete(struct sct_sync_send *sync_send);
+void sct_sync_send_drop(struct sct_sync_send *sync_send);
+bool sct_sync_sends_overdue(void);
 /* These go around a call that may block for synchronous sends. */
-void sct_tickets_begin_call(void);
-void sct_tickets_end_call(void);
+void sct_sync_sends_begin_call(void);
+void sct_sync_sends_end_call(bool (*read_stamp)(void));
 
 /* requests.c, for any thread. */
 void sct_follow_receive(const struct sct_envelope *envelope, MPI_Request request);
-void sct_follow_collective(struct sct_parcel *parcel, MPI_Request request);
-
-/* collectives.c, for any thread: waits for the clocks, takes the latest, and frees the parcel. */
-void sct_collective_end(struct sct_parcel *parcel);
+void sct_follow_collective(struct sct_buffer *buffer, MPI_Request request);
 
 #endif

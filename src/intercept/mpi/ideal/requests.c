@@ -7,8 +7,8 @@
 struct followed {
   struct sct_entry entry;
   struct sct_receive *receive;
-  struct sct_ticket *ticket;
-  struct sct_parcel *collective;
+  struct sct_sync_send *sync_send;
+  struct sct_buffer *collective;
 };
 
 static const char LOST_CANCELLED[] = "the ideal network cannot follow a send that is cancelled";
@@ -51,22 +51,22 @@ void sct_ideal_posted(MPI_Comm comm, int from, int tag, MPI_Request request) {
   sct_follow_receive(&envelope, request);
 }
 
-void sct_follow_collective(struct sct_parcel *parcel, MPI_Request request) {
+void sct_follow_collective(struct sct_buffer *buffer, MPI_Request request) {
   /* Requests that are complete from the start may all have one handle. */
   if (sct_following() && !find(request))
-    follow(request, (struct followed){.collective = parcel});
+    follow(request, (struct followed){.collective = buffer});
   else
-    sct_post_discard(parcel);
+    sct_channel_discard(buffer);
 }
 
-void sct_ideal_sent_synchronous(struct sct_ticket *ticket, MPI_Request request) {
-  if (!ticket || !sct_following()) return;
+void sct_ideal_sent_synchronous(struct sct_sync_send *sync_send, MPI_Request request) {
+  if (!sync_send || !sct_following()) return;
   if (request != MPI_REQUEST_NULL) {
-    follow(request, (struct followed){.ticket = ticket});
+    follow(request, (struct followed){.sync_send = sync_send});
     return;
   }
-  sct_ticket_complete(ticket);
-  sct_tickets_end_call();
+  sct_sync_send_complete(sync_send);
+  sct_sync_sends_end_call(sct_read_stamp);
 }
 
 void sct_ideal_cancelled(MPI_Request request) {
@@ -85,7 +85,7 @@ static void complete(struct followed *followed, const MPI_Status *status) {
     int cancelled = 0;
     PMPI_Test_cancelled(status, &cancelled);
     if (cancelled) sct_ideal_lose(LOST_CANCELLED);
-    if (followed->ticket) sct_ticket_complete(followed->ticket);
+    if (followed->sync_send) sct_sync_send_complete(followed->sync_send);
   }
   unfollow(followed);
 }
@@ -95,7 +95,7 @@ void sct_ideal_freeing(MPI_Request request) {
   if (!followed) return;
   int done = 0;
   MPI_Status status;
-  if (followed->receive || !(followed->ticket || followed->collective))
+  if (followed->receive || !(followed->sync_send || followed->collective))
     PMPI_Request_get_status(request, &done, &status);
   if (done) {
     complete(followed, &status);
@@ -103,10 +103,10 @@ void sct_ideal_freeing(MPI_Request request) {
   }
   if (followed->receive)
     sct_receive_end(followed->receive, NULL);
-  else if (followed->ticket)
-    sct_ticket_drop(followed->ticket);
+  else if (followed->sync_send)
+    sct_sync_send_drop(followed->sync_send);
   else if (followed->collective)
-    sct_post_discard(followed->collective);
+    sct_channel_discard(followed->collective);
   else
     sct_ideal_lose(LOST_CANCELLED);
   unfollow(followed);
@@ -133,7 +133,7 @@ void *sct_ideal_watch(int count, struct sct_requests requests, void *statuses) {
                                  : statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE;
   if (ignored) statuses = watched.spare_statuses;
   watched.statuses = statuses;
-  sct_tickets_begin_call();
+  sct_sync_sends_begin_call();
   return statuses;
 }
 
@@ -151,7 +151,7 @@ static void complete_watched(int index, int status_index) {
 void sct_ideal_completed(int count) {
   if (count <= 0 || !sct_keep_up() || !watched.count) return;
   for (int i = 0; i < count; i++) complete_watched(i, i);
-  sct_tickets_end_call();
+  sct_sync_sends_end_call(sct_read_stamp);
 }
 
 void sct_ideal_completed_some(int count, const void *indices, struct sct_indexing indexing) {
@@ -161,5 +161,5 @@ void sct_ideal_completed_some(int count, const void *indices, struct sct_indexin
     int index = watched.fortran ? (int)((const MPI_Fint *)indices)[i] : ((const int *)indices)[i];
     if (index >= first && index - first < watched.count) complete_watched(index - first, i);
   }
-  sct_tickets_end_call();
+  sct_sync_sends_end_call(sct_read_stamp);
 }

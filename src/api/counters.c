@@ -1,0 +1,34 @@
+/* The program's own counters. A handle is a metric's number among those that are not built in. */
+#include "sct.h"
+
+#include "base/diagnostics.h"
+#include "base/guard.h"
+#include "core/readings.h"
+#include "session/session.h"
+
+#include <math.h>
+
+int sct_new_counter(const char *name) {
+  SCT_GUARD;
+  sct_session_resume();
+  int metric = sct_registry_add_counter(name, false);
+  return metric < 0 ? -1 : metric - SCT_BUILT_IN_METRICS;
+}
+
+void sct_count(int counter, double amount) {
+  if (SCT_LOAD(sct_registry.life) != SCT_ACTIVE && !sct_checked_life("sct_count")) return;
+  if (counter < 0 || counter >= sct_stable_count(&sct_registry.metrics) ||
+      sct_registry_metric(SCT_BUILT_IN_METRICS + counter)->origin != SCT_FROM_PROGRAM) {
+    sct_misuse("sct_count: there is no counter %d, so the call is ignored; pass a handle from "
+               "sct_new_counter",
+               counter);
+    return;
+  }
+  if (!isfinite(amount)) {
+    sct_misuse("counter \"%.80s\" was given %g, which is ignored; pass a finite amount",
+               sct_registry_metric(SCT_BUILT_IN_METRICS + counter)->name, amount);
+    return;
+  }
+  struct sct_thread *self = sct_thread_self();
+  if (self) sct_readings_count(self, SCT_BUILT_IN_METRICS + counter, amount);
+}

@@ -1,0 +1,62 @@
+/* The calls of sct.h on timers, but for sct_start and sct_stop. */
+#include "sct.h"
+
+#include "base/guard.h"
+#include "core/reset.h"
+#include "core/slow_path.h"
+#include "core/values.h"
+#include "session/hooks.h"
+#include "session/session.h"
+
+int sct_new_timer(const char *name) {
+  SCT_GUARD;
+  sct_session_resume();
+  return sct_registry_add_timer(name, false);
+}
+
+int sct_timer(const char *name) {
+  int timer = sct_registry_find_timer(name);
+  if (timer >= 0 || sct_registry.life == SCT_DISABLED) return timer < 0 ? 0 : timer;
+  SCT_GUARD;
+  /* An SCT_SCOPE in a destructor is no reason to start again. */
+  if (!sct_checked_life("sct_timer")) return -1;
+  return sct_session_begin() ? sct_registry_add_timer(name, true) : 0;
+}
+
+void sct_del_timer(int timer) { sct_timer_delete(timer); }
+
+void sct_stop_all(void) {
+  if (sct_checked_life("sct_stop_all") && sct_hot.thread) sct_stop_everything(sct_hot.thread);
+}
+
+int sct_active(int timer) {
+  return sct_checked_timer(timer, "sct_active") && sct_running_slot(sct_hot.thread, timer);
+}
+
+void sct_reset_timer(int timer) {
+  SCT_GUARD;
+  if (sct_checked_timer(timer, "sct_reset_timer")) sct_reset_one(timer);
+}
+
+void sct_reset_all(void) {
+  SCT_GUARD;
+  if (sct_checked_life("sct_reset_all")) sct_reset_everything();
+}
+
+double sct_val(int timer) {
+  SCT_GUARD;
+  return sct_timer_seconds(timer);
+}
+
+double sct_last_dt(int timer) {
+  SCT_GUARD;
+  return sct_timer_last_call(timer);
+}
+
+double sct_event(int timer, const char *event) {
+  SCT_GUARD;
+  return sct_timer_counter(timer, event);
+}
+
+/* Here, since a static link takes this file into every program that has timers. */
+__attribute__((constructor)) static void on_load(void) { sct_hooks_offer(); }

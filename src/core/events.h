@@ -1,0 +1,29 @@
+/* The events that threads count, as metrics. */
+#ifndef SCT_CORE_EVENTS_H
+#define SCT_CORE_EVENTS_H
+
+#include "core/totals.h"
+
+/* Starts the events of a list, once. With `quietly`, missing ones get no warning. */
+void sct_counting_start_events(const char *list, bool quietly);
+/* The same for events that nobody asked for, which give way to a program that has PAPI itself. */
+void sct_counting_offer_events(const char *list);
+void sct_counting_clear(void);
+/* True if instructions and cycles are among the events, so that changes of state read them. */
+extern atomic_bool sct_counting_useful_work __attribute__((visibility("hidden")));
+/* True if that thread has counted this metric's event. */
+bool sct_counting_recorded(const struct sct_thread *thread, int metric);
+/* The seconds that reading the events takes. */
+double sct_counting_cost(void);
+
+bool sct_thread_wants_events(struct sct_thread *self);
+void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_t counted);
+
+/* Brings the calling thread's totals of events up to date. It is inline, as every return after a
+ * system call is mispredicted. */
+static inline void sct_thread_read_events(struct sct_thread *self) {
+  double gains[SCT_MAX_EVENTS];
+  if (sct_thread_wants_events(self)) sct_thread_add_events(self, gains, sct_events_read(gains));
+}
+
+#endif

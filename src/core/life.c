@@ -1,0 +1,26 @@
+#include "core/life.h"
+
+#include "core/observer.h"
+#include "core/ranges.h"
+#include "core/readings.h"
+#include "core/slow_path.h"
+
+static void stop_all(struct sct_thread *self) {
+  sct_ranges_end_all(self);
+  sct_stop_everything(self);
+  sct_worker_slots_end(self);
+}
+
+void sct_core_start(bool claim) { sct_threads_start(claim, stop_all); }
+
+void sct_core_clear(void) {
+  sct_counting_clear();
+  sct_lock(&sct_registry_lock);
+  sct_observer_clear();
+  SCT_EACH_THREAD (thread)
+    for (int i = 0; i < sct_stable_count(&thread->slots); i++)
+      sct_readings_free(sct_stable_at(&thread->slots, i, sizeof(struct sct_slot)));
+  sct_threads_clear();
+  sct_registry_clear();
+  sct_unlock(&sct_registry_lock);
+}

@@ -1,0 +1,12 @@
+/* The core as a whole, from the start of libsct to sct_finalize. */
+#ifndef SCT_CORE_LIFE_H
+#define SCT_CORE_LIFE_H
+
+#include <stdbool.h>
+
+/* With `claim`, the caller is the program's main thread unless it is an OpenMP worker. */
+void sct_core_start(bool claim);
+/* Frees all timers. No other thread may be in libsct. */
+void sct_core_clear(void);
+
+#endif

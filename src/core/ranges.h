@@ -1,0 +1,14 @@
+/* Ranges that the program marks for another tool, as timers. A range lies under the innermost timer
+ * or range that is open, but the program's own timers never lie under a range. */
+#ifndef SCT_CORE_RANGES_H
+#define SCT_CORE_RANGES_H
+
+#include "core/thread.h"
+
+/* `range` is from sct_registry_add_range. */
+void sct_range_begin(int range);
+/* Also ends the ranges that began inside it. */
+void sct_range_end(int range);
+void sct_ranges_end_all(struct sct_thread *self);
+
+#endif

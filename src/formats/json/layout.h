@@ -1,0 +1,20 @@
+/* What the writer and the reader of the JSON profile share, beside the tables of profile/fields.h.
+ */
+#ifndef SCT_FORMATS_JSON_LAYOUT_H
+#define SCT_FORMATS_JSON_LAYOUT_H
+
+#include "profile/fields.h"
+
+#define SCT_PROFILE_FORMAT "sct-profile"
+enum { SCT_PROFILE_VERSION = 1 };
+
+/* By enum sct_attribute_type, sct_merge_rule, sct_metric_scope and sct_metric_origin. Each ends
+ * with NULL. */
+extern const char *const sct_attribute_type_names[],
+    *const sct_merge_rule_names[], *const sct_scope_names[], *const sct_origin_names[];
+
+/* A row has these metrics in "spent", under the keys that they were released with. */
+enum { SCT_SPENT_METRICS = SCT_USEFUL_CYCLES + 1 };
+extern const char *const sct_spent_keys[SCT_SPENT_METRICS];
+
+#endif

@@ -1,0 +1,88 @@
+/* The metric table: whatever is measured per timer beside its time and calls.
+ *
+ * Merging, packing and the formats walk this table, so a new metric needs only its row and the
+ * code that measures it. doc/architecture.md has the recipe. */
+#ifndef SCT_PROFILE_METRICS_H
+#define SCT_PROFILE_METRICS_H
+
+#include "base/memory.h"
+#include "base/text.h"
+
+/* The numbers of these three are in snapshots. */
+enum sct_merge_rule { SCT_SUM, SCT_MAXIMUM };
+enum sct_metric_scope { SCT_PER_THREAD, SCT_PER_RANK, SCT_PER_NODE };
+/* Events and the program's counters are together called counters, as in SCT 1.0's formats. */
+enum sct_metric_origin { SCT_FROM_LIBSCT, SCT_FROM_EVENT, SCT_FROM_PROGRAM };
+
+struct sct_metric {
+  const char *name;
+  const char *unit;  /* "s", "B", or "" for a count */
+  const char *label; /* for people */
+  int merge;         /* enum sct_merge_rule */
+  int scope;         /* enum sct_metric_scope: threads that see one value do not add it up */
+  int origin;        /* enum sct_metric_origin */
+  bool inclusive;    /* a timer's value includes its children's */
+  bool internal;     /* an input of the efficiencies or the diagnosis, which tables leave out */
+};
+
+/* These have the same numbers in every profile. Other metrics get the numbers that follow. */
+enum sct_built_in_metric {
+  SCT_MPI_TIME, /* or in OpenSHMEM. Every row that libsct-intercept observed has this one */
+  SCT_OPENMP_WAIT,
+  SCT_OPENMP_OVERHEAD_TIME,
+  SCT_REGION_TIME,
+  SCT_REGION_THREAD_TIME,
+  SCT_REGION_MPI_TIME,
+  SCT_IDEAL_WAIT,
+  SCT_USEFUL_INSTRUCTIONS,
+  SCT_USEFUL_CYCLES,
+  SCT_BUILT_IN_METRICS
+};
+extern const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS];
+/* -1 if there is none of that name. */
+int sct_find_built_in_metric(const char *name);
+
+/* The rows of a profile's table that follow the built-in ones. */
+typedef SCT_ARRAY(struct sct_metric) sct_metrics;
+
+static inline int sct_metric_count(const sct_metrics *table) {
+  return SCT_BUILT_IN_METRICS + (int)table->count;
+}
+
+static inline const struct sct_metric *sct_metric_at(const sct_metrics *table, int metric) {
+  return metric < SCT_BUILT_IN_METRICS ? &sct_built_in_metrics[metric]
+                                       : &table->at[metric - SCT_BUILT_IN_METRICS];
+}
+
+static inline bool sct_is_counter(const struct sct_metric *metric) {
+  return metric->origin != SCT_FROM_LIBSCT;
+}
+
+/* The row of an event, or of one of the program's counters. */
+struct sct_metric sct_counter_metric(const char *name, bool event);
+/* An amount with the metric's unit: "1.25 ms", "4.10 MB". */
+struct sct_label sct_metric_text(const struct sct_metric *metric, double amount);
+
+/* What a timer measured of one metric. Only counters have extremes over single calls, as amounts
+ * and per second; for other metrics they are NAN. */
+struct sct_value {
+  int metric;
+  double amount, min, max, min_rate, max_rate;
+};
+/* By metric. One that is absent was not measured, or never rose above 0. */
+typedef SCT_ARRAY(struct sct_value) sct_values;
+
+struct sct_value sct_value_of(int metric, double amount);
+/* For SCT_SORT. */
+int sct_order_values(const void *left, const void *right);
+/* NULL if it is absent. */
+const struct sct_value *sct_values_find(const sct_values *values, int metric);
+double sct_amount_or(const sct_values *values, int metric, double otherwise);
+
+/* Both merge by the metric's rule. The second is for the value of another thread of the same rank.
+ */
+void sct_values_add(const sct_metrics *table, sct_values *into, const struct sct_value *value);
+void sct_values_add_thread(const sct_metrics *table, sct_values *into,
+                           const struct sct_value *value);
+
+#endif
