@@ -86,10 +86,52 @@ static const struct sct_field operation_fields[] = {
     {0}};
 #undef OWNER
 
+#define OWNER struct sct_call
+const struct sct_field sct_call_fields[] = {
+    RANK(rank, BOTH), THREAD(thread, PACKED), KEYED("call", number, BOTH, 0, 0), PLAIN(at, BOTH),
+    PLAIN(seconds, BOTH),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_bucket
+static const struct sct_field bucket_fields[] = {
+    RANGED(index, PACKED, 0, SCT_LAST_BUCKET), PLAIN(calls, PACKED),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_interval
+static const struct sct_field interval_fields[] = {
+    PLAIN(time, PACKED), PLAIN(calls, PACKED), PLAIN(max, PACKED), RANK(max_rank, PACKED),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_history
+const struct sct_field sct_history_fields[] = {
+    PLAIN(short_calls, BOTH), PLAIN(short_time, BOTH), LIST(buckets, PACKED, bucket_fields),
+    STRUCT(first, PACKED, sct_spread_fields), PLAIN(shortest, BOTH), RANK(shortest_rank, BOTH),
+    LIST(slowest, PACKED, sct_call_fields), PLAIN(start, PACKED), PLAIN(interval, PACKED),
+    LIST(series, PACKED, interval_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_throughput
+const struct sct_field sct_throughput_fields[] = {
+    NAME(unit, BOTH), PLAIN(steps, BOTH), SIGNED(amount, BOTH), PLAIN(elapsed, BOTH),
+    SIGNED(first_amount, BOTH), PLAIN(first_elapsed, BOTH),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_recent_call
+static const struct sct_field recent_call_fields[] = {
+    INDEX(path, SCT_TO_PATH, 0), THREAD(thread, PACKED), PLAIN(operation, PACKED), PLAIN(at, PACKED),
+    PLAIN(seconds, PACKED), PLAIN(running, PACKED),
+    {0}};
+#undef OWNER
+
 #define OWNER struct sct_run
 const struct sct_field sct_run_fields[] = {
     PLAIN(program, BOTH), PLAIN(command, BOTH), PLAIN(job, BOTH), PLAIN(started, PACKED),
-    PLAIN(elapsed, BOTH), PLAIN(reset, BOTH),
+    PLAIN(elapsed, BOTH), PLAIN(reset, BOTH), PLAIN(interval, PACKED),
     RANGED(ranks, BOTH, 1, SCT_MAX_RANKS), RANGED(threads, BOTH, 1, SCT_MAX_THREADS),
     PLAIN(clock, BOTH), PLAIN(complete, BOTH), PLAIN(processor, BOTH), PLAIN(mpi_library, BOTH),
     PLAIN(mpi, BOTH), PLAIN(openmp, BOTH), PLAIN(threaded, BOTH), PLAIN(pair_cost, BOTH),
@@ -133,6 +175,7 @@ const struct sct_field sct_path_fields[] = {
     RANGED(slowest_thread, BOTH_SUM, SCT_SERIAL_PHASE, SCT_MAX_THREADS),
     RANK(first_rank, BOTH_SUM), PLAIN(order, BOTH_SUM), LIST(values, PACKED_SUM, sct_value_fields),
     STRUCT(usage, PACKED_SUM, sct_usage_fields), LIST(operations, PACKED_SUM, operation_fields),
+    LIST(history, PACKED_SUM, sct_history_fields),
     {0}};
 #undef OWNER
 
@@ -168,6 +211,7 @@ const struct sct_field sct_profile_fields[] = {
     LIST(attributes, PACKED, attribute_fields), LIST(notes, PACKED, sct_note_fields),
     LIST(contexts, PACKED, sct_context_fields), LIST(paths, PACKED, sct_path_fields),
     LIST(reduced_rows, PACKED_SUM, reduced_row_fields), LIST(hosts, PACKED_SUM, sct_host_fields),
+    LIST(throughputs, PACKED, sct_throughput_fields),
     {0}};
 #undef OWNER
 
@@ -177,6 +221,7 @@ const struct sct_field sct_row_fields[] = {
     PLAIN(calls, BOTH), PLAIN(time, BOTH), PLAIN(min, BOTH), PLAIN(max, BOTH), PLAIN(running, BOTH),
     RANGED(timer, BOTH, -1, SCT_MAX_TIMERS), PLAIN(unstopped, PACKED), PLAIN(enclosed, PACKED),
     PLAIN(running_for, PACKED), LIST(values, PACKED, sct_value_fields),
+    LIST(history, PACKED, sct_history_fields),
     {0}};
 #undef OWNER
 
@@ -202,7 +247,7 @@ const struct sct_field sct_process_fields[] = {
     RANGED(team, BOTH, 1, SCT_MAX_THREADS), PLAIN(elapsed, BOTH), PLAIN(observed, BOTH),
     PLAIN(ideal, BOTH), LIST(timers, PACKED, name_fields), LIST(memberships, PACKED, membership_fields),
     LIST(rows, PACKED, sct_row_fields), LIST(worker_rows, PACKED, sct_row_fields),
-    LIST(operations, PACKED, operation_row_fields),
+    LIST(operations, PACKED, operation_row_fields), LIST(recent_calls, PACKED, recent_call_fields),
     {0}};
 #undef OWNER
 

@@ -94,6 +94,17 @@ static void keep_first(struct sct_profile *into, const char **field, const char 
   if (!*field) *field = sct_intern(into, text);
 }
 
+static void merge_throughput(struct sct_profile *into, struct sct_throughput own) {
+  own.unit = sct_intern(into, own.unit);
+  SCT_EACH (known, into->throughputs) {
+    if (known->unit != own.unit) continue;
+    if (own.amount > known->amount || (own.amount == known->amount && own.elapsed > known->elapsed))
+      *known = own;
+    return;
+  }
+  *SCT_PUSH(into->throughputs) = own;
+}
+
 void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   struct sct_run *run = &into->run;
   const struct sct_run *other = &from->run;
@@ -109,6 +120,7 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
     run->started = other->started;
   if (!(run->elapsed >= other->elapsed)) run->reset = other->reset;
   run->elapsed = fmax(run->elapsed, other->elapsed);
+  run->interval = fmax(run->interval, other->interval);
   run->pair_cost = fmax(run->pair_cost, other->pair_cost);
   run->ranks = larger(run->ranks, other->ranks);
   run->threads = larger(run->threads, other->threads);
@@ -118,6 +130,7 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   run->threaded |= other->threaded;
   run->complete &= other->complete;
   sct_merge_attributes(into, from);
+  SCT_EACH (own, from->throughputs) merge_throughput(into, *own);
   SCT_EACH (own, from->notes) {
     struct sct_note *note = sct_profile_note(into, own->text);
     note->ranks = sct_add_counts(note->ranks, own->ranks);
@@ -144,6 +157,7 @@ void sct_path_add(const struct sct_profile *profile, struct sct_path *into,
   into->running |= from->running;
   into->unstopped |= from->unstopped;
   SCT_EACH (value, from->values) sct_values_add(&profile->metrics, &into->values, value);
+  sct_history_add(&into->history, &from->history, SCT_OTHER_RANKS);
   sct_usage_add(&into->usage, &from->usage);
   if (from->usage.cpus && into->usage.busiest_rank == from->usage.busiest_rank)
     into->busiest_host = from->busiest_host;

@@ -5,6 +5,7 @@
 
 void sct_row_free(struct sct_row *row) {
   free(row->values.at);
+  sct_histories_free(&row->history);
 
   *row = (struct sct_row){0};
 }
@@ -17,6 +18,7 @@ void sct_process_free(struct sct_process *process) {
   free(process->timers.at);
   free(process->memberships.at);
   free(process->operations.at);
+  free(process->recent_calls.at);
   *process = (struct sct_process){0};
 }
 
@@ -55,6 +57,7 @@ static void sort_rows(const struct sct_profile *profile, sct_rows *rows) {
     SCT_SORT(row->values, sct_order_values);
     if (kept && order_rows(&rows->at[kept - 1], row) == 0) {
       sct_row_add(profile, &rows->at[kept - 1], row);
+      sct_history_add(&rows->at[kept - 1].history, &row->history, SCT_SAME_RANK);
       sct_row_free(row);
     } else {
       /* Moved, not copied, so that the process can still be freed if memory runs out. */

@@ -16,6 +16,7 @@ struct sct_row {
   double time, min, max;
   double running_for;
   sct_values values;
+  sct_histories history; /* JSON keeps only that of the path */
 };
 
 /* The calls of one function in one bin, on all threads of the rank. */
@@ -48,6 +49,8 @@ struct sct_process {
    * time in parallel regions, with its events. Only under libsct-intercept. */
   sct_rows worker_rows;
   SCT_ARRAY(struct sct_operation_row) operations;
+  SCT_ARRAY(struct sct_recent_call)
+      recent_calls; /* only in snapshots; by thread, and as they ended */
 };
 
 void sct_process_free(struct sct_process *process);
@@ -59,7 +62,7 @@ void sct_process_sort(const struct sct_profile *profile, struct sct_process *pro
 /* -1 if the process has no part in that context. */
 int sct_process_rank_in(const struct sct_process *process, int context);
 
-/* Adds the time, calls and values of `from`, which is of the same thread. */
+/* Adds the time, calls and values of `from`, which is of the same thread, but not its history. */
 void sct_row_add(const struct sct_profile *profile, struct sct_row *into,
                  const struct sct_row *from);
 void sct_row_free(struct sct_row *row);

@@ -31,6 +31,7 @@ void sct_profile_free(struct sct_profile *profile) {
   SCT_EACH (path, profile->paths) {
     SCT_EACH (operation, path->operations) free(operation->bins.at);
     free(path->operations.at);
+    sct_histories_free(&path->history);
     free(path->values.at);
   }
   SCT_EACH (reduced, profile->reduced_rows) free(reduced->counters.at);
@@ -42,6 +43,7 @@ void sct_profile_free(struct sct_profile *profile) {
   free(profile->reduced_rows.at);
   free(profile->hosts.at);
   free(profile->notes.at);
+  free(profile->throughputs.at);
   sct_names_free(&profile->names);
   sct_map_free(&profile->index);
   *profile = sct_profile_empty();

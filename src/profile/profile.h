@@ -8,6 +8,7 @@
 #define SCT_PROFILE_PROFILE_H
 
 #include "base/names.h"
+#include "profile/history.h"
 #include "profile/measures.h"
 #include "profile/metrics.h"
 
@@ -49,6 +50,7 @@ struct sct_run {
   double elapsed;         /* of the longest rank */
   double reset;           /* how far into `elapsed` all timers were last reset, or 0 */
   double pair_cost;       /* what a start and a stop take, or 0 */
+  double interval;        /* of the series of all ranks, or 0 */
   int ranks;
   int threads;      /* of the rank with most */
   int longest_name; /* in columns, of any timer, used or not */
@@ -96,6 +98,7 @@ struct sct_path {
   bool running, unstopped;  /* as in struct sct_row, on any thread */
   sct_values values;
   struct sct_usage usage;
+  sct_histories history;
   SCT_ARRAY(struct sct_operation) operations;
 };
 
@@ -138,6 +141,7 @@ struct sct_profile {
   SCT_ARRAY(struct sct_reduced_row) reduced_rows; /* only if choices.rank is SCT_REDUCED */
   SCT_ARRAY(struct sct_host) hosts;
   SCT_ARRAY(struct sct_note) notes;
+  SCT_ARRAY(struct sct_throughput) throughputs; /* one per unit */
   struct sct_names names;
   struct sct_map index;
 };

@@ -2,6 +2,7 @@ src_libmodel_la_SOURCES += \
   src/profile/codec.c src/profile/codec.h \
   src/profile/fields.c src/profile/fields.h \
   src/profile/fold.c src/profile/fold.h \
+  src/profile/history.c src/profile/history.h \
   src/profile/measures.c src/profile/measures.h \
   src/profile/merge.c src/profile/merge.h \
   src/profile/metrics.c src/profile/metrics.h \

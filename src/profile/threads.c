@@ -83,12 +83,24 @@ static struct sct_path sums_of(const struct sct_profile *profile, const struct s
   return sums;
 }
 
+/* Its series adds up to the rank's time, as it holds the same rows. `next` moves past the path's.
+ */
+static void add_histories(struct sct_path *sums, const sct_rows *rows, size_t *next, int path) {
+  for (; *next < rows->count && rows->at[*next].path <= path; ++*next) {
+    const struct sct_row *row = &rows->at[*next];
+    bool in_time =
+        !row->enclosed && (row->thread == SCT_SERIAL_PHASE || row->thread == sums->slowest_thread);
+    if (row->path == path)
+      sct_history_add(&sums->history, &row->history, in_time ? SCT_SAME_RANK : SCT_SAME_TIME);
+  }
+}
+
 void sct_each_path_of_rank(const struct sct_profile *profile, const struct sct_process *process,
                            sct_path_visitor *visit, void *data) {
   sct_totals totals =
       sct_fold(profile, process, (struct sct_fold){SCT_BY_PATH, SCT_APART, SCT_ALL_CONTEXTS});
   child_times all_children = child_times_of(profile, process);
-  for (size_t next = 0, child = 0; next < totals.count;) {
+  for (size_t next = 0, child = 0, row = 0; next < totals.count;) {
     int path = totals.at[next].sum.path;
     sct_totals own = {.at = &totals.at[next]};
     bool has_rows = false;
@@ -101,7 +113,10 @@ void sct_each_path_of_rank(const struct sct_profile *profile, const struct sct_p
     if (!has_rows) continue;
     struct sct_path sums = sums_of(profile, process, &own);
     sums.self = self_time(&own, &children);
+    add_histories(&sums, &process->rows, &row, path);
+    if (sums.history.count) sct_history_coarsen(sums.history.at, profile->run.interval);
     visit(path, &sums, data);
+    sct_histories_free(&sums.history);
     free(sums.values.at);
   }
   free(all_children.at);

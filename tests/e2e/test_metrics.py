@@ -45,7 +45,8 @@ class NewMetric(Case):
         self.assertRegex(summary, r"Energy used\nstep +2\.34 kJ +[\d.]+ \w?J/s")
         self.check_json(self.load(f"{stem}.json"))
         rows = csv.DictReader(io.StringIO((self.dir / f"{stem}.csv").read_text()))
-        self.assertEqual([row["energy"] for row in rows if row["name"] == "solve"], ["1100", "1200"])
+        in_solve = [row["energy"] for row in rows if row["name"] == "solve"]
+        self.assertEqual(in_solve, ["1100", "1200"])
         page = re.sub(r"\s", "", (self.dir / f"{stem}.html").read_text())
         self.assertIn('["Energyused",2300,"J",true]', page)
         self.check_cube(f"{stem}.cubex")
@@ -63,7 +64,8 @@ class NewMetric(Case):
 
     def test_after_json(self):
         self.check_converted("sct-timings.json")
-        self.check_json(json.loads(self.sct("report", "again.json", "-fjson", "--ranks=0-1").stdout))
+        from_rows = self.sct("report", "again.json", "-fjson", "--ranks=0-1")
+        self.check_json(json.loads(from_rows.stdout))
 
     def test_the_classic_report_and_the_handles_know_nothing_of_it(self):
         classic = (self.dir / "sct-timings.txt").read_text()

@@ -22,7 +22,6 @@ static void adopt(const struct sct_snapshot *snapshot, void *data) {
     int *size = &profile->contexts.at[membership->context].size;
     if (membership->rank >= *size) *size = membership->rank + 1;
   }
-  sct_fold_process(profile, process);
 }
 
 static void note(struct sct_profile *profile, char *text) {
@@ -57,6 +56,8 @@ char *sct_read_snapshots(struct sct_stored *stored, const char *folder, const ch
       .folder = folder, .wanted = wanted, .show_progress = true, .visit = adopt, .data = stored};
   char *failure = sct_snapshot_job_read(&job);
   if (!failure && !*job.name) failure = sct_copy(SCT_NO_SNAPSHOTS);
+  /* Only now is the interval known that all series must have. */
+  SCT_EACH (process, stored->processes) sct_fold_process(&stored->profile, process);
   stored->profile.run.complete = false;
   if (!failure) add_notes(&stored->profile, &job);
   for (char **remark = job.remarks; warnings && !failure && *remark; remark++) {
