@@ -9,7 +9,9 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/verdict.c src/analysis/diagnosis/verdict.h \
   src/analysis/efficiency/derived.c src/analysis/efficiency/derived.h \
   src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h \
-  src/analysis/efficiency/figures.c src/analysis/efficiency/figures.h
+  src/analysis/efficiency/figures.c src/analysis/efficiency/figures.h \
+  src/analysis/efficiency/throughput.c src/analysis/efficiency/throughput.h \
+  src/analysis/efficiency/trend.c src/analysis/efficiency/trend.h
 
 src_libcli_la_SOURCES += \
   src/analysis/compare/diff.c src/analysis/compare/diff.h \
