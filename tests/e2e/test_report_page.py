@@ -89,7 +89,8 @@ class Stored(PageCase):
             [radiation[key] for key in ("Share", "Max", "Mean", "Calls", "Slowest rank")],
             ["60.0%", "6.00 s", "2.80 s", "40", "2"],
         )
-        by_calls = ["dynamics", "radiation", "physics", "total", "output"]
+        # Calls are per rank: "output" has 2 on its only rank, and "total" 1 on each of three.
+        by_calls = ["dynamics", "radiation", "physics", "output", "total"]
         for expected in (by_calls, by_calls[::-1], TREE):
             self.page.click("#timers thead button", "Calls")
             self.assertEqual(self.page.texts(NAMES), expected)
