@@ -87,8 +87,8 @@ void sct_finalize(void);
 /* Handles count up from 0; -1 if the timer was refused. Initialises on SCT_COMM_WORLD if need be.
  */
 int sct_new_timer(const char *name);
-/* The timer of that name, which is created if there is none. */
-int sct_timer(const char *name);
+/* The timer of that name, which is created if there is none. Finding it takes no lock. */
+SCT_DIRECT_ int sct_timer(const char *name);
 /* These three act in every context and thread. A running timer that is reset keeps running. */
 void sct_del_timer(int timer);
 void sct_reset_timer(int timer);

@@ -1,5 +1,6 @@
 src_libcore_la_SOURCES += \
   src/api/attributes.c \
+  src/api/by_name.c \
   src/api/contexts.c \
   src/api/counters.c \
   src/api/fortran.h \

@@ -1,4 +1,4 @@
-/* The calls of sct.h on timers, but for sct_start and sct_stop. */
+/* The calls of sct.h on timers, but for sct_start, sct_stop and sct_timer. */
 #include "sct.h"
 
 #include "base/guard.h"
@@ -12,15 +12,6 @@ int sct_new_timer(const char *name) {
   SCT_GUARD;
   sct_session_resume();
   return sct_registry_add_timer(name, false);
-}
-
-int sct_timer(const char *name) {
-  int timer = sct_registry_find_timer(name);
-  if (timer >= 0 || sct_registry.life == SCT_DISABLED) return timer < 0 ? 0 : timer;
-  SCT_GUARD;
-  /* An SCT_SCOPE in a destructor is no reason to start again. */
-  if (!sct_checked_life("sct_timer")) return -1;
-  return sct_session_begin() ? sct_registry_add_timer(name, true) : 0;
 }
 
 void sct_del_timer(int timer) { sct_timer_delete(timer); }

@@ -8,6 +8,7 @@ struct sct_registry sct_registry = {
     .generation = SCT_GENERATION_STEP,
     .program = {.name = SCT_PROGRAM_TIMER},
 };
+_Atomic(const struct sct_timer_entry *) sct_name_cache[1 << SCT_NAME_CACHE_BITS];
 struct sct_lock sct_registry_lock = SCT_LOCK_INITIALIZER;
 
 uint32_t sct_registry_changed(void) {
@@ -113,6 +114,8 @@ static void add_timer(void *argument) {
   struct sct_timer_entry *entry = sct_stable_next(&sct_registry.timers, sizeof *entry);
   if (!entry) return;
   entry->name = name;
+  entry->name_length = (int)strlen(name);
+  entry->handle = count;
   if (namesake < 0) sct_timer_index_put(&sct_registry.timer_by_name, name, count);
   timer->index = sct_stable_publish(&sct_registry.timers);
 }
@@ -221,6 +224,8 @@ void sct_registry_clear(void) {
   sct_registry_changed();
   handles_before_clear = sct_stable_count(&registry->timers);
   registry->first_timer = 0;
+  for (int i = 0; i < 1 << SCT_NAME_CACHE_BITS; i++)
+    if (SCT_LOAD(sct_name_cache[i])) SCT_STORE(sct_name_cache[i], NULL);
   sct_stable_free(&registry->timers);
   sct_stable_free(&registry->contexts);
   sct_stable_free(&registry->metrics);

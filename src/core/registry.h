@@ -23,6 +23,7 @@ enum {
 
 struct sct_timer_entry {
   const char *name;
+  int handle, name_length;           /* of the program's timers only */
   _Atomic(struct sct_slot *) slots;  /* of all threads, through next_of_timer */
   _Atomic(struct sct_slot *) serial; /* the one that the main thread last looked up */
   _Atomic uint64_t reset_at;         /* ticks, at the last of its `resets` */
@@ -69,6 +70,11 @@ struct sct_registry {
 };
 
 extern struct sct_registry sct_registry __attribute__((visibility("hidden")));
+
+/* Guesses for api/by_name.c: the timer that a name at some address meant before, or NULL. */
+enum { SCT_NAME_CACHE_BITS = 12 };
+extern _Atomic(const struct sct_timer_entry *) sct_name_cache[1 << SCT_NAME_CACHE_BITS]
+    __attribute__((visibility("hidden")));
 
 /* `nested` alone decides what the classic report shows. */
 static inline bool sct_records_paths(void) {

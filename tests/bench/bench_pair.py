@@ -1,14 +1,28 @@
 """The start/stop pair. With GPTL=PREFIX in the environment, that installation runs beside ours."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections import defaultdict
+from pathlib import Path
 
 from figures import HERE, heading, run, show
-from harness import BUILD, build, have, setting
+from harness import BUILD, SCT, build, have, setting
 
 PROCESSES = 5
+# Intel's processors run no other work in the shadow of rdtsc, which adds this much to any pair.
+ALLOWANCE = 0.13 if "GenuineIntel" in Path("/proc/cpuinfo").read_text() else 0
+OTHER_USES = (
+    ("counted", "on a thread that has called sct_count", 1.15),
+    ("scope", "SCT_SCOPE", 1.25),
+    ("literal", "sct_timer with a literal, at start and stop", 1.25),
+    ("team_literal", "the same, slowest thread of a team", 1.25),
+    ("buffer", "sct_timer with 256 names in buffers", 1.25),
+    ("fortran_name", "by name in Fortran", 1.6),
+    ("counting", "a pair that holds one sct_count", None),
+    ("long", "what a pair adds to a call of 6 us", None),
+)
 
 
 def ratios(program, *arguments, **env):
@@ -16,8 +30,9 @@ def ratios(program, *arguments, **env):
     found = defaultdict(list)
     for _ in range(PROCESSES):
         worst = {}
-        for line in run(program, *arguments, SCT_CALLSTATS=1, **env).stdout.splitlines():
-            name, own, bare = line.split()
+        output = run(program, *arguments, SCT_CALLSTATS=1, **env).stdout
+        # Under sct run, a summary follows.
+        for name, own, bare in re.findall(r"^(\w+) ([\d.]+) ([\d.]+)$", output, re.M):
             result = (float(own) / float(bare), float(own), float(bare))
             worst[name] = max(worst.get(name, result), result)
         for name, result in worst.items():
@@ -31,12 +46,16 @@ def show_pair(name, result, most=None):
     show(name, round(ratio, 3), "x", most, f"{own:.1f} ns against {reference:.1f} ns")
 
 
+def target(on_amd):
+    return on_amd and round(on_amd + ALLOWANCE, 2)
+
+
 def floor():
     return str(build(HERE / "floor.c", "-O2", "-shared", "-fPIC", "-fno-plt", libs=()))
 
 
-def build_pair(folder):
-    flags, libs = ["-O2"], ["-lsct", floor()]
+def build_pair(folder, *first_libs):
+    flags, libs = ["-O2"], [*first_libs, "-lsct", floor()]
     if have("fortran"):
         source = HERE / "pair_fortran.f90"
         subprocess.run(
@@ -54,7 +73,7 @@ def show_layout(title, results, most):
     labels = {"main": "main thread", "team": "slowest thread of a team", "fortran": "Fortran"}
     for name, label in labels.items():
         if name in results:
-            show_pair(label, results[name], most)
+            show_pair(label, results[name], target(most))
     if "gptl" in results:
         show_pair("GPTL's handle calls", results["gptl"])
 
@@ -78,12 +97,22 @@ def show_events():
 def main():
     with tempfile.TemporaryDirectory() as folder:
         pair = build_pair(folder)
+        linked = have("intercept") and build_pair(folder, "-Wl,--no-as-needed", "-lsct-intercept")
     title = "A pair against two bare counter reads"
-    warm = ratios(pair, 256, "warm")
-    show_layout(f"{title}: 256 timers", warm, 1.1)
+    warm = ratios(pair, 256, "all")
+    show_layout(f"{title}: 256 timers", warm, 1.05)
     show_pair("floor: two calls that only read the counter", warm["calls"])
     show_pair("floor: the same, and omp_get_level", warm["query"])
-    show_layout("The same with nesting", ratios(pair, 256, "warm", SCT_NESTEDTIMERS=1), 1.2)
+    heading("Names, counts and long calls")
+    for name, label, most in OTHER_USES:
+        if name in warm:
+            show_pair(label, warm[name], target(most))
+    show_layout("With nesting", ratios(pair, 256, "warm", SCT_NESTEDTIMERS=1), 1.1)
+    if linked:
+        show_layout("With libsct-intercept linked", ratios(linked, 256, "warm"), 1.15)
+    if linked and have("cli"):
+        under_run = ratios(SCT, "run", pair, 256, "warm", SCT_EVENTCOUNTERS=0)
+        show_layout("Under sct run, with no events", under_run, 1.15)
     show_layout("4,096 timers", ratios(pair, 4096, "warm"), None)
     cold = ratios(pair, 4096, "cold")
     del cold["team"]

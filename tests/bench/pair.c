@@ -1,5 +1,6 @@
 /* What a start and a stop cost, beside two bare reads of the counter in the same process.
- * Usage: pair TIMERS warm|cold. Prints a name, its nanoseconds and the reference's on each line. */
+ * Usage: pair TIMERS warm|cold|all, where all is warm with names, counts and long calls too.
+ * Prints a name, its nanoseconds and the reference's on each line. */
 #include <sct.h>
 
 #include "../../src/sources/ticks.h"
@@ -38,6 +39,43 @@ static void in_c(void) {
   }
 }
 
+/* Names as a model has them, from 4 to 38 bytes. pair_fortran.f90 has the same. */
+#define EACH_NAME(pair)                                                                            \
+  pair("halo") pair("dynamics") pair("radiation") pair("output_write") pair("vertical_diffusion")  \
+      pair("nh_solve.veltend") pair("tracer_advection_horizontal")                                 \
+          pair("physics/microphysics/saturation_adjust")
+enum { NAMES = 8 };
+#define SCOPE(name)                                                                                \
+  { SCT_SCOPE(name); }
+#define PAIR(name) sct_start(sct_timer(name)), sct_stop(sct_timer(name));
+
+static void in_scopes(void) {
+  for (int i = 0; i < timer_count; i += NAMES) {
+    EACH_NAME(SCOPE)
+  }
+}
+
+static void by_literal(void) {
+  for (int i = 0; i < timer_count; i += NAMES) {
+    EACH_NAME(PAIR)
+  }
+}
+
+static void by_buffer(void) {
+  for (int i = 0; i < timer_count; i++) PAIR(names[i])
+}
+
+static int counter;
+
+static void with_count(void) {
+  for (int i = 0; i < timer_count; i++) {
+    int timer = order[i];
+    sct_start(timer);
+    sct_count(counter, 1);
+    sct_stop(timer);
+  }
+}
+
 /* From a shared library of their own: see floor.c. */
 SCT_DIRECT_ void floor_start(void);
 SCT_DIRECT_ void floor_start_asking(void);
@@ -54,6 +92,8 @@ static void calls_and_query(void) {
 #ifdef WITH_FORTRAN
 void fortran_pairs(int count, const int *timers);
 static void in_fortran(void) { fortran_pairs(timer_count, order); }
+void fortran_named_pairs(int rounds);
+static void by_fortran_name(void) { fortran_named_pairs(timer_count / NAMES); }
 #endif
 
 #ifdef WITH_GPTL
@@ -128,6 +168,52 @@ static int compare_events(void) {
 }
 #endif
 
+static uint64_t long_call_ticks;
+
+/* Waits for 6 us, which is long enough to enter a timer's history. Returns the ticks it took. */
+static uint64_t long_call(void) {
+  uint64_t start = sct_counter(), now = start;
+  while (now - start < long_call_ticks) now = sct_counter();
+  return now - start;
+}
+
+/* The time between long calls, with and without a pair around each. */
+static void compare_long_calls(void) {
+  double start = seconds(), least[2] = {INFINITY, INFINITY};
+  uint64_t first = sct_counter();
+  while (seconds() < start + 0.01) continue;
+  double tick = (seconds() - start) / (double)(sct_counter() - first);
+  long_call_ticks = (uint64_t)(6e-6 / tick);
+  for (int round = 0; round < 200; round++) {
+    int timed = round % 2;
+    uint64_t waited = 0, begin = sct_counter();
+    for (int i = 0; i < timer_count; i++) {
+      if (timed) sct_start(order[i]);
+      waited += long_call();
+      if (timed) sct_stop(order[i]);
+    }
+    least[timed] = fmin(least[timed], (double)(sct_counter() - begin - waited));
+  }
+  printf("long %.3f %.3f\n", 1e9 * tick * (least[1] - least[0]) / timer_count, best(bare, 200));
+}
+
+/* Last, since counting leaves its mark on the thread. */
+static void compare_other_uses(void) {
+  compare("scope", in_scopes, bare);
+  compare("literal", by_literal, bare);
+  compare("buffer", by_buffer, bare);
+#ifdef WITH_FORTRAN
+  compare("fortran_name", by_fortran_name, bare);
+#endif
+#pragma omp parallel
+  compare("team_literal", by_literal, bare);
+  compare_long_calls();
+  counter = sct_new_counter("cells");
+  sct_count(counter, 1);
+  compare("counted", in_c, bare);
+  compare("counting", with_count, bare);
+}
+
 static void create_timers(void) {
   unsigned long seed = 1;
   for (int i = 0; i < timer_count; i++) {
@@ -164,6 +250,7 @@ int main(int argc, char **argv) {
 #endif
 #pragma omp parallel if (!evictor)
   compare("team", in_c, bare);
+  if (strcmp(argv[2], "all") == 0) compare_other_uses();
   sct_stop(outer);
   return 0;
 }

@@ -41,6 +41,17 @@ class Module(Case):
         texts = {"experiment name": "outer loop", "empty": ""}
         self.assertEqual(profile["attributes"], {**numbers, **texts})
 
+    def test_timers_by_name_and_counts_of_every_kind(self):
+        self.assertEqual(self.call(build("fortran_names.f90"), SCT_OUT="json").stderr, "")
+        profile = self.load()
+        calls = {timer["path"][-1]: timer["calls"] for timer in profile["timers"]}
+        self.assertEqual(calls, {"odd": 3, "even": 3, "counts": 1})
+        self.assertEqual(self.timer(profile, "counts")["counters"], {"cells": 5000000003.75})
+
+    def test_timers_by_name_do_nothing_when_disabled(self):
+        done = self.call(build("fortran_names.f90"), SCT_ENABLE=0)
+        self.assertEqual(done.stdout + done.stderr, "")
+
     def test_constants_are_those_of_the_header(self):
         header = (SOURCE / "include/sct.h").read_text()
         constants = dict(re.findall(r"#define (SCT_(?!COMM_)\w+) \(?(-?\d+)", header))

@@ -1,9 +1,12 @@
 /* The calls of <sct.h> on one thread. */
+#include "api/fortran.h"
 #include "core/registry.h"
 #include "scripted.h"
 
 #include <math.h>
 #include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define REPORT classic(SCT_GETENV, SCT_GETENV)
 
@@ -121,6 +124,67 @@ START_TEST(settings_change_mid_run) {
   sct_stop(outer);
   assert_rows(REPORT, "outer 2 1.0000 2.0000 3.0000 4.0000;inner 2 1.0000 2.0000 3.0000 4.0000;");
   assert_quiet();
+}
+
+/* A name's first use creates the timer, the second fills the cache, and the third hits it. */
+static void assert_name_means(const char *name, int timer) {
+  for (int use = 0; use < 3; use++) ck_assert_int_eq(sct_timer(name), timer);
+}
+
+START_TEST(a_buffer_may_hold_one_name_after_another) {
+  static const char *const names[] = {"step", "steps", "ste", "stop"};
+  char buffer[8];
+  for (int i = 0; i < 12; i++) {
+    snprintf(buffer, sizeof buffer, "%s", names[i % 4]);
+    assert_name_means(buffer, i % 4);
+    ck_assert_int_eq(sct_timer_fortran(buffer, strlen(buffer)), i % 4);
+  }
+  assert_quiet();
+}
+
+START_TEST(a_name_outlives_its_timer) {
+  const char *name = "step";
+  assert_name_means(name, 0);
+  sct_del_timer(0);
+  assert_name_means(name, 1);
+  sct_finalize();
+  ck_assert_int_eq(sct_timer(name), -1);
+  sct_init(0, NULL, 0);
+  assert_name_means("other", 0);
+  assert_name_means("another", 1);
+  assert_name_means(name, 2);
+}
+
+START_TEST(more_names_than_the_cache_holds) {
+  static char names[2 << SCT_NAME_CACHE_BITS][8];
+  int count = sizeof names / sizeof *names, wrong = 0;
+  for (int i = 0; i < count; i++) snprintf(names[i], sizeof *names, "%d", i);
+  for (int i = 0; i < 3 * count; i++) wrong += sct_timer(names[i % count]) != i % count;
+  ck_assert_int_eq(wrong, 0);
+}
+
+START_TEST(a_name_may_end_where_memory_does) {
+  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  char *memory = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char *name = memory + page - 2;
+  memcpy(name, "a longer name", sizeof "a longer name");
+  assert_name_means(name, 0);
+  ck_assert_int_eq(mprotect(memory + page, page, PROT_NONE), 0);
+  for (int use = 0; use < 3; use++) ck_assert_int_eq(sct_timer_fortran(name, 2), 1);
+  name[1] = '\0';
+  assert_name_means(name, 1);
+  munmap(memory, 2 * page);
+}
+
+START_TEST(fortran_names_may_be_blank_or_too_long) {
+  static char name[2 * SCT_MAX_NAME_BYTES];
+  memset(name, ' ', sizeof name);
+  ck_assert_int_eq(sct_timer_fortran(name, sizeof name), 0);
+  assert_warned("empty or NULL name");
+  memset(name, 'x', sizeof name);
+  ck_assert_int_eq(sct_timer_fortran(name, sizeof name), 1);
+  assert_warned("is cut");
+  ck_assert_int_eq(sct_timer_fortran(name, SCT_MAX_NAME_BYTES), 1);
 }
 
 static int leave_early(void) {
@@ -386,6 +450,11 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, init_and_finalize_in_any_order);
   tcase_add_test(tests, two_timers_with_one_name);
   tcase_add_test(tests, settings_change_mid_run);
+  tcase_add_test(tests, a_buffer_may_hold_one_name_after_another);
+  tcase_add_test(tests, a_name_outlives_its_timer);
+  tcase_add_test(tests, more_names_than_the_cache_holds);
+  tcase_add_test(tests, a_name_may_end_where_memory_does);
+  tcase_add_test(tests, fortran_names_may_be_blank_or_too_long);
   tcase_add_test(tests, a_scope_stops_at_its_end);
   tcase_add_test(tests, own_counters_go_to_the_open_timers);
   tcase_add_test(tests, disabled_means_silent);

@@ -55,9 +55,10 @@ interface
     import :: c_char, c_int
     character(kind=c_char), intent(in) :: name(*)
   end function
-  integer(c_int) function c_timer(name) bind(C, name='sct_timer')
-    import :: c_char, c_int
+  integer(c_int) function c_timer(name, length) bind(C, name='sct_timer_fortran')
+    import :: c_char, c_int, c_size_t
     character(kind=c_char), intent(in) :: name(*)
+    integer(c_size_t), value, intent(in) :: length
   end function
   integer(c_int) function c_new_counter(name) bind(C, name='sct_new_counter')
     import :: c_char, c_int

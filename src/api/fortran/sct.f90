@@ -3,8 +3,8 @@
 ! C programs load this too, so it avoids all that calls the Fortran runtime: trim, adjustl, joining
 ! and comparing strings, and I/O.
 module sct
-  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int, c_loc, c_long, &
-                                         c_null_char, c_null_ptr, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int, c_int64_t, c_loc, &
+                                         c_long, c_null_char, c_null_ptr, c_ptr, c_size_t
   implicit none
   private
 
@@ -39,6 +39,17 @@ module sct
   end interface
 
   include 'c_functions.inc'
+
+  ! Each C function has the name of its generic, so a program can still pass it as an argument.
+  interface sct_start
+    procedure sct_start, start_named
+  end interface
+  interface sct_stop
+    procedure sct_stop, stop_named
+  end interface
+  interface sct_count
+    procedure sct_count, count_float, count_int, count_int64
+  end interface
 
 contains
 
@@ -107,8 +118,18 @@ contains
 
   integer function sct_timer(label)
     character(len=*), intent(in) :: label
-    sct_timer = c_timer(c_string(label))
+    sct_timer = c_timer(label, len(label, c_size_t))
   end function
+
+  subroutine start_named(label)
+    character(len=*), intent(in) :: label
+    call sct_start(c_timer(label, len(label, c_size_t)))
+  end subroutine
+
+  subroutine stop_named(label)
+    character(len=*), intent(in) :: label
+    call sct_stop(c_timer(label, len(label, c_size_t)))
+  end subroutine
 
   logical function sct_active(itimer)
     integer, intent(in) :: itimer
@@ -125,6 +146,24 @@ contains
     character(len=*), intent(in) :: label
     sct_new_counter = c_new_counter(c_string(label))
   end function
+
+  subroutine count_float(counter, amount)
+    integer, intent(in) :: counter
+    real(c_float), intent(in) :: amount
+    call sct_count(counter, real(amount, c_double))
+  end subroutine
+
+  subroutine count_int(counter, amount)
+    integer, intent(in) :: counter
+    integer(c_int), intent(in) :: amount
+    call sct_count(counter, real(amount, c_double))
+  end subroutine
+
+  subroutine count_int64(counter, amount)
+    integer, intent(in) :: counter
+    integer(c_int64_t), intent(in) :: amount
+    call sct_count(counter, real(amount, c_double))
+  end subroutine
 
   integer function new_context(label, comm)
     character(len=*), intent(in) :: label

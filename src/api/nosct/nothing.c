@@ -12,6 +12,7 @@ void sct_finalize(void) {}
 
 int sct_new_timer(const char *name) { return 0; }
 int sct_timer(const char *name) { return 0; }
+int sct_timer_fortran(const char *name, size_t length) { return 0; }
 void sct_del_timer(int timer) {}
 void sct_reset_timer(int timer) {}
 void sct_reset_all(void) {}

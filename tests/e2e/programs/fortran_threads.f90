@@ -18,7 +18,7 @@ contains
     character(len=*), intent(in) :: name
     integer :: timer
     timer = sct_timer(name)
-    call sct_start(timer)
+    call sct_start(name)
     call sct_stop(timer)
   end subroutine
 end program fortran_threads
