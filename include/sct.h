@@ -113,6 +113,10 @@ double sct_resolution(void);
 int sct_new_counter(const char *name);
 void sct_count(int counter, double amount);
 
+/* Adds to how far the run has come, for its throughput: once per step, from one thread, as in
+ * sct_progress(dt, "s") or sct_progress(1, "steps"). It is not summed over ranks. */
+void sct_progress(double amount, const char *unit);
+
 /* A context is a separate set of values for the same timers, reduced over its own communicator,
  * which is duplicated as in sct_init. The default context is 0. Contexts stack, process-wide. */
 int sct_new_context(const char *name, sct_comm_type comm);

@@ -1,7 +1,8 @@
 /* sct_start and sct_stop. Measure any change to this file with `make bench`.
  *
  * A pair is two reads of the time-stamp counter, and a few loads and stores in one cache line.
- * Whatever is rare fails one of the comparisons here and is dealt with in slow_path.c. */
+ * Whatever is rare fails one of the comparisons here and is dealt with in core/slow_path.c, or
+ * behind the side door of core/side_door.h. */
 #include "sct.h"
 
 #include "core/slow_path.h"
@@ -23,11 +24,16 @@ __attribute__((aligned(64))) void sct_start(int timer) {
       if (LIKELY(bits == SCT_NESTED && sct_slot_fits_stack(sct_hot.thread, slot))) {
         SCT_RELEASE(sct_hot.thread->stacks[slot->stack].top, slot);
         sct_slot_begin(slot, sequence, sct_counter());
-        return;
-      }
-    }
-  }
-  sct_start_slowly(timer);
+ return;
+ }
+ if (LIKELY(bits == SCT_STACKED)) {
+ sct_slot_push(sct_hot.thread, slot);
+ sct_slot_begin(slot, sequence, sct_counter());
+ return;
+ }
+ }
+ }
+ sct_start_slowly(timer);
 }
 
 __attribute__((aligned(64))) void sct_stop(int timer) {
@@ -40,7 +46,7 @@ __attribute__((aligned(64))) void sct_stop(int timer) {
       return;
     }
     struct sct_stack *stack = &sct_hot.thread->stacks[slot->stack];
-    if (LIKELY(bits == SCT_NESTED && SCT_LOAD(stack->top) == slot)) {
+    if (LIKELY((bits == SCT_NESTED || bits == SCT_STACKED) && SCT_LOAD(stack->top) == slot)) {
       SCT_RELEASE(stack->top, slot->outer);
       sct_slot_end(slot, sequence, sct_counter());
       return;

@@ -7,6 +7,7 @@
 #include "core/values.h"
 #include "session/hooks.h"
 #include "session/session.h"
+#include "core/progress.h"
 
 int sct_new_timer(const char *name) {
   SCT_GUARD;
@@ -31,7 +32,11 @@ void sct_reset_timer(int timer) {
 
 void sct_reset_all(void) {
   SCT_GUARD;
-  if (sct_checked_life("sct_reset_all")) sct_reset_everything();
+  if (!sct_checked_life("sct_reset_all")) return;
+ sct_reset_everything();
+ sct_lock(&sct_registry_lock);
+sct_progress_restart();
+sct_unlock(&sct_registry_lock);
 }
 
 double sct_val(int timer) {

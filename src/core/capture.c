@@ -5,8 +5,10 @@
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/operations.h"
-#include "core/readings.h"
+#include "core/events.h"
 #include "sources/clock.h"
+#include "core/capture_history.h"
+#include "core/history.h"
 
 #include <math.h>
 
@@ -135,15 +137,14 @@ static double running_for(const struct taking *taking, const struct sct_slot_sta
 }
 
 /* Plain threads get the numbers after OpenMP's. */
-static int thread_of(const struct taking *taking, const struct sct_slot *slot) {
-  int number = slot->thread_number;
+static int reported_thread(const struct taking *taking, int number) {
   return number > SCT_FIRST_PLAIN_THREAD ? number
                                          : taking->openmp_threads + SCT_FIRST_PLAIN_THREAD - number;
 }
 
 static void take_row(struct taking *taking, const struct sct_slot *slot,
                      const struct sct_slot_state *state, int path, int timer, sct_rows *rows) {
-  int thread = thread_of(taking, slot);
+  int thread = reported_thread(taking, slot->thread_number);
   if (thread >= taking->process->threads) taking->process->threads = thread + 1;
   if (thread >= 0) taking->profile->run.threaded = true;
   struct sct_row *row = SCT_PUSH(*rows);
@@ -158,6 +159,8 @@ static void take_row(struct taking *taking, const struct sct_slot *slot,
                           .max = sct_seconds(state->max),
                           .running_for = running_for(taking, state)};
   take_values(taking, slot, state, row, rows == &taking->process->worker_rows);
+  if (taking->request->histories && sct_registry.keeps_histories && slot->timer != SCT_PROGRAM && slot->timer != SCT_WORKER)
+    sct_capture_history(slot, state, taking->process->rank, taking->profile->run.interval, row);
 }
 
 static void take_names(struct taking *taking) {
@@ -253,7 +256,7 @@ static void book_on_row(struct taking *taking, const struct sct_slot *slot, int 
   if (path == NO_PATH || !sct_slot_state_of(slot).calls) return;
   struct sct_row *row = SCT_PUSH(taking->process->rows);
   *row = (struct sct_row){
-      .path = path, .timer = timer, .thread = thread_of(taking, slot), .min = NAN, .max = NAN};
+      .path = path, .timer = timer, .thread = reported_thread(taking, slot->thread_number), .min = NAN, .max = NAN};
   add_value(taking, row, value);
 }
 
@@ -290,6 +293,38 @@ static void take_operation(struct taking *taking, const struct sct_operation_ent
   if (row.path != NO_PATH) *SCT_PUSH(taking->process->operations) = row;
 }
 
+static void take_recent_call(struct taking *taking, const struct sct_thread *thread, const struct sct_recent_entry *entry) {
+  const struct sct_slot *slot = SCT_LOAD(entry->slot);
+  const struct sct_operation_type *operation = SCT_LOAD(entry->operation);
+  if (slot && !is_live(taking, slot)) return;
+  /* An operation's slot may be that of the main thread, around a parallel region. */
+  int number = slot && slot->thread == thread ? slot->thread_number : thread->thread_number;
+  struct sct_recent_call call = {.path = slot ? path_of(taking, slot) : taking->program, .thread = reported_thread(taking, number),
+    .operation = operation ? sct_intern(taking->profile, operation->name) : NULL, .seconds = sct_seconds(SCT_LOAD(entry->ticks))};
+  call.at = sct_time_of(SCT_LOAD(entry->end), taking->tick) - call.seconds;
+  if (call.path != NO_PATH) *SCT_PUSH(taking->process->recent_calls) = call;
+}
+
+static void take_recent_calls(struct taking *taking) {
+  SCT_EACH_THREAD (thread) {
+    const struct sct_recent_calls *recent = SCT_ACQUIRE(thread->recent_calls);
+    uint64_t end = recent ? SCT_ACQUIRE(recent->count) : 0;
+    /* The thread goes on, and overwrites the oldest. */
+    for (uint64_t i = end < SCT_RECENT_CALLS ? 0 : end - SCT_RECENT_CALLS; i < end; i++) {
+      size_t taken = taking->process->recent_calls.count;
+      take_recent_call(taking, thread, &recent->ring[i % SCT_RECENT_CALLS]);
+      if (SCT_ACQUIRE(recent->count) >= i + SCT_RECENT_CALLS) taking->process->recent_calls.count = taken;
+    }
+  }
+  double now = sct_time_of(taking->began, taking->tick);
+  SCT_EACH (row, taking->process->rows)
+    if (row->running) *SCT_PUSH(taking->process->recent_calls) = (struct sct_recent_call){row->path, row->thread, NULL, now - row->running_for, row->running_for, true};
+}
+
+double sct_capture_interval(void) { double now = sct_time_of(sct_now(), sct_tick_length());
+ /* With time to spare, so that it still holds when the ranks have agreed on it. */
+ return sct_interval_for(sct_registry.started_at, now + 0.02 * (now - sct_registry.started_at)); }
+
 void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
                  struct sct_process *process) {
   struct taking taking = {.request = request,
@@ -303,6 +338,7 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   if (sct_hot.thread && sct_hot.thread->reads_events) sct_thread_read_events(sct_hot.thread);
   process->rank = request->rank;
   process->threads = taking.openmp_threads;
+profile->run.interval = request->interval > 0 ? request->interval : sct_capture_interval();
   taking.contexts = sct_alloc((size_t)request->contexts, sizeof(int));
   for (int i = 0; i < request->contexts; i++) {
     taking.contexts[i] = -1;
@@ -316,7 +352,8 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   SCT_EACH_THREAD (thread)
     for (int i = 0; i < sct_stable_count(&thread->operations); i++)
       take_operation(&taking, sct_operation_entry(thread, i));
-  free(taking.handles.at);
+  if (request->from_outside) take_recent_calls(&taking);
+free(taking.handles.at);
   sct_map_free(&taking.positions);
   free(taking.contexts);
   free(taking.chain.at);

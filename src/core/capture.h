@@ -18,7 +18,9 @@ struct sct_capture {
   int timer; /* the only one to take, or SCT_EACH_ONE */
   bool nested;
   bool whole_run;     /* for sct run: "(program)" is a timer like the others */
-  bool keep_warnings; /* for another capture that follows */
+  bool histories;     /* if they were kept */
+ double interval; /* that the other ranks' series have, or 0 */
+ bool keep_warnings; /* for another capture that follows */
   bool from_outside;  /* on a thread of ours, perhaps while a signal has stopped the program's */
 };
 
@@ -26,6 +28,9 @@ struct sct_capture {
  * Call it inside sct_try(). */
 void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
                  struct sct_process *process);
+
+/* The interval that series need by now. */
+double sct_capture_interval(void);
 
 /* The threads that a report made now would number, and whether it would show them. */
 int sct_capture_threads(bool *threaded);

@@ -1,8 +1,10 @@
 src_libcore_la_SOURCES += \
   src/core/attributes.c src/core/attributes.h \
   src/core/capture.c src/core/capture.h \
+  src/core/capture_history.c src/core/capture_history.h \
   src/core/events.c src/core/events.h \
   src/core/facts.c src/core/facts.h \
+  src/core/history.c src/core/history.h \
   src/core/ideal_clock.c \
   src/core/life.c src/core/life.h \
   src/core/lookup.c src/core/lookup.h \
@@ -10,10 +12,12 @@ src_libcore_la_SOURCES += \
   src/core/openmp.c src/core/openmp.h \
   src/core/operations.c src/core/operations.h \
   src/core/own_slots.c src/core/own_slots.h \
+  src/core/progress.c src/core/progress.h \
   src/core/ranges.c src/core/ranges.h \
   src/core/readings.c src/core/readings.h \
   src/core/registry.c src/core/registry.h \
   src/core/reset.c src/core/reset.h \
+  src/core/side_door.c src/core/side_door.h \
   src/core/slot.h \
   src/core/slot_state.c src/core/slot_state.h \
   src/core/slow_path.c src/core/slow_path.h \

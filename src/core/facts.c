@@ -5,8 +5,9 @@
 #include "base/text.h"
 #include "core/observer.h"
 #include "core/openmp.h"
-#include "core/readings.h"
+#include "core/events.h"
 #include "sources/clock.h"
+#include "core/progress.h"
 
 #include <errno.h>
 #include <time.h>
@@ -36,21 +37,23 @@ const char *sct_batch_job(void) {
   return *batch_job ? batch_job : NULL;
 }
 
-static void copy_attributes(void *profile) {
+/* What the program has stated: its attributes and its progress. */
+static void copy_statements(void *profile) {
   SCT_EACH (own, sct_registry.attributes) {
     const char *text = sct_intern(profile, own->text);
     struct sct_attribute *copy = sct_profile_attribute(profile, own->key);
     *copy = (struct sct_attribute){copy->key, own->type, own->integer, own->real, text};
-  }
+}
+sct_progress_capture(profile);
 }
 
-static void take_attributes(struct sct_profile *profile, bool from_outside) {
+static void take_statements(struct sct_profile *profile, bool from_outside) {
   SCT_DEFER_SIGNALS;
   /* The thread that holds the lock may have crashed, and be waiting for this snapshot. */
   struct timespec soon = {.tv_sec = time(NULL) + 2};
   pthread_mutex_t *mutex = &sct_registry_lock.mutex;
   if (from_outside ? pthread_mutex_timedlock(mutex, &soon) : pthread_mutex_lock(mutex)) return;
-  sct_try(copy_attributes, profile);
+  sct_try(copy_statements, profile);
   pthread_mutex_unlock(mutex);
 }
 
@@ -120,9 +123,10 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
     run->clock = sct_intern(profile, sct_clock_name());
     run->pair_cost = 2 * (sct_clock_cost() + sct_counting_cost());
   }
-  take_observations(profile, process);
+  if (sct_registry.lost_values) sct_warn("memory ran out, so some counters and histories are not recorded; timing went on");
+take_observations(profile, process);
   if (!from_outside) warn_of_unread_threads();
-  take_attributes(profile, from_outside);
+  take_statements(profile, from_outside);
   sct_warnings(take_warning, &(struct warned){profile, process->rank},
                !from_outside && !keep_warnings);
 }

@@ -2,7 +2,7 @@
 
 #include "core/observer.h"
 #include "core/ranges.h"
-#include "core/readings.h"
+#include "core/events.h"
 #include "core/slow_path.h"
 
 static void stop_all(struct sct_thread *self) {
@@ -17,9 +17,6 @@ void sct_core_clear(void) {
   sct_counting_clear();
   sct_lock(&sct_registry_lock);
   sct_observer_clear();
-  SCT_EACH_THREAD (thread)
-    for (int i = 0; i < sct_stable_count(&thread->slots); i++)
-      sct_readings_free(sct_stable_at(&thread->slots, i, sizeof(struct sct_slot)));
   sct_threads_clear();
   sct_registry_clear();
   sct_unlock(&sct_registry_lock);

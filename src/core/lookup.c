@@ -20,7 +20,7 @@ static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key ke
   struct sct_slot *slot = sct_stable_next(&self->slots, sizeof *slot);
   if (!slot) return NULL;
   slot->generation = SCT_UNCACHED;
-  slot->min = INT64_MAX;
+  sct_slot_forget_calls(slot);
   slot->stack = key.thread_number != SCT_SERIAL_PHASE;
   slot->enclosed = key.enclosed;
   slot->parent = key.parent;
@@ -100,8 +100,10 @@ struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int thre
       generation += SCT_UNCACHED;
     } else {
       generation += SCT_NESTED;
-    }
-  }
+}
+} else if (self->counting) {
+ generation += SCT_STACKED;
+}
   key.enclosed = !serial && is_enclosed(self, entry, context);
   struct sct_slot *slot = sct_slot_for(self, key, recent);
   if (!slot) return NULL;

@@ -3,9 +3,10 @@
 #include "core/lookup.h"
 #include "core/operations.h"
 #include "core/own_slots.h"
-#include "core/readings.h"
+#include "core/events.h"
 #include "core/reset.h"
 #include "sources/clock.h"
+#include "core/history.h"
 
 struct sct_observations sct_observations;
 
@@ -23,13 +24,15 @@ void sct_observe_program_begin(void) {
   sct_threads_interrupt();
   struct sct_thread *self = sct_thread_self();
   if (!self) return;
-  sct_thread_start_counting(self);
   /* Now, so that a snapshot finds it even in the first call, which may hang. */
 
   sct_thread_use_metric(self, SCT_REGION_MPI_TIME);
   sct_thread_read_events(self);
   /* MPI may be started by another thread than the one that loaded the library. */
-  if (program && program->thread != self) SCT_STORE(program->sequence, 0);
+  if (program && program->thread != self) {
+SCT_STORE(program->sequence, 0);
+SCT_STORE(program->marked, false);
+}
   sct_reset_slots(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);
@@ -82,8 +85,9 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   struct sct_thread *self = observed_thread();
   if (!self) return SCT_STATE_USEFUL;
   enum sct_thread_state previous = SCT_LOAD(self->state);
-  if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
   self->entered = change_state(self, state);
+ /* Marks the open timers now, in time that is not useful anyway. */
+ if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
   return previous;
 }
 
@@ -93,8 +97,10 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   if (!self) return;
   /* Before the clock is read, so that the lookup does not pass for useful time. */
   struct sct_operation_entry *entry = sct_operation_for(self, type, bytes, peers);
-  int64_t ticks = (int64_t)(change_state(self, previous) - self->entered);
-  if (!entry) return;
+  uint64_t now = change_state(self, previous);
+ int64_t ticks = (int64_t)(now - self->entered);
+ if (!entry) return;
+ if (SCT_LOAD(sct_registry.keeps_recent_calls)) sct_history_note_recent(self, entry->slot, type, now, ticks);
   SCT_ADD(entry->all.calls, 1);
   SCT_ADD(entry->all.bytes, bytes);
   SCT_ADD(entry->all.ticks, ticks > 0 ? (uint64_t)ticks : 0);
@@ -121,7 +127,6 @@ void sct_observe_region_join(const struct sct_parallel_region *region, int threa
 }
 
 static void begin_worker_slots(struct sct_thread *self, struct sct_slot *timer, uint64_t now) {
-  sct_thread_start_counting(self);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = sct_thread_number(self)};
   struct sct_slot *whole = sct_slot_for(self, key, self->program_slot);
   if (whole) self->program_slot = whole;
@@ -182,7 +187,7 @@ static bool is_metric(int metric) { return metric >= 0 && metric < sct_registry_
 void sct_observe_count(int metric, double amount) {
   struct sct_thread *self = active_thread();
   if (self && is_metric(metric))
-    sct_readings_count(self, metric, sct_is_in_ticks(metric) ? amount / sct_tick_length() : amount);
+    sct_thread_add(self, metric, sct_is_in_ticks(metric) ? amount / sct_tick_length() : amount);
 }
 
 const void *sct_observe_open_timer(void) {

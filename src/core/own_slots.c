@@ -2,18 +2,18 @@
 
 #include "core/readings.h"
 #include "core/reset.h"
+#include "core/side_door.h"
 
 void sct_own_slot_begin(struct sct_slot *slot, uint64_t now) {
   if (!slot || sct_slot_is_running(slot)) return;
   sct_carry_out_reset(slot);
-  sct_readings_prepare(slot);
-  sct_readings_begin(slot);
+  sct_readings_mark(slot);
   sct_slot_begin(slot, SCT_LOAD(slot->sequence), now);
 }
 
 void sct_own_slot_end(struct sct_slot *slot, uint64_t now) {
   if (!slot || !sct_slot_is_running(slot)) return;
   sct_carry_out_reset(slot);
-  sct_readings_end(slot, 0);
+  
   sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
 }

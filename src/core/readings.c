@@ -1,7 +1,5 @@
 #include "core/readings.h"
 
-#include "base/diagnostics.h"
-#include "base/guard.h"
 #include "sources/clock.h"
 
 #include <math.h>
@@ -12,44 +10,33 @@ static size_t size_for(int width) {
 }
 
 static void forget_extremes(struct sct_reading *reading) {
-  SCT_STORE(reading->min, INFINITY);
+  SCT_STORE(reading->calls, 0);
+SCT_STORE(reading->min, INFINITY);
   SCT_STORE(reading->max, -INFINITY);
   SCT_STORE(reading->min_rate, INFINITY);
   SCT_STORE(reading->max_rate, -INFINITY);
 }
 
 static void widen(struct sct_slot *slot, struct sct_readings *narrow, int width) {
-  SCT_GUARD;
   SCT_DEFER_SIGNALS;
   int kept = narrow ? narrow->width : 0;
   if (width < 2 * kept) width = 2 * kept < SCT_MAX_METRICS ? 2 * kept : SCT_MAX_METRICS;
-  struct sct_readings *wide = calloc(1, size_for(width));
-  if (!wide) {
-    sct_warn("memory ran out, so some counters are not recorded; timing goes on");
-    return;
-  }
+  struct sct_readings *wide = sct_arena_take(&slot->thread->arena, size_for(width));
+ if (!wide) {
+ sct_registry.lost_values = true;
+ return;
+}
   if (narrow) memcpy(wide, narrow, size_for(kept));
   for (int i = kept; i < width; i++) forget_extremes(&wide->of[i]);
   wide->width = width;
-  wide->retired = narrow;
+  
   SCT_RELEASE(slot->readings, wide);
 }
 
 void sct_readings_prepare(struct sct_slot *slot) {
   struct sct_readings *readings = SCT_LOAD(slot->readings);
   int width = SCT_LOAD(slot->thread->width);
-  if (!readings || readings->width < width) widen(slot, readings, width);
-}
-
-void sct_readings_count(struct sct_thread *self, int metric, double amount) {
-  if (!self->uses[metric]) {
-    sct_thread_use_metric(self, metric);
-    sct_thread_start_counting(self);
-    /* So that a reset has a place to note the new total. */
-    for (unsigned timer = 0; timer < self->cache_size; timer++)
-      if (sct_slot_is_running(self->cache[timer])) sct_readings_prepare(self->cache[timer]);
-  }
-  sct_thread_add(self, metric, amount);
+  if (width > (readings ? readings->width : 0)) widen(slot, readings, width);
 }
 
 static int width_in_use(const struct sct_slot *slot, const struct sct_readings *readings) {
@@ -61,16 +48,24 @@ static double total_at(const struct sct_thread *thread, int position) {
   return SCT_LOAD(thread->totals[SCT_LOAD(thread->used[position])]);
 }
 
-void sct_readings_begin(struct sct_slot *slot) {
+void sct_readings_mark(struct sct_slot *slot) {
+  if (SCT_LOAD(slot->marked)) return;
+  sct_readings_prepare(slot);
   struct sct_readings *readings = SCT_ACQUIRE(slot->readings);
   const struct sct_thread *thread = slot->thread;
-  if (!readings) return;
   /* A reset that misses this start takes effect from it. */
-  for (int i = width_in_use(slot, readings); i-- > 0;) {
-    double total = total_at(thread, i);
+  for (int i = readings ? width_in_use(slot, readings) : 0; i-- > 0;) {
+ double total = total_at(thread, i);
     SCT_STORE(readings->of[i].origin, total - SCT_LOAD(readings->of[i].sum));
     SCT_STORE(readings->of[i].at_reset, total);
   }
+  SCT_STORE(slot->due, INT64_MIN);
+  SCT_RELEASE(slot->marked, true);
+}
+
+void sct_readings_mark_stacks(struct sct_thread *self) {
+  for (int stack = 0; stack < 2; stack++)
+    for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot && !SCT_LOAD(slot->marked); slot = slot->outer) sct_readings_mark(slot);
 }
 
 static void note_extremes(_Atomic double *min, _Atomic double *max, double value) {
@@ -78,39 +73,26 @@ static void note_extremes(_Atomic double *min, _Atomic double *max, double value
   if (value > SCT_LOAD(*max)) SCT_STORE(*max, value);
 }
 
-/* Calls before the program first used one of its counters counted 0. Events were not measured. */
-static void note_earlier_calls(const struct sct_slot *slot, struct sct_reading *reading,
-                               int metric) {
-  if (SCT_LOAD(slot->sequence) < 2 || sct_registry_metric(metric)->origin == SCT_FROM_EVENT) return;
-  note_extremes(&reading->min, &reading->max, 0);
-  note_extremes(&reading->min_rate, &reading->max_rate, 0);
-}
-
 void sct_readings_end(struct sct_slot *slot, int64_t ticks) {
   sct_readings_prepare(slot);
   struct sct_readings *readings = SCT_LOAD(slot->readings);
   const struct sct_thread *thread = slot->thread;
-  if (!readings) return;
-  for (int i = width_in_use(slot, readings); i-- > 0;) {
-    struct sct_reading *reading = &readings->of[i];
+  for (int i = readings ? width_in_use(slot, readings) : 0; i-- > 0;) {
+ struct sct_reading *reading = &readings->of[i];
     double sum = total_at(thread, i) - SCT_LOAD(reading->origin);
     double gain = sum - SCT_LOAD(reading->sum);
     SCT_STORE(reading->sum, sum);
     int metric = SCT_LOAD(thread->used[i]);
     if (metric < SCT_BUILT_IN_METRICS) continue;
-    if (isinf(SCT_LOAD(reading->min))) note_earlier_calls(slot, reading, metric);
+    SCT_ADD(reading->calls, 1);
     note_extremes(&reading->min, &reading->max, gain);
     if (ticks > 0) note_extremes(&reading->min_rate, &reading->max_rate, gain / (double)ticks);
-  }
+}
+SCT_RELEASE(slot->marked, false);
 }
 
 void sct_readings_note_reset(struct sct_slot *slot) {
   struct sct_thread *thread = slot->thread;
-  if (thread == sct_hot.thread && thread->counting) {
-    sct_thread_read_events(thread);
-    sct_thread_settle(thread, sct_now());
-    sct_readings_prepare(slot);
-  }
   struct sct_readings *readings = SCT_ACQUIRE(slot->readings);
   if (!readings) return;
   for (int i = 0; i < width_in_use(slot, readings); i++)
@@ -124,13 +106,6 @@ void sct_readings_reset(struct sct_slot *slot) {
     SCT_STORE(readings->of[i].origin, SCT_LOAD(readings->of[i].at_reset));
     SCT_STORE(readings->of[i].sum, 0);
     forget_extremes(&readings->of[i]);
-  }
-}
-
-void sct_readings_free(struct sct_slot *slot) {
-  for (struct sct_readings *readings = slot->readings, *retired; readings; readings = retired) {
-    retired = readings->retired;
-    free(readings);
   }
 }
 
@@ -151,21 +126,26 @@ struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sc
   const struct sct_readings *readings = SCT_ACQUIRE(slot->readings);
   int metric = SCT_LOAD(thread->used[position]);
   struct sct_value value = sct_value_of(metric, 0);
-  double origin = 0, tick = sct_tick_length();
+  bool marked = SCT_ACQUIRE(slot->marked);
+ uint64_t covered = 0;
+ double origin = 0, tick = sct_tick_length();
   if (readings && position < readings->width) {
     const struct sct_reading *reading = &readings->of[position];
     origin = state->reset_pending ? SCT_LOAD(reading->at_reset) : SCT_LOAD(reading->origin);
-    if (!state->reset_pending)
-      value = (struct sct_value){metric,
+    covered = SCT_LOAD(reading->calls);
+if (!state->reset_pending) value = (struct sct_value){metric,
                                  SCT_LOAD(reading->sum),
                                  extreme(SCT_LOAD(reading->min)),
                                  extreme(SCT_LOAD(reading->max)),
                                  extreme(SCT_LOAD(reading->min_rate)) / tick,
                                  extreme(SCT_LOAD(reading->max_rate)) / tick};
   }
-  if (state->running) {
-    double gain = total_at(thread, position) + unsettled_ticks(thread, metric, state->now) -
-                  origin - value.amount;
+  /* The program counted nothing in the other calls. An event was not measured in them. */
+  bool event = sct_registry_metric(metric)->origin == SCT_FROM_EVENT;
+  if (!event && covered < state->calls - state->running)
+    value = (struct sct_value){metric, value.amount, fmin(value.min, 0), fmax(value.max, 0), fmin(value.min_rate, 0), fmax(value.max_rate, 0)};
+  if (state->running && (marked || !event)) {
+    double gain = (marked ? total_at(thread, position) - origin - value.amount : 0) + fmin(unsettled_ticks(thread, metric, state->now), (double)state->running_for);
     double rate = state->running_for ? gain / ((double)state->running_for * tick) : NAN;
     value = (struct sct_value){metric,
                                value.amount + gain,

@@ -241,6 +241,7 @@ void sct_registry_clear(void) {
   sct_map_free(&registry->attribute_by_key);
   registry->program.slots = registry->worker.slots = NULL;
   registry->program.reset_at = registry->all_reset_at = 0;
-  registry->context = 0;
-  registry->intercepted = false;
+  memset(registry->progress, 0, sizeof registry->progress);
+registry->context = 0;
+  registry->intercepted = registry->lost_values = false;
 }

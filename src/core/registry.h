@@ -19,6 +19,7 @@ enum {
   SCT_MAX_METRICS =
       SCT_BUILT_IN_METRICS + SCT_MAX_EVENTS + SCT_MAX_USER_COUNTERS + SCT_MAX_ADDED_METRICS,
   SCT_MAX_RANGES = 1 << 16,
+SCT_MAX_PROGRESS_UNITS = 8,
 };
 
 struct sct_timer_entry {
@@ -52,7 +53,9 @@ struct sct_registry {
   atomic_bool nested, callstats;
   atomic_bool intercepted, under_sct_run;
   atomic_bool has_events;  /* some can be counted */
-  atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one */
+  atomic_bool lost_values; /* for want of memory, where no warning could be given */
+ atomic_bool keeps_histories, keeps_recent_calls;
+ atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one */
   uint64_t started;        /* ticks */
   double started_at;       /* seconds since 1970 */
   struct sct_timer_entry program, worker;
@@ -67,6 +70,12 @@ struct sct_registry {
   struct sct_timer_index timer_by_name, range_by_name;
   SCT_ARRAY(struct sct_attribute) attributes; /* each owns its text */
   struct sct_map attribute_by_key;
+ struct sct_progress_entry {
+ const char *unit;
+ uint64_t steps, first_at, last_at; /* the last two in ticks */
+ double amount, first_amount;
+} progress[SCT_MAX_PROGRESS_UNITS];
+ uint64_t progress_from; /* ticks */
 };
 
 extern struct sct_registry sct_registry __attribute__((visibility("hidden")));

@@ -1,8 +1,9 @@
 #include "core/reset.h"
 
 #include "core/operations.h"
-#include "core/readings.h"
+#include "core/events.h"
 #include "sources/clock.h"
+#include "core/history.h"
 
 void sct_carry_out_reset(struct sct_slot *slot) {
   const struct sct_timer_entry *timer = sct_timer_entry(slot->timer);
@@ -12,18 +13,25 @@ void sct_carry_out_reset(struct sct_slot *slot) {
   int64_t reset_at = (int64_t)timer->reset_at;
   SCT_STORE(slot->sum, 0);
   SCT_RELEASE(slot->origin, started > reset_at ? started : reset_at);
-  SCT_STORE(slot->min, INT64_MAX);
-  SCT_STORE(slot->max, 0);
+  sct_slot_forget_calls(slot);
   SCT_STORE(slot->last, 0);
   SCT_STORE(slot->sequence, SCT_LOAD(slot->sequence) & 1);
   sct_readings_reset(slot);
+sct_history_reset(slot);
   SCT_RELEASE(slot->resets, resets);
 }
 
 void sct_reset_slots(int timer) {
   struct sct_timer_entry *entry = sct_timer_entry(timer);
-  SCT_EACH_SLOT (slot, entry)
-    if (sct_slot_is_running(slot)) sct_readings_note_reset(slot);
+  SCT_EACH_SLOT (slot, entry) {
+    if (!sct_slot_is_running(slot)) continue;
+    if (slot->thread == sct_hot.thread && slot->thread->counting) {
+      sct_thread_read_events(slot->thread);
+      sct_thread_settle(slot->thread, sct_now());
+      sct_readings_prepare(slot);
+    }
+    sct_readings_note_reset(slot);
+  }
   entry->reset_at = sct_now();
   entry->resets++;
   /* A thread that caches its slot looks at `resets` afterwards, so one of us sees the other. */

@@ -21,9 +21,10 @@
  * which it was looked up, plus these bits, so one comparison tells the hot path that all is well.
  */
 enum {
-  SCT_NESTED = 1,   /* it is on its thread's stack while it runs */
-  SCT_UNCACHED = 2, /* its next start or stop must take the slow path */
-  SCT_GENERATION_STEP = 4,
+  SCT_NESTED = 1,   /* it is on its thread's stack while it runs, and stands for one call path */
+  SCT_STACKED = 2,  /* it is on that stack only so that core/readings.h can find it */
+  SCT_UNCACHED = 4, /* its next start or stop must take the slow path */
+  SCT_GENERATION_STEP = 8,
 };
 
 /* A slot's thread number is an OpenMP number, SCT_SERIAL_PHASE, or for the k-th thread that is not
@@ -48,10 +49,16 @@ struct sct_slot {
   /* The clock at the start, less `sum`. While the sequence is odd the time so far is the clock
    * less `origin`, which a stop does not change; while it is even the time is `sum`. */
   _Atomic int64_t origin;
-  _Atomic int64_t sum, min, max, last;
+  _Atomic int64_t sum, last;
+  /* A stop that takes `sum` above this goes through the side door: see core/side_door.h. */
+  _Atomic int64_t due;
+  _Atomic int32_t short_min, short_max; /* of the calls that did not */
   struct sct_slot *outer; /* below it on the stack; for a range, the top when it began */
 
-  struct sct_slot *parent; /* on the call path, which may belong to the main thread */
+  _Atomic int64_t min, max, first; /* of the calls that did */
+ int64_t history_due;
+ _Atomic(struct sct_slot_history *) history;
+ struct sct_slot *parent; /* on the call path, which may belong to the main thread */
   struct sct_slot *next_of_timer;
   /* The same timer, still running in another phase or context. For a range, the one before it. */
   struct sct_slot *shadowed;
@@ -63,7 +70,8 @@ struct sct_slot {
   uint16_t context, depth;
   uint16_t contexts_then; /* how many existed when it was made */
   bool indexed;           /* in its thread's map */
-  /* Two signs that the running interval has missed its stop. */
+  atomic_bool marked; /* its readings follow the running interval */
+ /* Two signs that the running interval has missed its stop. */
   atomic_bool reentered, outlived_parent;
   _Atomic uint32_t resets; /* how many of its timer's it has carried out: see core/reset.h */
 };
@@ -77,16 +85,13 @@ static inline void sct_slot_begin(struct sct_slot *slot, uint64_t sequence, uint
   SCT_RELEASE(slot->sequence, sequence + 1);
 }
 
-/* Returns the interval's ticks. */
-static inline int64_t sct_slot_end(struct sct_slot *slot, uint64_t sequence, uint64_t now) {
-  int64_t sum = (int64_t)now - SCT_LOAD(slot->origin), ticks = sum - SCT_LOAD(slot->sum);
-  int64_t min = SCT_LOAD(slot->min), max = SCT_LOAD(slot->max);
-  SCT_STORE(slot->sum, sum);
-  SCT_STORE(slot->last, ticks);
-  if (__builtin_expect(ticks < min, 0)) SCT_STORE(slot->min, ticks);
-  if (__builtin_expect(ticks > max, 0)) SCT_STORE(slot->max, ticks);
-  SCT_RELEASE(slot->sequence, sequence + 1);
-  return ticks;
+/* For a new slot, and after a reset. Its next call is its first, and goes through the side door. */
+static inline void sct_slot_forget_calls(struct sct_slot *slot) {
+  SCT_STORE(slot->short_min, INT32_MAX);
+  SCT_STORE(slot->short_max, 0);
+  SCT_STORE(slot->min, INT64_MAX);
+  SCT_STORE(slot->max, 0);
+  SCT_STORE(slot->due, slot->history_due = INT64_MIN);
 }
 
 static inline void sct_slot_uncache(struct sct_slot *slot) {

@@ -17,8 +17,11 @@ struct sct_slot_state sct_slot_state_of(const struct sct_slot *slot) {
     sequence = SCT_ACQUIRE(slot->sequence);
     origin = SCT_ACQUIRE(slot->origin);
     state.sum = SCT_ACQUIRE(slot->sum);
-    state.min = SCT_ACQUIRE(slot->min);
-    state.max = SCT_ACQUIRE(slot->max);
+    int64_t short_min = SCT_ACQUIRE(slot->short_min), short_max = SCT_ACQUIRE(slot->short_max);
+ state.min = SCT_ACQUIRE(slot->min);
+ state.max = SCT_ACQUIRE(slot->max);
+ if (short_min != INT32_MAX && short_min < state.min) state.min = short_min;
+ if (short_max > state.max) state.max = short_max;
   } while (sequence != SCT_ACQUIRE(slot->sequence) && --tries);
   state.running = sequence & 1;
   state.calls = (sequence + 1) / 2;
@@ -29,7 +32,8 @@ struct sct_slot_state sct_slot_state_of(const struct sct_slot *slot) {
     state.sum = state.max = 0;
     state.min = INT64_MAX;
   }
-  state.running_for = state.running ? at_least_zero((int64_t)state.now - origin - state.sum) : 0;
+  state.shortest_ended = at_least_zero(state.min);
+ state.running_for = state.running ? at_least_zero((int64_t)state.now - origin - state.sum) : 0;
   state.sum = at_least_zero(state.sum + state.running_for);
   if (state.running && state.running_for < state.min) state.min = state.running_for;
   if (state.running_for > state.max) state.max = state.running_for;

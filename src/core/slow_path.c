@@ -2,7 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "core/lookup.h"
-#include "core/readings.h"
+#include "core/events.h"
 #include "core/reset.h"
 #include "sources/clock.h"
 
@@ -24,7 +24,7 @@ static struct sct_slot *cached_slot(const struct sct_thread *self, int timer) {
   if (!self || (unsigned)timer >= self->cache_size) return NULL;
   struct sct_slot *slot = self->cache[timer];
   uint32_t bits = bits_of(slot);
-  bool current = bits == 0 || (bits == SCT_NESTED && sct_slot_fits_stack(self, slot));
+  bool current = bits == 0 || bits == SCT_STACKED || (bits == SCT_NESTED && sct_slot_fits_stack(self, slot));
   return current && !sct_slot_is_running(slot) && slot->phase == sct_hot.ask_phase() ? slot : NULL;
 }
 
@@ -56,28 +56,26 @@ static struct sct_slot *look_up(int timer) {
   return self->cache[timer] = slot;
 }
 
-static bool is_counting(struct sct_thread *self) {
-  if (!self->counting && sct_counting_wanted()) sct_thread_start_counting(self);
-  return self->counting;
-}
-
-static void begin_counting(struct sct_thread *self, struct sct_slot *slot) {
-  if (!self->reads_events) sct_thread_read_events(self);
-  sct_readings_prepare(slot);
-  sct_thread_read_events(self);
-  if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, sct_now());
-  sct_readings_begin(slot);
-}
+static bool reads_events(const struct sct_thread *self) { return self->reads_events || sct_events_are_on(); }
 
 void sct_start_slowly(int timer) {
   struct sct_slot *slot = cached_slot(sct_hot.thread, timer);
   if (!slot && !(slot = look_up(timer))) return;
   struct sct_thread *self = slot->thread;
-  if (SCT_LOAD(slot->generation) & SCT_NESTED) SCT_RELEASE(self->stacks[slot->stack].top, slot);
-  if (is_counting(self))
-    begin_counting(self, slot);
-  else
-    sct_thread_open_hot_path(self);
+  if (reads_events(self)) {
+    if (!self->reads_events) sct_thread_read_events(self);
+    sct_readings_prepare(slot);
+    sct_thread_read_events(self);
+  }
+  if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, sct_now());
+  bool on_stack = SCT_LOAD(slot->generation) & (SCT_NESTED | SCT_STACKED);
+  if (on_stack) sct_slot_push(self, slot);
+  /* Events grow unannounced, and a slot that is on no stack could not be found later. */
+  if (self->reads_events || (self->counting && !on_stack)) {
+    sct_readings_mark_open(self);
+    sct_readings_mark(slot);
+  }
+  sct_thread_open_hot_path(self);
   sct_slot_begin(slot, SCT_LOAD(slot->sequence), sct_now());
 }
 
@@ -87,7 +85,8 @@ static void take_off_stack(struct sct_thread *self, struct sct_slot *slot, bool 
   struct sct_stack *stack = &self->stacks[slot->stack];
   for (struct sct_slot *inner = SCT_LOAD(stack->top); inner != slot; inner = inner->outer) {
     sct_slot_uncache(inner);
-    atomic_fetch_and(&inner->generation, ~(uint32_t)SCT_NESTED);
+    sct_readings_mark(inner);
+ if (!(atomic_fetch_and(&inner->generation, ~(uint32_t)(SCT_NESTED | SCT_STACKED)) & SCT_NESTED)) continue;
     SCT_STORE(inner->outlived_parent, true);
     if (!quietly && sct_registry.nested)
       sct_misuse(
@@ -105,17 +104,14 @@ static bool started_before_switch(const struct sct_slot *slot) {
 }
 
 static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t now, bool quietly) {
-  if (bits_of(slot) > SCT_NESTED) sct_carry_out_reset(slot);
-  if (is_counting(self)) {
-    sct_thread_read_events(self);
-    sct_thread_settle(self, now);
-    /* Before the slot ends, as readers take its sum from then on. */
-    sct_readings_end(slot, (int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
-  }
+  if (bits_of(slot) > SCT_STACKED) sct_carry_out_reset(slot);
+  if (reads_events(self)) sct_thread_read_events(self);
+  if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, now);
+  if (SCT_LOAD(slot->generation) & (SCT_NESTED | SCT_STACKED)) take_off_stack(self, slot, quietly);
   sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
-  if (SCT_LOAD(slot->generation) & SCT_NESTED) take_off_stack(self, slot, quietly);
-  if (bits_of(slot) <= SCT_NESTED) return;
-  if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;
+  if (bits_of(slot) <= SCT_STACKED) return;
+
+if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;
   slot->shadowed = NULL;
   slot->recursion = 0;
   SCT_STORE(slot->reentered, false);
@@ -136,7 +132,7 @@ void sct_stop_slowly(int timer) {
     slot->recursion--;
   } else if (slot) {
     uint64_t now = sct_now();
-    stop_slot(self, slot, now, bits_of(slot) > SCT_NESTED && !sct_checked_timer(timer, "sct_stop"));
+    stop_slot(self, slot, now, bits_of(slot) > SCT_STACKED && !sct_checked_timer(timer, "sct_stop"));
   } else if (sct_checked_timer(timer, "sct_stop")) {
     sct_misuse("timer \"%.80s\" is stopped but is not running on this thread, so the stop is "
                "ignored; call sct_start first",

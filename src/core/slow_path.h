@@ -4,6 +4,7 @@
 
 #include "core/thread.h"
 #include "sources/ticks.h"
+#include "core/side_door.h"
 
 void sct_start_slowly(int timer);
 void sct_stop_slowly(int timer);
@@ -13,6 +14,11 @@ struct sct_slot *sct_running_slot(const struct sct_thread *self, int timer);
 /* These two end every running interval, recursive ones too, and give no warning. */
 void sct_stop_timer(struct sct_thread *self, int timer, uint64_t now);
 void sct_stop_everything(struct sct_thread *self);
+
+static inline void sct_slot_push(struct sct_thread *self, struct sct_slot *slot) {
+  slot->outer = SCT_LOAD(self->stacks[slot->stack].top);
+  SCT_RELEASE(self->stacks[slot->stack].top, slot);
+}
 
 /* True if a nested slot's call path is the one that is open now. */
 static inline bool sct_slot_fits_stack(const struct sct_thread *self, const struct sct_slot *slot) {

@@ -147,16 +147,11 @@ bool sct_thread_make_room(struct sct_thread *self, int timer) {
   return true;
 }
 
-void sct_thread_start_counting(struct sct_thread *self) {
-  self->counting = true;
-  SCT_STORE(sct_hot.capacity, 0);
-}
-
 void sct_thread_open_hot_path(struct sct_thread *self) {
-  if (self->counting || sct_clock != SCT_CLOCK_TSC) return;
+  if (self->reads_events || sct_clock != SCT_CLOCK_TSC) return;
   if (SCT_LOAD(sct_hot.capacity) != self->cache_size) sct_hot.capacity = self->cache_size;
   /* After opening it, so that either we see the change or sct_threads_interrupt sees us. */
-  if (sct_counting_wanted()) sct_hot.capacity = 0;
+  if (sct_events_are_on()) sct_hot.capacity = 0;
 }
 
 void sct_threads_interrupt(void) {
@@ -180,7 +175,7 @@ void sct_threads_forked(void) {
       if (!sct_slot_is_running(slot)) continue;
       slot->sequence = slot->recursion = 0;
       slot->shadowed = NULL;
-      slot->reentered = slot->outlived_parent = false;
+      slot->reentered = slot->outlived_parent = slot->marked = false;
     }
   }
 }
@@ -195,7 +190,8 @@ void sct_threads_clear(void) {
     sct_stable_free(&thread->operations);
     sct_map_free(&thread->slot_by_key);
     sct_map_free(&thread->operation_by_key);
-    free(thread->cache);
+    sct_arena_free(&thread->arena);
+free(thread->cache);
     if (thread != &main_thread) free(thread);
   }
   memset(&main_thread, 0, sizeof main_thread);

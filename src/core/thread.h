@@ -8,6 +8,7 @@
 #include "core/registry.h"
 #include "hooks/hooks.h"
 #include "profile/process.h"
+#include "base/arena.h"
 
 /* All that the hot path needs. Kept small, as initial-exec TLS is scarce in a dlopened library. */
 struct sct_hot {
@@ -39,11 +40,14 @@ struct sct_thread {
   atomic_int plain_number; /* for when it is no thread of the outermost team, or 0 */
   struct sct_stable slots;
   struct sct_map slot_by_key; /* only those that had to leave the cache */
-  struct sct_hot *hot;        /* NULL once the thread has ended */
+  struct sct_arena arena; /* for its slots' readings and histories */
+ _Atomic(struct sct_recent_calls *) recent_calls;
+ struct sct_hot *hot;        /* NULL once the thread has ended */
   struct sct_thread *next;
 
   /* The running total of each metric; see core/readings.h. */
-  bool counting, reads_events;
+  bool counting; /* it has a total, so even without nesting its open timers are on a stack */
+ bool reads_events;
   _Atomic uint64_t events_counted;
   _Atomic(enum sct_thread_state) state;
   _Atomic uint64_t since; /* ticks, when the time in that state was last added to its total */
@@ -73,7 +77,7 @@ extern _Atomic(struct sct_thread *) sct_threads;
 /* With `claim`, the caller is the main thread unless it is an OpenMP worker. Otherwise the first
  * thread of the process is. `stop_all` is called on a thread as it ends. */
 void sct_threads_start(bool claim, void (*stop_all)(struct sct_thread *self));
-/* What the slots point to must have been freed. */
+
 void sct_threads_clear(void);
 /* In the child of a fork, which has only the calling thread. */
 void sct_threads_forked(void);
@@ -102,16 +106,9 @@ static inline struct sct_slot *sct_thread_innermost(const struct sct_thread *sel
   return range && range->outer == top ? range : top;
 }
 
-/* True if every thread has totals to read at its starts and stops. */
-static inline bool sct_counting_wanted(void) {
-  return sct_registry.intercepted || sct_events_are_on();
-}
-
 /* Makes the cache hold `timer`; false if memory ran out. */
 bool sct_thread_make_room(struct sct_thread *self, int timer);
-/* From now on the thread's starts and stops read its running totals. */
-void sct_thread_start_counting(struct sct_thread *self);
-/* Sends every thread's next start or stop down the slow path, where it may start counting. */
+/* Sends every thread's next start or stop down the slow path, where it may start reading events. */
 void sct_threads_interrupt(void);
 
 /* The hot path is open to a thread for which the time-stamp counter is all there is to read. */

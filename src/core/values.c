@@ -1,6 +1,6 @@
 #include "core/values.h"
 
-#include "core/readings.h"
+#include "core/events.h"
 #include "core/slow_path.h"
 #include "sources/clock.h"
 

@@ -8,12 +8,12 @@
 
 const struct sct_writer sct_writers[] = {
     {"classic", ".txt", sct_write_classic, SCT_APPENDED | SCT_SHOWS_NOTES},
-    {"summary", ".txt", sct_write_summary, SCT_SHOWS_TREE | SCT_SHOWS_NOTES},
-    {"json", ".json", sct_write_json, SCT_FOR_SCRIPTS},
-    {"csv", ".csv", sct_write_csv, SCT_FOR_SCRIPTS},
+    {"summary", ".txt", sct_write_summary, SCT_SHOWS_TREE | SCT_SHOWS_NOTES | SCT_SHOWS_HISTORY},
+    {"json", ".json", sct_write_json, SCT_FOR_SCRIPTS | SCT_SHOWS_HISTORY},
+    {"csv", ".csv", sct_write_csv, SCT_FOR_SCRIPTS | SCT_SHOWS_HISTORY},
     {"hdf5", ".h5", sct_write_hdf5, SCT_FOR_SCRIPTS | SCT_BINARY | SCT_DENSE},
-    {"html", ".html", sct_write_html, SCT_SHOWS_TREE},
-    {"cubex", ".cubex", sct_write_cubex, SCT_SHOWS_TREE | SCT_BINARY},
+    {"html", ".html", sct_write_html, SCT_SHOWS_TREE | SCT_SHOWS_HISTORY},
+    {"cubex", ".cubex", sct_write_cubex, SCT_SHOWS_TREE | SCT_BINARY | SCT_SHOWS_HISTORY},
     {0},
 };
 

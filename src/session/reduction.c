@@ -26,6 +26,8 @@ static void capture(void *argument) {
   }
   sct_capture(&reduction->capture, profile, &gather->process);
   sct_fold_process(profile, &gather->process);
+ /* No format shows them row by row, so they need not travel. */
+ SCT_EACH (row, gather->process.rows) sct_histories_free(&row->history);
 }
 
 static bool take(struct sct_gather *gather) {

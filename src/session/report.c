@@ -16,13 +16,14 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <math.h>
 
 /* What the root tells the others. */
 struct root_choices {
   struct sct_choices choices; /* of `timer`, only whether it is NULL means anything to them */
   uint64_t timer_hash;
   int root; /* in MPI_COMM_WORLD */
-  bool paths, tree_apart;
+  bool paths, tree_apart, histories;
 };
 
 enum { NO_SUCH_TIMER = SCT_MAX_TIMERS };
@@ -56,6 +57,8 @@ static struct root_choices own_choices(const struct sct_report_request *request,
   choices->nested = sct_registry.nested;
   root_choices.root = world_rank;
   root_choices.paths = sct_records_paths();
+ /* HDF5 files embed the JSON profile. */
+ root_choices.histories = request->destination.kind == SCT_TO_RUN || (request->destination.kind == SCT_TO_SETTINGS && sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY | SCT_FOR_SCRIPTS));
   root_choices.tree_apart = request->destination.kind == SCT_TO_SETTINGS &&
                             sct_registry.tree_wanted && !sct_registry.nested &&
                             !sct_registry.intercepted &&
@@ -109,9 +112,11 @@ static int agree(struct sct_reduction *reduction, const struct sct_report_reques
                  int world_rank) {
   struct root_choices root_choices = own_choices(request, world_rank);
   sct_comm_broadcast(reduction->comm, &root_choices, sizeof root_choices);
-  int most[2] = {sct_capture_threads(&reduction->threaded), 0};
+  int most[3] = {sct_capture_threads(&reduction->threaded), 0, ilogb(sct_capture_interval())};
   most[1] = reduction->threaded;
-  sct_comm_max(reduction->comm, most, 2);
+  sct_comm_max(reduction->comm, most, 3);
+reduction->capture.histories = root_choices.histories;
+reduction->capture.interval = ldexp(1, most[2]);
   reduction->threaded = most[1];
   reduction->choices = root_choices.choices;
   reduction->capture.nested = root_choices.paths;

@@ -82,9 +82,11 @@ const char *sct_clock_name(void) {
   return names[sct_clock];
 }
 
-double sct_tick_length(void) {
+double sct_tick_length(void) { return sct_tick_length_at(sct_clock == SCT_CLOCK_MONOTONIC ? 0 : sct_counter()); }
+
+double sct_tick_length_at(uint64_t ticks_now) {
   if (sct_clock == SCT_CLOCK_MONOTONIC) return 1e-9;
-  if (sct_counter() < next_calibration) return tick_length;
+  if (ticks_now < next_calibration) return tick_length;
   /* The ticks enclose the nanoseconds, so every estimate is a lower bound. The largest is the
    * best, and a value that was once returned never runs backwards. */
   struct pairing now = pair_clocks();

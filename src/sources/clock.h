@@ -25,6 +25,8 @@ static inline uint64_t sct_now(void) {
 
 /* Seconds per tick. It grows more exact as the run goes on, and never shrinks. */
 double sct_tick_length(void);
+/* The same for a caller that has just read the clock. */
+double sct_tick_length_at(uint64_t ticks_now);
 
 /* A duration for the program or its reports. Programs compare these, so the same ticks always give
  * the same seconds, and sums of them do not depend on their order. */

@@ -30,6 +30,7 @@ double sct_resolution(void) { return 0; }
 int sct_new_counter(const char *name) { return 0; }
 void sct_count(int counter, double amount) {}
 
+void sct_progress(double amount, const char *unit) {}
 int sct_new_context(const char *name, sct_comm_type comm) { return 0; }
 int sct_new_context_fortran(const char *name, const int *comm) { return 0; }
 int sct_new_global_context(const char *name) { return 0; }

@@ -1,0 +1,22 @@
+#include "core/side_door.h"
+
+#include "core/history.h"
+#include "core/totals.h"
+
+void sct_side_door(struct sct_slot *slot, uint64_t now) {
+  uint64_t sequence = SCT_LOAD(slot->sequence);
+  int64_t sum = (int64_t)now - SCT_LOAD(slot->origin), ticks = sum - SCT_LOAD(slot->sum);
+  /* Before the slot ends, as readers take its sums from then on. */
+  if (SCT_LOAD(slot->marked)) {
+    if (slot->thread == sct_hot.thread) sct_thread_settle(slot->thread, now);
+    sct_readings_end(slot, ticks);
+  }
+  if (sequence == 1) SCT_STORE(slot->first, ticks);
+  if (ticks < SCT_LOAD(slot->min)) SCT_STORE(slot->min, ticks);
+  if (ticks > SCT_LOAD(slot->max)) SCT_STORE(slot->max, ticks);
+  if (sum > slot->history_due) slot->history_due = sum + sct_history_record(slot, now, ticks);
+  SCT_STORE(slot->due, slot->history_due);
+  SCT_STORE(slot->sum, sum);
+  SCT_STORE(slot->last, ticks);
+  SCT_RELEASE(slot->sequence, sequence + 1);
+}
