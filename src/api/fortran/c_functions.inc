@@ -91,6 +91,11 @@ interface
     integer(c_int), value, intent(in) :: counter
     real(c_double), value, intent(in) :: amount
   end subroutine
+  subroutine c_progress(amount, unit) bind(C, name='sct_progress')
+    import :: c_char, c_double
+    real(c_double), value, intent(in) :: amount
+    character(kind=c_char), intent(in) :: unit(*)
+  end subroutine
   subroutine c_add_int(key, val) bind(C, name='sct_add_report_attribute_int')
     import :: c_char, c_int
     character(kind=c_char), intent(in) :: key(*)

@@ -13,7 +13,7 @@ module sct
             sct_event, sct_resolution, sct_new_counter, sct_count, sct_new_context, &
             sct_new_global_context, sct_context_start, sct_context_stop, sct_set_callstats, &
             sct_set_eventcounters, sct_set_nestedtimers, sct_add_report_attribute, sct_report, &
-            sct_single_report
+            sct_single_report, sct_progress
 
   include 'communicators.inc'
   integer, parameter, public :: &
@@ -33,6 +33,9 @@ module sct
   end interface
   interface sct_new_context
     module procedure new_context, new_context_f08
+  end interface
+  interface sct_progress
+    module procedure progress_double, progress_float, progress_int, progress_int64
   end interface
   interface sct_add_report_attribute
     module procedure add_int, add_long, add_float, add_double, add_string
@@ -163,6 +166,30 @@ contains
     integer, intent(in) :: counter
     integer(c_int64_t), intent(in) :: amount
     call sct_count(counter, real(amount, c_double))
+  end subroutine
+
+  subroutine progress_double(amount, unit)
+    real(c_double), intent(in) :: amount
+    character(len=*), intent(in) :: unit
+    call c_progress(amount, c_string(unit))
+  end subroutine
+
+  subroutine progress_float(amount, unit)
+    real(c_float), intent(in) :: amount
+    character(len=*), intent(in) :: unit
+    call c_progress(real(amount, c_double), c_string(unit))
+  end subroutine
+
+  subroutine progress_int(amount, unit)
+    integer(c_int), intent(in) :: amount
+    character(len=*), intent(in) :: unit
+    call c_progress(real(amount, c_double), c_string(unit))
+  end subroutine
+
+  subroutine progress_int64(amount, unit)
+    integer(c_int64_t), intent(in) :: amount
+    character(len=*), intent(in) :: unit
+    call c_progress(real(amount, c_double), c_string(unit))
   end subroutine
 
   integer function new_context(label, comm)

@@ -20,6 +20,11 @@ program fortran_names
   call sct_count(cells, 0.25_real64)
   call apply(sct_stop, sct_timer('counts  '))
   if (sct_active(sct_timer('counts'))) error stop 'still running'
+
+  call sct_progress(60.0_real64, 's')
+  call sct_progress(amount=0.5, unit='s  ')
+  call sct_progress(1, 'steps')
+  call sct_progress(5000000000_int64, 'steps')
   call sct_report()
 
 contains
