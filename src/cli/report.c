@@ -15,8 +15,8 @@ static const char usage[] =
     "Usage: sct report PROFILE [OPTION]...\n"
     "Print a JSON profile, an HDF5 file or a snapshot folder, or convert it.\n"
     "\n"
-    "  -f, --format FORMAT  summary, classic, json, csv, hdf5, html or cubex; the default is\n"
-    "                       what the extension of -o names, or else summary\n"
+    "  -f, --format FORMAT  summary, classic, json, csv, hdf5, html, cubex or perfetto; the\n"
+    "                       default is what the extension of -o names, or else summary\n"
     "  -o, --output FILE    write to FILE; an earlier one is kept under another name\n"
     "  --job NAME           this job of a snapshot folder, in place of the newest\n"
     "  --ranks LIST         only these ranks, such as 0,8-15\n"
@@ -142,6 +142,17 @@ static void choose(struct sct_stored *stored, const struct options *options, con
   sct_select_reduced_rows(stored);
 }
 
+static void explain_calls(const struct sct_stored *stored, const char *path) {
+  bool slowest = false;
+  SCT_EACH (process, stored->processes)
+    if (process->recent_calls.count) return;
+  SCT_EACH (timer, stored->profile.paths)
+    SCT_EACH (history, timer->history) slowest |= history->slowest.count > 0;
+  sct_say("%.200s holds no recent calls, so the trace %s; the snapshots of a run with "
+          "SCT_SNAPSHOT_DIR keep its long ones",
+          path, slowest ? "has only each timer's slowest" : "is empty");
+}
+
 static void print(const struct sct_writer *writer, const struct sct_view *view) {
   if (!sct_write_to_stream(writer, view, stdout))
     sct_fail("cannot write the output: %s", sct_write_error(errno));
@@ -178,6 +189,7 @@ int sct_command_report(int argc, char **argv) {
   error = writer->flags & SCT_DENSE ? sct_check_array_sizes(&stored) : NULL;
   if (error) sct_fail("%s: %s", path, error);
   choose(&stored, &options, path);
+  if (writer->flags & SCT_SHOWS_CALLS) explain_calls(&stored, path);
   struct sct_view view = sct_stored_view(&stored);
   view.baseline = baseline;
   if (options.output)

@@ -15,11 +15,14 @@ src_libmodel_la_SOURCES += \
   src/formats/html/page.c src/formats/html/page.h \
   src/formats/html/report_page.c \
   src/formats/json/layout.c src/formats/json/layout.h \
+  src/formats/json/write_history.c \
   src/formats/json/write_parts.c src/formats/json/write_parts.h \
   src/formats/json/write_profile.c \
   src/formats/json/write_ranks.c \
+  src/formats/perfetto/write.c \
   src/formats/snapshot/file.c src/formats/snapshot/file.h \
   src/formats/snapshot/version1.c src/formats/snapshot/version1.h \
+  src/formats/summary/calls.c \
   src/formats/summary/counters.c \
   src/formats/summary/factors.c \
   src/formats/summary/findings.c src/formats/summary/findings.h \
@@ -38,6 +41,7 @@ src_libcli_la_SOURCES += \
   src/formats/diff/text.c \
   src/formats/html/scaling_page.c \
   src/formats/json/input.c src/formats/json/input.h \
+  src/formats/json/read_history.c \
   src/formats/json/read_parts.c src/formats/json/read_parts.h \
   src/formats/json/read_profile.c \
   src/formats/json/read_ranks.c \

@@ -6,12 +6,13 @@
 
 enum sct_writer_flag {
   SCT_BINARY = 1,
-  SCT_APPENDED = 2,     /* a job's reports share one file */
-  SCT_SHOWS_NOTES = 4,  /* for people, so that it says itself what the profile lacks */
-  SCT_SHOWS_TREE = 8,   /* so call paths are recorded for it */
-  SCT_FOR_SCRIPTS = 16, /* so its paths are flat unless nesting is on, whatever else is written */
- SCT_DENSE = 32,       /* it has a value for each rank, thread and timer, and needs a file */
+  SCT_APPENDED = 2,       /* a job's reports share one file */
+  SCT_SHOWS_NOTES = 4,    /* for people, so that it says itself what the profile lacks */
+  SCT_SHOWS_TREE = 8,     /* so call paths are recorded for it */
+  SCT_FOR_SCRIPTS = 16,   /* so its paths are flat unless nesting is on, whatever else is written */
+  SCT_DENSE = 32,         /* it has a value for each rank, thread and timer, and needs a file */
   SCT_SHOWS_HISTORY = 64, /* so histories are recorded for it */
+  SCT_SHOWS_CALLS = 128,  /* single calls, of which snapshots hold far more than other profiles */
 };
 
 struct sct_writer {

@@ -88,6 +88,12 @@ struct sct_throughput {
   double first_amount, first_elapsed; /* at the first call */
 };
 
+static inline bool sct_throughput_prevails(const struct sct_throughput *one,
+                                           const struct sct_throughput *other) {
+  return one->amount > other->amount ||
+         (one->amount == other->amount && one->elapsed > other->elapsed);
+}
+
 /* A long call that ended shortly before a snapshot, or was running at it. */
 struct sct_recent_call {
   int path, thread;

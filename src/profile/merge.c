@@ -98,8 +98,7 @@ static void merge_throughput(struct sct_profile *into, struct sct_throughput own
   own.unit = sct_intern(into, own.unit);
   SCT_EACH (known, into->throughputs) {
     if (known->unit != own.unit) continue;
-    if (own.amount > known->amount || (own.amount == known->amount && own.elapsed > known->elapsed))
-      *known = own;
+    if (sct_throughput_prevails(&own, known)) *known = own;
     return;
   }
   *SCT_PUSH(into->throughputs) = own;

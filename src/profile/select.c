@@ -37,6 +37,14 @@ static void keep_threads(sct_rows *rows, const sct_range_list *threads) {
   rows->count = kept;
 }
 
+static void keep_calls_of_threads(struct sct_process *process, const sct_range_list *threads) {
+  size_t kept = 0;
+  SCT_EACH (call, process->recent_calls)
+    if (is_listed(threads, call->thread < 0 ? 0 : call->thread))
+      process->recent_calls.at[kept++] = *call;
+  process->recent_calls.count = kept;
+}
+
 void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
                       const sct_range_list *threads) {
   struct sct_stored selected = empty_like(&stored->profile);
@@ -48,6 +56,7 @@ void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
     if (!is_listed(ranks, process->rank)) continue;
     keep_threads(&process->rows, threads);
     keep_threads(&process->worker_rows, threads);
+    keep_calls_of_threads(process, threads);
     process->observed &= !threads->count;
     struct sct_process *copy = SCT_PUSH(selected.processes);
     sct_process_copy(&selected.profile, copy, &stored->profile, process,
@@ -88,6 +97,7 @@ static void blank_paths(struct sct_profile *profile, const int *levels) {
     SCT_EACH (operation, path->operations) free(operation->bins.at);
     path->operations.count = 0;
     path->time.count = 0;
+    sct_histories_free(&path->history);
   }
 }
 
@@ -118,6 +128,13 @@ static void keep_paths(sct_rows *rows, const int *levels) {
   rows->count = kept;
 }
 
+static void keep_calls_of_paths(struct sct_process *process, const int *levels) {
+  size_t kept = 0;
+  SCT_EACH (call, process->recent_calls)
+    if (levels[call->path]) process->recent_calls.at[kept++] = *call;
+  process->recent_calls.count = kept;
+}
+
 const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *patterns, int depth) {
   bool *used = sct_alloc(patterns->count, sizeof *used);
   int *levels = levels_kept(&stored->profile, patterns, depth, used);
@@ -131,6 +148,7 @@ const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *pat
   SCT_EACH (process, stored->processes) {
     keep_paths(&process->rows, levels);
     keep_paths(&process->worker_rows, levels);
+    keep_calls_of_paths(process, levels);
     sct_process_copy(&selected.profile, SCT_PUSH(selected.processes), &stored->profile, process,
                      (struct sct_copy){SCT_ALL_CONTEXTS, false});
   }

@@ -11,6 +11,7 @@ E2E_TESTS += \
   tests/e2e/test_guest.py \
   tests/e2e/test_hdf5.py \
   tests/e2e/test_hdf5_helper.py \
+  tests/e2e/test_history_reports.py \
   tests/e2e/test_lifetimes.py \
   tests/e2e/test_manuals.py \
   tests/e2e/test_metrics.py \

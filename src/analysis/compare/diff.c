@@ -1,6 +1,7 @@
 #include "analysis/compare/diff.h"
 
 #include "analysis/efficiency/figures.h"
+#include "analysis/efficiency/throughput.h"
 
 #include <math.h>
 #include <string.h>
@@ -149,6 +150,37 @@ static void compare_facts(struct sct_diff *diff) {
   free(all.at);
 }
 
+static void add_throughput(struct sct_diff *diff, const struct sct_throughput *throughput,
+                           int side) {
+  struct sct_throughput_change *change = NULL;
+  SCT_EACH (known, diff->throughputs)
+    if (strcmp(known->unit, throughput->unit) == 0) change = known;
+  if (!change) change = SCT_PUSH(diff->throughputs);
+  change->unit = throughput->unit;
+  struct sct_rates rates = sct_rates_of(throughput);
+  if (!isnan(rates.overall)) sct_mean_add(&change->overall.rate[side], rates.overall);
+  if (!isnan(rates.after_first)) sct_mean_add(&change->after_first.rate[side], rates.after_first);
+}
+
+static void compare_rates(struct sct_rate_change *change) {
+  const struct sct_mean *rate = change->rate;
+  bool both = rate[SCT_OLD].count && rate[SCT_NEW].count;
+  double gain = rate[SCT_NEW].mean - rate[SCT_OLD].mean;
+  change->fraction = both ? gain / rate[SCT_OLD].mean : NAN;
+  change->noise = both ? sct_noise(rate) : NAN;
+  change->within_noise = fabs(gain) <= change->noise;
+}
+
+static void compare_throughputs(struct sct_diff *diff) {
+  for (size_t run = 0; run < diff->match.runs; run++)
+    SCT_EACH (throughput, diff->runs[run].profile->throughputs)
+      add_throughput(diff, throughput, side_of(diff, run));
+  SCT_EACH (change, diff->throughputs) {
+    compare_rates(&change->overall);
+    compare_rates(&change->after_first);
+  }
+}
+
 struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, size_t new_count,
                             struct sct_diff_limits limits) {
   struct sct_diff diff = {.runs = runs,
@@ -166,6 +198,7 @@ struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, 
   SCT_SORT(diff.added, order_changes);
   SCT_SORT(diff.removed, order_changes);
   compare_facts(&diff);
+  compare_throughputs(&diff);
   return diff;
 }
 
@@ -174,6 +207,7 @@ void sct_diff_free(struct sct_diff *diff) {
     for (int side = 0; side < SCT_SIDES; side++) free(difference->values[side]);
   SCT_EACH (note, diff->notes) free(*note);
   free(diff->differences.at);
+  free(diff->throughputs.at);
   free((void *)diff->notes.at);
   free(diff->changes.at);
   free(diff->added.at);

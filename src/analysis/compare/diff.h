@@ -36,6 +36,19 @@ struct sct_difference {
   char *values[SCT_SIDES]; /* those of a side's runs, joined by ", "; NULL if none has it */
 };
 
+/* A rate of progress, as the amount per second. */
+struct sct_rate_change {
+  struct sct_mean rate[SCT_SIDES];
+  double fraction; /* of the old rate; NAN unless both sides have one */
+  double noise;    /* or NAN */
+  bool within_noise;
+};
+
+struct sct_throughput_change {
+  const char *unit;
+  struct sct_rate_change overall, after_first;
+};
+
 /* Both are fractions. With a NAN for `fail_above` nothing fails. */
 struct sct_diff_limits {
   double fail_above, min_share;
@@ -49,6 +62,7 @@ struct sct_diff {
   struct sct_change length;            /* of the whole run; its `timer` is -1 */
   sct_changes changes, added, removed; /* most seconds first */
   SCT_ARRAY(struct sct_difference) differences;
+  SCT_ARRAY(struct sct_throughput_change) throughputs;
   sct_sentences notes;
   size_t failures;
 };

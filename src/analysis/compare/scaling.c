@@ -114,6 +114,17 @@ static void add_lines(struct sct_scaling *scaling) {
   add_line(scaling, "Frequency scalability", 2, SCALABILITY, SCT_FREQUENCY);
 }
 
+static void add_rates(struct sct_scaling *scaling) {
+  SCT_EACH (run, scaling->runs)
+    if (!scaling->unit && run->profile->throughputs.count)
+      scaling->unit = run->profile->throughputs.at->unit;
+  SCT_EACH (run, scaling->runs) {
+    const struct sct_throughput *own =
+        scaling->unit ? sct_throughput_in(run->profile, scaling->unit) : NULL;
+    run->rates = own ? sct_rates_of(own) : (struct sct_rates){NAN, NAN};
+  }
+}
+
 char *sct_scaling_of(struct sct_scaling *scaling, const struct sct_named_run *runs, size_t count,
                      enum sct_scaling_kind kind, const char *name) {
   *scaling = (struct sct_scaling){.weak = kind == SCT_WEAK};
@@ -126,6 +137,7 @@ char *sct_scaling_of(struct sct_scaling *scaling, const struct sct_named_run *ru
     if (timer >= 0) scaling->timer = first->profile->paths.at[first->path].name;
     SCT_EACH (run, scaling->runs) compare_runs(run, first, scaling->weak);
     add_lines(scaling);
+    add_rates(scaling);
     bool whole = !name || strcmp(scaling->timer, SCT_PROGRAM_TIMER) == 0;
     sct_scaling_limits(scaling, &match, order, whole ? -1 : timer);
     sct_scaling_explain(scaling, kind);

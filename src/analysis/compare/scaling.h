@@ -5,6 +5,7 @@
 
 #include "analysis/compare/match.h"
 #include "analysis/efficiency/efficiency.h"
+#include "analysis/efficiency/throughput.h"
 
 /* Each compares a run with the first. All but the speed-up are fractions, which may pass 1. */
 enum sct_scalability {
@@ -26,6 +27,7 @@ struct sct_scaling_run {
   double ideal_speedup; /* cpus over those of the first run */
   double of[SCT_SCALABILITIES];
   struct sct_efficiency efficiency;
+  struct sct_rates rates; /* of progress, in the unit of the table */
 };
 
 /* A line of the table. The lines are a tree of fractions in preorder, with global efficiency at
@@ -51,6 +53,7 @@ struct sct_scaling_limit {
 
 struct sct_scaling {
   const char *timer; /* the name of the studied timer, or NULL for the elapsed time */
+  const char *unit;  /* of progress: the first that any run has, or NULL */
   bool weak;
   char *assumption; /* a sentence: strong or weak scaling, and why */
   char *finding;    /* a few sentences: how well it scales, the cause, the timer and the rank */

@@ -54,6 +54,16 @@ static void add_to_hot_spots(struct sct_job_state *state, const struct sct_snaps
   }
 }
 
+static void add_throughput(struct sct_job_state *state, struct sct_throughput own) {
+  own.unit = text_of(state, number_of(state, own.unit));
+  SCT_EACH (known, state->throughputs) {
+    if (known->unit != own.unit) continue;
+    if (sct_throughput_prevails(&own, known)) *known = own;
+    return;
+  }
+  *SCT_PUSH(state->throughputs) = own;
+}
+
 void sct_job_state_add(struct sct_job_state *state, const struct sct_snapshot *snapshot) {
   const struct sct_run *run = &snapshot->profile.run;
   if (!state->heard.count) {
@@ -72,6 +82,7 @@ void sct_job_state_add(struct sct_job_state *state, const struct sct_snapshot *s
                          snapshot->occasion == SCT_ON_END};
   add_to_group(state, snapshot);
   add_to_hot_spots(state, snapshot);
+  SCT_EACH (throughput, snapshot->profile.throughputs) add_throughput(state, *throughput);
 }
 
 static int largest_first(const void *left, const void *right) {
@@ -96,6 +107,7 @@ void sct_job_state_free(struct sct_job_state *state) {
   free(state->groups.at);
   free(state->hot_spots.at);
   free(state->heard.at);
+  free(state->throughputs.at);
   sct_names_free(&state->names);
   sct_map_free(&state->group_index);
   sct_map_free(&state->hot_spot_index);

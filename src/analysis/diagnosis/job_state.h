@@ -50,6 +50,7 @@ struct sct_job_state {
   SCT_ARRAY(struct sct_heard) heard;
   SCT_ARRAY(struct sct_rank_group) groups;
   SCT_ARRAY(struct sct_hot_spot) hot_spots;
+  SCT_ARRAY(struct sct_throughput) throughputs; /* of the rank that came furthest */
   struct sct_names names;
   struct sct_map group_index, hot_spot_index;
 };

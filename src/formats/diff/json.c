@@ -19,16 +19,20 @@ static void write_means(struct sct_json *json, const struct sct_mean sides[SCT_S
     sct_json_number(json, side_keys[side], sides[side].count ? sides[side].mean : NAN);
 }
 
+static void write_noise(struct sct_json *json, double noise, bool within) {
+  sct_json_number(json, "noise", noise);
+  if (isnan(noise))
+    sct_json_string(json, "significant", NULL);
+  else
+    sct_json_boolean(json, "significant", !within);
+}
+
 static void write_times(struct sct_json *json, const struct sct_change *change) {
   write_means(json, change->time);
   sct_json_number(json, "seconds", change->seconds);
   sct_json_number(json, "percent", 100 * change->fraction);
   sct_json_number(json, "share", change->share);
-  sct_json_number(json, "noise", change->noise);
-  if (isnan(change->noise))
-    sct_json_string(json, "significant", NULL);
-  else
-    sct_json_boolean(json, "significant", !change->within_noise);
+  write_noise(json, change->noise, change->within_noise);
 }
 
 static void write_changes(struct sct_json *json, const char *key, const struct sct_diff *diff,
@@ -51,6 +55,27 @@ static void write_calls(struct sct_json *json, const struct sct_diff *diff) {
     sct_json_open(json, NULL, '{');
     sct_json_path(json, &diff->match.timers, change->timer);
     write_means(json, change->calls);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void write_rate(struct sct_json *json, const char *key,
+                       const struct sct_rate_change *change) {
+  sct_json_open(json, key, '{');
+  write_means(json, change->rate);
+  sct_json_number(json, "percent", 100 * change->fraction);
+  write_noise(json, change->noise, change->within_noise);
+  sct_json_close(json, '}');
+}
+
+static void write_progress(struct sct_json *json, const struct sct_diff *diff) {
+  sct_json_open(json, "progress", '[');
+  SCT_EACH (change, diff->throughputs) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "unit", change->unit);
+    write_rate(json, "per_second", &change->overall);
+    write_rate(json, "per_second_after_first", &change->after_first);
     sct_json_close(json, '}');
   }
   sct_json_close(json, ']');
@@ -88,6 +113,7 @@ void sct_write_diff_json(const struct sct_diff *diff, FILE *out) {
   write_changes(&json, "added", diff, &diff->added);
   write_changes(&json, "removed", diff, &diff->removed);
   write_calls(&json, diff);
+  write_progress(&json, diff);
   write_differences(&json, "attributes", diff, false);
   write_differences(&json, "run", diff, true);
   sct_json_open(&json, "notes", '[');

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "analysis/efficiency/throughput.h"
 #include "formats/diff/diff.h"
 #include "formats/text/document.h"
 
@@ -51,6 +52,39 @@ static void write_opening(struct page *page) {
   describe_side(page, "old", diff->runs, diff->counts[SCT_OLD]);
   describe_side(page, "new", diff->runs + diff->counts[SCT_OLD], diff->counts[SCT_NEW]);
   sct_document_end_table(&page->document);
+}
+
+static void rate_cells(struct sct_document *document, const struct sct_rate_scale *scale,
+                       const struct sct_rate_change *change) {
+  for (int side = 0; side < SCT_SIDES; side++) {
+    const struct sct_mean *rate = &change->rate[side];
+    sct_document_cells(document, sct_rate_label(scale, rate->count ? rate->mean : NAN).text, NULL);
+  }
+  sct_document_cells(document, signed_percent(change->fraction).text,
+                     change->within_noise   ? "noise"
+                     : change->fraction < 0 ? "slower"
+                     : change->fraction > 0 ? "faster"
+                                            : "",
+                     NULL);
+}
+
+static void write_throughputs(struct page *page) {
+  struct sct_document *document = &page->document;
+  sct_document_begin_table(document, "lrrrl");
+  sct_document_cells(document, "Throughput", "Old", "New", "%", "", NULL);
+  SCT_EACH (change, page->diff->throughputs) {
+    const struct sct_mean *rate = change->overall.rate, *later = change->after_first.rate;
+    struct sct_rate_scale scale =
+        sct_rate_scale_for(change->unit, rate[rate[SCT_OLD].count ? SCT_OLD : SCT_NEW].mean);
+    sct_document_cells(document, scale.name, NULL);
+    rate_cells(document, &scale, &change->overall);
+    if (later[SCT_OLD].count || later[SCT_NEW].count) {
+      sct_document_cells(document, "  without the first step", NULL);
+      rate_cells(document, &scale, &change->after_first);
+    }
+    free(scale.name);
+  }
+  sct_document_end_table(document);
 }
 
 /* Starts a row with the timer's name, unless the table, with `*rows` so far, is full. */
@@ -149,6 +183,7 @@ static void write_gate(struct page *page) {
 void sct_write_diff_text(const struct sct_diff *diff, FILE *out, bool markdown, bool all) {
   struct page page = {{.out = out, .markdown = markdown}, diff, all ? SIZE_MAX : USUAL_ROWS, 0};
   write_opening(&page);
+  write_throughputs(&page);
   write_changes(&page);
   write_lone_timers(&page, "Timers added", &diff->added);
   write_lone_timers(&page, "Timers removed", &diff->removed);

@@ -23,7 +23,11 @@ struct sct_bin sct_input_bin(struct sct_input *input, const json_t *object);
 struct sct_spread sct_input_spread(struct sct_input *input, const json_t *object, int count);
 struct sct_usage sct_input_usage(struct sct_input *input, const json_t *inputs);
 
-/* "timers"; and "processes" with "rows". */
+/* A timer's "call_times" and "series". Its "time" must have been read. */
+void sct_input_history(struct sct_input *input, const json_t *object, struct sct_path *path);
+
+/* "progress"; "timers"; and "processes" with "rows". */
+void sct_input_progress(struct sct_input *input);
 void sct_input_timers(struct sct_input *input);
 void sct_input_ranks(struct sct_input *input);
 

@@ -205,6 +205,7 @@ char *sct_read_json(struct sct_stored *stored, const char *text, size_t size) {
   sct_input_each(&input, "contexts", read_context, profile);
   sct_input_each(&input, "notes", read_note, profile);
   sct_input_each(&input, "nodes", read_host, profile);
+  sct_input_progress(&input);
   sct_input_timers(&input);
   sct_input_ranks(&input);
   SCT_EACH (path, profile->paths) {

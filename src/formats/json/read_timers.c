@@ -52,6 +52,7 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
     sct_input_refuse(input, "\"time\" cannot be negative");
   if (isnan(path->even_time)) path->even_time = path->time.sum;
   sct_input_values(input, object, &path->values);
+  sct_input_history(input, object, path);
   const json_t *efficiency = sct_input_get(input, object, "efficiency", JSON_OBJECT);
   const json_t *inputs = sct_input_get(input, efficiency, "inputs", JSON_OBJECT);
   path->usage = sct_input_usage(input, inputs);

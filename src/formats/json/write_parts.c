@@ -85,3 +85,10 @@ void sct_json_bin(struct sct_json *json, const struct sct_bin *bin) {
   sct_json_number(json, "peers", sct_class_limit(bin->peers_class));
   sct_json_fields(json, sct_bin_fields, bin);
 }
+
+void sct_json_spread(struct sct_json *json, const char *key, const struct sct_spread *spread) {
+  sct_json_open(json, key, '{');
+  sct_json_number(json, "mean", sct_spread_mean(spread));
+  sct_json_fields(json, sct_spread_fields, spread);
+  sct_json_close(json, '}');
+}

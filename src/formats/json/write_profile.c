@@ -99,13 +99,6 @@ static void write_hosts(struct sct_json *json, const struct sct_profile *profile
   sct_json_close(json, ']');
 }
 
-static void write_spread(struct sct_json *json, const char *key, const struct sct_spread *spread) {
-  sct_json_open(json, key, '{');
-  sct_json_number(json, "mean", sct_spread_mean(spread));
-  sct_json_fields(json, sct_spread_fields, spread);
-  sct_json_close(json, '}');
-}
-
 static void write_factors(struct sct_json *json, const struct sct_efficiency *efficiency,
                           const char *group) {
   for (int i = 0; i < SCT_FACTORS; i++) {
@@ -153,7 +146,7 @@ static void write_operation(struct sct_json *json, const struct sct_operation *o
   sct_json_string(json, "runtime", operation->runtime);
   sct_json_integer(json, "calls", (int64_t)operation->calls);
   sct_json_number(json, "bytes", operation->bytes);
-  write_spread(json, "time", &operation->time);
+  sct_json_spread(json, "time", &operation->time);
   write_extremes(json, "most", operation->most, operation->named);
   write_extremes(json, "least", operation->least, operation->named);
   sct_json_open(json, "bins", '[');
@@ -170,11 +163,12 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   const struct sct_path *path = &profile->paths.at[index];
   sct_json_open(json, NULL, '{');
   sct_json_path(json, profile, index);
-  write_spread(json, "time", &path->time);
+  sct_json_spread(json, "time", &path->time);
   sct_json_fields(json, sct_path_fields, path);
   sct_json_counters(json, profile, &path->values);
   sct_json_metrics(json, profile, &path->values, 0, true);
   write_derived(json, profile, path);
+  sct_json_history(json, path);
   if (path->usage.cpus) write_efficiency(json, profile, index);
   if (path->usage.cpus || path->operations.count) {
     sct_json_open(json, "operations", '[');
@@ -203,10 +197,10 @@ static void write_reduced(struct sct_json *json, const struct sct_profile *profi
     sct_json_context(json, profile, reduced->context);
     sct_json_string(json, "name", reduced->name);
     sct_json_thread(json, reduced->thread);
-    write_spread(json, "time", &reduced->time);
+    sct_json_spread(json, "time", &reduced->time);
     sct_json_open(json, "counters", '{');
     SCT_EACH (entry, reduced->counters)
-      write_spread(json, sct_metric_of(profile, entry->metric)->name, &entry->values);
+      sct_json_spread(json, sct_metric_of(profile, entry->metric)->name, &entry->values);
     sct_json_close(json, '}');
     sct_json_close(json, '}');
   }
@@ -230,6 +224,7 @@ bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
   WRITE_TABLE(&json, "contexts", sct_context_fields, profile->contexts);
   WRITE_TABLE(&json, "notes", sct_note_fields, profile->notes);
   write_hosts(&json, profile);
+  sct_json_progress(&json, profile);
   write_timers(&json, profile);
   sct_json_findings(view, &json);
   if (reduced) write_reduced(&json, profile);

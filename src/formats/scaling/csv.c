@@ -15,11 +15,25 @@ static void write_numbers(FILE *out, const double *numbers, int count) {
   }
 }
 
+static void write_progress(FILE *out, const char *unit, struct sct_rates rates) {
+  const double numbers[] = {rates.overall, rates.after_first,
+                            sct_years_per_day(unit, rates.overall),
+                            sct_years_per_day(unit, rates.after_first)};
+  fputc(',', out);
+  sct_csv_text(out, unit);
+  write_numbers(out, numbers, SCT_LENGTH(numbers));
+}
+
 void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
   fputs("cpus,ranks,threads,time", out);
   for (int i = 0; i < SCT_SCALABILITIES; i++) fprintf(out, ",%s", scalability_columns[i]);
   for (int i = 0; i < SCT_FACTORS; i++) fprintf(out, ",%s", sct_factor_names[i].column);
-  fputs(",scaling,timer,file\n", out);
+  fputs(",scaling,timer,file", out);
+  if (scaling->unit)
+    fputs(
+        ",progress_unit,per_second,per_second_after_first,years_per_day,years_per_day_after_first",
+        out);
+  fputc('\n', out);
   SCT_EACH (run, scaling->runs) {
     fprintf(out, "%d,%d,%d", run->cpus, run->profile->run.ranks, run->profile->run.threads);
     write_numbers(out, &run->time, 1);
@@ -29,6 +43,7 @@ void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
     if (scaling->timer) sct_csv_text(out, scaling->timer);
     fputc(',', out);
     sct_csv_text(out, run->file);
+    if (scaling->unit) write_progress(out, scaling->unit, run->rates);
     fputc('\n', out);
   }
 }

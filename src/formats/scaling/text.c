@@ -23,6 +23,24 @@ static void write_runs(struct sct_document *document, const struct sct_scaling *
   sct_document_end_table(document);
 }
 
+static void write_throughput(struct sct_document *document, const struct sct_scaling *scaling) {
+  if (!scaling->unit) return;
+  double least = NAN;
+  SCT_EACH (run, scaling->runs) least = fmin(least, run->rates.overall);
+  struct sct_rate_scale scale = sct_rate_scale_for(scaling->unit, least);
+  sct_document_begin_table(document, "lrrr");
+  sct_document_cell(document, "Throughput in %s", scale.name);
+  sct_document_cells(document, "CPUs", "Whole run", "Without first step", NULL);
+  SCT_EACH (run, scaling->runs) {
+    sct_document_cells(document, run->file, NULL);
+    sct_document_cell(document, "%d", run->cpus);
+    sct_document_cells(document, sct_rate_label(&scale, run->rates.overall).text,
+                       sct_rate_label(&scale, run->rates.after_first).text, NULL);
+  }
+  sct_document_end_table(document);
+  free(scale.name);
+}
+
 static void write_lines(struct sct_document *document, const struct sct_scaling *scaling,
                         size_t first, size_t count) {
   char columns[RUNS_ACROSS + 2] = "l";
@@ -61,6 +79,7 @@ void sct_write_scaling_text(const struct sct_scaling *scaling, FILE *out) {
   sct_document_paragraph(&document, "%s", scaling->finding);
   sct_document_paragraph(&document, "%s", scaling->assumption);
   write_runs(&document, scaling);
+  write_throughput(&document, scaling);
   for (size_t first = 0; first < scaling->runs.count; first += RUNS_ACROSS) {
     size_t left = scaling->runs.count - first;
     write_lines(&document, scaling, first, left < RUNS_ACROSS ? left : RUNS_ACROSS);

@@ -1,5 +1,6 @@
 #include "formats/snapshot/job_text.h"
 
+#include "analysis/efficiency/throughput.h"
 #include "base/text.h"
 #include "formats/text/document.h"
 
@@ -101,9 +102,19 @@ static void print_hot_spots(struct sct_document *document, const struct sct_scre
   sct_document_end_table(document);
 }
 
+static void print_throughput(struct sct_document *document, const struct sct_job_state *state) {
+  SCT_EACH (throughput, state->throughputs) {
+    char *text = sct_throughput_text(throughput);
+    sct_document_paragraph(document, "Throughput up to step %s: %s.",
+                           sct_grouped((double)throughput->steps).text, text);
+    free(text);
+  }
+}
+
 void sct_print_screen(FILE *out, const struct sct_screen *screen) {
   struct sct_document document = {.out = out};
   print_heading(&document, screen);
+  print_throughput(&document, screen->state);
   for (char *const *remark = screen->remarks; *remark; remark++)
     sct_document_paragraph(&document, "%s", *remark);
   fputc('\n', out);

@@ -2,6 +2,7 @@
 #include "formats/summary/summary.h"
 
 #include "analysis/diagnosis/verdict.h"
+#include "analysis/efficiency/throughput.h"
 #include "base/text.h"
 #include "formats/summary/findings.h"
 #include "formats/writers.h"
@@ -68,6 +69,14 @@ static void print_verdict(struct sct_document *document, const struct sct_profil
   free(verdict);
 }
 
+static void print_throughput(struct sct_document *document, const struct sct_profile *profile) {
+  SCT_EACH (throughput, profile->throughputs) {
+    char *text = sct_throughput_text(throughput);
+    sct_document_paragraph(document, "Throughput: %s.", text);
+    free(text);
+  }
+}
+
 bool sct_write_summary(const struct sct_view *view, FILE *out, const char *name) {
   (void)name;
   const struct sct_profile *profile = view->profile;
@@ -77,7 +86,10 @@ bool sct_write_summary(const struct sct_view *view, FILE *out, const char *name)
   print_attributes(out, profile);
   print_notes(&document, profile);
   print_verdict(&document, profile);
+  print_throughput(&document, profile);
+  sct_summarise_trends(&document, profile);
   sct_summarise_timers(&document, profile);
+  sct_summarise_calls(&document, profile);
   sct_summarise_efficiency(&document, profile);
   sct_summarise_counters(&document, profile);
   sct_summarise_nodes(&document, profile);

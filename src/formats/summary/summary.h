@@ -9,6 +9,8 @@
 enum { SCT_TIMERS_IN_TREE = 100, SCT_TIMERS_IN_TABLES = 30 };
 
 void sct_summarise_timers(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_calls(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_trends(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_efficiency(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_counters(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_nodes(struct sct_document *document, const struct sct_profile *profile);

@@ -1,0 +1,90 @@
+/* The JSON profile's histories of timers, and the program's progress. */
+#include "analysis/efficiency/throughput.h"
+#include "analysis/efficiency/trend.h"
+#include "formats/json/write_parts.h"
+
+#include <math.h>
+
+static void write_trend(struct sct_json *json, const struct sct_path *path) {
+  struct sct_trend trend = sct_trend_of(path);
+  sct_json_open(json, "trend", '{');
+  sct_json_string(json, "shape", sct_shape_names[trend.shape]);
+  if (trend.shape != SCT_STEADY) sct_json_number(json, "excess", trend.excess);
+  if (trend.shape == SCT_DRIFT) {
+    sct_json_number(json, "from", trend.from);
+    sct_json_number(json, "to", trend.to);
+  }
+  sct_json_close(json, '}');
+}
+
+static void write_call_times(struct sct_json *json, const struct sct_path *path,
+                             const struct sct_history *history) {
+  sct_json_open(json, "call_times", '{');
+  sct_json_number(json, "p50", sct_history_quantile(history, 0.5));
+  sct_json_number(json, "p90", sct_history_quantile(history, 0.9));
+  sct_json_number(json, "p99", sct_history_quantile(history, 0.99));
+  sct_json_number(json, "first", history->first.count ? history->first.max : NAN);
+  if (history->first.count) sct_json_spread(json, "first_calls", &history->first);
+  sct_json_fields(json, sct_history_fields, history);
+  sct_json_open(json, "slowest", '[');
+  SCT_EACH (call, history->slowest) {
+    sct_json_open(json, NULL, '{');
+    sct_json_fields(json, sct_call_fields, call);
+    sct_json_thread(json, call->thread);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+  sct_json_open(json, "buckets", '{');
+  sct_json_open(json, "index", '[');
+  SCT_EACH (bucket, history->buckets) sct_json_integer(json, NULL, bucket->index);
+  sct_json_close(json, ']');
+  sct_json_open(json, "calls", '[');
+  SCT_EACH (bucket, history->buckets) sct_json_number(json, NULL, bucket->calls);
+  sct_json_close(json, ']');
+  sct_json_close(json, '}');
+  write_trend(json, path);
+  sct_json_close(json, '}');
+}
+
+static void write_series(struct sct_json *json, const struct sct_history *history, int ranks) {
+  sct_json_open(json, "series", '{');
+  sct_json_number(json, "interval", history->interval);
+  sct_json_number(json, "start", history->start);
+  sct_json_open(json, "mean", '[');
+  SCT_EACH (interval, history->series) sct_json_number(json, NULL, interval->time / ranks);
+  sct_json_close(json, ']');
+  sct_json_open(json, "max", '[');
+  SCT_EACH (interval, history->series) sct_json_number(json, NULL, interval->max);
+  sct_json_close(json, ']');
+  sct_json_open(json, "max_rank", '[');
+  SCT_EACH (interval, history->series) sct_json_integer(json, NULL, interval->max_rank);
+  sct_json_close(json, ']');
+  sct_json_open(json, "calls", '[');
+  SCT_EACH (interval, history->series) sct_json_number(json, NULL, interval->calls);
+  sct_json_close(json, ']');
+  sct_json_close(json, '}');
+}
+
+void sct_json_history(struct sct_json *json, const struct sct_path *path) {
+  const struct sct_history *history = sct_history_in(&path->history);
+  if (!history) return;
+  write_call_times(json, path, history);
+  if (history->series.count) write_series(json, history, path->time.count);
+}
+
+void sct_json_progress(struct sct_json *json, const struct sct_profile *profile) {
+  if (!profile->throughputs.count) return;
+  sct_json_open(json, "progress", '[');
+  SCT_EACH (throughput, profile->throughputs) {
+    struct sct_rates rates = sct_rates_of(throughput);
+    sct_json_open(json, NULL, '{');
+    sct_json_fields(json, sct_throughput_fields, throughput);
+    sct_json_number(json, "per_second", rates.overall);
+    sct_json_number(json, "per_second_after_first", rates.after_first);
+    sct_json_number(json, "years_per_day", sct_years_per_day(throughput->unit, rates.overall));
+    sct_json_number(json, "years_per_day_after_first",
+                    sct_years_per_day(throughput->unit, rates.after_first));
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
