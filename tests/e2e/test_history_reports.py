@@ -1,5 +1,5 @@
-"""What the reports make of timers' histories and of progress. The profiles are made up, so every
-figure is exact."""
+"""What the reports make of timers' histories and of progress. Most profiles are made up, so that
+every figure is exact."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ import json
 import math
 from collections import Counter
 
-from harness import Case, main, needs
+from harness import Case, build, have, main, needs
 from small_profiles import timer
 
 START, INTERVAL = 1_800_000_000, 1 / 16
@@ -92,9 +92,9 @@ class Trends(MadeUp):
         self.assertIn("warm-up  █▁▁▁▁▁▁▁▁▁\n", text)
 
     def test_a_spike_on_one_rank(self):
-        text = self.summary([0.05] * 20, STEPS["spike"])
+        text = self.summary([min(step, 1.04) for step in STEPS["spike"]], STEPS["spike"])
         self.assertIn("'step' has a spike: call 14 took 1.05 s on rank 1", text)
-        self.assertRegex(text, "spike +[▁▂]+█[▁▂]*\n")
+        self.assertRegex(text, "spike +[▁▂]+█[▁▂]+\n")
 
     def test_a_drift_either_way(self):
         for word, steps in ("rise", STEPS["drift"]), ("fall", STEPS["drift"][::-1]):
@@ -214,6 +214,39 @@ class Throughput(MadeUp):
         self.assertRegex(self.sct("scaling", *runs).stdout, r"\nb.json +2 +2.00 +3.60\n")
         rows = csv.DictReader(io.StringIO(self.sct("scaling", *runs, "--format=csv").stdout))
         self.assertEqual([float(row["years_per_day"]) for row in rows], [1, 2])
+
+
+@needs("cli")
+class RealRun(MadeUp):
+    def setUp(self):
+        super().setUp()
+        self.ranks = 2 if have("mpi") else 0
+
+    def start(self, **env):
+        return self.call(build("slow_step.c"), ranks=self.ranks, SCT_NESTEDTIMERS=1, **env)
+
+    def test_json_gives_the_summary_of_the_run(self):
+        for choice in "SCT_SELECT_ALL", "SCT_REDUCE_ALL":
+            text = self.start(SCT_OUT="summary,json", SCT_PROC_CHOICE=choice).stdout
+            self.assertIn("Single calls", text)
+            self.assertIn("simulated years per day", text)
+            self.assertEqual(self.sct("report", "sct-timings.json").stdout, text)
+            step = self.timer(self.load(), "step")
+            self.assertAlmostEqual(sum(step["series"]["mean"]), step["time"]["mean"], places=5)
+
+    def test_watch_and_the_trace_of_snapshots(self):
+        self.start(SCT_SNAPSHOT_DIR="snaps")
+        self.assertRegex(self.sct("watch", "snaps").stdout, r"up to step 6: [\d.,]+ simulated")
+        each = {"total (running)": 1, "step": 6}
+        for options, wanted in ([], each), (["--depth=1"], {"total (running)": 1}):
+            done = self.sct("report", "snaps", "-f", "perfetto", *options)
+            self.assertNotIn("no recent calls", done.stderr)
+            events = [own for own in json.loads(done.stdout)["traceEvents"] if own["ph"] == "X"]
+            for pid in range(1, max(self.ranks, 1) + 1):
+                self.assertEqual(
+                    Counter(own["name"] for own in events if own["pid"] == pid), wanted
+                )
+            self.assertEqual(len({own["tid"] for own in events}), max(self.ranks, 1))
 
 
 if __name__ == "__main__":

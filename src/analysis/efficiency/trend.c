@@ -53,6 +53,9 @@ static bool find_drift(struct sct_trend *trend, const struct sct_path *path, dou
   double least = fmax(history->shortest, 0), most = trend->call.number ? trend->call.seconds : NAN;
   trend->from = fmin(fmax(first - beyond * (parts[1] - first), least), most);
   trend->to = fmin(fmax(last + beyond * (last - parts[PARTS - 2]), least), most);
+  /* The first call is known exactly, but stands for the start only if it lies on the slope. */
+  double measured = sct_spread_mean(&history->first);
+  if (fabs(measured - trend->from) < LEAST_STEP * fabs(last - first)) trend->from = measured;
   double mean = 0;
   for (int i = 0; i < PARTS; i++) mean += parts[i] / PARTS;
   trend->excess = fmax(0, sct_spread_mean(&path->time) * (1 - fmin(trend->from, trend->to) / mean));
