@@ -48,6 +48,11 @@ class Module(Case):
         self.assertEqual(calls, {"odd": 3, "even": 3, "counts": 1})
         self.assertEqual(self.timer(profile, "counts")["counters"], {"cells": 5000000003.75})
 
+    def test_progress_takes_amounts_of_every_kind(self):
+        self.call(build("fortran_names.f90"), SCT_OUT="json")
+        found = [(each["unit"], each["steps"], each["amount"]) for each in self.load()["progress"]]
+        self.assertCountEqual(found, [("s", 2, 60.5), ("steps", 2, 5000000001)])
+
     def test_timers_by_name_do_nothing_when_disabled(self):
         done = self.call(build("fortran_names.f90"), SCT_ENABLE=0)
         self.assertEqual(done.stdout + done.stderr, "")
