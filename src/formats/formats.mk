@@ -12,6 +12,7 @@ src_libmodel_la_SOURCES += \
   src/formats/cube/layout.c \
   src/formats/cube/values.c \
   src/formats/html/heat.c src/formats/html/heat.h \
+  src/formats/html/histories.c src/formats/html/histories.h \
   src/formats/html/page.c src/formats/html/page.h \
   src/formats/html/report_page.c \
   src/formats/json/layout.c src/formats/json/layout.h \
@@ -62,12 +63,12 @@ nodist_src_libcli_la_SOURCES = src/formats/html/scaling_template.c
 CLEANFILES += src/formats/html/report_template.c src/formats/html/scaling_template.c
 
 PAGE_FILES = src/formats/html/embed.sh \
-  src/formats/html/web/common.js src/formats/html/web/details.js \
+  src/formats/html/web/calls.js src/formats/html/web/common.js src/formats/html/web/details.js \
   src/formats/html/web/flame.js src/formats/html/web/heat.js src/formats/html/web/model.js \
-  src/formats/html/web/page.css src/formats/html/web/report.css \
+  src/formats/html/web/page.css src/formats/html/web/plot.js src/formats/html/web/report.css \
   src/formats/html/web/report.html src/formats/html/web/report.js \
   src/formats/html/web/scaling.css src/formats/html/web/scaling.html \
-  src/formats/html/web/scaling.js src/formats/html/web/table.js
+  src/formats/html/web/scaling.js src/formats/html/web/series.js src/formats/html/web/table.js
 EXTRA_DIST += $(PAGE_FILES) src/formats/html/web/types.js
 
 EMBED_PAGE = $(MKDIR_P) src/formats/html && $(SHELL) $(srcdir)/src/formats/html/embed.sh \

@@ -3,7 +3,9 @@
 #include "analysis/diagnosis/verdict.h"
 #include "analysis/efficiency/derived.h"
 #include "analysis/efficiency/efficiency.h"
+#include "analysis/efficiency/throughput.h"
 #include "formats/html/heat.h"
+#include "formats/html/histories.h"
 #include "formats/html/page.h"
 #include "formats/writers.h"
 
@@ -16,6 +18,7 @@ struct page {
   double length;
   int *order;    /* the paths as the page lists them */
   int *position; /* of each path in that list */
+  bool *plotted; /* by path, whether its history gets plots */
 };
 
 static void print_pair(struct sct_json *json, const char *label, const char *text) {
@@ -45,6 +48,16 @@ static void print_run(struct sct_json *json, const struct sct_profile *profile) 
   print_pair(json, "Clock", run->clock);
   if (run->pair_cost > 0)
     print_pair(json, "Cost of a start and stop", sct_duration(run->pair_cost).text);
+  sct_json_close(json, ']');
+}
+
+static void print_throughputs(struct sct_json *json, const struct sct_profile *profile) {
+  sct_json_open(json, "throughputs", '[');
+  SCT_EACH (throughput, profile->throughputs) {
+    char *text = sct_throughput_text(throughput);
+    sct_json_string(json, NULL, text);
+    free(text);
+  }
   sct_json_close(json, ']');
 }
 
@@ -203,6 +216,7 @@ static void print_timer(struct page *page, int index) {
   SCT_EACH (operation, path->operations) print_operation(json, operation);
   sct_json_close(json, ']');
   print_counters(json, page->profile, path);
+  sct_page_history(json, page->profile, path, page->plotted[index]);
   sct_heat_print(&page->heat, index, json);
   sct_json_close(json, '}');
 }
@@ -223,6 +237,7 @@ static void print_page(struct page *page, const struct sct_view *view, FILE *out
   free(verdict);
   print_findings(page, view->baseline);
   print_run(json, view->profile);
+  print_throughputs(json, view->profile);
   print_attributes(json, view->profile);
   print_notes(json, view->profile);
   print_contexts(json, view->profile);
@@ -238,10 +253,12 @@ bool sct_write_html(const struct sct_view *view, FILE *out, const char *name) {
   page.order = sct_path_order(page.profile, SCT_HOTTEST_FIRST);
   page.position = sct_alloc(page.profile->paths.count, sizeof *page.position);
   for (size_t i = 0; i < page.profile->paths.count; i++) page.position[page.order[i]] = (int)i;
+  page.plotted = sct_plotted_paths(page.profile);
   bool good = sct_heat_gather(&page.heat, view);
   if (good) print_page(&page, view, out);
   sct_heat_free(&page.heat);
   free(page.order);
   free(page.position);
+  free(page.plotted);
   return good;
 }

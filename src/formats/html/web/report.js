@@ -4,6 +4,7 @@
 
 const FINDINGS_AT_FIRST = 3;
 const MOST_UNEVEN = 4;
+const MOST_CHANGING = 3;
 
 function showTitle() {
   const program = report.program?.split("/").pop() || "Timers";
@@ -20,6 +21,10 @@ function showTitle() {
     facts.filter(Boolean).join(" · "),
     !report.complete && el("span.pill.fair", {}, "incomplete"),
   );
+  fill(
+    byId("throughput"),
+    report.throughputs.map((text) => el("span", {}, text)),
+  );
   fill(byId("verdict"), report.verdict);
 }
 
@@ -27,11 +32,12 @@ function showTitle() {
  * A link from the top of the page to a timer's details.
  * @param {Content | Content[]} content
  * @param {number} index
+ * @param {string} part The id of what to scroll to.
  */
-function jumpTo(content, index) {
+function jumpTo(content, index, part = "details") {
   return linkButton(content, () => {
     update({ chosen: index });
-    byId("details").scrollIntoView();
+    byId(part).scrollIntoView();
     byId("details").focus({ preventScroll: true });
   });
 }
@@ -91,6 +97,20 @@ function showUneven(uneven) {
   fill(byId("uneven"), links.length > 0 && el("span", {}, "Most uneven"), links);
 }
 
+/** Names the longest timers whose calls change over the run. */
+function showChanging() {
+  const items = [...timers.keys()]
+    .filter((index) => timers[index].history?.text && shareOfRun(timers[index].max) >= 0.01)
+    .sort((a, b) => (timers[b].max ?? 0) - (timers[a].max ?? 0))
+    .slice(0, MOST_CHANGING)
+    .map((index) => {
+      const { name, history } = timers[index];
+      const link = jumpTo("Show it over the run", index, "series-card");
+      return el("li", {}, el("b", {}, el("bdi", {}, name)), ` has ${history?.text}. `, link);
+    });
+  fill(byId("changing"), items);
+}
+
 function showNotes() {
   const notes = report.notes.map(({ text, ranks, firstRank }) => {
     const others = ranks > 1 ? ` and ${counted(ranks - 1, "other")}` : "";
@@ -128,6 +148,8 @@ function showChosen() {
   showHeading();
   showEfficiency();
   showHeat();
+  showSeries();
+  showCalls();
   showOperations();
   showCounters();
   if (focused && !focused.isConnected) byId("details").focus({ preventScroll: true });
@@ -136,6 +158,7 @@ function showChosen() {
 function startTimers() {
   const uneven = unevenTimers();
   showUneven(uneven);
+  showChanging();
   new FlameGraph();
   new TimerTable();
   let described = -1;
@@ -146,6 +169,14 @@ function startTimers() {
     described = state.chosen;
   });
   byId("layer").addEventListener("change", showHeat);
+  // The plots are drawn to their width, so that their text keeps its size.
+  let drawnWidth = window.innerWidth;
+  window.addEventListener("resize", () => {
+    if (drawnWidth === window.innerWidth) return;
+    drawnWidth = window.innerWidth;
+    showSeries();
+    showCalls();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === byId("search")) return;
     event.preventDefault();

@@ -8,44 +8,6 @@ const scaling = pageData();
 const PLOT = { width: 460, height: 330, left: 52, right: 24, top: 22, bottom: 46 };
 const MOST_LIMITS = 20;
 
-/**
- * @param {string} tag
- * @param {Attributes} attributes
- * @param {(Content | Content[])[]} content
- */
-function svg(tag, attributes, ...content) {
-  const shape = document.createElementNS(byId("plot").namespaceURI, tag);
-  return fill(withAttributes(shape, attributes), ...content);
-}
-
-/**
- * A logarithmic axis: runs tend to double, and the ideal is then a straight line all the same.
- * @param {number[]} values
- * @param {number} start
- * @param {number} end
- * @returns {(value: number) => number}
- */
-function logScale(values, start, end) {
-  const least = Math.min(...values);
-  const span = Math.log(Math.max(...values) / least) || 1;
-  return (value) => start + ((end - start) * Math.log(value / least)) / span;
-}
-
-/**
- * Those of the ascending `values` whose labels keep `room` between them.
- * @param {number[]} values
- * @param {(value: number) => number} scale
- * @param {number} room
- */
-function spacedTicks(values, scale, room) {
-  let last = Infinity;
-  return values.filter((value) => {
-    if (Math.abs(scale(value) - last) < room) return false;
-    last = scale(value);
-    return true;
-  });
-}
-
 function showPlot() {
   const { width, height, left, right, top, bottom } = PLOT;
   const { runs } = scaling;
@@ -53,6 +15,7 @@ function showPlot() {
     speedup ? [{ cpus, speedup, ideal }] : [],
   );
   const heights = [...runs.map((run) => run.ideal), ...points.map((point) => point.speedup)];
+  // Runs tend to double, and on logarithmic axes the ideal is a straight line all the same.
   const x = logScale(
     runs.map((run) => run.cpus),
     left + 16,

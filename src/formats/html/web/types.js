@@ -1,5 +1,5 @@
 // @ts-check
-// The data that report_page.c, heat.c and scaling_page.c put into the pages. Times are seconds.
+// The data that the C files of the folder above put into the pages. Times are seconds.
 // This file is for the type checker, and is not embedded.
 
 /**
@@ -39,6 +39,43 @@
  */
 
 /**
+ * @typedef {object} Call
+ * @property {number} seconds
+ * @property {number} number
+ * @property {number} rank
+ * @property {number} thread Negative in the serial phase.
+ * @property {string} clock The date and time of day at which it began.
+ * @property {?number} at The same, from the start of the run.
+ */
+
+/** @typedef {[from: number, to: number, calls: number]} CallBin */
+
+/**
+ * @typedef {object} Series Each list has one value per interval.
+ * @property {number} start From the start of the run; the first interval may begin before it.
+ * @property {number} interval
+ * @property {(?number)[]} perCall
+ * @property {(?number)[]} mean Over the ranks that ran the timer.
+ * @property {(?number)[]} max
+ * @property {number[]} maxRank
+ */
+
+/**
+ * @typedef {object} CallHistory
+ * @property {"steady" | "warm-up" | "spike" | "drift"} shape
+ * @property {?string} text What is not steady, in words: "a spike: call 14 took ...".
+ * @property {?number} shortest
+ * @property {?number} median
+ * @property {?number} p90
+ * @property {?number} p99
+ * @property {?number} first The longest of the ranks' first calls.
+ * @property {number} shortCalls Those that are in no bin.
+ * @property {Call[]} slowest
+ * @property {CallBin[]} [bins] This and the series are left out where the page has no room.
+ * @property {Series} [series]
+ */
+
+/**
  * @typedef {object} TimerFields
  * @property {string} name
  * @property {number} context
@@ -59,6 +96,7 @@
  * @property {Operation[]} operations
  * @property {[label: string, amount: ?number, unit: string, summed: boolean][]} counters
  * @property {[label: string, text: string][]} derived
+ * @property {CallHistory} [history]
  * @property {HeatMap} [timeMap]
  * @property {HeatMap} [usefulMap]
  * @typedef {Spread & TimerFields} Timer
@@ -70,6 +108,7 @@
  * @property {?string} method Of the findings; null if no operations were recorded.
  * @property {string[]} warnings
  * @property {{timer: number, excess: number, text: string}[]} findings
+ * @property {string[]} throughputs
  * @property {?string} program
  * @property {number} ranks
  * @property {number} threads
