@@ -37,7 +37,7 @@ def expected(ranks):
 
 
 def close(found, wanted):
-    assert math.isclose(found, wanted, rel_tol=1e-9), (found, wanted)
+    assert math.isclose(found, wanted, rel_tol=1e-9, abs_tol=1e-7), (found, wanted)
 
 
 def check_json(file, times):
@@ -49,6 +49,14 @@ def check_json(file, times):
         for statistic in (min, max, sum):
             close(timer["time"][statistic.__name__], statistic(own.values()))
         close(own[timer["time"]["max_rank"]], max(own.values()))
+        series, calls = timer["series"], timer["call_times"]
+        close(sum(series["mean"]), timer["time"]["mean"])
+        pairs = zip(series["max"], series["mean"], strict=True)
+        assert all(most >= mean - 1e-9 for most, mean in pairs)
+        close(calls["slowest"][0]["seconds"], max(own.values()))
+        close(own[calls["slowest"][0]["rank"]], max(own.values()))
+        median = sorted(own.values())[(len(own) - 1) // 2]
+        assert math.isclose(calls["p50"], median, rel_tol=0.1), (calls["p50"], median)
     if "reduced" not in profile:
         assert len(profile["rows"]) == sum(map(len, times.values()))
         for row in profile["rows"]:

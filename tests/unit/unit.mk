@@ -12,6 +12,7 @@ UNIT_TESTS += \
   tests/unit/efficiency \
   tests/unit/events \
   tests/unit/findings \
+  tests/unit/history \
   tests/unit/merging \
   tests/unit/no_memory \
   tests/unit/random_calls \
@@ -52,6 +53,9 @@ tests_unit_hdf5_CPPFLAGS = $(UNIT_CPPFLAGS) $(HDF5_CFLAGS)
 tests_unit_hdf5_LDADD = src/libcli.la $(UNIT_LIBS)
 tests_unit_hdf5_layout_CPPFLAGS = $(UNIT_CPPFLAGS) $(HDF5_CFLAGS)
 tests_unit_hdf5_layout_LDADD = $(UNIT_LIBS)
+tests_unit_history_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_history_LDADD = $(SCRIPTED_LIBS)
+tests_unit_history_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_job_state_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_job_state_LDADD = src/libcli.la $(UNIT_LIBS)
 tests_unit_json_profile_CPPFLAGS = $(UNIT_CPPFLAGS)
