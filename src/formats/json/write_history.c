@@ -4,6 +4,7 @@
 #include "formats/json/write_parts.h"
 
 #include <math.h>
+#include <string.h>
 
 static void write_trend(struct sct_json *json, const struct sct_path *path) {
   struct sct_trend trend = sct_trend_of(path);
@@ -65,11 +66,27 @@ static void write_series(struct sct_json *json, const struct sct_history *histor
   sct_json_close(json, '}');
 }
 
-void sct_json_history(struct sct_json *json, const struct sct_path *path) {
+/* With empty intervals around it, so that in a script the series of all timers cover the run alike.
+ * A profile that was read from JSON has them already. */
+static void write_whole_series(struct sct_json *json, const struct sct_run *run, const struct sct_path *path) {
+  struct sct_history whole = *path->history.at;
+  double before = floor(whole.start / whole.interval) - floor(run->started / whole.interval);
+  double after = ceil((run->started + run->elapsed - whole.start) / whole.interval) - (double)whole.series.count;
+  bool pad = run->interval > 0 && before + after < 4 * SCT_INTERVALS && before >= 0;
+  size_t lead = pad ? (size_t)before : 0, count = whole.series.count;
+  whole.start -= (double)lead * whole.interval;
+  whole.series.count = lead + count + (pad && after > 0 ? (size_t)after : 0);
+  whole.series.at = sct_alloc(whole.series.count, sizeof *whole.series.at);
+  memcpy(whole.series.at + lead, path->history.at->series.at, count * sizeof *whole.series.at);
+  write_series(json, &whole, path->time.count);
+  free(whole.series.at);
+}
+
+void sct_json_history(struct sct_json *json, const struct sct_run *run, const struct sct_path *path) {
   const struct sct_history *history = sct_history_in(&path->history);
   if (!history) return;
   write_call_times(json, path, history);
-  if (history->series.count) write_series(json, history, path->time.count);
+  if (history->series.count) write_whole_series(json, run, path);
 }
 
 void sct_json_progress(struct sct_json *json, const struct sct_profile *profile) {

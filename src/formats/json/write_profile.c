@@ -168,7 +168,7 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   sct_json_counters(json, profile, &path->values);
   sct_json_metrics(json, profile, &path->values, 0, true);
   write_derived(json, profile, path);
-  sct_json_history(json, path);
+  sct_json_history(json, &profile->run, path);
   if (path->usage.cpus) write_efficiency(json, profile, index);
   if (path->usage.cpus || path->operations.count) {
     sct_json_open(json, "operations", '[');

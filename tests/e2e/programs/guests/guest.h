@@ -10,10 +10,12 @@
 #ifdef TIMED
 #include <sct.h>
 #define COUNT(amount) sct_count(sct_new_counter("items"), amount)
+#define PROGRESS() sct_progress(0.1, "s")
 #define REPORT() sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV)
 #else
 #define SCT_SCOPE(name)
 #define COUNT(amount)
+#define PROGRESS()
 #define REPORT()
 #endif
 
@@ -48,6 +50,7 @@ static inline long step(void) {
 #ifdef WITH_MPI
   MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD);
 #endif
+  PROGRESS();
   return sum;
 }
 
