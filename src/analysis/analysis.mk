@@ -1,9 +1,11 @@
 src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/baseline.c src/analysis/diagnosis/baseline.h \
   src/analysis/diagnosis/demand.c \
+  src/analysis/diagnosis/diagnosis.h \
   src/analysis/diagnosis/expected.c src/analysis/diagnosis/expected.h \
   src/analysis/diagnosis/explain.c \
   src/analysis/diagnosis/findings.c src/analysis/diagnosis/findings.h \
+  src/analysis/diagnosis/groups.c src/analysis/diagnosis/groups.h \
   src/analysis/diagnosis/judgement.h \
   src/analysis/diagnosis/machines.c \
   src/analysis/diagnosis/verdict.c src/analysis/diagnosis/verdict.h \

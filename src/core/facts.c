@@ -3,11 +3,11 @@
 #include "base/diagnostics.h"
 #include "base/machine.h"
 #include "base/text.h"
+#include "core/events.h"
 #include "core/observer.h"
 #include "core/openmp.h"
-#include "core/events.h"
-#include "sources/clock.h"
 #include "core/progress.h"
+#include "sources/clock.h"
 
 #include <errno.h>
 #include <time.h>
@@ -43,8 +43,8 @@ static void copy_statements(void *profile) {
     const char *text = sct_intern(profile, own->text);
     struct sct_attribute *copy = sct_profile_attribute(profile, own->key);
     *copy = (struct sct_attribute){copy->key, own->type, own->integer, own->real, text};
-}
-sct_progress_capture(profile);
+  }
+  sct_progress_capture(profile);
 }
 
 static void take_statements(struct sct_profile *profile, bool from_outside) {
@@ -104,6 +104,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
                        bool keep_warnings) {
   struct sct_run *run = &profile->run;
   process->host = intern_and_free(profile, sct_host_name());
+  process->program = sct_intern(profile, program_invocation_short_name);
   process->elapsed = sct_seconds((int64_t)(sct_now() - sct_registry.started));
   run->started = sct_registry.started_at;
   run->elapsed = process->elapsed;
@@ -123,8 +124,9 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
     run->clock = sct_intern(profile, sct_clock_name());
     run->pair_cost = 2 * (sct_clock_cost() + sct_counting_cost());
   }
-  if (sct_registry.lost_values) sct_warn("memory ran out, so some counters and histories are not recorded; timing went on");
-take_observations(profile, process);
+  if (sct_registry.lost_values)
+    sct_warn("memory ran out, so some counters and histories are not recorded; timing went on");
+  take_observations(profile, process);
   if (!from_outside) warn_of_unread_threads();
   take_statements(profile, from_outside);
   sct_warnings(take_warning, &(struct warned){profile, process->rank},

@@ -128,10 +128,48 @@ static const struct sct_field recent_call_fields[] = {
     {0}};
 #undef OWNER
 
+#define OWNER struct sct_number_run
+static const struct sct_field number_run_fields[] = {
+    RANK(first, BOTH), RANK(last, BOTH),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_ranking
+static const struct sct_field ranking_fields[] = {
+    STRUCT(all, BOTH, sct_spread_fields), ARRAY(most, BOTH, sct_rank_time_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_rank_metric
+static const struct sct_field rank_metric_fields[] = {
+    INDEX(metric, SCT_TO_METRIC, 0), STRUCT(ranks, PACKED, sct_spread_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_rank_kind
+const struct sct_field sct_rank_kind_fields[] = {
+    PLAIN(key, BOTH), PLAIN(program, BOTH), RANK(community, BOTH), RANK(community_size, BOTH),
+    PLAIN(operations, BOTH), LIST(ranks, BOTH, number_run_fields),
+    STRUCT(time, BOTH, sct_spread_fields), STRUCT(busy, BOTH, sct_spread_fields),
+    STRUCT(core_wait, BOTH, sct_spread_fields), STRUCT(starved, BOTH, ranking_fields),
+    RANK(runnable_ranks, BOTH),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_path_part
+static const struct sct_field path_part_fields[] = {
+    RANGED(kind, BOTH, 0, SCT_MOST_KINDS - 1), PLAIN(calls, BOTH),
+    STRUCT(time, BOTH, sct_spread_fields), STRUCT(all_work, BOTH, sct_spread_fields),
+    STRUCT(work, BOTH, ranking_fields), STRUCT(wait, BOTH, sct_spread_fields),
+    STRUCT(io, BOTH, sct_spread_fields), PLAIN(ideal_wait, BOTH),
+    {0}};
+#undef OWNER
+
 #define OWNER struct sct_run
 const struct sct_field sct_run_fields[] = {
     PLAIN(program, BOTH), PLAIN(command, BOTH), PLAIN(job, BOTH), PLAIN(started, PACKED),
-    PLAIN(elapsed, BOTH), PLAIN(reset, BOTH), PLAIN(interval, PACKED),
+    PLAIN(elapsed, BOTH), PLAIN(reset, BOTH), PLAIN(unmeasured, BOTH), PLAIN(paused, BOTH),
+ PLAIN(interval, PACKED),
     RANGED(ranks, BOTH, 1, SCT_MAX_RANKS), RANGED(threads, BOTH, 1, SCT_MAX_THREADS),
     PLAIN(clock, BOTH), PLAIN(complete, BOTH), PLAIN(processor, BOTH), PLAIN(mpi_library, BOTH),
     PLAIN(mpi, BOTH), PLAIN(openmp, BOTH), PLAIN(threaded, BOTH), PLAIN(pair_cost, BOTH),
@@ -175,7 +213,7 @@ const struct sct_field sct_path_fields[] = {
     RANGED(slowest_thread, BOTH_SUM, SCT_SERIAL_PHASE, SCT_MAX_THREADS),
     RANK(first_rank, BOTH_SUM), PLAIN(order, BOTH_SUM), LIST(values, PACKED_SUM, sct_value_fields),
     STRUCT(usage, PACKED_SUM, sct_usage_fields), LIST(operations, PACKED_SUM, operation_fields),
-    LIST(history, PACKED_SUM, sct_history_fields),
+    LIST(history, PACKED_SUM, sct_history_fields), LIST(parts, BOTH_SUM, path_part_fields),
     {0}};
 #undef OWNER
 
@@ -196,6 +234,8 @@ static const struct sct_field reduced_row_fields[] = {
 const struct sct_field sct_host_fields[] = {
     NAME(name, BOTH), RANK(ranks, BOTH), RANK(first_rank, BOTH), PLAIN(time, BOTH),
     LIST(values, PACKED, sct_value_fields), STRUCT(usage, PACKED, sct_usage_fields),
+    LIST(members, BOTH, number_run_fields), LIST(cpus, BOTH, number_run_fields), PLAIN(threads, BOTH),
+    STRUCT(work, BOTH, sct_spread_fields), LIST(per_rank, PACKED, rank_metric_fields),
     {0}};
 #undef OWNER
 
@@ -211,7 +251,8 @@ const struct sct_field sct_profile_fields[] = {
     LIST(attributes, PACKED, attribute_fields), LIST(notes, PACKED, sct_note_fields),
     LIST(contexts, PACKED, sct_context_fields), LIST(paths, PACKED, sct_path_fields),
     LIST(reduced_rows, PACKED_SUM, reduced_row_fields), LIST(hosts, PACKED_SUM, sct_host_fields),
-    LIST(throughputs, PACKED, sct_throughput_fields),
+    LIST(throughputs, PACKED, sct_throughput_fields), LIST(kinds, PACKED_SUM, sct_rank_kind_fields),
+    LIST(per_rank, PACKED_SUM, rank_metric_fields),
     {0}};
 #undef OWNER
 
@@ -245,6 +286,8 @@ static const struct sct_field name_fields[] = {
 const struct sct_field sct_process_fields[] = {
     RANK(rank, BOTH), PLAIN(host, BOTH), RANGED(threads, BOTH, 1, SCT_MAX_THREADS),
     RANGED(team, BOTH, 1, SCT_MAX_THREADS), PLAIN(elapsed, BOTH), PLAIN(observed, BOTH),
+    PLAIN(program, BOTH), RANK(community, BOTH), RANK(community_size, BOTH),
+    LIST(cpus, BOTH, number_run_fields), LIST(values, PACKED, sct_value_fields),
     PLAIN(ideal, BOTH), LIST(timers, PACKED, name_fields), LIST(memberships, PACKED, membership_fields),
     LIST(rows, PACKED, sct_row_fields), LIST(worker_rows, PACKED, sct_row_fields),
     LIST(operations, PACKED, operation_row_fields), LIST(recent_calls, PACKED, recent_call_fields),
@@ -280,6 +323,18 @@ struct sct_structs sct_structs_of(const struct sct_field *field, const void *obj
   if (field->most) return (struct sct_structs){(char *)object + field->offset, (size_t)field->most};
   any_array array = array_in(field, object);
   return (struct sct_structs){array.at, array.count};
+}
+
+static bool is_all_zeros(const char *bytes, size_t size) {
+  return !*bytes && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+struct sct_structs sct_structs_in_use(const struct sct_field *field, const void *object) {
+  struct sct_structs structs = sct_structs_of(field, object);
+  while (field->most && structs.count &&
+         is_all_zeros(structs.at + (structs.count - 1) * field->size, field->size))
+    structs.count--;
+  return structs;
 }
 
 void *sct_structs_push(const struct sct_field *field, void *object) {

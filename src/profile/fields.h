@@ -42,7 +42,8 @@ extern const struct sct_field sct_run_fields[], sct_choices_fields[], sct_metric
     sct_context_fields[], sct_host_fields[], sct_note_fields[], sct_path_fields[],
     sct_spread_fields[], sct_usage_fields[], sct_value_fields[], sct_bin_fields[],
     sct_rank_time_fields[], sct_process_fields[], sct_row_fields[], sct_profile_fields[],
-    sct_snapshot_fields[], sct_call_fields[], sct_history_fields[], sct_throughput_fields[];
+    sct_snapshot_fields[], sct_rank_kind_fields[], sct_call_fields[], sct_history_fields[],
+    sct_throughput_fields[];
 
 /* The structs of an SCT_FIELD_STRUCTS in `object`. */
 struct sct_structs {
@@ -50,6 +51,8 @@ struct sct_structs {
   size_t count;
 };
 struct sct_structs sct_structs_of(const struct sct_field *field, const void *object);
+/* The same without those structs at the end of a fixed number of them that are all zeros. */
+struct sct_structs sct_structs_in_use(const struct sct_field *field, const void *object);
 /* Appends a zeroed struct to a field that is an SCT_ARRAY, or takes the last one back. */
 void *sct_structs_push(const struct sct_field *field, void *object);
 void sct_structs_pop(const struct sct_field *field, void *object);

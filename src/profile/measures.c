@@ -82,11 +82,11 @@ void sct_operation_add_bin(struct sct_operation *into, const struct sct_bin *bin
   into->bytes += bin->bytes;
 }
 
-/* Keeps the first SCT_NAMED_RANKS of two lists that are ordered by `sign` times their time. */
+/* Keeps the first `room` of two lists that are ordered by `sign` times their time. */
 static void merge_extremes(struct sct_rank_time *into, int have, const struct sct_rank_time *from,
-                           int more, double sign) {
-  struct sct_rank_time kept[SCT_NAMED_RANKS] = {{0}};
-  for (int i = 0, j = 0; i + j < SCT_NAMED_RANKS && i + j < have + more;) {
+                           int more, double sign, int room) {
+  struct sct_rank_time kept[SCT_LEADING_RANKS] = {{0}};
+  for (int i = 0, j = 0; i + j < room && i + j < have + more;) {
     bool ours =
         j == more || (i < have && (sign * into[i].time < sign * from[j].time ||
                                    (into[i].time == from[j].time && into[i].rank < from[j].rank)));
@@ -94,14 +94,24 @@ static void merge_extremes(struct sct_rank_time *into, int have, const struct sc
     i += ours;
     j += !ours;
   }
-  memcpy(into, kept, sizeof kept);
+  memcpy(into, kept, (size_t)room * sizeof *kept);
+}
+
+struct sct_ranking sct_ranking_of(double value, int rank) {
+  return (struct sct_ranking){sct_spread_of(value, rank), {{rank, value}}};
+}
+
+void sct_ranking_add(struct sct_ranking *into, const struct sct_ranking *from) {
+  merge_extremes(into->most, sct_ranking_named(into), from->most, sct_ranking_named(from), -1,
+                 SCT_LEADING_RANKS);
+  sct_spread_add(&into->all, &from->all);
 }
 
 void sct_operation_add(struct sct_operation *into, const struct sct_operation *from) {
   SCT_EACH (bin, from->bins) sct_operation_add_bin(into, bin);
   sct_spread_add(&into->time, &from->time);
-  merge_extremes(into->most, into->named, from->most, from->named, -1);
-  merge_extremes(into->least, into->named, from->least, from->named, 1);
+  merge_extremes(into->most, into->named, from->most, from->named, -1, SCT_NAMED_RANKS);
+  merge_extremes(into->least, into->named, from->least, from->named, 1, SCT_NAMED_RANKS);
   into->named += from->named;
   if (into->named > SCT_NAMED_RANKS) into->named = SCT_NAMED_RANKS;
 }

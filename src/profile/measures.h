@@ -57,6 +57,21 @@ struct sct_rank_time {
   double time;
 };
 
+enum { SCT_LEADING_RANKS = 8 };
+
+/* A spread that also names the ranks with the largest values, the largest first. */
+struct sct_ranking {
+  struct sct_spread all;
+  struct sct_rank_time most[SCT_LEADING_RANKS];
+};
+
+static inline int sct_ranking_named(const struct sct_ranking *ranking) {
+  return ranking->all.count < SCT_LEADING_RANKS ? ranking->all.count : SCT_LEADING_RANKS;
+}
+
+struct sct_ranking sct_ranking_of(double value, int rank);
+void sct_ranking_add(struct sct_ranking *into, const struct sct_ranking *from);
+
 /* One MPI or OpenSHMEM function, called while a timer was the innermost one open. */
 struct sct_operation {
   const char *name;           /* "MPI_Allreduce" */

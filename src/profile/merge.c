@@ -1,6 +1,7 @@
 #include "profile/merge.h"
 
 #include "profile/fields.h"
+#include "profile/kinds.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,6 +14,7 @@ struct translation {
   const struct sct_profile *from;
   bool may_grow;
   int *paths;
+  int kinds[SCT_MOST_KINDS];
   int only_context; /* of `from`, or -1 for all */
 };
 
@@ -24,7 +26,7 @@ static struct translation translate(struct sct_profile *into, const struct sct_p
     sct_profile_context(into, from->contexts.at[0].name, from->contexts.at[0].group);
     into->contexts.at[0].size = from->contexts.at[0].size;
   }
-  return (struct translation){into, from, may_grow, paths, -1};
+  return (struct translation){into, from, may_grow, paths, .only_context = -1};
 }
 
 static int context_in(const struct translation *to, int context) {
@@ -117,7 +119,11 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   keep_first(into, &run->no_ideal, other->no_ideal);
   if (other->started > 0 && !(run->started > 0 && run->started < other->started))
     run->started = other->started;
-  if (!(run->elapsed >= other->elapsed)) run->reset = other->reset;
+  if (!(run->elapsed >= other->elapsed)) {
+    run->reset = other->reset;
+    run->paused = other->paused;
+  }
+  run->unmeasured = fmax(run->unmeasured, other->unmeasured);
   run->elapsed = fmax(run->elapsed, other->elapsed);
   run->interval = fmax(run->interval, other->interval);
   run->pair_cost = fmax(run->pair_cost, other->pair_cost);
@@ -171,6 +177,11 @@ static void merge_path(const struct translation *to, int index) {
   own.slowest_host = sct_intern(to->into, own.slowest_host);
   own.busiest_host = sct_intern(to->into, own.busiest_host);
   sct_path_add(to->into, &to->into->paths.at[path], &own);
+  SCT_EACH (part, own.parts) {
+    struct sct_path_part copy = *part;
+    copy.kind = to->kinds[part->kind];
+    sct_path_add_part(&to->into->paths.at[path], &copy);
+  }
   SCT_EACH (operation, own.operations)
     sct_operation_add(
         sct_profile_operation(to->into, path, operation->name, operation->role, operation->runtime),
@@ -202,6 +213,11 @@ static void merge_reduced_row(const struct translation *to, const struct sct_red
     sct_spread_add(sct_reduced_counter(reduced, metric_in(to, entry->metric)), &entry->values);
 }
 
+static void add_rank_metrics(const struct translation *to, sct_rank_metrics *into,
+                             const sct_rank_metrics *from) {
+  SCT_EACH (own, *from) sct_rank_metrics_add(into, metric_in(to, own->metric), &own->ranks);
+}
+
 static void merge_host(const struct translation *to, const struct sct_host *own) {
   struct sct_host *host = sct_profile_host(to->into, own->name);
   host->ranks = sct_add_counts(host->ranks, own->ranks);
@@ -209,6 +225,11 @@ static void merge_host(const struct translation *to, const struct sct_host *own)
   host->time = fmax(host->time, own->time);
   add_values(to, &host->values, &own->values);
   sct_usage_add(&host->usage, &own->usage);
+  sct_set_join(&host->members, &own->members);
+  sct_set_join(&host->cpus, &own->cpus);
+  host->threads = sct_add_counts(host->threads, own->threads);
+  sct_spread_add(&host->work, &own->work);
+  add_rank_metrics(to, &host->per_rank, &own->per_rank);
 }
 
 void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from) {
@@ -216,6 +237,9 @@ void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from)
   sct_merge_facts(into, from);
   for (int i = 0; i < sct_metric_count(&from->metrics); i++) metric_in(&to, i);
   for (size_t i = 0; i < from->contexts.count; i++) merge_context(&to, (int)i);
+  for (size_t i = 0; i < from->kinds.count && i < SCT_MOST_KINDS; i++)
+    to.kinds[i] = sct_profile_add_kind(into, &from->kinds.at[i]);
+  add_rank_metrics(&to, &into->per_rank, &from->per_rank);
   for (size_t i = 0; i < from->paths.count; i++) merge_path(&to, (int)i);
   SCT_EACH (reduced, from->reduced_rows) merge_reduced_row(&to, reduced);
   SCT_EACH (host, from->hosts) merge_host(&to, host);

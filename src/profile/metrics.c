@@ -17,6 +17,15 @@ const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS] = {
     [SCT_IDEAL_WAIT] = {"ideal_wait", "s", "In MPI even on an ideal network", INPUT},
     [SCT_USEFUL_INSTRUCTIONS] = {"useful_instructions", "", "Instructions in useful time", INPUT},
     [SCT_USEFUL_CYCLES] = {"useful_cycles", "", "Cycles in useful time", INPUT},
+    [SCT_IO_TIME] = {"io_time", "s", "File I/O", .inclusive = true},
+    [SCT_BYTES_READ] = {"bytes_read", "B", "Read", .inclusive = true},
+    [SCT_BYTES_WRITTEN] = {"bytes_written", "B", "Written", .inclusive = true},
+    [SCT_MPI_IO_TIME] = {"mpi_io_time", "s", "In MPI-IO", INPUT},
+    [SCT_MEMORY_GROWTH] = {"memory_growth", "B", "Peak memory grew", .scope = SCT_PER_RANK,
+                           .inclusive = true},
+    [SCT_CPU_TIME] = {"cpu_time", "s", "CPU time", .scope = SCT_PER_RANK},
+    [SCT_CORE_WAIT] = {"core_wait", "s", "Waiting for a core", .scope = SCT_PER_RANK},
+    [SCT_PEAK_MEMORY] = {"peak_memory", "B", "Peak memory", SCT_MAXIMUM, SCT_PER_RANK},
 };
 
 int sct_find_built_in_metric(const char *name) {

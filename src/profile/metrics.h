@@ -36,6 +36,15 @@ enum sct_built_in_metric {
   SCT_IDEAL_WAIT,
   SCT_USEFUL_INSTRUCTIONS,
   SCT_USEFUL_CYCLES,
+  SCT_IO_TIME,
+  SCT_BYTES_READ,
+  SCT_BYTES_WRITTEN,
+  SCT_MPI_IO_TIME, /* is part of both SCT_MPI_TIME and SCT_IO_TIME */
+  SCT_MEMORY_GROWTH,
+  /* These are of a whole rank, and not of a timer. */
+  SCT_CPU_TIME,
+  SCT_CORE_WAIT,
+  SCT_PEAK_MEMORY,
   SCT_BUILT_IN_METRICS
 };
 extern const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS];

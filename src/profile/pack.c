@@ -38,17 +38,10 @@ static void put_real(struct packer *packer, double real) {
   if (tag == SCT_EIGHT_BYTES) sct_code_real(&packer->codec, &real);
 }
 
-static bool is_all_zeros(const char *bytes, size_t size) {
-  return !*bytes && memcmp(bytes, bytes + 1, size - 1) == 0;
-}
-
 static void put_struct(struct packer *packer, const struct sct_field *fields, const void *object);
 
 static void put_structs(struct packer *packer, const struct sct_field *field, const void *object) {
-  struct sct_structs structs = sct_structs_of(field, object);
-  while (field->most && structs.count &&
-         is_all_zeros(structs.at + (structs.count - 1) * field->size, field->size))
-    structs.count--;
+  struct sct_structs structs = sct_structs_in_use(field, object);
   put_count(packer, structs.count);
   for (size_t i = 0; i < structs.count; i++)
     put_struct(packer, field->fields, structs.at + i * field->size);

@@ -18,6 +18,8 @@ void sct_process_free(struct sct_process *process) {
   free(process->timers.at);
   free(process->memberships.at);
   free(process->operations.at);
+  free(process->cpus.at);
+  free(process->values.at);
   free(process->recent_calls.at);
   *process = (struct sct_process){0};
 }

@@ -41,6 +41,12 @@ struct sct_process {
                     trusted */
   bool ideal;    /* and SCT_IDEAL_WAIT too */
   const char *host;
+  const char *program; /* its executable, or NULL */
+  /* The ranks that it keeps communicating with, if they are not the whole job: the lowest of them,
+   * and their number. Else both are 0. */
+  int community, community_size;
+  sct_number_set cpus; /* that its threads may run on */
+  sct_values values;   /* of the rank as a whole, over the time that was measured */
   double elapsed;
   SCT_ARRAY(const char *) timers; /* names in the order of creation, used or not */
   SCT_ARRAY(struct sct_membership) memberships;
@@ -50,7 +56,7 @@ struct sct_process {
   sct_rows worker_rows;
   SCT_ARRAY(struct sct_operation_row) operations;
   SCT_ARRAY(struct sct_recent_call)
-      recent_calls; /* only in snapshots; by thread, and as they ended */
+  recent_calls; /* only in snapshots; by thread, and as they ended */
 };
 
 void sct_process_free(struct sct_process *process);

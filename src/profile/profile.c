@@ -32,10 +32,19 @@ void sct_profile_free(struct sct_profile *profile) {
     SCT_EACH (operation, path->operations) free(operation->bins.at);
     free(path->operations.at);
     sct_histories_free(&path->history);
+    free(path->parts.at);
     free(path->values.at);
   }
   SCT_EACH (reduced, profile->reduced_rows) free(reduced->counters.at);
-  SCT_EACH (host, profile->hosts) free(host->values.at);
+  SCT_EACH (host, profile->hosts) {
+    free(host->values.at);
+    free(host->members.at);
+    free(host->cpus.at);
+    free(host->per_rank.at);
+  }
+  SCT_EACH (kind, profile->kinds) free(kind->ranks.at);
+  free(profile->kinds.at);
+  free(profile->per_rank.at);
   free(profile->attributes.at);
   free(profile->metrics.at);
   free(profile->contexts.at);

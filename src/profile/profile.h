@@ -11,6 +11,7 @@
 #include "profile/history.h"
 #include "profile/measures.h"
 #include "profile/metrics.h"
+#include "profile/number_set.h"
 
 /* The timer around a whole run, which exists under libsct-intercept. */
 #define SCT_PROGRAM_TIMER "(program)"
@@ -49,6 +50,8 @@ struct sct_run {
   double started;         /* seconds since 1970, or 0 */
   double elapsed;         /* of the longest rank */
   double reset;           /* how far into `elapsed` all timers were last reset, or 0 */
+  double unmeasured;      /* how long a rank had run when "(program)" began, at most */
+  double paused;          /* how long measuring was paused within `elapsed`, on the longest rank */
   double pair_cost;       /* what a start and a stop take, or 0 */
   double interval;        /* of the series of all ranks, or 0 */
   int ranks;
@@ -79,6 +82,42 @@ struct sct_context {
   int ranks, thread_sum;     /* that were folded in, and their threads */
 };
 
+enum { SCT_MOST_KINDS = 64 };
+
+/* Ranks of one executable that run the same timers and repeat the same operations. Sums are kept by
+ * kind so that the diagnosis can tell groups of ranks with different jobs apart. */
+struct sct_rank_kind {
+  uint64_t key; /* a hash of all that makes the kind */
+  const char *program;
+  int community, community_size; /* see struct sct_process */
+  uint64_t operations;           /* a bit for the hash of each name */
+  sct_number_set ranks;
+  struct sct_spread time; /* of each whole rank */
+  struct sct_spread busy; /* the part of that outside MPI */
+  /* Waiting for a core, per thread: all of it, and an estimate of the part that held up work. */
+  struct sct_spread core_wait;
+  struct sct_ranking starved;
+  int runnable_ranks; /* that hardly ever slept */
+};
+
+/* What the ranks of one kind did in one path. A rank's own time there, without the children's, is
+ * work, waiting in MPI, and file I/O. If libsct-intercept was not there, all counts as work. */
+struct sct_path_part {
+  int kind;
+  double calls;
+  struct sct_spread time, all_work; /* with the children */
+  struct sct_ranking work;
+  struct sct_spread wait, io;
+  double ideal_wait; /* the part of wait.sum that an ideal network would leave */
+};
+
+/* A metric of whole ranks, such as their peak memory. */
+struct sct_rank_metric {
+  int metric;
+  struct sct_spread ranks;
+};
+typedef SCT_ARRAY(struct sct_rank_metric) sct_rank_metrics;
+
 /* A timer in one context and under one chain of open timers. A parent precedes its children. */
 struct sct_path {
   const char *name;
@@ -99,6 +138,7 @@ struct sct_path {
   sct_values values;
   struct sct_usage usage;
   sct_histories history;
+  SCT_ARRAY(struct sct_path_part) parts;
   SCT_ARRAY(struct sct_operation) operations;
 };
 
@@ -123,6 +163,11 @@ struct sct_host {
   double time;
   sct_values values;
   struct sct_usage usage;
+  sct_number_set members; /* its ranks */
+  sct_number_set cpus;    /* that any of them may run on */
+  int threads;            /* of them all */
+  struct sct_spread work; /* each rank's in all timers, as in struct sct_path_part */
+  sct_rank_metrics per_rank;
 };
 
 /* A warning, or something to know when reading the profile. */
@@ -140,6 +185,8 @@ struct sct_profile {
   SCT_ARRAY(struct sct_path) paths;
   SCT_ARRAY(struct sct_reduced_row) reduced_rows; /* only if choices.rank is SCT_REDUCED */
   SCT_ARRAY(struct sct_host) hosts;
+  SCT_ARRAY(struct sct_rank_kind) kinds; /* none in a reduced profile of an older release */
+  sct_rank_metrics per_rank;
   SCT_ARRAY(struct sct_note) notes;
   SCT_ARRAY(struct sct_throughput) throughputs; /* one per unit */
   struct sct_names names;

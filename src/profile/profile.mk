@@ -3,9 +3,11 @@ src_libmodel_la_SOURCES += \
   src/profile/fields.c src/profile/fields.h \
   src/profile/fold.c src/profile/fold.h \
   src/profile/history.c src/profile/history.h \
+  src/profile/kinds.c src/profile/kinds.h \
   src/profile/measures.c src/profile/measures.h \
   src/profile/merge.c src/profile/merge.h \
   src/profile/metrics.c src/profile/metrics.h \
+  src/profile/number_set.c src/profile/number_set.h \
   src/profile/order.c \
   src/profile/pack.c src/profile/pack.h \
   src/profile/process.c src/profile/process.h \

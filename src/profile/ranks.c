@@ -1,5 +1,6 @@
 #include "profile/ranks.h"
 
+#include "profile/kinds.h"
 #include "profile/merge.h"
 #include "profile/reduced_rows.h"
 #include "profile/threads.h"
@@ -14,10 +15,12 @@ struct folding {
   struct sct_profile *profile;
   struct sct_host *host;
   int program;
+  sct_rank_paths paths;
 };
 
 static void fold_path(int path, const struct sct_path *sums, void *data) {
-  const struct folding *folding = data;
+  struct folding *folding = data;
+  *SCT_PUSH(folding->paths) = sct_rank_path_of(path, sums);
   struct sct_profile *profile = folding->profile;
   sct_path_add(profile, &profile->paths.at[path], sums);
   if (path != folding->program) return;
@@ -71,7 +74,21 @@ void sct_fold_process(struct sct_profile *profile, const struct sct_process *pro
   host->ranks++;
   if (process->rank < host->first_rank) host->first_rank = process->rank;
   int program = sct_profile_find_path(profile, 0, -1, SCT_PROGRAM_TIMER);
-  sct_each_path_of_rank(profile, process, fold_path, &(struct folding){profile, host, program});
+  struct folding folding = {profile, host, program, {0}};
+  sct_each_path_of_rank(profile, process, fold_path, &folding);
+  sct_fold_kind(profile, process, &folding.paths, host);
+  free(folding.paths.at);
   fold_operations(profile, process);
   if (profile->choices.rank == SCT_REDUCED) sct_fold_reduced_rows(profile, process);
+}
+
+static void list_path(int path, const struct sct_path *sums, void *paths) {
+  *SCT_PUSH(*(sct_rank_paths *)paths) = sct_rank_path_of(path, sums);
+}
+
+void sct_fold_kind_alone(struct sct_profile *profile, const struct sct_process *process) {
+  sct_rank_paths paths = {0};
+  sct_each_path_of_rank(profile, process, list_path, &paths);
+  sct_fold_kind(profile, process, &paths, host_of(profile, process));
+  free(paths.at);
 }

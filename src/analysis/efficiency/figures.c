@@ -41,8 +41,9 @@ struct sct_figures sct_figures_of(const struct sct_profile *profile, const struc
 }
 
 double sct_run_length(const struct sct_profile *profile) {
-  double length =
-      sct_profile_program(profile) < 0 ? fmax(0, profile->run.elapsed - profile->run.reset) : 0;
+  double length = sct_profile_program(profile) < 0
+                      ? fmax(0, profile->run.elapsed - profile->run.reset - profile->run.paused)
+                      : 0;
   SCT_EACH (path, profile->paths)
     if (path->time.count) length = fmax(length, path->time.max);
   return length;

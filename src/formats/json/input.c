@@ -193,8 +193,26 @@ static void read_field(struct sct_input *input, const json_t *object, const stru
                      number);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the tables nest a few levels deep. */
+static void read_structs(struct sct_input *input, const json_t *object,
+                         const struct sct_field *field, void *into) {
+  const json_t *value =
+      sct_input_get(input, object, field->key, field->most == 1 ? JSON_OBJECT : JSON_ARRAY);
+  char *in_place = (char *)into + field->offset;
+  if (value && field->most == 1) sct_input_fields(input, value, field->fields, in_place);
+  for (size_t i = 0; i < json_array_size(value) && (!field->most || i < (size_t)field->most); i++)
+    sct_input_fields(input, sct_input_item(input, value, i, field->key, JSON_OBJECT), field->fields,
+                     field->most ? in_place + i * field->size : sct_structs_push(field, into));
+}
+
 void sct_input_fields(struct sct_input *input, const json_t *object, const struct sct_field *fields,
                       void *into) {
-  for (const struct sct_field *field = fields; field->key; field++)
-    if (field->flags & SCT_IN_JSON) read_field(input, object, field, (char *)into + field->offset);
+  for (const struct sct_field *field = fields; field->key; field++) {
+    if (!(field->flags & SCT_IN_JSON)) continue;
+    if (field->type == SCT_FIELD_STRUCTS)
+      read_structs(input, object, field, into);
+    else
+      read_field(input, object, field, (char *)into + field->offset);
+  }
 }
+/* NOLINTEND(misc-no-recursion) */

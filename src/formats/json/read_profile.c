@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "formats/json/read_parts.h"
 #include "formats/readers.h"
+#include "profile/kinds.h"
 
 #include <math.h>
 #include <string.h>
@@ -37,6 +38,24 @@ static double read_time(struct sct_input *input, const char *text) {
   return 0;
 }
 
+static void read_rank_metrics(struct sct_input *input, const json_t *object,
+                              sct_rank_metrics *metrics, int ranks) {
+  for (int metric = 0; metric < SCT_BUILT_IN_METRICS; metric++) {
+    const json_t *member =
+        sct_input_get(input, object, sct_built_in_metrics[metric].name, JSON_OBJECT);
+    if (!member) continue;
+    struct sct_spread spread = sct_input_spread(input, member, ranks);
+    sct_rank_metrics_add(metrics, metric, &spread);
+  }
+}
+
+static void read_kind(struct sct_input *input, const json_t *object, void *data) {
+  struct sct_profile *profile = data;
+  if (profile->kinds.count == SCT_MOST_KINDS)
+    sct_input_refuse(input, "a profile may have %d kinds of ranks", SCT_MOST_KINDS);
+  sct_input_fields(input, object, sct_rank_kind_fields, SCT_PUSH(profile->kinds));
+}
+
 static void read_run(struct sct_input *input) {
   struct sct_run *run = &input->stored->profile.run;
   json_t *object = sct_input_load(input, "run", JSON_OBJECT);
@@ -46,6 +65,7 @@ static void read_run(struct sct_input *input) {
   run->openmp = run->threaded = sct_input_real(input, object, "threads") > 1;
   run->elapsed = NAN;
   sct_input_fields(input, object, sct_run_fields, run);
+  read_rank_metrics(input, object, &input->stored->profile.per_rank, run->ranks);
   const json_t *started = sct_input_get(input, object, "started", JSON_STRING);
   if (started) run->started = read_time(input, json_string_value(started));
   json_decref(object);
@@ -140,6 +160,7 @@ static void read_note(struct sct_input *input, const json_t *object, void *profi
 static void read_host(struct sct_input *input, const json_t *object, void *profile) {
   struct sct_host *host = sct_profile_host(profile, name_in(input, object));
   sct_input_fields(input, object, sct_host_fields, host);
+  read_rank_metrics(input, object, &host->per_rank, host->ranks ? host->ranks : 1);
   sct_input_values(input, object, &host->values);
   host->usage = sct_input_usage(input, sct_input_get(input, object, "inputs", JSON_OBJECT));
 }
@@ -206,6 +227,7 @@ char *sct_read_json(struct sct_stored *stored, const char *text, size_t size) {
   sct_input_each(&input, "notes", read_note, profile);
   sct_input_each(&input, "nodes", read_host, profile);
   sct_input_progress(&input);
+  sct_input_each(&input, "kinds", read_kind, profile);
   sct_input_timers(&input);
   sct_input_ranks(&input);
   SCT_EACH (path, profile->paths) {

@@ -1,5 +1,6 @@
 /* The JSON profile's detail of each rank. */
 #include "formats/json/read_parts.h"
+#include "profile/ranks.h"
 
 #include <math.h>
 
@@ -104,6 +105,7 @@ static void read_process(struct sct_input *input, const json_t *object, void *in
   if (process->timers.count || process->memberships.count)
     sct_input_refuse(input, "rank %d is listed twice", process->rank);
   sct_input_fields(input, object, sct_process_fields, process);
+  sct_input_values(input, object, &process->values);
   const json_t *item;
   EACH_ITEM (item, "timers", JSON_STRING)
     add_timer(index, process, sct_input_name(input, item), true);
@@ -133,11 +135,13 @@ void sct_input_ranks(struct sct_input *input) {
   sct_input_each(input, "processes", read_process, &index);
   sct_input_each(input, "rows", read_row, &index);
   sct_stored_sort(stored);
+  bool has_kinds = stored->profile.kinds.count;
   SCT_EACH (process, stored->processes) {
     if (input->error) break;
     if (stored->profile.contexts.count) join(&index, process, 0, process->rank);
     sct_process_sort(&stored->profile, process);
     cover(&stored->profile, process);
+    if (!has_kinds && process->rows.count) sct_fold_kind_alone(&stored->profile, process);
   }
   sct_map_free(&index.processes);
   sct_map_free(&index.timers);

@@ -1,5 +1,19 @@
 #include "formats/json/write_parts.h"
 
+/* NOLINTBEGIN(misc-no-recursion): the tables nest a few levels deep. */
+static void write_structs(struct sct_json *json, const struct sct_field *field, const void *from) {
+  struct sct_structs structs = sct_structs_in_use(field, from);
+  if (!structs.count) return;
+  if (field->most == 1) {
+    sct_json_record(json, field->key, field->fields, structs.at);
+    return;
+  }
+  sct_json_open(json, field->key, '[');
+  for (size_t i = 0; i < structs.count; i++)
+    sct_json_record(json, NULL, field->fields, structs.at + i * field->size);
+  sct_json_close(json, ']');
+}
+
 void sct_json_fields(struct sct_json *json, const struct sct_field *fields, const void *from) {
   for (const struct sct_field *field = fields; field->key; field++) {
     if (!(field->flags & SCT_IN_JSON)) continue;
@@ -21,6 +35,7 @@ void sct_json_fields(struct sct_json *json, const struct sct_field *fields, cons
       sct_json_string(json, field->key, *(const char *const *)value);
       break;
     case SCT_FIELD_STRUCTS:
+      write_structs(json, field, from);
       break;
     }
   }
@@ -32,6 +47,8 @@ void sct_json_record(struct sct_json *json, const char *key, const struct sct_fi
   sct_json_fields(json, fields, from);
   sct_json_close(json, '}');
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 void sct_json_context(struct sct_json *json, const struct sct_profile *profile, int context) {
   const struct sct_context *own = &profile->contexts.at[context];

@@ -9,6 +9,12 @@
 #include <string.h>
 #include <time.h>
 
+static void write_rank_metrics(struct sct_json *json, const struct sct_profile *profile,
+                               const sct_rank_metrics *metrics) {
+  SCT_EACH (own, *metrics)
+    sct_json_spread(json, sct_metric_of(profile, own->metric)->name, &own->ranks);
+}
+
 static void write_run(struct sct_json *json, const struct sct_profile *profile) {
   char started[40] = "";
   struct tm utc;
@@ -18,6 +24,7 @@ static void write_run(struct sct_json *json, const struct sct_profile *profile) 
   sct_json_open(json, "run", '{');
   sct_json_string(json, "started", *started ? started : NULL);
   sct_json_fields(json, sct_run_fields, &profile->run);
+  write_rank_metrics(json, profile, &profile->per_rank);
   sct_json_open(json, "hosts", '[');
   SCT_EACH (host, profile->hosts) sct_json_string(json, NULL, host->name);
   sct_json_close(json, ']');
@@ -91,6 +98,7 @@ static void write_hosts(struct sct_json *json, const struct sct_profile *profile
   SCT_EACH (host, profile->hosts) {
     sct_json_open(json, NULL, '{');
     sct_json_fields(json, sct_host_fields, host);
+    write_rank_metrics(json, profile, &host->per_rank);
     sct_json_counters(json, profile, &host->values);
     sct_json_metrics(json, profile, &host->values, 0, true);
     if (host->usage.cpus) sct_json_record(json, "inputs", sct_usage_fields, &host->usage);
@@ -224,6 +232,7 @@ bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
   WRITE_TABLE(&json, "contexts", sct_context_fields, profile->contexts);
   WRITE_TABLE(&json, "notes", sct_note_fields, profile->notes);
   write_hosts(&json, profile);
+  WRITE_TABLE(&json, "kinds", sct_rank_kind_fields, profile->kinds);
   sct_json_progress(&json, profile);
   write_timers(&json, profile);
   sct_json_findings(view, &json);

@@ -1,0 +1,189 @@
+#include "analysis/diagnosis/groups.h"
+
+#include "profile/kinds.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Of a rank's time: with less work than this it only serves the others. */
+static const double NEXT_TO_NO_WORK = 0.1;
+
+/* Of one kind of rank: its work in the program's timers, and how much of that is in timers that
+ * each other kind runs too. */
+struct overlap {
+  double work, shared[SCT_MOST_KINDS];
+  bool has_timers;
+};
+
+static struct overlap *overlaps_of(const struct sct_profile *profile) {
+  struct overlap *overlaps = sct_alloc(SCT_MOST_KINDS, sizeof *overlaps);
+  int program = sct_profile_program(profile);
+  SCT_EACH (path, profile->paths) {
+    if (path - profile->paths.at == program) continue;
+    SCT_EACH (part, path->parts) {
+      struct overlap *own = &overlaps[part->kind];
+      double work = part->work.all.sum + part->io.sum;
+      own->has_timers = true;
+      own->work += work;
+      SCT_EACH (other, path->parts) own->shared[other->kind] += work;
+    }
+  }
+  return overlaps;
+}
+
+static bool only_serves(const struct sct_rank_kind *kind) {
+  return kind->busy.sum < NEXT_TO_NO_WORK * kind->time.sum;
+}
+
+static bool have_one_job(const struct sct_profile *profile, const struct overlap *overlaps,
+                         size_t i, size_t j) {
+  const struct sct_rank_kind *a = &profile->kinds.at[i], *b = &profile->kinds.at[j];
+  if (a->program != b->program || a->community != b->community ||
+      a->community_size != b->community_size)
+    return false;
+  if (overlaps[i].has_timers && overlaps[j].has_timers)
+    return overlaps[i].shared[j] >= overlaps[i].work / 2 ||
+           overlaps[j].shared[i] >= overlaps[j].work / 2;
+  bool other_calls = a->operations && b->operations && !(a->operations & b->operations);
+  return !(other_calls && (only_serves(a) || only_serves(b)));
+}
+
+/* Gives each kind the lowest of the kinds that it is linked with, directly or through others. */
+static void link_kinds(const struct sct_profile *profile, size_t count, size_t *lowest) {
+  struct overlap *overlaps = overlaps_of(profile);
+  for (size_t i = 0; i < count; i++) {
+    lowest[i] = i;
+    for (size_t j = 0; j < i; j++) {
+      if (!have_one_job(profile, overlaps, i, j)) continue;
+      size_t from = lowest[i] > lowest[j] ? lowest[i] : lowest[j],
+             to = lowest[i] + lowest[j] - from;
+      for (size_t k = 0; k <= i; k++)
+        if (lowest[k] == from) lowest[k] = to;
+    }
+  }
+  free(overlaps);
+}
+
+static struct sct_group *add_group(sct_groups *groups, const struct sct_profile *profile) {
+  struct sct_group *group = SCT_PUSH(*groups);
+  group->parts = sct_alloc(profile->paths.count, sizeof *group->parts);
+  return group;
+}
+
+static struct sct_spread even_spread(int count, double sum) {
+  return (struct sct_spread){.count = count, .min = sum / count, .max = sum / count, .sum = sum};
+}
+
+/* A reduced profile from before there were kinds, or one that a script wrote, has only the sums of
+ * its paths. They tell the work of a timer with its children, and of its own time only the mean. */
+static void estimate_parts(struct sct_group *group, const struct sct_profile *profile) {
+  int program = sct_profile_program(profile);
+  bool *has_children = sct_alloc(profile->paths.count, sizeof *has_children);
+  double *below = sct_alloc(3 * profile->paths.count, sizeof *below), longest = 0;
+  for (size_t i = profile->paths.count; i-- > 0;) {
+    const struct sct_path *path = &profile->paths.at[i];
+    const struct sct_usage *usage = &path->usage;
+    int count = path->time.count, parent = sct_enclosing_path(profile, (int)i, program);
+    if (!count) continue;
+    struct sct_path_part *part = &group->parts[i];
+    *part = (struct sct_path_part){
+        .calls = (double)path->calls, .time = path->time, .all_work = path->time};
+    if (usage->cpus) {
+      bool outside = !isnan(usage->outside_sum + usage->outside_max);
+      part->all_work = even_spread(count, (outside ? usage->outside_sum : usage->useful_sum) /
+                                              usage->cpus * count);
+      part->all_work.max =
+          fmax(part->all_work.max, outside ? usage->outside_max : usage->useful_max);
+      part->all_work.max_rank = usage->busiest_rank;
+    }
+    double wait = fmax(0, path->time.sum - part->all_work.sum);
+    double all[] = {part->all_work.sum, wait,
+                    fmax(0, wait - (usage->elapsed - usage->ideal) * count)};
+    part->work.all =
+        has_children[i] ? even_spread(count, fmax(0, all[0] - below[3 * i])) : part->all_work;
+    for (int j = 0; j < sct_ranking_named(&part->work); j++)
+      part->work.most[j] =
+          (struct sct_rank_time){part->work.all.max_rank, j ? 0 : part->work.all.max};
+    if (usage->cpus) part->wait = even_spread(count, fmax(0, wait - below[3 * i + 1]));
+    part->ideal_wait = fmax(0, all[2] - below[3 * i + 2]);
+    for (size_t j = 0; parent >= 0 && j < SCT_LENGTH(all); j++)
+      below[3 * (size_t)parent + j] += all[j];
+    if (parent >= 0) has_children[parent] = true;
+    if (path->time.max < longest) continue;
+    longest = path->time.max;
+    group->sum.time = path->time;
+    group->sum.busy = part->all_work;
+  }
+  if (group->sum.time.count < profile->run.ranks)
+    group->sum.time = group->sum.busy =
+        even_spread(profile->run.ranks, longest * profile->run.ranks);
+  sct_set_add(&group->sum.ranks, 0, profile->run.ranks - 1);
+  free(below);
+  free(has_children);
+}
+
+/* The group's longest path that no other group runs, or NULL. */
+static const struct sct_path *own_timer(const struct sct_profile *profile,
+                                        const struct sct_group *group) {
+  const struct sct_path *found = NULL;
+  double most = 0;
+  for (size_t i = 0; i < profile->paths.count; i++) {
+    const struct sct_path_part *part = &group->parts[i];
+    if (part->time.count != profile->paths.at[i].time.count || !(part->all_work.sum > most))
+      continue;
+    most = part->all_work.sum;
+    found = &profile->paths.at[i];
+  }
+  return found;
+}
+
+static void give_title(const struct sct_profile *profile, const sct_groups *groups,
+                       struct sct_group *group) {
+  const char *name = group->sum.program;
+  SCT_EACH (other, *groups)
+    if (other != group && other->sum.program == name) name = NULL;
+  const struct sct_path *timer = name || groups->count == 1 ? NULL : own_timer(profile, group);
+  if (timer) name = timer->context ? profile->contexts.at[timer->context].name : timer->name;
+  char *ranks = sct_set_text(&group->sum.ranks);
+  group->named = name;
+  group->title =
+      name ? sct_copy(name) : sct_format("rank%s %s", group->sum.time.count == 1 ? "" : "s", ranks);
+  free(ranks);
+}
+
+static int order_groups(const void *left, const void *right) {
+  const sct_number_set *a = &((const struct sct_group *)left)->sum.ranks,
+                       *b = &((const struct sct_group *)right)->sum.ranks;
+  return SCT_ORDER(a->count ? a->at->first : 0, b->count ? b->at->first : 0);
+}
+
+sct_groups sct_groups_of(const struct sct_profile *profile) {
+  sct_groups groups = {0};
+  size_t count = profile->kinds.count < SCT_MOST_KINDS ? profile->kinds.count : SCT_MOST_KINDS;
+  size_t lowest[SCT_MOST_KINDS], group_of[SCT_MOST_KINDS];
+  link_kinds(profile, count, lowest);
+  for (size_t i = 0; i < count; i++) {
+    const struct sct_rank_kind *kind = &profile->kinds.at[i];
+    group_of[i] = lowest[i] == i ? groups.count : group_of[lowest[i]];
+    if (lowest[i] == i) add_group(&groups, profile)->sum.program = kind->program;
+    sct_kind_add(&groups.at[group_of[i]].sum, kind);
+  }
+  SCT_EACH (path, profile->paths)
+    SCT_EACH (part, path->parts)
+      if ((size_t)part->kind < count && path->time.count)
+        sct_part_add(&groups.at[group_of[part->kind]].parts[path - profile->paths.at], part);
+  if (!count) estimate_parts(add_group(&groups, profile), profile);
+  SCT_SORT(groups, order_groups);
+  SCT_EACH (group, groups) give_title(profile, &groups, group);
+  return groups;
+}
+
+void sct_groups_free(sct_groups *groups) {
+  SCT_EACH (group, *groups) {
+    free(group->title);
+    free(group->sum.ranks.at);
+    free(group->parts);
+  }
+  free(groups->at);
+  *groups = (sct_groups){0};
+}
