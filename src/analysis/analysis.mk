@@ -1,6 +1,12 @@
 src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/baseline.c src/analysis/diagnosis/baseline.h \
+  src/analysis/diagnosis/calls.c \
   src/analysis/diagnosis/demand.c \
+  src/analysis/diagnosis/diagnosis.c \
+  src/analysis/diagnosis/evidence.c src/analysis/diagnosis/evidence.h \
+  src/analysis/diagnosis/machine.c \
+  src/analysis/diagnosis/ranks.c \
+  src/analysis/diagnosis/timers.c \
   src/analysis/diagnosis/diagnosis.h \
   src/analysis/diagnosis/expected.c src/analysis/diagnosis/expected.h \
   src/analysis/diagnosis/explain.c \

@@ -4,8 +4,8 @@
 
 #include "analysis/efficiency/figures.h"
 
-/* A sentence or two, to be freed: the largest loss, the timer it is in and the seconds at stake.
- * Without efficiencies it names the largest imbalance or else the hottest timer. */
+/* The headline, to be freed: the first loss of sct_diagnose, and the parallel efficiency. Where
+ * nothing is lost it names the hottest timer. */
 char *sct_verdict(const struct sct_profile *profile);
 
 #endif

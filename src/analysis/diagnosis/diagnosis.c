@@ -1,0 +1,55 @@
+#include "analysis/diagnosis/evidence.h"
+#include "analysis/efficiency/figures.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A loss below either is noise on most machines. */
+static const double LEAST_SHARE = 0.03, LEAST_SECONDS = 2e-3;
+/* Of the run. So much starvation falsifies the other causes, and comes before them. */
+static const double FALSIFYING = 0.15;
+
+enum { MOST_LOSSES = 20 };
+
+static double weight_of(const struct sct_loss *loss, double length) {
+  return loss->cause == SCT_STARVATION && loss->seconds >= FALSIFYING * length ? INFINITY
+                                                                               : loss->seconds;
+}
+
+static int order_losses(const void *left, const void *right, void *data) {
+  const struct sct_evidence *evidence = data;
+  const struct sct_loss *a = left, *b = right;
+  int order = SCT_ORDER(weight_of(b, evidence->length), weight_of(a, evidence->length));
+  return order ? order : strcmp(a->text, b->text);
+}
+
+sct_diagnosis sct_diagnose(const struct sct_profile *profile) {
+  struct sct_evidence evidence = {.profile = profile,
+                                  .program = sct_profile_program(profile),
+                                  .length = sct_run_length(profile)};
+  if (!(evidence.length > 0)) return evidence.losses;
+  evidence.least = fmax(LEAST_SHARE * evidence.length, LEAST_SECONDS);
+  evidence.groups = sct_groups_of(profile);
+  SCT_EACH (group, evidence.groups)
+    if (group->sum.time.count &&
+        (!evidence.busiest || group->sum.busy.max > evidence.busiest->sum.busy.max))
+      evidence.busiest = group;
+  sct_diagnose_calls(&evidence);
+  sct_diagnose_timers(&evidence);
+  sct_diagnose_ranks(&evidence);
+  sct_diagnose_slow_node(&evidence);
+  sct_diagnose_starvation(&evidence);
+  if (evidence.losses.count)
+    qsort_r(evidence.losses.at, evidence.losses.count, sizeof *evidence.losses.at, order_losses,
+            &evidence);
+  while (evidence.losses.count > MOST_LOSSES) sct_drop_loss(&evidence, evidence.losses.count - 1);
+  sct_groups_free(&evidence.groups);
+  return evidence.losses;
+}
+
+void sct_diagnosis_free(sct_diagnosis *diagnosis) {
+  struct sct_evidence holder = {.losses = *diagnosis};
+  while (holder.losses.count) sct_drop_loss(&holder, 0);
+  free(diagnosis->at);
+  *diagnosis = (sct_diagnosis){0};
+}

@@ -1,0 +1,118 @@
+#include "analysis/diagnosis/evidence.h"
+
+#include "profile/kinds.h"
+
+#include <string.h>
+
+enum { LONGEST_NAME = 60 };
+
+const struct sct_cause_words sct_cause_words[SCT_LOSS_CAUSES] = {
+    [SCT_STARVATION] = {"starvation", "Waiting for a core"},
+    [SCT_IDLE_RANKS] = {"idle_ranks", "Idling"},
+    [SCT_IMBALANCE] = {"imbalance", "Imbalance"},
+    [SCT_WAITING_IN_TURN] = {"serialisation", "Serialisation"},
+    [SCT_DATA_TRANSFER] = {"transfer", "Data transfer"},
+    [SCT_UNSPLIT_COMMUNICATION] = {"communication", "Communication"},
+    [SCT_SERIAL_CODE] = {"openmp_serial", "Serial code"},
+    [SCT_THREAD_IMBALANCE] = {"openmp_imbalance", "Imbalance between threads"},
+    [SCT_RUNTIME_OVERHEAD] = {"openmp_overhead", "OpenMP overhead"},
+    [SCT_FILE_IO] = {"io", "File I/O"},
+    [SCT_SLOW_NODE] = {"slow_node", "A slow node"},
+    [SCT_SLOW_FIRST_CALL] = {"warm_up", "A warm-up"},
+    [SCT_SLOW_CALLS] = {"spike", "A spike"},
+    [SCT_DRIFTING_CALLS] = {"drift", "A drift"},
+    [SCT_MEASUREMENT] = {"measurement", "The measurement itself"},
+};
+
+/* Both ends of a long name stay, as either may be what tells it from others. */
+static void say_name(char **text, const char *name) {
+  size_t length = strlen(name), head = LONGEST_NAME / 2, tail = length - head;
+  if (length <= LONGEST_NAME + 3) {
+    sct_append(text, "'%s'", name);
+    return;
+  }
+  /* Not in the middle of a UTF-8 character. */
+  while ((name[head] & 0xc0) == 0x80) head--;
+  while ((name[tail] & 0xc0) == 0x80) tail++;
+  sct_append(text, "'%.*s...%s'", (int)head, name, name + tail);
+}
+
+void sct_say_timer(char **text, const struct sct_profile *profile, int path) {
+  const struct sct_path *timer = &profile->paths.at[path];
+  bool in_context = false, elsewhere = false;
+  SCT_EACH (other, profile->paths)
+    if (other != timer && other->name == timer->name && other->time.count)
+      *(other->context == timer->context ? &in_context : &elsewhere) = true;
+  say_name(text, timer->name);
+  bool under = in_context && timer->parent >= 0;
+  if (!under && !elsewhere) return;
+  sct_append(text, under ? " (under " : " (context ");
+  say_name(text, under ? profile->paths.at[timer->parent].name
+                       : profile->contexts.at[timer->context].name);
+  sct_append(text, ")");
+}
+
+void sct_say_ranks(char **text, const struct sct_profile *profile, const sct_number_set *ranks) {
+  char *list = sct_set_text(ranks);
+  sct_append(text, "rank%s %s", sct_set_size(ranks) == 1 ? "" : "s", list);
+  free(list);
+  if (profile->hosts.count < 2) return;
+  SCT_EACH (host, profile->hosts) {
+    bool holds_all = ranks->count;
+    SCT_EACH (run, *ranks)
+      holds_all &=
+          sct_set_has(&host->members, run->first) && sct_set_has(&host->members, run->last);
+    if (holds_all) sct_append(text, " on %s", host->name);
+  }
+}
+
+struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause cause, int path,
+                              double seconds) {
+  struct sct_loss *loss = SCT_PUSH(evidence->losses);
+  *loss = (struct sct_loss){.cause = cause, .path = path, .seconds = seconds};
+  loss->text = sct_copy(sct_cause_words[cause].label);
+  if (path >= 0 && path != evidence->program) {
+    sct_append(&loss->text, " in ");
+    sct_say_timer(&loss->text, evidence->profile, path);
+  } else if (path >= 0 && evidence->profile->paths.count > 1 && cause != SCT_STARVATION &&
+             cause != SCT_SLOW_NODE) {
+    sct_append(&loss->text, " outside the timers");
+  }
+  sct_append(&loss->text, " costs %s, %s of the run", sct_duration(seconds).text,
+             sct_percent(seconds / evidence->length).text);
+  return loss;
+}
+
+void sct_drop_loss(struct sct_evidence *evidence, size_t index) {
+  struct sct_loss *loss = &evidence->losses.at[index];
+  free(loss->ranks.at);
+  free(loss->text);
+  free(loss->advice);
+  *loss = evidence->losses.at[--evidence->losses.count];
+}
+
+double sct_group_weight(const struct sct_evidence *evidence, const struct sct_group *group) {
+  return group == evidence->busiest ? 1
+                                    : (double)group->sum.time.count / evidence->profile->run.ranks;
+}
+
+int *sct_inner_paths_first(const struct sct_evidence *evidence) {
+  size_t count = evidence->profile->paths.count, listed = 0;
+  int *order = sct_alloc(count, sizeof *order);
+  /* A parent precedes its children, but "(program)" need not precede other contexts. */
+  for (int path = (int)count; path-- > 0;)
+    if (path != evidence->program) order[listed++] = path;
+  if (evidence->program >= 0) order[listed] = evidence->program;
+  return order;
+}
+
+void sct_gather_small_losses(const struct sct_evidence *evidence, double *own, double least) {
+  int *order = sct_inner_paths_first(evidence);
+  for (size_t i = 0; i < evidence->profile->paths.count; i++) {
+    int path = order[i], around = sct_enclosing_path(evidence->profile, path, evidence->program);
+    if (own[path] >= least && !evidence->profile->paths.at[path].unstopped) continue;
+    if (around >= 0 && own[path] > 0) own[around] += own[path];
+    own[path] = 0;
+  }
+  free(order);
+}

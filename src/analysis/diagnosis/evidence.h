@@ -1,0 +1,48 @@
+/* What the files behind sct_diagnose share. */
+#ifndef SCT_ANALYSIS_DIAGNOSIS_EVIDENCE_H
+#define SCT_ANALYSIS_DIAGNOSIS_EVIDENCE_H
+
+#include "analysis/diagnosis/diagnosis.h"
+#include "analysis/diagnosis/groups.h"
+#include "base/text.h"
+
+struct sct_evidence {
+  const struct sct_profile *profile;
+  sct_groups groups;
+  const struct sct_group *busiest;
+  int program;   /* the path of "(program)", or -1 */
+  double length; /* of the run */
+  double least;  /* the seconds that a loss must have to be named */
+  sct_diagnosis losses;
+};
+
+/* Each adds the losses that it finds. They run in this order, and later ones look at what earlier
+ * ones have explained. */
+void sct_diagnose_calls(struct sct_evidence *evidence);
+void sct_diagnose_timers(struct sct_evidence *evidence);
+void sct_diagnose_ranks(struct sct_evidence *evidence);
+void sct_diagnose_slow_node(struct sct_evidence *evidence);
+void sct_diagnose_starvation(struct sct_evidence *evidence);
+
+/* A loss whose text so far reads "Imbalance in 'solve' costs 1.20 s, 12.0% of the run". It is valid
+ * until the next is added. */
+struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause cause, int path,
+                              double seconds);
+void sct_drop_loss(struct sct_evidence *evidence, size_t index);
+
+/* Appends a timer's name, with its parent or context if another has the same. */
+void sct_say_timer(char **text, const struct sct_profile *profile, int path);
+/* Appends "rank 3 on node7" or "ranks 0-3, 9". */
+void sct_say_ranks(char **text, const struct sct_profile *profile, const sct_number_set *ranks);
+
+/* What a second that the group loses costs the run: 1 for the busiest group, which the others wait
+ * for, and else its share of the ranks. */
+double sct_group_weight(const struct sct_evidence *evidence, const struct sct_group *group);
+
+/* The paths with every one before those that enclose it. To be freed. */
+int *sct_inner_paths_first(const struct sct_evidence *evidence);
+/* `own` has a loss for each path, without its children. Those too small to be named go to the path
+ * around them, which leaves only 0 and losses of at least `least`. */
+void sct_gather_small_losses(const struct sct_evidence *evidence, double *own, double least);
+
+#endif

@@ -1,0 +1,114 @@
+/* Losses that are the machine's or the job script's, and pass for others in the program. */
+#include "analysis/diagnosis/evidence.h"
+
+#include <math.h>
+
+/* A node is slow if even its fastest rank works this much longer than the mean rank of the others.
+ */
+static const double SLOW_NODE = 1.04;
+/* Of their time: threads that wait so long for a core are starved, whatever else they wait for. */
+static const double CROWDED = 0.25;
+
+static bool lies_on(const struct sct_loss *loss, const struct sct_host *host) {
+  bool inside = loss->cause == SCT_IMBALANCE && loss->ranks.count;
+  SCT_EACH (run, loss->ranks)
+    inside &= sct_set_has(&host->members, run->first) && sct_set_has(&host->members, run->last);
+  return inside;
+}
+
+/* A slow node stretches every timer, whereas uneven work is in some. Returns the share of all work
+ * that is in timers whose slowest rank is on the host, and clearly slow. */
+static double share_stretched(const struct sct_evidence *evidence, const struct sct_host *host,
+                              double factor, int *timers) {
+  double all = 0, stretched = 0;
+  for (size_t i = 0; i < evidence->profile->paths.count; i++) {
+    const struct sct_spread *work = &evidence->busiest->parts[i].work.all;
+    all += work->sum;
+    if (!work->count || !sct_set_has(&host->members, work->max_rank) ||
+        work->max * work->count < (1 + factor) / 2 * work->sum)
+      continue;
+    stretched += work->sum;
+    *timers += work->max >= evidence->least;
+  }
+  return stretched / all;
+}
+
+void sct_diagnose_slow_node(struct sct_evidence *evidence) {
+  const struct sct_profile *profile = evidence->profile;
+  const struct sct_host *slow = NULL;
+  struct sct_spread all = {0};
+  SCT_EACH (host, profile->hosts) {
+    sct_spread_add(&all, &host->work);
+    if (host->work.count && (!slow || sct_spread_mean(&host->work) > sct_spread_mean(&slow->work)))
+      slow = host;
+  }
+  if (!slow || slow->work.count == all.count || evidence->groups.count != 1) return;
+  double own = sct_spread_mean(&slow->work),
+         others = (all.sum - slow->work.sum) / (all.count - slow->work.count),
+         seconds = own - sct_spread_mean(&all);
+  int timers = 0;
+  if (seconds < evidence->least || slow->work.min < SLOW_NODE * others ||
+      !(share_stretched(evidence, slow, own / sct_spread_mean(&all), &timers) >= 0.8))
+    return;
+  if (timers < 2 && slow->work.count < 2) return;
+  for (size_t i = evidence->losses.count; i-- > 0;)
+    if (lies_on(&evidence->losses.at[i], slow)) sct_drop_loss(evidence, i);
+  struct sct_loss *loss = sct_add_loss(evidence, SCT_SLOW_NODE, evidence->program, seconds);
+  sct_set_join(&loss->ranks, &slow->members);
+  sct_append(&loss->text, ": ");
+  sct_say_ranks(&loss->text, profile, &loss->ranks);
+  sct_append(&loss->text, " take%s %s longer than the others in all timers alike.",
+             slow->work.count == 1 ? "s" : "", sct_percent(own / others - 1).text);
+  loss->advice = sct_format(
+      "Run without %s. If the same ranks are slow on another node, they have more work instead.",
+      slow->name);
+}
+
+static void say_binding(struct sct_loss *loss, const struct sct_profile *profile, int rank) {
+  const struct sct_host *host = NULL;
+  SCT_EACH (own, profile->hosts)
+    if (sct_set_has(&own->members, rank)) host = own;
+  int cpus = host ? sct_set_size(&host->cpus) : 0;
+  if (!cpus || host->threads <= cpus) {
+    sct_append(&loss->text, ": threads were ready to run, and others had their cores.");
+    loss->advice = sct_copy("Look for other processes on the node, and for ranks or threads that "
+                            "are bound to the same core.");
+    return;
+  }
+  char *list = sct_set_text(&host->cpus);
+  sct_append(&loss->text, ": %d %s on %s are bound to %d CPU%s (%s).", host->threads,
+             host->threads > host->ranks ? "threads" : "ranks", host->name, cpus,
+             cpus == 1 ? "" : "s", list);
+  free(list);
+  loss->advice = sct_copy("Give each thread a core of its own, with the launcher's binding options "
+                          "or OMP_PLACES, or run fewer.");
+}
+
+void sct_diagnose_starvation(struct sct_evidence *evidence) {
+  const struct sct_rank_kind *ranks = evidence->busiest ? &evidence->busiest->sum : NULL;
+  if (!ranks || !ranks->core_wait.count) return;
+  bool observed =
+      evidence->program >= 0 && evidence->profile->paths.at[evidence->program].usage.cpus;
+  /* Without interception, a rank that spins while it waits for a sleeping one looks like one that
+   * works. */
+  double seconds =
+      observed || ranks->runnable_ranks == ranks->time.count ? ranks->starved.all.max : 0;
+  /* Where ranks take turns on a core, a message waits for its receiver's turn. */
+  if (sct_spread_mean(&ranks->core_wait) >= CROWDED * evidence->length) {
+    for (size_t i = evidence->losses.count; i-- > 0;) {
+      const struct sct_loss *loss = &evidence->losses.at[i];
+      if (loss->cause != SCT_DATA_TRANSFER &&
+          !(loss->cause == SCT_UNSPLIT_COMMUNICATION &&
+            (seconds >= evidence->least || ranks->runnable_ranks == ranks->time.count)))
+        continue;
+      seconds = fmin(seconds + loss->seconds, fmax(seconds, ranks->core_wait.max));
+      sct_drop_loss(evidence, i);
+    }
+  }
+  if (seconds < 2 * evidence->least) return;
+  struct sct_loss *loss = sct_add_loss(evidence, SCT_STARVATION, evidence->program, seconds);
+  for (int i = 0; i < sct_ranking_named(&ranks->starved); i++)
+    if (ranks->starved.most[i].time >= ranks->starved.all.max / 2)
+      sct_set_add(&loss->ranks, ranks->starved.most[i].rank, ranks->starved.most[i].rank);
+  say_binding(loss, evidence->profile, ranks->starved.all.max_rank);
+}

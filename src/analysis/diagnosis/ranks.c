@@ -1,0 +1,285 @@
+/* Losses between ranks. The time that the mean rank of a group waits is shared out: first to uneven
+ * work and I/O, timer by timer, and what is left to communication, or to idling beside a busier
+ * group. */
+#include "analysis/diagnosis/evidence.h"
+#include "analysis/efficiency/figures.h"
+#include "profile/kinds.h"
+
+#include <math.h>
+
+/* Of a loss: what holds this much of it explains it. */
+static const double MOST = 0.6;
+/* The slowest rank's work over the mean, below which a timer counts as even. */
+static const double UNEVEN = 1.05;
+/* Every parallel program communicates, so that is named only above this many times the usual least.
+ */
+static const double COMMUNICATION_FACTOR = 2;
+
+/* Of the mean rank of a group. */
+struct waiting {
+  bool observed;
+  double all, on_ideal_network;
+  double explained; /* by uneven work and I/O */
+};
+
+static double above_mean(const struct sct_spread *spread, int ranks) {
+  return spread->count ? fmax(0, spread->max - spread->sum / ranks) : 0;
+}
+
+static struct waiting waiting_of(const struct sct_evidence *evidence,
+                                 const struct sct_group *group) {
+  int ranks = group->sum.time.count;
+  /* A rank that ends early waits for the end of the job. */
+  double at_end = above_mean(&group->sum.time, ranks);
+  struct waiting waiting = {.all = at_end, .on_ideal_network = at_end};
+  for (const struct sct_path_part *part = group->parts;
+       part < group->parts + evidence->profile->paths.count; part++) {
+    waiting.observed |= part->wait.count > 0;
+    waiting.all += part->wait.sum / ranks;
+    waiting.on_ideal_network += part->ideal_wait / ranks;
+    waiting.explained += above_mean(&part->work.all, ranks) + above_mean(&part->io, ranks);
+  }
+  return waiting;
+}
+
+static double unexplained(struct waiting waiting) {
+  return waiting.observed ? fmax(0, waiting.all - waiting.explained) : 0;
+}
+
+/* What a warm-up or a spike of that rank already accounts for. */
+static double in_slow_calls(const struct sct_evidence *evidence, int path, int rank) {
+  SCT_EACH (loss, evidence->losses)
+    if (loss->path == path &&
+        (loss->cause == SCT_SLOW_CALLS || loss->cause == SCT_SLOW_FIRST_CALL) &&
+        (rank < 0 || sct_set_has(&loss->ranks, rank)))
+      return loss->seconds;
+  return 0;
+}
+
+/* Without interception, uneven work shows twice: in its own timer, and in the one where the others
+ * wait for it. The work takes longer, since it includes what all have to do. */
+static bool mirrors_other_work(const struct sct_evidence *evidence, const struct sct_group *group,
+                               int path) {
+  const struct sct_ranking *own = &group->parts[path].work;
+  double range = own->all.max - (own->all.count < group->sum.time.count ? 0 : own->all.min),
+         others = 0, longest = 0;
+  for (int i = 0; i < (int)evidence->profile->paths.count; i++) {
+    const struct sct_spread *other = &group->parts[i].work.all;
+    double other_range = other->max - (other->count < group->sum.time.count ? 0 : other->min);
+    bool slow_here = false;
+    for (int j = 0; j < sct_ranking_named(own); j++)
+      slow_here |=
+          own->most[j].rank == other->max_rank && own->most[j].time > own->all.max - range / 2;
+    if (i == path || !other->count || slow_here || other_range < (1 - MOST) * range) continue;
+    others += other_range;
+    longest = fmax(longest, other->count < group->sum.time.count ? INFINITY : other->min);
+  }
+  return own->all.count == group->sum.time.count && others >= MOST * range &&
+         longest > own->all.min;
+}
+
+static void add_imbalance(struct sct_evidence *evidence, const struct sct_group *group, int path,
+                          const struct sct_ranking *work, double seconds, bool observed) {
+  struct sct_loss *loss =
+      sct_add_loss(evidence, SCT_IMBALANCE, path, seconds * sct_group_weight(evidence, group));
+  double mean = work->all.sum / group->sum.time.count;
+  for (int i = 0; i < sct_ranking_named(work); i++)
+    if (work->most[i].time >= (work->all.max + mean) / 2)
+      sct_set_add(&loss->ranks, work->most[i].rank, work->most[i].rank);
+  int slow = sct_set_size(&loss->ranks);
+  sct_append(&loss->text, ": ");
+  sct_say_ranks(&loss->text, evidence->profile, &loss->ranks);
+  sct_append(&loss->text, "%s %s%s %s against a mean of %s",
+             slow == SCT_LEADING_RANKS ? " and maybe more" : "", observed ? "work" : "take",
+             slow > 1 ? " up to" : "s", sct_duration(work->all.max).text, sct_duration(mean).text);
+  if (evidence->groups.count > 1) sct_append(&loss->text, " in %s", group->title);
+  sct_append(&loss->text, ".");
+  loss->advice = sct_copy(
+      work->all.count < group->sum.time.count
+          ? "Only some ranks run it: share it among all, or overlap it with the others' work."
+          : "Share that work more evenly among the ranks.");
+  if (!observed)
+    sct_append(&loss->advice,
+               " If the time is waiting, look at rank %d instead; sct run tells which it is.",
+               work->all.min_rank);
+}
+
+/* A timer's own work comes first, as its siblings may cancel it out in their parent. What is too
+ * small to name there may still add up in the timers around. */
+static void diagnose_imbalance(struct sct_evidence *evidence, const struct sct_group *group,
+                               struct waiting waiting, int varying) {
+  const struct sct_profile *profile = evidence->profile;
+  int ranks = group->sum.time.count, *order = sct_inner_paths_first(evidence);
+  double *named_inside = sct_alloc(profile->paths.count, sizeof *named_inside);
+  double least = evidence->least / sct_group_weight(evidence, group),
+         most = waiting.observed ? waiting.all : INFINITY;
+  for (size_t i = 0; i < profile->paths.count; i++) {
+    int path = order[i], around = sct_enclosing_path(profile, path, evidence->program);
+    const struct sct_path_part *part = &group->parts[path];
+    struct sct_ranking work = part->work;
+    double uneven = above_mean(&work.all, ranks),
+           with_children = above_mean(&part->all_work, ranks) - named_inside[path];
+    if (uneven < least && with_children >= least) {
+      uneven = with_children;
+      work = sct_ranking_of(part->all_work.max, part->all_work.max_rank);
+      work.all = part->all_work;
+    }
+    bool matters = fmin(uneven, most) >= least && work.all.max >= UNEVEN * work.all.sum / ranks;
+    if (around >= 0) named_inside[around] += named_inside[path] + (matters ? uneven : 0);
+    if (!matters || path == varying || profile->paths.at[path].unstopped ||
+        in_slow_calls(evidence, path, work.all.max_rank) >= MOST * uneven)
+      continue;
+    if (waiting.observed || !mirrors_other_work(evidence, group, path))
+      add_imbalance(evidence, group, path, &work, fmin(uneven, most), waiting.observed);
+  }
+  free(named_inside);
+  free(order);
+}
+
+/* The innermost timer whose calls differ enough to make the others wait for `lost` seconds, or -1.
+ */
+static int varying_timer(const struct sct_evidence *evidence, const struct sct_group *group,
+                         double lost) {
+  int found = -1;
+  double most = (1 - MOST) * lost;
+  for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
+    const struct sct_path_part *part = &group->parts[path];
+    const struct sct_history *history = sct_history_in(&evidence->profile->paths.at[path].history);
+    if (!history || !part->time.count || part->work.all.sum < MOST * part->time.sum ||
+        part->calls < 3.0 * part->time.count)
+      continue;
+    /* In each step the slowest of the ranks decides. */
+    double slowest = sct_history_quantile(history, 1 - 0.5 / part->time.count);
+    double excess = (slowest * part->calls - part->time.sum) / part->time.count;
+    if (!(excess > most)) continue;
+    most = excess;
+    found = path;
+  }
+  return found;
+}
+
+enum wait_part { ALL_WAITING, IDEAL_WAITING, TRANSFER };
+
+static int path_of_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
+                           enum wait_part which) {
+  int found = evidence->program;
+  double most = 0;
+  for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
+    const struct sct_path_part *part = &group->parts[path];
+    /* What even the least waiting rank waits is not due to uneven work. */
+    double time = which == IDEAL_WAITING ? part->ideal_wait
+                  : which == TRANSFER    ? part->wait.sum - part->ideal_wait
+                                         : part->wait.min * part->wait.count + 0.1 * part->wait.sum;
+    if (!(time > most)) continue;
+    most = time;
+    found = path;
+  }
+  return found;
+}
+
+static void say_operation(struct sct_loss *loss, const struct sct_profile *profile, int path) {
+  const struct sct_operation *longest = NULL;
+  if (path >= 0)
+    SCT_EACH (operation, profile->paths.at[path].operations)
+      if (operation->calls && (!longest || operation->time.sum > longest->time.sum))
+        longest = operation;
+  if (longest) sct_append(&loss->text, ", mostly in %s", longest->name);
+  if (longest && longest->bytes > 0)
+    sct_append(&loss->text, " with %s a call",
+               sct_quantity(ceil(longest->bytes / (double)longest->calls), "B").text);
+}
+
+static void add_communication(struct sct_evidence *evidence, const struct sct_group *group,
+                              enum sct_loss_cause cause, int varying, double seconds) {
+  if (seconds < COMMUNICATION_FACTOR * evidence->least) return;
+  int waits_in = path_of_waiting(evidence, group,
+                                 cause == SCT_DATA_TRANSFER     ? TRANSFER
+                                 : cause == SCT_WAITING_IN_TURN ? IDEAL_WAITING
+                                                                : ALL_WAITING);
+  struct sct_loss *loss = sct_add_loss(evidence, cause, varying >= 0 ? varying : waits_in, seconds);
+  if (varying >= 0)
+    sct_append(
+        &loss->text,
+        ": its calls differ in length, and the ranks wait for one that changes from step to step");
+  else if (cause == SCT_WAITING_IN_TURN)
+    sct_append(&loss->text, ": the ranks wait for each other in turn");
+  say_operation(loss, evidence->profile, waits_in);
+  sct_append(&loss->text,
+             cause == SCT_UNSPLIT_COMMUNICATION && varying < 0
+                 ? ": either ranks wait for each other in turn, or moving the data takes that long."
+                 : ".");
+  if (cause == SCT_DATA_TRANSFER)
+    loss->advice = sct_copy("Send less data or fewer messages, or overlap them with work.");
+  else if (cause == SCT_WAITING_IN_TURN)
+    loss->advice = sct_copy("A faster network would not help. Even out each step, post receives "
+                            "earlier, or synchronise less often.");
+  else
+    loss->advice =
+        sct_format("To tell serialisation from transfer%s%s.",
+                   evidence->profile->run.no_ideal ? " takes the ideal network, but "
+                                                   : ", use sct run --ideal",
+                   evidence->profile->run.no_ideal ? evidence->profile->run.no_ideal : "");
+}
+
+static bool has_ideal_clock(const struct sct_evidence *evidence) {
+  int whole = sct_main_path(evidence->profile);
+  return whole >= 0 && evidence->profile->paths.at[whole].usage.cpus &&
+         !isnan(evidence->profile->paths.at[whole].usage.ideal);
+}
+
+static void diagnose_busiest(struct sct_evidence *evidence, const struct sct_group *group,
+                             struct waiting waiting) {
+  int ranks = group->sum.time.count;
+  double left = unexplained(waiting);
+  /* Spikes on several ranks make them wait in turn. */
+  for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
+    double spikes = in_slow_calls(evidence, path, -1) * (ranks - 1) / ranks -
+                    above_mean(&group->parts[path].work.all, ranks);
+    if (spikes > 0 && group->parts[path].wait.sum < spikes * ranks * MOST &&
+        evidence->profile->paths.at[path].history.at->slowest.count > 1) {
+      const struct sct_call *slowest = evidence->profile->paths.at[path].history.at->slowest.at;
+      if (slowest[0].number != slowest[1].number) left = fmax(0, left - spikes);
+    }
+  }
+  bool ideal = has_ideal_clock(evidence);
+  double transfer = ideal ? fmin(left, fmax(0, waiting.all - waiting.on_ideal_network)) : 0,
+         in_turn = left - transfer;
+  int varying = in_turn >= evidence->least ? varying_timer(evidence, group, in_turn) : -1;
+  /* Ranks that are slow by chance do not come out quite even. */
+  double by_chance = varying >= 0 ? above_mean(&group->parts[varying].work.all, ranks) : 0;
+  bool one_cause = varying >= 0 && by_chance < in_turn;
+  diagnose_imbalance(evidence, group, waiting, one_cause ? varying : -1);
+  add_communication(evidence, group, ideal ? SCT_WAITING_IN_TURN : SCT_UNSPLIT_COMMUNICATION,
+                    varying, in_turn + (one_cause ? by_chance : 0));
+  add_communication(evidence, group, SCT_DATA_TRANSFER, -1, transfer);
+}
+
+static void diagnose_idling(struct sct_evidence *evidence, const struct sct_group *group,
+                            struct waiting waiting, double usual_waiting) {
+  double early = evidence->busiest->sum.time.max - group->sum.time.max,
+         waits = unexplained(waiting) - usual_waiting;
+  double idle = early + waits, seconds = idle * sct_group_weight(evidence, group);
+  diagnose_imbalance(evidence, group, waiting, -1);
+  if (!(seconds >= evidence->least)) return;
+  struct sct_loss *loss = sct_add_loss(
+      evidence, SCT_IDLE_RANKS,
+      waits > early ? path_of_waiting(evidence, group, ALL_WAITING) : evidence->program, seconds);
+  bool one = group->sum.time.count == 1;
+  sct_set_join(&loss->ranks, &group->sum.ranks);
+  sct_append(&loss->text, ": ");
+  sct_say_ranks(&loss->text, evidence->profile, &loss->ranks);
+  if (group->named) sct_append(&loss->text, " (%s)", group->title);
+  sct_append(&loss->text, waits > early ? " wait%s %s for %s." : " end%s %s before %s.",
+             one ? "s" : "", sct_duration(idle).text, evidence->busiest->title);
+  loss->advice = sct_format("Give %s more of the ranks, or %s more to do.",
+                            evidence->busiest->title, one ? "that rank" : "the idle ones");
+}
+
+void sct_diagnose_ranks(struct sct_evidence *evidence) {
+  if (evidence->profile->run.ranks < 2 || !evidence->busiest) return;
+  struct waiting of_busiest = waiting_of(evidence, evidence->busiest);
+  diagnose_busiest(evidence, evidence->busiest, of_busiest);
+  SCT_EACH (group, evidence->groups)
+    if (group != evidence->busiest && group->sum.time.count)
+      diagnose_idling(evidence, group, waiting_of(evidence, group), unexplained(of_busiest));
+}

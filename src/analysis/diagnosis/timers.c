@@ -1,0 +1,128 @@
+/* Losses that lie within a rank: file I/O, OpenMP, and the cost of measuring. */
+#include "analysis/diagnosis/evidence.h"
+#include "analysis/efficiency/efficiency.h"
+#include "profile/kinds.h"
+
+#include <math.h>
+
+/* Of a timer's time: below it, measuring does not mislead. */
+static const double LARGE_PART = 0.1;
+
+static void add_io(struct sct_evidence *evidence, const struct sct_group *group, int path,
+                   double seconds) {
+  const struct sct_profile *profile = evidence->profile;
+  const sct_values *values = &profile->paths.at[path].values;
+  const struct sct_spread *io = &group->parts[path].io;
+  struct sct_loss *loss = sct_add_loss(evidence, SCT_FILE_IO, path, seconds);
+  double read = sct_amount_or(values, SCT_BYTES_READ, 0),
+         written = sct_amount_or(values, SCT_BYTES_WRITTEN, 0);
+  sct_append(&loss->text, ": %s %s", sct_quantity(read + written, "B").text,
+             !written ? "read"
+             : !read  ? "written"
+                      : "read and written");
+  double time = sct_amount_or(values, SCT_IO_TIME, 0);
+  if (time > 0)
+    sct_append(&loss->text, " at %s a rank", sct_quantity((read + written) / time, "B/s").text);
+  bool few = io->count && io->sum < io->max * group->sum.time.count / 1.5;
+  if (few) {
+    sct_set_add(&loss->ranks, io->max_rank, io->max_rank);
+    sct_append(&loss->text, ", longest on ");
+    sct_say_ranks(&loss->text, profile, &loss->ranks);
+  }
+  sct_append(&loss->text, ".");
+  loss->advice = sct_copy(
+      few ? "The other ranks wait for it: let all ranks do the I/O, or leave it to a server rank."
+          : "Read and write less often and in larger pieces, or use a faster file system.");
+}
+
+static void diagnose_io(struct sct_evidence *evidence, const struct sct_group *group) {
+  size_t count = evidence->profile->paths.count;
+  double *own = sct_alloc(count, sizeof *own), weight = sct_group_weight(evidence, group);
+  for (size_t i = 0; i < count; i++) own[i] = group->parts[i].io.max * weight;
+  sct_gather_small_losses(evidence, own, evidence->least);
+  for (size_t i = 0; i < count; i++)
+    if (own[i] > 0) add_io(evidence, group, (int)i, own[i]);
+  free(own);
+}
+
+static const struct {
+  enum sct_factor factor;
+  enum sct_loss_cause cause;
+  const char *meaning, *advice;
+} openmp_losses[] = {
+    {SCT_OPENMP_SERIAL, SCT_SERIAL_CODE, "the other threads idle outside parallel regions",
+     "Put more of that code into parallel regions, or run more ranks with fewer threads."},
+    {SCT_OPENMP_LOAD_BALANCE, SCT_THREAD_IMBALANCE, "threads wait for each other at barriers",
+     "Try schedule(dynamic) or schedule(guided) on its loops, or cut the work finer."},
+    {SCT_OPENMP_OVERHEAD, SCT_RUNTIME_OVERHEAD,
+     "starting regions, critical sections and locks take that long",
+     "Use fewer and longer parallel regions, and reductions in place of critical sections."},
+};
+
+static void diagnose_openmp(struct sct_evidence *evidence, size_t which) {
+  const struct sct_profile *profile = evidence->profile;
+  int whole = sct_main_path(profile);
+  if (whole < 0 || !profile->paths.at[whole].usage.cpus) return;
+  double *own = sct_alloc(profile->paths.count, sizeof *own);
+  for (int path = 0; path < (int)profile->paths.count; path++) {
+    const struct sct_path *timer = &profile->paths.at[path];
+    if (timer->usage.cpus <= timer->time.count) continue;
+    double lost = sct_efficiency_of(profile, path).lost[openmp_losses[which].factor] *
+                  timer->usage.cpus / profile->paths.at[whole].usage.cpus;
+    int around = sct_enclosing_path(profile, path, evidence->program);
+    if (isnan(lost)) continue;
+    own[path] += lost;
+    if (around >= 0) own[around] -= lost;
+  }
+  sct_gather_small_losses(evidence, own, evidence->least);
+  for (int path = 0; path < (int)profile->paths.count; path++) {
+    if (!(own[path] > 0)) continue;
+    const struct sct_path *timer = &profile->paths.at[path];
+    struct sct_loss *loss = sct_add_loss(evidence, openmp_losses[which].cause, path, own[path]);
+    sct_append(&loss->text, ": %s", openmp_losses[which].meaning);
+    if (loss->cause == SCT_THREAD_IMBALANCE && timer->slowest_thread >= 0)
+      sct_append(&loss->text, ", and thread %d is the slowest", timer->slowest_thread);
+    sct_append(&loss->text, ".");
+    loss->advice = sct_copy(openmp_losses[which].advice);
+  }
+  free(own);
+}
+
+static void diagnose_measurement(struct sct_evidence *evidence) {
+  const struct sct_profile *profile = evidence->profile;
+  double *cost = sct_alloc(profile->paths.count, sizeof *cost);
+  int *most_called = sct_alloc(profile->paths.count, sizeof *most_called);
+  for (int path = 0; path < (int)profile->paths.count; path++) {
+    const struct sct_path *timer = &profile->paths.at[path];
+    if (!timer->time.count) continue;
+    /* Threads pay for their pairs side by side. */
+    double threads = timer->slowest_thread >= 0 && timer->even_time > 0
+                         ? fmax(1, timer->thread_time / timer->even_time)
+                         : 1;
+    int payer = timer->parent >= 0 ? timer->parent : path;
+    if (!cost[payer] || timer->calls > profile->paths.at[most_called[payer]].calls)
+      most_called[payer] = path;
+    cost[payer] += profile->run.pair_cost * (double)timer->calls / timer->time.count / threads;
+  }
+  for (int path = 0; path < (int)profile->paths.count; path++) {
+    if (cost[path] < evidence->least || cost[path] < LARGE_PART * profile->paths.at[path].time.max)
+      continue;
+    const struct sct_path *inner = &profile->paths.at[most_called[path]];
+    struct sct_loss *loss =
+        sct_add_loss(evidence, SCT_MEASUREMENT, path, fmin(cost[path], evidence->length));
+    sct_append(&loss->text, ": ");
+    sct_say_timer(&loss->text, profile, most_called[path]);
+    sct_append(&loss->text, " is timed %s times, at %s each.",
+               sct_grouped((double)inner->calls / inner->time.count).text,
+               sct_duration(profile->run.pair_cost).text);
+    loss->advice = sct_copy("Move that timer out of its loop, or read no events.");
+  }
+  free(most_called);
+  free(cost);
+}
+
+void sct_diagnose_timers(struct sct_evidence *evidence) {
+  SCT_EACH (group, evidence->groups) diagnose_io(evidence, group);
+  for (size_t i = 0; i < SCT_LENGTH(openmp_losses); i++) diagnose_openmp(evidence, i);
+  diagnose_measurement(evidence);
+}
