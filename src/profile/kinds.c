@@ -64,6 +64,29 @@ int sct_profile_add_kind(struct sct_profile *profile, const struct sct_rank_kind
   return (int)(best - profile->kinds.at);
 }
 
+static int order_kinds(const void *left, const void *right) {
+  return SCT_ORDER(((const struct sct_rank_kind *)left)->key,
+                   ((const struct sct_rank_kind *)right)->key);
+}
+
+static int order_parts(const void *left, const void *right) {
+  return SCT_ORDER(((const struct sct_path_part *)left)->kind,
+                   ((const struct sct_path_part *)right)->kind);
+}
+
+void sct_sort_kinds(struct sct_profile *profile) {
+  int numbers[SCT_MOST_KINDS] = {0};
+  const struct sct_rank_kind *kinds = profile->kinds.at;
+  for (size_t i = 0; i < profile->kinds.count; i++)
+    for (size_t j = 0; j < profile->kinds.count; j++)
+      numbers[i] += kinds[j].key < kinds[i].key || (kinds[j].key == kinds[i].key && j < i);
+  SCT_SORT(profile->kinds, order_kinds);
+  SCT_EACH (path, profile->paths) {
+    SCT_EACH (part, path->parts) part->kind = numbers[part->kind];
+    SCT_SORT(path->parts, order_parts);
+  }
+}
+
 struct sct_rank_path sct_rank_path_of(int path, const struct sct_path *sums) {
   double time = sums->time.max, mpi = sums->usage.cpus ? time - sums->usage.outside_max : NAN;
   return (struct sct_rank_path){.path = path,
@@ -197,7 +220,9 @@ void sct_fold_kind(struct sct_profile *profile, const struct sct_process *proces
                                .busy = sct_spread_of(fmax(0, time - wait), rank)};
   kind.key = key_of(profile, &kind, paths);
   judge_starvation(&kind, process, whole);
+  size_t known = profile->kinds.count;
   int number = sct_profile_add_kind(profile, &kind);
+  bool is_new = profile->kinds.count > known;
   for (size_t i = 0; i < paths->count; i++) {
     const struct sct_rank_path *own = &paths->at[i];
     struct sct_path_part part = {number,
@@ -212,4 +237,5 @@ void sct_fold_kind(struct sct_profile *profile, const struct sct_process *proces
   }
   add_to_host(profile, process, host, whole ? split_of(whole).work : work);
   free(splits);
+  if (is_new) sct_sort_kinds(profile);
 }

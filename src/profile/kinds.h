@@ -21,6 +21,8 @@ void sct_fold_kind(struct sct_profile *profile, const struct sct_process *proces
 /* Adds the ranks of `kind` to the profile's kind of that key, and returns its number. When there
  * are too many kinds, they go to the one that is most alike. */
 int sct_profile_add_kind(struct sct_profile *profile, const struct sct_rank_kind *kind);
+/* Numbers the kinds by their keys, so that the order in which ranks came makes no difference. */
+void sct_sort_kinds(struct sct_profile *profile);
 void sct_kind_add(struct sct_rank_kind *into, const struct sct_rank_kind *from);
 void sct_path_add_part(struct sct_path *path, const struct sct_path_part *part);
 void sct_part_add(struct sct_path_part *into, const struct sct_path_part *from);

@@ -243,6 +243,7 @@ void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from)
   for (size_t i = 0; i < from->paths.count; i++) merge_path(&to, (int)i);
   SCT_EACH (reduced, from->reduced_rows) merge_reduced_row(&to, reduced);
   SCT_EACH (host, from->hosts) merge_host(&to, host);
+  sct_sort_kinds(into);
   free(to.paths);
 }
 

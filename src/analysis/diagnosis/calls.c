@@ -48,7 +48,7 @@ static findings find(const struct sct_evidence *evidence) {
   for (size_t i = 0; i < profile->paths.count; i++) {
     const struct sct_path *path = &profile->paths.at[order[i]];
     if (!path->time.count || path->unstopped) continue;
-    struct finding own = {order[i], sct_trend_of(path)};
+    struct finding own = {.path = order[i], .trend = sct_trend_of(path)};
     own.seconds = excess_of(path, &own.trend);
     own.wait = sct_amount_or(&path->values, SCT_MPI_TIME, 0) / path->time.count;
     if (own.seconds >= evidence->least && inside[own.path] < MOST * own.seconds &&
