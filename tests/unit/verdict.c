@@ -1,4 +1,5 @@
 #include "analysis/diagnosis/verdict.h"
+#include "analysis/diagnosis/diagnosis.h"
 #include "made_up_paths.h"
 #include "unit.h"
 
@@ -10,20 +11,19 @@ static void assert_verdict(const char *expected) {
 
 START_TEST(imbalance_is_placed_in_the_work_and_not_in_the_wait) {
   one_slow_rank(true);
-  profile.paths.at[WORK].slowest_host = "node7";
-  assert_verdict("Parallel efficiency is 62.5%. The largest loss is load imbalance, mostly in "
-                 "'work': 300 ms at stake, 37.5% of the run. The slowest is rank 1 on node7.");
+  assert_verdict("Imbalance in 'work' costs 300 ms, 37.5% of the run: rank 1 works 800 ms against "
+                 "a mean of 500 ms. Parallel efficiency is 62.5%.");
 }
 END_TEST
 
-START_TEST(a_loss_that_two_timers_share_is_their_parents) {
+START_TEST(of_two_uneven_timers_the_worse_comes_first) {
   begin_run(2, 1);
   observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(10, 10)), EACH_RANK(10, 6), NAN);
   observe(add_timer(PROGRAM, "step", EACH_RANK(9, 9)), EACH_RANK(9, 5), NAN);
   observe(add_timer(STEP, "a", EACH_RANK(4, 1.7)), EACH_RANK(4, 1.7), NAN);
   observe(add_timer(STEP, "b", EACH_RANK(4, 2.3)), EACH_RANK(4, 2.3), NAN);
-  assert_verdict("Parallel efficiency is 80.0%. The largest loss is load imbalance, mostly in "
-                 "'step': 2.00 s at stake, 20.0% of the run. The slowest is rank 0.");
+  assert_verdict("Imbalance in 'a' costs 1.15 s, 11.5% of the run: rank 0 works 4.00 s against a "
+                 "mean of 2.85 s. Parallel efficiency is 80.0%.");
 }
 END_TEST
 
@@ -33,8 +33,8 @@ START_TEST(work_that_one_rank_does_alone_is_imbalance) {
   observe(add_timer(PROGRAM, "output", EACH_RANK(NAN, NAN, 4, NAN)), EACH_RANK(NAN, NAN, 4, NAN),
           NAN);
   observe(add_timer(PROGRAM, "log", EACH_RANK(3, NAN, NAN, NAN)), EACH_RANK(3, NAN, NAN, NAN), NAN);
-  assert_verdict("Parallel efficiency is 70.0%. The largest loss is load imbalance, mostly in "
-                 "'output': 3.00 s at stake, 30.0% of the run. The slowest is rank 2.");
+  assert_verdict("Imbalance in 'output' costs 3.00 s, 30.0% of the run: rank 2 works 4.00 s "
+                 "against a mean of 1.00 s. Parallel efficiency is 70.0%.");
 }
 END_TEST
 
@@ -46,12 +46,11 @@ START_TEST(communication_is_split_when_the_ideal_time_is_known) {
     observe(halo, EACH_RANK(0, 0), ideal ? 1 : NAN);
     add_operation(halo, "MPI_Isend", 8, EACH_RANK(0.1, 0.1));
     add_operation(halo, "MPI_Waitall", 0, EACH_RANK(3.9, 3.9));
-    assert_verdict(
-        ideal
-            ? "Parallel efficiency is 60.0%. The largest loss is data transfer, mostly in 'halo': "
-              "3.00 s at stake, 30.0% of the run. The longest operation there is MPI_Waitall."
-            : "Parallel efficiency is 60.0%. The largest loss is communication, mostly in 'halo': "
-              "4.00 s at stake, 40.0% of the run. The longest operation there is MPI_Waitall.");
+    assert_verdict(ideal ? "Data transfer in 'halo' costs 3.00 s, 30.0% of the run, mostly in "
+                           "MPI_Waitall. Parallel efficiency is 60.0%."
+                         : "Communication in 'halo' costs 4.00 s, 40.0% of the run, mostly in "
+                           "MPI_Waitall: either ranks wait for each other in turn, or moving the "
+                           "data takes that long. Parallel efficiency is 60.0%.");
   }
 }
 END_TEST
@@ -61,15 +60,15 @@ START_TEST(without_a_program_timer_the_longest_stands_for_the_run) {
   observe(add_timer(-1, "solve", EACH_RANK(10, 10)), EACH_RANK(10, 6), NAN);
   observe(add_timer(-1, "beside it", EACH_RANK(4, 0)), EACH_RANK(4, 0), NAN);
   profile.run.elapsed = 20;
-  assert_verdict("Parallel efficiency in 'solve' is 80.0%. The largest loss is load imbalance: "
-                 "2.00 s at stake, 10.0% of the run. The slowest is rank 0.");
+  assert_verdict("Imbalance in 'beside it' costs 2.00 s, 10.0% of the run: rank 0 works 4.00 s "
+                 "against a mean of 2.00 s. Parallel efficiency in 'solve' is 80.0%.");
 }
 END_TEST
 
 START_TEST(a_hybrid_run_is_judged_by_its_leaves) {
   hybrid_run();
-  assert_verdict("Parallel efficiency is 27.0%. The largest loss is serial code (threads idle "
-                 "outside parallel regions): 2.40 s at stake, 24.0% of the run.");
+  assert_verdict("Serial code costs 2.40 s, 24.0% of the run: the other threads idle outside "
+                 "parallel regions. Parallel efficiency is 27.0%.");
 }
 END_TEST
 
@@ -77,16 +76,15 @@ START_TEST(an_efficient_run_names_its_hottest_timer) {
   begin_run(2, 1);
   observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(10, 10)), EACH_RANK(9.9, 9.9), NAN);
   add_timer(PROGRAM, "solve", EACH_RANK(8, 8));
-  assert_verdict("Parallel efficiency is 99.0%. No loss exceeds 2% of the run. The most time is "
-                 "spent in 'solve': 8.00 s per rank, 80.0% of the run.");
+  assert_verdict("Parallel efficiency is 99.0%. No single cause of loss stands out. The most time "
+                 "is spent in 'solve': 8.00 s per rank, 80.0% of the run.");
 }
 END_TEST
 
 START_TEST(without_efficiencies_the_uneven_work_is_named) {
   one_slow_rank(false);
-  assert_verdict(
-      "The most time is spent in 'work': 500 ms per rank, 62.5% of the run. The largest imbalance "
-      "is in 'work': rank 1 takes 800 ms against a mean of 500 ms, so up to 300 ms is at stake.");
+  assert_verdict("Imbalance in 'work' costs 300 ms, 37.5% of the run: rank 1 takes 800 ms against "
+                 "a mean of 500 ms.");
 }
 END_TEST
 
@@ -94,10 +92,11 @@ START_TEST(an_uneven_wait_points_to_the_rank_that_does_not_wait) {
   begin_run(3, 1);
   profile.run.elapsed = 10;
   add_timer(-1, "barrier", EACH_RANK(6, 0.01, 5.99));
-  assert_verdict(
-      "The most time is spent in 'barrier': 4.00 s per rank, 40.0% of the run. The largest "
-      "imbalance is in 'barrier': rank 0 takes 6.00 s against a mean of 4.00 s, so up to 2.00 s is "
-      "at stake. If that time is waiting, look at rank 1, which hardly waits.");
+  assert_verdict("Imbalance in 'barrier' costs 2.00 s, 20.0% of the run: rank 0 takes 6.00 s "
+                 "against a mean of 4.00 s.");
+  sct_diagnosis diagnosis = sct_diagnose(&profile);
+  assert_contains(diagnosis.at->advice, "If the time is waiting, look at rank 1");
+  sct_diagnosis_free(&diagnosis);
 }
 END_TEST
 
@@ -109,9 +108,8 @@ START_TEST(uneven_threads_are_named_and_namesakes_told_apart) {
   profile.paths.at[loop].even_time = 3;
   profile.paths.at[loop].slowest_thread = 1;
   profile.run.elapsed = 12;
-  assert_verdict("The most time is spent in 'step', outside its children: 6.00 s, 50.0% of the "
-                 "run. The largest imbalance is in 'loop' (under 'step'): thread 1 takes 4.00 s "
-                 "against a mean of 3.00 s, so up to 1.00 s is at stake.");
+  assert_verdict("Imbalance between threads in 'loop' (under 'step') costs 1.00 s, 8.3% of the "
+                 "run: thread 1 takes 4.00 s against a mean of 3.00 s.");
 }
 END_TEST
 
@@ -129,7 +127,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_test(tests, imbalance_is_placed_in_the_work_and_not_in_the_wait);
-  tcase_add_test(tests, a_loss_that_two_timers_share_is_their_parents);
+  tcase_add_test(tests, of_two_uneven_timers_the_worse_comes_first);
   tcase_add_test(tests, work_that_one_rank_does_alone_is_imbalance);
   tcase_add_test(tests, communication_is_split_when_the_ideal_time_is_known);
   tcase_add_test(tests, without_a_program_timer_the_longest_stands_for_the_run);

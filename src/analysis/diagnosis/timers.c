@@ -88,6 +88,30 @@ static void diagnose_openmp(struct sct_evidence *evidence, size_t which) {
   free(own);
 }
 
+/* Without interception, only the timers that each thread starts itself tell of the threads. */
+static void diagnose_timed_threads(struct sct_evidence *evidence) {
+  const struct sct_profile *profile = evidence->profile;
+  double *own = sct_alloc(profile->paths.count, sizeof *own);
+  for (size_t i = 0; i < profile->paths.count; i++) {
+    const struct sct_path *timer = &profile->paths.at[i];
+    if (timer->usage.cpus || timer->slowest_thread < 0 || !timer->time.count) continue;
+    double uneven = (timer->time.sum - timer->even_time) / timer->time.count;
+    own[i] += uneven;
+    if (timer->parent >= 0 && profile->paths.at[timer->parent].slowest_thread >= 0)
+      own[timer->parent] -= uneven;
+  }
+  for (int path = 0; path < (int)profile->paths.count; path++) {
+    const struct sct_path *timer = &profile->paths.at[path];
+    if (!(own[path] >= evidence->least) || timer->unstopped) continue;
+    struct sct_loss *loss = sct_add_loss(evidence, SCT_THREAD_IMBALANCE, path, own[path]);
+    sct_append(&loss->text, ": thread %d takes %s against a mean of %s.", timer->slowest_thread,
+               sct_duration(timer->time.max).text, sct_duration(sct_balanced_time(timer)).text);
+    loss->advice = sct_copy("Share that work more evenly among the threads. If the time is "
+                            "waiting, sct run tells where.");
+  }
+  free(own);
+}
+
 static void diagnose_measurement(struct sct_evidence *evidence) {
   const struct sct_profile *profile = evidence->profile;
   double *cost = sct_alloc(profile->paths.count, sizeof *cost);
@@ -124,5 +148,6 @@ static void diagnose_measurement(struct sct_evidence *evidence) {
 void sct_diagnose_timers(struct sct_evidence *evidence) {
   SCT_EACH (group, evidence->groups) diagnose_io(evidence, group);
   for (size_t i = 0; i < SCT_LENGTH(openmp_losses); i++) diagnose_openmp(evidence, i);
+  diagnose_timed_threads(evidence);
   diagnose_measurement(evidence);
 }
