@@ -14,6 +14,7 @@ src_libcore_la_SOURCES += \
   src/core/own_slots.c src/core/own_slots.h \
   src/core/progress.c src/core/progress.h \
   src/core/ranges.c src/core/ranges.h \
+  src/core/rank_values.c src/core/rank_values.h \
   src/core/readings.c src/core/readings.h \
   src/core/registry.c src/core/registry.h \
   src/core/reset.c src/core/reset.h \

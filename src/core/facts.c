@@ -7,6 +7,7 @@
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/progress.h"
+#include "core/rank_values.h"
 #include "sources/clock.h"
 
 #include <errno.h>
@@ -127,6 +128,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
   if (sct_registry.lost_values)
     sct_warn("memory ran out, so some counters and histories are not recorded; timing went on");
   take_observations(profile, process);
+  sct_rank_values_capture(profile, process);
   if (!from_outside) warn_of_unread_threads();
   take_statements(profile, from_outside);
   sct_warnings(take_warning, &(struct warned){profile, process->rank},

@@ -1,8 +1,9 @@
 #include "core/life.h"
 
+#include "core/events.h"
 #include "core/observer.h"
 #include "core/ranges.h"
-#include "core/events.h"
+#include "core/rank_values.h"
 #include "core/slow_path.h"
 
 static void stop_all(struct sct_thread *self) {
@@ -11,7 +12,10 @@ static void stop_all(struct sct_thread *self) {
   sct_worker_slots_end(self);
 }
 
-void sct_core_start(bool claim) { sct_threads_start(claim, stop_all); }
+void sct_core_start(bool claim) {
+  sct_threads_start(claim, stop_all);
+  sct_rank_values_restart();
+}
 
 void sct_core_clear(void) {
   sct_counting_clear();

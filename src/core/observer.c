@@ -7,6 +7,7 @@
 #include "core/reset.h"
 #include "sources/clock.h"
 #include "core/history.h"
+#include "core/rank_values.h"
 
 struct sct_observations sct_observations;
 
@@ -33,7 +34,8 @@ void sct_observe_program_begin(void) {
 SCT_STORE(program->sequence, 0);
 SCT_STORE(program->marked, false);
 }
-  sct_reset_slots(SCT_PROGRAM);
+  sct_rank_values_restart();
+sct_reset_slots(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);
   sct_own_slot_begin(program, sct_now());

@@ -1,9 +1,10 @@
 #include "core/reset.h"
 
-#include "core/operations.h"
 #include "core/events.h"
-#include "sources/clock.h"
 #include "core/history.h"
+#include "core/operations.h"
+#include "core/rank_values.h"
+#include "sources/clock.h"
 
 void sct_carry_out_reset(struct sct_slot *slot) {
   const struct sct_timer_entry *timer = sct_timer_entry(slot->timer);
@@ -17,7 +18,7 @@ void sct_carry_out_reset(struct sct_slot *slot) {
   SCT_STORE(slot->last, 0);
   SCT_STORE(slot->sequence, SCT_LOAD(slot->sequence) & 1);
   sct_readings_reset(slot);
-sct_history_reset(slot);
+  sct_history_reset(slot);
   SCT_RELEASE(slot->resets, resets);
 }
 
@@ -58,6 +59,7 @@ void sct_reset_everything(void) {
   sct_registry.all_reset_at = sct_now();
   /* The report of sct run is of the whole run. */
   if (sct_registry.under_sct_run) return;
+  sct_rank_values_restart();
   sct_reset_slots(SCT_PROGRAM);
   sct_operations_reset(SCT_PROGRAM);
 }

@@ -4,6 +4,7 @@
 #include "base/signal_stack.h"
 #include "core/openmp.h"
 #include "sources/clock.h"
+#include "sources/resources.h"
 
 #include <string.h>
 #include <sys/syscall.h>
@@ -43,6 +44,7 @@ static void on_thread_exit(void *unused) {
   }
   sct_unlock(&sct_registry_lock);
   sct_events_end_thread();
+  sct_resources_end_thread();
 }
 
 void sct_threads_start(bool claim, void (*stop_all)(struct sct_thread *self)) {
@@ -162,6 +164,7 @@ void sct_threads_interrupt(void) {
 }
 
 void sct_threads_forked(void) {
+  sct_resources_forked();
   if (sct_hot.thread == &main_thread || !sct_hot.thread) main_thread_id = getpid();
   SCT_EACH_THREAD (thread) {
     if (thread == sct_hot.thread) continue;
@@ -191,7 +194,7 @@ void sct_threads_clear(void) {
     sct_map_free(&thread->slot_by_key);
     sct_map_free(&thread->operation_by_key);
     sct_arena_free(&thread->arena);
-free(thread->cache);
+    free(thread->cache);
     if (thread != &main_thread) free(thread);
   }
   memset(&main_thread, 0, sizeof main_thread);

@@ -11,6 +11,7 @@
 #include "session/snapshots/signal_calls.h"
 #include "session/snapshots/signals.h"
 #include "sources/clock.h"
+#include "sources/resources.h"
 
 #include <errno.h>
 #include <math.h>
@@ -108,6 +109,7 @@ double sct_snapshot_due(const struct sct_snapshot_plan *plan, double now) {
 static void *work(void *unused) {
   (void)unused;
   saver.thread = (pid_t)syscall(SYS_gettid);
+sct_resources_leave_out_thread();
   const struct sct_snapshot_plan *plan = &saver.store.plan;
   double start = seconds_now(), due = sct_snapshot_due(plan, 0), look = FIRST_LOOK;
   for (;;) {
