@@ -4,6 +4,7 @@ src_libcore_la_SOURCES += \
   src/core/capture_history.c src/core/capture_history.h \
   src/core/events.c src/core/events.h \
   src/core/facts.c src/core/facts.h \
+  src/core/file_calls.c src/core/file_calls.h \
   src/core/history.c src/core/history.h \
   src/core/ideal_clock.c \
   src/core/life.c src/core/life.h \
@@ -12,6 +13,7 @@ src_libcore_la_SOURCES += \
   src/core/openmp.c src/core/openmp.h \
   src/core/operations.c src/core/operations.h \
   src/core/own_slots.c src/core/own_slots.h \
+  src/core/polling.c src/core/polling.h \
   src/core/progress.c src/core/progress.h \
   src/core/ranges.c src/core/ranges.h \
   src/core/rank_values.c src/core/rank_values.h \

@@ -97,6 +97,9 @@ static void take_observations(struct sct_profile *profile, struct sct_process *p
     unobserved = "the program's threads are not OpenMP's, so their waiting cannot be seen";
   profile->run.unobserved = sct_intern(profile, unobserved);
   profile->run.no_ideal = sct_intern(profile, sct_observations.no_ideal);
+  profile->run.unmeasured = sct_observations.unmeasured;
+  process->community = sct_observations.community;
+  process->community_size = sct_observations.community_size;
   process->observed = !unobserved;
   process->ideal = sct_observations.ideal && !sct_observations.no_ideal;
 }

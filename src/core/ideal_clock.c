@@ -18,6 +18,9 @@ void sct_ideal_begin(void) {
   owner = sct_hot.thread;
   if (!owner) return;
   tick_length = sct_tick_length();
+  /* No network would save the time that MPI took to start. */
+  double start_up = SCT_LOAD(owner->totals[SCT_MPI_TIME]) - SCT_LOAD(owner->totals[SCT_IDEAL_WAIT]);
+  if (start_up > 0) sct_thread_add(owner, SCT_IDEAL_WAIT, start_up);
   origin = ideal_ticks(owner);
   sct_observations.ideal = true;
 }
@@ -42,4 +45,9 @@ void sct_ideal_catch_up(double seconds) {
   if (!is_owner()) return;
   double behind = seconds - sct_ideal_now();
   if (behind > 0) sct_thread_add(owner, SCT_IDEAL_WAIT, (double)(int64_t)(behind / tick_length));
+}
+
+void sct_ideal_pass(struct sct_thread *self, double ticks) {
+  if (SCT_LOAD(sct_observations.ideal) && self == owner)
+    sct_thread_add(self, SCT_IDEAL_WAIT, ticks);
 }

@@ -1,25 +1,27 @@
 #include "core/observer.h"
 
+#include "base/guard.h"
+#include "core/events.h"
+#include "core/history.h"
 #include "core/lookup.h"
 #include "core/operations.h"
 #include "core/own_slots.h"
-#include "core/events.h"
+#include "core/rank_values.h"
 #include "core/reset.h"
 #include "sources/clock.h"
-#include "core/history.h"
-#include "core/rank_values.h"
 
 struct sct_observations sct_observations;
 
 /* "(program)" on the thread that began it. It is on no stack: reports put it above all paths. */
 static struct sct_slot *program;
+static uint64_t program_began;
 
 static struct sct_thread *observed_thread(void) {
   if (sct_hot.thread) return sct_hot.thread;
   return sct_registry.intercepted ? sct_thread_register() : NULL;
 }
 
-void sct_observe_program_begin(void) {
+static void begin_program(bool backdated) {
   sct_registry.intercepted = true;
   sct_registry_changed();
   sct_threads_interrupt();
@@ -31,15 +33,45 @@ void sct_observe_program_begin(void) {
   sct_thread_read_events(self);
   /* MPI may be started by another thread than the one that loaded the library. */
   if (program && program->thread != self) {
-SCT_STORE(program->sequence, 0);
-SCT_STORE(program->marked, false);
-}
+    SCT_STORE(program->sequence, 0);
+    SCT_STORE(program->marked, false);
+  }
   sct_rank_values_restart();
-sct_reset_slots(SCT_PROGRAM);
+  sct_reset_slots(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);
-  sct_own_slot_begin(program, sct_now());
+  program_began = backdated ? sct_registry.started : sct_now();
+  sct_own_slot_begin(program, program_began);
   sct_observations.program_running = true;
+}
+
+void sct_observe_program_begin(void) { begin_program(false); }
+
+static bool has_timed(void) {
+  SCT_EACH_THREAD (thread)
+    if (SCT_LOAD(thread->has_timed)) return true;
+  return false;
+}
+
+void sct_observe_program_restart(void) {
+  bool timed = has_timed();
+  /* A program that a script started under sct run has had its timers, but no "(program)" yet. */
+  if (!timed || !program || program->thread != sct_hot.thread) begin_program(timed);
+}
+
+void sct_observe_program_started(const struct sct_operation_type *type, double seconds,
+                                 double age) {
+  SCT_GUARD;
+  struct sct_thread *self = sct_hot.thread;
+  if (!self || !program) return;
+  double tick = sct_tick_length(), measured = (double)(sct_now() - program_began) * tick;
+  sct_observations.unmeasured = age > measured ? age - measured : 0;
+  if (!type || !has_timed()) return;
+  /* Only now is it known that the call counts. The same timers were open all through it. */
+  enum sct_thread_state previous = sct_observe_enter(type->activity);
+  self->entered -= (uint64_t)((seconds < measured ? seconds : measured) / tick);
+  SCT_STORE(self->since, self->entered);
+  sct_observe_leave_call(previous, type, 0, 0);
 }
 
 void sct_observe_program_end(void) {
@@ -59,6 +91,7 @@ void sct_observer_clear(void) {
   program = NULL;
   sct_observations.program_running = sct_observations.ideal = false;
   sct_observations.team = 0;
+  sct_observations.unmeasured = 0;
 }
 
 static inline uint64_t move_to(struct sct_thread *self, enum sct_thread_state state, uint64_t now) {
@@ -83,13 +116,17 @@ static inline uint64_t change_state(struct sct_thread *self, enum sct_thread_sta
                                     : change_state_slowly(self, state);
 }
 
+uint64_t sct_observe_change_state(struct sct_thread *self, enum sct_thread_state state) {
+  return change_state(self, state);
+}
+
 enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   struct sct_thread *self = observed_thread();
   if (!self) return SCT_STATE_USEFUL;
   enum sct_thread_state previous = SCT_LOAD(self->state);
   self->entered = change_state(self, state);
- /* Marks the open timers now, in time that is not useful anyway. */
- if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
+  /* Marks the open timers now, in time that is not useful anyway. */
+  if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
   return previous;
 }
 
@@ -100,12 +137,18 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   /* Before the clock is read, so that the lookup does not pass for useful time. */
   struct sct_operation_entry *entry = sct_operation_for(self, type, bytes, peers);
   uint64_t now = change_state(self, previous);
- int64_t ticks = (int64_t)(now - self->entered);
- if (!entry) return;
- if (SCT_LOAD(sct_registry.keeps_recent_calls)) sct_history_note_recent(self, entry->slot, type, now, ticks);
+  int64_t ticks = (int64_t)(now - self->entered);
+  if (!entry) return;
+  if (SCT_LOAD(sct_registry.keeps_recent_calls))
+    sct_history_note_recent(self, entry->slot, type, now, ticks);
   SCT_ADD(entry->all.calls, 1);
   SCT_ADD(entry->all.bytes, bytes);
   SCT_ADD(entry->all.ticks, ticks > 0 ? (uint64_t)ticks : 0);
+}
+
+void sct_observe_community(int lowest, int size) {
+  sct_observations.community = lowest;
+  sct_observations.community_size = size;
 }
 
 void sct_observe_region_fork(struct sct_parallel_region *region) {

@@ -8,18 +8,27 @@ struct sct_observations {
   _Atomic(const char *) unobserved, no_ideal;
   atomic_bool program_running, ideal;
   atomic_int team; /* the largest */
+  atomic_int community, community_size;
+  _Atomic double unmeasured; /* seconds before "(program)" */
 };
 
 extern struct sct_observations sct_observations;
 
 void sct_observe_program_begin(void);
+/* For the end of MPI_Init: begins it again, unless timers that have run would then outlast it. */
+void sct_observe_program_restart(void);
+void sct_observe_program_started(const struct sct_operation_type *type, double seconds, double age);
 void sct_observe_program_end(void);
 void sct_observe_unobserved(const char *why);
 void sct_observer_clear(void);
 
+/* Returns the time of the change. Unlike sct_observe_enter, it marks no timer for the new state. */
+uint64_t sct_observe_change_state(struct sct_thread *self, enum sct_thread_state state);
 enum sct_thread_state sct_observe_enter(enum sct_thread_state state);
 void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
                             uint64_t bytes, int peers);
+
+void sct_observe_community(int lowest, int size);
 
 void sct_observe_region_fork(struct sct_parallel_region *region);
 void sct_observe_region_join(const struct sct_parallel_region *region, int threads);
@@ -36,6 +45,8 @@ void sct_worker_slots_end(struct sct_thread *self);
 void sct_ideal_begin(void);
 double sct_ideal_now(void);
 void sct_ideal_catch_up(double seconds);
+/* Lets the clock run through `ticks` that the thread spent in MPI, and no network would save. */
+void sct_ideal_pass(struct sct_thread *self, double ticks);
 void sct_ideal_lost(const char *why);
 
 #endif

@@ -5,10 +5,10 @@
 
 #include "config.h"
 
+#include "base/arena.h"
 #include "core/registry.h"
 #include "hooks/hooks.h"
 #include "profile/process.h"
-#include "base/arena.h"
 
 /* All that the hot path needs. Kept small, as initial-exec TLS is scarce in a dlopened library. */
 struct sct_hot {
@@ -40,14 +40,14 @@ struct sct_thread {
   atomic_int plain_number; /* for when it is no thread of the outermost team, or 0 */
   struct sct_stable slots;
   struct sct_map slot_by_key; /* only those that had to leave the cache */
-  struct sct_arena arena; /* for its slots' readings and histories */
- _Atomic(struct sct_recent_calls *) recent_calls;
- struct sct_hot *hot;        /* NULL once the thread has ended */
+  struct sct_arena arena;     /* for its slots' readings and histories */
+  _Atomic(struct sct_recent_calls *) recent_calls;
+  struct sct_hot *hot; /* NULL once the thread has ended */
   struct sct_thread *next;
 
   /* The running total of each metric; see core/readings.h. */
   bool counting; /* it has a total, so even without nesting its open timers are on a stack */
- bool reads_events;
+  bool reads_events;
   _Atomic uint64_t events_counted;
   _Atomic(enum sct_thread_state) state;
   _Atomic uint64_t since; /* ticks, when the time in that state was last added to its total */
@@ -63,6 +63,12 @@ struct sct_thread {
   struct sct_map operation_by_key;
   struct sct_operation_entry *recent_operations[SCT_RECENT_OPERATIONS];
   struct sct_slot *worker_slot, *program_slot;
+  struct sct_polling {
+    uint64_t entered,
+        sampled; /* ticks: when the last poll began, and when the next two were read */
+    double cpu_seconds, io_ticks;
+    long sleeps; /* the kernel's count, when it was last asked */
+  } polling;
   _Atomic(struct sct_slot *) open_range; /* the innermost */
 
   _Atomic double totals[SCT_MAX_METRICS];

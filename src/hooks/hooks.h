@@ -63,6 +63,10 @@ struct sct_hooks {
    * `wrapped` (sct run), sct_finalize keeps the measurements for program_report. False under
    * SCT_ENABLE=0. */
   bool (*program_begin)(bool wrapped, bool in_mpi);
+  /* Follows that second call, which leaves "(program)" running if the program has used a timer. The
+   * `seconds` that MPI took to start then count as a call of `type`, unless that is NULL. `age` is
+   * the seconds since the process, or the script around it, was started. */
+  void (*program_started)(const struct sct_operation_type *type, double seconds, double age);
   /* Stops "(program)". Call it at the start of MPI_Finalize. */
   void (*program_end)(void);
   /* The report of sct run, collective over the ranks that attend: the summary on stderr,
@@ -82,6 +86,15 @@ struct sct_hooks {
    */
   void (*leave_call)(enum sct_thread_state previous, const struct sct_operation_type *type,
                      uint64_t bytes, int peers);
+
+  /* enter(SCT_STATE_MPI) for a test or probe that does not block. With `after_miss` the thread's
+   * last one found nothing, and what it has slept since then counts as time in MPI. */
+  enum sct_thread_state (*enter_poll)(bool after_miss);
+  /* These go around the part of an MPI call that works on a file, which is then I/O as well. */
+  uint64_t (*file_call_begin)(void);
+  void (*file_call_end)(uint64_t began, uint64_t bytes_read, uint64_t bytes_written);
+  /* The ranks that this one keeps communicating with, as struct sct_process has them. */
+  void (*community)(int lowest, int size);
 
   /* The number of a metric: a row of the table in profile/metrics.c, for which `unit` and `label`
    * may be NULL, or else a new row that is summed. -1, after a warning, if there is no room. */

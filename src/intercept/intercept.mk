@@ -4,6 +4,7 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/openmp/gomp_tasks.c \
   src/intercept/openmp/ompt.c \
   src/intercept/openmp/team.c src/intercept/openmp/team.h \
+  src/intercept/process/age.c src/intercept/process/age.h \
   src/intercept/process/bypass.c src/intercept/process/bypass.h \
   src/intercept/process/connection.c src/intercept/process/connection.h \
   src/intercept/process/errno_kept.h \
@@ -33,6 +34,7 @@ if WITH_MPI
 src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/bytes.c src/intercept/mpi/bytes.h \
   src/intercept/mpi/call.h \
+  src/intercept/mpi/community.c src/intercept/mpi/community.h \
   src/intercept/mpi/declarations.h \
   src/intercept/mpi/fortran.c src/intercept/mpi/fortran.h \
   src/intercept/mpi/fortran_libraries.c src/intercept/mpi/fortran_libraries.h \

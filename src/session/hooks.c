@@ -1,7 +1,9 @@
 #include "session/hooks.h"
 
+#include "core/file_calls.h"
 #include "core/observer.h"
 #include "core/openmp.h"
+#include "core/polling.h"
 #include "core/ranges.h"
 #include "hooks/hooks.h"
 #include "session/report.h"
@@ -13,7 +15,10 @@
 static bool program_begin(bool wrapped, bool in_mpi) {
   if (in_mpi) sct_reporter_saw_mpi_start();
   if (!sct_session_attach(wrapped)) return false;
-  sct_observe_program_begin();
+  if (in_mpi)
+    sct_observe_program_restart();
+  else
+    sct_observe_program_begin();
   return true;
 }
 
@@ -32,6 +37,7 @@ static int metric(const char *name, const char *unit, const char *label) {
 static const struct sct_hooks hooks = {
     .version = SCT_HOOKS_VERSION,
     .program_begin = program_begin,
+    .program_started = sct_observe_program_started,
     .program_end = sct_observe_program_end,
     .program_report = sct_report_whole_run,
     .detach = detach,
@@ -39,6 +45,10 @@ static const struct sct_hooks hooks = {
     .use_openmp = sct_openmp_use,
     .enter = sct_observe_enter,
     .leave_call = sct_observe_leave_call,
+    .enter_poll = sct_observe_enter_poll,
+    .file_call_begin = sct_observe_file_call_begin,
+    .file_call_end = sct_observe_file_call_end,
+    .community = sct_observe_community,
     .metric = metric,
     .count = sct_observe_count,
     .open_timer = sct_observe_open_timer,

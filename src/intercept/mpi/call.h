@@ -3,6 +3,7 @@
 #define SCT_INTERCEPT_MPI_CALL_H
 
 #include "intercept/mpi/bytes.h"
+#include "intercept/mpi/community.h"
 #include "intercept/mpi/declarations.h"
 #include "intercept/mpi/fortran.h"
 #include "intercept/mpi/ideal/ideal.h"
@@ -13,7 +14,8 @@ struct sct_mpi_call {
   enum sct_thread_state previous;
   int peers;
   uint64_t bytes;
-  struct sct_sync_send *sync_send; /* of a synchronous send */
+  uint64_t file_call_began;
+  struct sct_sync_send *sync_send; /* of a send that may wait for its receiver */
   struct sct_persistent *started;  /* by MPI_Start */
 };
 
@@ -23,6 +25,14 @@ static inline bool sct_mpi_passes(void) { return !sct_core || sct_call_depth; }
 static inline struct sct_mpi_call sct_mpi_enter(const struct sct_operation_type *type) {
   sct_call_depth++;
   return (struct sct_mpi_call){.previous = sct_core->enter(type->activity)};
+}
+
+/* Whether the thread's last test or probe found nothing. */
+static _Thread_local bool sct_poll_missed SCT_TLS_MODEL __attribute__((unused));
+
+static inline struct sct_mpi_call sct_mpi_enter_poll(void) {
+  sct_call_depth++;
+  return (struct sct_mpi_call){.previous = sct_core->enter_poll(sct_poll_missed)};
 }
 
 static inline void sct_mpi_leave(const struct sct_mpi_call *call,

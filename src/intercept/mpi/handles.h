@@ -22,6 +22,8 @@ struct sct_known_comm {
   int peers;      /* of both groups */
   int sources;    /* incoming neighbours in its topology */
   bool inter, has_topology;
+  atomic_bool in_community;
+  atomic_int calls; /* that communicate; community.h stops counting after a few */
 
   /* The ideal network's. */
   enum { SCT_REACH_UNKNOWN, SCT_REACH_WORLD, SCT_REACH_BEYOND } _Atomic reach;

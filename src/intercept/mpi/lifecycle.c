@@ -32,7 +32,13 @@ static void watch_for_the_end(void) {
   PMPI_Comm_free_keyval(&key);
 }
 
-/* Ends the call that raised sct_call_depth for MPI_Init. */
+static void initialising(void) {
+  static const struct sct_operation_type type = {"MPI_Init", "function", "mpi", SCT_STATE_MPI};
+  sct_call_depth++;
+  sct_program_starting(&type);
+}
+
+/* Ends what initialising() began. */
 static int initialised(int error) {
   if (sct_call_depth == 1 && error == MPI_SUCCESS) {
     int level;
@@ -47,29 +53,47 @@ static int initialised(int error) {
 }
 
 SCT_EXPORT int MPI_Init(int *argc, char ***argv) {
-  sct_call_depth++;
+  initialising();
   return initialised(NEXT(MPI_Init)(argc, argv));
 }
 
 SCT_EXPORT int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
-  sct_call_depth++;
+  initialising();
   return initialised(NEXT(MPI_Init_thread)(argc, argv, required, provided));
 }
 
 /* A tool that comes before us starts MPI through these two. */
 SCT_EXPORT int PMPI_Init(int *argc, char ***argv) {
-  sct_call_depth++;
+  initialising();
   return initialised(NEXT(PMPI_Init)(argc, argv));
 }
 
 SCT_EXPORT int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
-  sct_call_depth++;
+  initialising();
   return initialised(NEXT(PMPI_Init_thread)(argc, argv, required, provided));
 }
 
+/* MPI_Finalize is measured only inside a timer, where it would otherwise pass for work. It does not
+ * raise sct_call_depth, as the program's callbacks may communicate in it. */
+static bool enter_finalize(void) {
+  bool measured = sct_program_goes_on();
+  if (measured)
+    sct_core->enter(SCT_STATE_MPI);
+  else
+    sct_program_ending();
+  return measured;
+}
+
+static void leave_finalize(bool measured) {
+  static const struct sct_operation_type type = {"MPI_Finalize", "function", "mpi", SCT_STATE_MPI};
+  if (measured && sct_core) sct_core->leave_call(SCT_STATE_USEFUL, &type, 0, 0);
+}
+
 SCT_EXPORT int MPI_Finalize(void) {
-  sct_program_ending();
-  return NEXT(MPI_Finalize)();
+  bool measured = enter_finalize();
+  int error = NEXT(MPI_Finalize)();
+  leave_finalize(measured);
+  return error;
 }
 
 typedef void plain_fortran(MPI_Fint *ierror);
@@ -80,7 +104,7 @@ SCT_EXPORT init_thread_fortran mpi_init_thread_, mpi_init_thread_f08_;
 
 static void init(plain_fortran *next, MPI_Fint *ierror) {
   MPI_Fint error = MPI_SUCCESS;
-  sct_call_depth++;
+  initialising();
   next(&error);
   initialised(error);
   if (ierror) *ierror = error;
@@ -89,15 +113,16 @@ static void init(plain_fortran *next, MPI_Fint *ierror) {
 static void init_thread(init_thread_fortran *next, MPI_Fint *required, MPI_Fint *provided,
                         MPI_Fint *ierror) {
   MPI_Fint error = MPI_SUCCESS;
-  sct_call_depth++;
+  initialising();
   next(required, provided, &error);
   initialised(error);
   if (ierror) *ierror = error;
 }
 
 static void finalize(plain_fortran *next, MPI_Fint *ierror) {
-  sct_program_ending();
+  bool measured = enter_finalize();
   next(ierror);
+  leave_finalize(measured);
 }
 
 void mpi_init_(MPI_Fint *ierror) { init(SCT_FORTRAN_NEXT(), ierror); }

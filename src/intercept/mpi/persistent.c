@@ -1,5 +1,6 @@
 #include "intercept/mpi/persistent.h"
 
+#include "intercept/mpi/community.h"
 #include "intercept/mpi/ideal/internal.h"
 #include "intercept/mpi/lock.h"
 #include "intercept/process/errno_kept.h"
@@ -38,6 +39,7 @@ static void put(struct sct_persistent *persistent, MPI_Request request) {
 void sct_persistent_add(MPI_Request request, enum sct_persistent_kind kind, MPI_Comm comm,
                         int partner, int tag, uint64_t bytes) {
   SCT_KEEP_ERRNO;
+  sct_community_add(comm);
   struct sct_persistent *added = malloc(sizeof *added);
   if (!added) return;
   *added =

@@ -62,10 +62,15 @@ function emit_ideal(binding, condition, text) {
 }
 
 function peers() {
+  if ("comm" in taken && role_now != "function") return "call.peers = sct_community_count(comm)"
   if ("comm" in taken) return "call.peers = sct_known_comm(comm)->peers"
   if ("win" in taken) return "call.peers = sct_window_size(win)"
   if ("file" in taken) return "call.peers = sct_file_size(file)"
   return ""
+}
+
+function entering(name) {
+  return "  struct sct_mpi_call call = " (step["missed"] != "" ? "sct_mpi_enter_poll()" : "sct_mpi_enter(&" name "_operation)") ";"
 }
 
 # From the first statement of a wrapper that has been entered to the end of the measurement.
@@ -77,8 +82,13 @@ function body(binding, name, invocation) {
   }
   emit(binding, "", step["first"])
   if (step["before"] != "") emit_ideal(binding, "sct_ideal_on", step["before"])
+  if (role_now == "file io") print "  call.file_call_began = sct_core->file_call_begin();"
   print "  " invocation ";"
   if (step["bytes"] != "") emit(binding, "if (!error) call.bytes = ", step["bytes"])
+  if (role_now == "file io")
+    print "  sct_core->file_call_end(call.file_call_began, " ("in" in taken ? "0, call.bytes" : "call.bytes, 0") ");"
+  if (step["missed"] != "") emit(binding, "sct_poll_missed = !error && ", step["missed"])
+  if ("new_win" in taken) emit(binding, "if (!error) ", "sct_community_add(comm)")
   emit(binding, "if (!error) ", peers())
   emit(binding, "", step["last"])
   if (step["before"] step["after"] != "")
@@ -102,7 +112,7 @@ function c_wrapper(name, suffix,    i, declared, passed, forward, symbol, define
   print "SCT_EXPORT int " defined "(" declared ") {"
   print "  int (*next)(" declared ") = SCT_FOUND_ONCE(sct_next_definition(\"" symbol "\"));"
   print "  if (sct_mpi_passes()) return " forward ";"
-  print "  struct sct_mpi_call call = sct_mpi_enter(&" name "_operation);"
+  print entering(name)
   body("c", name, "int error = " forward)
   print "  return error;\n}"
 }
@@ -123,7 +133,7 @@ function fortran_wrappers(name, endings,    i, declared, passed, lengths, all, e
   print "typedef void " name "_fortran(" declared ");"
   print "static void " name "_wrapper(" declared ", void *next) {"
   print "  if (sct_mpi_passes()) {\n    ((" name "_fortran *)next)(" all ");\n    return;\n  }"
-  print "  struct sct_mpi_call call = sct_mpi_enter(&" name "_operation);\n  MPI_Fint error = MPI_SUCCESS;"
+  print entering(name) "\n  MPI_Fint error = MPI_SUCCESS;"
   body("fortran", name, "((" name "_fortran *)next)(" passed "&error" lengths ")")
   print "  if (ierror) *ierror = error;\n}"
   for (i = split(endings, ending, " "); i > 0; i--) {
@@ -145,6 +155,7 @@ function fortran_endings(    i, endings) {
 
 function wrap_if_declared(name, its_role) {
   if (!(name in has)) return
+  role_now = its_role
   print "\nstatic const struct sct_operation_type " name "_operation = {\"" name "\", \"" its_role "\", \"mpi\", SCT_STATE_MPI};"
   c_wrapper(name, "")
   if (also("large") && (name "_c") in has) c_wrapper(name, "_c")
@@ -196,7 +207,7 @@ BEGIN {
 /^#/ || /^$/ { next }
 /^kind / { read_kind($0); next }
 
-/^  (takes|also|bytes|first|last|before|after|finally) / {
+/^  (takes|also|bytes|missed|first|last|before|after|finally) / {
   entry[$1] = trim(substr($0, length($1) + 3))
   next
 }

@@ -2,6 +2,7 @@
 
 #include "base/interrupted.h"
 #include "intercept/openmp/team.h"
+#include "intercept/process/age.h"
 #include "intercept/process/bypass.h"
 #include "intercept/process/heap.h"
 #include "intercept/process/wrapped.h"
@@ -15,6 +16,8 @@
 static const struct sct_hooks *attached;
 static bool started, stopped, ended;
 static struct sct_attendance attending;
+static const struct sct_operation_type *start_call;
+static double start_call_began;
 static double own_at_begin, childrens_at_begin;
 
 static double cpu_seconds(int who) {
@@ -95,6 +98,17 @@ void sct_program_attach_early(void) {
   if (!attached) sct_intercept_attach(sct_hooks());
 }
 
+void sct_program_starting(const struct sct_operation_type *call) {
+  if (start_call) return;
+  start_call = call;
+  start_call_began = sct_uptime();
+}
+
+static double age(void) {
+  double own = sct_process_age(getpid()), scripts = sct_process_age(sct_wrapped_first_process());
+  return scripts > own ? scripts : own;
+}
+
 void sct_program_started(void (*meet)(void)) {
   if (started) return;
   sct_program_attach_early();
@@ -104,7 +118,21 @@ void sct_program_started(void (*meet)(void)) {
   int programs_errno = errno;
   meet();
   errno = programs_errno;
+  sct_call_depth++; /* the files that tell the age are not the program's */
+  double lived = age(), asked = sct_uptime();
+  sct_call_depth--;
   begin();
+  double now = sct_uptime();
+  if (sct_core)
+    sct_core->program_started(start_call, now - start_call_began,
+                              lived > 0 ? lived + now - asked : 0);
+}
+
+bool sct_program_goes_on(void) {
+  if (stopped || !sct_core || !sct_core->open_timer()) return false;
+  stopped = true;
+  sct_bypass_check();
+  return true;
 }
 
 void sct_program_ending(void) {

@@ -7,13 +7,21 @@
 /* Sets sct_core if libsct's constructor is still to come: other libraries' may start threads. */
 void sct_program_attach_early(void);
 
+/* For the start of MPI_Init or shmem_init. Only the first call counts. */
+void sct_program_starting(const struct sct_operation_type *call);
+
 /* For the end of MPI_Init or shmem_init: calls `meet`, which may take its time to find the other
- * ranks, and then starts "(program)" afresh. Call it even if sct_core is NULL: a program that a
- * script started under sct run is measured from `meet` on. Only the first call counts. */
+ * ranks, and then starts "(program)" afresh, unless a timer has run. Call it even if sct_core is
+ * NULL: a program that a script started under sct run is measured from `meet` on. Only the first
+ * call counts. */
 void sct_program_started(void (*meet)(void));
 
 /* Whether this process is measured, and is to make the report of sct run. */
 bool sct_program_reports(void);
+
+/* For the start of MPI_Finalize. True if a timer is open: "(program)" is then never stopped, so
+ * that the timer cannot outlast it. */
+bool sct_program_goes_on(void);
 
 /* For the start of MPI_Finalize or shmem_finalize: stops "(program)". */
 void sct_program_ending(void);

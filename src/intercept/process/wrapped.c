@@ -17,7 +17,7 @@ enum { SPARE_DESCRIPTOR = 200 };
 /* Copied at the start, since programs change their environment. */
 static struct {
   bool wrapped, unclaimed;
-  pid_t reporter;
+  pid_t first, reporter;
   char *output, *mark;
 } job;
 
@@ -57,7 +57,7 @@ static void read_job(void) {
   if (!pid) return;
   job.wrapped = true;
   job.unclaimed = *pid != '\0';
-  job.reporter = (pid_t)strtol(pid, NULL, 10);
+  job.first = job.reporter = (pid_t)strtol(pid, NULL, 10);
   job.output = copy_of(SCT_RUN_OUTPUT);
   job.mark = copy_of(SCT_RUN_MARK);
   if (job.reporter == getpid()) keep_stderr();
@@ -107,6 +107,8 @@ void sct_wrapped_claim(void) {
 }
 
 bool sct_wrapped_superseded(void) { return job.mark && unlink(job.mark) == 0; }
+
+pid_t sct_wrapped_first_process(void) { return job.first > 0 ? job.first : getpid(); }
 
 const char *sct_wrapped_output(void) { return job.output; }
 

@@ -7,6 +7,7 @@
 #define SCT_INTERCEPT_PROCESS_WRAPPED_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 enum sct_role {
   SCT_ROLE_LINKED,  /* not under sct run */
@@ -30,5 +31,8 @@ void sct_wrapped_print(void (*print)(void));
 
 /* Takes libsct out of the environment that descendants get. False if it was not in LD_PRELOAD. */
 bool sct_wrapped_release(void);
+
+/* The process that sct run became, which may be a script around this one; or else this one. */
+pid_t sct_wrapped_first_process(void);
 
 #endif

@@ -84,6 +84,12 @@ static void meet(void) {
   if (mpi) sct_roll_call(sct_program_reports(), false);
 }
 
+static void starting(void) {
+  static const struct sct_operation_type type = {"shmem_init", "function", "shmem", SCT_STATE_MPI};
+  sct_call_depth++;
+  sct_program_starting(&type);
+}
+
 static void started(void) {
   if (sct_shmem_pes) return;
   sct_shmem_pes = REAL(shmem_n_pes)();
@@ -94,14 +100,14 @@ static void started(void) {
 }
 
 SCT_EXPORT void shmem_init(void) {
-  sct_call_depth++;
+  starting();
   REAL(shmem_init)();
   sct_call_depth--;
   started();
 }
 
 SCT_EXPORT int shmem_init_thread(int requested, int *provided) {
-  sct_call_depth++;
+  starting();
   int status = REAL(shmem_init_thread)(requested, provided);
   sct_call_depth--;
   if (status == 0) started();
@@ -109,7 +115,7 @@ SCT_EXPORT int shmem_init_thread(int requested, int *provided) {
 }
 
 SCT_EXPORT void start_pes(int npes) {
-  sct_call_depth++;
+  starting();
   REAL(start_pes)(npes);
   sct_call_depth--;
   started();

@@ -17,6 +17,12 @@ static void nothing(void) {}
 static enum sct_thread_state enter(enum sct_thread_state state) { return state; }
 static void leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
                        uint64_t bytes, int peers) {}
+static void program_started(const struct sct_operation_type *type, double seconds, double age) {}
+static enum sct_thread_state enter_poll(bool after_miss) { return SCT_STATE_USEFUL; }
+static uint64_t file_call_begin(void) { return 0; }
+static void file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written) {}
+static void community(int lowest, int size) {}
+static const void *open_timer(void) { return NULL; }
 static bool ideal_wanted(void) { return getenv("SCT_IDEAL_NETWORK"); }
 static void ideal_begin(void) { begun = true; }
 static double ideal_now(void) { return now; }
@@ -32,6 +38,12 @@ void script_attach(void) {
       .thread_begin = nothing,
       .enter = enter,
       .leave_call = leave_call,
+      .program_started = program_started,
+      .enter_poll = enter_poll,
+      .file_call_begin = file_call_begin,
+      .file_call_end = file_call_end,
+      .community = community,
+      .open_timer = open_timer,
       .ideal_wanted = ideal_wanted,
       .ideal_begin = ideal_begin,
       .ideal_now = ideal_now,

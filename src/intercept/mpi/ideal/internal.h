@@ -81,6 +81,9 @@ void sct_receive_end(struct sct_receive *receive, const MPI_Status *status); /* 
 
 /* sync_sends.c: a synchronous send ends no earlier than its receive was posted. */
 struct sct_sync_send *sct_sync_send_new(uint64_t *number);
+/* A standard send also ends no later than the call that completes it has really blocked. */
+void sct_sync_send_make_standard(struct sct_sync_send *sync_send);
+bool sct_sync_send_is_standard(const struct sct_sync_send *sync_send);
 void sct_sync_send_answer(uint64_t number, double clock);
 void sct_sync_send_complete(struct sct_sync_send *sync_send);
 void sct_sync_send_drop(struct sct_sync_send *sync_send);

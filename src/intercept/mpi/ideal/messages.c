@@ -213,6 +213,20 @@ struct sct_sync_send *sct_ideal_send_synchronous(MPI_Comm comm, int to, int tag)
   return sync_send;
 }
 
+struct sct_sync_send *sct_ideal_send_standard(MPI_Comm comm, int to, int tag, uint64_t bytes) {
+  enum { ALWAYS_BUFFERED = 1024 }; /* bytes: MPIs send this much without waiting for a receive */
+  if (bytes <= ALWAYS_BUFFERED) {
+    sct_ideal_send(comm, to, tag);
+    return NULL;
+  }
+  struct sct_sync_send *sync_send = sct_ideal_send_synchronous(comm, to, tag);
+  if (!sync_send) return NULL;
+  sct_sync_send_make_standard(sync_send);
+  /* Or the answers to sends that did not block would pile up on a rank that only sends. */
+  while (sct_read_stamp()) continue;
+  return sync_send;
+}
+
 void sct_ideal_expect(MPI_Comm comm, int from, int tag) {
   struct sct_envelope envelope = sct_envelope_from(comm, from, tag);
   if (envelope.comm && sct_following()) answer_early(&envelope);

@@ -62,7 +62,14 @@ void sct_follow_collective(struct sct_buffer *buffer, MPI_Request request) {
 void sct_ideal_sent_synchronous(struct sct_sync_send *sync_send, MPI_Request request) {
   if (!sync_send || !sct_following()) return;
   if (request != MPI_REQUEST_NULL) {
-    follow(request, (struct followed){.sync_send = sync_send});
+    /* One that MPI has buffered waits for nobody, and may share its handle with others. */
+    int buffered = 0;
+    if (sct_sync_send_is_standard(sync_send))
+      PMPI_Request_get_status(request, &buffered, &(MPI_Status){0});
+    if (buffered)
+      sct_sync_send_drop(sync_send);
+    else
+      follow(request, (struct followed){.sync_send = sync_send});
     return;
   }
   sct_sync_send_complete(sync_send);

@@ -9,9 +9,13 @@
 /* Of the time that the call has blocked. That much is worth spending to book the rest rightly. */
 static const double BRIEFLY = 0.05;
 
+/* Seconds. A standard send that is done sooner has not waited for anyone. */
+static const double UNBLOCKED = 20e-6;
+
 struct sct_sync_send {
   struct sct_entry entry;
-  bool answered, complete;
+  bool standard, answered, complete;
+  double latest;      /* the clock that a standard send can reach */
   double posted;      /* the answer */
   double useful_time; /* at completion */
   uint64_t call;      /* that completed it */
@@ -19,7 +23,7 @@ struct sct_sync_send {
 
 static struct sct_table sync_sends;
 static uint64_t issued, call;
-static double call_began;
+static double call_began, clock_at_call;
 static size_t overdue, overdue_in_call; /* complete, and not yet answered */
 
 struct sct_sync_send *sct_sync_send_new(uint64_t *number) {
@@ -36,7 +40,15 @@ void sct_sync_send_drop(struct sct_sync_send *sync_send) {
   free(sync_send);
 }
 
+void sct_sync_send_make_standard(struct sct_sync_send *sync_send) { sync_send->standard = true; }
+
+bool sct_sync_send_is_standard(const struct sct_sync_send *sync_send) {
+  return sync_send->standard;
+}
+
 static void settle(struct sct_sync_send *sync_send) {
+  if (sync_send->standard && sync_send->posted > sync_send->latest)
+    sync_send->posted = sync_send->latest;
   sct_catch_up(sync_send->posted + sct_useful_time() - sync_send->useful_time);
   sct_sync_send_drop(sync_send);
 }
@@ -53,6 +65,14 @@ void sct_sync_send_answer(uint64_t number, double clock) {
 }
 
 void sct_sync_send_complete(struct sct_sync_send *sync_send) {
+  if (sync_send->standard) {
+    double blocked = PMPI_Wtime() - call_began;
+    if (blocked < UNBLOCKED) {
+      sct_sync_send_drop(sync_send);
+      return;
+    }
+    sync_send->latest = clock_at_call + blocked;
+  }
   sync_send->complete = true;
   sync_send->useful_time = sct_useful_time();
   sync_send->call = call;
@@ -69,7 +89,9 @@ bool sct_sync_sends_overdue(void) { return overdue; }
 void sct_sync_sends_begin_call(void) {
   call++;
   overdue_in_call = 0;
-  if (sync_sends.count) call_began = PMPI_Wtime();
+  if (!sync_sends.count) return;
+  call_began = PMPI_Wtime();
+  clock_at_call = sct_ideal_time();
 }
 
 void sct_sync_sends_end_call(bool (*read_stamp)(void)) {

@@ -1,0 +1,75 @@
+#include "core/polling.h"
+
+#include "base/guard.h"
+#include "core/observer.h"
+#include "core/totals.h"
+#include "sources/clock.h"
+
+#include <sys/resource.h>
+#include <time.h>
+
+/* The CPU clock takes a system call, so it is read at most this often. Hardly any sleep is shorter.
+ */
+static const double SAMPLE_SECONDS = 50e-6;
+static _Atomic uint64_t sample_ticks;
+
+/* A thread that only lost its core to another has not slept. Some sandboxes keep no count. */
+static bool has_slept(struct sct_polling *polling) {
+  struct rusage usage;
+  if (getrusage(RUSAGE_THREAD, &usage) || !usage.ru_nvcsw) return true;
+  bool slept = usage.ru_nvcsw != polling->sleeps;
+  polling->sleeps = usage.ru_nvcsw;
+  return slept;
+}
+
+/* Takes a sample, and gives the part of the last `gap` ticks that was neither work nor file I/O. */
+static double sample_sleep(struct sct_thread *self, uint64_t now, double gap) {
+  struct sct_polling *polling = &self->polling;
+  double tick = sct_tick_length_at(now), io_ticks = SCT_LOAD(self->totals[SCT_IO_TIME]);
+  SCT_STORE(sample_ticks, (uint64_t)(SAMPLE_SECONDS / tick));
+  polling->sampled = now;
+  struct timespec cpu;
+  if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu)) return 0;
+  double cpu_seconds = (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9;
+  double idle = gap - (cpu_seconds - polling->cpu_seconds) / tick - (io_ticks - polling->io_ticks);
+  polling->cpu_seconds = cpu_seconds;
+  polling->io_ticks = io_ticks;
+  return gap > 0 && idle * tick > SAMPLE_SECONDS / 10 && has_slept(polling) ? idle : 0;
+}
+
+/* The last poll marked the timers that have been open all through the gap, and only marked timers
+ * see a total grow. One that began in the gap and is marked must not get more than its length. */
+static void book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
+  for (int stack = 0; stack < 2; stack++)
+    for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot; slot = slot->outer) {
+      double open_for = (double)((int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
+      if (SCT_LOAD(slot->marked) && open_for < ticks) ticks = open_for;
+    }
+  if (ticks <= 0) return;
+  ticks = (double)(uint64_t)ticks; /* the ideal clock counts whole ticks */
+  SCT_ADD(self->totals[SCT_MPI_TIME], ticks);
+  if (!SCT_LOAD(self->in_region)) return;
+  sct_thread_use_metric(self, SCT_REGION_MPI_TIME);
+  SCT_ADD(self->totals[SCT_REGION_MPI_TIME], ticks);
+}
+
+static void look_back(struct sct_thread *self, uint64_t now, int64_t gap) {
+  SCT_GUARD;
+  double slept = sample_sleep(self, now, (double)gap);
+  if (slept > 0) book_sleep(self, now, slept);
+}
+
+enum sct_thread_state sct_observe_enter_poll(bool after_miss) {
+  struct sct_thread *self = sct_hot.thread;
+  if (!self) return sct_observe_enter(SCT_STATE_MPI);
+  struct sct_polling *polling = &self->polling;
+  enum sct_thread_state previous = SCT_LOAD(self->state);
+  /* Any other call since the last poll ends the wait. */
+  bool waits = after_miss && previous == SCT_STATE_USEFUL && self->entered == polling->entered;
+  uint64_t left = SCT_LOAD(self->since), now = sct_observe_change_state(self, SCT_STATE_MPI);
+  self->entered = polling->entered = now;
+  if (now - polling->sampled >= SCT_LOAD(sample_ticks))
+    look_back(self, now, waits ? (int64_t)(now - left) : 0);
+  sct_thread_add(self, SCT_MPI_TIME, 0); /* marks the open timers, as any call does */
+  return previous;
+}

@@ -1,0 +1,92 @@
+/* Jobs that leave one kind of evidence each. The first argument names the job. */
+#include <mpi.h>
+#include <sct.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static int rank;
+static char block[1 << 20];
+
+static void talk(int colour, int calls) {
+  MPI_Comm comm;
+  MPI_Comm_split(MPI_COMM_WORLD, colour, rank, &comm);
+  for (int i = 0; i < calls; i++) MPI_Barrier(comm);
+  MPI_Comm_free(&comm);
+}
+
+static void compute(void) {
+  clock_t until = clock() + CLOCKS_PER_SEC / 100;
+  while (clock() < until) continue;
+}
+
+static void doze(void) { usleep(10000); }
+
+/* Nothing is ever sent, so every poll misses. */
+static void poll_around(const char *name, void (*between)(void)) {
+  SCT_SCOPE(name);
+  for (int i = 0, found; i <= 10; i++) {
+    if (i) between();
+    SCT_SCOPE("poll");
+    MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  }
+}
+
+static void doze_and_meet(void) {
+  doze();
+  MPI_Barrier(MPI_COMM_SELF);
+}
+
+static void use_file(void) {
+  SCT_SCOPE("file");
+  MPI_File file;
+  MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+  MPI_File_write_at(file, rank * 3000, block, 3000, MPI_CHAR, MPI_STATUS_IGNORE);
+  MPI_File_read_at_all(file, rank * 3000, block, 1000, MPI_CHAR, MPI_STATUS_IGNORE);
+  MPI_File_close(&file);
+}
+
+static void send_early(const char *form, int bytes) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  SCT_SCOPE(form);
+  MPI_Request request;
+  if (rank == 1) {
+    usleep(300000);
+    MPI_Recv(block, bytes, MPI_CHAR, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return;
+  }
+  if (strcmp(form, "isend") == 0) {
+    MPI_Isend(block, bytes, MPI_CHAR, 1, 0, MPI_COMM_WORLD, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  } else if (strcmp(form, "sendrecv") == 0) {
+    MPI_Sendrecv(block, bytes, MPI_CHAR, 1, 0, NULL, 0, MPI_CHAR, MPI_PROC_NULL, 0, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+  } else {
+    MPI_Send(block, bytes, MPI_CHAR, 1, 0, MPI_COMM_WORLD);
+  }
+  /* However late the receiver's clock is, it gets here inside this timer. */
+  usleep(400000);
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
+int main(int argc, char **argv) {
+  const char *job = argv[1];
+  int whole = strcmp(job, "around") == 0 ? sct_new_timer("whole") : -1;
+  if (whole >= 0) sct_start(whole);
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  if (strcmp(job, "ensemble") == 0) talk(0, 4), talk(rank, 9), talk(rank / 2, 5);
+  if (strcmp(job, "grid") == 0) talk(rank / 2, 5), talk(rank % 2, 5);
+  if (strcmp(job, "file") == 0) use_file();
+  if (strcmp(job, "polls") == 0) {
+    poll_around("sleeps", doze);
+    poll_around("works", compute);
+    poll_around("meets", doze_and_meet);
+  }
+  if (strcmp(job, "late") == 0) {
+    send_early(argv[2], sizeof block);
+    if (rank == 1) MPI_Barrier(MPI_COMM_WORLD);
+  }
+  MPI_Finalize();
+  if (whole >= 0) sct_stop(whole);
+}
