@@ -12,31 +12,58 @@ struct finding {
   int path;
   struct sct_trend trend;
   double seconds, wait;
+  double slow_calls; /* of all ranks */
+  int slow_steps;
+  bool in_own_work; /* some ranks have that much more of it than others */
 };
 typedef SCT_ARRAY(struct finding) findings;
 
-/* Many slow calls are a pattern and no accident: ranks that are slow in turn, or steps with output.
- */
-static double excess_of(const struct sct_path *path, const struct sct_trend *trend) {
-  if (trend->shape == SCT_STEADY || trend->shape == SCT_DRIFT) return trend->excess;
-  if (trend->slow_calls >= SCT_SLOWEST_CALLS - 1 ||
-      (trend->slow_calls > 1 && 4.0 * trend->slow_calls * path->time.count > (double)path->calls))
-    return 0;
+/* The list of the slowest calls may be full of one step on several ranks. The histogram has the
+ * rest, less exactly. */
+static void count_slow_calls(const struct sct_path *path, struct finding *found) {
   const struct sct_history *history = path->history.at;
-  double excess = 0;
-  int counted = 0;
+  const struct sct_trend *trend = &found->trend;
+  double listed = 0, least = trend->excess, in_histogram = 0;
   SCT_EACH (call, history->slowest) {
     const struct sct_call *same = history->slowest.at;
     while (same->number != call->number) same++;
-    if (same == call && counted++ < trend->slow_calls) excess += call->seconds - trend->usual;
+    if (same != call || found->slow_steps == trend->slow_calls) continue;
+    found->slow_steps++;
+    listed += least = call->seconds - trend->usual;
   }
-  return excess;
+  SCT_EACH (bucket, history->buckets) {
+    double excess =
+        sqrt(sct_bucket_start(bucket->index) * sct_bucket_start(bucket->index + 1)) - trend->usual;
+    if (excess < MOST * least) continue;
+    found->slow_calls += bucket->calls;
+    in_histogram += bucket->calls * excess;
+  }
+  double steps = fmin(round(found->slow_calls / path->time.count), SCT_SLOWEST_CALLS);
+  found->seconds = steps > found->slow_steps ? in_histogram / path->time.count : listed;
+  if (steps > found->slow_steps) found->slow_steps = (int)steps;
+}
+
+static void weigh(const struct sct_path *path, struct finding *found) {
+  found->seconds = found->trend.excess;
+  if (found->trend.shape == SCT_STEADY || found->trend.shape == SCT_DRIFT) return;
+  count_slow_calls(path, found);
+  /* Many slow calls are a pattern and no accident: ranks that are slow in turn, or steps with
+   * output. */
+  if (found->slow_steps >= SCT_SLOWEST_CALLS - 1 ||
+      (found->slow_steps > 1 && 4.0 * found->slow_steps * path->time.count > (double)path->calls))
+    found->seconds = 0;
 }
 
 static double longest_own_work(const struct sct_path *path) {
   double most = path->parts.count ? 0 : path->self / path->time.count;
   SCT_EACH (part, path->parts) most = fmax(most, part->work.all.max);
   return most;
+}
+
+static double range_of_own_work(const struct sct_path *path) {
+  struct sct_spread work = {0};
+  SCT_EACH (part, path->parts) sct_spread_add(&work, &part->work.all);
+  return work.max - work.min;
 }
 
 static findings find(const struct sct_evidence *evidence) {
@@ -49,9 +76,12 @@ static findings find(const struct sct_evidence *evidence) {
     const struct sct_path *path = &profile->paths.at[order[i]];
     if (!path->time.count || path->unstopped) continue;
     struct finding own = {.path = order[i], .trend = sct_trend_of(path)};
-    own.seconds = excess_of(path, &own.trend);
+    weigh(path, &own);
     own.wait = sct_amount_or(&path->values, SCT_MPI_TIME, 0) / path->time.count;
-    if (own.seconds >= evidence->least && inside[own.path] < MOST * own.seconds &&
+    own.in_own_work = own.trend.shape != SCT_DRIFT && range_of_own_work(path) >= MOST * own.seconds;
+    /* A timer inside may show the same slow call only because the other ranks wait there. */
+    bool waits_inside = own.in_own_work && own.wait >= (1 - MOST) * own.seconds;
+    if (own.seconds >= evidence->least && (inside[own.path] < MOST * own.seconds || waits_inside) &&
         longest_own_work(path) >= MOST * own.seconds)
       *SCT_PUSH(found) = own;
     if (path->parent < 0) continue;
@@ -73,9 +103,30 @@ static bool echoes(const struct finding *own, const struct finding *other) {
     return false;
   double shared = fmin(a->at + a->seconds, b->at + b->seconds) - fmax(a->at, b->at);
   if (shared < MOST * own->trend.excess) return false;
+  if (own->in_own_work != other->in_own_work) return other->in_own_work;
   if (own->wait != other->wait) return own->wait > other->wait;
   return a->rank != b->rank ? own->trend.usual < other->trend.usual
                             : own->trend.usual > other->trend.usual;
+}
+
+/* If the others wait inside the same timer, their calls are as long, and only the work tells who
+ * was slow. Names none if most ranks were. */
+static void find_slow_ranks(const struct sct_evidence *evidence, const struct finding *found,
+                            sct_number_set *ranks) {
+  const struct sct_path *path = &evidence->profile->paths.at[found->path];
+  SCT_EACH (group, evidence->groups) {
+    const struct sct_ranking *work = &group->parts[found->path].work;
+    double slow = work->all.min + MOST * found->seconds;
+    for (int i = 0; i < sct_ranking_named(work); i++)
+      if (work->most[i].time >= slow) sct_set_add(ranks, work->most[i].rank, work->most[i].rank);
+  }
+  if (ranks->count ||
+      (path->time.count > 1 && found->slow_calls > MOST * found->slow_steps * path->time.count))
+    return;
+  SCT_EACH (call, path->history.at->slowest)
+    if (call->number == found->trend.call.number &&
+        call->seconds - found->trend.usual >= MOST * found->trend.excess)
+      sct_set_add(ranks, call->rank, call->rank);
 }
 
 static void add(struct sct_evidence *evidence, const struct finding *found) {
@@ -94,15 +145,17 @@ static void add(struct sct_evidence *evidence, const struct finding *found) {
                             "more solver iterations, or denormal numbers.");
     return;
   }
-  SCT_EACH (other, evidence->profile->paths.at[found->path].history.at->slowest)
-    if (other->number == call->number && other->seconds - trend->usual >= MOST * trend->excess)
-      sct_set_add(&loss->ranks, other->rank, other->rank);
+  find_slow_ranks(evidence, found, &loss->ranks);
   sct_append(&loss->text, ": call %s took %s", sct_grouped((double)call->number).text,
              sct_duration(call->seconds).text);
-  if (evidence->profile->run.ranks > 1) sct_append(&loss->text, " on rank %d", call->rank);
+  if (evidence->profile->run.ranks > 1 && loss->ranks.count) {
+    sct_append(&loss->text, " on ");
+    sct_say_ranks(&loss->text, evidence->profile, &loss->ranks);
+  }
   sct_append(&loss->text, ", against a median of %s", sct_duration(trend->usual).text);
-  if (trend->slow_calls > 1)
-    sct_append(&loss->text, ", and %d more stand out", trend->slow_calls - 1);
+  if (found->slow_steps > 1)
+    sct_append(&loss->text, ", and %d more stand%s out", found->slow_steps - 1,
+               found->slow_steps == 2 ? "s" : "");
   sct_append(&loss->text, ".");
   loss->advice =
       trend->shape == SCT_WARM_UP

@@ -8,12 +8,24 @@
 /* Of a rank's time: with less work than this it only serves the others. */
 static const double NEXT_TO_NO_WORK = 0.1;
 
-/* Of one kind of rank: its work in the program's timers, and how much of that is in timers that
- * each other kind runs too. */
+/* A timer with fewer calls on a rank is part of setting up. */
+static const double REPEATED = 3;
+
+/* Seconds of one kind of rank, and how many of them are in timers that each other kind runs too. */
+struct share {
+  double all, shared[SCT_MOST_KINDS];
+};
+
+/* Of one kind of rank, in the program's timers. */
 struct overlap {
-  double work, shared[SCT_MOST_KINDS];
+  struct share work, repeated_work, time;
   bool has_timers;
 };
+
+static void add_share(struct share *share, const struct sct_path *path, double seconds) {
+  share->all += seconds;
+  SCT_EACH (other, path->parts) share->shared[other->kind] += seconds;
+}
 
 static struct overlap *overlaps_of(const struct sct_profile *profile) {
   struct overlap *overlaps = sct_alloc(SCT_MOST_KINDS, sizeof *overlaps);
@@ -24,11 +36,22 @@ static struct overlap *overlaps_of(const struct sct_profile *profile) {
       struct overlap *own = &overlaps[part->kind];
       double work = part->work.all.sum + part->io.sum;
       own->has_timers = true;
-      own->work += work;
-      SCT_EACH (other, path->parts) own->shared[other->kind] += work;
+      add_share(&own->work, path, work);
+      add_share(&own->time, path, work + part->wait.sum);
+      if (part->calls >= REPEATED * part->time.count) add_share(&own->repeated_work, path, work);
     }
   }
   return overlaps;
+}
+
+static bool is_mostly_shared(const struct share *share, size_t kind) {
+  return share->shared[kind] >= share->all / 2;
+}
+
+/* A server may do most of its little work in the set-up that all ranks run. */
+static bool takes_part_in(const struct overlap *own, size_t kind) {
+  return is_mostly_shared(&own->work, kind) &&
+         (is_mostly_shared(&own->time, kind) || is_mostly_shared(&own->repeated_work, kind));
 }
 
 static bool only_serves(const struct sct_rank_kind *kind) {
@@ -42,8 +65,7 @@ static bool have_one_job(const struct sct_profile *profile, const struct overlap
       a->community_size != b->community_size)
     return false;
   if (overlaps[i].has_timers && overlaps[j].has_timers)
-    return overlaps[i].shared[j] >= overlaps[i].work / 2 ||
-           overlaps[j].shared[i] >= overlaps[j].work / 2;
+    return takes_part_in(&overlaps[i], j) || takes_part_in(&overlaps[j], i);
   bool other_calls = a->operations && b->operations && !(a->operations & b->operations);
   return !(other_calls && (only_serves(a) || only_serves(b)));
 }

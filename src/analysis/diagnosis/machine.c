@@ -107,7 +107,9 @@ void sct_diagnose_starvation(struct sct_evidence *evidence) {
   }
   if (seconds < 2 * evidence->least) return;
   struct sct_loss *loss = sct_add_loss(evidence, SCT_STARVATION, evidence->program, seconds);
-  for (int i = 0; i < sct_ranking_named(&ranks->starved); i++)
+  bool all_alike = ranks->starved.all.count == evidence->profile->run.ranks &&
+                   ranks->starved.all.min >= ranks->starved.all.max / 2;
+  for (int i = 0; !all_alike && i < sct_ranking_named(&ranks->starved); i++)
     if (ranks->starved.most[i].time >= ranks->starved.all.max / 2)
       sct_set_add(&loss->ranks, ranks->starved.most[i].rank, ranks->starved.most[i].rank);
   say_binding(loss, evidence->profile, ranks->starved.all.max_rank);

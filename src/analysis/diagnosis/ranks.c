@@ -137,25 +137,46 @@ static void diagnose_imbalance(struct sct_evidence *evidence, const struct sct_g
 }
 
 /* The innermost timer whose calls differ enough to make the others wait for `lost` seconds, or -1.
- */
+ * Calls that hold the waiting differ too, and are no cause. */
 static int varying_timer(const struct sct_evidence *evidence, const struct sct_group *group,
                          double lost) {
-  int found = -1;
-  double most = (1 - MOST) * lost;
-  for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
+  int found = -1, *order = sct_inner_paths_first(evidence);
+  double most = (1 - MOST) * lost,
+         *inside = sct_alloc(evidence->profile->paths.count, sizeof *inside);
+  for (size_t i = 0; i < evidence->profile->paths.count; i++) {
+    int path = order[i], parent = evidence->profile->paths.at[path].parent;
     const struct sct_path_part *part = &group->parts[path];
     const struct sct_history *history = sct_history_in(&evidence->profile->paths.at[path].history);
-    if (!history || !part->time.count || part->work.all.sum < MOST * part->time.sum ||
-        part->calls < 3.0 * part->time.count)
-      continue;
+    if (!history || !part->time.count) continue;
     /* In each step the slowest of the ranks decides. */
     double slowest = sct_history_quantile(history, 1 - 0.5 / part->time.count);
     double excess = (slowest * part->calls - part->time.sum) / part->time.count;
-    if (!(excess > most)) continue;
+    double wait = (part->time.sum - part->all_work.sum) / part->time.count;
+    if (part->calls < 3.0 * part->time.count || !(wait < (1 - MOST) * excess)) excess = 0;
+    if (parent >= 0) inside[parent] = fmax(inside[parent], fmax(inside[path], excess));
+    if (excess <= most || inside[path] >= MOST * excess) continue;
     most = excess;
     found = path;
   }
+  free(inside);
+  free(order);
   return found;
+}
+
+/* The rank that comes late has a short call where the others wait. A timer that holds both the
+ * cause and the waiting takes equally long on all ranks, so look outwards for the first such. */
+static int timer_around_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
+                                int waits_in) {
+  if (waits_in < 0 || !group->parts[waits_in].wait.count) return waits_in;
+  double wait = sct_spread_mean(&group->parts[waits_in].wait);
+  for (int path = waits_in; path >= 0; path = evidence->profile->paths.at[path].parent) {
+    const struct sct_path_part *part = &group->parts[path];
+    const struct sct_history *history = sct_history_in(&evidence->profile->paths.at[path].history);
+    if (!history || part->calls < 3.0 * part->time.count) break;
+    if (part->time.min - history->shortest * part->calls / part->time.count < MOST * wait)
+      return path;
+  }
+  return waits_in;
 }
 
 enum wait_part { ALL_WAITING, IDEAL_WAITING, TRANSFER };
@@ -196,7 +217,10 @@ static void add_communication(struct sct_evidence *evidence, const struct sct_gr
                                  cause == SCT_DATA_TRANSFER     ? TRANSFER
                                  : cause == SCT_WAITING_IN_TURN ? IDEAL_WAITING
                                                                 : ALL_WAITING);
-  struct sct_loss *loss = sct_add_loss(evidence, cause, varying >= 0 ? varying : waits_in, seconds);
+  int path = varying >= 0                   ? varying
+             : cause == SCT_WAITING_IN_TURN ? timer_around_waiting(evidence, group, waits_in)
+                                            : waits_in;
+  struct sct_loss *loss = sct_add_loss(evidence, cause, path, seconds);
   if (varying >= 0)
     sct_append(
         &loss->text,
