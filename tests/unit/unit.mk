@@ -15,6 +15,7 @@ UNIT_TESTS += \
   tests/unit/history \
   tests/unit/merging \
   tests/unit/no_memory \
+  tests/unit/planted \
   tests/unit/random_calls \
   tests/unit/settings \
   tests/unit/snapshot_signals \
@@ -68,6 +69,11 @@ tests_unit_no_memory_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_no_memory_LDADD = $(SCRIPTED_LIBS)
 tests_unit_no_memory_LDFLAGS = $(SCRIPTED_CLOCK) \
   -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
+tests_unit_planted_SOURCES = tests/unit/planted.c tests/unit/planted.h tests/unit/planted_job.c \
+  tests/unit/planted_replay.c tests/unit/planted_simulation.c
+tests_unit_planted_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_planted_LDADD = $(SCRIPTED_LIBS)
+tests_unit_planted_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_random_calls_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_random_calls_LDADD = $(SCRIPTED_LIBS)
 tests_unit_random_calls_LDFLAGS = $(SCRIPTED_CLOCK)

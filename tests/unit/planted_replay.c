@@ -1,0 +1,197 @@
+/* Has the library measure a simulated job, one rank after the other, on the scripted clock. It is
+ * told of MPI, OpenMP and files as libsct-intercept would tell it. */
+#include "planted.h"
+#include "scripted.h"
+
+#include "core/capture.h"
+#include "core/registry.h"
+#include "hooks/hooks.h"
+#include "profile/merge.h"
+#include "profile/ranks.h"
+
+#include <math.h>
+
+static const struct sct_operation_type calls[] = {
+    [BARRIER_CALL] = {"MPI_Barrier", "barrier", "mpi", SCT_STATE_MPI},
+    [ALLREDUCE_CALL] = {"MPI_Allreduce", "all2all", "mpi", SCT_STATE_MPI},
+    [SENDRECV_CALL] = {"MPI_Sendrecv", "point2point", "mpi", SCT_STATE_MPI},
+    [SEND_CALL] = {"MPI_Send", "point2point", "mpi", SCT_STATE_MPI},
+    [RECV_CALL] = {"MPI_Recv", "point2point", "mpi", SCT_STATE_MPI},
+    [FILE_WRITE_CALL] = {"MPI_File_write_at", "file io", "mpi", SCT_STATE_MPI}};
+
+static const double BYTES_PER_SECOND = 2e8;
+
+struct opened_region {
+  struct sct_parallel_region region;
+  const struct action *action;
+  double at;
+};
+
+static const struct sct_hooks *hooks;
+static SCT_ARRAY(struct opened_region) regions;
+static double now; /* since the rank began */
+
+/* Also backwards: each thread has its turn at the same stretch of time. */
+static void move_clock(double to) {
+  double seconds = rint((to - now) * 1e9) * 1e-9;
+  work(seconds);
+  now += seconds;
+}
+
+static void do_share(const struct opened_region *opened, int thread) {
+  move_clock(opened->at);
+  hooks->work_begin(&opened->region, true);
+  if (opened->action->at_lock > 0) {
+    enum sct_thread_state previous = hooks->enter(SCT_STATE_OVERHEAD);
+    move_clock(now + opened->action->at_lock);
+    hooks->enter(previous);
+  }
+  move_clock(now + opened->action->thread_work[thread]);
+  hooks->work_end();
+}
+
+static void do_all_shares(int thread) {
+  if (thread == 0) return;
+  SCT_EACH (opened, regions) do_share(opened, thread);
+}
+
+static void open_region(const struct job *job, const struct action *action) {
+  struct opened_region *opened = SCT_PUSH(regions);
+  *opened = (struct opened_region){.action = action, .at = now};
+  hooks->region_fork(&opened->region);
+  do_share(opened, 0);
+  move_clock(opened->at + action->seconds);
+  hooks->region_join(&opened->region, job->threads);
+}
+
+static void write_file(double seconds) {
+  move_clock(now + seconds);
+  hooks->count(SCT_IO_TIME, seconds);
+  hooks->count(SCT_BYTES_WRITTEN, rint(seconds * BYTES_PER_SECOND));
+}
+
+static void call_mpi(const struct job *job, const struct action *action) {
+  enum sct_thread_state previous = hooks->enter(SCT_STATE_MPI);
+  if (action->what == FILE_WRITE_CALL) {
+    write_file(action->seconds);
+    hooks->count(SCT_MPI_IO_TIME, action->seconds);
+  } else {
+    move_clock(now + action->seconds);
+  }
+  if (job->ideal) hooks->ideal_catch_up(action->ideal_end);
+  hooks->leave_call(previous, &calls[action->what], action->what == BARRIER_CALL ? 0 : 4096,
+                    job->ranks);
+}
+
+/* Half of what a pair costs falls inside the timer, and half in its parent. */
+static void call_tiny_timer(int timer, double seconds) {
+  for (int i = 0; i < TINY_CALLS; i++) {
+    move_clock(now + seconds / TINY_CALLS / 2);
+    sct_start(timer);
+    move_clock(now + seconds / TINY_CALLS / 2);
+    sct_stop(timer);
+  }
+}
+
+static void run_rank(const struct job *job, const struct simulated_rank *own) {
+  int timers[ALL_TIMERS];
+  now = 0;
+  use_openmp(job->threads);
+  hooks->program_begin(true, false);
+  sct_registry.started_at = job->started;
+  if (job->ideal) hooks->ideal_begin();
+  for (int i = 0; i < ALL_TIMERS; i++) timers[i] = sct_new_timer(timer_name(i));
+  SCT_EACH (action, own->actions) {
+    switch (action->type) {
+    case START:
+      sct_start(timers[action->what]);
+      break;
+    case STOP:
+      sct_stop(timers[action->what]);
+      break;
+    case COMPUTE:
+      move_clock(now + action->seconds);
+      break;
+    case PARALLEL_REGION:
+      open_region(job, action);
+      break;
+    case CALL_MPI:
+      call_mpi(job, action);
+      break;
+    case WRITE_FILE:
+      write_file(action->seconds);
+      break;
+    case CALL_TINY_TIMER:
+      call_tiny_timer(timers[TINY], action->seconds);
+      break;
+    }
+  }
+  double end = now;
+  in_team(job->threads, do_all_shares);
+  regions.count = 0;
+  move_clock(end);
+  hooks->program_end();
+}
+
+/* Replaces what the kernel and MPI said of this process. Ranks spin while they wait in MPI. */
+static void set_facts(const struct job *job, int rank, const struct simulated_rank *own,
+                      struct sct_profile *profile, struct sct_process *process) {
+  char host[32];
+  snprintf(host, sizeof host, "node%d", rank / job->ranks_per_host);
+  process->host = sct_intern(profile, host);
+  bool flawed = has_rank(job->flawed, rank);
+  process->program =
+      sct_intern(profile, job->flaw == LIGHT_COMPONENT && flawed ? "ocean" : "model");
+  if (job->flaw == SHORT_MEMBER) {
+    rank_mask member = flawed ? job->flawed : first_ranks(job->ranks) & ~job->flawed;
+    process->community = __builtin_ctzll(member);
+    process->community_size = __builtin_popcountll(member);
+  }
+  double starved = own->core_wait / own->work, runnable = own->work * job->threads + own->wait;
+  int first = rank % job->ranks_per_host * job->threads, cpus = job->threads;
+  if (starved > 0) {
+    first = 0;
+    cpus = (int)ceil(job->ranks_per_host * job->threads * (1 - starved));
+  }
+  process->cpus.count = process->values.count = 0;
+  sct_set_add(&process->cpus, first, first + cpus - 1);
+  /* Daemons take a little from everyone. */
+  starved = fmax(starved, 0.002);
+  *SCT_PUSH(process->values) = sct_value_of(SCT_CPU_TIME, runnable * (1 - starved));
+  *SCT_PUSH(process->values) = sct_value_of(SCT_CORE_WAIT, runnable * starved);
+  profile->run.ranks = job->ranks;
+  profile->run.mpi = true;
+  profile->run.openmp = profile->run.threaded = job->threads > 1;
+  profile->run.pair_cost = job->pair_cost;
+}
+
+struct sct_profile replay(const struct job *job, const struct simulation *simulation) {
+  hooks = sct_hooks();
+  struct sct_profile all = sct_profile_empty();
+  for (int rank = 0; rank < job->ranks; rank++) {
+    run_rank(job, &simulation->ranks[rank]);
+    struct sct_capture request = {
+        .rank = rank,
+        .groups = &(struct sct_context_group){SCT_INCLUDED, 0, job->ranks, rank},
+        .contexts = 1,
+        .timer = SCT_EACH_ONE,
+        .nested = true,
+        .whole_run = true,
+        .histories = true,
+        .interval = sct_interval_for(job->started, job->started + 1.02 * simulation->elapsed)};
+    struct sct_profile own = sct_profile_empty();
+    struct sct_process process = {0};
+    sct_capture(&request, &own, &process);
+    hooks->detach();
+    set_facts(job, rank, &simulation->ranks[rank], &own, &process);
+    sct_fold_process(&own, &process);
+    sct_process_free(&process);
+    if (rank == 0) {
+      all = own;
+    } else {
+      sct_profile_merge(&all, &own);
+      sct_profile_free(&own);
+    }
+  }
+  return all;
+}

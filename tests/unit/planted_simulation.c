@@ -1,0 +1,260 @@
+/* Runs a job step by step. Each rank has a real clock, and an ideal one on which messages take no
+ * time. */
+#include "planted.h"
+#include "unit.h"
+
+#include <math.h>
+
+struct run {
+  const struct job *job;
+  struct simulated_rank *ranks;
+  unsigned long seed;
+  rank_mask group; /* the ranks that work together at the moment */
+  double load;     /* on them, where 1 is the usual */
+  int step, late_rank;
+};
+
+#define EACH_RANK(rank, mask)                                                                      \
+  for (int rank = 0; rank < MOST_RANKS && (mask) >> rank; rank++)                                  \
+    if (has_rank(mask, rank))
+
+static double noisy(struct run *run, double seconds) {
+  return seconds * (1 + random_between(&run->seed, -run->job->noise, run->job->noise));
+}
+
+static void act(struct simulated_rank *own, struct action action) {
+  *SCT_PUSH(own->actions) = action;
+  own->now += action.seconds;
+  own->ideal_now = action.type == CALL_MPI ? action.ideal_end : own->ideal_now + action.seconds;
+}
+
+static void mark(struct run *run, int type, int timer) {
+  EACH_RANK(rank, run->group) act(&run->ranks[rank], (struct action){.type = type, .what = timer});
+}
+
+static void wait_until(struct simulated_rank *own, enum call call, double end, double ideal_end) {
+  double seconds = fmax(0, end - own->now);
+  own->wait += seconds;
+  act(own, (struct action){CALL_MPI, call, seconds, .ideal_end = fmax(ideal_end, own->ideal_now)});
+}
+
+static int neighbour(rank_mask group, int rank, int direction) {
+  do rank = (rank + direction + MOST_RANKS) % MOST_RANKS;
+  while (!has_rank(group, rank));
+  return rank;
+}
+
+static void exchange(struct run *run, enum exchange how, double transfer) {
+  double arrived[MOST_RANKS], ideal[MOST_RANKS], last = 0, ideal_last = 0;
+  EACH_RANK(rank, run->group) {
+    last = fmax(last, arrived[rank] = run->ranks[rank].now);
+    ideal_last = fmax(ideal_last, ideal[rank] = run->ranks[rank].ideal_now);
+  }
+  EACH_RANK(rank, run->group) {
+    if (how == HALO) {
+      int left = neighbour(run->group, rank, -1), right = neighbour(run->group, rank, 1);
+      last = fmax(arrived[rank], fmax(arrived[left], arrived[right]));
+      ideal_last = fmax(ideal[left], ideal[right]);
+    }
+    wait_until(&run->ranks[rank],
+               how == HALO      ? SENDRECV_CALL
+               : how == BARRIER ? BARRIER_CALL
+                                : ALLREDUCE_CALL,
+               last + noisy(run, run->job->latency + transfer), ideal_last);
+  }
+}
+
+/* How many times longer a rank takes for the same work. */
+static double slowdown(const struct job *job, int rank) {
+  bool slow = (job->flaw == SHARED_CORES || job->flaw == SLOW_HOST) && has_rank(job->flawed, rank);
+  return slow ? 1 + job->extra / (job->step + job->set_up / job->steps) : 1;
+}
+
+static void compute(struct run *run, int rank, int timer, double seconds) {
+  const struct job *job = run->job;
+  struct simulated_rank *own = &run->ranks[rank];
+  enum flaw flaw = timer == job->timer ? job->flaw : NO_FLAW;
+  struct action action = {.type = job->threads > 1 ? PARALLEL_REGION : COMPUTE};
+  if (flaw == CONTENDED_LOCK) action.at_lock = noisy(run, job->extra);
+  double sum = 0, usual = noisy(run, seconds * slowdown(job, rank));
+  for (int thread = 0; thread < job->threads; thread++) {
+    /* The threads of a rank share most of their noise. */
+    double work = thread ? usual + (noisy(run, usual) - usual) / 2 : usual;
+    if (flaw == UNEVEN_THREADS && thread == job->steps % job->threads)
+      work += noisy(run, job->extra);
+    sum += action.thread_work[thread] = work;
+    action.seconds = fmax(action.seconds, action.at_lock + work);
+  }
+  act(own, action);
+  own->work += action.seconds;
+  if (job->flaw == SHARED_CORES) own->core_wait += action.seconds * (1 - 1 / slowdown(job, rank));
+  if (flaw) own->flawed_work += action.seconds;
+  if (flaw == UNEVEN_THREADS) own->lost_by_threads += action.seconds - sum / job->threads;
+  own->lost_by_threads += action.at_lock;
+}
+
+static double extra_work(const struct run *run, int rank) {
+  const struct job *job = run->job;
+  double in_all = job->extra * job->steps;
+  if (!has_rank(job->flawed, rank)) return 0;
+  switch (job->flaw) {
+  case MORE_WORK:
+    return job->extra;
+  case LATE_IN_TURN:
+    return rank == run->late_rank ? job->extra : 0;
+  case SLOW_FIRST_CALL:
+    return run->step ? 0 : in_all;
+  case SLOW_CALLS:
+    return job->bad_steps >> run->step & 1 ? in_all / __builtin_popcountll(job->bad_steps) : 0;
+  case GROWING_CALLS:
+    return 2 * job->extra * run->step / (job->steps - 1);
+  default:
+    return 0;
+  }
+}
+
+/* Each rank needs the result of the one before it, and all need that of the last. */
+static void work_in_chain(struct run *run, int timer) {
+  EACH_RANK(rank, run->group) {
+    struct simulated_rank *own = &run->ranks[rank];
+    if (rank) wait_until(own, RECV_CALL, own[-1].now + run->job->latency, own[-1].ideal_now);
+    compute(run, rank, timer, run->job->extra / run->job->ranks);
+    if (rank + 1 < run->job->ranks) wait_until(own, SEND_CALL, own->now + 1e-6, 0);
+  }
+  exchange(run, REDUCTION, 0);
+}
+
+/* The flaws that are something else than more of the timer's usual work. */
+static void do_flawed_part(struct run *run, struct simulated_rank *own) {
+  const struct job *job = run->job;
+  double seconds = noisy(run, job->extra);
+  if (job->flaw == SERIAL_CODE) {
+    act(own, (struct action){COMPUTE, .seconds = seconds});
+    own->lost_by_threads += seconds * (job->threads - 1) / job->threads;
+  }
+  if (job->flaw == TINY_TIMER) act(own, (struct action){CALL_TINY_TIMER, .seconds = seconds});
+  if (job->flaw == FILE_WRITES) act(own, (struct action){WRITE_FILE, .seconds = seconds});
+  if (job->flaw == MPI_FILE_WRITES)
+    act(own,
+        (struct action){CALL_MPI, FILE_WRITE_CALL, seconds, .ideal_end = own->ideal_now + seconds});
+  if (job->flaw == FILE_WRITES || job->flaw == MPI_FILE_WRITES) own->io += seconds;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the tree has at most MOST_TIMERS levels. */
+static void call_children(struct run *run, int parent) {
+  const struct job *job = run->job;
+  for (int i = parent + 1; i < job->timer_count; i++) {
+    const struct planted_timer *timer = &job->timers[i];
+    if (timer->parent != parent) continue;
+    bool flawed = i == job->timer;
+    mark(run, START, i);
+    EACH_RANK(rank, run->group) {
+      if (timer->work > 0)
+        compute(run, rank, i, timer->work * run->load + (flawed ? extra_work(run, rank) : 0));
+      if (flawed && has_rank(job->flawed, rank)) do_flawed_part(run, &run->ranks[rank]);
+    }
+    if (flawed && job->flaw == CHAIN) work_in_chain(run, i);
+    call_children(run, i);
+    if (timer->exchange)
+      exchange(run, timer->exchange, flawed && job->flaw == SLOW_MESSAGES ? job->extra : 0);
+    mark(run, STOP, i);
+  }
+}
+
+/* The servers wait for the results of a step, and store them while the others go on. */
+static void serve(struct run *run) {
+  struct simulated_rank *client = &run->ranks[__builtin_ctzll(run->group)];
+  EACH_RANK(rank, run->group)
+  wait_until(&run->ranks[rank], SEND_CALL, run->ranks[rank].now + 1e-6, 0);
+  run->group = run->job->flawed;
+  mark(run, START, SERVE);
+  EACH_RANK(rank, run->group) {
+    wait_until(&run->ranks[rank], RECV_CALL, client->now + run->job->latency, client->ideal_now);
+    compute(run, rank, SERVE, run->job->step * run->job->lightness);
+  }
+  mark(run, STOP, SERVE);
+}
+
+static void take_step(struct run *run) {
+  const struct job *job = run->job;
+  rank_mask all = first_ranks(job->ranks);
+  run->late_rank = (run->late_rank + 1) % job->ranks;
+  run->group = job->lightness > 0 ? all & ~job->flawed : all;
+  run->load = 1;
+  call_children(run, NO_TIMER);
+  if (job->flaw == IDLE_SERVERS) serve(run);
+  if (job->flaw == SHORT_MEMBER && run->step < job->lightness * job->steps) {
+    run->group = job->flawed;
+    call_children(run, NO_TIMER);
+  }
+  if (job->flaw != LIGHT_COMPONENT) return;
+  run->group = job->flawed;
+  run->load = job->lightness;
+  call_children(run, NO_TIMER);
+  run->group = all;
+  mark(run, START, COUPLE);
+  exchange(run, BARRIER, 0);
+  mark(run, STOP, COUPLE);
+}
+
+static struct simulation run_job(const struct job *job) {
+  struct simulation simulation = {0};
+  struct run run = {job, simulation.ranks, job->seed, .group = first_ranks(job->ranks)};
+  mark(&run, START, SET_UP);
+  EACH_RANK(rank, run.group) compute(&run, rank, SET_UP, job->set_up);
+  exchange(&run, BARRIER, 0);
+  mark(&run, STOP, SET_UP);
+  for (; run.step < job->steps; run.step++) take_step(&run);
+  for (int rank = 0; rank < job->ranks; rank++)
+    simulation.elapsed = fmax(simulation.elapsed, simulation.ranks[rank].now);
+  return simulation;
+}
+
+/* `healthy` is the same run with a flaw of no size. */
+static double lost_by_rank(const struct job *job, const struct simulation *flawed,
+                           const struct simulation *healthy, int rank) {
+  const struct simulated_rank *own = &flawed->ranks[rank];
+  double most = 0;
+  switch (job->flaw) {
+  case IDLE_SERVERS:
+  case LIGHT_COMPONENT:
+  case SHORT_MEMBER:
+    return has_rank(job->flawed, rank) ? flawed->elapsed - own->work : 0;
+  case MORE_WORK:
+    for (int i = 0; i < job->ranks; i++) most = fmax(most, flawed->ranks[i].flawed_work);
+    return most - own->flawed_work;
+  case SLOW_HOST:
+    for (int i = 0; i < job->ranks; i++) most = fmax(most, flawed->ranks[i].work);
+    return most - own->work;
+  case FILE_WRITES:
+  case MPI_FILE_WRITES:
+    for (int i = 0; i < job->ranks; i++) most = fmax(most, flawed->ranks[i].io);
+    return most;
+  case LATE_IN_TURN:
+  case CHAIN:
+  case SLOW_MESSAGES:
+    return own->wait - healthy->ranks[rank].wait;
+  case SERIAL_CODE:
+  case UNEVEN_THREADS:
+  case CONTENDED_LOCK:
+    return own->lost_by_threads;
+  default:
+    return flawed->elapsed - healthy->elapsed;
+  }
+}
+
+struct simulation simulate(const struct job *job) {
+  struct simulation flawed = run_job(job);
+  if (!job->flaw) return flawed;
+  struct job mended = *job;
+  mended.extra = 0;
+  struct simulation healthy = run_job(&mended);
+  for (int rank = 0; rank < job->ranks; rank++)
+    flawed.lost += lost_by_rank(job, &flawed, &healthy, rank) / job->ranks;
+  simulation_free(&healthy);
+  return flawed;
+}
+
+void simulation_free(struct simulation *simulation) {
+  for (int rank = 0; rank < MOST_RANKS; rank++) free(simulation->ranks[rank].actions.at);
+}
