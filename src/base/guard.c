@@ -2,8 +2,11 @@
 
 #include <errno.h>
 
+_Thread_local bool sct_guarded SCT_TLS_MODEL;
+
 struct sct_guard sct_guard_enter(void) {
-  struct sct_guard guard = {.error_number = errno};
+  struct sct_guard guard = {.error_number = errno, .nested = sct_guarded};
+  sct_guarded = true;
   fegetenv(&guard.floating_point);
   fesetenv(FE_DFL_ENV);
   return guard;
@@ -12,4 +15,5 @@ struct sct_guard sct_guard_enter(void) {
 void sct_guard_leave(const struct sct_guard *guard) {
   fesetenv(&guard->floating_point);
   errno = guard->error_number;
+  sct_guarded = guard->nested;
 }

@@ -5,11 +5,18 @@
 #ifndef SCT_BASE_GUARD_H
 #define SCT_BASE_GUARD_H
 
+#include "config.h"
+
 #include <fenv.h>
+#include <stdbool.h>
+
+/* Whether the thread is under SCT_GUARD, where its file I/O is libsct's and not the program's. */
+extern _Thread_local bool sct_guarded SCT_TLS_MODEL __attribute__((visibility("hidden")));
 
 struct sct_guard {
   fenv_t floating_point;
   int error_number;
+  bool nested;
 };
 
 struct sct_guard sct_guard_enter(void);

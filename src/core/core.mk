@@ -7,6 +7,7 @@ src_libcore_la_SOURCES += \
   src/core/file_calls.c src/core/file_calls.h \
   src/core/history.c src/core/history.h \
   src/core/ideal_clock.c \
+  src/core/io.c src/core/io.h \
   src/core/life.c src/core/life.h \
   src/core/lookup.c src/core/lookup.h \
   src/core/observer.c src/core/observer.h \

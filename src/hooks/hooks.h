@@ -107,6 +107,12 @@ struct sct_hooks {
   const void *(*open_timer)(void);
   void (*book)(const void *timer, int metric, double amount);
 
+  /* File I/O, which leaves the thread's state alone. Both are safe in a signal handler. io_clock is
+   * in ticks, and leaves out the I/O that the thread has booked, so a call within a call counts
+   * once. It is 0 where I/O does not count. io_done ignores amounts below 0. */
+  uint64_t (*io_clock)(void);
+  void (*io_done)(int64_t ticks, int64_t bytes_read, int64_t bytes_written);
+
   /* Ranges that the program marks for another tool. They become timers that take no handle, and do
    * not come between the program's own. range_named is -1 if memory ran out; range_end ignores a
    * range that is not open on the calling thread. */

@@ -1,4 +1,10 @@
 src_libsct_intercept_la_SOURCES = \
+  src/intercept/io/call.c src/intercept/io/call.h \
+  src/intercept/io/descriptors.c src/intercept/io/descriptors.h \
+  src/intercept/io/next.c src/intercept/io/next.h \
+  src/intercept/io/posix.c \
+  src/intercept/io/reuse.c \
+  src/intercept/io/stdio.c \
   src/intercept/openmp/gomp.c src/intercept/openmp/gomp.h \
   src/intercept/openmp/gomp_runtime.c \
   src/intercept/openmp/gomp_tasks.c \

@@ -1,6 +1,7 @@
 #include "session/hooks.h"
 
 #include "core/file_calls.h"
+#include "core/io.h"
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/polling.h"
@@ -53,6 +54,8 @@ static const struct sct_hooks hooks = {
     .count = sct_observe_count,
     .open_timer = sct_observe_open_timer,
     .book = sct_observe_book,
+    .io_clock = sct_io_clock,
+    .io_done = sct_io_done,
     .range_named = sct_registry_add_range,
     .range_begin = sct_range_begin,
     .range_end = sct_range_end,

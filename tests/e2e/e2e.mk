@@ -12,6 +12,7 @@ E2E_TESTS += \
   tests/e2e/test_hdf5.py \
   tests/e2e/test_hdf5_helper.py \
   tests/e2e/test_history_reports.py \
+  tests/e2e/test_io.py \
   tests/e2e/test_lifetimes.py \
   tests/e2e/test_manuals.py \
   tests/e2e/test_metrics.py \

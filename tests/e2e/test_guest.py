@@ -95,6 +95,9 @@ class Guest(Case):
     def test_children(self):
         self.compare("children.c")
 
+    def test_files(self):
+        self.compare("files.c")
+
     def test_signals(self):
         self.compare("signals.c")
 
