@@ -23,6 +23,8 @@ src_libmodel_la_SOURCES += \
 
 src_libcli_la_SOURCES += \
   src/analysis/compare/diff.c src/analysis/compare/diff.h \
+  src/analysis/compare/quantities.c src/analysis/compare/quantities.h \
+  src/analysis/compare/scaling_quantities.c \
   src/analysis/compare/match.c src/analysis/compare/match.h \
   src/analysis/compare/scaling.c src/analysis/compare/scaling.h \
   src/analysis/compare/scaling_parts.h \

@@ -49,6 +49,38 @@ class Diff(Case):
             r".*removed.*t > a > x.*call counts.*t > a +7 +9.*grid +R2B4 +R2B5",
         )
 
+    def test_efficiencies_operations_metrics_and_headlines(self):
+        def run(name, time, operation, cells):
+            wait = {"min": 0, "mean": time - 5, "max": 2 * time - 10, "sum": 2 * time - 10}
+            more = {
+                "inputs": {"useful_sum": 10, "useful_max": time},
+                "operations": [{"name": operation, "ranks": 2, "calls": 8, "time": wait}],
+                "counters": {"cells": cells},
+            }
+            return save(self.dir / name, [timer("t", time, ranks=2, **more)], ranks=2)
+
+        files = run("a.json", 10, "MPI_Barrier", 100), run("b.json", 6.25, "MPI_Wait", 150)
+        diff = self.diff(*files)
+
+        def sides(key):
+            return {entry["name"]: (entry["old"], entry["new"]) for entry in diff[key]}
+
+        self.assertEqual(sides("efficiency")["load_balance"], (0.5, 0.8))
+        self.assertEqual(sides("timer_efficiency")["load_balance"], (0.5, 0.8))
+        self.assertEqual(sides("operations"), {"MPI_Barrier": (5, 0), "MPI_Wait": (0, 1.25)})
+        self.assertEqual(diff["operations"][0]["calls"], {"old": 8, "new": 0})
+        self.assertEqual(sides("metrics"), {"cells": (100, 150)})
+        for side, file in zip(("old", "new"), files):
+            summary = self.sct("report", file, "--format", "summary").stdout
+            self.assertIn(diff["headline"][side], " ".join(summary.split()))
+        for form in ("text", "markdown"):
+            text = self.sct("diff", *files, "--format", form).stdout.replace("|", " ")
+            self.assertRegex(
+                " ".join(text.replace("\\", "").split()),
+                r"Old: .* New: .*oad balance 50.0% 80.0% \+30.0 points"
+                r".*MPI_Barrier t 5.00 s 0 s -5.00 s 8 0.*cells t 100 150 \+50.0%",
+            )
+
     def test_gate(self):
         old = self.profile("old", {"t": 100, "t/big": 50, "t/tiny": 0.1}, elapsed=100)
         for big, tiny, options, status in [
@@ -136,7 +168,7 @@ class Diff(Case):
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
         self.sct("diff", old, new, "-o", "diff.md")
         lines = (self.dir / "diff.md").read_text(encoding="utf-8").splitlines()
-        (row,) = (line for line in lines if "ü" in line)
+        (row,) = (line for line in lines if "ü" in line and line.startswith("|"))
         self.assertIn(r"a\|b\\n&lt;img src=x> \*c\* \[d\](e)", row)
         self.assertEqual(len(re.findall(r"(?<!\\)\|", row)), 7)
         self.assertEqual(self.diff(old, new)["changes"][0]["path"], [name])

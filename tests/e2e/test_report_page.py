@@ -6,6 +6,7 @@ import made_up
 from browser import PageCase
 from harness import build, main, needs
 from made_up import row
+from small_profiles import save, timer
 
 NAMES = "#timers tbody bdi"
 TREE = ["total", "physics", "radiation", "dynamics", "output"]
@@ -41,12 +42,11 @@ class Stored(PageCase):
         summary = " ".join(self.sct("report", "p.json", "--format", "summary").stdout.split())
         self.assertIn("radiation", self.page.text("#verdict"))
         self.assertIn(self.page.text("#verdict"), summary)
-        self.assertEqual(
-            self.page.texts("#uneven button"), ["radiationrank 2: 3.20 s over the mean"]
-        )
+        self.assertEqual(self.page.texts("#diagnosis button")[0], "Show radiation")
         self.assertEqual(self.chosen(), "radiation")
         self.assertIn(
-            "Rank 2, thread 1 is the slowest: 6.00 s, 3.00× the mean", self.page.text("#straggler")
+            "Rank 2, thread 1 is the slowest: 6.00 s, an imbalance of",
+            self.page.text("#straggler"),
         )
         self.assertEqual(self.page.texts(".heat-cells span"), ["1.20 s"] * 5 + ["6.00 s"])
         self.assertEqual(self.page.texts("#attributes *"), ["grid", "R2B4"])
@@ -194,6 +194,111 @@ class Stored(PageCase):
         self.assertEqual(self.page.texts(NAMES)[-1], "t449")
 
 
+@needs("cli")
+class FindingOnesWay(PageCase):
+    report, chosen = Stored.report, Stored.chosen
+
+    def in_view(self, selector):
+        middle = (
+            "(box => [box.x + box.width / 2, box.y + box.height / 2])(e.getBoundingClientRect())"
+        )
+        return self.page.each(selector, f"e.contains(document.elementFromPoint(...{middle}))")
+
+    def go_to(self, fragment):
+        self.page.call(
+            "Runtime.evaluate",
+            expression=f"location.hash = '{fragment}';"
+            "new Promise(done => addEventListener('hashchange', done))",
+            awaitPromise=True,
+        )
+
+    def test_a_deep_timer_keeps_its_own_name(self):
+        path = [f"a_rather_long_name_of_a_subroutine_{i}" for i in range(9)]
+        self.report([row(path[:depth], 0, 10 - depth) for depth in range(1, 10)])
+        for width in (500, 800, 1280):
+            self.page.open("about:blank")
+            self.page.open((self.dir / "p.html").as_uri() + "#timer=8", width=width)
+            self.assertEqual(self.chosen(), path[-1])
+            fits = "e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth"
+            self.assertEqual(self.page.each("#chosen > bdi", fits), [True])
+            self.assertEqual(self.in_view("#chosen > bdi"), [True])
+
+    def test_links_go_by_path_and_work_in_an_open_tab(self):
+        self.report([row("a", 0, 9), row(["a", "x/y ü"], 0, 5), row("a > z", 0, 1)])
+        self.page.click(NAMES, "x/y")
+        link = self.page.value("location.hash")
+        self.page.open("about:blank")
+        self.report([row("a", 0, 9), row(["a", "x/y ü"], 0, 1), row("a > z", 0, 5)])
+        for fragment, name in [("#timer=1", "z"), (link, "x/y ü")]:
+            self.go_to(fragment)
+            self.assertEqual((self.chosen(), self.in_view("#chosen > bdi")), (name, [True]))
+        self.go_to("#path=gone")
+        self.assertIn("not in this report", self.page.text("#lost-link"))
+
+    def test_the_second_context_has_a_switch_and_is_found(self):
+        rows = [row("step", 0, 100, context="air"), row("step > wind", 0, 9, context="air")]
+        self.report([*rows, row("tide", 0, 1, context="sea")])
+        self.page.value("document.getElementById('context').focus()")
+        self.page.press("ArrowDown", "ArrowDown")
+        self.assertEqual((self.chosen(), self.page.texts(NAMES)), ("tide", ["tide"]))
+        self.assertEqual(self.page.texts(".frame bdi"), ["sea", "tide"])
+        self.show("p.html")
+        self.page.press(*"/sea")
+        self.assertEqual(self.page.texts(NAMES), ["tide"])
+
+    def test_a_long_table_selects_sorts_and_prints(self):
+        self.report([row(f"t{i}", 0, 1000 - i) for i in range(900)])
+        self.go_to("#path=t450")
+        self.assertEqual(self.page.texts("#timers [aria-selected=true] bdi"), ["t450"])
+        self.page.click("#timers thead button", "Share")
+        self.assertEqual(self.page.each("#timers", "e.scrollTop"), [0])
+        self.page.value(
+            "addEventListener('beforeprint', () => window.printed = byId('timers').innerText)"
+        )
+        self.page.call("Page.printToPDF", pageRanges="1")
+        self.assertIn("t899", self.page.value("printed"))
+        self.page.call("Emulation.setEmulatedMedia", media="print")
+        self.assertEqual(self.page.each("#timers", "e.scrollHeight - e.clientHeight"), [0])
+        self.page.call("Emulation.setEmulatedMedia", media="")
+
+    def test_escape_undoes_the_zoom_button(self):
+        self.report(made_up.model())
+        self.page.click("#zoom-in")
+        self.assertNotIn("dynamics", self.page.texts(".frame bdi"))
+        self.page.press("Escape")
+        self.assertIn("dynamics", self.page.texts(".frame bdi"))
+
+    def test_ten_ranks_are_legible_in_a_narrow_window(self):
+        self.report([row("a", rank, 0.111 + rank / 100) for rank in range(10)])
+        self.show("p.html", width=500)
+        self.assertEqual(self.page.texts(".heat-cells span")[0], "111 ms")
+        fits = "e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight"
+        self.assertEqual(self.page.each(".heat-cells span", fits), [True] * 10)
+
+    def test_operations_in_timers_of_one_name_are_told_apart(self):
+        time = {"min": 1, "mean": 1, "max": 1, "sum": 1}
+        calls = [{"name": "MPI_Allreduce", "ranks": 1, "calls": 1, "time": time}]
+        timers = [timer("t", 9), timer("t/a", 4), timer("t/b", 3)]
+        timers += [timer(f"t/{name}/exchange", 2, operations=calls) for name in "ab"]
+        self.sct("report", save(self.dir / "p.json", timers), "-o", "p.html")
+        self.show("p.html")
+        self.page.click(NAMES, "t")
+        self.assertEqual(self.page.texts("#operations th bdi"), ["a › exchange", "b › exchange"])
+
+    def test_figures_are_rounded_as_in_the_summary(self):
+        times = {"all": 16, "tie": 1, "near": 5.0640001, "half": 1.125}
+        self.report([row(name, rank, time) for name, time in times.items() for rank in (0, 1)])
+        summary = self.sct("report", "p.json", "--format", "summary").stdout
+        for name, share, longest, *_ in self.page.rows("#timers tbody"):
+            self.assertRegex(summary, rf"{name} +{share} +{longest}")
+
+    def test_the_balance_of_a_reduced_profile_is_that_of_useful_time(self):
+        inputs = {"elapsed": 8, "cpus": 2, "useful_sum": 10, "useful_max": 8, "ideal": 8}
+        self.report([row("a", 0, 8), row("a", 1, 8)], reduced=True, inputs={"a": inputs})
+        self.assertIn("8.00 s of useful time, an imbalance of 60%", self.page.text("#straggler"))
+        self.assertIn("What is left after moving data", self.page.texts("#factors small"))
+
+
 class Streamed(PageCase):
     def test_4096_ranks_fit_and_keep_their_straggler(self):
         with (self.dir / "p.html").open("wb") as out:
@@ -203,7 +308,7 @@ class Streamed(PageCase):
         self.assertLess((self.dir / "p.html").stat().st_size, 5e6)
         self.show("p.html")
         self.assertEqual(self.page.text("#listed"), "300 timers")
-        self.page.click("#uneven button", "kernel 7")
+        self.page.click("#diagnosis button", "kernel 7")
         self.assertIn(
             "Rank 2730, thread 2 (on node42) is the slowest: 30.8 s", self.page.text("#straggler")
         )
@@ -220,12 +325,13 @@ class InAJob(PageCase):
     def test_the_late_rank_shows_in_useful_time(self):
         self.sct("run", "--", build("page_job.c"), ranks=2, SCT_OUT="html", SCT_NESTEDTIMERS=1)
         self.show("sct-timings.html")
-        self.assertIn("MPI_Allreduce", self.page.texts("#findings li")[0])
-        self.page.click("#findings button")
-        self.assertEqual(self.page.text("#chosen > bdi"), "step")
+        self.assertEqual(self.page.texts("#findings li"), [])
+        self.assertEqual(self.page.texts("#diagnosis .pill")[0], "Imbalance")
+        self.assertEqual(self.page.text("#chosen > bdi"), "work")
+        self.page.click("#chosen .link", "step")
         self.assertRegex(self.page.text("#straggler"), "^Rank 1 .* is the slowest: .* useful time")
         operation = dict(zip(*self.page.rows("#operations")))
-        self.assertEqual([operation["Calls"], operation["Mean size"]], ["6", "8 B"])
+        self.assertEqual([operation["Calls per rank"], operation["Mean size"]], ["3", "8 B"])
         self.assertIn("rank 0", operation["Most"])
         self.page.value("document.getElementById('layer').focus()")
         self.page.press("ArrowDown")

@@ -62,7 +62,7 @@ class Scaling(Case):
             self.assertAlmostEqual(100 * float(last[column]), percent, places=5, msg=column)
         text = self.text(*self.epoch())
         self.assertIn("Global efficiency 99.9% 58.5%", text)
-        self.assertIn("The largest loss is frequency scalability, at 82.1%", text)
+        self.assertIn("is 61.4%, with frequency scalability at 82.1%", text)
         self.assertIn("Strong scaling is assumed", text)
         self.assertNotIn("not measured", text)
 
@@ -95,10 +95,31 @@ class Scaling(Case):
             return self.save(ranks, timers)
 
         text = self.text(run(1, 10, 10), run(2, 8, 5))
-        self.assertIn("The largest loss is load balance, at 62.5%", text)
-        self.assertIn("most is 't > work', with 3.00 s lost", text)
-        self.assertIn("Rank 1 is the slowest in 't > work', at 1.60 times the mean", text)
+        report = " ".join(self.sct("report", "2.json", "--format", "summary").stdout.split())
+        headline = text.split("would be ideal. ")[1].split(" Strong scaling")[0]
+        self.assertIn("work", headline)
+        self.assertIn(headline, report)
+        self.assertIn("t > work 10.0 s 8.00 s 3.00 s 37.5% 1.60 1", text)
         self.assertNotIn("t > wait", text)
+
+    def test_own_time_is_the_timers_own(self):
+        def run(n):
+            children = [timer(f"t/{name}", 6 / n, ranks=n, mean=5 / n) for name in "ab"]
+            return self.save(n, [timer("t", 10 / n + 1, ranks=n, self=n), *children])
+
+        self.assertIn(" t 1.00 s 1.00 s 500 ms ", self.text(run(1), run(2)))
+
+    def test_operations_and_metrics(self):
+        def run(n):
+            time = {"min": n, "mean": n, "max": n, "sum": n * n}
+            calls = [{"name": "MPI_Bcast", "ranks": n, "calls": n, "time": time}]
+            more = {"ranks": n, "operations": calls, "counters": {"cells": 10 * n}}
+            return self.save(n, [timer("t", 9, **more), timer("t/a", 4, **more)])
+
+        files = run(2), run(1)
+        self.assertRegex(self.text(*files), "MPI_Bcast 2.00 s 4.00 s .* cells 10 20")
+        last = self.table(*files, "--timer", "a")[1]
+        self.assertEqual((last["operation:MPI_Bcast"], last["counter:cells"]), ("2", "20"))
 
     def test_order_never_matters_even_with_equal_cpus(self):
         files = [

@@ -4,6 +4,7 @@ import made_up
 from browser import PageCase
 from harness import main, needs
 from made_up import row
+from small_profiles import save, timer
 
 SOLVER = made_up.AWKWARD_NAMES[0]
 
@@ -39,6 +40,17 @@ class Scaling(PageCase):
         self.assertLess(ideal[2], ideal[1])
         self.assertRegex(self.page.text("#assumption"), "(?i)strong")
         self.assertIn("total", self.page.rows("#limits")[1][0])
+
+    def test_long_paths_keep_their_own_name(self):
+        path = [f"a_rather_long_name_of_a_subroutine_{i}" for i in range(6)]
+        rows = [timer(path[:depth], 8, counters={"cells": 5}) for depth in range(1, 7)]
+        files = [save(self.dir / f"{n}.json", rows, ranks=n) for n in (1, 2)]
+        self.sct("scaling", *files, "-o", "s.html")
+        self.show("s.html", width=500)
+        self.assertEqual(self.page.texts("#limits bdi"), path[-1:])
+        fits = "e.getBoundingClientRect().right <= e.closest('th').getBoundingClientRect().right"
+        self.assertEqual(self.page.each("#limits bdi", fits), [True])
+        self.assertEqual(self.page.rows("#metrics tbody"), [["cells", "5", "5"]])
 
     def test_it_says_what_is_missing(self):
         table = self.study(measured=False)

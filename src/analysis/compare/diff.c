@@ -1,5 +1,6 @@
 #include "analysis/compare/diff.h"
 
+#include "analysis/diagnosis/verdict.h"
 #include "analysis/efficiency/figures.h"
 #include "analysis/efficiency/throughput.h"
 
@@ -181,6 +182,59 @@ static void compare_throughputs(struct sct_diff *diff) {
   }
 }
 
+static double weight_of(const struct sct_diff *diff, const struct sct_quantity_change *change) {
+  const struct sct_quantity *what = change->what;
+  double before = change->of[SCT_AMOUNT][SCT_OLD].mean,
+         after = change->of[SCT_AMOUNT][SCT_NEW].mean;
+  double size = fabs(after - before), share = 0;
+  if (what->kind == SCT_OF_OPERATION || size == 0) return size;
+  for (size_t run = 0; run < diff->match.runs; run++)
+    share = fmax(share, diff->match.readings[run][what->timer].time /
+                            diff->length.time[side_of(diff, run)].mean);
+  return share * (what->kind == SCT_OF_FACTOR ? size : size / fmax(fabs(before), fabs(after)));
+}
+
+static int order_quantities(const void *left, const void *right) {
+  const struct sct_quantity_change *a = left, *b = right;
+  int order = SCT_ORDER(b->weight, a->weight);
+  return order ? order : SCT_ORDER(a->what, b->what);
+}
+
+static void compare_quantities(struct sct_diff *diff) {
+  diff->quantities = sct_quantities_of(&diff->match, diff->runs);
+  SCT_EACH (quantity, diff->quantities) {
+    struct sct_quantity_change change = {.what = quantity};
+    for (size_t run = 0; run < diff->match.runs; run++)
+      for (int aspect = 0; aspect < SCT_ASPECTS; aspect++)
+        if (!isnan(quantity->runs[run][aspect]))
+          sct_mean_add(&change.of[aspect][side_of(diff, run)], quantity->runs[run][aspect]);
+    const struct sct_mean *amount = change.of[SCT_AMOUNT];
+    bool both = amount[SCT_OLD].count && amount[SCT_NEW].count;
+    change.change = both ? amount[SCT_NEW].mean - amount[SCT_OLD].mean : NAN;
+    change.noise = sct_noise(amount);
+    change.within_noise = fabs(change.change) <= change.noise;
+    change.weight = quantity->timer < 0 ? INFINITY : weight_of(diff, &change);
+    *SCT_PUSH(diff->quantity_changes) = change;
+  }
+  SCT_SORT(diff->quantity_changes, order_quantities);
+}
+
+static int order_by_length(const void *left, const void *right) {
+  const struct sct_named_run *a = left, *b = right;
+  int order = SCT_ORDER(sct_run_length(a->profile), sct_run_length(b->profile));
+  return order ? order : strcmp(a->file, b->file);
+}
+
+/* The run of median length speaks for its side, as one that was disturbed would mislead. */
+static char *headline_of(const struct sct_named_run *runs, size_t count) {
+  struct sct_named_run *sorted = sct_alloc(count, sizeof *sorted);
+  memcpy(sorted, runs, count * sizeof *sorted);
+  qsort(sorted, count, sizeof *sorted, order_by_length);
+  char *headline = sct_verdict(sorted[(count - 1) / 2].profile);
+  free(sorted);
+  return headline;
+}
+
 struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, size_t new_count,
                             struct sct_diff_limits limits) {
   struct sct_diff diff = {.runs = runs,
@@ -199,6 +253,9 @@ struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, 
   SCT_SORT(diff.removed, order_changes);
   compare_facts(&diff);
   compare_throughputs(&diff);
+  compare_quantities(&diff);
+  diff.headlines[SCT_OLD] = headline_of(runs, old_count);
+  diff.headlines[SCT_NEW] = headline_of(runs + old_count, new_count);
   return diff;
 }
 
@@ -208,6 +265,9 @@ void sct_diff_free(struct sct_diff *diff) {
   SCT_EACH (note, diff->notes) free(*note);
   free(diff->differences.at);
   free(diff->throughputs.at);
+  for (int side = 0; side < SCT_SIDES; side++) free(diff->headlines[side]);
+  free(diff->quantity_changes.at);
+  sct_quantities_free(&diff->quantities);
   free((void *)diff->notes.at);
   free(diff->changes.at);
   free(diff->added.at);

@@ -2,7 +2,7 @@
 #ifndef SCT_ANALYSIS_COMPARE_DIFF_H
 #define SCT_ANALYSIS_COMPARE_DIFF_H
 
-#include "analysis/compare/match.h"
+#include "analysis/compare/quantities.h"
 
 enum sct_side { SCT_OLD, SCT_NEW, SCT_SIDES };
 
@@ -49,6 +49,16 @@ struct sct_throughput_change {
   struct sct_rate_change overall, after_first;
 };
 
+/* An efficiency, an operation or a metric, on both sides. */
+struct sct_quantity_change {
+  const struct sct_quantity *what;
+  struct sct_mean of[SCT_ASPECTS][SCT_SIDES];
+  double change; /* of the amount, new less old; NAN unless both sides have one */
+  double noise;  /* of the same, or NAN */
+  bool within_noise;
+  double weight; /* orders those of a kind: seconds for an operation, else a share of the run */
+};
+
 /* Both are fractions. With a NAN for `fail_above` nothing fails. */
 struct sct_diff_limits {
   double fail_above, min_share;
@@ -63,6 +73,9 @@ struct sct_diff {
   sct_changes changes, added, removed; /* most seconds first */
   SCT_ARRAY(struct sct_difference) differences;
   SCT_ARRAY(struct sct_throughput_change) throughputs;
+  sct_quantities quantities;
+  SCT_ARRAY(struct sct_quantity_change) quantity_changes; /* the whole run's, then by weight */
+  char *headlines[SCT_SIDES];                             /* of each side's run of median length */
   sct_sentences notes;
   size_t failures;
 };

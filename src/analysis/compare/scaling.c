@@ -140,7 +140,8 @@ char *sct_scaling_of(struct sct_scaling *scaling, const struct sct_named_run *ru
     add_rates(scaling);
     bool whole = !name || strcmp(scaling->timer, SCT_PROGRAM_TIMER) == 0;
     sct_scaling_limits(scaling, &match, order, whole ? -1 : timer);
-    sct_scaling_explain(scaling, kind);
+    sct_scaling_quantities(scaling, &match, runs, order, whole ? -1 : timer);
+    sct_scaling_explain(scaling, kind, whole);
     sct_match_notes(&match, runs, &scaling->notes);
     free(order);
   }
@@ -148,7 +149,18 @@ char *sct_scaling_of(struct sct_scaling *scaling, const struct sct_named_run *ru
   return error;
 }
 
+static void free_rows(sct_scaling_rows *rows) {
+  SCT_EACH (row, *rows) {
+    free(row->label);
+    free(row->column);
+    free(row->values);
+  }
+  free(rows->at);
+}
+
 void sct_scaling_free(struct sct_scaling *scaling) {
+  free_rows(&scaling->operations);
+  free_rows(&scaling->metrics);
   SCT_EACH (line, scaling->lines) free(line->values);
   SCT_EACH (limit, scaling->limits) free(limit->name);
   SCT_EACH (note, scaling->notes) free(*note);

@@ -3,7 +3,7 @@
 #ifndef SCT_ANALYSIS_COMPARE_SCALING_H
 #define SCT_ANALYSIS_COMPARE_SCALING_H
 
-#include "analysis/compare/match.h"
+#include "analysis/compare/quantities.h"
 #include "analysis/efficiency/efficiency.h"
 #include "analysis/efficiency/throughput.h"
 
@@ -39,14 +39,24 @@ struct sct_scaling_line {
   double *values; /* one per run */
 };
 
+/* An operation's time on the mean rank, or a metric, within the studied timer. */
+struct sct_scaling_row {
+  char *label;
+  char *column; /* in CSV */
+  const char *unit;
+  double *values; /* one per run */
+};
+typedef SCT_ARRAY(struct sct_scaling_row) sct_scaling_rows;
+
 /* What a timer, without its children, costs the last run beyond ideal scaling. */
 struct sct_scaling_limit {
-  char *name;        /* its path: "step > halo" */
-  double first_time; /* its own time in the first run, on the rank that others wait for */
-  double last_time;  /* and in the last */
-  double lost;       /* last_time less what ideal scaling would leave of first_time */
-  double share;      /* lost, over the last run's time */
-  double imbalance;  /* its longest rank's time over the mean, in the last run */
+  char *name;           /* its path: "step > halo" */
+  const char *own_name; /* the end of that */
+  double first_time;    /* its own time in the first run, on the rank that others wait for */
+  double last_time;     /* and in the last */
+  double lost;          /* last_time less what ideal scaling would leave of first_time */
+  double share;         /* lost, over the last run's time */
+  double imbalance;     /* its longest rank's time over the mean, in the last run */
   int slowest_rank;
   bool waiting; /* it is known to be mostly waiting, so its slowest rank is no culprit */
 };
@@ -60,7 +70,9 @@ struct sct_scaling {
   SCT_ARRAY(struct sct_scaling_run) runs;     /* fewest CPUs first; counts may repeat */
   SCT_ARRAY(struct sct_scaling_line) lines;   /* those known for at least one run */
   SCT_ARRAY(struct sct_scaling_limit) limits; /* those that lose time, worst first */
-  sct_sentences notes;                        /* sentences: what is missing, and how to get it */
+  sct_scaling_rows operations;                /* the longest in the last run first */
+  sct_scaling_rows metrics;
+  sct_sentences notes; /* sentences: what is missing, and how to get it */
 };
 
 enum sct_scaling_kind { SCT_UNSTATED, SCT_STRONG, SCT_WEAK };

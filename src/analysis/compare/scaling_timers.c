@@ -92,26 +92,45 @@ static double waiting_part(const struct sct_path *path) {
   return usage->cpus && isfinite(part + usage->useful_max) ? fmax(part, 0) : NAN;
 }
 
-/* What a timer adds to the run. A rank that waits for a slower one adds nothing by that, so where
- * waiting is known, it counts only as far as every rank shares it. */
-static double cost_of(const struct sct_path *path) {
+/* What a timer without children adds to the run, in a profile that has no parts. */
+static double cost_of_leaf(const struct sct_path *path) {
   double waiting = waiting_part(path);
   if (isnan(waiting)) return path->time.max;
   return fmin(path->time.max, path->usage.useful_max + waiting * path->time.min);
 }
 
-/* The cost of each of match->timers without its children, to be freed. */
+/* What a timer, without its children, adds to the run. A rank that waits for a slower one adds
+ * nothing by that, so where waiting is known, it counts only as far as every rank shares it. */
+static double own_cost(const struct sct_path *path, bool leaf) {
+  double busy = 0, waiting = NAN;
+  SCT_EACH (part, path->parts) {
+    if (!part->time.count) continue;
+    busy = fmax(busy, part->work.all.max + part->io.max);
+    waiting = fmin(waiting, part->wait.min);
+  }
+  if (!isnan(waiting)) return fmin(busy + waiting, path->time.max);
+  if (leaf) return cost_of_leaf(path);
+  double own = path->self / path->time.count;
+  SCT_EACH (operation, path->operations)
+    own -= operation->time.sum / path->time.count -
+           (operation->time.count < path->time.count ? 0 : operation->time.min);
+  return fmax(own, 0);
+}
+
+/* That of each of match->timers, to be freed. */
 static double *own_costs(const struct sct_match *match, const struct sct_profile *profile,
                          size_t run) {
   double *own = sct_alloc(match->timers.paths.count, sizeof *own);
-  const int *keys = match->keys[run];
-  SCT_EACH (path, profile->paths) {
-    int key = keys[path - profile->paths.at], longest = match->readings[run][key].path;
-    if (!path->time.count || path->context != profile->paths.at[longest].context) continue;
-    own[key] += cost_of(path);
-    if (path->parent >= 0) own[keys[path->parent]] -= cost_of(path);
+  bool *parents = sct_alloc(profile->paths.count, sizeof *parents);
+  SCT_EACH (path, profile->paths)
+    if (path->parent >= 0) parents[path->parent] = true;
+  for (size_t i = 0; i < profile->paths.count; i++) {
+    const struct sct_path *path = &profile->paths.at[i];
+    int key = match->keys[run][i], longest = match->readings[run][key].path;
+    if (path->time.count && path->context == profile->paths.at[longest].context)
+      own[key] += own_cost(path, !parents[i]);
   }
-  for (size_t i = 0; i < match->timers.paths.count; i++) own[i] = fmax(own[i], 0);
+  free(parents);
   return own;
 }
 
@@ -137,6 +156,7 @@ void sct_scaling_limits(struct sct_scaling *scaling, const struct sct_match *mat
         sct_figures_of(last->profile, &last->profile->paths.at[index], last->time);
     *SCT_PUSH(scaling->limits) =
         (struct sct_scaling_limit){.name = sct_match_label(match, i),
+                                   .own_name = last->profile->paths.at[index].name,
                                    .first_time = before[i],
                                    .last_time = after[i],
                                    .lost = lost,

@@ -1,12 +1,13 @@
 /* A scaling table in plain words. */
 #include "analysis/compare/scaling_parts.h"
+#include "analysis/diagnosis/diagnosis.h"
+#include "analysis/diagnosis/verdict.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <math.h>
 
-/* Below these a factor is a loss worth naming, and above this a timer is uneven. */
-static const double good = 0.9, uneven = 1.1;
+/* Below this a scalability is worth naming. */
+static const double good = 0.9;
 
 static const char *plural(int count) { return count == 1 ? "" : "s"; }
 
@@ -30,50 +31,47 @@ static char *speed(const struct sct_scaling *scaling) {
   return text;
 }
 
-/* The line without known children, other than `except`, that is lowest in the last run. */
-static const struct sct_scaling_line *lowest_leaf(const struct sct_scaling *scaling,
-                                                  const struct sct_scaling_line *except) {
-  const struct sct_scaling_line *lowest = NULL, *end = scaling->lines.at + scaling->lines.count;
-  size_t last = scaling->runs.count - 1;
-  SCT_EACH (line, scaling->lines) {
-    bool parent = line + 1 < end && line[1].depth > line->depth && !isnan(line[1].values[last]);
-    if (parent || !line->depth || line == except || isnan(line->values[last])) continue;
-    if (!lowest || line->values[last] < lowest->values[last]) lowest = line;
-  }
-  return lowest;
-}
-
-static void name_loss(char **text, const char *opening, const struct sct_scaling_line *line,
-                      size_t run) {
-  const char *label = line->label;
-  bool acronym = isupper((unsigned char)label[1]) || (label[0] == 'O' && label[1] == 'p');
-  sct_append(text, " %s %c%s, at %s.", opening, acronym ? *label : tolower((unsigned char)*label),
-             label + 1, sct_percent(line->values[run]).text);
-}
-
-static void name_losses(struct sct_scaling *scaling) {
-  size_t last = scaling->runs.count - 1;
-  const struct sct_scaling_line *worst = lowest_leaf(scaling, NULL),
-                                *next = lowest_leaf(scaling, worst);
-  if (worst && worst->values[last] < good)
-    name_loss(&scaling->finding, "The largest loss is", worst, last);
-  else if (worst)
-    name_loss(&scaling->finding, "No loss is large; the lowest factor is", worst, last);
-  if (next && next->values[last] < good) name_loss(&scaling->finding, "Next comes", next, last);
-}
-
-static void name_timers(struct sct_scaling *scaling) {
-  const double notable = 0.02; /* of the run */
-  const struct sct_scaling_limit *worst = scaling->limits.at;
-  if (!scaling->limits.count || worst->share < notable) return;
-  sct_append(&scaling->finding, " The timer that limits scaling most is '%.200s', with %s lost.",
-             worst->name, sct_duration(worst->lost).text);
-  SCT_EACH (limit, scaling->limits) {
-    if (limit->share < notable || limit->waiting || !(limit->imbalance > uneven)) continue;
-    sct_append(&scaling->finding, " Rank %d is the slowest in '%.200s', at %.2f times the mean.",
-               limit->slowest_rank, limit->name, limit->imbalance);
+/* Quotes the diagnosis of the largest run: its headline, or its first loss within the timer. */
+static void quote_diagnosis(struct sct_scaling *scaling, bool whole) {
+  const struct sct_scaling_run *last = &scaling->runs.at[scaling->runs.count - 1];
+  if (whole) {
+    char *headline = sct_verdict(last->profile);
+    sct_append(&scaling->finding, " %s", headline);
+    free(headline);
     return;
   }
+  sct_diagnosis diagnosis = sct_diagnose(last->profile);
+  SCT_EACH (loss, diagnosis) {
+    int path = loss->path;
+    while (path >= 0 && path != last->path) path = last->profile->paths.at[path].parent;
+    if (path < 0) continue;
+    sct_append(&scaling->finding, " %s", loss->text);
+    break;
+  }
+  sct_diagnosis_free(&diagnosis);
+}
+
+/* What the diagnosis cannot see, as it takes two runs: work that grows, or that is not shared. */
+static void name_growth(struct sct_scaling *scaling) {
+  static const char *const factors[] = {
+      [SCT_INSTRUCTION] = "instruction", [SCT_IPC] = "IPC", [SCT_FREQUENCY] = "frequency"};
+  const double *of = scaling->runs.at[scaling->runs.count - 1].of;
+  if (of[SCT_COMPUTATION] >= good) return;
+  if (!isnan(of[SCT_COMPUTATION])) {
+    sct_append(&scaling->finding, " The work itself has grown: computation scalability is %s",
+               sct_percent(of[SCT_COMPUTATION]).text);
+    int lowest = SCT_INSTRUCTION;
+    for (int factor = SCT_IPC; factor <= SCT_FREQUENCY; factor++)
+      if (of[factor] < of[lowest]) lowest = factor;
+    if (of[lowest] < good)
+      sct_append(&scaling->finding, ", with %s scalability at %s", factors[lowest],
+                 sct_percent(of[lowest]).text);
+    sct_append(&scaling->finding, ".");
+  }
+  const struct sct_scaling_limit *worst = scaling->limits.at;
+  if (scaling->limits.count && worst->share >= SCT_NOTABLE)
+    sct_append(&scaling->finding, " The timer furthest from ideal scaling is '%.200s', by %s.",
+               worst->name, sct_duration(worst->lost).text);
 }
 
 static void note_missing(struct sct_scaling *scaling) {
@@ -122,11 +120,11 @@ static void note_doubts(struct sct_scaling *scaling) {
         last->file, ranks, last->profile->run.ranks);
 }
 
-void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind) {
+void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind, bool whole) {
   scaling->assumption = assumption(scaling, kind);
   scaling->finding = speed(scaling);
-  name_losses(scaling);
-  name_timers(scaling);
+  quote_diagnosis(scaling, whole);
+  name_growth(scaling);
   note_missing(scaling);
   note_doubts(scaling);
 }

@@ -81,6 +81,34 @@ static void write_progress(struct sct_json *json, const struct sct_diff *diff) {
   sct_json_close(json, ']');
 }
 
+static void write_aspect(struct sct_json *json, const char *key, const struct sct_mean *sides) {
+  if (!sides[SCT_OLD].count && !sides[SCT_NEW].count) return;
+  sct_json_open(json, key, '{');
+  write_means(json, sides);
+  sct_json_close(json, '}');
+}
+
+static void write_quantities(struct sct_json *json, const char *key, const struct sct_diff *diff,
+                             enum sct_quantity_kind kind, bool of_run) {
+  sct_json_open(json, key, '[');
+  SCT_EACH (change, diff->quantity_changes) {
+    const struct sct_quantity *what = change->what;
+    if (what->kind != kind || (what->timer < 0) != of_run) continue;
+    sct_json_open(json, NULL, '{');
+    if (!of_run) sct_json_path(json, &diff->match.timers, what->timer);
+    sct_json_string(json, "name", what->key);
+    if (kind != SCT_OF_FACTOR) sct_json_string(json, "unit", what->unit);
+    write_means(json, change->of[SCT_AMOUNT]);
+    sct_json_number(json, "change", change->change);
+    write_noise(json, change->noise, change->within_noise);
+    write_aspect(json, "max", change->of[SCT_LARGEST_RANK]);
+    write_aspect(json, "calls", change->of[SCT_CALL_COUNT]);
+    write_aspect(json, "bytes", change->of[SCT_BYTE_COUNT]);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
 static void write_differences(struct sct_json *json, const char *key, const struct sct_diff *diff,
                               bool of_run) {
   sct_json_open(json, key, '{');
@@ -114,6 +142,15 @@ void sct_write_diff_json(const struct sct_diff *diff, FILE *out) {
   write_changes(&json, "removed", diff, &diff->removed);
   write_calls(&json, diff);
   write_progress(&json, diff);
+  sct_json_open(&json, "headline", '{');
+  for (int side = 0; side < SCT_SIDES; side++)
+    sct_json_string(&json, side_keys[side], diff->headlines[side]);
+  sct_json_close(&json, '}');
+  write_quantities(&json, "efficiency", diff, SCT_OF_FACTOR, true);
+  write_quantities(&json, "timer_efficiency", diff, SCT_OF_FACTOR, false);
+  write_quantities(&json, "operations", diff, SCT_OF_OPERATION, false);
+  write_quantities(&json, "metrics", diff, SCT_OF_TIMER_METRIC, false);
+  write_quantities(&json, "rank_metrics", diff, SCT_OF_RANK_METRIC, true);
   write_differences(&json, "attributes", diff, false);
   write_differences(&json, "run", diff, true);
   sct_json_open(&json, "notes", '[');

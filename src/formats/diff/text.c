@@ -4,8 +4,9 @@
 #include "formats/text/document.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { USUAL_ROWS = 30 };
+enum { USUAL_ROWS = 30, USUAL_QUANTITIES = 12 };
 
 struct page {
   struct sct_document document;
@@ -52,6 +53,8 @@ static void write_opening(struct page *page) {
   describe_side(page, "old", diff->runs, diff->counts[SCT_OLD]);
   describe_side(page, "new", diff->runs + diff->counts[SCT_OLD], diff->counts[SCT_NEW]);
   sct_document_end_table(&page->document);
+  sct_document_paragraph(&page->document, "Old: %s", diff->headlines[SCT_OLD]);
+  sct_document_paragraph(&page->document, "New: %s", diff->headlines[SCT_NEW]);
 }
 
 static void rate_cells(struct sct_document *document, const struct sct_rate_scale *scale,
@@ -152,6 +155,88 @@ static void write_calls(struct page *page) {
   sct_document_end_table(&page->document);
 }
 
+static void side_cells(struct page *page, const char *unit, const struct sct_mean *sides) {
+  for (int side = 0; side < SCT_SIDES; side++)
+    sct_document_cells(&page->document,
+                       sct_amount_text(unit, sides[side].count ? sides[side].mean : NAN).text,
+                       NULL);
+}
+
+/* Old, New, Change, and whether that is noise. */
+static void amount_cells(struct page *page, const struct sct_quantity_change *change) {
+  struct sct_document *document = &page->document;
+  const struct sct_quantity *what = change->what;
+  side_cells(page, what->unit, change->of[SCT_AMOUNT]);
+  if (what->kind == SCT_OF_FACTOR)
+    sct_document_cell(document, isnan(change->change) ? "-" : "%+.1f points", 100 * change->change);
+  else if (what->kind == SCT_OF_OPERATION)
+    sct_document_cells(document, isnan(change->change) ? "-" : signed_duration(change->change).text,
+                       NULL);
+  else
+    sct_document_cells(
+        document, signed_percent(change->change / change->of[SCT_AMOUNT][SCT_OLD].mean).text, NULL);
+  sct_document_cells(document, change->within_noise ? "noise" : "", NULL);
+}
+
+static void write_efficiencies(struct page *page) {
+  sct_document_begin_table(&page->document, "lrrrl");
+  sct_document_cells(&page->document, "Efficiency", "Old", "New", "Change", "", NULL);
+  SCT_EACH (change, page->diff->quantity_changes) {
+    const struct sct_quantity *what = change->what;
+    if (what->kind != SCT_OF_FACTOR || what->timer >= 0) continue;
+    sct_document_cell(&page->document, "%*s%s", 2 * what->depth, "", what->label);
+    amount_cells(page, change);
+  }
+  sct_document_end_table(&page->document);
+}
+
+static void write_rank_metrics(struct page *page) {
+  sct_document_begin_table(&page->document, "lrrrlrr");
+  sct_document_cells(&page->document, "Per rank", "Old mean", "New mean", "Change", "", "Old max",
+                     "New max", NULL);
+  SCT_EACH (change, page->diff->quantity_changes) {
+    if (change->what->kind != SCT_OF_RANK_METRIC) continue;
+    sct_document_cells(&page->document, change->what->label, NULL);
+    amount_cells(page, change);
+    side_cells(page, change->what->unit, change->of[SCT_LARGEST_RANK]);
+  }
+  sct_document_end_table(&page->document);
+}
+
+static bool is_listed(const struct page *page, const struct sct_quantity_change *change) {
+  const struct sct_quantity *what = change->what;
+  const struct sct_mean *calls = change->of[SCT_CALL_COUNT];
+  if (what->kind != SCT_OF_FACTOR)
+    return change->change != 0 || calls[SCT_OLD].mean != calls[SCT_NEW].mean;
+  /* The whole run has a table of its own, and the other factors follow from these two. */
+  return strcmp(page->diff->match.timers.paths.at[what->timer].name, SCT_PROGRAM_TIMER) != 0 &&
+         fabs(change->change) >= 0.01 &&
+         (strcmp(what->key, "load_balance") == 0 || strcmp(what->key, "communication") == 0);
+}
+
+static void write_of_timers(struct page *page, const char *title, enum sct_quantity_kind kind) {
+  struct sct_document *document = &page->document;
+  bool operations = kind == SCT_OF_OPERATION;
+  size_t rows = 0, most = page->most_rows == SIZE_MAX ? SIZE_MAX : USUAL_QUANTITIES;
+  sct_document_begin_table(document, operations ? "llrrrlrr" : "llrrrl");
+  sct_document_cells(document, title, "Timer", "Old", "New", "Change", "", NULL);
+  if (operations) sct_document_cells(document, "Old calls", "New calls", NULL);
+  SCT_EACH (change, page->diff->quantity_changes) {
+    const struct sct_quantity *what = change->what;
+    if (what->kind != kind || what->timer < 0 || !is_listed(page, change)) continue;
+    if (++rows > most) {
+      page->left_out++;
+      continue;
+    }
+    char *timer = sct_match_label(&page->diff->match, what->timer);
+    sct_document_cells(document, what->label, timer, NULL);
+    free(timer);
+    amount_cells(page, change);
+    if (operations) side_cells(page, "", change->of[SCT_CALL_COUNT]);
+  }
+  sct_document_end_table(document);
+}
+
 static void write_differences(struct page *page, const char *title, bool of_run) {
   sct_document_begin_table(&page->document, "lll");
   sct_document_cells(&page->document, title, "Old", "New", NULL);
@@ -184,10 +269,15 @@ void sct_write_diff_text(const struct sct_diff *diff, FILE *out, bool markdown, 
   struct page page = {{.out = out, .markdown = markdown}, diff, all ? SIZE_MAX : USUAL_ROWS, 0};
   write_opening(&page);
   write_throughputs(&page);
+  write_efficiencies(&page);
   write_changes(&page);
   write_lone_timers(&page, "Timers added", &diff->added);
   write_lone_timers(&page, "Timers removed", &diff->removed);
   write_calls(&page);
+  write_of_timers(&page, "Efficiency of timers", SCT_OF_FACTOR);
+  write_of_timers(&page, "Operation, per rank", SCT_OF_OPERATION);
+  write_of_timers(&page, "Metric", SCT_OF_TIMER_METRIC);
+  write_rank_metrics(&page);
   write_differences(&page, "Attributes that differ", false);
   write_differences(&page, "The runs differ in", true);
   if (page.left_out)

@@ -19,6 +19,10 @@ void sct_page_end(const char *template, struct sct_json *json) {
 
 void sct_page_number(struct sct_json *json, const char *key, double number) {
   char rounded[32];
-  snprintf(rounded, sizeof rounded, "%.6g", number);
-  sct_json_number(json, key, strtod(rounded, NULL));
+  snprintf(rounded, sizeof rounded, "%.5e", number);
+  /* The page rounds once more. From a last digit of 5 it might go the other way than the text
+   * formats do, so such a number stays whole. */
+  size_t end = strcspn(rounded, "e");
+  while (end > 1 && (rounded[end - 1] == '0' || rounded[end - 1] == '.')) end--;
+  sct_json_number(json, key, rounded[end - 1] == '5' ? number : strtod(rounded, NULL));
 }

@@ -1,5 +1,7 @@
 /* The data of the report page. web/types.js describes them. */
+#include "analysis/diagnosis/diagnosis.h"
 #include "analysis/diagnosis/findings.h"
+#include "analysis/diagnosis/groups.h"
 #include "analysis/diagnosis/verdict.h"
 #include "analysis/efficiency/derived.h"
 #include "analysis/efficiency/efficiency.h"
@@ -29,6 +31,33 @@ static void print_pair(struct sct_json *json, const char *label, const char *tex
   sct_json_close(json, ']');
 }
 
+static void print_rank_metrics(struct sct_json *json, const struct sct_profile *profile) {
+  SCT_EACH (own, profile->per_rank) {
+    const struct sct_metric *metric = sct_metric_of(profile, own->metric);
+    if (!own->ranks.count) continue;
+    char *text = sct_copy(sct_metric_text(metric, own->ranks.max).text);
+    if (own->ranks.count > 1)
+      sct_append(&text, " on rank %d; the mean is %s", own->ranks.max_rank,
+                 sct_metric_text(metric, sct_spread_mean(&own->ranks)).text);
+    print_pair(json, metric->label, text);
+    free(text);
+  }
+}
+
+static void print_fullest_node(struct sct_json *json, const struct sct_profile *profile) {
+  const char *name = NULL;
+  double most = 0;
+  SCT_EACH (host, profile->hosts)
+    SCT_EACH (own, host->per_rank)
+      if (own->metric == SCT_PEAK_MEMORY && own->ranks.sum > most)
+        most = own->ranks.sum, name = host->name;
+  if (!name || profile->run.ranks == 1) return;
+  char *text =
+      sct_format("%s on %s, as the sum of its ranks' peaks", sct_quantity(most, "B").text, name);
+  print_pair(json, "Fullest node", text);
+  free(text);
+}
+
 static void print_run(struct sct_json *json, const struct sct_profile *profile) {
   const struct sct_run *run = &profile->run;
   sct_json_string(json, "program", run->program);
@@ -43,6 +72,8 @@ static void print_run(struct sct_json *json, const struct sct_profile *profile) 
   print_pair(json, "Job", run->job);
   if (run->started > 0) print_pair(json, "Started", sct_local_time(run->started).text);
   if (run->elapsed > 0) print_pair(json, "Elapsed", sct_duration(run->elapsed).text);
+  print_rank_metrics(json, profile);
+  print_fullest_node(json, profile);
   print_pair(json, "Processor", run->processor);
   print_pair(json, "MPI library", run->mpi_library);
   print_pair(json, "Clock", run->clock);
@@ -116,15 +147,55 @@ static void print_factors(struct sct_json *json, const struct sct_profile *profi
   sct_json_close(json, ']');
 }
 
+static void print_diagnosis(struct page *page) {
+  struct sct_json *json = &page->json;
+  sct_diagnosis diagnosis = sct_diagnose(page->profile);
+  sct_json_open(json, "diagnosis", '[');
+  SCT_EACH (loss, diagnosis) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "cause", sct_cause_words[loss->cause].key);
+    sct_json_string(json, "label", sct_cause_words[loss->cause].label);
+    sct_json_integer(json, "timer", loss->path < 0 ? -1 : page->position[loss->path]);
+    sct_page_number(json, "seconds", loss->seconds);
+    sct_json_string(json, "text", loss->text);
+    sct_json_string(json, "advice", loss->advice);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+  sct_diagnosis_free(&diagnosis);
+}
+
+static void print_groups(struct sct_json *json, const struct sct_profile *profile) {
+  sct_groups groups = sct_groups_of(profile);
+  sct_json_open(json, "groups", '[');
+  SCT_EACH (group, groups) {
+    char *ranks = sct_set_text(&group->sum.ranks);
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "title", group->title);
+    sct_json_string(json, "ranks", ranks);
+    sct_page_number(json, "time", group->sum.time.max);
+    sct_page_number(json, "busy", sct_spread_mean(&group->sum.busy));
+    sct_page_number(json, "balance", sct_spread_mean(&group->sum.busy) / group->sum.busy.max);
+    sct_json_close(json, '}');
+    free(ranks);
+  }
+  sct_json_close(json, ']');
+  sct_groups_free(&groups);
+}
+
 static void print_findings(struct page *page, const struct sct_baseline *baseline) {
   struct sct_json *json = &page->json;
   struct sct_findings findings = sct_find(page->profile, baseline);
-  sct_json_string(json, "method", findings.judged ? findings.method_text : NULL);
+  sct_json_boolean(json, "observed", findings.judged);
+  sct_json_string(json, "method", baseline && findings.judged ? findings.method_text : NULL);
   sct_json_open(json, "warnings", '[');
-  SCT_EACH (warning, findings.warnings) sct_json_string(json, NULL, *warning);
+  SCT_EACH (warning, findings.warnings)
+    if (baseline) sct_json_string(json, NULL, *warning);
   sct_json_close(json, ']');
   sct_json_open(json, "findings", '[');
   SCT_EACH (finding, findings.list) {
+    /* Without a baseline they would only repeat the diagnosis, from the side of those who wait. */
+    if (!baseline) break;
     sct_json_open(json, NULL, '{');
     sct_json_integer(json, "timer", page->position[finding->path]);
     sct_page_number(json, "excess", finding->excess);
@@ -138,6 +209,7 @@ static void print_findings(struct page *page, const struct sct_baseline *baselin
 static void print_spread(struct sct_json *json, const struct sct_spread *spread) {
   sct_json_integer(json, "ranks", spread->count);
   sct_page_number(json, "sum", spread->sum);
+  sct_page_number(json, "mean", sct_spread_mean(spread));
   sct_page_number(json, "min", spread->count ? spread->min : NAN);
   sct_page_number(json, "max", spread->count ? spread->max : NAN);
   sct_json_integer(json, "minRank", spread->min_rank);
@@ -190,6 +262,8 @@ static void print_figures(struct sct_json *json, const struct sct_figures *figur
   sct_page_number(json, "balanced", figures->balanced);
   sct_page_number(json, "imbalance", figures->imbalance);
   sct_json_integer(json, "slowestRank", figures->slowest_rank);
+  sct_json_boolean(json, "byUsefulTime", figures->by_useful_time);
+  sct_json_boolean(json, "waiting", figures->waiting);
 }
 
 static void print_timer(struct page *page, int index) {
@@ -235,6 +309,8 @@ static void print_page(struct page *page, const struct sct_view *view, FILE *out
   char *verdict = sct_verdict(view->profile);
   sct_json_string(json, "verdict", verdict);
   free(verdict);
+  print_diagnosis(page);
+  print_groups(json, view->profile);
   print_findings(page, view->baseline);
   print_run(json, view->profile);
   print_throughputs(json, view->profile);

@@ -24,6 +24,13 @@ static void write_progress(FILE *out, const char *unit, struct sct_rates rates) 
   write_numbers(out, numbers, SCT_LENGTH(numbers));
 }
 
+static void write_columns(FILE *out, const sct_scaling_rows *rows) {
+  SCT_EACH (row, *rows) {
+    fputc(',', out);
+    sct_csv_text(out, row->column);
+  }
+}
+
 void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
   fputs("cpus,ranks,threads,time", out);
   for (int i = 0; i < SCT_SCALABILITIES; i++) fprintf(out, ",%s", scalability_columns[i]);
@@ -33,6 +40,8 @@ void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
     fputs(
         ",progress_unit,per_second,per_second_after_first,years_per_day,years_per_day_after_first",
         out);
+  write_columns(out, &scaling->metrics);
+  write_columns(out, &scaling->operations);
   fputc('\n', out);
   SCT_EACH (run, scaling->runs) {
     fprintf(out, "%d,%d,%d", run->cpus, run->profile->run.ranks, run->profile->run.threads);
@@ -44,6 +53,8 @@ void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
     fputc(',', out);
     sct_csv_text(out, run->file);
     if (scaling->unit) write_progress(out, scaling->unit, run->rates);
+    SCT_EACH (row, scaling->metrics) write_numbers(out, &row->values[run - scaling->runs.at], 1);
+    SCT_EACH (row, scaling->operations) write_numbers(out, &row->values[run - scaling->runs.at], 1);
     fputc('\n', out);
   }
 }

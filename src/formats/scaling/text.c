@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUNS_ACROSS = 6, MOST_LIMITS = 10 };
+enum { RUNS_ACROSS = 6, MOST_LIMITS = 10, MOST_OPERATIONS = 10 };
 
 static void write_runs(struct sct_document *document, const struct sct_scaling *scaling) {
   sct_document_begin_table(document, "lrrrrrr");
@@ -57,6 +57,23 @@ static void write_lines(struct sct_document *document, const struct sct_scaling 
   sct_document_end_table(document);
 }
 
+static void write_rows(struct sct_document *document, const struct sct_scaling *scaling,
+                       const char *title, const struct sct_scaling_row *rows, size_t count) {
+  char *columns = sct_alloc(scaling->runs.count + 2, 1);
+  memset(columns, 'r', scaling->runs.count + 1);
+  columns[0] = 'l';
+  sct_document_begin_table(document, columns);
+  sct_document_cells(document, title, NULL);
+  SCT_EACH (run, scaling->runs) sct_document_cell(document, "On %d", run->cpus);
+  for (size_t i = 0; i < count; i++) {
+    sct_document_cells(document, rows[i].label, NULL);
+    for (size_t run = 0; run < scaling->runs.count; run++)
+      sct_document_cells(document, sct_amount_text(rows[i].unit, rows[i].values[run]).text, NULL);
+  }
+  sct_document_end_table(document);
+  free(columns);
+}
+
 static void write_limits(struct sct_document *document, const struct sct_scaling *scaling) {
   sct_document_begin_table(document, "lrrrrrr");
   sct_document_cells(document, "Timers that limit scaling", NULL);
@@ -85,5 +102,9 @@ void sct_write_scaling_text(const struct sct_scaling *scaling, FILE *out) {
     write_lines(&document, scaling, first, left < RUNS_ACROSS ? left : RUNS_ACROSS);
   }
   write_limits(&document, scaling);
+  size_t operations = scaling->operations.count;
+  write_rows(&document, scaling, "Operation, per rank", scaling->operations.at,
+             operations < MOST_OPERATIONS ? operations : MOST_OPERATIONS);
+  write_rows(&document, scaling, "Metric", scaling->metrics.at, scaling->metrics.count);
   SCT_EACH (note, scaling->notes) sct_document_paragraph(&document, "%s", *note);
 }

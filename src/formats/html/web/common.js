@@ -147,9 +147,22 @@ function grouped(count) {
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/**
+ * Rounds as printf does, so that the page and the text agree: an exact half goes to the even digit.
+ * @param {number} value
+ * @param {number} decimals
+ */
+function fixed(value, decimals) {
+  const half = /^(.*[02468])\.?50{29}$/.exec(value.toFixed(decimals + 30));
+  return half ? half[1] : value.toFixed(decimals);
+}
+
 /** @param {number} value */
 function threeDigits(value) {
-  return Math.abs(value) >= 999.5 || value === 0 ? grouped(value) : value.toPrecision(3);
+  const size = Math.abs(value);
+  if (size >= 999.5 || size === 0) return grouped(Number(fixed(value, 0)));
+  if (size < 0.9995) return value.toPrecision(3);
+  return fixed(value, size < 9.995 ? 2 : size < 99.95 ? 1 : 0);
 }
 
 /** @param {Amount} seconds */
@@ -169,12 +182,15 @@ function quantity(amount, unit = "") {
   return `${digits}\u00a0${["", ..."kMGTPE"][step]}${unit}`.trim();
 }
 
+/** @type {(amount: Amount, unit: string) => string} */
+const inUnit = (amount, unit) => (unit === "s" ? duration(amount) : quantity(amount, unit));
+
 /** @param {Amount} fraction */
 function percent(fraction) {
-  return known(fraction) ? `${(100 * fraction).toFixed(1)}%` : UNKNOWN;
+  return known(fraction) ? `${fixed(100 * fraction, 1)}%` : UNKNOWN;
 }
 
 /** @param {Amount} ratio */
 function times(ratio) {
-  return known(ratio) ? `${ratio.toFixed(2)}×` : UNKNOWN;
+  return known(ratio) ? `${fixed(ratio, 2)}×` : UNKNOWN;
 }

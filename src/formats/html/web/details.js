@@ -12,24 +12,24 @@ const FACTOR_MEANINGS = {
   mpi_parallel: "The share of the ranks' time that is outside MPI",
   mpi_load_balance: "How evenly the work is spread over ranks",
   mpi_communication: "What MPI leaves of the busiest rank's time",
-  serialisation: "Lost to ranks that wait for each other in turn",
-  transfer: "Lost to moving data",
+  serialisation: "What is left after ranks have waited for each other in turn",
+  transfer: "What is left after moving data",
   openmp_parallel: "The useful share of the threads' time outside MPI",
-  openmp_serial: "Lost to threads that idle outside parallel regions",
-  openmp_load_balance: "Lost to threads that wait at barriers",
-  openmp_overhead: "Lost in the OpenMP runtime",
+  openmp_serial: "What is left after threads have idled outside parallel regions",
+  openmp_load_balance: "What is left after threads have waited at barriers",
+  openmp_overhead: "What is left after the time in the OpenMP runtime",
 };
 
 /** @param {number} index */
-function timerLink(index) {
-  return linkButton(el("bdi", {}, timers[index].name), () => update({ chosen: index }));
+function timerLink(index, name = timers[index].name) {
+  return linkButton(el("bdi", { title: legible(name) }, name), () => update({ chosen: index }));
 }
 
 function showHeading() {
   const timer = timers[state.chosen];
   const trail = ancestors(state.chosen)
-    .slice(-6)
-    .flatMap((index) => [timerLink(index), " › "]);
+    .slice(-4)
+    .flatMap((index) => [timerLink(index), el("span", {}, " › ")]);
   fill(
     byId("chosen"),
     severalContexts && el("small.pill", {}, contextLabel(timer.context)),
@@ -38,8 +38,10 @@ function showHeading() {
   );
   const facts = [
     known(timer.max) && duration(timer.max),
-    known(shareOfRun(timer.max)) && `${percent(shareOfRun(timer.max))} of the run`,
-    timer.calls > 0 && counted(timer.calls, "call"),
+    known(timer.share) && `${percent(timer.share)} of the run`,
+    timer.callsPerRank &&
+      `${callsText(timer.callsPerRank)} call${timer.callsPerRank === 1 ? "" : "s"}` +
+        (timer.ranks > 1 ? " per rank" : ""),
     report.ranks > 1 && `on ${counted(timer.ranks, "rank")}`,
     timer.running && (timer.unstopped ? "a stop was skipped" : "still running"),
   ];
@@ -116,7 +118,7 @@ function showOperations() {
     .sort((a, b) => b.call.sum - a.call.sum);
   if (!within.length) {
     const why =
-      report.method === null
+      !report.observed
         ? "None were recorded. They are in an MPI program that runs under sct run, or is linked with libsct-intercept."
         : "None were called within this timer.";
     fill(byId("operations"), el("p.hint", {}, why));
@@ -127,14 +129,14 @@ function showOperations() {
     1 + Math.max(0, ...listed.flatMap(({ call }) => call.sizes.map(([size]) => size)));
   const rows = listed.map(({ call, index }) =>
     rowOf(
-      [call.name, el("small", {}, "in ", timerLink(index))],
+      [call.name, el("small", {}, "in ", timerLink(index, distinctName(index)))],
       [percent(call.sum / chosen.sum), bar(call.sum / chosen.sum)],
       duration(meanOf(call)),
       [duration(call.max), el("small", {}, `rank ${call.maxRank}`)],
       [duration(call.min), el("small", {}, `rank ${call.minRank}`)],
-      grouped(call.calls),
+      callsText(call.calls / call.ranks),
       duration(call.sum / call.calls),
-      call.bytes ? quantity(call.bytes / call.calls, "B") : UNKNOWN,
+      call.bytes ? quantity(Math.ceil(call.bytes / call.calls), "B") : UNKNOWN,
       sizeHistogram(call, classes),
     ),
   );
@@ -144,7 +146,7 @@ function showOperations() {
     "Mean",
     "Most",
     "Least",
-    "Calls",
+    "Calls per rank",
     "Per call",
     "Mean size",
     "Sizes",
@@ -164,19 +166,17 @@ function showCounters() {
     el("div", {}, el("dt", {}, label), el("dd", {}, text)),
   );
   const rows = counters.map(([label, amount, unit, summed]) => {
-    const inUnit = (/** @type {Amount} */ value) =>
-      unit === "s" ? duration(value) : quantity(value, unit);
     const sum = summed ? (amount ?? NaN) : NaN;
     return rowOf(
       el("bdi", {}, label),
-      inUnit(amount),
-      inUnit(sum / calls),
-      inUnit(sum / (max ?? NaN)),
+      inUnit(amount, unit),
+      inUnit(sum / calls, unit),
+      inUnit(sum / (max ?? NaN), unit),
     );
   });
   fill(byId("derived"), tiles);
   fill(
     byId("counters"),
-    tableOf(["Counter", "All ranks and threads", "Per call", "Per second"], rows),
+    tableOf(["Metric", "All ranks and threads", "Per call", "Per second"], rows),
   );
 }

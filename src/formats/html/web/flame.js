@@ -80,7 +80,9 @@ function placeNested(zoomed) {
 
 /** @param {Frame} root */
 function placeFlat(root) {
-  const longest = root.children.slice(0, MOST_FLAT_ROWS);
+  const longest = root.children
+    .filter((frame) => inShownContext(timers[frame.timer]))
+    .slice(0, MOST_FLAT_ROWS);
   return longest.map((frame, row) => ({
     frame,
     left: 0,
@@ -112,6 +114,7 @@ class FlameGraph {
     this.zoomed = root;
     /** The frame that the keys move from. */
     this.current = root;
+    this.context = -1;
     /** @type {Map<Frame, Placement & {button: HTMLElement}>} */
     this.shown = new Map();
     this.box = byId("flame");
@@ -122,7 +125,7 @@ class FlameGraph {
     }
     byId("flame-flat").hidden = !flat;
     byId("flame-help").hidden = byId("zoom").hidden = flat;
-    byId("flame-mpi").hidden = flat || report.method === null;
+    byId("flame-mpi").hidden = flat || !report.observed;
     this.listen();
     this.draw();
   }
@@ -136,8 +139,10 @@ class FlameGraph {
       ArrowDown: () => this.moveTo(flat ? this.beside(1) : this.current.children[0]),
       ArrowLeft: () => this.moveTo(this.beside(-1)),
       ArrowRight: () => this.moveTo(this.beside(1)),
-      Escape: () => this.zoom(this.root),
-    });
+      });
+    for (const part of [this.box, byId("zoom"), byId("timers")]) {
+      onKeys(part, { Escape: () => this.zoom(this.root) });
+    }
     stateListeners.push(() => this.follow());
   }
 
@@ -177,6 +182,13 @@ class FlameGraph {
   /** Goes to a timer that was chosen elsewhere on the page. */
   follow() {
     const target = this.ofTimer[state.chosen];
+    if (this.context !== state.context) {
+      this.context = state.context;
+      let top = target;
+      while (top.parent?.parent) top = top.parent;
+      this.zoomed = flat || state.context < 0 ? this.root : top;
+      this.draw();
+    }
     if (target && this.current.timer !== state.chosen) {
       this.current = target;
       if (!this.shown.has(target) && this.zoomed !== this.root) this.zoom(this.root);

@@ -5,6 +5,9 @@
 const MOST_DRAWN_COLUMNS = 128;
 const MOST_LABELLED_COLUMNS = 10;
 const MOST_LABELLED_ROWS = 16;
+const MOST_HIGH_ROWS = 9;
+const ROW_LABEL_WIDTH = 64;
+const NUMBER_WIDTH = 32;
 const BASE_64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /**
@@ -44,18 +47,36 @@ function whoIs({ rank, thread, host }, map) {
 }
 
 /**
+ * The timer's imbalance, with the figures of the summary; null if it is even.
+ * @param {Timer} timer
+ * @param {HeatMap} [map]
+ * @returns {?Content[]}
+ */
+function describeImbalance(timer, map) {
+  const { imbalance, slowestRank, longest, byUsefulTime, waiting } = timer;
+  if (!known(imbalance) || imbalanceOf(timer) <= EVEN) return null;
+  const named = slowestRank >= 0 ? `Rank ${slowestRank}` : "One rank";
+  const who = map?.high.rank === slowestRank ? whoIs(map.high, map) : named;
+  const what = byUsefulTime ? " of useful time" : "";
+  const role = waiting && !byUsefulTime ? "waits longest" : "is the slowest";
+  const amount = `${duration(longest)}${what}, an imbalance of ${imbalanceText(imbalance)}`;
+  return [el("strong", {}, `${who} ${role}`), `: ${amount}. `];
+}
+
+/**
+ * @param {Timer} timer
  * @param {HeatMap} map
- * @param {boolean} useful
  * @returns {Content[]}
  */
-function describeMap(map, useful) {
+function describeMap(timer, map) {
   const { high, low, mean } = map;
+  const useful = map === timer.usefulMap;
   const what = useful ? " of useful time" : "";
   const least = `${whoIs(low, map)} has the least, ${duration(low.value)}.`;
-  if (high.value > EVEN * mean) {
-    const amount = `${duration(high.value)}${what}, ${times(high.value / mean)} the mean`;
-    return [el("strong", {}, `${whoIs(high, map)} is the slowest`), `: ${amount}. ${least}`];
-  }
+  const uneven = useful === timer.byUsefulTime && describeImbalance(timer, map);
+  if (uneven) return [...uneven, least];
+  if (high.value > EVEN * mean)
+    return [`${whoIs(high, map)} has the most, ${duration(high.value)}${what}. ${least}`];
   if (EVEN * low.value < mean)
     return [`None is far above the mean of ${duration(mean)}${what}. ${least}`];
   if (high.value === low.value)
@@ -207,10 +228,17 @@ class HeatGrid {
         return largest(row.slice(start, start + this.group));
       }),
     );
-    const labelled = columns <= MOST_LABELLED_COLUMNS && this.drawn.length <= MOST_LABELLED_ROWS;
+    // In a narrow cell the unit goes under the number, if the rows are high enough for that.
+    const room = (byId("heat").clientWidth - ROW_LABEL_WIDTH) / columns;
+    const labelled =
+      columns <= MOST_LABELLED_COLUMNS &&
+      this.drawn.length <= MOST_LABELLED_ROWS &&
+      room >= (this.drawn.length <= MOST_HIGH_ROWS ? NUMBER_WIDTH : 2 * NUMBER_WIDTH);
     fill(
       this.cells,
-      this.drawn.flat().map((value) => this.patch(value, labelled && duration(value))),
+      this.drawn
+        .flat()
+        .map((value) => this.patch(value, labelled && duration(value).replace("\u00a0", " "))),
     );
     for (const part of [this.bars, this.cells, this.axis]) {
       part.style.setProperty("--columns", String(columns));
@@ -297,7 +325,10 @@ function spreadWithoutMap(timer) {
     rowOf(label, duration(value), bar((value ?? NaN) / (timer.max ?? NaN)));
   /** @type {(rank: number) => string} */
   const named = (rank) => (rank >= 0 ? `: rank ${rank}` : "");
-  const rows = [
+  const rows = timer.byUsefulTime ? [
+    row(`Most useful time${named(timer.slowestRank)}`, timer.longest),
+    row("If evenly shared", timer.balanced),
+  ] : [
     row(`Slowest${named(timer.maxRank)}${timer.maxHost ? ` on ${timer.maxHost}` : ""}`, timer.max),
     row(`Mean of ${counted(timer.ranks, "rank")}`, meanOf(timer)),
     row(`Fastest${named(timer.minRank)}`, timer.min),
@@ -312,6 +343,6 @@ function showHeat() {
   const layer = /** @type {HTMLSelectElement} */ (byId("layer"));
   layer.hidden = !timer.usefulMap;
   const map = (layer.value === "useful" && timer.usefulMap) || timer.timeMap;
-  fill(byId("straggler"), map ? describeMap(map, map === timer.usefulMap) : null);
+  fill(byId("straggler"), map ? describeMap(timer, map) : describeImbalance(timer));
   fill(byId("heat"), map ? new HeatGrid(map).element : spreadWithoutMap(timer));
 }

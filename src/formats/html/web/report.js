@@ -3,7 +3,7 @@
 "use strict";
 
 const FINDINGS_AT_FIRST = 3;
-const MOST_UNEVEN = 4;
+const TRENDS = ["warm_up", "spike", "drift"];
 const MOST_CHANGING = 3;
 
 function showTitle() {
@@ -68,38 +68,57 @@ function showFindings(count) {
   );
 }
 
-/** The timers in which evening out would gain most, without those that only inherit it. */
-function unevenTimers() {
-  const gains = timers.map(balanceOf).map(({ max, mean }) => (max > EVEN * mean ? max - mean : 0));
-  const inherited = new Set();
-  timers.forEach(({ parent }, index) => {
-    if (parent >= 0 && gains[index] > 0.8 * gains[parent]) inherited.add(parent);
-  });
-  return [...timers.keys()]
-    .filter((index) => !inherited.has(index) && shareOfRun(gains[index]) >= 0.01)
-    .sort((a, b) => gains[b] - gains[a])
-    .slice(0, MOST_UNEVEN);
-}
-
-/** @param {number[]} uneven */
-function showUneven(uneven) {
-  const links = uneven.map((index) => {
-    const { max, mean, rank } = balanceOf(timers[index]);
-    const who = report.ranks > 1 && rank >= 0 ? `rank ${rank}` : "slowest";
-    return jumpTo(
-      [
-        el("bdi", {}, timers[index].name),
-        el("small", {}, `${who}: ${duration(max - mean)} over the mean`),
-      ],
-      index,
+function showDiagnosis() {
+  const items = report.diagnosis.map(({ cause, label, timer, seconds, text, advice }) => {
+    const part = TRENDS.includes(cause) ? "series-card" : "details";
+    return el(
+      "li",
+      {},
+      el("b", { title: "By which the run could be shorter" }, duration(seconds)),
+      el(
+        "span",
+        {},
+        el("span.pill", {}, label),
+        !report.verdict.includes(text) && `${text} `,
+        el("i", {}, advice),
+        " ",
+        timer >= 0 && jumpTo(["Show ", el("bdi", {}, timers[timer].name)], timer, part),
+      ),
     );
   });
-  fill(byId("uneven"), links.length > 0 && el("span", {}, "Most uneven"), links);
+  fill(byId("diagnosis"), items);
 }
 
-/** Names the longest timers whose calls change over the run. */
+function showGroups() {
+  byId("groups-card").hidden = report.groups.length < 2;
+  const rows = report.groups.map(({ title, ranks, time, busy, balance }) =>
+    rowOf(el("bdi", {}, title), ranks, duration(time), duration(busy), percent(balance)),
+  );
+  const headings = ["Group", "Ranks", "Time", "Outside MPI, per rank", "Load balance within it"];
+  fill(byId("groups"), tableOf(headings, rows));
+}
+
+function startContextSwitch() {
+  const select = /** @type {HTMLSelectElement} */ (byId("context"));
+  byId("context-switch").hidden = !severalContexts;
+  for (const context of new Set(timers.map((timer) => timer.context))) {
+    select.append(el("option", { value: context }, contextLabel(context)));
+  }
+  select.addEventListener("change", () => {
+    const context = Number(select.value);
+    const first = timers.findIndex((timer) => timer.context === context);
+    update({ context, chosen: first < 0 ? state.chosen : first });
+  });
+  stateListeners.push(() => (select.value = String(state.context)));
+}
+
+/** Names the longest timers whose calls change over the run, unless the diagnosis has. */
 function showChanging() {
+  const told = report.diagnosis.flatMap(({ cause, timer }) =>
+    TRENDS.includes(cause) ? [timer, ...(timer < 0 ? [] : ancestors(timer))] : [],
+  );
   const items = [...timers.keys()]
+    .filter((index) => !told.includes(index))
     .filter((index) => timers[index].history?.text && shareOfRun(timers[index].max) >= 0.01)
     .sort((a, b) => (timers[b].max ?? 0) - (timers[a].max ?? 0))
     .slice(0, MOST_CHANGING)
@@ -132,21 +151,21 @@ function showFacts() {
   byId("attributes-card").hidden = !report.attributes.length;
 }
 
-/**
- * The timer in the address, so that a link keeps the choice; else the one to look at first.
- * @param {number[]} uneven
- */
-function firstTimer(uneven) {
-  const linked = Number(/^#timer=(\d+)$/.exec(location.hash)?.[1]);
-  if (timers[linked]) return linked;
-  const main = Math.max(report.main, 0);
-  return known(timers[main].efficiency.parallel) ? main : (uneven[0] ?? main);
+/** Goes to the timer in the address, and says so if this report lacks it. */
+function followLink() {
+  const linked = linkedTimer();
+  byId("lost-link").hidden = linked >= 0 || !/^#(path|timer)=/.test(location.hash);
+  if (linked < 0) return;
+  update({ chosen: linked });
+  byId("details").scrollIntoView();
 }
 
 function showChosen() {
   const focused = document.activeElement;
   showHeading();
   showEfficiency();
+  const layer = /** @type {HTMLSelectElement} */ (byId("layer"));
+  layer.value = timers[state.chosen].byUsefulTime ? "useful" : "time";
   showHeat();
   showSeries();
   showCalls();
@@ -156,8 +175,7 @@ function showChosen() {
 }
 
 function startTimers() {
-  const uneven = unevenTimers();
-  showUneven(uneven);
+  startContextSwitch();
   showChanging();
   new FlameGraph();
   new TimerTable();
@@ -165,7 +183,7 @@ function startTimers() {
   stateListeners.push(() => {
     if (described === state.chosen) return;
     showChosen();
-    if (described >= 0) history.replaceState(null, "", `#timer=${state.chosen}`);
+    if (described >= 0) history.replaceState(null, "", addressOf(state.chosen));
     described = state.chosen;
   });
   byId("layer").addEventListener("change", showHeat);
@@ -174,6 +192,7 @@ function startTimers() {
   window.addEventListener("resize", () => {
     if (drawnWidth === window.innerWidth) return;
     drawnWidth = window.innerWidth;
+    showHeat();
     showSeries();
     showCalls();
   });
@@ -183,10 +202,15 @@ function startTimers() {
     byId("search").focus();
   });
   byId("tree").hidden = byId("details").hidden = false;
-  update({ chosen: firstTimer(uneven) });
+  const headline = report.diagnosis[0]?.timer ?? -1;
+  update({ chosen: headline >= 0 ? headline : Math.max(report.main, 0) });
+  window.addEventListener("hashchange", followLink);
+  followLink();
 }
 
 showTitle();
+showDiagnosis();
+showGroups();
 showFindings(FINDINGS_AT_FIRST);
 showNotes();
 showFacts();

@@ -80,6 +80,38 @@ function showPopTable() {
   );
 }
 
+/** @param {ScalingLimit} limit */
+function pathLabel({ name, ownName }) {
+  const callers = name.slice(0, name.length - ownName.length);
+  const parts = [el("span", {}, callers), el("bdi", {}, ownName)];
+  return el("span.path", { title: legible(name) }, parts);
+}
+
+/**
+ * A card with a column for each run, which is hidden if it has no rows.
+ * @param {string} id
+ * @param {string} heading
+ * @param {HTMLElement[]} rows
+ */
+function showByRun(id, heading, rows) {
+  byId(`${id}-card`).hidden = !rows.length;
+  fill(byId(id), tableOf([heading, ...scaling.runs.map((run) => counted(run.cpus, "CPU"))], rows));
+}
+
+function showQuantities() {
+  const { throughput, operations, metrics } = scaling;
+  /** @param {ScalingRow} row */
+  const amounts = ({ label, unit, values }) =>
+    rowOf(el("bdi", {}, label), ...values.map((value) => inUnit(value, unit)));
+  const rates = throughput && [
+    rowOf("Whole run", ...throughput.overall),
+    rowOf("Without the first step", ...throughput.afterFirst),
+  ];
+  showByRun("throughput", `In ${throughput?.measure ?? ""}`, rates ?? []);
+  showByRun("operations", "Operation", operations.map(amounts));
+  showByRun("metrics", "Metric", metrics.map(amounts));
+}
+
 function showLimits() {
   const { runs, limits } = scaling;
   if (!limits.length) {
@@ -91,7 +123,7 @@ function showLimits() {
     .slice(0, MOST_LIMITS)
     .map((limit) =>
       rowOf(
-        el("bdi", { title: legible(limit.name) }, limit.name),
+        pathLabel(limit),
         duration(limit.lost),
         [percent(limit.share), bar(limit.share)],
         duration(limit.first),
@@ -129,3 +161,4 @@ showStudy();
 showPlot();
 showPopTable();
 showLimits();
+showQuantities();

@@ -15,7 +15,7 @@ const ROWS_AT_A_TIME = 400;
 /** @returns {Column[]} Those after the name that say something about this run. */
 function timerColumns() {
   const parallel = report.ranks > 1 || report.threads > 1;
-  const useful = timers.some((timer) => timer.usefulMap) ? "useful time" : "time";
+  const useful = timers.some((timer) => timer.byUsefulTime) ? "useful time" : "time";
   /** @type {(Column | false)[]} */
   const columns = [
     {
@@ -52,7 +52,7 @@ function timerColumns() {
       label: "Calls",
       help: "Per rank, of all its threads",
       value: (timer) => timer.callsPerRank || null,
-      show: grouped,
+      show: callsText,
     },
     timers.some((timer) => timer.ranks < report.ranks) && {
       label: "Ranks",
@@ -64,12 +64,12 @@ function timerColumns() {
       label: "Imbalance",
       help: `How far the longest ${useful} is above the mean`,
       value: (timer) => timer.imbalance,
-      show: (imbalance) => `${(100 * imbalance).toFixed(0)}%`,
+      show: imbalanceText,
     },
     report.ranks > 1 && {
       label: "Slowest rank",
       help: `With the most ${useful}, where the timer is uneven`,
-      value: (timer) => (imbalanceOf(timer) > EVEN ? balanceOf(timer).rank : null),
+      value: (timer) => (imbalanceOf(timer) > EVEN ? timer.slowestRank : null),
       show: String,
     },
     timers.some((timer) => known(timer.efficiency.parallel)) && {
@@ -91,6 +91,7 @@ class TimerTable {
     this.folded = new Set();
     this.limit = ROWS_AT_A_TIME;
     this.searched = "";
+    this.context = -1;
     /** @type {number[]} */
     this.listed = [];
     /** @type {Map<number, HTMLElement>} */
@@ -127,6 +128,15 @@ class TimerTable {
       this.limit += ROWS_AT_A_TIME;
       this.draw();
     });
+    let limit = this.limit;
+    window.addEventListener("beforeprint", () => {
+      [limit, this.limit] = [this.limit, Infinity];
+      this.draw();
+    });
+    window.addEventListener("afterprint", () => {
+      this.limit = limit;
+      this.draw();
+    });
     stateListeners.push(() => this.follow());
   }
 
@@ -138,6 +148,7 @@ class TimerTable {
       if (this.sorting?.column !== column) this.sorting = { column, descending: first };
       else this.sorting = this.sorting.descending === first ? { column, descending: !first } : null;
       this.draw();
+      byId("timers").scrollTop = 0;
     });
     return el("th", { scope: "col", title: column?.help ?? null }, button);
   }
@@ -149,7 +160,8 @@ class TimerTable {
   list() {
     const indices = [];
     for (let index = 0; index < timers.length;) {
-      if (!state.search || matchesSearch(timers[index])) indices.push(index);
+      const timer = timers[index];
+      if (inShownContext(timer) && (!state.search || matchesSearch(timer))) indices.push(index);
       index = this.isTree && this.folded.has(index) ? subtreeEnd[index] : index + 1;
     }
     if (!this.sorting) return indices;
@@ -167,6 +179,7 @@ class TimerTable {
 
   draw() {
     this.searched = state.search;
+    this.context = state.context;
     this.listed = this.list();
     this.rows = new Map(this.listed.slice(0, this.limit).map((index) => [index, this.row(index)]));
     fill(this.body, [...this.rows.values()]);
@@ -194,7 +207,7 @@ class TimerTable {
       handle,
       el("bdi", { title: legible(timer.name) }, timer.name),
       timer.running && el("span.pill.fair", {}, timer.unstopped ? "stop skipped" : "running"),
-      !this.isTree && !top && el("small", {}, `in ${timers[timer.parent].name}`),
+      !this.isTree && !top && el("small", {}, `in ${distinctName(timer.parent)}`),
       severalContexts && (top || !this.isTree) && el("small.pill", {}, contextLabel(timer.context)),
     ];
     const cells = this.columns.map((column) => {
@@ -238,8 +251,13 @@ class TimerTable {
   /** Brings the chosen timer's row into the table's window, without scrolling the page. */
   follow() {
     const unfolded = ancestors(state.chosen).filter((index) => this.folded.delete(index));
-    if (unfolded.length || this.searched !== state.search) this.draw();
-    if (this.listed.indexOf(state.chosen) === this.limit) byId("more").click();
+    const narrowed = this.searched !== state.search || this.context !== state.context;
+    if (unfolded.length || narrowed) this.draw();
+    const position = this.listed.indexOf(state.chosen);
+    if (position >= this.limit && !narrowed) {
+      this.limit = ROWS_AT_A_TIME * (Math.floor(position / ROWS_AT_A_TIME) + 1);
+      this.draw();
+    }
     this.mark();
     const row = this.rows.get(state.chosen);
     const box = byId("timers");

@@ -6,6 +6,7 @@
  * @typedef {object} Spread A time, over the ranks that have it.
  * @property {number} ranks
  * @property {number} sum
+ * @property {?number} mean
  * @property {?number} min
  * @property {?number} max
  * @property {number} minRank
@@ -85,13 +86,15 @@
  * @property {boolean} running
  * @property {boolean} [unstopped] It runs because a stop was skipped.
  * @property {?string} maxHost
- * @property {?number} share This and the next six are those of struct sct_figures.
+ * @property {?number} share This and the next eight are those of struct sct_figures.
  * @property {?number} self
  * @property {?number} callsPerRank
  * @property {?number} longest
  * @property {?number} balanced
  * @property {?number} imbalance
  * @property {number} slowestRank
+ * @property {boolean} byUsefulTime
+ * @property {boolean} waiting
  * @property {Partial<Record<string, number>>} efficiency The measured factors, by key.
  * @property {Operation[]} operations
  * @property {[label: string, amount: ?number, unit: string, summed: boolean][]} counters
@@ -103,9 +106,33 @@
  */
 
 /**
+ * @typedef {object} Loss
+ * @property {string} cause
+ * @property {string} label
+ * @property {number} timer Or -1.
+ * @property {?number} seconds
+ * @property {string} text
+ * @property {?string} advice
+ */
+
+/**
+ * @typedef {object} Group
+ * @property {string} title
+ * @property {string} ranks
+ * @property {?number} time Of its longest rank.
+ * @property {?number} busy
+ * @property {?number} balance
+ */
+
+/** @typedef {{label: string, unit: string, values: (?number)[]}} ScalingRow */
+
+/**
  * @typedef {object} ReportData
  * @property {string} verdict
- * @property {?string} method Of the findings; null if no operations were recorded.
+ * @property {Loss[]} diagnosis The headline first.
+ * @property {Group[]} groups
+ * @property {boolean} observed Whether operations were recorded.
+ * @property {?string} method Of the findings; null without a baseline.
  * @property {string[]} warnings
  * @property {{timer: number, excess: number, text: string}[]} findings
  * @property {string[]} throughputs
@@ -139,7 +166,8 @@
 
 /**
  * @typedef {object} ScalingLimit
- * @property {string} name
+ * @property {string} name Its path.
+ * @property {string} ownName
  * @property {number} first
  * @property {number} last
  * @property {number} lost
@@ -158,4 +186,7 @@
  * @property {ScalingRun[]} runs Fewest CPUs first.
  * @property {{label: string, depth: number, values: (?number)[]}[]} lines In preorder.
  * @property {ScalingLimit[]} limits
+ * @property {{measure: string, overall: string[], afterFirst: string[]}} [throughput]
+ * @property {ScalingRow[]} operations
+ * @property {ScalingRow[]} metrics
  */
