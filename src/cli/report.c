@@ -1,4 +1,5 @@
 /* sct report: a stored profile through the writers of libsct. */
+#include "analysis/efficiency/figures.h"
 #include "base/diagnostics.h"
 #include "cli/command.h"
 #include "formats/baseline/read.h"
@@ -15,13 +16,14 @@ static const char usage[] =
     "Usage: sct report PROFILE [OPTION]...\n"
     "Print a JSON profile, an HDF5 file or a snapshot folder, or convert it.\n"
     "\n"
-    "  -f, --format FORMAT  summary, classic, json, csv, hdf5, html, cubex or perfetto; the\n"
-    "                       default is what the extension of -o names, or else summary\n"
+    "  -f, --format FORMAT  summary, classic, json, csv, operations-csv, hdf5, html, cubex or\n"
+    "                       perfetto; the default is what the extension of -o names, or summary\n"
     "  -o, --output FILE    write to FILE; an earlier one is kept under another name\n"
     "  --job NAME           this job of a snapshot folder, in place of the newest\n"
     "  --ranks LIST         only these ranks, such as 0,8-15\n"
     "  --threads LIST       only these threads; the serial phase is thread 0's\n"
-    "  --timer NAME         only this timer and those under it; may be a pattern, and repeated\n"
+    "  --timer NAME         only this timer and those under it; a name, path or pattern; "
+    "repeatable\n"
     "  --depth N            only N levels of the call tree\n"
     "  --baseline FILE      judge MPI operations against this result of sct baseline\n"
     "\n"
@@ -40,6 +42,7 @@ struct options {
   sct_patterns timers;
   int depth, reduce, merging;
   bool callstats;
+  char *narrowing; /* those of the options that leave something out, as they were given */
 };
 
 static int read_id(const char **at, const char *option, const char *text) {
@@ -84,7 +87,8 @@ static struct options read_options(int argc, char **argv) {
       {"callstats", no_argument, NULL, 'c'},     {0}};
   static const char *const reductions[] = {"none", "ranks", "threads", "both", NULL};
   static const char *const phases[] = {"merged", "serial", "parallel", "apart", NULL};
-  struct options options = {.depth = NOT_GIVEN, .reduce = NOT_GIVEN, .merging = NOT_GIVEN};
+  struct options options = {
+      .depth = NOT_GIVEN, .reduce = NOT_GIVEN, .merging = NOT_GIVEN, .narrowing = sct_copy("")};
   for (int option; (option = sct_next_option(argc, argv, "f:o:", known, usage)) != -1;) {
     if (option == 'f') options.writer = read_format(optarg);
     if (option == 'o') options.output = strcmp(optarg, "-") == 0 ? NULL : optarg;
@@ -98,6 +102,9 @@ static struct options read_options(int argc, char **argv) {
     if (option == 'R') options.reduce = sct_word_option("--reduce", optarg, reductions);
     if (option == 'p') options.merging = 1 << sct_word_option("--phases", optarg, phases);
     options.callstats |= option == 'c';
+    for (const struct option *own = known; own->name; own++)
+      if (own->val == option && strchr("rtTd", option))
+        sct_append(&options.narrowing, " --%s %s", own->name, optarg);
   }
   if (optind != argc - 1) sct_fail("report takes one profile; see 'sct report --help'");
   const struct sct_writer *named = options.output ? sct_writer_for_file(options.output) : NULL;
@@ -110,6 +117,21 @@ static void check_ids(const sct_range_list *list, int count, const char *kind) {
   SCT_EACH (range, *list)
     if (range->first >= count)
       sct_fail("there is no %s %d: the last is %d", kind, range->first, count - 1);
+}
+
+/* The classic report gets no note, as scripts read it. */
+static void mark_narrowed(struct sct_profile *profile, const struct options *options) {
+  struct sct_run *run = &profile->run;
+  run->whole_length = sct_run_length(profile);
+  char *all = run->narrowed ? sct_format("%s%s", run->narrowed, options->narrowing)
+                            : sct_copy(options->narrowing + 1);
+  char *note = sct_format("This view is narrowed by%s. Shares are of the whole run, and only the "
+                          "full report has a diagnosis.",
+                          options->narrowing);
+  run->narrowed = sct_intern(profile, all);
+  if (options->writer != sct_writer_named("classic")) sct_profile_note(profile, note);
+  free(all);
+  free(note);
 }
 
 static void choose(struct sct_stored *stored, const struct options *options, const char *path) {
@@ -133,6 +155,7 @@ static void choose(struct sct_stored *stored, const struct options *options, con
   }
   if (options->merging != NOT_GIVEN) choices->merging = options->merging;
   choices->callstats |= options->callstats;
+  if (*options->narrowing) mark_narrowed(&stored->profile, options);
   if (some_ranks) sct_select_ranks(stored, &options->ranks, &options->threads);
   if (options->timers.count || options->depth != NOT_GIVEN) {
     const char *unused = sct_select_timers(
@@ -201,5 +224,6 @@ int sct_command_report(int argc, char **argv) {
   free(options.ranks.at);
   free(options.threads.at);
   free(options.timers.at);
+  free(options.narrowing);
   return 0;
 }

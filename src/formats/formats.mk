@@ -5,6 +5,7 @@ src_libmodel_la_SOURCES += \
   src/formats/classic/report.c \
   src/formats/classic/table.c \
   src/formats/classic/trees.c \
+  src/formats/csv/operations.c \
   src/formats/csv/write.c \
   src/formats/cube/anchor.c \
   src/formats/cube/archive.c \
@@ -16,6 +17,7 @@ src_libmodel_la_SOURCES += \
   src/formats/html/page.c src/formats/html/page.h \
   src/formats/html/report_page.c \
   src/formats/json/layout.c src/formats/json/layout.h \
+  src/formats/json/write_diagnosis.c \
   src/formats/json/write_history.c \
   src/formats/json/write_parts.c src/formats/json/write_parts.h \
   src/formats/json/write_profile.c \
@@ -24,14 +26,19 @@ src_libmodel_la_SOURCES += \
   src/formats/snapshot/file.c src/formats/snapshot/file.h \
   src/formats/snapshot/version1.c src/formats/snapshot/version1.h \
   src/formats/summary/calls.c \
+  src/formats/summary/causes.c \
   src/formats/summary/counters.c \
   src/formats/summary/factors.c \
   src/formats/summary/findings.c src/formats/summary/findings.h \
+  src/formats/summary/groups.c src/formats/summary/groups.h \
+  src/formats/summary/io.c \
   src/formats/summary/outline.c src/formats/summary/outline.h \
+  src/formats/summary/resources.c \
   src/formats/summary/summary.c src/formats/summary/summary.h \
   src/formats/summary/timers.c \
   src/formats/table.c src/formats/table.h \
   src/formats/text/document.c src/formats/text/document.h \
+  src/formats/text/labels.c src/formats/text/labels.h \
   src/formats/writers.h
 
 # libsct writes profiles. Only the command reads them back, or compares them.

@@ -14,7 +14,8 @@ const struct sct_writer sct_writers[] = {
     {"hdf5", ".h5", sct_write_hdf5, SCT_FOR_SCRIPTS | SCT_BINARY | SCT_DENSE},
     {"html", ".html", sct_write_html, SCT_SHOWS_TREE | SCT_SHOWS_HISTORY},
     {"cubex", ".cubex", sct_write_cubex, SCT_SHOWS_TREE | SCT_BINARY | SCT_SHOWS_HISTORY},
-    /* After json, which is what a file with that extension gets. */
+    /* After csv and json, which are what files with these extensions get. */
+    {"operations-csv", ".csv", sct_write_operations_csv, SCT_FOR_SCRIPTS},
     {"perfetto", ".json", sct_write_perfetto, SCT_SHOWS_CALLS},
     {0},
 };

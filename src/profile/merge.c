@@ -117,6 +117,8 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   keep_first(into, &run->mpi_library, other->mpi_library);
   keep_first(into, &run->unobserved, other->unobserved);
   keep_first(into, &run->no_ideal, other->no_ideal);
+  keep_first(into, &run->narrowed, other->narrowed);
+  run->whole_length = fmax(run->whole_length, other->whole_length);
   if (other->started > 0 && !(run->started > 0 && run->started < other->started))
     run->started = other->started;
   if (!(run->elapsed >= other->elapsed)) {

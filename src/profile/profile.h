@@ -47,6 +47,8 @@ struct sct_run {
   const char *program, *command, *job, *clock, *processor, *mpi_library;
   const char *unobserved; /* why efficiencies were not measured, if there is a special reason */
   const char *no_ideal;   /* why the ideal network, though asked for, was not */
+  const char *narrowed;   /* the options of sct report that left a part of the run out, or NULL */
+  double whole_length;    /* of the run before that, or 0 */
   double started;         /* seconds since 1970, or 0 */
   double elapsed;         /* of the longest rank */
   double reset;           /* how far into `elapsed` all timers were last reset, or 0 */

@@ -1,6 +1,7 @@
 #include "profile/select.h"
 
 #include "profile/merge.h"
+#include "profile/path_name.h"
 #include "profile/ranks.h"
 
 #include <fnmatch.h>
@@ -66,10 +67,13 @@ void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
   replace(stored, &selected);
 }
 
-static bool matches(const sct_patterns *patterns, const char *name, bool *used) {
+static bool matches(const sct_patterns *patterns, const struct sct_profile *profile, int path,
+                    bool *used) {
+  const char *name = profile->paths.at[path].name;
   bool any = false;
   for (size_t i = 0; i < patterns->count; i++)
-    if (strcmp(patterns->at[i], name) == 0 || fnmatch(patterns->at[i], name, 0) == 0)
+    if (strcmp(patterns->at[i], name) == 0 || fnmatch(patterns->at[i], name, 0) == 0 ||
+        sct_is_path_of(profile, path, patterns->at[i]))
       any = used[i] = true;
   return any;
 }
@@ -80,7 +84,7 @@ static int *levels_kept(const struct sct_profile *profile, const sct_patterns *p
   int *levels = sct_alloc(profile->paths.count, sizeof *levels);
   for (size_t i = 0; i < profile->paths.count; i++) {
     const struct sct_path *path = &profile->paths.at[i];
-    if (patterns->count ? matches(patterns, path->name, used) : path->parent < 0)
+    if (patterns->count ? matches(patterns, profile, (int)i, used) : path->parent < 0)
       levels[i] = depth;
     else if (path->parent >= 0 && levels[path->parent])
       levels[i] = levels[path->parent] - 1;

@@ -14,8 +14,8 @@ typedef SCT_ARRAY(struct sct_range) sct_range_list;
 void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
                       const sct_range_list *threads);
 
-/* Keeps the timers that a name or shell pattern matches, or all if there are none, with what lies
- * under them to `depth` levels in all. Returns a pattern that matched nothing, or NULL. */
+/* Keeps the timers that a name, path or shell pattern matches, or all if there are none, with what
+ * lies under them to `depth` levels in all. Returns a pattern that matched nothing, or NULL. */
 typedef SCT_ARRAY(const char *) sct_patterns;
 const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *patterns, int depth);
 

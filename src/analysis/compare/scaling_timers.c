@@ -1,6 +1,7 @@
 /* Which timer a scaling study is of, and which timers limit it. */
 #include "analysis/compare/scaling_parts.h"
 #include "analysis/efficiency/figures.h"
+#include "profile/path_name.h"
 
 #include <math.h>
 #include <string.h>
@@ -36,25 +37,9 @@ static char *choose_whole_run(const struct sct_match *match, const struct sct_na
   return *timer >= 0 || timed ? NULL : sct_copy("the runs have no timer in common");
 }
 
-/* True if `name` is the timer's path, with its context or without. */
-static bool is_path_of(const struct sct_profile *timers, int timer, const char *name) {
-  size_t length = strlen(name);
-  const char *context = timers->contexts.at[timers->paths.at[timer].context].name;
-  for (; timer >= 0; timer = timers->paths.at[timer].parent) {
-    const char *part = timers->paths.at[timer].name;
-    size_t size = strlen(part);
-    if (size > length || memcmp(name + length - size, part, size) != 0) return false;
-    size_t end = length -= size;
-    while (length && strchr(" >/:", name[length - 1])) length--;
-    if (length && length == end) return false;
-  }
-  return !length || (length == strlen(context) && memcmp(name, context, length) == 0) ||
-         (length == strlen(SCT_PROGRAM_TIMER) && memcmp(name, SCT_PROGRAM_TIMER, length) == 0);
-}
-
 /* 3 for a path in the default context, 2 for one in another, 1 for a name alone, else 0. */
 static int fitness(const struct sct_profile *timers, int timer, const char *name) {
-  if (is_path_of(timers, timer, name)) return timers->paths.at[timer].context ? 2 : 3;
+  if (sct_is_path_of(timers, timer, name)) return timers->paths.at[timer].context ? 2 : 3;
   return strcmp(timers->paths.at[timer].name, name) == 0;
 }
 

@@ -41,6 +41,7 @@ struct sct_figures sct_figures_of(const struct sct_profile *profile, const struc
 }
 
 double sct_run_length(const struct sct_profile *profile) {
+  if (profile->run.whole_length > 0) return profile->run.whole_length;
   double length = sct_profile_program(profile) < 0
                       ? fmax(0, profile->run.elapsed - profile->run.reset - profile->run.paused)
                       : 0;

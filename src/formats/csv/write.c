@@ -53,6 +53,9 @@ static void write_headings(struct sheet *sheet, bool reduced) {
     add_column(sheet, sct_factor_names[i].column);
   sheet->metrics = sct_shown_metrics(profile);
   SCT_EACH (metric, sheet->metrics) add_column(sheet, sct_metric_of(profile, *metric)->name);
+  if (sheet->efficiencies)
+    add_columns(sheet, reduced ? (const char *[]){"useful_sum", "useful_max", NULL}
+                               : (const char *[]){"useful", NULL});
   SCT_EACH (heading, sheet->columns.texts) {
     if (heading != sheet->columns.texts.at) putc(',', sheet->out);
     sct_csv_text(sheet->out, *heading);
@@ -77,8 +80,8 @@ static void begin_line(const struct sheet *sheet, int index, uint64_t calls, boo
   free(text);
 }
 
-static void end_line(const struct sheet *sheet, int path, const sct_values *values, double elapsed,
-                     double thread_time) {
+static void write_metrics(const struct sheet *sheet, int path, const sct_values *values,
+                          double elapsed, double thread_time) {
   struct sct_derived metrics[SCT_MOST_DERIVED];
   size_t count = sct_derive(sheet->profile, values, elapsed, thread_time, metrics);
   for (size_t column = sheet->first_derived; column < sheet->end_derived; column++) {
@@ -91,7 +94,6 @@ static void end_line(const struct sheet *sheet, int path, const sct_values *valu
     for (int i = 0; i < SCT_FACTORS; i++) write_number(sheet, efficiency.of[i]);
   }
   SCT_EACH (metric, sheet->metrics) write_number(sheet, sct_amount_or(values, *metric, NAN));
-  putc('\n', sheet->out);
 }
 
 static void write_rows(const struct sct_process *process, void *data) {
@@ -104,7 +106,9 @@ static void write_rows(const struct sct_process *process, void *data) {
     write_number(sheet, row->time);
     write_number(sheet, row->min);
     write_number(sheet, row->max);
-    end_line(sheet, row->path, &row->values, row->time, row->time);
+    write_metrics(sheet, row->path, &row->values, row->time, row->time);
+    if (sheet->efficiencies) write_number(sheet, process->observed ? sct_row_useful(row) : NAN);
+    putc('\n', sheet->out);
   }
 }
 
@@ -118,7 +122,12 @@ static void write_timers(const struct sheet *sheet) {
                              time->sum,   path->self, time->min_rank,        time->max_rank};
     begin_line(sheet, order[i], path->calls, path->running);
     for (size_t j = 0; j < SCT_LENGTH(values); j++) write_number(sheet, values[j]);
-    end_line(sheet, order[i], &path->values, time->max, path->thread_time);
+    write_metrics(sheet, order[i], &path->values, time->max, path->thread_time);
+    if (sheet->efficiencies) {
+      write_number(sheet, path->usage.cpus ? path->usage.useful_sum : NAN);
+      write_number(sheet, path->usage.cpus ? path->usage.useful_max : NAN);
+    }
+    putc('\n', sheet->out);
   }
   free(order);
 }

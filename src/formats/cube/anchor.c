@@ -11,11 +11,17 @@ static void print_text(FILE *out, const char *text) {
     /* XML has no way to write most control characters, U+FFFE or U+FFFF. */
     if (found) {
       fputs(entities[found - special], out);
-    } else if (*at < ' ') {
+    } else if (*at < ' ' || *at == 0x7f) {
       fprintf(out, "\\x%02x", *at);
     } else if (at[0] == 0xef && at[1] == 0xbf && at[2] >= 0xbe) {
       fputs(at[2] == 0xbe ? "\\ufffe" : "\\uffff", out);
       at += 2;
+    } else if (*at >= 0xc0) {
+      /* CubeLib 4.4 refuses a file that has a byte outside ASCII. */
+      int more = *at >= 0xf0 ? 3 : *at >= 0xe0 ? 2 : 1;
+      unsigned code = *at & (0x3fU >> more);
+      for (; more && at[1]; more--) code = code << 6 | (*++at & 0x3fU);
+      fprintf(out, "&#%u;", code);
     } else {
       fputc(*at, out);
     }

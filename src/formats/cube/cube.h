@@ -23,6 +23,10 @@ struct sct_cube_node {
 /* The profile's metrics follow these, by their numbers. */
 enum { SCT_CUBE_TIME, SCT_CUBE_VISITS, SCT_CUBE_BYTES, SCT_CUBE_OWN_METRICS };
 
+/* The time that threads lose in a timer. Cube's POP advisor takes all time as useful that is not in
+ * a region of MPI or OpenMP, so each of these is a node under the timer. */
+enum sct_cube_loss { SCT_CUBE_WAIT, SCT_CUBE_OVERHEAD, SCT_CUBE_IDLE, SCT_CUBE_LOSSES };
+
 struct sct_cube_metric {
   const char *name, *unit, *description;
   bool inclusive; /* so that the children must be taken out of it */
@@ -53,8 +57,9 @@ struct sct_cube {
 
 /* Fills in the regions, nodes, metrics and rows from cube->profile. */
 void sct_cube_lay_out(struct sct_cube *cube);
-/* -1 if the profile has no such operation, or the metric no such row. */
+/* -1 if the profile has no such operation or loss, or the metric no such row. */
 int sct_cube_operation_node(const struct sct_cube *cube, int path, const char *name);
+int sct_cube_loss_node(const struct sct_cube *cube, int path, enum sct_cube_loss loss);
 int sct_cube_row(const struct sct_cube *cube, int metric, int node);
 
 /* Writes a block per rank and fills in the ranks. False, with errno set, if memory ran out. */

@@ -5,6 +5,14 @@
 
 enum region_kind { TIMER, OPERATION, GROUPING };
 
+static const struct sct_operation losses[SCT_CUBE_LOSSES] = {
+    [SCT_CUBE_WAIT] = {.name = "OpenMP waiting", .role = "barrier", .runtime = "openmp"},
+    [SCT_CUBE_OVERHEAD] = {.name = "OpenMP overhead", .role = "critical", .runtime = "openmp"},
+    [SCT_CUBE_IDLE] = {.name = "OpenMP idle threads",
+                       .role = "implicit barrier",
+                       .runtime = "openmp"},
+};
+
 static struct sct_cube_region region_of(enum region_kind kind, const char *name,
                                         const struct sct_operation *operation) {
   if (kind == TIMER) return (struct sct_cube_region){name, "user", "function"};
@@ -50,6 +58,16 @@ static int parent_node(struct sct_cube *cube, const struct sct_path *path) {
   return node_for(cube, 0, GROUPING, cube->profile->contexts.at[path->context].name, NULL);
 }
 
+static void add_losses(struct sct_cube *cube, const struct sct_path *path, int node) {
+  if (!path->usage.cpus || cube->profile->run.threads == 1) return;
+  const bool has[SCT_CUBE_LOSSES] = {
+      [SCT_CUBE_WAIT] = sct_amount_or(&path->values, SCT_OPENMP_WAIT, 0) > 0,
+      [SCT_CUBE_OVERHEAD] = sct_amount_or(&path->values, SCT_OPENMP_OVERHEAD_TIME, 0) > 0,
+      [SCT_CUBE_IDLE] = path->usage.cpus > path->time.count};
+  for (int i = 0; i < SCT_CUBE_LOSSES; i++)
+    if (has[i]) node_for(cube, node, OPERATION, losses[i].name, &losses[i]);
+}
+
 static void add_nodes(struct sct_cube *cube) {
   const struct sct_profile *profile = cube->profile;
   int program = sct_profile_program(profile);
@@ -63,6 +81,7 @@ static void add_nodes(struct sct_cube *cube) {
     cube->node_of_path[order[i]] = node;
     SCT_EACH (operation, path->operations)
       node_for(cube, node, OPERATION, operation->name, operation);
+    add_losses(cube, path, node);
   }
   free(order);
 }
@@ -152,6 +171,10 @@ void sct_cube_lay_out(struct sct_cube *cube) {
 
 int sct_cube_operation_node(const struct sct_cube *cube, int path, const char *name) {
   return find_node(cube, cube->node_of_path[path], OPERATION, name);
+}
+
+int sct_cube_loss_node(const struct sct_cube *cube, int path, enum sct_cube_loss loss) {
+  return sct_cube_operation_node(cube, path, losses[loss].name);
 }
 
 int sct_cube_row(const struct sct_cube *cube, int metric, int node) {

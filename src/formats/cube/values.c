@@ -1,6 +1,7 @@
 /* Each rank's exclusive values, as a block in the temporary file. */
 #include "formats/cube/cube.h"
 #include "profile/fold.h"
+#include "profile/kinds.h"
 
 #include <math.h>
 
@@ -24,6 +25,38 @@ static void add_total(const struct sct_row *total, struct spooling *job) {
   add(job, SCT_CUBE_VISITS, node, thread, (double)total->calls);
   SCT_EACH (measured, total->values)
     add(job, SCT_CUBE_OWN_METRICS + measured->metric, node, thread, measured->amount);
+}
+
+/* A timer's loss holds that of its children, so it is taken from the parent's. */
+static void add_loss(struct spooling *job, int path, enum sct_cube_loss loss, size_t thread,
+                     double seconds) {
+  const struct sct_cube *cube = job->cube;
+  int node = sct_cube_loss_node(cube, path, loss);
+  if (node < 0) return;
+  add(job, SCT_CUBE_TIME, node, thread, seconds);
+  int parent = sct_enclosing_path(cube->profile, path, sct_profile_program(cube->profile));
+  node = parent < 0 ? -1 : sct_cube_loss_node(cube, parent, loss);
+  if (node >= 0) add(job, SCT_CUBE_TIME, node, thread, -seconds);
+}
+
+static void add_runtime_losses(struct spooling *job, int path, size_t thread,
+                               const sct_values *values) {
+  add_loss(job, path, SCT_CUBE_WAIT, thread, sct_amount_or(values, SCT_OPENMP_WAIT, 0));
+  add_loss(job, path, SCT_CUBE_OVERHEAD, thread,
+           sct_amount_or(values, SCT_OPENMP_OVERHEAD_TIME, 0));
+}
+
+/* The team's other threads idle for as much of the main thread's time as they were in no region. */
+static void add_idle_threads(struct spooling *job, const struct sct_row *serial, size_t team) {
+  if (sct_cube_loss_node(job->cube, serial->path, SCT_CUBE_IDLE) < 0) return;
+  size_t row =
+      (size_t)sct_cube_row(job->cube, SCT_CUBE_TIME, job->cube->node_of_path[serial->path]);
+  for (size_t thread = 1; thread < team && thread < job->threads; thread++) {
+    double *time = &job->block.at[row * job->threads + thread],
+           idle = fmax(0, serial->time - *time);
+    *time += idle;
+    add_loss(job, serial->path, SCT_CUBE_IDLE, thread, idle);
+  }
 }
 
 /* Operations are recorded per rank. They go to the first thread that ran their timer. */
@@ -95,6 +128,12 @@ static void spool_process(const struct sct_process *process, void *data) {
   sct_totals totals = sct_fold(job->cube->profile, process,
                                (struct sct_fold){SCT_BY_PATH, SCT_MERGED, SCT_ALL_CONTEXTS});
   SCT_EACH (total, totals) add_total(&total->sum, job);
+  if (process->observed && process->team > 1) {
+    SCT_EACH (total, totals)
+      add_runtime_losses(job, total->sum.path, (size_t)total->sum.thread, &total->sum.values);
+    SCT_EACH (row, process->rows)
+      if (row->thread == SCT_SERIAL_PHASE) add_idle_threads(job, row, (size_t)process->team);
+  }
   sct_totals_free(&totals);
   SCT_EACH (row, process->operations) add_operation(job, row->path, row->name, &row->bin);
   end_block(job);
@@ -111,6 +150,7 @@ static void spool_sums(struct spooling *job) {
         &(struct sct_row){
             .path = index, .calls = path->calls, .time = time, .values = path->values},
         job);
+    add_runtime_losses(job, index, 0, &path->values);
     SCT_EACH (operation, path->operations) {
       struct sct_bin all = {
           .calls = operation->calls, .bytes = operation->bytes, .time = operation->time.sum};

@@ -26,8 +26,13 @@ void sct_json_bin(struct sct_json *json, const struct sct_bin *bin);
 void sct_json_spread(struct sct_json *json, const char *key, const struct sct_spread *spread);
 
 /* "call_times" and "series", if the timer has a history; and "progress", if there was any. */
-void sct_json_history(struct sct_json *json, const struct sct_run *run, const struct sct_path *path);
+void sct_json_history(struct sct_json *json, const struct sct_run *run,
+                      const struct sct_path *path);
 void sct_json_progress(struct sct_json *json, const struct sct_profile *profile);
+
+/* "diagnosis" and "groups". A narrowed view has neither. */
+void sct_json_diagnosis(struct sct_json *json, const struct sct_profile *profile);
+void sct_json_groups(struct sct_json *json, const struct sct_profile *profile);
 
 /* "processes" and "rows". False if memory ran out. */
 bool sct_json_ranks(struct sct_json *json, const struct sct_view *view);

@@ -227,6 +227,8 @@ bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
   sct_json_integer(&json, "version", SCT_PROFILE_VERSION);
   write_run(&json, profile);
   write_attributes(&json, profile);
+  sct_json_diagnosis(&json, profile);
+  sct_json_groups(&json, profile);
   if (!reduced) sct_json_record(&json, "choices", sct_choices_fields, &profile->choices);
   write_metrics(&json, profile);
   WRITE_TABLE(&json, "contexts", sct_context_fields, profile->contexts);

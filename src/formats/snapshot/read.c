@@ -33,11 +33,11 @@ static void add_notes(struct sct_profile *profile, const struct sct_snapshot_job
   const struct sct_job_state *state = &job->state;
   bool events = false;
   SCT_EACH (metric, profile->metrics) events |= metric->origin == SCT_FROM_EVENT;
-  note(
-      profile,
-      sct_format("Job %s was last saved at %s. Running timers count up to their rank's snapshot%s.",
-                 job->name, sct_local_time(state->newest).text,
-                 events ? ", but their events only up to the last start or stop" : ""));
+  note(profile,
+       sct_format(
+           "Job %s was last saved at %s. Running timers count up to their rank's snapshot%s.",
+           profile->run.job ? profile->run.job : job->name, sct_local_time(state->newest).text,
+           events ? ", but their events only up to the last start or stop" : ""));
   if (state->newest - state->oldest > NOTABLE_SKEW * profile->run.elapsed)
     note(profile, sct_format("The ranks' snapshots lie up to %s apart. That much of any imbalance "
                              "or loss may come from this alone.",

@@ -5,12 +5,7 @@
 
 #include <math.h>
 
-enum { SPARKLINE_COLUMNS = 10, MOST_NAMED = 5 };
-
-struct change {
-  const struct sct_path *path;
-  struct sct_trend trend;
-};
+enum { SPARKLINE_COLUMNS = 10 };
 
 /* A single call per rank is in the call tree already. */
 static bool has_calls(const struct sct_profile *profile, const struct sct_path *path) {
@@ -79,26 +74,4 @@ void sct_summarise_calls(struct sct_document *document, const struct sct_profile
                                      "per call, a bar for each tenth of the calls.");
   document->style = SCT_PLAIN;
   sct_outline_free(&outline);
-}
-
-static int order_changes(const void *left, const void *right) {
-  const struct change *a = left, *b = right;
-  int order = SCT_ORDER(b->trend.excess, a->trend.excess);
-  return order ? order : SCT_ORDER(a->path, b->path);
-}
-
-void sct_summarise_trends(struct sct_document *document, const struct sct_profile *profile) {
-  SCT_ARRAY(struct change) changes = {0};
-  double length = sct_run_length(profile);
-  SCT_EACH (path, profile->paths) {
-    struct sct_trend trend = sct_trend_of(path);
-    if (is_notable(&trend, length)) *SCT_PUSH(changes) = (struct change){path, trend};
-  }
-  SCT_SORT(changes, order_changes);
-  for (size_t i = 0; i < changes.count && i < MOST_NAMED; i++) {
-    char *text = sct_trend_text(profile, &changes.at[i].trend);
-    sct_document_paragraph(document, "'%s' has %s.", changes.at[i].path->name, text);
-    free(text);
-  }
-  free(changes.at);
 }

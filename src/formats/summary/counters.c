@@ -19,6 +19,20 @@ static struct counts counts_of(const struct sct_path *path) {
   return (struct counts){&path->values, &path->usage, path->time.max, path->thread_time};
 }
 
+/* I/O and memory have sections of their own. */
+static bool is_tabled(const struct sct_profile *profile, int metric) {
+  return !sct_metric_of(profile, metric)->internal && metric != SCT_IO_TIME &&
+         metric != SCT_BYTES_READ && metric != SCT_BYTES_WRITTEN && metric != SCT_MEMORY_GROWTH;
+}
+
+static sct_metric_list tabled_metrics(const struct sct_profile *profile) {
+  sct_metric_list all = sct_shown_metrics(profile), tabled = {0};
+  SCT_EACH (metric, all)
+    if (is_tabled(profile, *metric)) *SCT_PUSH(tabled) = *metric;
+  free(all.at);
+  return tabled;
+}
+
 /* Every metric gets a column after the `own` ones, as the empty ones are not printed.
  * Returns what to free after the table. */
 static char *begin_table(struct sct_document *document, const struct sct_profile *profile,
@@ -67,7 +81,7 @@ static void count_cells(struct sct_document *document, const struct sct_profile 
 
 static bool has_shown_values(const struct sct_profile *profile, const struct sct_path *path) {
   SCT_EACH (value, path->values)
-    if (!sct_metric_of(profile, value->metric)->internal) return true;
+    if (is_tabled(profile, value->metric)) return true;
   return false;
 }
 
@@ -85,7 +99,7 @@ static bool has_thread_counts(const struct sct_profile *profile) {
 
 void sct_summarise_counters(struct sct_document *document, const struct sct_profile *profile) {
   static const char *const headings[] = {"Counters by timer"};
-  sct_metric_list shown = sct_shown_metrics(profile);
+  sct_metric_list shown = tabled_metrics(profile);
   char *columns = begin_table(document, profile, &shown, headings, SCT_LENGTH(headings));
   struct sct_outline outline = sct_outline_of(profile, SCT_TIMERS_IN_TABLES, has_counts);
   SCT_EACH (row, outline.rows) {
@@ -150,7 +164,7 @@ void sct_summarise_nodes(struct sct_document *document, const struct sct_profile
   if (index < 0) return;
   const struct sct_path *program = &profile->paths.at[index];
   if (profile->hosts.count > 1 || has_shown_values(profile, program)) {
-    sct_metric_list shown = sct_shown_metrics(profile);
+    sct_metric_list shown = tabled_metrics(profile);
     char *columns = begin_table(document, profile, &shown, headings, SCT_LENGTH(headings));
     sct_document_cell(document, "Job%s%s", profile->hosts.count == 1 ? " on " : "",
                       profile->hosts.count == 1 ? profile->hosts.at->name : "");

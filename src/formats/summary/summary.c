@@ -1,18 +1,28 @@
 /* The report for people: what ran, what it shows, and then the figures. */
 #include "formats/summary/summary.h"
 
-#include "analysis/diagnosis/verdict.h"
 #include "analysis/efficiency/throughput.h"
 #include "base/text.h"
 #include "formats/summary/findings.h"
+#include "formats/summary/groups.h"
 #include "formats/writers.h"
 
-enum { WIDTH = 100, MOST_ATTRIBUTES = 24 };
+enum { MOST_ATTRIBUTES = 24 };
 
-static void print_title(FILE *out, const struct sct_run *run) {
-  const char *command = run->command ? run->command : run->program;
+static void print_title(FILE *out, const struct sct_profile *profile, const sct_groups *groups) {
+  const struct sct_run *run = &profile->run;
+  struct sct_names programs = {0};
+  SCT_EACH (group, *groups)
+    if (group->sum.program) sct_names_add(&programs, group->sum.program);
+  size_t count = programs.texts.count;
+  const char *command = count > 1      ? programs.texts.at[0]
+                        : run->command ? run->command
+                                       : run->program;
   char *title = command ? sct_format("SCT summary of %s", command) : sct_copy("SCT summary");
-  sct_text_print(out, title, sct_text_width(title) > WIDTH ? WIDTH : 0);
+  for (size_t i = 1; i < count; i++)
+    sct_append(&title, "%s%s", i + 1 < count ? ", " : " and ", programs.texts.at[i]);
+  sct_names_free(&programs);
+  sct_text_print(out, title, sct_text_width(title) > SCT_SUMMARY_WIDTH ? SCT_SUMMARY_WIDTH : 0);
   fputc('\n', out);
   free(title);
 }
@@ -30,7 +40,7 @@ static void print_facts(FILE *out, const struct sct_profile *profile) {
     sct_append(&text, " on %s nodes", sct_grouped((double)profile->hosts.count).text);
   if (run->started > 0) sct_append(&text, ", started %s", sct_local_time(run->started).text);
   if (run->job) sct_append(&text, ", job %s", run->job);
-  sct_text_wrap(out, text, 0, WIDTH);
+  sct_text_wrap(out, text, 0, SCT_SUMMARY_WIDTH);
   free(text);
 }
 
@@ -44,7 +54,7 @@ static void print_attributes(FILE *out, const struct sct_profile *profile) {
     free(value);
   }
   if (count > MOST_ATTRIBUTES) sct_append(&text, " and %zu more", count - MOST_ATTRIBUTES);
-  sct_text_wrap(out, text, 0, WIDTH);
+  sct_text_wrap(out, text, 0, SCT_SUMMARY_WIDTH);
   free(text);
 }
 
@@ -61,14 +71,6 @@ static void print_notes(struct sct_document *document, const struct sct_profile 
   free(text);
 }
 
-static void print_verdict(struct sct_document *document, const struct sct_profile *profile) {
-  char *verdict = sct_verdict(profile);
-  document->style = SCT_BOLD;
-  sct_document_paragraph(document, "%s", verdict);
-  document->style = SCT_PLAIN;
-  free(verdict);
-}
-
 static void print_throughput(struct sct_document *document, const struct sct_profile *profile) {
   SCT_EACH (throughput, profile->throughputs) {
     char *text = sct_throughput_text(throughput);
@@ -81,18 +83,24 @@ bool sct_write_summary(const struct sct_view *view, FILE *out, const char *name)
   (void)name;
   const struct sct_profile *profile = view->profile;
   struct sct_document document = {.out = out, .colour = sct_wants_colour(out), .begun = true};
-  print_title(out, &profile->run);
+  sct_groups groups = sct_groups_of(profile);
+  struct sct_profile unmixed = sct_profile_unmixed(profile, &groups);
+  print_title(out, profile, &groups);
   print_facts(out, profile);
+  sct_summarise_resources(&document, profile);
   print_attributes(out, profile);
   print_notes(&document, profile);
-  print_verdict(&document, profile);
+  sct_summarise_causes(&document, profile);
   print_throughput(&document, profile);
-  sct_summarise_trends(&document, profile);
-  sct_summarise_timers(&document, profile);
-  sct_summarise_calls(&document, profile);
-  sct_summarise_efficiency(&document, profile);
+
+  sct_summarise_timers(&document, profile, &groups);
+  sct_summarise_calls(&document, &unmixed);
+  sct_summarise_efficiency(&document, &unmixed);
+  sct_summarise_io(&document, profile);
   sct_summarise_counters(&document, profile);
   sct_summarise_nodes(&document, profile);
-  sct_print_findings(view, out);
+  if (view->baseline) sct_print_findings(view, out);
+  sct_borrowed_free(&unmixed);
+  sct_groups_free(&groups);
   return true;
 }

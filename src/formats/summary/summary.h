@@ -2,15 +2,21 @@
 #ifndef SCT_FORMATS_SUMMARY_SUMMARY_H
 #define SCT_FORMATS_SUMMARY_SUMMARY_H
 
+#include "analysis/diagnosis/groups.h"
 #include "formats/summary/outline.h"
 #include "formats/text/document.h"
 
+enum { SCT_SUMMARY_WIDTH = 100 };
 /* How many timers the call tree lists, and how many each further table does. */
 enum { SCT_TIMERS_IN_TREE = 100, SCT_TIMERS_IN_TABLES = 30 };
 
-void sct_summarise_timers(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_causes(struct sct_document *document, const struct sct_profile *profile);
+/* Lines under the title: memory, CPU time and binding, and the time that was not measured. */
+void sct_summarise_resources(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_timers(struct sct_document *document, const struct sct_profile *profile,
+                          const sct_groups *groups);
 void sct_summarise_calls(struct sct_document *document, const struct sct_profile *profile);
-void sct_summarise_trends(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_io(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_efficiency(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_counters(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_nodes(struct sct_document *document, const struct sct_profile *profile);

@@ -1,6 +1,7 @@
 /* The call tree, with each timer's MPI operations under it. */
 #include "analysis/efficiency/figures.h"
 #include "base/text.h"
+#include "formats/summary/groups.h"
 #include "formats/summary/summary.h"
 
 #include <math.h>
@@ -8,6 +9,7 @@
 
 /* The operations to list, shared among the timers that have any, and the least that each gets. */
 enum { OPERATIONS = 24, OPERATIONS_OF_EACH = 3 };
+enum { MOST_GROUPS = 8 };
 
 struct tree {
   struct sct_document *document;
@@ -17,6 +19,8 @@ struct tree {
   size_t operations_of_each;
   bool ranks; /* there are several */
   bool flat;
+  bool part; /* of the ranks: one group, or those that were asked for */
+  bool any_row, any_left_out;
   bool any_running, any_unstopped, any_short, any_operation, any_abbreviated, any_by_useful_time;
 };
 
@@ -49,8 +53,8 @@ static void count_cells(const struct tree *tree, const struct sct_path *path, ui
                        (each < 999999.5 ? sct_grouped(each) : sct_quantity(each, "")).text, NULL);
   time_cell(tree, calls && !tree->ranks && tree->profile->run.threads == 1,
             time->sum / (double)calls);
-  int size =
-      path->context ? tree->profile->contexts.at[path->context].size : tree->profile->run.ranks;
+  const struct sct_context *context = &tree->profile->contexts.at[path->context];
+  int size = tree->part ? context->ranks : path->context ? context->size : tree->profile->run.ranks;
   sct_document_cells(tree->document, time->count < size ? sct_grouped(time->count).text : "", NULL);
 }
 
@@ -168,10 +172,10 @@ static void print_legend(const struct tree *tree) {
     sct_append(&text, "~=under %s a call, so measuring distorts it. ",
                sct_duration(sct_distortion_limit(tree->profile)).text);
   if (tree->flat) sct_append(&text, "Set SCT_NESTEDTIMERS=1 for the call tree and self times. ");
-  if (tree->outline.left_out)
+  if (tree->any_left_out)
     sct_append(&text, "The formats classic, csv, json and html list every timer.");
   tree->document->style = SCT_DIM;
-  if (*text && tree->outline.rows.count) sct_document_paragraph(tree->document, "%s", text);
+  if (*text && tree->any_row) sct_document_paragraph(tree->document, "%s", text);
   tree->document->style = SCT_PLAIN;
   free(text);
 }
@@ -183,28 +187,71 @@ static size_t operations_of_each(const struct sct_outline *outline) {
   return share > OPERATIONS_OF_EACH ? share : OPERATIONS_OF_EACH;
 }
 
-void sct_summarise_timers(struct sct_document *document, const struct sct_profile *profile) {
-  struct tree tree = {.document = document,
-                      .profile = profile,
-                      .outline = sct_outline_of(profile, SCT_TIMERS_IN_TREE, ran),
-                      .length = sct_run_length(profile),
-                      .ranks = profile->run.ranks > 1,
-                      .flat = sct_lacks_nesting(profile)};
-  tree.operations_of_each = operations_of_each(&tree.outline);
+static bool has_operations(const struct sct_profile *profile, const struct sct_path *path) {
+  return ran(profile, path) && path->operations.count;
+}
+
+/* Without `figures`, timers are only the headings of their operations. */
+static void print_tree(struct tree *tree, const struct sct_profile *profile, const char *heading,
+                       bool figures) {
+  struct sct_document *document = tree->document;
+  tree->profile = profile;
+  tree->outline = sct_outline_of(profile, SCT_TIMERS_IN_TREE, figures ? ran : has_operations);
+  tree->operations_of_each = operations_of_each(&tree->outline);
+  tree->any_row |= tree->outline.rows.count > 0;
+  tree->any_left_out |= tree->outline.left_out > 0;
+  document->style = SCT_BOLD;
+  if (heading && tree->outline.rows.count) sct_document_paragraph(document, "%s", heading);
+  document->style = SCT_PLAIN;
+  if (heading && tree->outline.rows.count) document->begun = false;
   sct_document_begin_table(document, "lrrrrrrrrl");
-  sct_document_cells(document, "Timer", "Share", tree.ranks ? "Max" : "Total", "Mean", "Self",
+  sct_document_cells(document, "Timer", "Share", tree->ranks ? "Max" : "Total", "Mean", "Self",
                      "Calls", "Per call", "Ranks", "Imbal.", "Slowest", NULL);
-  SCT_EACH (row, tree.outline.rows) {
-    if (row->path && ran(profile, row->path)) {
-      timer_row(&tree, row);
-      operation_rows(&tree, row->path);
-      continue;
+  SCT_EACH (row, tree->outline.rows) {
+    bool has_run = row->path && ran(profile, row->path);
+    if (has_run && figures) {
+      timer_row(tree, row);
+    } else {
+      sct_label_cell(document, row);
+      if (row->left_out && figures) rest_cells(tree, row->left_out_time);
+      sct_document_end_row(document);
     }
-    sct_label_cell(document, row);
-    if (row->left_out) rest_cells(&tree, row->left_out_time);
-    sct_document_end_row(document);
+    if (has_run) operation_rows(tree, row->path);
   }
   sct_document_end_table(document);
+  sct_outline_free(&tree->outline);
+}
+
+static void print_groups(struct tree *tree, const struct sct_profile *profile,
+                         const sct_groups *groups) {
+  tree->part = true;
+  for (size_t i = 0; i < groups->count && i < MOST_GROUPS; i++) {
+    struct sct_profile own = sct_profile_of_group(profile, &groups->at[i]);
+    char *heading = sct_group_heading(profile, &groups->at[i]);
+    own.run.whole_length = tree->length;
+    print_tree(tree, &own, heading, true);
+    free(heading);
+    sct_borrowed_free(&own);
+  }
+  if (groups->count > MOST_GROUPS)
+    sct_document_paragraph(tree->document, "JSON lists all %zu groups, and --ranks chooses one.",
+                           groups->count);
+  struct sct_profile between = sct_profile_between_groups(profile, groups);
+  print_tree(tree, &between, "Operations that several groups call", false);
+  sct_borrowed_free(&between);
+  tree->profile = profile;
+}
+
+void sct_summarise_timers(struct sct_document *document, const struct sct_profile *profile,
+                          const sct_groups *groups) {
+  struct tree tree = {.document = document,
+                      .length = sct_run_length(profile),
+                      .ranks = profile->run.ranks > 1,
+                      .flat = sct_lacks_nesting(profile),
+                      .part = profile->run.narrowed};
+  if (groups->count > 1)
+    print_groups(&tree, profile, groups);
+  else
+    print_tree(&tree, profile, NULL, true);
   print_legend(&tree);
-  sct_outline_free(&tree.outline);
 }

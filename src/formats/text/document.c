@@ -1,6 +1,7 @@
 #include "formats/text/document.h"
 
 #include "base/text.h"
+#include "formats/text/labels.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -135,18 +136,19 @@ static size_t fit_columns(const struct sct_document *document, int *widths, size
 }
 
 static void print_text_row(const struct sct_document *document, const struct sct_document_cell *row,
-                           const int *widths, size_t first, size_t end) {
+                           const char *label, const int *widths, size_t first, size_t end) {
   int blanks = 0;
   for (size_t i = 0; i < end; i = i ? i + 1 : first) {
     if (!widths[i]) continue;
-    int spare = widths[i] - sct_text_width(row[i].text);
+    const char *text = i ? row[i].text : label;
+    int spare = widths[i] - sct_text_width(text);
     bool right = document->columns[i] == 'r';
     /* Blanks are held back until text follows, so that no line ends in them. */
     if (right && spare > 0) blanks += spare;
-    if (*row[i].text) {
+    if (*text) {
       fprintf(document->out, "%*s", blanks, "");
       set_style(document, SCT_PLAIN, row[i].style);
-      sct_text_print(document->out, row[i].text, spare < 0 ? widths[i] : 0);
+      sct_text_print(document->out, text, spare < 0 ? widths[i] : 0);
       set_style(document, row[i].style, SCT_PLAIN);
       blanks = 0;
     }
@@ -157,15 +159,21 @@ static void print_text_row(const struct sct_document *document, const struct sct
 
 static void print_text_table(const struct sct_document *document, size_t columns) {
   int *widths = needed_widths(document, columns), first_width = widths[0];
-  size_t first = 1;
+  size_t first = 1, rows = document->cells.count / columns;
+  char **labels = sct_alloc(rows, sizeof *labels);
   do {
     if (first > 1) fputc('\n', document->out);
     widths[0] = first_width;
     size_t end = fit_columns(document, widths, first);
-    for (size_t row = 0; row < document->cells.count; row += columns)
-      print_text_row(document, &document->cells.at[row], widths, first, end);
+    for (size_t row = 0; row < rows; row++) labels[row] = document->cells.at[row * columns].text;
+    sct_tell_apart(labels, rows, widths[0]);
+    for (size_t row = 0; row < rows; row++) {
+      print_text_row(document, &document->cells.at[row * columns], labels[row], widths, first, end);
+      free(labels[row]);
+    }
     first = end;
   } while (first < columns);
+  free(labels);
   free(widths);
 }
 
