@@ -26,6 +26,7 @@ E2E_TESTS += \
   tests/e2e/test_ranks.py \
   tests/e2e/test_released_files.py \
   tests/e2e/test_report_command.py \
+  tests/e2e/test_report_views.py \
   tests/e2e/test_history_page.py \
   tests/e2e/test_report_page.py \
   tests/e2e/test_run.py \

@@ -96,7 +96,7 @@ class Findings:
         summary, reducing = self.run_program(3, 250, 0)
         if sum(reducing) > 0.04 * 4 * 0.75:
             self.skipTest("the machine is too busy for a balanced run")
-        self.assertIn("Findings: none. With no baseline", summary)
+        self.assertNotIn("Findings", summary)
         self.assertEqual(self.report()["findings"], [])
         self.assertEqual(self.report("--baseline", "b.json")["findings"], [])
 
@@ -129,7 +129,7 @@ class MpiFindings(Findings, harness.Case):
         (self.dir / "b.json").write_text('{"format": "sct-baseline", "version": 9}')
         summary, _ = self.run_program(1, 0, 0, ranks=2, SCT_BASELINE="b.json")
         self.assertIn("b.json: the baseline has version 9", summary)
-        self.assertIn("With no baseline", summary)
+        self.assertEqual(self.load("run.json")["findings_method"], "ranks")
         done = self.sct("report", "run.json", "--baseline", "b.json", status=2)
         self.assertIn("b.json: the baseline has version 9", done.stderr)
 

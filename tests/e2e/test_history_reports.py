@@ -88,24 +88,24 @@ class Trends(MadeUp):
 
     def test_a_warm_up(self):
         text = self.summary(STEPS["warmup"], STEPS["warmup"])
-        self.assertIn("'step' has a warm-up: call 1 took 1.05 s on rank 0", text)
+        self.assertRegex(text, "A warm-up in 'step' .*: call 1 took 1.05 s on rank 0")
         self.assertIn("warm-up  █▁▁▁▁▁▁▁▁▁\n", text)
 
     def test_a_spike_on_one_rank(self):
         text = self.summary([min(step, 1.04) for step in STEPS["spike"]], STEPS["spike"])
-        self.assertIn("'step' has a spike: call 14 took 1.05 s on rank 1", text)
+        self.assertRegex(text, "A spike in 'step' .*: call 14 took 1.05 s on rank 1")
         self.assertRegex(text, "spike +[▁▂]+█[▁▂]+\n")
 
     def test_a_drift_either_way(self):
         for word, steps in ("rise", STEPS["drift"]), ("fall", STEPS["drift"][::-1]):
-            self.assertIn(f"a drift: its calls {word} from", self.summary(steps, steps))
+            self.assertRegex(self.summary(steps, steps), f"A drift in 'step' .*calls {word} from")
             trend = self.as_json("report", "run.json")["timers"][0]["call_times"]["trend"]
             self.assertAlmostEqual(trend["from"], steps[0], delta=0.003)
             self.assertAlmostEqual(trend["to"], steps[-1], delta=0.003)
 
     def test_a_slow_last_call_is_no_drift(self):
         steps = STEPS["warmup"][::-1]
-        self.assertIn("a spike: call 20", self.summary(steps, steps))
+        self.assertRegex(self.summary(steps, steps), "A spike in 'step' .*: call 20")
 
     def test_a_rank_that_is_always_slow_has_no_spike(self):
         self.assertNotRegex(self.summary([0.01] * 10, [0.2] * 10), "warm-up|spike|drift")

@@ -42,7 +42,8 @@ class Summary(Case):
     def test_workers_hang_under_the_timer_around_their_region(self):
         text = self.summarise(openmp=True)
         self.assertEqual(tree(text)[2:4], ["    physics", "      radiation"])
-        self.assertIn("imbalance is in 'radiation': thread 1 takes", words(text))
+        self.assertIn("Imbalance between threads in 'radiation'", text)
+        self.assertIn("thread 1 takes", words(text))
         self.assertIn("Efficiencies were not measured: start the program with sct run", text)
 
     @needs("mpi", "openmp")
@@ -50,15 +51,14 @@ class Summary(Case):
         text = self.summarise(MPI, openmp=True, ranks=2, TERM="xterm")
         self.assertNotIn("\033", text)
         self.assertRegex(text, r"\n +radiation .* 8 +\d+%  r1 t1\n")
-        self.assertIn("'radiation': thread 1 of rank 1 takes", words(text))
+        self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 takes")
 
     @needs("mpi", "intercept", "cli")
     def test_sct_run_explains_the_loss(self):
         program = build("summary_model.c", MPI)
         for options, transfer in (((), "not measured"), (("--ideal",), r"[\d.]+%")):
             text = self.sct("run", *options, "--", program, ranks=2).stderr
-            self.assertIn("The largest loss is load imbalance, mostly in 'radiation'", words(text))
-            self.assertIn("The slowest is rank 1.", words(text))
+            self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 works")
             self.assertRegex(text, r"\n +exchange .*\n +\[MPI_Allreduce\] .* 4 +\(1.02 kB each\)\n")
             self.assertRegex(text, rf"\n +Transfer +{transfer} ")
 

@@ -27,7 +27,8 @@ sct_diagnosis sct_diagnose(const struct sct_profile *profile) {
   struct sct_evidence evidence = {.profile = profile,
                                   .program = sct_profile_program(profile),
                                   .length = sct_run_length(profile)};
-  if (!(evidence.length > 0)) return evidence.losses;
+  /* In a part of a run, the cause of a loss may be in what was left out. */
+  if (!(evidence.length > 0) || profile->run.narrowed) return evidence.losses;
   evidence.least = fmax(LEAST_SHARE * evidence.length, LEAST_SECONDS);
   evidence.groups = sct_groups_of(profile);
   SCT_EACH (group, evidence.groups)

@@ -55,7 +55,8 @@ char *sct_verdict(const struct sct_profile *profile) {
   char *text = sct_copy(diagnosis.count ? diagnosis.at->text : "");
   say_efficiency(&text, profile);
   if (!diagnosis.count) {
-    if (*text) sct_append(&text, " No single cause of loss stands out. ");
+    if (*text)
+      sct_append(&text, " %s", profile->run.narrowed ? "" : "No single cause of loss stands out. ");
     say_hottest(&text, profile);
   }
   sct_diagnosis_free(&diagnosis);

@@ -155,6 +155,7 @@ static bool spool_failed(void) {
 }
 
 static bool write_members(struct archive *job) {
+  job->cube.by_thread = job->view->each_process && job->view->profile->run.threads > 1;
   sct_cube_lay_out(&job->cube);
   if (!sct_cube_spool(&job->cube, job->view, job->spool)) return false;
   /* The anchor takes the same detour, because a member's size comes before it. */

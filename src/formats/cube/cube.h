@@ -52,7 +52,8 @@ struct sct_cube {
   int *node_of_path;
   struct sct_map region_index, node_index, row_index;
   size_t rows, locations;
-  bool summed; /* the profile has no detail, so one location stands for all ranks */
+  bool by_thread; /* there is detail of several threads to a rank */
+  bool summed;    /* the profile has no detail, so one location stands for all ranks */
 };
 
 /* Fills in the regions, nodes, metrics and rows from cube->profile. */

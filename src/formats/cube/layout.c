@@ -59,13 +59,10 @@ static int parent_node(struct sct_cube *cube, const struct sct_path *path) {
 }
 
 static void add_losses(struct sct_cube *cube, const struct sct_path *path, int node) {
-  if (!path->usage.cpus || cube->profile->run.threads == 1) return;
-  const bool has[SCT_CUBE_LOSSES] = {
-      [SCT_CUBE_WAIT] = sct_amount_or(&path->values, SCT_OPENMP_WAIT, 0) > 0,
-      [SCT_CUBE_OVERHEAD] = sct_amount_or(&path->values, SCT_OPENMP_OVERHEAD_TIME, 0) > 0,
-      [SCT_CUBE_IDLE] = path->usage.cpus > path->time.count};
-  for (int i = 0; i < SCT_CUBE_LOSSES; i++)
-    if (has[i]) node_for(cube, node, OPERATION, losses[i].name, &losses[i]);
+  const struct sct_usage *usage = &path->usage;
+  bool has_losses = usage->cpus > path->time.count || usage->outside_sum > usage->useful_sum;
+  for (int i = 0; has_losses && cube->by_thread && i < SCT_CUBE_LOSSES; i++)
+    node_for(cube, node, OPERATION, losses[i].name, &losses[i]);
 }
 
 static void add_nodes(struct sct_cube *cube) {

@@ -150,7 +150,7 @@ static void spool_sums(struct spooling *job) {
         &(struct sct_row){
             .path = index, .calls = path->calls, .time = time, .values = path->values},
         job);
-    add_runtime_losses(job, index, 0, &path->values);
+
     SCT_EACH (operation, path->operations) {
       struct sct_bin all = {
           .calls = operation->calls, .bytes = operation->bytes, .time = operation->time.sum};
