@@ -27,6 +27,7 @@ struct sct_io_call sct_io_begin_closing(int descriptor);
 void sct_io_closed(struct sct_io_call call);
 
 /* A whole wrapper. `bytes_read` and `bytes_written` may use `result`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
 #define SCT_WRAP_IO(type, name, parameters, arguments, descriptor, bytes_read, bytes_written)      \
   SCT_WRAP(type, name, parameters) {                                                               \
     struct sct_io_call call = sct_io_begin(sct_io_is_watched() ? (descriptor) : -1);               \
@@ -34,5 +35,6 @@ void sct_io_closed(struct sct_io_call call);
     if (call.began) sct_io_end(call, (ssize_t)(bytes_read), (ssize_t)(bytes_written));             \
     return result;                                                                                 \
   }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

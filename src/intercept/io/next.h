@@ -17,7 +17,7 @@ void *sct_io_look_up(const char *name);
 #define SCT_DEFINE_AS(type, name, parameters)                                                      \
   SCT_EXPORT type sct_exported_##name parameters __asm__(#name)                                    \
       __attribute__((alias("sct_wrapped_" #name)));                                                \
-  static type sct_wrapped_##name parameters
+  __attribute__((used)) static type sct_wrapped_##name parameters
 
 /* The same, and next_NAME() gives the function to pass the call on to. dlsym() is not safe in a
  * signal handler, so a constructor looks it up, unless another library's has called it before. */

@@ -17,6 +17,7 @@
   SCT_WRAP_IO(ssize_t, name, parameters, arguments, sct_descriptor_is_file(to) ? to : from,        \
               sct_descriptor_is_file(from) ? result : 0, call.descriptor == to ? result : 0)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
 #define OPEN(name, arguments)                                                                      \
   struct sct_io_call call = sct_io_begin_opening();                                                \
   int fd = next_##name() arguments;                                                                \
@@ -34,6 +35,7 @@
     va_end(rest);                                                                                  \
     OPEN(name, arguments);                                                                         \
   }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
 READS(read, (int fd, void *to, size_t size), (fd, to, size))

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
 #define GIVES_ONE(name, parameters, arguments)                                                     \
   SCT_WRAP(int, name, parameters) { return sct_descriptor_forget(next_##name() arguments); }
 #define GIVES_TWO(name, parameters, arguments)                                                     \
@@ -13,6 +14,7 @@
     for (int i = 0; result == 0 && i < 2; i++) sct_descriptor_forget(ends[i]);                     \
     return result;                                                                                 \
   }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
 GIVES_ONE(dup, (int fd), (fd))

@@ -40,6 +40,7 @@ static int descriptor_of(FILE *stream) {
     return result;                                                                                 \
   }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
 #define OPENS(name, parameters, arguments)                                                         \
   SCT_WRAP(FILE *, name, parameters) {                                                             \
     struct sct_io_call call = sct_io_begin_opening();                                              \
@@ -54,6 +55,7 @@ static int descriptor_of(FILE *stream) {
     sct_io_closed(call);                                                                           \
     return result;                                                                                 \
   }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
 READS_ITEMS(fread, (void *to, size_t size, size_t count, FILE *stream), (to, size, count, stream))
