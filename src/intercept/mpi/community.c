@@ -49,7 +49,8 @@ void sct_community_add(MPI_Comm comm) {
   SCT_KEEP_ERRNO;
   int world_size = size_of_world();
   sct_mpi_lock();
-  if (known->inter || known->size >= world_size || !reach(comm, known->size, world_size))
+  if (!world_size || known->inter || known->size >= world_size ||
+      !reach(comm, known->size, world_size))
     boundless = true;
   bool nested = !boundless && reached_count == largest;
   sct_core->community(nested ? lowest : 0, nested ? largest : 0);
