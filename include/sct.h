@@ -98,6 +98,11 @@ void sct_reset_all(void);
 SCT_DIRECT_ void sct_start(int timer);
 SCT_DIRECT_ void sct_stop(int timer);
 void sct_stop_all(void);
+
+/* Nothing is measured in this process between the two, not even by timers that are running. Timers
+ * may be started and stopped meanwhile. Pauses do not nest: a second call does nothing. */
+void sct_pause(void);
+void sct_resume(void);
 int sct_active(int timer);
 
 /* For the caller's context, thread and phase. */

@@ -2,12 +2,13 @@
 #include "sct.h"
 
 #include "base/guard.h"
+#include "core/pause.h"
+#include "core/progress.h"
 #include "core/reset.h"
 #include "core/slow_path.h"
 #include "core/values.h"
 #include "session/hooks.h"
 #include "session/session.h"
-#include "core/progress.h"
 
 int sct_new_timer(const char *name) {
   SCT_GUARD;
@@ -33,10 +34,18 @@ void sct_reset_timer(int timer) {
 void sct_reset_all(void) {
   SCT_GUARD;
   if (!sct_checked_life("sct_reset_all")) return;
- sct_reset_everything();
- sct_lock(&sct_registry_lock);
-sct_progress_restart();
-sct_unlock(&sct_registry_lock);
+  sct_reset_everything();
+  sct_lock(&sct_registry_lock);
+  sct_progress_restart();
+  sct_unlock(&sct_registry_lock);
+}
+
+void sct_pause(void) {
+  if (sct_checked_life("sct_pause") && sct_session_begin()) sct_set_paused(true);
+}
+
+void sct_resume(void) {
+  if (sct_checked_life("sct_resume")) sct_set_paused(false);
 }
 
 double sct_val(int timer) {

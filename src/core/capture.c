@@ -1,14 +1,15 @@
 #include "core/capture.h"
 
 #include "base/diagnostics.h"
+#include "core/capture_history.h"
+#include "core/events.h"
 #include "core/facts.h"
+#include "core/growth.h"
+#include "core/history.h"
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/operations.h"
-#include "core/events.h"
 #include "sources/clock.h"
-#include "core/capture_history.h"
-#include "core/history.h"
 
 #include <math.h>
 
@@ -27,6 +28,7 @@ struct taking {
   int program;              /* the path of "(program)", or NO_PATH */
   const struct sct_slot *program_slot;
   uint64_t counted_from; /* ticks: no timer holds time from before */
+  int64_t paused_before; /* sct_paused_ticks() then */
   struct sct_map path_of_slot;
   SCT_ARRAY(const struct sct_slot *) chain;
   sct_values values;
@@ -110,6 +112,7 @@ static bool was_measured(const struct sct_slot *slot, const struct sct_value *va
   /* sct_count is for the timers that the calling thread has started. */
   if (metric->origin == SCT_FROM_PROGRAM)
     return !of_worker && (value->amount != 0 || value->max > 0);
+  if (value->metric == SCT_MEMORY_GROWTH) return !of_worker && value->amount >= SCT_LEAST_GROWTH;
   if (metric->internal && sct_timer_entry(slot->timer)->reset_alone) return false;
   return value->amount != 0 || value->metric == SCT_USEFUL_INSTRUCTIONS ||
          value->metric == SCT_USEFUL_CYCLES;
@@ -159,23 +162,32 @@ static void take_row(struct taking *taking, const struct sct_slot *slot,
                           .max = sct_seconds(state->max),
                           .running_for = running_for(taking, state)};
   take_values(taking, slot, state, row, rows == &taking->process->worker_rows);
-  if (taking->request->histories && sct_registry.keeps_histories && slot->timer != SCT_PROGRAM && slot->timer != SCT_WORKER)
+  if (taking->request->histories && sct_registry.keeps_histories && slot->timer != SCT_PROGRAM &&
+      slot->timer != SCT_WORKER)
     sct_capture_history(slot, state, taking->process->rank, taking->profile->run.interval, row);
 }
 
 static void take_names(struct taking *taking) {
   uint64_t earliest_reset = UINT64_MAX;
+  int64_t paused_then = 0;
   SCT_EACH_LIVE_TIMER (timer) {
     const struct sct_timer_entry *entry = sct_timer_entry(timer);
     const char *name = sct_intern(taking->profile, entry->name);
     sct_map_put(&taking->positions, (uint64_t)timer, 0, (int)taking->handles.count);
     *SCT_PUSH(taking->handles) = timer;
     *SCT_PUSH(taking->process->timers) = name;
-    if (entry->slots && entry->reset_at < earliest_reset) earliest_reset = entry->reset_at;
+    if (entry->slots && entry->reset_at < earliest_reset) {
+      earliest_reset = entry->reset_at;
+      paused_then = entry->paused_at_reset;
+    }
   }
   /* Timers that were created since sct_reset_all have not been reset themselves. */
   taking->counted_from = sct_registry.all_reset_at;
-  if (earliest_reset && earliest_reset != UINT64_MAX) taking->counted_from = earliest_reset;
+  taking->paused_before = sct_registry.paused_at_all_reset;
+  if (earliest_reset && earliest_reset != UINT64_MAX) {
+    taking->counted_from = earliest_reset;
+    taking->paused_before = paused_then;
+  }
 }
 
 /* It would be all that still counts from the start, and make every share of the run small. */
@@ -255,8 +267,11 @@ static void book_on_row(struct taking *taking, const struct sct_slot *slot, int 
                         struct sct_value value) {
   if (path == NO_PATH || !sct_slot_state_of(slot).calls) return;
   struct sct_row *row = SCT_PUSH(taking->process->rows);
-  *row = (struct sct_row){
-      .path = path, .timer = timer, .thread = reported_thread(taking, slot->thread_number), .min = NAN, .max = NAN};
+  *row = (struct sct_row){.path = path,
+                          .timer = timer,
+                          .thread = reported_thread(taking, slot->thread_number),
+                          .min = NAN,
+                          .max = NAN};
   add_value(taking, row, value);
 }
 
@@ -293,14 +308,18 @@ static void take_operation(struct taking *taking, const struct sct_operation_ent
   if (row.path != NO_PATH) *SCT_PUSH(taking->process->operations) = row;
 }
 
-static void take_recent_call(struct taking *taking, const struct sct_thread *thread, const struct sct_recent_entry *entry) {
+static void take_recent_call(struct taking *taking, const struct sct_thread *thread,
+                             const struct sct_recent_entry *entry) {
   const struct sct_slot *slot = SCT_LOAD(entry->slot);
   const struct sct_operation_type *operation = SCT_LOAD(entry->operation);
   if (slot && !is_live(taking, slot)) return;
   /* An operation's slot may be that of the main thread, around a parallel region. */
   int number = slot && slot->thread == thread ? slot->thread_number : thread->thread_number;
-  struct sct_recent_call call = {.path = slot ? path_of(taking, slot) : taking->program, .thread = reported_thread(taking, number),
-    .operation = operation ? sct_intern(taking->profile, operation->name) : NULL, .seconds = sct_seconds(SCT_LOAD(entry->ticks))};
+  struct sct_recent_call call = {
+      .path = slot ? path_of(taking, slot) : taking->program,
+      .thread = reported_thread(taking, number),
+      .operation = operation ? sct_intern(taking->profile, operation->name) : NULL,
+      .seconds = sct_seconds(SCT_LOAD(entry->ticks))};
   call.at = sct_time_of(SCT_LOAD(entry->end), taking->tick) - call.seconds;
   if (call.path != NO_PATH) *SCT_PUSH(taking->process->recent_calls) = call;
 }
@@ -313,17 +332,22 @@ static void take_recent_calls(struct taking *taking) {
     for (uint64_t i = end < SCT_RECENT_CALLS ? 0 : end - SCT_RECENT_CALLS; i < end; i++) {
       size_t taken = taking->process->recent_calls.count;
       take_recent_call(taking, thread, &recent->ring[i % SCT_RECENT_CALLS]);
-      if (SCT_ACQUIRE(recent->count) >= i + SCT_RECENT_CALLS) taking->process->recent_calls.count = taken;
+      if (SCT_ACQUIRE(recent->count) >= i + SCT_RECENT_CALLS)
+        taking->process->recent_calls.count = taken;
     }
   }
   double now = sct_time_of(taking->began, taking->tick);
   SCT_EACH (row, taking->process->rows)
-    if (row->running) *SCT_PUSH(taking->process->recent_calls) = (struct sct_recent_call){row->path, row->thread, NULL, now - row->running_for, row->running_for, true};
+    if (row->running)
+      *SCT_PUSH(taking->process->recent_calls) = (struct sct_recent_call){
+          row->path, row->thread, NULL, now - row->running_for, row->running_for, true};
 }
 
-double sct_capture_interval(void) { double now = sct_time_of(sct_now(), sct_tick_length());
- /* With time to spare, so that it still holds when the ranks have agreed on it. */
- return sct_interval_for(sct_registry.started_at, now + 0.02 * (now - sct_registry.started_at)); }
+double sct_capture_interval(void) {
+  double now = sct_time_of(sct_now(), sct_tick_length());
+  /* With time to spare, so that it still holds when the ranks have agreed on it. */
+  return sct_interval_for(sct_registry.started_at, now + 0.02 * (now - sct_registry.started_at));
+}
 
 void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
                  struct sct_process *process) {
@@ -336,9 +360,10 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
                           .openmp_threads = count_openmp_threads(!request->from_outside),
                           .program = NO_PATH};
   if (sct_hot.thread && sct_hot.thread->reads_events) sct_thread_read_events(sct_hot.thread);
+  if (!request->from_outside) sct_growth_look(sct_hot.thread);
   process->rank = request->rank;
   process->threads = taking.openmp_threads;
-profile->run.interval = request->interval > 0 ? request->interval : sct_capture_interval();
+  profile->run.interval = request->interval > 0 ? request->interval : sct_capture_interval();
   taking.contexts = sct_alloc((size_t)request->contexts, sizeof(int));
   for (int i = 0; i < request->contexts; i++) {
     taking.contexts[i] = -1;
@@ -353,7 +378,7 @@ profile->run.interval = request->interval > 0 ? request->interval : sct_capture_
     for (int i = 0; i < sct_stable_count(&thread->operations); i++)
       take_operation(&taking, sct_operation_entry(thread, i));
   if (request->from_outside) take_recent_calls(&taking);
-free(taking.handles.at);
+  free(taking.handles.at);
   sct_map_free(&taking.positions);
   free(taking.contexts);
   free(taking.chain.at);
@@ -361,6 +386,10 @@ free(taking.handles.at);
   sct_map_free(&taking.path_of_slot);
   sct_process_sort(profile, process);
   sct_capture_facts(profile, process, request->from_outside, request->keep_warnings);
-  if (!request->whole_run && taking.counted_from > sct_registry.started)
+  bool was_reset = !request->whole_run && taking.counted_from > sct_registry.started;
+  int64_t paused = sct_paused_ticks(taking.began) -
+                   (was_reset ? taking.paused_before : sct_registry.paused_at_start);
+  profile->run.paused = paused > 0 ? sct_seconds(paused) : 0;
+  if (was_reset)
     profile->run.reset = sct_seconds((int64_t)(taking.counted_from - sct_registry.started));
 }

@@ -5,6 +5,7 @@ src_libcore_la_SOURCES += \
   src/core/events.c src/core/events.h \
   src/core/facts.c src/core/facts.h \
   src/core/file_calls.c src/core/file_calls.h \
+  src/core/growth.c src/core/growth.h \
   src/core/history.c src/core/history.h \
   src/core/ideal_clock.c \
   src/core/io.c src/core/io.h \
@@ -15,6 +16,8 @@ src_libcore_la_SOURCES += \
   src/core/operations.c src/core/operations.h \
   src/core/own_slots.c src/core/own_slots.h \
   src/core/polling.c src/core/polling.h \
+  src/core/pause.c src/core/pause.h \
+  src/core/paused.h \
   src/core/progress.c src/core/progress.h \
   src/core/ranges.c src/core/ranges.h \
   src/core/rank_values.c src/core/rank_values.h \

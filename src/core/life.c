@@ -19,6 +19,7 @@ void sct_core_start(bool claim) {
 
 void sct_core_clear(void) {
   sct_counting_clear();
+  if (sct_is_paused()) sct_rank_values_pause(false);
   sct_lock(&sct_registry_lock);
   sct_observer_clear();
   sct_threads_clear();

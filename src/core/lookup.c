@@ -1,6 +1,7 @@
 #include "core/lookup.h"
 
 #include "base/diagnostics.h"
+#include "core/paused.h"
 #include "core/reset.h"
 
 static struct sct_slot_key key_of(const struct sct_slot *slot) {
@@ -100,10 +101,10 @@ struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int thre
       generation += SCT_UNCACHED;
     } else {
       generation += SCT_NESTED;
-}
-} else if (self->counting) {
- generation += SCT_STACKED;
-}
+    }
+  } else if (self->counting) {
+    generation += SCT_STACKED;
+  }
   key.enclosed = !serial && is_enclosed(self, entry, context);
   struct sct_slot *slot = sct_slot_for(self, key, recent);
   if (!slot) return NULL;
@@ -111,7 +112,7 @@ struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int thre
   slot->outer = top;
   /* Before the look at resets and deletions, which uncache the slot after they have counted. */
   slot->generation = generation;
-  if (entry->deleted) sct_slot_uncache(slot);
+  if (entry->deleted || sct_is_paused()) sct_slot_uncache(slot);
   sct_carry_out_reset(slot);
   if (recent != slot && recent->thread && recent->thread_number == thread_number &&
       recent->context == context && SCT_LOAD(recent->resets) == SCT_LOAD(slot->resets))

@@ -2,6 +2,7 @@
 
 #include "base/guard.h"
 #include "core/events.h"
+#include "core/growth.h"
 #include "core/history.h"
 #include "core/lookup.h"
 #include "core/operations.h"
@@ -36,12 +37,14 @@ static void begin_program(bool backdated) {
     SCT_STORE(program->sequence, 0);
     SCT_STORE(program->marked, false);
   }
+  sct_growth_look(self);
   sct_rank_values_restart();
   sct_reset_slots(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);
   program_began = backdated ? sct_registry.started : sct_now();
   sct_own_slot_begin(program, program_began);
+  if (program && backdated) SCT_STORE(program->paused_before, sct_registry.paused_at_start);
   sct_observations.program_running = true;
 }
 
@@ -66,7 +69,7 @@ void sct_observe_program_started(const struct sct_operation_type *type, double s
   if (!self || !program) return;
   double tick = sct_tick_length(), measured = (double)(sct_now() - program_began) * tick;
   sct_observations.unmeasured = age > measured ? age - measured : 0;
-  if (!type || !has_timed()) return;
+  if (!type || !has_timed() || sct_is_paused()) return;
   /* Only now is it known that the call counts. The same timers were open all through it. */
   enum sct_thread_state previous = sct_observe_enter(type->activity);
   self->entered -= (uint64_t)((seconds < measured ? seconds : measured) / tick);
@@ -135,9 +138,11 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
   /* Before the clock is read, so that the lookup does not pass for useful time. */
-  struct sct_operation_entry *entry = sct_operation_for(self, type, bytes, peers);
+  struct sct_operation_entry *entry =
+      sct_is_paused() ? NULL : sct_operation_for(self, type, bytes, peers);
+  int64_t paused_before = SCT_LOAD(self->paused_before);
   uint64_t now = change_state(self, previous);
-  int64_t ticks = (int64_t)(now - self->entered);
+  int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
   if (!entry) return;
   if (SCT_LOAD(sct_registry.keeps_recent_calls))
     sct_history_note_recent(self, entry->slot, type, now, ticks);
@@ -158,6 +163,7 @@ void sct_observe_region_fork(struct sct_parallel_region *region) {
   if (!self || self->thread_number != SCT_SERIAL_PHASE) return;
   *region = (struct sct_parallel_region){SCT_LOAD(self->stacks[0].top), self,
                                          change_state(self, SCT_STATE_OVERHEAD)};
+  self->paused_at_fork = SCT_LOAD(self->paused_before);
   SCT_STORE(self->in_region, true);
 }
 
@@ -165,10 +171,13 @@ void sct_observe_region_join(const struct sct_parallel_region *region, int threa
   struct sct_thread *self = sct_hot.thread;
   if (!self || region->opener != self) return;
   uint64_t ticks = change_state(self, SCT_STATE_USEFUL) - region->forked;
+  ticks -= (uint64_t)(SCT_LOAD(self->paused_before) - self->paused_at_fork);
+  if ((int64_t)ticks < 0) ticks = 0;
   SCT_STORE(self->in_region, false);
-  sct_thread_add(self, SCT_REGION_TIME, (double)ticks);
-  sct_thread_add(self, SCT_REGION_THREAD_TIME, (double)(ticks * (uint64_t)threads));
-  if (threads > SCT_LOAD(sct_observations.team)) SCT_STORE(sct_observations.team, threads);
+  sct_thread_add_measured(self, SCT_REGION_TIME, (double)ticks);
+  sct_thread_add_measured(self, SCT_REGION_THREAD_TIME, (double)(ticks * (uint64_t)threads));
+  if (threads > SCT_LOAD(sct_observations.team) && !sct_is_paused())
+    SCT_STORE(sct_observations.team, threads);
 }
 
 static void begin_worker_slots(struct sct_thread *self, struct sct_slot *timer, uint64_t now) {
@@ -242,5 +251,6 @@ const void *sct_observe_open_timer(void) {
 
 void sct_observe_book(const void *timer, int metric, double amount) {
   struct sct_thread *self = active_thread();
-  if (self && is_metric(metric)) sct_operations_book(self, timer, metric, amount);
+  if (self && is_metric(metric) && !sct_is_paused())
+    sct_operations_book(self, timer, metric, amount);
 }

@@ -8,12 +8,12 @@ void sct_own_slot_begin(struct sct_slot *slot, uint64_t now) {
   if (!slot || sct_slot_is_running(slot)) return;
   sct_carry_out_reset(slot);
   sct_readings_mark(slot);
-  sct_slot_begin(slot, SCT_LOAD(slot->sequence), now);
+  sct_slot_begin_slowly(slot, now);
 }
 
 void sct_own_slot_end(struct sct_slot *slot, uint64_t now) {
   if (!slot || !sct_slot_is_running(slot)) return;
   sct_carry_out_reset(slot);
-  
-  sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
+
+  sct_slot_end_slowly(slot, now);
 }

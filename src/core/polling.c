@@ -66,8 +66,11 @@ enum sct_thread_state sct_observe_enter_poll(bool after_miss) {
   enum sct_thread_state previous = SCT_LOAD(self->state);
   /* Any other call since the last poll ends the wait. */
   bool waits = after_miss && previous == SCT_STATE_USEFUL && self->entered == polling->entered;
+  int64_t paused_before = SCT_LOAD(self->paused_before);
   uint64_t left = SCT_LOAD(self->since), now = sct_observe_change_state(self, SCT_STATE_MPI);
   self->entered = polling->entered = now;
+  /* So does a pause. */
+  waits &= SCT_LOAD(self->paused_before) == paused_before;
   if (now - polling->sampled >= SCT_LOAD(sample_ticks))
     look_back(self, now, waits ? (int64_t)(now - left) : 0);
   sct_thread_add(self, SCT_MPI_TIME, 0); /* marks the open timers, as any call does */

@@ -1,6 +1,7 @@
 #include "core/ranges.h"
 
 #include "core/events.h"
+#include "core/growth.h"
 #include "core/lookup.h"
 #include "core/own_slots.h"
 #include "sources/clock.h"
@@ -16,6 +17,7 @@ void sct_range_begin(int range) {
   if (range < 0 || range >= sct_stable_count(&sct_registry.ranges)) return;
   struct sct_thread *self = sct_thread_self();
   if (!self) return;
+  sct_growth_before_start(self);
   struct sct_slot_key key = {.parent = sct_thread_innermost(self),
                              .timer = SCT_FIRST_RANGE - range,
                              .thread_number = sct_thread_number(self),

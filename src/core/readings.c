@@ -1,5 +1,6 @@
 #include "core/readings.h"
 
+#include "core/paused.h"
 #include "sources/clock.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@ static size_t size_for(int width) {
 
 static void forget_extremes(struct sct_reading *reading) {
   SCT_STORE(reading->calls, 0);
-SCT_STORE(reading->min, INFINITY);
+  SCT_STORE(reading->min, INFINITY);
   SCT_STORE(reading->max, -INFINITY);
   SCT_STORE(reading->min_rate, INFINITY);
   SCT_STORE(reading->max_rate, -INFINITY);
@@ -22,14 +23,14 @@ static void widen(struct sct_slot *slot, struct sct_readings *narrow, int width)
   int kept = narrow ? narrow->width : 0;
   if (width < 2 * kept) width = 2 * kept < SCT_MAX_METRICS ? 2 * kept : SCT_MAX_METRICS;
   struct sct_readings *wide = sct_arena_take(&slot->thread->arena, size_for(width));
- if (!wide) {
- sct_registry.lost_values = true;
- return;
-}
+  if (!wide) {
+    sct_registry.lost_values = true;
+    return;
+  }
   if (narrow) memcpy(wide, narrow, size_for(kept));
   for (int i = kept; i < width; i++) forget_extremes(&wide->of[i]);
   wide->width = width;
-  
+
   SCT_RELEASE(slot->readings, wide);
 }
 
@@ -55,7 +56,7 @@ void sct_readings_mark(struct sct_slot *slot) {
   const struct sct_thread *thread = slot->thread;
   /* A reset that misses this start takes effect from it. */
   for (int i = readings ? width_in_use(slot, readings) : 0; i-- > 0;) {
- double total = total_at(thread, i);
+    double total = total_at(thread, i);
     SCT_STORE(readings->of[i].origin, total - SCT_LOAD(readings->of[i].sum));
     SCT_STORE(readings->of[i].at_reset, total);
   }
@@ -65,7 +66,9 @@ void sct_readings_mark(struct sct_slot *slot) {
 
 void sct_readings_mark_stacks(struct sct_thread *self) {
   for (int stack = 0; stack < 2; stack++)
-    for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot && !SCT_LOAD(slot->marked); slot = slot->outer) sct_readings_mark(slot);
+    for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot && !SCT_LOAD(slot->marked);
+         slot = slot->outer)
+      sct_readings_mark(slot);
 }
 
 static void note_extremes(_Atomic double *min, _Atomic double *max, double value) {
@@ -78,7 +81,7 @@ void sct_readings_end(struct sct_slot *slot, int64_t ticks) {
   struct sct_readings *readings = SCT_LOAD(slot->readings);
   const struct sct_thread *thread = slot->thread;
   for (int i = readings ? width_in_use(slot, readings) : 0; i-- > 0;) {
- struct sct_reading *reading = &readings->of[i];
+    struct sct_reading *reading = &readings->of[i];
     double sum = total_at(thread, i) - SCT_LOAD(reading->origin);
     double gain = sum - SCT_LOAD(reading->sum);
     SCT_STORE(reading->sum, sum);
@@ -87,8 +90,8 @@ void sct_readings_end(struct sct_slot *slot, int64_t ticks) {
     SCT_ADD(reading->calls, 1);
     note_extremes(&reading->min, &reading->max, gain);
     if (ticks > 0) note_extremes(&reading->min_rate, &reading->max_rate, gain / (double)ticks);
-}
-SCT_RELEASE(slot->marked, false);
+  }
+  SCT_RELEASE(slot->marked, false);
 }
 
 void sct_readings_note_reset(struct sct_slot *slot) {
@@ -116,7 +119,8 @@ static double unsettled_ticks(const struct sct_thread *thread, int metric, uint6
   enum sct_thread_state state = SCT_LOAD(thread->state);
   bool in_region =
       metric == SCT_REGION_MPI_TIME && state == SCT_STATE_MPI && SCT_LOAD(thread->in_region);
-  int64_t ticks = (int64_t)(now - SCT_LOAD(thread->since));
+  int64_t ticks = (int64_t)(now - SCT_LOAD(thread->since)) -
+                  (sct_paused_ticks(now) - SCT_LOAD(thread->paused_before));
   return (metric == sct_metric_of_state(state) || in_region) && ticks > 0 ? (double)ticks : 0;
 }
 
@@ -127,13 +131,14 @@ struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sc
   int metric = SCT_LOAD(thread->used[position]);
   struct sct_value value = sct_value_of(metric, 0);
   bool marked = SCT_ACQUIRE(slot->marked);
- uint64_t covered = 0;
- double origin = 0, tick = sct_tick_length();
+  uint64_t covered = 0;
+  double origin = 0, tick = sct_tick_length();
   if (readings && position < readings->width) {
     const struct sct_reading *reading = &readings->of[position];
     origin = state->reset_pending ? SCT_LOAD(reading->at_reset) : SCT_LOAD(reading->origin);
     covered = SCT_LOAD(reading->calls);
-if (!state->reset_pending) value = (struct sct_value){metric,
+    if (!state->reset_pending)
+      value = (struct sct_value){metric,
                                  SCT_LOAD(reading->sum),
                                  extreme(SCT_LOAD(reading->min)),
                                  extreme(SCT_LOAD(reading->max)),
@@ -143,9 +148,15 @@ if (!state->reset_pending) value = (struct sct_value){metric,
   /* The program counted nothing in the other calls. An event was not measured in them. */
   bool event = sct_registry_metric(metric)->origin == SCT_FROM_EVENT;
   if (!event && covered < state->calls - state->running)
-    value = (struct sct_value){metric, value.amount, fmin(value.min, 0), fmax(value.max, 0), fmin(value.min_rate, 0), fmax(value.max_rate, 0)};
+    value = (struct sct_value){metric,
+                               value.amount,
+                               fmin(value.min, 0),
+                               fmax(value.max, 0),
+                               fmin(value.min_rate, 0),
+                               fmax(value.max_rate, 0)};
   if (state->running && (marked || !event)) {
-    double gain = (marked ? total_at(thread, position) - origin - value.amount : 0) + fmin(unsettled_ticks(thread, metric, state->now), (double)state->running_for);
+    double gain = (marked ? total_at(thread, position) - origin - value.amount : 0) +
+                  fmin(unsettled_ticks(thread, metric, state->now), (double)state->running_for);
     double rate = state->running_for ? gain / ((double)state->running_for * tick) : NAN;
     value = (struct sct_value){metric,
                                value.amount + gain,

@@ -241,7 +241,10 @@ void sct_registry_clear(void) {
   sct_map_free(&registry->attribute_by_key);
   registry->program.slots = registry->worker.slots = NULL;
   registry->program.reset_at = registry->all_reset_at = 0;
+  registry->pause = 0;
+  registry->program.paused_at_reset = registry->worker.paused_at_reset = 0;
+  registry->paused_at_start = registry->paused_at_all_reset = 0;
   memset(registry->progress, 0, sizeof registry->progress);
-registry->context = 0;
+  registry->context = 0;
   registry->intercepted = registry->lost_values = false;
 }

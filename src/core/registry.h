@@ -19,7 +19,7 @@ enum {
   SCT_MAX_METRICS =
       SCT_BUILT_IN_METRICS + SCT_MAX_EVENTS + SCT_MAX_USER_COUNTERS + SCT_MAX_ADDED_METRICS,
   SCT_MAX_RANGES = 1 << 16,
-SCT_MAX_PROGRESS_UNITS = 8,
+  SCT_MAX_PROGRESS_UNITS = 8,
 };
 
 struct sct_timer_entry {
@@ -28,6 +28,7 @@ struct sct_timer_entry {
   _Atomic(struct sct_slot *) slots;  /* of all threads, through next_of_timer */
   _Atomic(struct sct_slot *) serial; /* the one that the main thread last looked up */
   _Atomic uint64_t reset_at;         /* ticks, at the last of its `resets` */
+  _Atomic int64_t paused_at_reset;   /* sct_paused_ticks() then */
   _Atomic uint32_t resets;
   atomic_int deleted_after; /* so many of the handles that follow are known to be deleted too */
   atomic_bool deleted;
@@ -48,14 +49,17 @@ struct sct_registry {
   /* Read by every start and stop, so nothing that changes often shares its line. */
   _Alignas(128) _Atomic uint32_t generation;
   _Atomic uint32_t switched; /* the generation that the last context switch started */
+  /* One word, so that any thread reads it whole. Twice the ticks of all pauses; or during one,
+   * twice the clock at its start less the earlier pauses, plus 1. See core/paused.h. */
+  _Atomic uint64_t pause;
   _Atomic(enum sct_life) life;
   atomic_int context, events; /* the current context; enum sct_event_mode */
   atomic_bool nested, callstats;
   atomic_bool intercepted, under_sct_run;
   atomic_bool has_events;  /* some can be counted */
   atomic_bool lost_values; /* for want of memory, where no warning could be given */
- atomic_bool keeps_histories, keeps_recent_calls;
- atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one */
+  atomic_bool keeps_histories, keeps_recent_calls;
+  atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one */
   uint64_t started;        /* ticks */
   double started_at;       /* seconds since 1970 */
   struct sct_timer_entry program, worker;
@@ -64,18 +68,19 @@ struct sct_registry {
   int first_timer; /* the handles below it are from before sct_finalize, and have no entry */
   struct sct_stable contexts, ranges;
   struct sct_stable metrics; /* those after the built-in ones. A counter's handle is its index */
-  _Atomic uint64_t all_reset_at; /* ticks, at the last sct_reset_all */
+  _Atomic uint64_t all_reset_at;                        /* ticks, at the last sct_reset_all */
+  _Atomic int64_t paused_at_start, paused_at_all_reset; /* sct_paused_ticks() then */
   SCT_ARRAY(int) context_stack;
   struct sct_names names;
   struct sct_timer_index timer_by_name, range_by_name;
   SCT_ARRAY(struct sct_attribute) attributes; /* each owns its text */
   struct sct_map attribute_by_key;
- struct sct_progress_entry {
- const char *unit;
- uint64_t steps, first_at, last_at; /* the last two in ticks */
- double amount, first_amount;
-} progress[SCT_MAX_PROGRESS_UNITS];
- uint64_t progress_from; /* ticks */
+  struct sct_progress_entry {
+    const char *unit;
+    uint64_t steps, first_at, last_at; /* the last two in ticks */
+    double amount, first_amount;
+  } progress[SCT_MAX_PROGRESS_UNITS];
+  uint64_t progress_from; /* ticks */
 };
 
 extern struct sct_registry sct_registry __attribute__((visibility("hidden")));

@@ -1,6 +1,7 @@
 #include "core/reset.h"
 
 #include "core/events.h"
+#include "core/growth.h"
 #include "core/history.h"
 #include "core/operations.h"
 #include "core/rank_values.h"
@@ -14,6 +15,8 @@ void sct_carry_out_reset(struct sct_slot *slot) {
   int64_t reset_at = (int64_t)timer->reset_at;
   SCT_STORE(slot->sum, 0);
   SCT_RELEASE(slot->origin, started > reset_at ? started : reset_at);
+  if (timer->paused_at_reset > SCT_LOAD(slot->paused_before))
+    SCT_STORE(slot->paused_before, timer->paused_at_reset);
   sct_slot_forget_calls(slot);
   SCT_STORE(slot->last, 0);
   SCT_STORE(slot->sequence, SCT_LOAD(slot->sequence) & 1);
@@ -34,6 +37,7 @@ void sct_reset_slots(int timer) {
     sct_readings_note_reset(slot);
   }
   entry->reset_at = sct_now();
+  entry->paused_at_reset = sct_paused_ticks(entry->reset_at);
   entry->resets++;
   /* A thread that caches its slot looks at `resets` afterwards, so one of us sees the other. */
   SCT_EACH_SLOT (slot, entry) atomic_fetch_or(&slot->generation, SCT_UNCACHED);
@@ -48,6 +52,7 @@ void sct_reset_one(int timer) {
 }
 
 void sct_reset_everything(void) {
+  sct_growth_look(sct_hot.thread);
   SCT_EACH_LIVE_TIMER (timer) {
     sct_reset_slots(timer);
     sct_timer_entry(timer)->reset_alone = false;
@@ -57,6 +62,7 @@ void sct_reset_everything(void) {
   sct_reset_slots(SCT_WORKER);
   sct_operations_reset(SCT_EVERY_TIMER);
   sct_registry.all_reset_at = sct_now();
+  sct_registry.paused_at_all_reset = sct_paused_ticks(sct_registry.all_reset_at);
   /* The report of sct run is of the whole run. */
   if (sct_registry.under_sct_run) return;
   sct_rank_values_restart();

@@ -1,9 +1,9 @@
 /* The end of a call. Most calls are short and need only what is inline here.
  *
  * Each slot has a mark, `due`, a few microseconds above its sum. So one comparison sends every long
- * call through the side door, and of short calls one in hundreds. Behind it there is time to keep the
- * timer's history. Whoever needs to see the end of a running call lowers `due`, as core/readings.h
- * does, and so costs the other calls nothing. */
+ * call through the side door, and of short calls one in hundreds. Behind it there is time to keep
+ * the timer's history. Whoever needs to see the end of a running call lowers `due`, as
+ * core/readings.h does, and so costs the other calls nothing. */
 #ifndef SCT_CORE_SIDE_DOOR_H
 #define SCT_CORE_SIDE_DOOR_H
 
@@ -20,9 +20,15 @@ static inline void sct_slot_end(struct sct_slot *slot, uint64_t sequence, uint64
   }
   SCT_STORE(slot->sum, sum);
   SCT_STORE(slot->last, ticks);
-  if (__builtin_expect((int32_t)ticks < SCT_LOAD(slot->short_min), 0)) SCT_STORE(slot->short_min, (int32_t)ticks);
-  if (__builtin_expect((int32_t)ticks > SCT_LOAD(slot->short_max), 0)) SCT_STORE(slot->short_max, (int32_t)ticks);
+  if (__builtin_expect((int32_t)ticks < SCT_LOAD(slot->short_min), 0))
+    SCT_STORE(slot->short_min, (int32_t)ticks);
+  if (__builtin_expect((int32_t)ticks > SCT_LOAD(slot->short_max), 0))
+    SCT_STORE(slot->short_max, (int32_t)ticks);
   SCT_RELEASE(slot->sequence, sequence + 1);
 }
+
+/* sct_slot_begin and sct_slot_end for all but the hot path, which never meets a pause. */
+void sct_slot_begin_slowly(struct sct_slot *slot, uint64_t now);
+void sct_slot_end_slowly(struct sct_slot *slot, uint64_t now);
 
 #endif

@@ -56,9 +56,10 @@ struct sct_slot {
   struct sct_slot *outer; /* below it on the stack; for a range, the top when it began */
 
   _Atomic int64_t min, max, first; /* of the calls that did */
- int64_t history_due;
- _Atomic(struct sct_slot_history *) history;
- struct sct_slot *parent; /* on the call path, which may belong to the main thread */
+  int64_t history_due;
+  _Atomic int64_t paused_before; /* sct_paused_ticks() when the running interval began */
+  _Atomic(struct sct_slot_history *) history;
+  struct sct_slot *parent; /* on the call path, which may belong to the main thread */
   struct sct_slot *next_of_timer;
   /* The same timer, still running in another phase or context. For a range, the one before it. */
   struct sct_slot *shadowed;
@@ -70,8 +71,8 @@ struct sct_slot {
   uint16_t context, depth;
   uint16_t contexts_then; /* how many existed when it was made */
   bool indexed;           /* in its thread's map */
-  atomic_bool marked; /* its readings follow the running interval */
- /* Two signs that the running interval has missed its stop. */
+  atomic_bool marked;     /* its readings follow the running interval */
+                          /* Two signs that the running interval has missed its stop. */
   atomic_bool reentered, outlived_parent;
   _Atomic uint32_t resets; /* how many of its timer's it has carried out: see core/reset.h */
 };

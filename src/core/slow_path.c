@@ -1,8 +1,9 @@
 #include "core/slow_path.h"
 
 #include "base/diagnostics.h"
-#include "core/lookup.h"
 #include "core/events.h"
+#include "core/growth.h"
+#include "core/lookup.h"
 #include "core/reset.h"
 #include "sources/clock.h"
 
@@ -24,7 +25,8 @@ static struct sct_slot *cached_slot(const struct sct_thread *self, int timer) {
   if (!self || (unsigned)timer >= self->cache_size) return NULL;
   struct sct_slot *slot = self->cache[timer];
   uint32_t bits = bits_of(slot);
-  bool current = bits == 0 || bits == SCT_STACKED || (bits == SCT_NESTED && sct_slot_fits_stack(self, slot));
+  bool current =
+      bits == 0 || bits == SCT_STACKED || (bits == SCT_NESTED && sct_slot_fits_stack(self, slot));
   return current && !sct_slot_is_running(slot) && slot->phase == sct_hot.ask_phase() ? slot : NULL;
 }
 
@@ -40,6 +42,7 @@ static struct sct_slot *look_up(int timer) {
     return NULL;
   }
   SCT_STORE(self->has_timed, true);
+  sct_growth_before_start(self);
   int thread_number = sct_thread_number(self), context = sct_registry.context;
   struct sct_slot *running = sct_running_slot(self, timer);
   for (struct sct_slot *outer = running; outer; outer = outer->shadowed) {
@@ -56,7 +59,9 @@ static struct sct_slot *look_up(int timer) {
   return self->cache[timer] = slot;
 }
 
-static bool reads_events(const struct sct_thread *self) { return self->reads_events || sct_events_are_on(); }
+static bool reads_events(const struct sct_thread *self) {
+  return self->reads_events || sct_events_are_on();
+}
 
 void sct_start_slowly(int timer) {
   struct sct_slot *slot = cached_slot(sct_hot.thread, timer);
@@ -76,7 +81,7 @@ void sct_start_slowly(int timer) {
     sct_readings_mark(slot);
   }
   sct_thread_open_hot_path(self);
-  sct_slot_begin(slot, SCT_LOAD(slot->sequence), sct_now());
+  sct_slot_begin_slowly(slot, sct_now());
 }
 
 /* Timers that still run inside the slot leave the stack with it. They go on counting, but what
@@ -86,7 +91,8 @@ static void take_off_stack(struct sct_thread *self, struct sct_slot *slot, bool 
   for (struct sct_slot *inner = SCT_LOAD(stack->top); inner != slot; inner = inner->outer) {
     sct_slot_uncache(inner);
     sct_readings_mark(inner);
- if (!(atomic_fetch_and(&inner->generation, ~(uint32_t)(SCT_NESTED | SCT_STACKED)) & SCT_NESTED)) continue;
+    if (!(atomic_fetch_and(&inner->generation, ~(uint32_t)(SCT_NESTED | SCT_STACKED)) & SCT_NESTED))
+      continue;
     SCT_STORE(inner->outlived_parent, true);
     if (!quietly && sct_registry.nested)
       sct_misuse(
@@ -108,10 +114,10 @@ static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t n
   if (reads_events(self)) sct_thread_read_events(self);
   if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, now);
   if (SCT_LOAD(slot->generation) & (SCT_NESTED | SCT_STACKED)) take_off_stack(self, slot, quietly);
-  sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
+  sct_slot_end_slowly(slot, now);
   if (bits_of(slot) <= SCT_STACKED) return;
 
-if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;
+  if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;
   slot->shadowed = NULL;
   slot->recursion = 0;
   SCT_STORE(slot->reentered, false);
@@ -132,7 +138,8 @@ void sct_stop_slowly(int timer) {
     slot->recursion--;
   } else if (slot) {
     uint64_t now = sct_now();
-    stop_slot(self, slot, now, bits_of(slot) > SCT_STACKED && !sct_checked_timer(timer, "sct_stop"));
+    stop_slot(self, slot, now,
+              bits_of(slot) > SCT_STACKED && !sct_checked_timer(timer, "sct_stop"));
   } else if (sct_checked_timer(timer, "sct_stop")) {
     sct_misuse("timer \"%.80s\" is stopped but is not running on this thread, so the stop is "
                "ignored; call sct_start first",

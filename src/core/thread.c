@@ -109,6 +109,7 @@ struct sct_thread *sct_thread_register(void) {
   if (self) {
     bool in_openmp = thread_number == SCT_SERIAL_PHASE || number;
     self->hot = &sct_hot;
+    self->growth = (struct sct_growth){0};
     self->below = in_openmp ? &main_thread.stacks[0] : &empty_stack;
     self->state = SCT_STATE_USEFUL;
     /* Its slots were cached for another thread's phase query. */
@@ -165,6 +166,7 @@ void sct_threads_interrupt(void) {
 
 void sct_threads_forked(void) {
   sct_resources_forked();
+  if (sct_hot.thread) sct_hot.thread->growth = (struct sct_growth){0};
   if (sct_hot.thread == &main_thread || !sct_hot.thread) main_thread_id = getpid();
   SCT_EACH_THREAD (thread) {
     if (thread == sct_hot.thread) continue;

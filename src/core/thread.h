@@ -9,8 +9,10 @@
 #include "core/registry.h"
 #include "hooks/hooks.h"
 #include "profile/process.h"
+#include "sources/resources.h"
 
-/* All that the hot path needs. Kept small, as initial-exec TLS is scarce in a dlopened library. */
+/* All that the hot path needs. Kept small, as initial-exec TLS is scarce in a dlopened library.
+ */
 struct sct_hot {
   /* 0 on a new thread, and whenever a start needs more than the time-stamp counter. */
   _Atomic unsigned capacity;
@@ -52,11 +54,21 @@ struct sct_thread {
   _Atomic(enum sct_thread_state) state;
   _Atomic uint64_t since; /* ticks, when the time in that state was last added to its total */
   uint64_t entered;       /* ticks, when the state last changed */
+  _Atomic int64_t paused_before; /* sct_paused_ticks() at `since` */
+  int64_t paused_at_fork;        /* and when it began its parallel region */
   atomic_bool in_region;
   atomic_int width; /* of `used` */
   _Atomic uint16_t
       used[SCT_MAX_METRICS]; /* the metrics that have a total, in the order of first use */
   bool uses[SCT_MAX_METRICS];
+
+  /* See core/growth.h. */
+  struct sct_growth {
+    struct sct_peak_watch watch;
+    int64_t charged;        /* the peak up to which timers have been charged */
+    uint64_t looked, pause; /* the clock and sct_registry.pause at the last look */
+    double spacing;         /* seconds until the next */
+  } growth;
 
   /* For libsct-intercept. */
   struct sct_stable operations;

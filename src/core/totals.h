@@ -2,26 +2,34 @@
 #ifndef SCT_CORE_TOTALS_H
 #define SCT_CORE_TOTALS_H
 
+#include "core/paused.h"
 #include "core/readings.h"
 
 void sct_thread_use_metric(struct sct_thread *self, int metric);
 
-/* Adds to a metric in the calling thread's open timers. */
-static inline void sct_thread_add(struct sct_thread *self, int metric, double amount) {
+/* For an amount from which the pauses have been taken out. */
+static inline void sct_thread_add_measured(struct sct_thread *self, int metric, double amount) {
   if (__builtin_expect(!self->uses[metric], 0)) sct_thread_use_metric(self, metric);
   sct_readings_mark_open(self);
-SCT_ADD(self->totals[metric], amount);
+  SCT_ADD(self->totals[metric], amount);
+}
+
+/* Adds to a metric in the calling thread's open timers, unless measuring is paused. */
+static inline void sct_thread_add(struct sct_thread *self, int metric, double amount) {
+  if (__builtin_expect(!sct_is_paused(), 1)) sct_thread_add_measured(self, metric, amount);
 }
 
 /* Adds the time that the calling thread has been in its state to that state's total. */
 static inline void sct_thread_settle(struct sct_thread *self, uint64_t now) {
   enum sct_thread_state state = SCT_LOAD(self->state);
-  int64_t ticks = (int64_t)(now - SCT_LOAD(self->since));
+  int64_t paused = sct_paused_ticks(now);
+  int64_t ticks = (int64_t)(now - SCT_LOAD(self->since)) - (paused - SCT_LOAD(self->paused_before));
+  SCT_STORE(self->paused_before, paused);
   SCT_STORE(self->since, now);
   if (state == SCT_STATE_USEFUL || ticks < 0) return;
-  sct_thread_add(self, sct_metric_of_state(state), (double)ticks);
+  sct_thread_add_measured(self, sct_metric_of_state(state), (double)ticks);
   if (state == SCT_STATE_MPI && SCT_LOAD(self->in_region))
-    sct_thread_add(self, SCT_REGION_MPI_TIME, (double)ticks);
+    sct_thread_add_measured(self, SCT_REGION_MPI_TIME, (double)ticks);
 }
 
 #endif

@@ -141,6 +141,9 @@ struct sct_hooks {
 
   /* Adds the events of the calling thread, which is not OpenMP's, to "(program)" when it ends. */
   void (*thread_begin)(void);
+
+  /* As sct_pause and sct_resume. */
+  void (*set_paused)(bool paused);
 };
 
 /* Defined by libsct. */

@@ -57,6 +57,7 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/ideal/start.c \
   src/intercept/mpi/ideal/sync_sends.c \
   src/intercept/mpi/lifecycle.c \
+  src/intercept/mpi/pcontrol.c \
   src/intercept/mpi/lock.c src/intercept/mpi/lock.h \
   src/intercept/mpi/next.c src/intercept/mpi/next.h \
   src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \

@@ -4,6 +4,7 @@
 #include "core/io.h"
 #include "core/observer.h"
 #include "core/openmp.h"
+#include "core/pause.h"
 #include "core/polling.h"
 #include "core/ranges.h"
 #include "hooks/hooks.h"
@@ -69,6 +70,7 @@ static const struct sct_hooks hooks = {
     .work_begin = sct_observe_work_begin,
     .work_end = sct_observe_work_end,
     .thread_begin = sct_observe_thread_begin,
+    .set_paused = sct_set_paused,
 };
 
 const struct sct_hooks *sct_hooks(void) { return &hooks; }

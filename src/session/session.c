@@ -4,9 +4,11 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
+#include "core/events.h"
 #include "core/life.h"
 #include "core/observer.h"
-#include "core/events.h"
+#include "core/paused.h"
+#include "core/progress.h"
 #include "core/reset.h"
 #include "core/values.h"
 #include "session/gather/comm.h"
@@ -15,7 +17,6 @@
 #include "session/snapshots/saver.h"
 #include "session/unreported.h"
 #include "sources/clock.h"
-#include "core/progress.h"
 
 #include <unistd.h>
 
@@ -43,8 +44,9 @@ static void after_fork(void) {
 
 static void start_run(void) {
   sct_registry.started = sct_now();
+  sct_registry.paused_at_start = sct_paused_ticks(sct_registry.started);
   sct_registry.started_at = sct_wall_time();
-sct_progress_restart();
+  sct_progress_restart();
 }
 
 static void in_forked_child(void) {
@@ -73,7 +75,9 @@ static void apply_choices(void) {
   sct_registry.tree_wanted = sct_outputs_with(settings.outputs, SCT_SHOWS_TREE);
   sct_registry.events = either(events, SCT_EVENT_COUNTS);
   sct_registry.keeps_recent_calls = *settings.snapshot_dir && !forked;
-  sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run || sct_registry.keeps_recent_calls || sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY);
+  sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run ||
+                                 sct_registry.keeps_recent_calls ||
+                                 sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY);
   sct_registry_changed();
   if (events == SCT_NO_EVENTS || forked) return;
   if (*settings.event_list)

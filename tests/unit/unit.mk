@@ -16,6 +16,7 @@ UNIT_TESTS += \
   tests/unit/merging \
   tests/unit/no_memory \
   tests/unit/planted \
+  tests/unit/pause \
   tests/unit/random_calls \
   tests/unit/settings \
   tests/unit/snapshot_signals \
@@ -57,6 +58,10 @@ tests_unit_hdf5_layout_LDADD = $(UNIT_LIBS)
 tests_unit_history_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_history_LDADD = $(SCRIPTED_LIBS)
 tests_unit_history_LDFLAGS = $(SCRIPTED_CLOCK)
+
+tests_unit_pause_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_pause_LDADD = $(SCRIPTED_LIBS)
+tests_unit_pause_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_job_state_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_job_state_LDADD = src/libcli.la $(UNIT_LIBS)
 tests_unit_json_profile_CPPFLAGS = $(UNIT_CPPFLAGS)

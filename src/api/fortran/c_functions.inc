@@ -5,6 +5,10 @@ interface
   end subroutine
   subroutine sct_reset_all() bind(C, name='sct_reset_all')
   end subroutine
+  subroutine sct_pause() bind(C, name='sct_pause')
+  end subroutine
+  subroutine sct_resume() bind(C, name='sct_resume')
+  end subroutine
   subroutine sct_stop_all() bind(C, name='sct_stop_all')
   end subroutine
   subroutine sct_start(itimer) bind(C, name='sct_start')

@@ -13,7 +13,7 @@ module sct
             sct_event, sct_resolution, sct_new_counter, sct_count, sct_new_context, &
             sct_new_global_context, sct_context_start, sct_context_stop, sct_set_callstats, &
             sct_set_eventcounters, sct_set_nestedtimers, sct_add_report_attribute, sct_report, &
-            sct_single_report, sct_progress
+            sct_single_report, sct_progress, sct_pause, sct_resume
 
   include 'communicators.inc'
   integer, parameter, public :: &

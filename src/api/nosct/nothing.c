@@ -20,6 +20,8 @@ void sct_reset_all(void) {}
 void sct_start(int timer) {}
 void sct_stop(int timer) {}
 void sct_stop_all(void) {}
+void sct_pause(void) {}
+void sct_resume(void) {}
 int sct_active(int timer) { return 0; }
 
 double sct_val(int timer) { return 0; }

@@ -11,11 +11,15 @@
 #include <sct.h>
 #define COUNT(amount) sct_count(sct_new_counter("items"), amount)
 #define PROGRESS() sct_progress(0.1, "s")
+#define PAUSE() sct_pause()
+#define RESUME() sct_resume()
 #define REPORT() sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV)
 #else
 #define SCT_SCOPE(name)
 #define COUNT(amount)
 #define PROGRESS()
+#define PAUSE()
+#define RESUME()
 #define REPORT()
 #endif
 
@@ -51,6 +55,12 @@ static inline long step(void) {
   MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD);
 #endif
   PROGRESS();
+  PAUSE();
+#ifdef WITH_MPI
+  MPI_Pcontrol(0);
+  MPI_Pcontrol(1);
+#endif
+  RESUME();
   return sum;
 }
 

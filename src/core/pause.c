@@ -1,0 +1,30 @@
+#include "core/pause.h"
+
+#include "base/guard.h"
+#include "core/events.h"
+#include "core/growth.h"
+#include "core/rank_values.h"
+#include "sources/clock.h"
+
+/* What has grown unannounced counts before a pause, and is dropped before its end. */
+static void bring_totals_up_to_date(struct sct_thread *self) {
+  if (self->reads_events) sct_thread_read_events(self);
+  sct_growth_look(self);
+}
+
+void sct_set_paused(bool paused) {
+  SCT_GUARD;
+  if (sct_registry.life != SCT_ACTIVE) return;
+  struct sct_thread *self = sct_hot.thread;
+  sct_lock(&sct_registry_lock);
+  if (paused != sct_is_paused()) {
+    if (self) bring_totals_up_to_date(self);
+    if (!paused) sct_rank_values_pause(false);
+    uint64_t now = sct_now(), before = (uint64_t)sct_paused_ticks(now);
+    sct_registry.pause = paused ? 2 * (now - before) + 1 : 2 * before;
+    sct_registry_changed();
+    if (paused) sct_rank_values_pause(true);
+    if (self) self->growth.pause = sct_registry.pause;
+  }
+  sct_unlock(&sct_registry_lock);
+}

@@ -1,0 +1,17 @@
+/* How much of the run was paused. The clock itself never stops, so the hot path knows nothing of
+ * this: a pause and its end each start a generation, and the slow path takes the paused time out of
+ * the intervals that they fell into. */
+#ifndef SCT_CORE_PAUSED_H
+#define SCT_CORE_PAUSED_H
+
+#include "core/registry.h"
+
+static inline bool sct_is_paused(void) { return SCT_LOAD(sct_registry.pause) & 1; }
+
+/* The ticks of all pauses up to `now`. */
+static inline int64_t sct_paused_ticks(uint64_t now) {
+  uint64_t pause = SCT_ACQUIRE(sct_registry.pause);
+  return (int64_t)(pause & 1 ? now - pause / 2 : pause / 2);
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* Uses memory or cores in a known way, as its argument says. */
+#define _GNU_SOURCE
+#include <sct.h>
+
+#include <pthread.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+static void touch(size_t megabytes) {
+  size_t size = megabytes * 1000000;
+  memset(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, size);
+}
+
+static void grow(void) {
+  SCT_SCOPE("model");
+  sct_start(sct_timer("setup"));
+  touch(200);
+  sct_stop(sct_timer("setup"));
+  for (int step = 0; step < 6; step++) {
+    if (step == 3) touch(50);
+    SCT_SCOPE("step");
+    usleep(20000);
+  }
+}
+
+static double cpu_seconds(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void *compute(void *unused) {
+  SCT_SCOPE("compute");
+  for (double end = cpu_seconds() + 0.2; cpu_seconds() < end;) {
+  }
+  return unused;
+}
+
+/* Two threads that have ended by the time of the report share one core. */
+static void crowd(void) {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  sched_setaffinity(0, sizeof one, &one);
+  pthread_t threads[2];
+  for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, compute, NULL);
+  for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
+}
+
+static void leave_out(void) {
+  SCT_SCOPE("model");
+  compute(NULL);
+  sct_reset_all();
+  sct_pause();
+  compute(NULL);
+  touch(50);
+  sct_resume();
+  compute(NULL);
+}
+
+int main(int argc, char **argv) {
+  if (argc != 2) return 2;
+  if (strcmp(argv[1], "grow") == 0) grow();
+  if (strcmp(argv[1], "crowd") == 0) crowd();
+  if (strcmp(argv[1], "leave_out") == 0) leave_out();
+  sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
+  return 0;
+}
