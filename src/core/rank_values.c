@@ -25,13 +25,13 @@ static void set(struct meter *meter, int64_t total, int64_t counted) {
 }
 
 void sct_rank_values_restart(void) {
-  struct sct_core_times now = sct_core_times(NULL);
+  struct sct_core_times now = sct_core_times(NULL, NULL);
   set(&ran, now.ran, 0);
   set(&waited, now.waited, 0);
 }
 
 void sct_rank_values_pause(bool paused) {
-  struct sct_core_times now = sct_core_times(NULL);
+  struct sct_core_times now = sct_core_times(NULL, NULL);
   set(&ran, now.ran, reading(&ran, now.ran));
   set(&waited, now.waited, reading(&waited, now.waited));
   is_paused = paused;
@@ -43,8 +43,10 @@ static void add(const struct sct_profile *profile, struct sct_process *process, 
   sct_values_add(&profile->metrics, &process->values, &value);
 }
 
+static void take_cpu(int cpu, void *cpus) { sct_set_add(cpus, cpu, cpu); }
+
 void sct_rank_values_capture(const struct sct_profile *profile, struct sct_process *process) {
-  struct sct_core_times now = sct_core_times(&process->cpus);
+  struct sct_core_times now = sct_core_times(take_cpu, &process->cpus);
   add(profile, process, SCT_CPU_TIME, (double)reading(&ran, now.ran) / 1e9);
   if (now.waited >= 0)
     add(profile, process, SCT_CORE_WAIT, (double)reading(&waited, now.waited) / 1e9);

@@ -76,20 +76,20 @@ static int64_t nanoseconds(struct timeval time) {
   return time.tv_sec * INT64_C(1000000000) + time.tv_usec * INT64_C(1000);
 }
 
-struct sct_core_times sct_core_times(sct_number_set *cpus) {
+struct sct_core_times sct_core_times(void (*take_cpu)(int cpu, void *data), void *data) {
   int error = errno;
   atomic_ulong mask[MASK_WORDS] = {0};
   /* This is the sum of the threads' schedstat, with that of all that have ended. */
   struct rusage usage = {0};
   getrusage(RUSAGE_SELF, &usage);
   struct sct_core_times times = {nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime),
-                                 visit_threads(cpus ? mask : NULL)};
-  if (cpus) add_affinity(getpid(), mask);
+                                 visit_threads(take_cpu ? mask : NULL)};
+  if (take_cpu) add_affinity(getpid(), mask);
   errno = error;
-  for (int i = 0; cpus && i < MASK_WORDS; i++) {
+  for (int i = 0; take_cpu && i < MASK_WORDS; i++) {
     for (unsigned long bits = mask[i] | ended_mask[i]; bits; bits &= bits - 1) {
       int cpu = i * WORD_BITS + __builtin_ctzl(bits);
-      sct_set_add(cpus, cpu, cpu);
+      take_cpu(cpu, data);
     }
   }
   return times;

@@ -3,8 +3,7 @@
 #ifndef SCT_SOURCES_RESOURCES_H
 #define SCT_SOURCES_RESOURCES_H
 
-#include "profile/number_set.h"
-
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Nanoseconds since the process began, summed over its threads. */
@@ -13,8 +12,8 @@ struct sct_core_times {
   int64_t waited; /* ready to run, but without a core; -1 if the kernel does not say */
 };
 
-/* Unless `cpus` is NULL it gains those that any thread may run on, which needs sct_try(). */
-struct sct_core_times sct_core_times(sct_number_set *cpus);
+/* Unless `take_cpu` is NULL, it is called for each CPU that any thread may run on. */
+struct sct_core_times sct_core_times(void (*take_cpu)(int cpu, void *data), void *data);
 /* The kernel forgets how long a thread waited when it ends, so the thread calls this before. */
 void sct_resources_end_thread(void);
 /* For libsct's own thread, whose waiting and binding are not the program's. */
