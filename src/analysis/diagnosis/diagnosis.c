@@ -11,15 +11,17 @@ static const double FALSIFYING = 0.15;
 
 enum { MOST_LOSSES = 20 };
 
-static double weight_of(const struct sct_loss *loss, double length) {
-  return loss->cause == SCT_STARVATION && loss->seconds >= FALSIFYING * length ? INFINITY
-                                                                               : loss->seconds;
+/* Starvation that only delayed messages has left the work, and so the other causes, as they are. */
+static double weight_of(const struct sct_loss *loss, const struct sct_evidence *evidence) {
+  bool falsifies = loss->cause == SCT_STARVATION &&
+                   evidence->busiest->sum.starved.all.max >= FALSIFYING * evidence->length;
+  return falsifies ? INFINITY : loss->seconds;
 }
 
 static int order_losses(const void *left, const void *right, void *data) {
   const struct sct_evidence *evidence = data;
   const struct sct_loss *a = left, *b = right;
-  int order = SCT_ORDER(weight_of(b, evidence->length), weight_of(a, evidence->length));
+  int order = SCT_ORDER(weight_of(b, evidence), weight_of(a, evidence));
   return order ? order : strcmp(a->text, b->text);
 }
 

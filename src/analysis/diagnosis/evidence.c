@@ -75,7 +75,7 @@ struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause
     sct_append(&loss->text, " in ");
     sct_say_timer(&loss->text, evidence->profile, path);
   } else if (path >= 0 && evidence->profile->paths.count > 1 && cause != SCT_STARVATION &&
-             cause != SCT_SLOW_NODE) {
+             cause != SCT_SLOW_NODE && cause != SCT_IDLE_RANKS) {
     sct_append(&loss->text, " outside the timers");
   }
   sct_append(&loss->text, " costs %s, %s of the run", sct_duration(seconds).text,

@@ -6,6 +6,7 @@
 #include "profile/kinds.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Of a loss: what holds this much of it explains it. */
 static const double MOST = 0.6;
@@ -198,12 +199,16 @@ static int path_of_waiting(const struct sct_evidence *evidence, const struct sct
   return found;
 }
 
-static void say_operation(struct sct_loss *loss, const struct sct_profile *profile, int path) {
+static const struct sct_operation *longest_operation(const struct sct_profile *profile, int path) {
   const struct sct_operation *longest = NULL;
   if (path >= 0)
     SCT_EACH (operation, profile->paths.at[path].operations)
       if (operation->calls && (!longest || operation->time.sum > longest->time.sum))
         longest = operation;
+  return longest;
+}
+
+static void say_operation(struct sct_loss *loss, const struct sct_operation *longest) {
   if (longest) sct_append(&loss->text, ", mostly in %s", longest->name);
   if (longest && longest->bytes > 0)
     sct_append(&loss->text, " with %s a call",
@@ -221,13 +226,19 @@ static void add_communication(struct sct_evidence *evidence, const struct sct_gr
              : cause == SCT_WAITING_IN_TURN ? timer_around_waiting(evidence, group, waits_in)
                                             : waits_in;
   struct sct_loss *loss = sct_add_loss(evidence, cause, path, seconds);
+  const struct sct_operation *longest = longest_operation(evidence->profile, waits_in);
+  if (varying < 0 && longest && strncmp(longest->name, "MPI_Init", strlen("MPI_Init")) == 0) {
+    sct_append(&loss->text, ", mostly in %s: MPI takes that long to start.", longest->name);
+    loss->advice = sct_copy("A longer run pays this only once.");
+    return;
+  }
   if (varying >= 0)
     sct_append(
         &loss->text,
         ": its calls differ in length, and the ranks wait for one that changes from step to step");
   else if (cause == SCT_WAITING_IN_TURN)
     sct_append(&loss->text, ": the ranks wait for each other in turn");
-  say_operation(loss, evidence->profile, waits_in);
+  say_operation(loss, longest);
   sct_append(&loss->text,
              cause == SCT_UNSPLIT_COMMUNICATION && varying < 0
                  ? ": either ranks wait for each other in turn, or moving the data takes that long."
