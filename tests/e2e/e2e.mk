@@ -2,6 +2,7 @@ E2E_TESTS += \
   tests/e2e/test_baseline.py \
   tests/e2e/test_claims.py \
   tests/e2e/test_cube.py \
+  tests/e2e/test_diagnosis.py \
   tests/e2e/test_diff.py \
   tests/e2e/test_ending.py \
   tests/e2e/test_events.py \

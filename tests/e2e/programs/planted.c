@@ -1,0 +1,126 @@
+/* A job with one known cause of lost time, which its argument names. It sleeps in place of working,
+ * so that the truth holds on a busy machine; only "spinning" needs a core. */
+#include <fcntl.h>
+#include <mpi.h>
+#include <sct.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+enum { STEPS = 12, USUAL_MS = 20, LARGE = 1 << 24 };
+
+static const char *flaw;
+static int rank, ranks;
+
+static int is(const char *name) { return strcmp(flaw, name) == 0; }
+static void work(int ms) { usleep(1000 * ms); }
+
+static void spin(int ms) {
+  clock_t end = clock() + ms * (CLOCKS_PER_SEC / 1000);
+  while (clock() < end) continue;
+}
+
+static void work_in_team(int ms) {
+#pragma omp parallel
+  work(ms);
+}
+
+static void write_file(void) {
+  static char block[1 << 20];
+  int file = open(rank ? "one" : "zero", O_CREAT | O_WRONLY, 0600);
+  double end = MPI_Wtime() + 0.06;
+  while (MPI_Wtime() < end)
+    if (pwrite(file, block, sizeof block, 0) < 0) abort();
+  close(file);
+}
+
+static void exchange_much(void) {
+  static char out[LARGE], in[LARGE];
+  for (int i = 0; i < 16; i++)
+    MPI_Sendrecv(out, LARGE, MPI_CHAR, 1 - rank, 0, in, LARGE, MPI_CHAR, 1 - rank, 0,
+                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+static void work_in_chain(void) {
+  if (rank) MPI_Recv(NULL, 0, MPI_INT, rank - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  work(60);
+  if (rank + 1 < ranks) MPI_Send(NULL, 0, MPI_INT, rank + 1, 0, MPI_COMM_WORLD);
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void lose_time(int step) {
+  if (is("more_work") && rank == 1) work(100);
+  if (is("in_turn") && rank == step % ranks) work(100);
+  if (is("first_call") && step == 0) work(800);
+  if (is("one_call") && step == 6 && rank == 1) work(800);
+  if (is("growing")) work(12 * step);
+  if (is("chain")) work_in_chain();
+  if (is("messages")) exchange_much();
+  if (is("files")) write_file();
+  if (is("spinning")) spin(50);
+  if (is("serial")) work(100);
+  if (is("tiny_timer")) {
+    static int tiny;
+    if (step == 0) tiny = sct_new_timer("tiny");
+    for (int i = 0; i < 1000000; i++) {
+      sct_start(tiny);
+      sct_stop(tiny);
+    }
+  }
+#ifdef _OPENMP
+#pragma omp parallel
+  {
+    if (is("one_thread") && omp_get_thread_num() == 1) work(100);
+    if (is("lock")) {
+#pragma omp critical
+      work(50);
+    }
+  }
+#endif
+}
+
+static void take_step(int step, MPI_Comm comm) {
+  SCT_SCOPE("step");
+  {
+    SCT_SCOPE("sound");
+    work_in_team(USUAL_MS);
+  }
+  {
+    SCT_SCOPE("flawed");
+    work_in_team(USUAL_MS);
+    lose_time(step);
+  }
+  SCT_SCOPE("wait");
+  MPI_Barrier(comm);
+}
+
+static void serve(void) {
+  SCT_SCOPE("serve");
+  for (int i = 1; i < ranks; i++)
+    MPI_Recv(NULL, 0, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+int main(int argc, char **argv) {
+  int provided;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  flaw = argv[1];
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  int server = is("server") ? ranks - 1 : -1;
+  MPI_Comm comm = MPI_COMM_WORLD;
+  if (server >= 0) MPI_Comm_split(MPI_COMM_WORLD, rank == server, rank, &comm);
+  for (int step = 0; step < STEPS; step++) {
+    if (rank == server) {
+      serve();
+      continue;
+    }
+    take_step(step, comm);
+    if (server >= 0) MPI_Send(NULL, 0, MPI_INT, server, 0, MPI_COMM_WORLD);
+  }
+  MPI_Finalize();
+  return 0;
+}
