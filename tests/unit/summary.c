@@ -76,7 +76,7 @@ START_TEST(ranks_with_their_operations_and_efficiencies) {
              "Not measured: set SCT_IDEAL_NETWORK=1 or use sct run --ideal.\n");
   assert_has("    work                62.5%         62.5%         100.0%\n"
              "    sync                 0.0%             -           0.0%\n");
-  assert_has("  like waiting: rank 0 waits for rank 1.\n");
+  ck_assert_ptr_null(strstr(summary(), "Findings"));
 }
 END_TEST
 

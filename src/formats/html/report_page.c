@@ -187,6 +187,7 @@ static void print_findings(struct page *page, const struct sct_baseline *baselin
   struct sct_json *json = &page->json;
   struct sct_findings findings = sct_find(page->profile, baseline);
   sct_json_boolean(json, "observed", findings.judged);
+  sct_json_boolean(json, "narrowed", page->profile->run.narrowed);
   sct_json_string(json, "method", baseline && findings.judged ? findings.method_text : NULL);
   sct_json_open(json, "warnings", '[');
   SCT_EACH (warning, findings.warnings)

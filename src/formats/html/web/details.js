@@ -117,8 +117,9 @@ function showOperations() {
     .flatMap((timer, at) => timer.operations.map((call) => ({ call, index: state.chosen + at })))
     .sort((a, b) => b.call.sum - a.call.sum);
   if (!within.length) {
-    const why =
-      !report.observed
+    const why = report.narrowed
+      ? "There are none in this narrowed view."
+      : !report.observed
         ? "None were recorded. They are in an MPI program that runs under sct run, or is linked with libsct-intercept."
         : "None were called within this timer.";
     fill(byId("operations"), el("p.hint", {}, why));

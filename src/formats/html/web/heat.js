@@ -310,7 +310,8 @@ class HeatGrid {
     const value = this.drawn[row][column];
     const hedge =
       (last > first || threadsPerRow > 1 ? "up to " : "") + (digits === 1 ? "about " : "");
-    fill(this.readout, place, ": ", known(value) ? hedge + duration(value) : "did not run it");
+    const absent = report.narrowed ? "not in this view" : "did not run it";
+    fill(this.readout, place, ": ", known(value) ? hedge + duration(value) : absent);
   }
 }
 

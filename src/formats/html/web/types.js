@@ -132,6 +132,7 @@
  * @property {Loss[]} diagnosis The headline first.
  * @property {Group[]} groups
  * @property {boolean} observed Whether operations were recorded.
+ * @property {boolean} narrowed Some ranks, threads or timers were left out.
  * @property {?string} method Of the findings; null without a baseline.
  * @property {string[]} warnings
  * @property {{timer: number, excess: number, text: string}[]} findings
