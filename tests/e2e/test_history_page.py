@@ -93,9 +93,9 @@ class Stored(PageCase):
     def test_the_slow_call_is_named_and_one_click_away(self):
         self.report({"long": [[0.15] * 20] * 2, "step": [[0.05] * 20, STEPS["spike"]]})
         named = "has a spike: call 14 took 1.05 s on rank 1"
-        self.assertIn(f"step {named}", self.page.text("#changing"))
-        self.assertNotIn("long", self.page.text("#changing"))
-        self.page.click("#changing button")
+        self.assertRegex(self.page.text(".lead"), "(?i)call 14")
+        self.assertEqual(self.page.text("#changing"), "")
+        self.page.click("#diagnosis button", "step")
         self.assertIn(named, self.page.text("#trend"))
         self.assertEqual(self.page.text("#per-call .label"), "call 14 on rank 1: 1.05 s")
         self.assertEqual(
@@ -174,8 +174,8 @@ class InAJob(PageCase):
         self.sct("run", "-o", "p.html", "--", build("page_spike.c"), ranks=2)
         self.show("p.html")
         self.assertIn("simulated years per day", self.page.text("#throughput"))
-        self.assertRegex(self.page.text("#changing"), "^step has a spike: call 14 .* on rank 1")
-        self.page.click("#changing button")
+        self.assertRegex(self.page.text(".lead"), "(?i)call 14")
+        self.page.click(".lead button", "step")
         self.assertEqual(self.page.rows("#slowest")[1][1:3], ["14", "1"])
         self.assertEqual(len(self.page.texts(".plot")), 3)
 

@@ -322,6 +322,16 @@ class Streamed(PageCase):
 
 @needs("mpi", "cli", "intercept")
 class InAJob(PageCase):
+    def test_groups_io_and_memory(self):
+        self.sct("run", "-o", "p.html", "--", build("page_groups.c"), ranks=2)
+        self.show("p.html")
+        groups = [line[:2] for line in self.page.rows("#groups tbody")]
+        self.assertEqual(groups, [["output", "0"], ["ocean", "1"]])
+        self.assertIn("Peak memory", self.page.texts("#facts dt"))
+        self.page.click(NAMES, "output")
+        self.assertIn(["Written", "1.05 MB"], [line[:2] for line in self.page.rows("#counters")])
+        self.assertRegex(self.page.text("#derived"), "I/O rate of a rank.*B/s")
+
     def test_the_late_rank_shows_in_useful_time(self):
         self.sct("run", "--", build("page_job.c"), ranks=2, SCT_OUT="html", SCT_NESTEDTIMERS=1)
         self.show("sct-timings.html")

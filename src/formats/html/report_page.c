@@ -252,6 +252,11 @@ static void print_counters(struct sct_json *json, const struct sct_profile *prof
   size_t count = sct_derive(profile, &path->values, path->time.max, path->thread_time, derived);
   sct_json_open(json, "derived", '[');
   for (size_t i = 0; i < count; i++) print_pair(json, derived[i].label, derived[i].text.text);
+  double moved = sct_amount_or(&path->values, SCT_BYTES_READ, 0) +
+                 sct_amount_or(&path->values, SCT_BYTES_WRITTEN, 0);
+  double io_time = sct_amount_or(&path->values, SCT_IO_TIME, 0);
+  if (moved > 0 && io_time > 0)
+    print_pair(json, "I/O rate of a rank", sct_quantity(moved / io_time, "B/s").text);
   sct_json_close(json, ']');
 }
 

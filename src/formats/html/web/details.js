@@ -178,6 +178,6 @@ function showCounters() {
   fill(byId("derived"), tiles);
   fill(
     byId("counters"),
-    tableOf(["Metric", "All ranks and threads", "Per call", "Per second"], rows),
+    tableOf(["Metric", "All ranks and threads", "Per call", "Per second of the timer"], rows),
   );
 }
