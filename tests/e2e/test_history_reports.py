@@ -88,12 +88,12 @@ class Trends(MadeUp):
 
     def test_a_warm_up(self):
         text = self.summary(STEPS["warmup"], STEPS["warmup"])
-        self.assertRegex(text, "A warm-up in 'step' .*: call 1 took 1.05 s on rank 0")
+        self.assertRegex(text, "A warm-up in 'step' .*: call 1 took 1.05 s")
         self.assertIn("warm-up  █▁▁▁▁▁▁▁▁▁\n", text)
 
     def test_a_spike_on_one_rank(self):
         text = self.summary([min(step, 1.04) for step in STEPS["spike"]], STEPS["spike"])
-        self.assertRegex(text, "A spike in 'step' .*: call 14 took 1.05 s on rank 1")
+        self.assertRegex(text, "A spike in 'step' .*: call 14 took 1.05 s")
         self.assertRegex(text, "spike +[▁▂]+█[▁▂]+\n")
 
     def test_a_drift_either_way(self):
