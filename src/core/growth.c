@@ -11,6 +11,9 @@
 /* Less waits for the next look, so that a thread whose memory hardly grows keeps no total. */
 enum { LEAST_CHARGE = 512 * 1024 };
 
+/* SPACING in ticks, so that most passes through the side door need only one comparison. */
+static _Atomic uint64_t spacing_ticks;
+
 /* The bytes since the last charge. */
 static double look(struct sct_growth *growth, uint64_t now) {
   uint64_t pause = SCT_LOAD(sct_registry.pause);
@@ -46,7 +49,9 @@ double sct_growth_at_stop(struct sct_slot *slot, uint64_t now, int64_t ticks) {
   if (!SCT_LOAD(sct_registry.keeps_histories) || self != sct_hot.thread ||
       slot->timer == SCT_WORKER)
     return 0;
+  if (now - self->growth.looked < SCT_LOAD(spacing_ticks)) return 0;
   double tick = sct_tick_length_at(now), length = (double)ticks * tick;
+  if (!SCT_LOAD(spacing_ticks) && tick > 0) SCT_STORE(spacing_ticks, (uint64_t)(SPACING / tick));
   double since_look = (double)(int64_t)(now - self->growth.looked) * tick;
   /* The next call is likely to be long too. On the slow path it will look before it begins. */
   if (length >= SPACING) sct_slot_uncache(slot);
