@@ -15,7 +15,7 @@ struct run {
 };
 
 #define EACH_RANK(rank, mask)                                                                      \
-  for (int rank = 0; rank < MOST_RANKS && (mask) >> rank; rank++)                                  \
+  for (int(rank) = 0; (rank) < MOST_RANKS && (mask) >> (rank); (rank)++)                           \
     if (has_rank(mask, rank))
 
 static double noisy(struct run *run, double seconds) {
@@ -29,7 +29,7 @@ static void act(struct simulated_rank *own, struct action action) {
 }
 
 static void mark(struct run *run, int type, int timer) {
-  EACH_RANK(rank, run->group) act(&run->ranks[rank], (struct action){.type = type, .what = timer});
+  EACH_RANK (rank, run->group) act(&run->ranks[rank], (struct action){.type = type, .what = timer});
 }
 
 static void wait_until(struct simulated_rank *own, enum call call, double end, double ideal_end) {
@@ -45,12 +45,12 @@ static int neighbour(rank_mask group, int rank, int direction) {
 }
 
 static void exchange(struct run *run, enum exchange how, double transfer) {
-  double arrived[MOST_RANKS], ideal[MOST_RANKS], last = 0, ideal_last = 0;
-  EACH_RANK(rank, run->group) {
+  double arrived[MOST_RANKS] = {0}, ideal[MOST_RANKS] = {0}, last = 0, ideal_last = 0;
+  EACH_RANK (rank, run->group) {
     last = fmax(last, arrived[rank] = run->ranks[rank].now);
     ideal_last = fmax(ideal_last, ideal[rank] = run->ranks[rank].ideal_now);
   }
-  EACH_RANK(rank, run->group) {
+  EACH_RANK (rank, run->group) {
     if (how == HALO) {
       int left = neighbour(run->group, rank, -1), right = neighbour(run->group, rank, 1);
       last = fmax(arrived[rank], fmax(arrived[left], arrived[right]));
@@ -115,7 +115,7 @@ static double extra_work(const struct run *run, int rank) {
 
 /* Each rank needs the result of the one before it, and all need that of the last. */
 static void work_in_chain(struct run *run, int timer) {
-  EACH_RANK(rank, run->group) {
+  EACH_RANK (rank, run->group) {
     struct simulated_rank *own = &run->ranks[rank];
     if (rank) wait_until(own, RECV_CALL, own[-1].now + run->job->latency, own[-1].ideal_now);
     compute(run, rank, timer, run->job->extra / run->job->ranks);
@@ -148,7 +148,7 @@ static void call_children(struct run *run, int parent) {
     if (timer->parent != parent) continue;
     bool flawed = i == job->timer;
     mark(run, START, i);
-    EACH_RANK(rank, run->group) {
+    EACH_RANK (rank, run->group) {
       if (timer->work > 0)
         compute(run, rank, i, timer->work * run->load + (flawed ? extra_work(run, rank) : 0));
       if (flawed && has_rank(job->flawed, rank)) do_flawed_part(run, &run->ranks[rank]);
@@ -164,11 +164,11 @@ static void call_children(struct run *run, int parent) {
 /* The servers wait for the results of a step, and store them while the others go on. */
 static void serve(struct run *run) {
   struct simulated_rank *client = &run->ranks[__builtin_ctzll(run->group)];
-  EACH_RANK(rank, run->group)
-  wait_until(&run->ranks[rank], SEND_CALL, run->ranks[rank].now + 1e-6, 0);
+  EACH_RANK (rank, run->group)
+    wait_until(&run->ranks[rank], SEND_CALL, run->ranks[rank].now + 1e-6, 0);
   run->group = run->job->flawed;
   mark(run, START, SERVE);
-  EACH_RANK(rank, run->group) {
+  EACH_RANK (rank, run->group) {
     wait_until(&run->ranks[rank], RECV_CALL, client->now + run->job->latency, client->ideal_now);
     compute(run, rank, SERVE, run->job->step * run->job->lightness);
   }
@@ -201,7 +201,7 @@ static struct simulation run_job(const struct job *job) {
   struct simulation simulation = {0};
   struct run run = {job, simulation.ranks, job->seed, .group = first_ranks(job->ranks)};
   mark(&run, START, SET_UP);
-  EACH_RANK(rank, run.group) compute(&run, rank, SET_UP, job->set_up);
+  EACH_RANK (rank, run.group) compute(&run, rank, SET_UP, job->set_up);
   exchange(&run, BARRIER, 0);
   mark(&run, STOP, SET_UP);
   for (; run.step < job->steps; run.step++) take_step(&run);

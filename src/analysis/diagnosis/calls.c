@@ -80,7 +80,7 @@ static findings find(const struct sct_evidence *evidence) {
     own.wait = sct_amount_or(&path->values, SCT_MPI_TIME, 0) / path->time.count;
     own.in_own_work = own.trend.shape != SCT_DRIFT && range_of_own_work(path) >= MOST * own.seconds;
     /* A timer inside may show the same slow call only because the other ranks wait there. */
-    bool waits_inside = own.in_own_work && own.wait >= (1 - MOST) * own.seconds;
+    bool waits_inside = own.in_own_work && own.wait * path->time.count >= MOST * own.seconds;
     if (own.seconds >= evidence->least && (inside[own.path] < MOST * own.seconds || waits_inside) &&
         longest_own_work(path) >= MOST * own.seconds)
       *SCT_PUSH(found) = own;
