@@ -307,7 +307,8 @@ static void diagnose_idling(struct sct_evidence *evidence, const struct sct_grou
   sct_append(&loss->text, waits > early ? " wait%s %s for %s." : " end%s %s before %s.",
              one ? "s" : "", sct_duration(idle).text, evidence->busiest->title);
   loss->advice = sct_format("Give %s more of the ranks, or %s more to do.",
-                            evidence->busiest->title, one ? "that rank" : "the idle ones");
+                            evidence->busiest->named ? evidence->busiest->title : "the busy group",
+                            one ? "that rank" : "the idle ones");
 }
 
 void sct_diagnose_ranks(struct sct_evidence *evidence) {
