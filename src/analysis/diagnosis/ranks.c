@@ -99,7 +99,7 @@ static void add_imbalance(struct sct_evidence *evidence, const struct sct_group 
       work->all.count < group->sum.time.count
           ? "Only some ranks run it: share it among all, or overlap it with the others' work."
           : "Share that work more evenly among the ranks.");
-  if (!observed)
+  if (!observed && work->all.count == group->sum.time.count)
     sct_append(&loss->advice,
                " If the time is waiting, look at rank %d instead; sct run tells which it is.",
                work->all.min_rank);
@@ -225,9 +225,13 @@ static void add_communication(struct sct_evidence *evidence, const struct sct_gr
   int path = varying >= 0                   ? varying
              : cause == SCT_WAITING_IN_TURN ? timer_around_waiting(evidence, group, waits_in)
                                             : waits_in;
-  struct sct_loss *loss = sct_add_loss(evidence, cause, path, seconds);
   const struct sct_operation *longest = longest_operation(evidence->profile, waits_in);
-  if (varying < 0 && longest && strncmp(longest->name, "MPI_Init", strlen("MPI_Init")) == 0) {
+  bool in_start =
+      varying < 0 && longest && strncmp(longest->name, "MPI_Init", strlen("MPI_Init")) == 0;
+  /* The start of MPI is neither serialisation nor transfer, whatever the ideal clock made of it. */
+  struct sct_loss *loss =
+      sct_add_loss(evidence, in_start ? SCT_UNSPLIT_COMMUNICATION : cause, path, seconds);
+  if (in_start) {
     sct_append(&loss->text, ", mostly in %s: MPI takes that long to start.", longest->name);
     loss->advice = sct_copy("A longer run pays this only once.");
     return;

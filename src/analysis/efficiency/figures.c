@@ -54,7 +54,8 @@ bool sct_lacks_nesting(const struct sct_profile *profile) {
   double sum = 0;
   SCT_EACH (path, profile->paths) {
     if (path->depth) return false;
-    if (!path->unstopped) sum += path->time.sum;
+    if (!path->unstopped && path - profile->paths.at != sct_profile_program(profile))
+      sum += path->time.sum;
   }
   return !profile->choices.nested &&
          sum / profile->run.ranks > (1 + SCT_NOTABLE) * sct_run_length(profile);
