@@ -2,6 +2,9 @@ src_libcore_la_SOURCES += \
   src/core/attributes.c src/core/attributes.h \
   src/core/capture.c src/core/capture.h \
   src/core/capture_history.c src/core/capture_history.h \
+  src/core/capture_operations.c \
+  src/core/capture_recent.c \
+  src/core/taking.c src/core/taking.h \
   src/core/events.c src/core/events.h \
   src/core/facts.c src/core/facts.h \
   src/core/file_calls.c src/core/file_calls.h \

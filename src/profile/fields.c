@@ -165,6 +165,27 @@ static const struct sct_field path_part_fields[] = {
     {0}};
 #undef OWNER
 
+#define OWNER struct sct_code
+static const struct sct_field code_fields[] = {
+    PLAIN(object, PACKED), PLAIN(build_id, PACKED), PLAIN(offset, PACKED), PLAIN(hot_offset, PACKED),
+    PLAIN(name, PACKED), PLAIN(file, PACKED), PLAIN(line, PACKED),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_detail
+const struct sct_field sct_detail_fields[] = {
+    RANGED(kind, PACKED, 0, SCT_DETAIL_KINDS - 1), PLAIN(operation, PACKED), PLAIN(rest, PACKED),
+    STRUCT(code, PACKED, code_fields), PLAIN(calls, PACKED), PLAIN(bytes, PACKED),
+    STRUCT(time, PACKED, ranking_fields), STRUCT(usage, PACKED, sct_usage_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_detail_row
+static const struct sct_field detail_row_fields[] = {
+    INDEX(path, SCT_TO_PATH, 0), STRUCT(detail, PACKED, sct_detail_fields),
+    {0}};
+#undef OWNER
+
 #define OWNER struct sct_run
 const struct sct_field sct_run_fields[] = {
     PLAIN(program, BOTH), PLAIN(command, BOTH), PLAIN(job, BOTH), PLAIN(started, PACKED),
@@ -174,7 +195,7 @@ const struct sct_field sct_run_fields[] = {
     PLAIN(clock, BOTH), PLAIN(complete, BOTH), PLAIN(processor, BOTH), PLAIN(mpi_library, BOTH),
     PLAIN(mpi, BOTH), PLAIN(openmp, BOTH), PLAIN(threaded, BOTH), PLAIN(pair_cost, BOTH),
     RANGED(longest_name, BOTH, 0, 6 * SCT_MAX_NAME_BYTES),
-    PLAIN(unobserved, BOTH), PLAIN(no_ideal, BOTH), PLAIN(narrowed, JSON),
+    PLAIN(sampling_interval, BOTH), PLAIN(unobserved, BOTH), PLAIN(no_ideal, BOTH), PLAIN(narrowed, JSON),
     PLAIN(whole_length, JSON),
     {0}};
 #undef OWNER
@@ -215,6 +236,7 @@ const struct sct_field sct_path_fields[] = {
     RANK(first_rank, BOTH_SUM), PLAIN(order, BOTH_SUM), LIST(values, PACKED_SUM, sct_value_fields),
     STRUCT(usage, PACKED_SUM, sct_usage_fields), LIST(operations, PACKED_SUM, operation_fields),
     LIST(history, PACKED_SUM, sct_history_fields), LIST(parts, BOTH_SUM, path_part_fields),
+    LIST(details, PACKED_SUM, sct_detail_fields),
     {0}};
 #undef OWNER
 
@@ -292,6 +314,7 @@ const struct sct_field sct_process_fields[] = {
     PLAIN(ideal, BOTH), LIST(timers, PACKED, name_fields), LIST(memberships, PACKED, membership_fields),
     LIST(rows, PACKED, sct_row_fields), LIST(worker_rows, PACKED, sct_row_fields),
     LIST(operations, PACKED, operation_row_fields), LIST(recent_calls, PACKED, recent_call_fields),
+    LIST(details, PACKED, detail_row_fields),
     {0}};
 #undef OWNER
 

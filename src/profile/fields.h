@@ -42,8 +42,8 @@ extern const struct sct_field sct_run_fields[], sct_choices_fields[], sct_metric
     sct_context_fields[], sct_host_fields[], sct_note_fields[], sct_path_fields[],
     sct_spread_fields[], sct_usage_fields[], sct_value_fields[], sct_bin_fields[],
     sct_rank_time_fields[], sct_process_fields[], sct_row_fields[], sct_profile_fields[],
-    sct_snapshot_fields[], sct_rank_kind_fields[], sct_call_fields[], sct_history_fields[],
-    sct_throughput_fields[];
+    sct_snapshot_fields[], sct_detail_fields[], sct_rank_kind_fields[], sct_call_fields[],
+    sct_history_fields[], sct_throughput_fields[];
 
 /* The structs of an SCT_FIELD_STRUCTS in `object`. */
 struct sct_structs {

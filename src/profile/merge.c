@@ -128,6 +128,7 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   run->unmeasured = fmax(run->unmeasured, other->unmeasured);
   run->elapsed = fmax(run->elapsed, other->elapsed);
   run->interval = fmax(run->interval, other->interval);
+  run->sampling_interval = fmax(run->sampling_interval, other->sampling_interval);
   run->pair_cost = fmax(run->pair_cost, other->pair_cost);
   run->ranks = larger(run->ranks, other->ranks);
   run->threads = larger(run->threads, other->threads);
@@ -170,6 +171,9 @@ void sct_path_add(const struct sct_profile *profile, struct sct_path *into,
     into->busiest_host = from->busiest_host;
 }
 
+static bool copy_struct(const struct translation *to, const struct sct_field *fields, void *into,
+                        const void *from);
+
 static void merge_path(const struct translation *to, int index) {
   struct sct_path own = to->from->paths.at[index];
   if (!own.time.count && !own.operations.count) return;
@@ -179,6 +183,9 @@ static void merge_path(const struct translation *to, int index) {
   own.slowest_host = sct_intern(to->into, own.slowest_host);
   own.busiest_host = sct_intern(to->into, own.busiest_host);
   sct_path_add(to->into, &to->into->paths.at[path], &own);
+  sct_details *details = &to->into->paths.at[path].details;
+  SCT_EACH (detail, own.details) copy_struct(to, sct_detail_fields, SCT_PUSH(*details), detail);
+  sct_details_settle(details, false);
   SCT_EACH (part, own.parts) {
     struct sct_path_part copy = *part;
     copy.kind = to->kinds[part->kind];
@@ -257,9 +264,6 @@ static int index_in(const struct translation *to, enum sct_reference list, int i
 }
 
 /* NOLINTBEGIN(misc-no-recursion): the tables nest a few levels deep. */
-static bool copy_struct(const struct translation *to, const struct sct_field *fields, void *into,
-                        const void *from);
-
 static void copy_structs(const struct translation *to, const struct sct_field *field, void *into,
                          const void *from) {
   struct sct_structs own = sct_structs_of(field, from);

@@ -18,6 +18,7 @@ void sct_process_free(struct sct_process *process) {
   free(process->timers.at);
   free(process->memberships.at);
   free(process->operations.at);
+  free(process->details.at);
   free(process->cpus.at);
   free(process->values.at);
   free(process->recent_calls.at);
@@ -84,9 +85,31 @@ static int order_memberships(const void *left, const void *right) {
   return SCT_ORDER(a->context, b->context);
 }
 
+static int order_detail_rows(const void *left, const void *right) {
+  const struct sct_detail_row *a = left, *b = right;
+  return a->path != b->path ? SCT_ORDER(a->path, b->path)
+                            : sct_order_details(&a->detail, &b->detail);
+}
+
+static void sort_details(struct sct_process *process) {
+  SCT_SORT(process->details, order_detail_rows);
+  sct_details own = {0};
+  size_t kept = 0;
+  for (size_t next = 0; next < process->details.count; own.count = 0) {
+    int path = process->details.at[next].path;
+    while (next < process->details.count && process->details.at[next].path == path)
+      *SCT_PUSH(own) = process->details.at[next++].detail;
+    sct_details_settle(&own, true);
+    SCT_EACH (detail, own) process->details.at[kept++] = (struct sct_detail_row){path, *detail};
+  }
+  process->details.count = kept;
+  free(own.at);
+}
+
 void sct_process_sort(const struct sct_profile *profile, struct sct_process *process) {
   sort_rows(profile, &process->rows);
   sort_rows(profile, &process->worker_rows);
+  sort_details(process);
   SCT_SORT(process->memberships, order_memberships);
   SCT_SORT(process->operations, order_operations);
   size_t kept = 0;

@@ -26,6 +26,11 @@ struct sct_operation_row {
   struct sct_bin bin;
 };
 
+struct sct_detail_row {
+  int path;
+  struct sct_detail detail; /* of this rank alone */
+};
+
 /* The rank's number in the communicator of a context. */
 struct sct_membership {
   int context, rank;
@@ -55,6 +60,7 @@ struct sct_process {
    * time in parallel regions, with its events. Only under libsct-intercept. */
   sct_rows worker_rows;
   SCT_ARRAY(struct sct_operation_row) operations;
+  SCT_ARRAY(struct sct_detail_row) details; /* by path. JSON keeps only their sums over ranks */
   SCT_ARRAY(struct sct_recent_call)
   recent_calls; /* only in snapshots; by thread, and as they ended */
 };

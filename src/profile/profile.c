@@ -33,6 +33,7 @@ void sct_profile_free(struct sct_profile *profile) {
     free(path->operations.at);
     sct_histories_free(&path->history);
     free(path->parts.at);
+    free(path->details.at);
     free(path->values.at);
   }
   SCT_EACH (reduced, profile->reduced_rows) free(reduced->counters.at);

@@ -8,6 +8,7 @@
 #define SCT_PROFILE_PROFILE_H
 
 #include "base/names.h"
+#include "profile/details.h"
 #include "profile/history.h"
 #include "profile/measures.h"
 #include "profile/metrics.h"
@@ -52,10 +53,12 @@ struct sct_run {
   double started;         /* seconds since 1970, or 0 */
   double elapsed;         /* of the longest rank */
   double reset;           /* how far into `elapsed` all timers were last reset, or 0 */
-  double unmeasured;      /* how long a rank had run when "(program)" began, at most */
-  double paused;          /* how long measuring was paused within `elapsed`, on the longest rank */
-  double pair_cost;       /* what a start and a stop take, or 0 */
-  double interval;        /* of the series of all ranks, or 0 */
+  double
+      sampling_interval; /* the CPU time between two samples of a thread, or 0 if none were taken */
+  double unmeasured;     /* how long a rank had run when "(program)" began, at most */
+  double paused;         /* how long measuring was paused within `elapsed`, on the longest rank */
+  double pair_cost;      /* what a start and a stop take, or 0 */
+  double interval;       /* of the series of all ranks, or 0 */
   int ranks;
   int threads;      /* of the rank with most */
   int longest_name; /* in columns, of any timer, used or not */
@@ -141,6 +144,7 @@ struct sct_path {
   struct sct_usage usage;
   sct_histories history;
   SCT_ARRAY(struct sct_path_part) parts;
+  sct_details details;
   SCT_ARRAY(struct sct_operation) operations;
 };
 

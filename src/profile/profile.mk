@@ -1,5 +1,6 @@
 src_libmodel_la_SOURCES += \
   src/profile/codec.c src/profile/codec.h \
+  src/profile/details.c src/profile/details.h \
   src/profile/fields.c src/profile/fields.h \
   src/profile/fold.c src/profile/fold.h \
   src/profile/history.c src/profile/history.h \

@@ -49,6 +49,15 @@ static void fold_operations(struct sct_profile *profile, const struct sct_proces
   }
 }
 
+static void fold_details(struct sct_profile *profile, const struct sct_process *process) {
+  SCT_EACH (row, process->details) {
+    sct_details *details = &profile->paths.at[row->path].details;
+    *SCT_PUSH(*details) = row->detail;
+    if (row == process->details.at + process->details.count - 1 || row[1].path != row->path)
+      sct_details_settle(details, false);
+  }
+}
+
 void sct_fold_reduced_rows(struct sct_profile *profile, const struct sct_process *process) {
   sct_reduced_rows reduced_rows = sct_reduced_rows_of(profile, process, SCT_ALL_CONTEXTS);
   SCT_EACH (own, reduced_rows) {
@@ -79,6 +88,7 @@ void sct_fold_process(struct sct_profile *profile, const struct sct_process *pro
   sct_fold_kind(profile, process, &folding.paths, host);
   free(folding.paths.at);
   fold_operations(profile, process);
+  fold_details(profile, process);
   if (profile->choices.rank == SCT_REDUCED) sct_fold_reduced_rows(profile, process);
 }
 

@@ -1,5 +1,6 @@
 src_libcore_la_SOURCES += \
   src/sources/clock.c src/sources/clock.h \
+  src/sources/code.c src/sources/code.h \
   src/sources/resources.c src/sources/resources.h \
   src/sources/ticks.h
 

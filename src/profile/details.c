@@ -1,0 +1,139 @@
+#include "profile/details.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static int order_texts(const char *a, const char *b) {
+  return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
+}
+
+static int order_kinds(const struct sct_detail *a, const struct sct_detail *b) {
+  int order = SCT_ORDER(a->kind, b->kind);
+  if (!order) order = order_texts(a->operation, b->operation);
+  return order ? order : SCT_ORDER(a->rest, b->rest);
+}
+
+int sct_order_details(const void *left, const void *right) {
+  const struct sct_detail *a = left, *b = right;
+  int order = order_kinds(a, b);
+  if (!order) order = SCT_ORDER(a->code.offset, b->code.offset);
+  if (!order) order = order_texts(a->code.object, b->code.object);
+  return order || a->code.object ? order : order_texts(a->code.name, b->code.name);
+}
+
+static int order_by_name(const void *left, const void *right) {
+  const struct sct_detail *a = left, *b = right;
+  if (!a->code.name != !b->code.name) return a->code.name ? -1 : 1;
+  if (!a->code.name) return sct_order_details(a, b);
+  int order = order_kinds(a, b);
+  if (!order) order = order_texts(a->code.name, b->code.name);
+  if (!order) order = order_texts(a->code.object, b->code.object);
+  if (order || a->kind == SCT_FUNCTION) return order;
+  order = SCT_ORDER(a->code.line, b->code.line);
+  return order          ? order
+         : a->code.line ? order_texts(a->code.file, b->code.file)
+                        : SCT_ORDER(a->code.offset, b->code.offset);
+}
+
+static int order_longest(const void *left, const void *right) {
+  const struct sct_detail *a = left, *b = right;
+  int order = SCT_ORDER(a->kind, b->kind);
+  if (!order) order = SCT_ORDER(a->rest, b->rest);
+  if (!order) order = SCT_ORDER(b->time.all.max, a->time.all.max);
+  return order ? order : sct_order_details(a, b);
+}
+
+/* Two parts of the time of the same ranks. Past one rank, the extremes are bounds. */
+static void add_parts(struct sct_ranking *into, const struct sct_ranking *from) {
+  struct sct_ranking larger = from->all.max > into->all.max ? *from : *into,
+                     smaller = from->all.max > into->all.max ? *into : *from;
+  for (int i = 0; i < sct_ranking_named(&larger); i++)
+    for (int j = 0; j < sct_ranking_named(&smaller); j++)
+      if (smaller.most[j].rank == larger.most[i].rank) larger.most[i].time += smaller.most[j].time;
+  larger.all.sum += smaller.all.sum;
+  larger.all.max =
+      fmax(larger.most[0].time, larger.all.sum / fmax(larger.all.count, smaller.all.count));
+  larger.all.min = larger.all.count == 1 ? larger.all.max
+                                         : fmin(larger.all.min + smaller.all.min, larger.all.max);
+  if (smaller.all.count > larger.all.count) larger.all.count = smaller.all.count;
+  larger.all.squares = larger.all.count == 1 ? larger.all.sum * larger.all.sum : NAN;
+  *into = larger;
+}
+
+static void add_usage_of_same_ranks(struct sct_usage *into, const struct sct_usage *from) {
+  if (from->cpus > into->cpus) into->cpus = from->cpus;
+  into->elapsed += from->elapsed;
+  into->useful_sum += from->useful_sum;
+  into->useful_max += from->useful_max;
+  into->outside_sum += from->outside_sum;
+  into->outside_max += from->outside_max;
+  into->idle += from->idle;
+  into->overhead += from->overhead;
+}
+
+void sct_detail_add(struct sct_detail *into, const struct sct_detail *from, bool same_rank) {
+  if (from->time.all.max > into->time.all.max) into->code = from->code;
+  into->calls += from->calls;
+  into->bytes += from->bytes;
+  if (same_rank)
+    add_parts(&into->time, &from->time);
+  else
+    sct_ranking_add(&into->time, &from->time);
+  if (same_rank && into->usage.cpus)
+    add_usage_of_same_ranks(&into->usage, &from->usage);
+  else
+    sct_usage_add(&into->usage, &from->usage);
+}
+
+static void join(sct_details *details, int (*order)(const void *, const void *), bool same_rank) {
+  SCT_SORT(*details, order);
+  size_t kept = 0;
+  SCT_EACH (detail, *details) {
+    if (kept && order(&details->at[kept - 1], detail) == 0)
+      sct_detail_add(&details->at[kept - 1], detail, same_rank);
+    else
+      details->at[kept++] = *detail;
+  }
+  details->count = kept;
+}
+
+static void make_rest(struct sct_detail *detail) {
+  detail->rest = true;
+  detail->code = (struct sct_code){0};
+  detail->usage = (struct sct_usage){0};
+}
+
+void sct_details_settle(sct_details *details, bool same_rank) {
+  join(details, sct_order_details, same_rank);
+  if (details->count <= SCT_MOST_DETAILS) return;
+  SCT_SORT(*details, order_longest);
+  for (size_t i = SCT_MOST_DETAILS; i < details->count; i++)
+    if (details->at[i].kind == details->at[i - SCT_MOST_DETAILS].kind) make_rest(&details->at[i]);
+  join(details, sct_order_details, true);
+}
+
+sct_details sct_details_of_kind(const sct_details *details, enum sct_detail_kind kind,
+                                bool by_name) {
+  sct_details chosen = {0};
+  SCT_EACH (detail, *details)
+    if (detail->kind == (int)kind) *SCT_PUSH(chosen) = *detail;
+  if (by_name) {
+    join(&chosen, order_by_name, true);
+    SCT_EACH (detail, chosen)
+      if (kind == SCT_FUNCTION && detail->calls < SCT_LEAST_SAMPLES) make_rest(detail);
+    join(&chosen, order_by_name, true);
+  }
+  SCT_SORT(chosen, order_longest);
+  return chosen;
+}
+
+char *sct_detail_label(const struct sct_detail *detail, bool with_line) {
+  const struct sct_code *code = &detail->code;
+  char *label = code->name     ? sct_copy(code->name)
+                : code->object ? sct_format("%s+0x%" PRIx64, basename(code->object), code->offset)
+                               : sct_copy(detail->rest ? "(others)" : "(generated code)");
+  if (with_line && code->file && code->line)
+    sct_append(&label, " (%s:%d)", basename(code->file), code->line);
+  return label;
+}

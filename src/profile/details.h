@@ -1,0 +1,65 @@
+/* What lies inside a timer's own time: sampled functions, the call sites of its operations, its
+ * OpenMP regions, and the kernels that it launched. They hang under a path and never change it. */
+#ifndef SCT_PROFILE_DETAILS_H
+#define SCT_PROFILE_DETAILS_H
+
+#include "profile/measures.h"
+
+/* The numbers are in snapshots. */
+enum sct_detail_kind {
+  SCT_FUNCTION,
+  SCT_CALL_SITE,
+  SCT_OPENMP_REGION,
+  SCT_KERNEL,
+  SCT_DETAIL_KINDS
+};
+
+enum {
+  SCT_MOST_DETAILS = 100, /* of one kind in one path; the others are summed up */
+  SCT_LEAST_SAMPLES = 5,  /* a function with fewer is chance, and people are not shown it */
+};
+
+/* A place in the program. Addresses differ between ranks, so it is known by object and offset. */
+struct sct_code {
+  const char *object; /* the path of the executable or library, or NULL for code that is in none */
+  const char *build_id; /* in hexadecimal, or NULL */
+  uint64_t offset; /* as in the object's symbol table: of a function's start, or inside a call */
+  uint64_t hot_offset; /* of a function: where most of its samples were, on the slowest rank */
+  /* Looked up once for all ranks, and NULL or 0 until then, or if the object does not tell. The
+   * line of a function is that of `hot_offset`. A kernel has nothing but a name. */
+  const char *name, *file;
+  int line;
+};
+
+struct sct_detail {
+  int kind;              /* enum sct_detail_kind */
+  const char *operation; /* of a call site: "MPI_Allreduce" */
+  bool rest; /* it stands for all of its kind and operation that were too small to keep */
+  struct sct_code code;
+  uint64_t calls; /* of all ranks; for a function, its samples */
+  double bytes;   /* of a call site */
+  struct sct_ranking
+      time; /* over the ranks that have it; of a function, summed over their threads */
+  struct sct_usage usage; /* of a region */
+};
+typedef SCT_ARRAY(struct sct_detail) sct_details;
+
+/* By kind, operation and place, so 0 for two that are to be added up. */
+int sct_order_details(const void *left, const void *right);
+/* With `same_rank` the times add up to that one rank's, and else they are those of different ranks.
+ */
+void sct_detail_add(struct sct_detail *into, const struct sct_detail *from, bool same_rank);
+/* Orders them, adds up those of one place, and keeps the SCT_MOST_DETAILS longest of each kind. */
+void sct_details_settle(sct_details *details, bool same_rank);
+
+/* Those of one kind, the longest first, with what is left over last. Free `at`; the strings stay
+ * the profile's. For people, `by_name` joins the parts of a function that a compiler has split, and
+ * the calls of one line, and counts functions with too few samples as left over. */
+sct_details sct_details_of_kind(const sct_details *details, enum sct_detail_kind kind,
+                                bool by_name);
+
+/* For people, to be freed: "PairLJCut::compute", or without a name "libfoo.so+0x1a2b0", or
+ * "(others)". With `with_line`, " (pair_lj_cut.cpp:112)" follows if it is known. */
+char *sct_detail_label(const struct sct_detail *detail, bool with_line);
+
+#endif

@@ -1,0 +1,118 @@
+#include "sources/code.h"
+
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+
+static void read_build_id(struct sct_loaded_object *object, const char *notes,
+                          const ElfW(Phdr) * segment) {
+  size_t align = segment->p_align == 8 ? 8 : 4;
+  for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= segment->p_memsz;) {
+    const ElfW(Nhdr) *note = (const void *)(notes + at);
+    size_t id = (at + sizeof *note + note->n_namesz + align - 1) / align * align;
+    at = (id + note->n_descsz + align - 1) / align * align;
+    if (note->n_type != NT_GNU_BUILD_ID || note->n_namesz != sizeof "GNU" ||
+        id + note->n_descsz > segment->p_memsz)
+      continue;
+    for (size_t i = 0; i < note->n_descsz && 2 * i + 2 < sizeof object->build_id; i++)
+      snprintf(object->build_id + 2 * i, 3, "%02x", (unsigned char)notes[id + i]);
+  }
+}
+
+/* NOLINTBEGIN(performance-no-int-to-ptr): the loader gives addresses as numbers. */
+static void describe(struct sct_loaded_object *object, const struct dl_phdr_info *info) {
+  *object = (struct sct_loaded_object){.bias = info->dlpi_addr, .start = UINTPTR_MAX};
+  for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+       segment++) {
+    uintptr_t start = info->dlpi_addr + segment->p_vaddr;
+    if (segment->p_type == PT_NOTE) read_build_id(object, (const char *)start, segment);
+    if (segment->p_type != PT_LOAD) continue;
+    if (start < object->start) object->start = start;
+    if (start + segment->p_memsz > object->end) object->end = start + segment->p_memsz;
+  }
+  char path[PATH_MAX];
+  object->path = sct_copy(realpath(*info->dlpi_name ? info->dlpi_name : "/proc/self/exe", path)
+                              ? path
+                              : info->dlpi_name);
+}
+
+/* .eh_frame_hdr, in the one encoding that linkers write. */
+static void copy_functions(struct sct_loaded_object *object, const struct dl_phdr_info *info) {
+  enum { VERSION = 1, UNSIGNED_4 = 0x03, SIGNED_4 = 0x0b, FROM_TABLE = 0x30 };
+  for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+       segment++) {
+    const struct {
+      unsigned char version, frames_encoding, count_encoding, table_encoding;
+      int32_t frames;
+      uint32_t count;
+      int32_t entries[][2];
+    } *table = (const void *)(info->dlpi_addr + segment->p_vaddr);
+    if (segment->p_type != PT_GNU_EH_FRAME || segment->p_memsz < sizeof *table ||
+        table->version != VERSION || (table->frames_encoding & 0x0f) != SIGNED_4 ||
+        table->count_encoding != UNSIGNED_4 || table->table_encoding != (FROM_TABLE | SIGNED_4))
+      continue;
+    uint32_t *starts = SCT_EXTEND(object->functions, table->count);
+    for (uint32_t i = 0; i < table->count; i++)
+      starts[i] = (uint32_t)((int64_t)segment->p_vaddr + table->entries[i][0]);
+  }
+}
+/* NOLINTEND(performance-no-int-to-ptr) */
+
+/* The loader holds a lock during a visit, so running out of memory must not leave it by a jump. */
+struct visit {
+  const struct dl_phdr_info *info;
+  sct_loaded_objects *objects;
+  struct sct_loaded_object *object;
+};
+
+static void add_object(void *argument) {
+  const struct visit *visit = argument;
+  describe(SCT_PUSH(*visit->objects), visit->info);
+}
+
+static void add_functions(void *argument) {
+  const struct visit *visit = argument;
+  if (visit->info->dlpi_addr == visit->object->bias && !visit->object->functions.count)
+    copy_functions(visit->object, visit->info);
+}
+
+static int visit_object(struct dl_phdr_info *info, size_t size, void *argument) {
+  (void)size;
+  struct visit *visit = argument;
+  visit->info = info;
+  return !sct_try(visit->object ? add_functions : add_object, visit);
+}
+
+void sct_list_loaded_objects(sct_loaded_objects *objects) {
+  dl_iterate_phdr(visit_object, &(struct visit){.objects = objects});
+}
+
+void sct_loaded_objects_free(sct_loaded_objects *objects) {
+  SCT_EACH (object, *objects) {
+    free(object->path);
+    free(object->functions.at);
+  }
+  free(objects->at);
+  *objects = (sct_loaded_objects){0};
+}
+
+struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintptr_t address) {
+  SCT_EACH (object, *objects)
+    if (object->path && address >= object->start && address < object->end) return object;
+  return NULL;
+}
+
+uint64_t sct_function_start(struct sct_loaded_object *object, uint64_t offset) {
+  if (!object->has_functions) dl_iterate_phdr(visit_object, &(struct visit){.object = object});
+  object->has_functions = true;
+  size_t at = 0, end = object->functions.count;
+  while (at < end) {
+    size_t middle = (at + end) / 2;
+    if (object->functions.at[middle] <= offset)
+      at = middle + 1;
+    else
+      end = middle;
+  }
+  return at ? object->functions.at[at - 1] : offset;
+}

@@ -1,0 +1,29 @@
+/* From an address in this process to a place that means the same on every rank. It reads only what
+ * the loader has mapped, so it works on stripped programs. Not for signal handlers. */
+#ifndef SCT_SOURCES_CODE_H
+#define SCT_SOURCES_CODE_H
+
+#include "base/memory.h"
+
+#include <stdint.h>
+
+struct sct_loaded_object {
+  char *path;
+  char build_id[2 * 32 + 1]; /* empty if it has none */
+  uintptr_t bias, start, end;
+  /* A copy of the starts of its functions, from its table for unwinding: ascending offsets. */
+  SCT_ARRAY(uint32_t) functions;
+  bool has_functions;
+};
+typedef SCT_ARRAY(struct sct_loaded_object) sct_loaded_objects;
+
+/* Inside sct_try(). */
+void sct_list_loaded_objects(sct_loaded_objects *objects);
+void sct_loaded_objects_free(sct_loaded_objects *objects);
+/* NULL for code that was generated, or has been unloaded. */
+struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintptr_t address);
+/* The offset at which the function around `offset` starts, or `offset` itself if that is unknown.
+ */
+uint64_t sct_function_start(struct sct_loaded_object *object, uint64_t offset);
+
+#endif
