@@ -30,16 +30,14 @@ static void step(struct sct_efficiency *efficiency, enum sct_factor factor, doub
   efficiency->lost[factor] = from - to;
 }
 
-struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path) {
-  const struct sct_path *timer = &profile->paths.at[path];
-  const struct sct_usage *usage = &timer->usage;
+static struct sct_efficiency efficiency_of_usage(const struct sct_usage *usage, int ranks) {
   double cpus = usage->cpus > 0 ? (double)usage->cpus : NAN;
   double elapsed = usage->cpus > 0 && usage->elapsed > 0 ? usage->elapsed : NAN;
   double useful_max = between(0, usage->useful_max, elapsed);
   double useful = between(0, usage->useful_sum / cpus, fmin(useful_max, elapsed));
 
   /* With one thread to a rank, time outside MPI is useful time. */
-  bool plain = isnan(usage->outside_sum) && usage->cpus == timer->time.count;
+  bool plain = isnan(usage->outside_sum) && usage->cpus == ranks;
   double outside_max = plain ? useful_max : between(useful, usage->outside_max, elapsed);
   double outside = plain ? useful : between(useful, usage->outside_sum / cpus, outside_max);
   double ideal = between(outside_max, usage->ideal, elapsed);
@@ -62,6 +60,15 @@ struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int p
   if (isnan(elapsed))
     for (int factor = 0; factor < SCT_FACTORS; factor++) step(&efficiency, factor, NAN, NAN);
   return efficiency;
+}
+
+struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path) {
+  const struct sct_path *timer = &profile->paths.at[path];
+  return efficiency_of_usage(&timer->usage, timer->time.count);
+}
+
+struct sct_efficiency sct_efficiency_of_region(const struct sct_detail *region) {
+  return efficiency_of_usage(&region->usage, region->time.all.count);
 }
 
 size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes) {
