@@ -1,4 +1,4 @@
-/* The operations and bookings of a capture. */
+/* The operations, call sites and bookings of a capture. */
 #include "core/operations.h"
 #include "core/slot_state.h"
 #include "core/taking.h"
@@ -48,7 +48,16 @@ static void take_operation(struct sct_taking *taking, const struct sct_operation
       .bin = {entry->size_class, entry->peers_class, calls,
               (double)(entry->all.bytes - voided_bytes),
               (double)(entry->all.ticks - voided_ticks) * taking->tick}};
-  if (row.path != SCT_NO_PATH) *SCT_PUSH(taking->process->operations) = row;
+  if (row.path == SCT_NO_PATH) return;
+  *SCT_PUSH(taking->process->operations) = row;
+  struct sct_detail site = {.kind = SCT_CALL_SITE,
+                            .operation = row.name,
+                            .rest = !entry->caller,
+                            .calls = calls,
+                            .bytes = row.bin.bytes};
+  /* A return address may belong to the next line. */
+  if (entry->caller) site.code = sct_taking_code_at(taking, (uintptr_t)entry->caller - 1, false);
+  sct_taking_add_detail(taking, row.path, site, row.bin.time);
 }
 
 void sct_take_operations(struct sct_taking *taking) {

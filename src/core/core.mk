@@ -4,6 +4,7 @@ src_libcore_la_SOURCES += \
   src/core/capture_history.c src/core/capture_history.h \
   src/core/capture_operations.c \
   src/core/capture_recent.c \
+  src/core/capture_regions.c \
   src/core/taking.c src/core/taking.h \
   src/core/events.c src/core/events.h \
   src/core/facts.c src/core/facts.h \
@@ -25,6 +26,7 @@ src_libcore_la_SOURCES += \
   src/core/ranges.c src/core/ranges.h \
   src/core/rank_values.c src/core/rank_values.h \
   src/core/readings.c src/core/readings.h \
+  src/core/regions.c src/core/regions.h \
   src/core/registry.c src/core/registry.h \
   src/core/reset.c src/core/reset.h \
   src/core/side_door.c src/core/side_door.h \

@@ -8,6 +8,7 @@
 #include "core/operations.h"
 #include "core/own_slots.h"
 #include "core/rank_values.h"
+#include "core/regions.h"
 #include "core/reset.h"
 #include "sources/clock.h"
 
@@ -40,6 +41,7 @@ static void begin_program(bool backdated) {
   sct_growth_look(self);
   sct_rank_values_restart();
   sct_reset_slots(SCT_PROGRAM);
+  if (!backdated) sct_regions_reset(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);
   program_began = backdated ? sct_registry.started : sct_now();
@@ -62,8 +64,8 @@ void sct_observe_program_restart(void) {
   if (!timed || !program || program->thread != sct_hot.thread) begin_program(timed);
 }
 
-void sct_observe_program_started(const struct sct_operation_type *type, double seconds,
-                                 double age) {
+void sct_observe_program_started(const struct sct_operation_type *type, const void *caller,
+                                 double seconds, double age) {
   SCT_GUARD;
   struct sct_thread *self = sct_hot.thread;
   if (!self || !program) return;
@@ -74,7 +76,7 @@ void sct_observe_program_started(const struct sct_operation_type *type, double s
   enum sct_thread_state previous = sct_observe_enter(type->activity);
   self->entered -= (uint64_t)((seconds < measured ? seconds : measured) / tick);
   SCT_STORE(self->since, self->entered);
-  sct_observe_leave_call(previous, type, 0, 0);
+  sct_observe_leave_call(previous, type, 0, 0, caller);
 }
 
 void sct_observe_program_end(void) {
@@ -134,12 +136,12 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
 }
 
 void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
-                            uint64_t bytes, int peers) {
+                            uint64_t bytes, int peers, const void *caller) {
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
   /* Before the clock is read, so that the lookup does not pass for useful time. */
   struct sct_operation_entry *entry =
-      sct_is_paused() ? NULL : sct_operation_for(self, type, bytes, peers);
+      sct_is_paused() ? NULL : sct_operation_for(self, type, bytes, peers, caller);
   int64_t paused_before = SCT_LOAD(self->paused_before);
   uint64_t now = change_state(self, previous);
   int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
@@ -156,13 +158,16 @@ void sct_observe_community(int lowest, int size) {
   sct_observations.community_size = size;
 }
 
-void sct_observe_region_fork(struct sct_parallel_region *region) {
+void sct_observe_region_fork(struct sct_parallel_region *region, const void *code) {
   struct sct_thread *self = observed_thread();
   /* Only the main thread has a serial phase for the team's time to count in. */
   *region = (struct sct_parallel_region){0};
   if (!self || self->thread_number != SCT_SERIAL_PHASE) return;
   *region = (struct sct_parallel_region){SCT_LOAD(self->stacks[0].top), self,
-                                         change_state(self, SCT_STATE_OVERHEAD)};
+                                         change_state(self, SCT_STATE_OVERHEAD), SCT_NO_REGION};
+  const struct sct_slot *innermost = sct_thread_innermost(self);
+  if (innermost || SCT_LOAD(sct_observations.program_running))
+    region->number = sct_region_number(self, innermost, code);
   self->paused_at_fork = SCT_LOAD(self->paused_before);
   SCT_STORE(self->in_region, true);
 }
@@ -174,6 +179,7 @@ void sct_observe_region_join(const struct sct_parallel_region *region, int threa
   ticks -= (uint64_t)(SCT_LOAD(self->paused_before) - self->paused_at_fork);
   if ((int64_t)ticks < 0) ticks = 0;
   SCT_STORE(self->in_region, false);
+  if (ticks || !sct_is_paused()) sct_region_count(self, region->number, ticks, threads);
   sct_thread_add_measured(self, SCT_REGION_TIME, (double)ticks);
   sct_thread_add_measured(self, SCT_REGION_THREAD_TIME, (double)(ticks * (uint64_t)threads));
   if (threads > SCT_LOAD(sct_observations.team) && !sct_is_paused())
@@ -208,14 +214,13 @@ void sct_worker_slots_end(struct sct_thread *self) {
 void sct_observe_work_begin(const struct sct_parallel_region *region, bool first) {
   struct sct_thread *self = region->opener ? observed_thread() : NULL;
   if (!self) return;
-  if (region->opener == self) {
-    change_state(self, SCT_STATE_USEFUL);
-    return;
-  }
+  bool opener = region->opener == self;
   /* A worker's time starts at the fork, and what it took to get here is overhead. */
-  begin_worker_slots(self, region->timer, first ? region->forked : sct_now());
-  int64_t delay = first ? (int64_t)(sct_now() - region->forked) : 0;
-  if (delay > 0) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
+  if (!opener) begin_worker_slots(self, region->timer, first ? region->forked : sct_now());
+  uint64_t now = opener ? change_state(self, SCT_STATE_USEFUL) : sct_now();
+  int64_t delay = first ? (int64_t)(now - region->forked) : 0;
+  if (delay > 0 && !opener) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
+  sct_region_share_begin(self, region->number, now, delay);
 }
 
 void sct_observe_work_end(void) {
@@ -225,6 +230,7 @@ void sct_observe_work_end(void) {
     change_state(self, SCT_STATE_WAITING);
   else if (self->thread_number != SCT_FIRST_PLAIN_THREAD)
     sct_worker_slots_end(self);
+  sct_region_share_end(self, SCT_LOAD(self->since));
 }
 
 void sct_observe_thread_begin(void) {

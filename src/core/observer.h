@@ -17,7 +17,8 @@ extern struct sct_observations sct_observations;
 void sct_observe_program_begin(void);
 /* For the end of MPI_Init: begins it again, unless timers that have run would then outlast it. */
 void sct_observe_program_restart(void);
-void sct_observe_program_started(const struct sct_operation_type *type, double seconds, double age);
+void sct_observe_program_started(const struct sct_operation_type *type, const void *caller,
+                                 double seconds, double age);
 void sct_observe_program_end(void);
 void sct_observe_unobserved(const char *why);
 void sct_observer_clear(void);
@@ -26,11 +27,11 @@ void sct_observer_clear(void);
 uint64_t sct_observe_change_state(struct sct_thread *self, enum sct_thread_state state);
 enum sct_thread_state sct_observe_enter(enum sct_thread_state state);
 void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
-                            uint64_t bytes, int peers);
+                            uint64_t bytes, int peers, const void *caller);
 
 void sct_observe_community(int lowest, int size);
 
-void sct_observe_region_fork(struct sct_parallel_region *region);
+void sct_observe_region_fork(struct sct_parallel_region *region, const void *code);
 void sct_observe_region_join(const struct sct_parallel_region *region, int threads);
 void sct_observe_work_begin(const struct sct_parallel_region *region, bool first);
 void sct_observe_work_end(void);

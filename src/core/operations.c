@@ -1,15 +1,38 @@
 #include "core/operations.h"
 
 #include "base/diagnostics.h"
+#include "core/reset.h"
+
+static bool has_room_for_call_sites(const struct sct_thread *self) {
+  return sct_stable_count(&self->operations) < SCT_MOST_CALL_SITE_ENTRIES;
+}
+
+/* One line may call several functions, through a pointer. -1 if there is no room for a new site. */
+static int call_site_number(struct sct_thread *self, const struct sct_operation_type *type,
+                            const void *caller) {
+  struct sct_map *sites = &self->call_site_by_key;
+  int site = sct_map_get(sites, (uintptr_t)type, (uintptr_t)caller);
+  if (site >= 0 || !has_room_for_call_sites(self)) return site;
+  site = (int)sites->count;
+  return sct_map_try_put(sites, (uintptr_t)type, (uintptr_t)caller, site) ? site : -1;
+}
 
 struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
                                                   const struct sct_slot *slot,
                                                   const struct sct_operation_type *type,
-                                                  int size_class, int peers_class) {
-  /* Addresses leave their top 16 bits free. */
-  uint64_t first = (uintptr_t)slot ^ (uint64_t)size_class << 56;
-  uint64_t second = (uintptr_t)type ^ (uint64_t)peers_class << 56;
-  int index = sct_map_get(&self->operation_by_key, first, second);
+                                                  const void *caller, int size_class,
+                                                  int peers_class) {
+  int site = caller ? call_site_number(self, type, caller) : -1;
+  /* Addresses leave their top 16 bits free, and that of a type is never odd. */
+  uint64_t first = (uintptr_t)slot ^ (uint64_t)size_class << 56,
+           peers = (uint64_t)peers_class << 56;
+  uint64_t second = (2 * (uint64_t)site + 1) ^ peers;
+  int index = site >= 0 ? sct_map_get(&self->operation_by_key, first, second) : -1;
+  if (index < 0 && (site < 0 || !has_room_for_call_sites(self))) {
+    caller = NULL;
+    second = (uintptr_t)type ^ peers;
+    index = sct_map_get(&self->operation_by_key, first, second);
+  }
   if (index >= 0) return sct_operation_entry(self, index);
   struct sct_operation_entry *entry = sct_stable_next(&self->operations, sizeof *entry);
   index = sct_stable_count(&self->operations);
@@ -19,6 +42,7 @@ struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
   }
   *entry = (struct sct_operation_entry){.slot = slot,
                                         .type = type,
+                                        .caller = caller,
                                         .size_class = size_class,
                                         .peers_class = peers_class,
                                         .metric = peers_class << 8 | size_class};
@@ -30,7 +54,7 @@ void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, i
                          double amount) {
   /* The two classes have a byte each in the key. */
   struct sct_operation_entry *entry =
-      sct_operation_look_up(self, slot, NULL, metric & 0xff, metric >> 8);
+      sct_operation_look_up(self, slot, NULL, NULL, metric & 0xff, metric >> 8);
   if (!entry) return;
   SCT_ADD(entry->all.amount, amount);
   SCT_ADD(entry->all.calls, 1);
@@ -40,8 +64,7 @@ void sct_operations_reset(int timer) {
   SCT_EACH_THREAD (thread) {
     for (int i = 0; i < sct_stable_count(&thread->operations); i++) {
       struct sct_operation_entry *entry = sct_operation_entry(thread, i);
-      int owner = entry->slot ? entry->slot->timer : SCT_PROGRAM;
-      if (timer == SCT_EVERY_TIMER ? owner == SCT_PROGRAM : owner != timer) continue;
+      if (!sct_reset_covers(timer, entry->slot)) continue;
       SCT_STORE(entry->voided.calls, SCT_LOAD(entry->all.calls));
       SCT_STORE(entry->voided.bytes, SCT_LOAD(entry->all.bytes));
       SCT_STORE(entry->voided.ticks, SCT_LOAD(entry->all.ticks));

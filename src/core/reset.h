@@ -17,4 +17,12 @@ void sct_reset_slots(int timer);
 /* For the slot's own thread, before it starts or stops the slot. */
 void sct_carry_out_reset(struct sct_slot *slot);
 
+/* Whether a reset of `timer` voids what happened while `innermost` was the innermost open timer. It
+ * is a handle, SCT_EVERY_TIMER, or SCT_PROGRAM for what happened outside all timers. */
+enum { SCT_EVERY_TIMER = INT32_MIN };
+static inline bool sct_reset_covers(int timer, const struct sct_slot *innermost) {
+  int owner = innermost ? innermost->timer : SCT_PROGRAM;
+  return timer == SCT_EVERY_TIMER ? owner != SCT_PROGRAM : owner == timer;
+}
+
 #endif

@@ -53,6 +53,7 @@ void sct_taking_add_detail(struct sct_taking *taking, int path, struct sct_detai
 
 /* The parts of a capture that have files of their own. */
 void sct_take_operations(struct sct_taking *taking);
+void sct_take_regions(struct sct_taking *taking);
 void sct_take_recent_calls(struct sct_taking *taking);
 
 #endif

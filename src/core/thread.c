@@ -195,6 +195,9 @@ void sct_threads_clear(void) {
     sct_stable_free(&thread->operations);
     sct_map_free(&thread->slot_by_key);
     sct_map_free(&thread->operation_by_key);
+    sct_map_free(&thread->call_site_by_key);
+    sct_stable_free(&thread->regions);
+    sct_map_free(&thread->region_by_key);
     sct_arena_free(&thread->arena);
     free(thread->cache);
     if (thread != &main_thread) free(thread);

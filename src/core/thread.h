@@ -28,7 +28,7 @@ struct sct_stack {
   _Alignas(128) _Atomic(struct sct_slot *) top;
 };
 
-enum { SCT_RECENT_OPERATIONS = 64 };
+enum { SCT_RECENT_OPERATIONS = 256 };
 
 struct sct_thread {
   /* The main thread has one for the serial phase and one for the parallel. */
@@ -72,8 +72,14 @@ struct sct_thread {
 
   /* For libsct-intercept. */
   struct sct_stable operations;
-  struct sct_map operation_by_key;
+  struct sct_map operation_by_key, call_site_by_key;
   struct sct_operation_entry *recent_operations[SCT_RECENT_OPERATIONS];
+  struct sct_stable regions; /* see core/regions.h */
+  struct sct_map region_by_key;
+  struct sct_region_share {
+    struct sct_region_entry *entry; /* NULL while the thread works in no region */
+    int64_t useful, mpi, overhead;  /* its running totals when it began to */
+  } share;
   struct sct_slot *worker_slot, *program_slot;
   struct sct_polling {
     uint64_t entered,

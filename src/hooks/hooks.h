@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define SCT_HOOKS_VERSION 3
+#define SCT_HOOKS_VERSION 4
 #define SCT_EXPORT __attribute__((visibility("default")))
 
 enum sct_thread_state {
@@ -41,6 +41,7 @@ struct sct_openmp_queries {
 struct sct_parallel_region {
   void *timer, *opener;
   uint64_t forked;
+  int number;
 };
 
 /* Which ranks make the report of sct run together, as the roll call after MPI_Init found. */
@@ -66,7 +67,8 @@ struct sct_hooks {
   /* Follows that second call, which leaves "(program)" running if the program has used a timer. The
    * `seconds` that MPI took to start then count as a call of `type`, unless that is NULL. `age` is
    * the seconds since the process, or the script around it, was started. */
-  void (*program_started)(const struct sct_operation_type *type, double seconds, double age);
+  void (*program_started)(const struct sct_operation_type *type, const void *caller, double seconds,
+                          double age);
   /* Stops "(program)". Call it at the start of MPI_Finalize. */
   void (*program_end)(void);
   /* The report of sct run, collective over the ranks that attend: the summary on stderr,
@@ -83,9 +85,9 @@ struct sct_hooks {
   enum sct_thread_state (*enter)(enum sct_thread_state state);
   /* Follows enter(type->activity). Like enter(previous), and books the time since the last enter as
    * a call of `type` under the innermost open timer. `peers` is the size of its communicator, or 0.
-   */
+   * `caller` is the address in the program to which the call returns. */
   void (*leave_call)(enum sct_thread_state previous, const struct sct_operation_type *type,
-                     uint64_t bytes, int peers);
+                     uint64_t bytes, int peers, const void *caller);
 
   /* enter(SCT_STATE_MPI) for a test or probe that does not block. With `after_miss` the thread's
    * last one found nothing, and what it has slept since then counts as time in MPI. */
@@ -133,8 +135,9 @@ struct sct_hooks {
   /* Outermost parallel regions only. The opening thread calls region_fork and region_join. Every
    * thread of the team, the opener too, brackets its implicit task with work_begin(region, true)
    * and work_end, which must come before the closing barrier; a task that it runs in that barrier
-   * goes between work_begin(region, false) and work_end. */
-  void (*region_fork)(struct sct_parallel_region *region);
+   * goes between work_begin(region, false) and work_end. `code` is an address that stands for the
+   * region, or NULL. */
+  void (*region_fork)(struct sct_parallel_region *region, const void *code);
   void (*region_join)(const struct sct_parallel_region *region, int threads);
   void (*work_begin)(const struct sct_parallel_region *region, bool first);
   void (*work_end)(void);

@@ -58,7 +58,7 @@ static void do_all_shares(int thread) {
 static void open_region(const struct job *job, const struct action *action) {
   struct opened_region *opened = SCT_PUSH(regions);
   *opened = (struct opened_region){.action = action, .at = now};
-  hooks->region_fork(&opened->region);
+  hooks->region_fork(&opened->region, NULL);
   do_share(opened, 0);
   move_clock(opened->at + action->seconds);
   hooks->region_join(&opened->region, job->threads);
@@ -80,7 +80,7 @@ static void call_mpi(const struct job *job, const struct action *action) {
   }
   if (job->ideal) hooks->ideal_catch_up(action->ideal_end);
   hooks->leave_call(previous, &calls[action->what], action->what == BARRIER_CALL ? 0 : 4096,
-                    job->ranks);
+                    job->ranks, NULL);
 }
 
 /* Half of what a pair costs falls inside the timer, and half in its parent. */

@@ -17,6 +17,7 @@ UNIT_TESTS += \
   tests/unit/no_memory \
   tests/unit/planted \
   tests/unit/pause \
+  tests/unit/places \
   tests/unit/random_calls \
   tests/unit/settings \
   tests/unit/snapshot_signals \
@@ -62,6 +63,9 @@ tests_unit_history_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_pause_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_pause_LDADD = $(SCRIPTED_LIBS)
 tests_unit_pause_LDFLAGS = $(SCRIPTED_CLOCK)
+tests_unit_places_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_places_LDADD = $(SCRIPTED_LIBS)
+tests_unit_places_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_job_state_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_job_state_LDADD = src/libcli.la $(UNIT_LIBS)
 tests_unit_json_profile_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -36,8 +36,8 @@ static inline struct sct_mpi_call sct_mpi_enter_poll(void) {
 }
 
 static inline void sct_mpi_leave(const struct sct_mpi_call *call,
-                                 const struct sct_operation_type *type) {
-  sct_core->leave_call(call->previous, type, call->bytes, call->peers);
+                                 const struct sct_operation_type *type, const void *caller) {
+  sct_core->leave_call(call->previous, type, call->bytes, call->peers, caller);
   sct_call_depth--;
 }
 

@@ -32,10 +32,10 @@ static void watch_for_the_end(void) {
   PMPI_Comm_free_keyval(&key);
 }
 
-static void initialising(void) {
+static void initialising(const void *caller) {
   static const struct sct_operation_type type = {"MPI_Init", "function", "mpi", SCT_STATE_MPI};
   sct_call_depth++;
-  sct_program_starting(&type);
+  sct_program_starting(&type, caller);
 }
 
 /* Ends what initialising() began. */
@@ -53,23 +53,23 @@ static int initialised(int error) {
 }
 
 SCT_EXPORT int MPI_Init(int *argc, char ***argv) {
-  initialising();
+  initialising(SCT_CALLER);
   return initialised(NEXT(MPI_Init)(argc, argv));
 }
 
 SCT_EXPORT int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
-  initialising();
+  initialising(SCT_CALLER);
   return initialised(NEXT(MPI_Init_thread)(argc, argv, required, provided));
 }
 
 /* A tool that comes before us starts MPI through these two. */
 SCT_EXPORT int PMPI_Init(int *argc, char ***argv) {
-  initialising();
+  initialising(SCT_CALLER);
   return initialised(NEXT(PMPI_Init)(argc, argv));
 }
 
 SCT_EXPORT int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
-  initialising();
+  initialising(SCT_CALLER);
   return initialised(NEXT(PMPI_Init_thread)(argc, argv, required, provided));
 }
 
@@ -84,15 +84,15 @@ static bool enter_finalize(void) {
   return measured;
 }
 
-static void leave_finalize(bool measured) {
+static void leave_finalize(bool measured, const void *caller) {
   static const struct sct_operation_type type = {"MPI_Finalize", "function", "mpi", SCT_STATE_MPI};
-  if (measured && sct_core) sct_core->leave_call(SCT_STATE_USEFUL, &type, 0, 0);
+  if (measured && sct_core) sct_core->leave_call(SCT_STATE_USEFUL, &type, 0, 0, caller);
 }
 
 SCT_EXPORT int MPI_Finalize(void) {
   bool measured = enter_finalize();
   int error = NEXT(MPI_Finalize)();
-  leave_finalize(measured);
+  leave_finalize(measured, SCT_CALLER);
   return error;
 }
 
@@ -102,38 +102,38 @@ typedef void init_thread_fortran(MPI_Fint *required, MPI_Fint *provided, MPI_Fin
 SCT_EXPORT plain_fortran mpi_init_, mpi_init_f08_, mpi_finalize_, mpi_finalize_f08_;
 SCT_EXPORT init_thread_fortran mpi_init_thread_, mpi_init_thread_f08_;
 
-static void init(plain_fortran *next, MPI_Fint *ierror) {
+static void init(plain_fortran *next, MPI_Fint *ierror, const void *caller) {
   MPI_Fint error = MPI_SUCCESS;
-  initialising();
+  initialising(caller);
   next(&error);
   initialised(error);
   if (ierror) *ierror = error;
 }
 
 static void init_thread(init_thread_fortran *next, MPI_Fint *required, MPI_Fint *provided,
-                        MPI_Fint *ierror) {
+                        MPI_Fint *ierror, const void *caller) {
   MPI_Fint error = MPI_SUCCESS;
-  initialising();
+  initialising(caller);
   next(required, provided, &error);
   initialised(error);
   if (ierror) *ierror = error;
 }
 
-static void finalize(plain_fortran *next, MPI_Fint *ierror) {
+static void finalize(plain_fortran *next, MPI_Fint *ierror, const void *caller) {
   bool measured = enter_finalize();
   next(ierror);
-  leave_finalize(measured);
+  leave_finalize(measured, caller);
 }
 
-void mpi_init_(MPI_Fint *ierror) { init(SCT_FORTRAN_NEXT(), ierror); }
-void mpi_init_f08_(MPI_Fint *ierror) { init(SCT_FORTRAN_NEXT(), ierror); }
-void mpi_finalize_(MPI_Fint *ierror) { finalize(SCT_FORTRAN_NEXT(), ierror); }
-void mpi_finalize_f08_(MPI_Fint *ierror) { finalize(SCT_FORTRAN_NEXT(), ierror); }
+void mpi_init_(MPI_Fint *ierror) { init(SCT_FORTRAN_NEXT(), ierror, SCT_CALLER); }
+void mpi_init_f08_(MPI_Fint *ierror) { init(SCT_FORTRAN_NEXT(), ierror, SCT_CALLER); }
+void mpi_finalize_(MPI_Fint *ierror) { finalize(SCT_FORTRAN_NEXT(), ierror, SCT_CALLER); }
+void mpi_finalize_f08_(MPI_Fint *ierror) { finalize(SCT_FORTRAN_NEXT(), ierror, SCT_CALLER); }
 
 void mpi_init_thread_(MPI_Fint *required, MPI_Fint *provided, MPI_Fint *ierror) {
-  init_thread(SCT_FORTRAN_NEXT(), required, provided, ierror);
+  init_thread(SCT_FORTRAN_NEXT(), required, provided, ierror, SCT_CALLER);
 }
 
 void mpi_init_thread_f08_(MPI_Fint *required, MPI_Fint *provided, MPI_Fint *ierror) {
-  init_thread(SCT_FORTRAN_NEXT(), required, provided, ierror);
+  init_thread(SCT_FORTRAN_NEXT(), required, provided, ierror, SCT_CALLER);
 }

@@ -94,7 +94,7 @@ function body(binding, name, invocation) {
   if (step["before"] step["after"] != "")
     emit_ideal(binding, "sct_ideal_on && (!error || sct_ideal_failed(error))", step["after"])
   if (step["finally"] != "") emit_ideal(binding, "sct_ideal_on", step["finally"])
-  print "  sct_mpi_leave(&call, &" name "_operation);"
+  print "  sct_mpi_leave(&call, &" name "_operation, " (binding == "c" ? "SCT_CALLER" : "caller") ");"
 }
 
 function c_wrapper(name, suffix,    i, declared, passed, forward, symbol, defined) {
@@ -131,7 +131,7 @@ function fortran_wrappers(name, endings,    i, declared, passed, lengths, all, e
   }
   all = passed "ierror" lengths
   print "typedef void " name "_fortran(" declared ");"
-  print "static void " name "_wrapper(" declared ", void *next) {"
+  print "static void " name "_wrapper(" declared ", void *next, const void *caller) {"
   print "  if (sct_mpi_passes()) {\n    ((" name "_fortran *)next)(" all ");\n    return;\n  }"
   print entering(name) "\n  MPI_Fint error = MPI_SUCCESS;"
   body("fortran", name, "((" name "_fortran *)next)(" passed "&error" lengths ")")
@@ -139,7 +139,7 @@ function fortran_wrappers(name, endings,    i, declared, passed, lengths, all, e
   for (i = split(endings, ending, " "); i > 0; i--) {
     symbol = tolower(name) ending[i]
     print "SCT_EXPORT " name "_fortran " symbol ";"
-    print "void " symbol "(" declared ") { " name "_wrapper(" all ", SCT_FORTRAN_NEXT()); }"
+    print "void " symbol "(" declared ") { " name "_wrapper(" all ", SCT_FORTRAN_NEXT(), SCT_CALLER); }"
   }
 }
 

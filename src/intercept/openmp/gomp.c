@@ -7,7 +7,6 @@ struct team {
   sct_gomp_body *body;
   void *data;
   const struct sct_gomp *runtime;
-  bool nested, measured;
   struct sct_parallel_region region;
 };
 
@@ -16,20 +15,23 @@ struct opening {
   struct team team;
   const struct sct_gomp *outer_runtime;
   struct sct_member outer;
+  bool nested, measured;
 };
 
 /* Only the opener asks for the team's size, which would cost each worker a cache miss. */
 static _Thread_local const struct team *opened SCT_TLS_MODEL;
 static _Thread_local int team_size SCT_TLS_MODEL;
 
-static void run_outermost(void *argument) {
-  const struct team *team = argument;
+static inline void run_outermost(const struct team *team, bool measured) {
   sct_gomp_current = team->runtime;
-  sct_team_enter(team->measured ? &team->region : NULL);
+  sct_team_enter(measured ? &team->region : NULL);
   team->body(team->data);
   if (team == opened) team_size = team->runtime->team_size();
   sct_team_switch(SCT_FINISHED);
 }
+
+static void run_measured(void *team) { run_outermost(team, true); }
+static void run_unmeasured(void *team) { run_outermost(team, false); }
 
 /* Of a nested team only the opener is measured, as a member of the outermost one. */
 static void run_nested(void *argument) {
@@ -46,15 +48,18 @@ static inline const struct sct_gomp *open_region(struct opening *opening, sct_go
   const struct sct_gomp *runtime = team->runtime = sct_gomp_for((const void *)*body);
   opening->outer_runtime = sct_gomp_current;
   opening->outer = sct_member;
-  if (runtime->has_ompt) return runtime;
+  if (runtime->has_ompt) {
+    sct_outlined = (const void *)*body;
+    return runtime;
+  }
   team->body = *body;
   team->data = *data;
-  team->nested = runtime->queries.level() > 0;
-  team->measured = !team->nested && sct_team_measurable();
-  *body = team->nested ? run_nested : run_outermost;
+  opening->nested = runtime->queries.level() > 0;
+  opening->measured = !opening->nested && sct_team_measurable();
+  *body = opening->nested ? run_nested : opening->measured ? run_measured : run_unmeasured;
   *data = team;
-  if (!team->nested) opened = team;
-  if (team->measured) sct_core->region_fork(&team->region);
+  if (!opening->nested) opened = team;
+  if (opening->measured) sct_core->region_fork(&team->region, (const void *)team->body);
   return runtime;
 }
 
@@ -62,11 +67,11 @@ static inline void close_region(const struct opening *opening) {
   const struct team *team = &opening->team;
   if (team->runtime->has_ompt) return;
   sct_gomp_current = opening->outer_runtime;
-  if (team->nested)
+  if (opening->nested)
     sct_team_switch(opening->outer.activity);
   else
     sct_member = opening->outer;
-  if (team->measured) sct_core->region_join(&team->region, team_size);
+  if (opening->measured) sct_core->region_join(&team->region, team_size);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations. */

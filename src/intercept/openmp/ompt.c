@@ -51,10 +51,13 @@ static _Thread_local struct {
 static void on_parallel_begin(tool_data *task, const void *frame, tool_data *parallel,
                               unsigned requested, int flags, const void *code) {
   (void)task, (void)frame, (void)requested;
+  /* `code` is a return address, which may belong to the next line. */
+  const void *place = sct_outlined ? sct_outlined : code ? (const char *)code - 1 : NULL;
+  sct_outlined = NULL;
   if (self.depth || flags & PARALLEL_LEAGUE || !sct_team_measurable()) return;
   self.opened_at = code;
   parallel->pointer = &opened.region;
-  sct_core->region_fork(&opened.region);
+  sct_core->region_fork(&opened.region, place);
 }
 
 static void on_parallel_end(tool_data *parallel, tool_data *task, int flags, const void *code) {

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 _Thread_local struct sct_member sct_member SCT_TLS_MODEL;
+_Thread_local const void *sct_outlined SCT_TLS_MODEL;
 bool sct_ompt_active;
 static bool gave_way;
 

@@ -21,6 +21,10 @@ struct sct_member {
 
 extern _Thread_local struct sct_member sct_member SCT_HIDDEN SCT_TLS_MODEL;
 
+/* For code from GCC on a runtime with OMPT, which takes our wrapper for the place of a region: the
+ * outlined function of the region that the thread is about to open. NULL otherwise. */
+extern _Thread_local const void *sct_outlined SCT_HIDDEN SCT_TLS_MODEL;
+
 /* Whether a region that this thread opened now, outside any other, would be measured. */
 static inline bool sct_team_measurable(void) {
   return sct_core && !sct_call_depth && !sct_member.region;

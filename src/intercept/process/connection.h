@@ -14,4 +14,7 @@ extern const struct sct_hooks *sct_core SCT_HIDDEN;
  * sct_core is set: threads that start there are the library's, and not the program's. */
 extern _Thread_local int sct_call_depth SCT_HIDDEN SCT_TLS_MODEL;
 
+/* Where the program made its call. It is right only in the function that the program called. */
+#define SCT_CALLER __builtin_return_address(0)
+
 #endif

@@ -17,6 +17,7 @@ static const struct sct_hooks *attached;
 static bool started, stopped, ended;
 static struct sct_attendance attending;
 static const struct sct_operation_type *start_call;
+static const void *start_caller;
 static double start_call_began;
 static double own_at_begin, childrens_at_begin;
 
@@ -98,9 +99,10 @@ void sct_program_attach_early(void) {
   if (!attached) sct_intercept_attach(sct_hooks());
 }
 
-void sct_program_starting(const struct sct_operation_type *call) {
+void sct_program_starting(const struct sct_operation_type *call, const void *caller) {
   if (start_call) return;
   start_call = call;
+  start_caller = caller;
   start_call_began = sct_uptime();
 }
 
@@ -124,7 +126,7 @@ void sct_program_started(void (*meet)(void)) {
   begin();
   double now = sct_uptime();
   if (sct_core)
-    sct_core->program_started(start_call, now - start_call_began,
+    sct_core->program_started(start_call, start_caller, now - start_call_began,
                               lived > 0 ? lived + now - asked : 0);
 }
 

@@ -8,7 +8,7 @@
 void sct_program_attach_early(void);
 
 /* For the start of MPI_Init or shmem_init. Only the first call counts. */
-void sct_program_starting(const struct sct_operation_type *call);
+void sct_program_starting(const struct sct_operation_type *call, const void *caller);
 
 /* For the end of MPI_Init or shmem_init: calls `meet`, which may take its time to find the other
  * ranks, and then starts "(program)" afresh, unless a timer has run. Call it even if sct_core is

@@ -44,8 +44,9 @@ static void *look_up(const char *name) {
 #define REAL(name) ((__typeof__(&(name)))look_up(#name))
 
 struct sct_shmem_call sct_shmem_enter(struct sct_shmem_function *function, uint64_t bytes,
-                                      int peers) {
-  struct sct_shmem_call call = {atomic_load(&function->real), .bytes = bytes, .peers = peers};
+                                      int peers, const void *caller) {
+  struct sct_shmem_call call = {atomic_load(&function->real), .bytes = bytes, .peers = peers,
+                                .caller = caller};
   if (!call.real) atomic_store(&function->real, call.real = look_up(function->type.name));
   /* The library calls some of its own functions: a barrier as it ends, atomics for its locks. */
   if (sct_call_depth++ == 0 && sct_core) {
@@ -56,7 +57,8 @@ struct sct_shmem_call sct_shmem_enter(struct sct_shmem_function *function, uint6
 }
 
 void sct_shmem_leave(const struct sct_shmem_call *call) {
-  if (call->type) sct_core->leave_call(call->previous, call->type, call->bytes, call->peers);
+  if (call->type)
+    sct_core->leave_call(call->previous, call->type, call->bytes, call->peers, call->caller);
   sct_call_depth--;
 }
 
@@ -84,10 +86,10 @@ static void meet(void) {
   if (mpi) sct_roll_call(sct_program_reports(), false);
 }
 
-static void starting(void) {
+static void starting(const void *caller) {
   static const struct sct_operation_type type = {"shmem_init", "function", "shmem", SCT_STATE_MPI};
   sct_call_depth++;
-  sct_program_starting(&type);
+  sct_program_starting(&type, caller);
 }
 
 static void started(void) {
@@ -100,14 +102,14 @@ static void started(void) {
 }
 
 SCT_EXPORT void shmem_init(void) {
-  starting();
+  starting(SCT_CALLER);
   REAL(shmem_init)();
   sct_call_depth--;
   started();
 }
 
 SCT_EXPORT int shmem_init_thread(int requested, int *provided) {
-  starting();
+  starting(SCT_CALLER);
   int status = REAL(shmem_init_thread)(requested, provided);
   sct_call_depth--;
   if (status == 0) started();
@@ -115,7 +117,7 @@ SCT_EXPORT int shmem_init_thread(int requested, int *provided) {
 }
 
 SCT_EXPORT void start_pes(int npes) {
-  starting();
+  starting(SCT_CALLER);
   REAL(start_pes)(npes);
   sct_call_depth--;
   started();

@@ -16,10 +16,11 @@ struct sct_shmem_call {
   enum sct_thread_state previous;
   uint64_t bytes;
   int peers;
+  const void *caller;
 };
 
 struct sct_shmem_call sct_shmem_enter(struct sct_shmem_function *function, uint64_t bytes,
-                                      int peers) SCT_HIDDEN;
+                                      int peers, const void *caller) SCT_HIDDEN;
 void sct_shmem_leave(const struct sct_shmem_call *call) SCT_HIDDEN;
 
 /* The number of PEs, once OpenSHMEM is up. */

@@ -13,7 +13,7 @@
   SCT_EXPORT result name parameters {                                                              \
     static struct sct_shmem_function function = {.type = {#name, role, "shmem", SCT_STATE_MPI}};                           \
     __attribute__((cleanup(sct_shmem_leave))) struct sct_shmem_call call =                         \
-        sct_shmem_enter(&function, bytes, peers);                                                  \
+        sct_shmem_enter(&function, bytes, peers, SCT_CALLER);                                                  \
     return ((__typeof__(&name))call.real) arguments;                                               \
   }
 

@@ -16,8 +16,9 @@ static bool program_begin(bool wrapped, bool in_mpi) { return !wrapped; }
 static void nothing(void) {}
 static enum sct_thread_state enter(enum sct_thread_state state) { return state; }
 static void leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
-                       uint64_t bytes, int peers) {}
-static void program_started(const struct sct_operation_type *type, double seconds, double age) {}
+                       uint64_t bytes, int peers, const void *caller) {}
+static void program_started(const struct sct_operation_type *type, const void *caller,
+                            double seconds, double age) {}
 static enum sct_thread_state enter_poll(bool after_miss) { return SCT_STATE_USEFUL; }
 static uint64_t file_call_begin(void) { return 0; }
 static void file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written) {}

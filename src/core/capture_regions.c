@@ -1,0 +1,68 @@
+/* The OpenMP regions of a capture. */
+#include "core/regions.h"
+#include "core/taking.h"
+
+#include <math.h>
+
+static int64_t since_reset(const struct sct_region_entry *entry, enum sct_region_sum sum) {
+  int64_t voided = SCT_LOAD(entry->voided[sum]);
+  return SCT_LOAD(entry->all[sum]) - voided;
+}
+
+static double seconds(const struct sct_taking *taking, const struct sct_region_entry *entry,
+                      enum sct_region_sum sum) {
+  return entry ? (double)since_reset(entry, sum) * taking->tick : 0;
+}
+
+static struct sct_usage usage_of(const struct sct_taking *taking,
+                                 const struct sct_region_entry *region, int number) {
+  int cpus = SCT_LOAD(region->team);
+  if (!cpus) return (struct sct_usage){0};
+  double elapsed = seconds(taking, region, SCT_FORK_TO_JOIN);
+  double useful_sum = 0, useful_max = 0, mpi = 0, overhead = 0;
+  SCT_EACH_THREAD (thread) {
+    const struct sct_region_entry *share = sct_region_entry(thread, number);
+    double useful = seconds(taking, share, SCT_SHARE_USEFUL);
+    useful_sum += useful;
+    useful_max = fmax(useful_max, useful);
+    mpi += seconds(taking, share, SCT_SHARE_MPI);
+    overhead += seconds(taking, share, SCT_SHARE_OVERHEAD);
+  }
+  double outside = fmax(0, cpus * elapsed - mpi);
+  return (struct sct_usage){
+      .cpus = cpus,
+      .busiest_rank = taking->process->rank,
+      .elapsed = elapsed,
+      .useful_sum = fmin(useful_sum, outside),
+      .useful_max = fmin(useful_max, elapsed),
+      .ideal = NAN,
+      .instructions = NAN,
+      .cycles = NAN,
+      .outside_sum = outside,
+      .outside_max = outside / cpus,
+      /* The threads that its smaller teams left out. */
+      .idle = fmax(0, cpus * elapsed - seconds(taking, region, SCT_FORK_TO_JOIN_OF_TEAM)),
+      .overhead = overhead};
+}
+
+static void take_region(struct sct_taking *taking, const struct sct_region_entry *entry,
+                        int number) {
+  int64_t forks = since_reset(entry, SCT_FORKS);
+  if (forks <= 0) return;
+  struct sct_detail region = {
+      .kind = SCT_OPENMP_REGION, .rest = !entry->code, .calls = (uint64_t)forks};
+  if (entry->code) {
+    region.code = sct_taking_code_at(taking, (uintptr_t)entry->code, false);
+    region.usage = usage_of(taking, entry, number);
+  }
+  sct_taking_add_detail(taking, sct_taking_path_around(taking, entry->slot), region,
+                        seconds(taking, entry, SCT_FORK_TO_JOIN));
+}
+
+void sct_take_regions(struct sct_taking *taking) {
+  SCT_EACH_THREAD (thread) {
+    if (thread->thread_number != SCT_SERIAL_PHASE) continue;
+    for (int number = 0; number < sct_stable_count(&thread->regions); number++)
+      take_region(taking, sct_region_entry(thread, number), number);
+  }
+}

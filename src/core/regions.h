@@ -1,0 +1,56 @@
+/* The outermost parallel regions, by timer and place in the code. The main thread numbers them as
+ * it opens them. Each thread keeps its share of a region under that number in an array of its own,
+ * so that a team writes to no common memory. */
+#ifndef SCT_CORE_REGIONS_H
+#define SCT_CORE_REGIONS_H
+
+#include "core/thread.h"
+
+enum {
+  SCT_NO_REGION = -1,
+  SCT_MOST_REGIONS = 4096, /* after these, the new ones of a timer share one entry */
+};
+
+/* Times are in ticks. */
+enum sct_region_sum {
+  /* Of the whole region, in the main thread's entry. */
+  SCT_FORKS,
+  SCT_FORK_TO_JOIN,
+  SCT_FORK_TO_JOIN_OF_TEAM,
+  /* Of one thread. The rest of its time was spent waiting. */
+  SCT_SHARE_USEFUL,
+  SCT_SHARE_MPI,
+  SCT_SHARE_OVERHEAD,
+  SCT_REGION_SUMS
+};
+
+struct sct_region_entry {
+  /* Only the main thread's entries have these three. */
+  const struct sct_slot *slot; /* the innermost timer at the fork, or NULL */
+  const void *code;            /* NULL for all that found no room */
+  atomic_int team;             /* the largest */
+  /* Only the thread writes `all`. A reset copies it to `voided`, which readers take off. */
+  _Atomic int64_t all[SCT_REGION_SUMS], voided[SCT_REGION_SUMS];
+};
+
+/* NULL if the thread has had no share in it or in a later one. */
+static inline struct sct_region_entry *sct_region_entry(const struct sct_thread *thread,
+                                                        int number) {
+  if (number < 0 || number >= sct_stable_count(&thread->regions)) return NULL;
+  return sct_stable_at(&thread->regions, number, sizeof(struct sct_region_entry));
+}
+
+/* For the main thread, at the fork and the join. SCT_NO_REGION, after a warning, if memory ran out.
+ */
+int sct_region_number(struct sct_thread *self, const struct sct_slot *slot, const void *code);
+void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int threads);
+
+/* Around a thread's work. Its totals must be settled at `now`. `delay` is the time since the fork.
+ */
+void sct_region_share_begin(struct sct_thread *self, int number, uint64_t now, int64_t delay);
+void sct_region_share_end(struct sct_thread *self, uint64_t now);
+
+/* `timer` is as for sct_reset_covers. */
+void sct_regions_reset(int timer);
+
+#endif
