@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/executable.h"
 #include "cli/locate.h"
+#include "hooks/annotations.h"
 #include "hooks/run_protocol.h"
 #include "settings/settings.h"
 
@@ -120,6 +121,19 @@ static void preload(const char *library) {
   free(path);
 }
 
+/* Kokkos and NVTX each load one tool, so the user's own prevails. An empty variable means none. */
+static void offer_tool(const char *interface, const char *variable) {
+  const char *before = getenv(variable);
+  if (before && !sct_names_annotations(before)) {
+    if (*before && sct_is_first_rank()) sct_say(SCT_OTHER_TOOL_NOTE, interface);
+    return;
+  }
+  char *path = sct_locate(SCT_LIBDIR, SCT_ANNOTATIONS_LIBRARY);
+  /* Kokkos would split the path there, and abort. */
+  if (path && !strchr(path, ';')) set(variable, path);
+  free(path);
+}
+
 /* A shared AddressSanitizer refuses to start behind a preloaded library, for fear that it replaces
  * malloc. Ours do not. The user's own options come later, and so prevail. */
 static void reassure_sanitizer(void) {
@@ -143,6 +157,8 @@ int sct_command_run(int argc, char **argv) {
   check_program(*command);
   preload(SCT_RUN_WRAPPERS);
   preload(SCT_RUN_LIBRARY); /* in a moved installation the loader would not find it */
+  offer_tool("Kokkos", SCT_KOKKOS_VARIABLE);
+  offer_tool("NVTX", SCT_NVTX_VARIABLE);
   reassure_sanitizer();
   name_this_process();
   execvp(*command, command);

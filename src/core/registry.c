@@ -1,6 +1,7 @@
 #include "core/registry.h"
 
 #include "base/diagnostics.h"
+#include "hooks/annotations.h"
 
 #include <string.h>
 
@@ -151,9 +152,13 @@ void sct_registry_rename_default_context(const char *name) {
 static void add_range(void *argument) {
   struct addition *range = argument;
   int count = sct_stable_count(&sct_registry.ranges);
-  const char *name = sct_registry_name(range->name, "range", 0);
+  const char *wanted = count < SCT_MAX_RANGES - 1 ? range->name : SCT_OTHER_RANGES;
+  const char *name = sct_registry_name(wanted, "range", 0);
   if ((range->index = sct_timer_index_get(&sct_registry.range_by_name, name)) >= 0) return;
-  if (refuse(range, count, SCT_MAX_RANGES, "ranges")) return;
+  if (count == SCT_MAX_RANGES - 1)
+    sct_warn("the program has more than %d names for ranges, so the later ones are timed together "
+             "as \"%s\"",
+             count, name);
   struct sct_timer_entry *entry = sct_stable_next(&sct_registry.ranges, sizeof *entry);
   if (!entry) return;
   entry->name = name;
@@ -161,10 +166,16 @@ static void add_range(void *argument) {
   range->index = sct_stable_publish(&sct_registry.ranges);
 }
 
-int sct_registry_add_range(const char *name) {
+static int find_range(const char *name) {
   int range = name ? sct_timer_index_get(&sct_registry.range_by_name, name) : -1;
-  bool listed = range >= 0 && range < sct_stable_count(&sct_registry.ranges);
-  return listed ? range : add(add_range, "range", (struct addition){.name = name});
+  return range < sct_stable_count(&sct_registry.ranges) ? range : -1;
+}
+
+int sct_registry_add_range(const char *name) {
+  int range = find_range(name);
+  if (range < 0 && sct_stable_count(&sct_registry.ranges) >= SCT_MAX_RANGES - 1)
+    range = find_range(SCT_OTHER_RANGES);
+  return range >= 0 ? range : add(add_range, "range", (struct addition){.name = name});
 }
 
 static int find_metric(const char *name, bool counter) {

@@ -18,7 +18,6 @@ enum {
   SCT_MAX_ADDED_METRICS = 32, /* that libsct-intercept adds to the table */
   SCT_MAX_METRICS =
       SCT_BUILT_IN_METRICS + SCT_MAX_EVENTS + SCT_MAX_USER_COUNTERS + SCT_MAX_ADDED_METRICS,
-  SCT_MAX_RANGES = 1 << 16,
   SCT_MAX_PROGRESS_UNITS = 8,
 };
 

@@ -1,4 +1,5 @@
 src_libsct_intercept_la_SOURCES = \
+  src/intercept/annotations/host.c \
   src/intercept/io/call.c src/intercept/io/call.h \
   src/intercept/io/descriptors.c src/intercept/io/descriptors.h \
   src/intercept/io/next.c src/intercept/io/next.h \
@@ -26,8 +27,16 @@ src_libsct_intercept_la_CFLAGS = $(AM_CFLAGS) $(HOT_CFLAGS)
 src_libsct_intercept_la_LDFLAGS = -version-info 1:0:0
 src_libsct_intercept_la_LIBADD = src/libsct.la $(MPI_LIBS)
 
+src_libsct_annotations_la_SOURCES = \
+  src/intercept/annotations/kokkos.c \
+  src/intercept/annotations/nvtx.c \
+  src/intercept/annotations/open_ranges.c src/intercept/annotations/open_ranges.h \
+  src/intercept/annotations/texts.c src/intercept/annotations/texts.h
+# NVTX closes a tool that lacks one of its extensions, while other callers still use it.
+src_libsct_annotations_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,nodelete
+
 if WITH_INTERCEPT
-lib_LTLIBRARIES += src/libsct-intercept.la
+lib_LTLIBRARIES += src/libsct-intercept.la src/libsct-annotations.la
 endif
 
 if WITH_SHMEM

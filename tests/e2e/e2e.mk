@@ -1,4 +1,5 @@
 E2E_TESTS += \
+  tests/e2e/test_annotations.py \
   tests/e2e/test_baseline.py \
   tests/e2e/test_claims.py \
   tests/e2e/test_cube.py \

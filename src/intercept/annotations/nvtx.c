@@ -1,0 +1,127 @@
+/* A tool for NVTX. Every library that uses NVTX has its own tables of functions, and lets the tool
+ * fill them in at its first call. The numbers and layouts here are NVTX's binary interface. */
+#include "intercept/annotations/open_ranges.h"
+#include "intercept/annotations/texts.h"
+
+/* What push and pop return without a tool, and so with this one. */
+enum { NO_LEVEL = -2 };
+enum { CALLBACK_TABLES = 1, PLAIN_MODULE = 1, DOMAIN_MODULE = 5 };
+enum { NARROW = 1, WIDE = 2, REGISTERED = 3 };
+
+struct event {
+  uint16_t version, size;
+  uint32_t category_colour_and_payload[7];
+  int32_t message_kind;
+  const void *message;
+};
+
+typedef void (*function)(void);
+
+struct callback_tables {
+  size_t size;
+  int (*of_module)(int module, function ***places, unsigned *count);
+};
+
+/* The handle of a domain or of a registered string is its kept text. */
+static const char default_domain[] = "";
+
+static const char *stack_of(const char *domain) { return domain ? domain : default_domain; }
+
+static int range_of_wide(const char *domain, const wchar_t *name) {
+  struct sct_utf8 buffer;
+  return sct_annotation_named(domain, sct_text_narrowed(&buffer, name));
+}
+
+static int range_of(const char *domain, const struct event *event) {
+  int kind = event && event->size >= sizeof *event ? event->message_kind : 0;
+  if (kind == WIDE) return range_of_wide(domain, event->message);
+  return sct_annotation_named(domain, kind == NARROW || kind == REGISTERED ? event->message : NULL);
+}
+
+static int push(const char *domain, int range) {
+  sct_annotation_push(stack_of(domain), range);
+  return NO_LEVEL;
+}
+
+static int push_in(const char *domain, const struct event *event) {
+  return push(domain, range_of(domain, event));
+}
+static int push_event(const struct event *event) { return push_in(NULL, event); }
+static int push_narrow(const char *name) { return push(NULL, sct_annotation_named(NULL, name)); }
+static int push_wide(const wchar_t *name) { return push(NULL, range_of_wide(NULL, name)); }
+
+static int pop_in(const char *domain) {
+  sct_annotation_pop(stack_of(domain));
+  return NO_LEVEL;
+}
+static int pop(void) { return pop_in(NULL); }
+
+/* The program gets the range's number plus one, as 0 stands for none. */
+static uint64_t start(int range) {
+  sct_annotation_start(range);
+  return (uint64_t)range + 1;
+}
+
+static uint64_t start_in(const char *domain, const struct event *event) {
+  return start(range_of(domain, event));
+}
+static uint64_t start_event(const struct event *event) { return start_in(NULL, event); }
+static uint64_t start_narrow(const char *name) { return start(sct_annotation_named(NULL, name)); }
+static uint64_t start_wide(const wchar_t *name) { return start(range_of_wide(NULL, name)); }
+
+static void end(uint64_t id) {
+  if (id > 0 && id <= SCT_MAX_RANGES) sct_annotation_stop((int)id - 1);
+}
+
+static void end_in(const char *domain, uint64_t id) {
+  (void)domain;
+  end(id);
+}
+
+static const char *keep_wide(const wchar_t *text) {
+  struct sct_utf8 buffer;
+  return sct_text_kept(sct_text_narrowed(&buffer, text));
+}
+
+static const char *register_narrow(const char *domain, const char *text) {
+  (void)domain;
+  return sct_text_kept(text);
+}
+
+static const char *register_wide(const char *domain, const wchar_t *text) {
+  (void)domain;
+  return keep_wide(text);
+}
+
+static const struct {
+  int module;
+  unsigned place;
+  function ours;
+} callbacks[] = {
+    {PLAIN_MODULE, 4, (function)start_event},       {PLAIN_MODULE, 5, (function)start_narrow},
+    {PLAIN_MODULE, 6, (function)start_wide},        {PLAIN_MODULE, 7, (function)end},
+    {PLAIN_MODULE, 8, (function)push_event},        {PLAIN_MODULE, 9, (function)push_narrow},
+    {PLAIN_MODULE, 10, (function)push_wide},        {PLAIN_MODULE, 11, (function)pop},
+    {DOMAIN_MODULE, 2, (function)start_in},         {DOMAIN_MODULE, 3, (function)end_in},
+    {DOMAIN_MODULE, 4, (function)push_in},          {DOMAIN_MODULE, 5, (function)pop_in},
+    {DOMAIN_MODULE, 10, (function)register_narrow}, {DOMAIN_MODULE, 11, (function)register_wide},
+    {DOMAIN_MODULE, 12, (function)sct_text_kept},   {DOMAIN_MODULE, 13, (function)keep_wide},
+};
+
+SCT_EXPORT int InitializeInjectionNvtx2(const void *(*exported)(uint32_t table));
+/* A tool that is loaded already. NVTX would have called it, had sct run not set the variable. */
+SCT_EXPORT __attribute__((weak)) int
+InitializeInjectionNvtx2Preinject(const void *(*exported)(uint32_t table));
+
+int InitializeInjectionNvtx2(const void *(*exported)(uint32_t table)) {
+  if (InitializeInjectionNvtx2Preinject) return InitializeInjectionNvtx2Preinject(exported);
+  const struct callback_tables *tables = exported(CALLBACK_TABLES);
+  if (!tables || tables->size < sizeof *tables) return 0;
+  for (size_t i = 0; i < sizeof callbacks / sizeof *callbacks; i++) {
+    function **places = NULL;
+    unsigned count = 0, place = callbacks[i].place;
+    if (tables->of_module(callbacks[i].module, &places, &count) && place < count && places[place])
+      *places[place] = callbacks[i].ours;
+  }
+  return 1;
+}

@@ -1,0 +1,38 @@
+"""Finds the real Kokkos and NVTX, for the tests that build programs with them."""
+
+import os
+import shutil
+import unittest
+from pathlib import Path
+
+from harness import setting
+
+
+def prefixes(variable, *usual):
+    if setting("emulator"):
+        raise unittest.SkipTest("the installed Kokkos and NVTX are for another machine")
+    return [Path(prefix) for prefix in (os.environ.get(variable), *usual) if prefix]
+
+
+def nvtx_flags():
+    for prefix in prefixes("NVTX_ROOT", os.environ.get("CUDA_HOME"), "/usr/local/cuda", "/usr"):
+        if (prefix / "include/nvtx3/nvToolsExt.h").exists():
+            return ("-idirafter", f"{prefix}/include")
+    raise unittest.SkipTest("needs the headers of NVTX 3; name their prefix in NVTX_ROOT")
+
+
+def kokkos_options():
+    """The flags and the libraries. The C compiler's driver takes C++ too."""
+    if not shutil.which("g++"):
+        raise unittest.SkipTest("Kokkos needs a C++ compiler")
+    for prefix in prefixes("KOKKOS_ROOT", "/usr"):
+        for folder, name in (("", "kokkoscore"), ("trilinos", "trilinos_kokkoscore")):
+            include = prefix / "include" / folder
+            if not (include / "Kokkos_Core.hpp").exists():
+                continue
+            flags = ["-std=c++20", "-w", "-DOMPI_SKIP_MPICXX", "-idirafter", str(include)]
+            if "#define KOKKOS_ENABLE_OPENMP\n" in (include / "KokkosCore_config.h").read_text():
+                flags.append("-fopenmp")
+            folders = () if prefix == Path("/usr") else (f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib")
+            return tuple(flags), (*folders, f"-l{name}", "-lstdc++", "-ldl")
+    raise unittest.SkipTest("needs Kokkos; name its prefix in KOKKOS_ROOT")
