@@ -16,8 +16,9 @@ def prefixes(variable, *usual):
 
 def nvtx_flags():
     for prefix in prefixes("NVTX_ROOT", os.environ.get("CUDA_HOME"), "/usr/local/cuda", "/usr"):
-        if (prefix / "include/nvtx3/nvToolsExt.h").exists():
-            return ("-idirafter", f"{prefix}/include")
+        for include in (prefix / "include", *prefix.glob("targets/*/include")):
+            if (include / "nvtx3/nvToolsExt.h").exists():
+                return ("-idirafter", str(include))
     raise unittest.SkipTest("needs the headers of NVTX 3; name their prefix in NVTX_ROOT")
 
 
@@ -33,6 +34,8 @@ def kokkos_options():
             flags = ["-std=c++20", "-w", "-DOMPI_SKIP_MPICXX", "-idirafter", str(include)]
             if "#define KOKKOS_ENABLE_OPENMP\n" in (include / "KokkosCore_config.h").read_text():
                 flags.append("-fopenmp")
-            folders = () if prefix == Path("/usr") else (f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib")
+            folders = (
+                () if prefix == Path("/usr") else (f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib")
+            )
             return tuple(flags), (*folders, f"-l{name}", "-lstdc++", "-ldl")
     raise unittest.SkipTest("needs Kokkos; name its prefix in KOKKOS_ROOT")

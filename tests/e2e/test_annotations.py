@@ -53,7 +53,9 @@ class Nvtx(Annotated):
 
     def test_a_range_that_another_thread_ends(self):
         calls = self.measure(self.program(), "cross")
-        self.assertEqual((calls["main/handed over"], calls["main/last"], calls["worker"]), (1, 1, 3))
+        self.assertEqual(
+            (calls["main/handed over"], calls["main/last"], calls["worker"]), (1, 1, 3)
+        )
         self.assertEqual(self.done.stderr.count("ended on another thread"), 1)
 
     def test_endless_names(self):
@@ -91,7 +93,13 @@ class Kokkos(Annotated):
         calls = self.measure(self.program)
         self.assertEqual(
             {path: count for path, count in calls.items() if not path.startswith("Kokkos::")},
-            {"solve": 1, "solve/fill": 3, "solve/section": 1, "solve/section/scan": 1, "solve/sum": 1},
+            {
+                "solve": 1,
+                "solve/fill": 3,
+                "solve/section": 1,
+                "solve/section/scan": 1,
+                "solve/sum": 1,
+            },
         )
         self.assertNotIn("deprecated", self.done.stderr)
 
@@ -102,7 +110,9 @@ class Kokkos(Annotated):
 
     def test_the_users_tool_prevails(self):
         self.check_steps_aside(self.program, KOKKOS_PROFILE_LIBRARY=tool())
-        self.check_steps_aside(self.program, KOKKOS_PROFILE_LIBRARY=tool(), KOKKOS_TOOLS_LIBS=tool())
+        self.check_steps_aside(
+            self.program, KOKKOS_PROFILE_LIBRARY=tool(), KOKKOS_TOOLS_LIBS=tool()
+        )
 
     def test_a_tool_that_a_script_sets(self):
         self.check_steps_aside("env", f"KOKKOS_PROFILE_LIBRARY={tool()}", self.program)

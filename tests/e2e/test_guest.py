@@ -8,6 +8,7 @@ import re
 import resource
 import shutil
 
+from annotated import kokkos_options, nvtx_flags
 from harness import SCT, Case, build, have, main, needs, setting
 
 FORMATS = "file,json,csv,html,cubex" + (",hdf5" if have("hdf5") else "")
@@ -118,6 +119,13 @@ class Guest(Case):
     @needs("mpi")
     def test_its_own_mpi_layer_and_callbacks(self):
         self.compare("own_mpi_layer.c", ranks=2)
+
+    def test_nvtx(self):
+        self.compare("nvtx.c", flags=nvtx_flags(), libs=("-ldl",))
+
+    def test_kokkos(self):
+        flags, libs = kokkos_options()
+        self.compare("kokkos.cpp", flags=flags, libs=libs)
 
 
 main()
