@@ -4,7 +4,11 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src -I$(top_builddir)/include -I$(to
 AM_CFLAGS = $(SCT_CFLAGS)
 AM_FCFLAGS = $(SCT_FCFLAGS) $(MPI_FCFLAGS)
 
+INSTALLED_FOLDERS = \
+  -DSCT_BINDIR='"$(bindir)"' -DSCT_LIBDIR='"$(libdir)"' -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
+
 bin_PROGRAMS =
+pkglibexec_PROGRAMS =
 check_PROGRAMS =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
@@ -34,8 +38,7 @@ if WITH_CLI
 noinst_LTLIBRARIES += src/libcli.la
 endif
 src_libcli_la_SOURCES =
-src_libcli_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(HDF5_CFLAGS) \
-  -DSCT_BINDIR='"$(bindir)"' -DSCT_LIBDIR='"$(libdir)"' -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
+src_libcli_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(HDF5_CFLAGS) $(INSTALLED_FOLDERS)
 src_libcli_la_LIBADD = $(JANSSON_LIBS)
 
 src_libhdf5client_la_SOURCES =
@@ -45,6 +48,7 @@ include src/hooks/hooks.mk
 include src/settings/settings.mk
 include src/profile/profile.mk
 include src/sources/sources.mk
+include src/naming/naming.mk
 include src/core/core.mk
 include src/analysis/analysis.mk
 include src/session/session.mk

@@ -55,6 +55,9 @@ SCT_OPENMP
 SCT_MPI
 SCT_PAPI
 SCT_HDF5
+SCT_OPTIONAL([elfutils], [names of functions and source lines, which need libdw],
+  [SCT_LIBRARY([dw], [DW], [elfutils/libdwfl.h], [dwfl_module_addrinfo(0, 0, 0, 0, 0, 0, 0);])
+   have_elfutils=$have_dw])
 SCT_SHMEM
 SCT_INTERCEPT
 SCT_FORTRAN_MPI_SONAMES
@@ -83,6 +86,7 @@ sct $PACKAGE_VERSION will be installed in $prefix
   OpenSHMEM         $have_shmem
   PAPI              $have_papi
   HDF5              $have_hdf5
+  elfutils          $have_elfutils
   libsct-intercept  $have_intercept
   sct command       $have_cli
   unit tests        $have_check

@@ -18,4 +18,7 @@ src_libmodel_la_SOURCES += \
   src/base/stable.c src/base/stable.h \
   src/base/text.c src/base/text.h
 
-src_libhdf5client_la_SOURCES += src/base/hidden_child.c src/base/hidden_child.h
+src_libmodel_la_CPPFLAGS += $(INSTALLED_FOLDERS)
+src_libmodel_la_SOURCES += \
+  src/base/helper.c src/base/helper.h \
+  src/base/hidden_child.c src/base/hidden_child.h

@@ -40,7 +40,7 @@ UNINSTRUMENTED static int become_helper(void *argument) {
   static const char failure[] = "it cannot be executed\n";
   const struct sct_hidden_child *child = argument;
   long socket = above_standard_streams(child->helpers_socket);
-  long output = above_standard_streams(child->output);
+  long output = child->output < 0 ? socket : above_standard_streams(child->output);
   syscall(SYS_dup3, socket, STDIN_FILENO, 0);
   syscall(SYS_dup3, output, STDOUT_FILENO, 0);
   syscall(SYS_dup3, socket, STDERR_FILENO, 0);

@@ -14,10 +14,11 @@ struct sct_hidden_child {
   char *stacks;
 };
 
-/* Runs the file `arguments[0]` with `output` as its stdout, and with no other descriptor of the
- * program's. Its signals are blocked, so it must end when the socket does. Returns once it has
- * written to the socket or has ended; if the file cannot be run, the socket says so in words.
- * The result is 0 or an errno value. `child` must stay where it is until it is ended. */
+/* Runs the file `arguments[0]` with `output` as its stdout, or for -1 the socket, and with no other
+ * descriptor of the program's. Its signals are blocked, so it must end when the socket does.
+ * Returns once it has written to the socket or has ended; if the file cannot be run, the socket
+ * says so in words. The result is 0 or an errno value. `child` must stay where it is until it is
+ * ended. */
 int sct_hidden_child_start(struct sct_hidden_child *child, char *const *arguments,
                            char *const *environment, int output);
 

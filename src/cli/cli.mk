@@ -30,7 +30,6 @@ src_sct_baseline_shmem_SOURCES = $(SURVEY_FILES) src/cli/baseline/shmem_probes.c
 src_sct_baseline_shmem_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 src_sct_baseline_shmem_LDADD = src/libmodel.la -loshmem $(MPI_LIBS)
 
-pkglibexec_PROGRAMS =
 if WITH_CLI
 if WITH_MPI
 pkglibexec_PROGRAMS += src/sct-baseline-mpi

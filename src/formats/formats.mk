@@ -114,8 +114,7 @@ src_libcli_la_SOURCES += src/formats/hdf5/read_none.c
 endif
 
 src_libhdf5client_la_SOURCES += src/formats/hdf5/client.c src/formats/hdf5/protocol.h
-src_libhdf5client_la_CPPFLAGS = $(AM_CPPFLAGS) -DSCT_LIBDIR='"$(libdir)"' \
-  -DSCT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
+src_libhdf5client_la_CPPFLAGS = $(AM_CPPFLAGS) $(INSTALLED_FOLDERS)
 src_sct_hdf5_SOURCES = src/formats/hdf5/helper.c src/formats/hdf5/protocol.h
 src_sct_hdf5_LDADD = src/libmodel-hdf5.la
 hdf5helperdir = $(pkglibexecdir)

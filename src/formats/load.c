@@ -4,6 +4,7 @@
 #include "formats/claims.h"
 #include "formats/readers.h"
 #include "formats/snapshot/file.h"
+#include "naming/naming.h"
 
 #include <errno.h>
 #include <string.h>
@@ -53,12 +54,20 @@ static char *read_regular(struct sct_stored *stored, const char *path) {
   return objection(head, size) ? sct_copy(objection(head, size)) : read_text(stored, path);
 }
 
+/* Ranks save their snapshots without names. */
+static char *read_folder(struct sct_stored *stored, const char *path, const char *job,
+                         FILE *warnings) {
+  char *error = sct_read_snapshots(stored, path, job, warnings);
+  if (!error) sct_name_stored_code(stored);
+  return error;
+}
+
 static char *read_any(struct sct_stored *stored, const char *path, const char *job,
                       FILE *warnings) {
   struct stat file;
   if (stat(path, &file) != 0) return sct_copy(strerror(errno));
   if (S_ISCHR(file.st_mode)) return sct_copy("this is a device, not a profile");
-  if (S_ISDIR(file.st_mode)) return sct_read_snapshots(stored, path, job, warnings);
+  if (S_ISDIR(file.st_mode)) return read_folder(stored, path, job, warnings);
   if (job) return sct_copy("--job is for a folder of snapshots");
   return S_ISREG(file.st_mode) ? read_regular(stored, path) : read_text(stored, path);
 }

@@ -62,4 +62,12 @@ sct_details sct_details_of_kind(const sct_details *details, enum sct_detail_kind
  * "(others)". With `with_line`, " (pair_lj_cut.cpp:112)" follows if it is known. */
 char *sct_detail_label(const struct sct_detail *detail, bool with_line);
 
+/* How the note begins that says why names could not be looked up. */
+#define SCT_UNNAMED_NOTE "Some code has no names, as"
+
+/* If code without a name holds a notable share of the time, one sentence on what would help, to be
+ * freed. NULL otherwise, and if a note already gives the cause. */
+struct sct_profile;
+char *sct_names_hint(const struct sct_profile *profile);
+
 #endif

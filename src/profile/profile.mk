@@ -8,6 +8,7 @@ src_libmodel_la_SOURCES += \
   src/profile/measures.c src/profile/measures.h \
   src/profile/merge.c src/profile/merge.h \
   src/profile/metrics.c src/profile/metrics.h \
+  src/profile/names_hint.c \
   src/profile/number_set.c src/profile/number_set.h \
   src/profile/order.c \
   src/profile/pack.c src/profile/pack.h \

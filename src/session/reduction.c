@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/text.h"
+#include "naming/naming.h"
 #include "profile/ranks.h"
 #include "session/gather/gather.h"
 #include "session/gather/missing.h"
@@ -26,8 +27,8 @@ static void capture(void *argument) {
   }
   sct_capture(&reduction->capture, profile, &gather->process);
   sct_fold_process(profile, &gather->process);
- /* No format shows them row by row, so they need not travel. */
- SCT_EACH (row, gather->process.rows) sct_histories_free(&row->history);
+  /* No format shows them row by row, so they need not travel. */
+  SCT_EACH (row, gather->process.rows) sct_histories_free(&row->history);
 }
 
 static bool take(struct sct_gather *gather) {
@@ -50,6 +51,13 @@ static void print_warnings(const struct sct_profile *profile) {
   }
 }
 
+/* SCT 1.0's text shows no code. Its HDF5 file holds the JSON profile too. */
+static bool shows_code(const struct sct_destination *to) {
+  return to->kind == SCT_TO_RUN ||
+         (to->kind == SCT_TO_SETTINGS &&
+          sct_outputs_with(to->outputs, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS));
+}
+
 static void reduce_once(struct sct_reduction *reduction) {
   struct sct_gather gather = {.comm = reduction->comm,
                               .renumbered = sct_comm_size(reduction->comm) != reduction->ranks,
@@ -60,6 +68,7 @@ static void reduce_once(struct sct_reduction *reduction) {
   if (root && !reduction->capture.keep_warnings) print_warnings(&gather.profile);
   if (!all_counted || reduction->absence)
     sct_name_missing(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
+  if (root && shows_code(&reduction->destination)) sct_name_code(&gather.profile);
   if (root) sct_deliver(sct_gather_view(&gather), &reduction->destination);
   sct_gather_finish(&gather);
 }

@@ -18,6 +18,7 @@ E2E_TESTS += \
   tests/e2e/test_lifetimes.py \
   tests/e2e/test_manuals.py \
   tests/e2e/test_metrics.py \
+  tests/e2e/test_names.py \
   tests/e2e/test_resources.py \
   tests/e2e/test_mpi_efficiency.py \
   tests/e2e/test_mpi_evidence.py \

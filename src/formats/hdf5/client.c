@@ -1,20 +1,14 @@
 /* The HDF5 writer of the shared libsct: it streams the view to the helper sct-hdf5. */
 #include "base/diagnostics.h"
-#include "base/guard.h"
-#include "base/hidden_child.h"
-#include "base/installed.h"
+#include "base/helper.h"
 #include "config.h"
 #include "formats/hdf5/protocol.h"
 #include "formats/writers.h"
 #include "profile/merge.h"
 #include "profile/pack.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 /* Owns all that is allocated, so that nothing is lost if memory runs out. */
 struct client {
@@ -28,25 +22,9 @@ struct client {
   struct sct_process process;
 };
 
-static char library_path[PATH_MAX];
-
-/* The loader's name for libsct may be relative to a directory that the program will leave. */
-__attribute__((constructor)) static void find_library(void) {
-  SCT_GUARD;
-  Dl_info library;
-  if (!dladdr(library_path, &library) || !realpath(library.dli_fname, library_path))
-    *library_path = '\0';
-}
-
 static void send_bytes(struct client *client, const void *bytes, size_t size) {
-  for (size_t done = 0; done < size && !client->error;) {
-    ssize_t part =
-        send(client->helper.socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
-    if (part >= 0)
-      done += (size_t)part;
-    else if (errno != EINTR)
-      client->error = ECHILD;
-  }
+  if (!client->error && !sct_helper_send(client->helper.socket, bytes, size))
+    client->error = ECHILD;
 }
 
 static void send_frame(struct client *client, const void *bytes, size_t size) {
@@ -88,22 +66,12 @@ static bool send_json(struct client *client, bool with_rows) {
   return sct_write_json(&view, client->json, NULL) && fflush(client->json) == 0;
 }
 
-static bool receive(const struct client *client, void *bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    ssize_t part = recv(client->helper.socket, (char *)bytes + done, size - done, 0);
-    if (part > 0)
-      done += (size_t)part;
-    else if (part == 0 || errno != EINTR)
-      return false;
-  }
-  return true;
-}
-
 static struct sct_h5_request next_request(struct client *client) {
   struct sct_h5_request request, gone = {SCT_H5_FINISHED, ECHILD};
   size_t length = strlen(client->last_words);
-  for (char byte; receive(client, &byte, 1);) {
-    if (!byte) return receive(client, &request, sizeof request) ? request : gone;
+  for (char byte; sct_helper_receive(client->helper.socket, &byte, 1);) {
+    if (!byte)
+      return sct_helper_receive(client->helper.socket, &request, sizeof request) ? request : gone;
     if (length + 1 < sizeof client->last_words) client->last_words[length++] = byte;
   }
   return gone;
@@ -131,26 +99,12 @@ static void serve(void *data) {
   if (!client->error) client->error = request.error;
 }
 
-/* The helper gets what it needs to find its libraries and to tell local time. All else stays
- * behind: preloaded tools, the marks of sct run, and the program's settings for its own HDF5. */
-static int start_helper(struct client *client, char *path, FILE *out, const char *name) {
-  static const char *const passed[] = {
-      "LD_LIBRARY_PATH=", "TZ=", "TZDIR=", "TMPDIR=", "HDF5_DISABLE_VERSION_CHECK="};
-  char *environment[SCT_LENGTH(passed) + 1] = {0};
-  for (size_t i = 0, count = 0; i < SCT_LENGTH(passed); i++) {
-    char **entry = environ;
-    while (entry && *entry && strncmp(*entry, passed[i], strlen(passed[i])) != 0) entry++;
-    if (entry && *entry) environment[count++] = *entry;
-  }
-  char *arguments[] = {path, PACKAGE_VERSION, (char *)name, NULL};
-  return sct_hidden_child_start(&client->helper, arguments, environment, fileno(out));
-}
-
 static int write_through(char *path, const struct sct_view *view, FILE *out, const char *name) {
   struct client client = {.view = view, .names = sct_profile_empty()};
   client.json = fopencookie(&client, "w", (cookie_io_functions_t){.write = send_json_piece});
   if (!client.json) return ENOMEM;
-  client.error = start_helper(&client, path, out, name);
+  char *arguments[] = {path, PACKAGE_VERSION, (char *)name, NULL};
+  client.error = sct_helper_start(&client.helper, arguments, fileno(out));
   if (!client.error) {
     if (!sct_try(serve, &client)) client.error = ENOMEM;
     sct_hidden_child_end(&client.helper);
@@ -166,8 +120,7 @@ static int write_through(char *path, const struct sct_view *view, FILE *out, con
 }
 
 bool sct_write_hdf5(const struct sct_view *view, FILE *out, const char *name) {
-  char *path = sct_find_installed(*library_path ? library_path : NULL, SCT_LIBDIR,
-                                  SCT_PKGLIBEXECDIR, SCT_H5_HELPER);
+  char *path = sct_helper_find(SCT_H5_HELPER);
   if (!path)
     sct_say("HDF5 files need the helper " SCT_H5_HELPER
             ", which is neither installed beside this libsct nor in %s",

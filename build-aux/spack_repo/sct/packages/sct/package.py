@@ -19,6 +19,7 @@ class Sct(AutotoolsPackage):
     variant("fortran", default=True, description="Build the Fortran module")
     variant("papi", default=True, description="Read event counters")
     variant("hdf5", default=True, description="Write and read HDF5 files")
+    variant("elfutils", default=True, description="Name functions and source lines")
     variant("cli", default=True, description="Build the sct command")
     variant("shared", default=True, description="Build shared libraries and libsct-intercept")
 
@@ -29,6 +30,7 @@ class Sct(AutotoolsPackage):
     depends_on("mpi@3:", when="+mpi")
     depends_on("papi", when="+papi")
     depends_on("hdf5@1.10:", when="+hdf5")
+    depends_on("elfutils", when="+elfutils")
     depends_on("jansson@2.10:", when="+cli")
     depends_on("check", type="test")
     depends_on("python@3.9:", type="test")
@@ -38,7 +40,7 @@ class Sct(AutotoolsPackage):
     def configure_args(self) -> list[str]:
         spec = self.spec
         args: list[str] = []
-        for part in ("mpi", "fortran", "hdf5", "cli", "shared"):
+        for part in ("mpi", "fortran", "hdf5", "elfutils", "cli", "shared"):
             args += self.enable_or_disable(part)
         if spec.satisfies("+mpi"):
             args.append(f"MPICC={spec['mpi'].mpicc}")

@@ -1,0 +1,151 @@
+#include "naming/debug_info.h"
+
+#include "base/memory.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+/* The function that holds an address, and then those inlined there, from the outside in. */
+typedef SCT_ARRAY(Dwarf_Die) functions;
+
+static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit) {
+  if (dwarf_addrdie(dwarf, address, unit)) return true;
+  /* Clang writes no index of addresses. */
+  size_t header;
+  for (Dwarf_Off at = 0, next; dwarf_nextcu(dwarf, at, &next, &header, NULL, NULL, NULL) == 0;
+       at = next)
+    if (dwarf_offdie(dwarf, at + header, unit) && dwarf_haspc(unit, address) > 0) return true;
+  return false;
+}
+
+/* Not dwarf_getscopes, which misses what is written inside something that does not hold the
+ * address: module procedures, lambdas and GCC's OpenMP regions. */
+static void each_function(Dwarf_Die *parent, void (*visit)(Dwarf_Die *, void *), void *data) {
+  Dwarf_Die child;
+  for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
+    int tag = dwarf_tag(&child);
+    if (dwarf_hasattr(&child, DW_AT_declaration) && tag == DW_TAG_subprogram) continue;
+    if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) visit(&child, data);
+    each_function(&child, visit, data);
+  }
+}
+
+struct holders {
+  Dwarf_Addr address;
+  functions found;
+};
+
+static void add_holder(Dwarf_Die *function, void *data) {
+  struct holders *holders = data;
+  if (dwarf_haspc(function, holders->address) <= 0) return;
+  if (dwarf_tag(function) == DW_TAG_subprogram) holders->found.count = 0;
+  *SCT_PUSH(holders->found) = *function;
+}
+
+static const char *symbol_of(Dwarf_Die *function) {
+  static const unsigned best_first[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
+  Dwarf_Attribute attribute;
+  for (size_t i = 0; i < SCT_LENGTH(best_first); i++)
+    if (dwarf_attr_integrate(function, best_first[i], &attribute))
+      return dwarf_formstring(&attribute);
+  return NULL;
+}
+
+static bool is_outlined(const char *symbol) { return symbol && strncmp(symbol, ".omp", 4) == 0; }
+
+struct encloser {
+  const char *file, *symbol;
+  int inner_line, line;
+};
+
+static void try_encloser(Dwarf_Die *function, void *data) {
+  struct encloser *best = data;
+  int line;
+  if (dwarf_decl_line(function, &line) != 0 || line > best->inner_line || line <= best->line)
+    return;
+  const char *file = dwarf_decl_file(function), *symbol = symbol_of(function);
+  if (!file || strcmp(file, best->file) != 0 || !symbol || is_outlined(symbol)) return;
+  best->symbol = symbol;
+  best->line = line;
+}
+
+/* Up to version 16, Clang calls every OpenMP region .omp_outlined. and does not say whose it is.
+ * It is taken to belong to the last function that begins before it. */
+static const char *enclosing_symbol(Dwarf_Die *unit, Dwarf_Die *outlined) {
+  struct encloser best = {.file = dwarf_decl_file(outlined)};
+  if (best.file && dwarf_decl_line(outlined, &best.inner_line) == 0)
+    each_function(unit, try_encloser, &best);
+  return best.symbol;
+}
+
+/* The symbols MAIN__ and solve_ are not what the source says. One of a module names that too. */
+static const char *fortran_name(Dwarf_Die *unit, Dwarf_Die *function, const char *symbol) {
+  int language = dwarf_srclang(unit);
+  bool fortran = language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+                 language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+                 language == DW_LANG_Fortran08;
+  const char *name = dwarf_diename(function);
+  if (!fortran || !name) return NULL;
+  bool program = strcmp(symbol, "MAIN__") == 0 || strcmp(symbol, "_QQmain") == 0;
+  bool external = strncmp(symbol, name, strlen(name)) == 0 && symbol[strlen(name)] == '_';
+  return program || external ? name : NULL;
+}
+
+static void name_function(struct sct_source_place *place, Dwarf_Die *unit, Dwarf_Die *function) {
+  if (!place->symbol || dwarf_tag(function) == DW_TAG_inlined_subroutine)
+    place->symbol = symbol_of(function);
+  if (!place->symbol) return;
+  const char *better = is_outlined(place->symbol) ? enclosing_symbol(unit, function)
+                                                  : fortran_name(unit, function, place->symbol);
+  if (better) place->symbol = better;
+}
+
+/* Of several lines at one address, dwarf_getsrc_die gives the last. */
+static Dwarf_Line *first_line_at(Dwarf_Die *unit, Dwarf_Addr address) {
+  Dwarf_Lines *lines;
+  size_t count;
+  if (dwarf_getsrclines(unit, &lines, &count) != 0) return NULL;
+  for (size_t i = 0; i < count; i++) {
+    Dwarf_Line *line = dwarf_onesrcline(lines, i);
+    Dwarf_Addr at;
+    bool statement, end;
+    if (dwarf_lineaddr(line, &at) == 0 && at == address &&
+        dwarf_linebeginstatement(line, &statement) == 0 && statement &&
+        dwarf_lineendsequence(line, &end) == 0 && !end)
+      return line;
+  }
+  return NULL;
+}
+
+static bool is_system_header(const char *file) {
+  return strncmp(file, "/usr/include/", strlen("/usr/include/")) == 0 ||
+         strstr(file, "/include/c++/") || strstr(file, "/lib/gcc/") || strstr(file, "/lib/clang/");
+}
+
+static void move_to_caller(struct sct_source_place *place, Dwarf_Die *unit, Dwarf_Die *inlined) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word file, line;
+  Dwarf_Files *files;
+  if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) != 0 ||
+      dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
+      dwarf_getsrcfiles(unit, &files, NULL) != 0)
+    return;
+  place->file = dwarf_filesrc(files, file, NULL, NULL);
+  place->line = (int)line;
+}
+
+void sct_find_in_source(struct sct_source_place *place, Dwarf *dwarf, Dwarf_Addr address,
+                        enum sct_code_role role) {
+  Dwarf_Die unit;
+  if (!find_unit(dwarf, address, &unit)) return;
+  Dwarf_Line *line = role == SCT_ENTRY ? first_line_at(&unit, address) : NULL;
+  if (!line) line = dwarf_getsrc_die(&unit, address);
+  if (line && dwarf_lineno(line, &place->line) == 0) place->file = dwarf_linesrc(line, NULL, NULL);
+  struct holders holders = {.address = address};
+  each_function(&unit, add_holder, &holders);
+  functions found = holders.found;
+  if (found.count) name_function(place, &unit, &found.at[role == SCT_CALL ? found.count - 1 : 0]);
+  while (role == SCT_HOT_SPOT && found.count > 1 && place->file && is_system_header(place->file))
+    move_to_caller(place, &unit, &found.at[--found.count]);
+  free(found.at);
+}

@@ -1,0 +1,30 @@
+/* What libsct and its helper sct-names say to each other, over one socket. The helper begins with
+ * a zero byte, before which the loader may have printed a complaint. Then it answers each question
+ * before it reads the next. Its one argument is libsct's version, as both must have these structs.
+ */
+#ifndef SCT_NAMING_PROTOCOL_H
+#define SCT_NAMING_PROTOCOL_H
+
+#include <stdint.h>
+
+#define SCT_NAMES_HELPER "sct-names"
+
+/* After this long the helper ends, and what it has answered is kept. */
+enum { SCT_NAMING_SECONDS = 30 };
+
+struct sct_name_question {
+  uint64_t offset, hot_offset;
+  int kind;           /* enum sct_detail_kind */
+  char build_id[132]; /* that the object must have, unless it is empty */
+  char subject[4096]; /* the object's path, or a kernel's symbol */
+};
+
+enum sct_name_outcome { SCT_LOOKED_UP, SCT_OBJECT_GONE, SCT_OBJECT_CHANGED, SCT_NO_ELFUTILS };
+
+struct sct_name_answer {
+  int outcome;                /* enum sct_name_outcome */
+  int line;                   /* or 0 */
+  char name[512], file[1024]; /* empty if unknown */
+};
+
+#endif
