@@ -215,6 +215,7 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   take_timers(&taking);
   take_ranges(&taking);
   take_workers(&taking);
+  sct_take_samples(&taking);
   sct_take_operations(&taking);
   sct_take_regions(&taking);
   if (request->from_outside) sct_take_recent_calls(&taking);
@@ -222,6 +223,7 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   sct_map_free(&taking.positions);
   free(taking.contexts);
   free(taking.chain.at);
+  free(taking.places.at);
   free(taking.values.at);
   sct_loaded_objects_free(&taking.objects);
   sct_map_free(&taking.path_of_slot);

@@ -5,6 +5,7 @@ src_libcore_la_SOURCES += \
   src/core/capture_operations.c \
   src/core/capture_recent.c \
   src/core/capture_regions.c \
+  src/core/capture_samples.c \
   src/core/taking.c src/core/taking.h \
   src/core/events.c src/core/events.h \
   src/core/facts.c src/core/facts.h \
@@ -29,6 +30,8 @@ src_libcore_la_SOURCES += \
   src/core/regions.c src/core/regions.h \
   src/core/registry.c src/core/registry.h \
   src/core/reset.c src/core/reset.h \
+  src/core/samples.c src/core/samples.h \
+  src/core/sampling.c src/core/sampling.h \
   src/core/side_door.c src/core/side_door.h \
   src/core/slot.h \
   src/core/slot_state.c src/core/slot_state.h \

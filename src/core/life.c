@@ -4,20 +4,23 @@
 #include "core/observer.h"
 #include "core/ranges.h"
 #include "core/rank_values.h"
+#include "core/sampling.h"
 #include "core/slow_path.h"
 
 static void stop_all(struct sct_thread *self) {
+  sct_sampling_end_thread(self);
   sct_ranges_end_all(self);
   sct_stop_everything(self);
   sct_worker_slots_end(self);
 }
 
 void sct_core_start(bool claim) {
-  sct_threads_start(claim, stop_all);
+  sct_threads_start(claim, sct_sampling_begin_thread, stop_all);
   sct_rank_values_restart();
 }
 
 void sct_core_clear(void) {
+  sct_sampling_clear();
   sct_counting_clear();
   if (sct_is_paused()) sct_rank_values_pause(false);
   sct_lock(&sct_registry_lock);

@@ -10,6 +10,7 @@
 #include "core/rank_values.h"
 #include "core/regions.h"
 #include "core/reset.h"
+#include "core/sampling.h"
 #include "sources/clock.h"
 
 struct sct_observations sct_observations;
@@ -41,6 +42,7 @@ static void begin_program(bool backdated) {
   sct_growth_look(self);
   sct_rank_values_restart();
   sct_reset_slots(SCT_PROGRAM);
+  if (!backdated) sct_sampling_reset(SCT_PROGRAM);
   if (!backdated) sct_regions_reset(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);

@@ -58,7 +58,7 @@ struct sct_registry {
   atomic_bool has_events;  /* some can be counted */
   atomic_bool lost_values; /* for want of memory, where no warning could be given */
   atomic_bool keeps_histories, keeps_recent_calls;
-  atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one */
+  atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one, or by sampling */
   uint64_t started;        /* ticks */
   double started_at;       /* seconds since 1970 */
   struct sct_timer_entry program, worker;

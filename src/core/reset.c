@@ -6,6 +6,7 @@
 #include "core/operations.h"
 #include "core/rank_values.h"
 #include "core/regions.h"
+#include "core/sampling.h"
 #include "sources/clock.h"
 
 void sct_carry_out_reset(struct sct_slot *slot) {
@@ -50,6 +51,7 @@ void sct_reset_one(int timer) {
   if (entry->slots && sct_registry.worker.slots) entry->reset_alone = true;
   sct_reset_slots(timer);
   sct_operations_reset(timer);
+  sct_sampling_reset(timer);
   sct_regions_reset(timer);
 }
 
@@ -63,6 +65,7 @@ void sct_reset_everything(void) {
     sct_reset_slots(SCT_FIRST_RANGE - range);
   sct_reset_slots(SCT_WORKER);
   sct_operations_reset(SCT_EVERY_TIMER);
+  sct_sampling_reset(SCT_EVERY_TIMER);
   sct_regions_reset(SCT_EVERY_TIMER);
   sct_registry.all_reset_at = sct_now();
   sct_registry.paused_at_all_reset = sct_paused_ticks(sct_registry.all_reset_at);
@@ -71,5 +74,6 @@ void sct_reset_everything(void) {
   sct_rank_values_restart();
   sct_reset_slots(SCT_PROGRAM);
   sct_operations_reset(SCT_PROGRAM);
+  sct_sampling_reset(SCT_PROGRAM);
   sct_regions_reset(SCT_PROGRAM);
 }

@@ -8,6 +8,12 @@
 
 enum { SCT_NO_PATH = -1 };
 
+struct sct_sampled_place {
+  int path;
+  uintptr_t address;
+  uint64_t samples, periods;
+};
+
 struct sct_taking {
   const struct sct_capture *request;
   struct sct_profile *profile;
@@ -25,6 +31,7 @@ struct sct_taking {
   struct sct_map path_of_slot;
   SCT_ARRAY(const struct sct_slot *) chain;
   sct_values values;
+  SCT_ARRAY(struct sct_sampled_place) places;
   sct_loaded_objects objects; /* listed at the first need */
 };
 
@@ -55,5 +62,6 @@ void sct_taking_add_detail(struct sct_taking *taking, int path, struct sct_detai
 void sct_take_operations(struct sct_taking *taking);
 void sct_take_regions(struct sct_taking *taking);
 void sct_take_recent_calls(struct sct_taking *taking);
+void sct_take_samples(struct sct_taking *taking);
 
 #endif

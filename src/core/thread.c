@@ -22,6 +22,7 @@ static const struct sct_stack empty_stack;
 /* What a cache holds for a timer that the thread has not used. */
 static struct sct_slot unused_slot = {.generation = SCT_UNCACHED};
 
+static void (*welcome_thread)(struct sct_thread *self);
 static void (*stop_all_timers)(struct sct_thread *self);
 static pthread_key_t exit_key;
 static bool have_exit_key;
@@ -47,7 +48,9 @@ static void on_thread_exit(void *unused) {
   sct_resources_end_thread();
 }
 
-void sct_threads_start(bool claim, void (*stop_all)(struct sct_thread *self)) {
+void sct_threads_start(bool claim, void (*welcome)(struct sct_thread *self),
+                       void (*stop_all)(struct sct_thread *self)) {
+  welcome_thread = welcome;
   stop_all_timers = stop_all;
   /* Keys can run out when a simulator loads thousands of copies; its threads never end. */
   if (!have_exit_key) have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
@@ -121,6 +124,7 @@ struct sct_thread *sct_thread_register(void) {
                         : number   ? sct_openmp.thread_number
                                    : sct_openmp.level;
     if (have_exit_key) pthread_setspecific(exit_key, self);
+    if (welcome_thread) welcome_thread(self);
   }
   sct_unlock(&sct_registry_lock);
   if (!self) sct_warn("memory ran out, so a new thread is not timed; the others go on");

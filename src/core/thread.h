@@ -70,6 +70,11 @@ struct sct_thread {
     double spacing;         /* seconds until the next */
   } growth;
 
+  /* See core/sampling.h. */
+  _Atomic(struct sct_samples *) samples;
+  bool is_sampled;
+  int cpu_timer;
+
   /* For libsct-intercept. */
   struct sct_stable operations;
   struct sct_map operation_by_key, call_site_by_key;
@@ -99,8 +104,10 @@ extern _Atomic(struct sct_thread *) sct_threads;
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* With `claim`, the caller is the main thread unless it is an OpenMP worker. Otherwise the first
- * thread of the process is. `stop_all` is called on a thread as it ends. */
-void sct_threads_start(bool claim, void (*stop_all)(struct sct_thread *self));
+ * thread of the process is. `welcome` is called on a thread at its first call, and `stop_all` as it
+ * ends, both under sct_registry_lock. */
+void sct_threads_start(bool claim, void (*welcome)(struct sct_thread *self),
+                       void (*stop_all)(struct sct_thread *self));
 
 void sct_threads_clear(void);
 /* In the child of a fork, which has only the calling thread. */

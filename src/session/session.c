@@ -10,13 +10,16 @@
 #include "core/paused.h"
 #include "core/progress.h"
 #include "core/reset.h"
+#include "core/sampling.h"
 #include "core/values.h"
 #include "session/gather/comm.h"
 #include "session/job_rank.h"
 #include "session/outputs.h"
 #include "session/snapshots/saver.h"
+#include "session/snapshots/signal_calls.h"
 #include "session/unreported.h"
 #include "sources/clock.h"
+#include "sources/cpu_timer.h"
 
 #include <unistd.h>
 
@@ -53,6 +56,7 @@ static void in_forked_child(void) {
   SCT_GUARD;
   forked = true;
   sct_events_abandon();
+  sct_sampling_forked();
 
   sct_warnings(NULL, NULL, true);
   if (sct_registry.life == SCT_ACTIVE) {
@@ -68,17 +72,25 @@ static void watch_forks(void) { pthread_atfork(before_fork, after_fork, in_forke
 
 static int either(int choice, int otherwise) { return choice == SCT_UNSET ? otherwise : choice; }
 
+static bool is_to_sample(void) {
+  return !forked && either(settings.sample, wrapped_by_run && sct_cpu_timers_are_harmless());
+}
+
 static void apply_choices(void) {
   int events = either(chosen[SCT_CHOICE_OF_EVENTS], settings.eventcounters);
   sct_registry.callstats = either(chosen[SCT_CHOICE_OF_CALLSTATS], settings.callstats);
   sct_registry.nested = either(chosen[SCT_CHOICE_OF_NESTING], settings.nested);
-  sct_registry.tree_wanted = sct_outputs_with(settings.outputs, SCT_SHOWS_TREE);
+  sct_registry.tree_wanted = sct_outputs_with(settings.outputs, SCT_SHOWS_TREE) || is_to_sample();
   sct_registry.events = either(events, SCT_EVENT_COUNTS);
   sct_registry.keeps_recent_calls = *settings.snapshot_dir && !forked;
   sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run ||
                                  sct_registry.keeps_recent_calls ||
                                  sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY);
   sct_registry_changed();
+  if (is_to_sample()) {
+    sct_signal_calls_redirect(); /* which hides the spare stacks */
+    sct_sampling_start();
+  }
   if (events == SCT_NO_EVENTS || forked) return;
   if (*settings.event_list)
     sct_counting_start_events(settings.event_list, false);

@@ -15,6 +15,7 @@ FORMATS = "file,json,csv,html,cubex" + (",hdf5" if have("hdf5") else "")
 EVERY_VARIABLE = {
     "SCT_OUT": FORMATS,
     "SCT_CALLSTATS": "1",
+    "SCT_SAMPLE": "1",
     "SCT_NESTEDTIMERS": "1",
     "SCT_EVENT_LIST": "perf::TASK-CLOCK,perf::PAGE-FAULTS",
     "SCT_SNAPSHOT_DIR": "../reports/snapshots",
