@@ -11,6 +11,7 @@ src_libmodel_la_SOURCES += \
   src/formats/cube/archive.c \
   src/formats/cube/cube.h \
   src/formats/cube/layout.c \
+  src/formats/cube/details.c \
   src/formats/cube/values.c \
   src/formats/html/heat.c src/formats/html/heat.h \
   src/formats/html/histories.c src/formats/html/histories.h \
@@ -19,6 +20,7 @@ src_libmodel_la_SOURCES += \
   src/formats/json/layout.c src/formats/json/layout.h \
   src/formats/json/write_diagnosis.c \
   src/formats/json/write_history.c \
+  src/formats/json/write_details.c \
   src/formats/json/write_parts.c src/formats/json/write_parts.h \
   src/formats/json/write_profile.c \
   src/formats/json/write_ranks.c \
@@ -32,6 +34,7 @@ src_libmodel_la_SOURCES += \
   src/formats/summary/findings.c src/formats/summary/findings.h \
   src/formats/summary/groups.c src/formats/summary/groups.h \
   src/formats/summary/io.c \
+  src/formats/summary/details.c \
   src/formats/summary/outline.c src/formats/summary/outline.h \
   src/formats/summary/resources.c \
   src/formats/summary/summary.c src/formats/summary/summary.h \

@@ -3,6 +3,7 @@ E2E_TESTS += \
   tests/e2e/test_baseline.py \
   tests/e2e/test_claims.py \
   tests/e2e/test_cube.py \
+  tests/e2e/test_detail_reports.py \
   tests/e2e/test_diagnosis.py \
   tests/e2e/test_diff.py \
   tests/e2e/test_ending.py \

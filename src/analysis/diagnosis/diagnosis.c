@@ -42,6 +42,7 @@ sct_diagnosis sct_diagnose(const struct sct_profile *profile) {
   sct_diagnose_ranks(&evidence);
   sct_diagnose_slow_node(&evidence);
   sct_diagnose_starvation(&evidence);
+  sct_name_places(&evidence);
   if (evidence.losses.count)
     qsort_r(evidence.losses.at, evidence.losses.count, sizeof *evidence.losses.at, order_losses,
             &evidence);

@@ -36,6 +36,7 @@ struct sct_loss {
   sct_number_set ranks; /* the slow ones, or the idle ones; empty if all are alike */
   double seconds;       /* by which the run could be shorter */
   char *text;           /* a sentence or two with the cause, the timer, the seconds and the ranks */
+  char *place;          /* the function that holds the largest part, with its line; or NULL */
   char *advice;         /* a sentence on what to try */
 };
 /* The headline first, and then by seconds. Empty if nothing matters. */

@@ -88,6 +88,7 @@ void sct_drop_loss(struct sct_evidence *evidence, size_t index) {
   free(loss->ranks.at);
   free(loss->text);
   free(loss->advice);
+  free(loss->place);
   *loss = evidence->losses.at[--evidence->losses.count];
 }
 

@@ -10,6 +10,25 @@ static bool is_program(const struct sct_path *path) {
   return strcmp(path->name, SCT_PROGRAM_TIMER) == 0;
 }
 
+/* For a program without timers. */
+static void say_hottest_function(char **text, const struct sct_path *program) {
+  sct_details functions = sct_details_of_kind(&program->details, SCT_FUNCTION, true);
+  const struct sct_detail *hottest = NULL;
+  double all = 0;
+  SCT_EACH (function, functions) {
+    all += function->time.all.sum;
+    if (!function->rest && (!hottest || function->time.all.sum > hottest->time.all.sum))
+      hottest = function;
+  }
+  if (hottest && hottest->time.all.sum >= 0.05 * all) {
+    char *label = sct_detail_label(hottest, false);
+    sct_append(text, " The hottest function is %s, with %s of the samples.", label,
+               sct_percent(hottest->time.all.sum / all).text);
+    free(label);
+  }
+  free(functions.at);
+}
+
 static void say_hottest(char **text, const struct sct_profile *profile) {
   const struct sct_path *timer = NULL;
   bool has_own_timers = false;
@@ -23,6 +42,7 @@ static void say_hottest(char **text, const struct sct_profile *profile) {
     sct_append(text, "No timer ran.");
   } else if (!timer || !has_own_timers || !(timer->self > 0)) {
     sct_append(text, "The run took %s.", sct_duration(length).text);
+    if (timer && !has_own_timers) say_hottest_function(text, timer);
   } else {
     double self = timer->self / timer->time.count;
     sct_append(text, "%s",

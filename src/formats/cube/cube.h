@@ -21,7 +21,13 @@ struct sct_cube_node {
 };
 
 /* The profile's metrics follow these, by their numbers. */
-enum { SCT_CUBE_TIME, SCT_CUBE_VISITS, SCT_CUBE_BYTES, SCT_CUBE_OWN_METRICS };
+enum {
+  SCT_CUBE_TIME,
+  SCT_CUBE_VISITS,
+  SCT_CUBE_BYTES,
+  SCT_CUBE_DETAILS, /* one for each kind */
+  SCT_CUBE_OWN_METRICS = SCT_CUBE_DETAILS + SCT_DETAIL_KINDS
+};
 
 /* The time that threads lose in a timer. Cube's POP advisor takes all time as useful that is not in
  * a region of MPI or OpenMP, so each of these is a node under the timer. */
@@ -43,18 +49,34 @@ struct sct_cube_rank {
   off_t block;    /* where its rows, of `threads` doubles each, start in the temporary file */
 };
 
+/* A function, call site, region or kernel. It has a metric of its own kind, and leaves "time"
+ * alone. */
+struct sct_cube_detail {
+  int path, kind, node;
+  const char *operation, *label;
+  struct sct_ranking time;
+};
+
 struct sct_cube {
   const struct sct_profile *profile;
   SCT_ARRAY(struct sct_cube_region) regions;
   SCT_ARRAY(struct sct_cube_node) nodes;
   SCT_ARRAY(struct sct_cube_metric) metrics;
   SCT_ARRAY(struct sct_cube_rank) ranks; /* host by host, which is the order of Cube's columns */
+  SCT_ARRAY(struct sct_cube_detail) details; /* by path */
+  struct sct_names labels;
   int *node_of_path;
   struct sct_map region_index, node_index, row_index;
   size_t rows, locations;
   bool by_thread; /* there is detail of several threads to a rank */
   bool summed;    /* the profile has no detail, so one location stands for all ranks */
 };
+
+/* Fills in the details, but for their nodes. */
+void sct_cube_choose_details(struct sct_cube *cube);
+struct sct_cube_metric sct_cube_detail_metric(enum sct_detail_kind kind);
+double sct_cube_detail_time(const struct sct_cube *cube, const struct sct_cube_detail *detail,
+                            int rank);
 
 /* Fills in the regions, nodes, metrics and rows from cube->profile. */
 void sct_cube_lay_out(struct sct_cube *cube);

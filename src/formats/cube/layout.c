@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum region_kind { TIMER, OPERATION, GROUPING };
+enum region_kind { TIMER, OPERATION, GROUPING, DETAIL };
 
 static const struct sct_operation losses[SCT_CUBE_LOSSES] = {
     [SCT_CUBE_WAIT] = {.name = "OpenMP waiting", .role = "barrier", .runtime = "openmp"},
@@ -15,7 +15,7 @@ static const struct sct_operation losses[SCT_CUBE_LOSSES] = {
 
 static struct sct_cube_region region_of(enum region_kind kind, const char *name,
                                         const struct sct_operation *operation) {
-  if (kind == TIMER) return (struct sct_cube_region){name, "user", "function"};
+  if (kind == TIMER || kind == DETAIL) return (struct sct_cube_region){name, "user", "function"};
   if (!operation) return (struct sct_cube_region){name, "measurement", "artificial"};
   /* Cube has no role for waits and tests. */
   return (struct sct_cube_region){name, operation->runtime,
@@ -81,6 +81,13 @@ static void add_nodes(struct sct_cube *cube) {
     add_losses(cube, path, node);
   }
   free(order);
+  sct_cube_choose_details(cube);
+  SCT_EACH (detail, cube->details) {
+    int parent =
+        detail->operation ? sct_cube_operation_node(cube, detail->path, detail->operation) : -1;
+    detail->node = node_for(cube, parent < 0 ? cube->node_of_path[detail->path] : parent, DETAIL,
+                            detail->label, NULL);
+  }
 }
 
 static void number_nodes(struct sct_cube *cube) {
@@ -128,6 +135,9 @@ static void add_metrics(struct sct_cube *cube) {
       (struct sct_cube_metric){"visits", "occ", "Number of calls", .whole = true};
   *SCT_PUSH(cube->metrics) =
       (struct sct_cube_metric){"bytes", "bytes", "Size of the messages", .whole = true};
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
+    *SCT_PUSH(cube->metrics) = sct_cube_detail_metric(kind);
+  SCT_EACH (detail, cube->details) add_row(cube, SCT_CUBE_DETAILS + detail->kind, detail->node);
   for (int i = 0; i < sct_metric_count(&profile->metrics); i++)
     *SCT_PUSH(cube->metrics) = cube_metric_of(sct_metric_of(profile, i));
   for (int node = 0; node < (int)cube->nodes.count; node++) {
@@ -184,6 +194,8 @@ void sct_cube_free(struct sct_cube *cube) {
   free(cube->regions.at);
   free(cube->nodes.at);
   free(cube->ranks.at);
+  free(cube->details.at);
+  sct_names_free(&cube->labels);
   free(cube->node_of_path);
   sct_map_free(&cube->region_index);
   sct_map_free(&cube->node_index);

@@ -110,6 +110,10 @@ static void begin_block(struct spooling *job, int rank, int threads, const char 
 }
 
 static void end_block(struct spooling *job) {
+  int rank = job->cube->ranks.at[job->cube->ranks.count - 1].rank;
+  SCT_EACH (detail, job->cube->details)
+    add(job, SCT_CUBE_DETAILS + detail->kind, detail->node, 0,
+        sct_cube_detail_time(job->cube, detail, rank));
   for (int metric = 0; metric < (int)job->cube->metrics.count; metric++)
     if (job->cube->metrics.at[metric].inclusive) make_exclusive(job, metric);
   fwrite(job->block.at, sizeof(double), job->block.count, job->spool);

@@ -16,3 +16,10 @@ const char *const sct_spent_keys[SCT_SPENT_METRICS] = {
     [SCT_USEFUL_INSTRUCTIONS] = "useful_instructions",
     [SCT_USEFUL_CYCLES] = "useful_cycles",
 };
+
+const struct sct_detail_keys sct_detail_keys[SCT_DETAIL_KINDS] = {
+    [SCT_FUNCTION] = {"functions", "name", "samples"},
+    [SCT_CALL_SITE] = {"sites", "function", "calls"},
+    [SCT_OPENMP_REGION] = {"regions", "function", "calls"},
+    [SCT_KERNEL] = {"kernels", "name", "calls"},
+};

@@ -4,13 +4,57 @@
 #include <math.h>
 
 static int read_extremes(struct sct_input *input, const json_t *object, const char *key,
-                         struct sct_rank_time ranks[SCT_NAMED_RANKS]) {
+                         struct sct_rank_time *ranks, size_t most) {
   const json_t *list = sct_input_get(input, object, key, JSON_ARRAY);
   size_t i = 0;
-  for (; i < json_array_size(list) && i < SCT_NAMED_RANKS; i++)
+  for (; i < json_array_size(list) && i < most; i++)
     sct_input_fields(input, sct_input_item(input, list, i, key, JSON_OBJECT), sct_rank_time_fields,
                      &ranks[i]);
   return (int)i;
+}
+
+static uint64_t read_count(struct sct_input *input, const json_t *object, const char *key) {
+  return (uint64_t)fmin(fmax(sct_input_real(input, object, key), 0), 0x1p62);
+}
+
+static const char *read_text(struct sct_input *input, const json_t *object, const char *key) {
+  return sct_intern(&input->stored->profile,
+                    json_string_value(sct_input_get(input, object, key, JSON_STRING)));
+}
+
+static void read_detail(struct sct_input *input, const json_t *object, struct sct_detail *detail,
+                        int ranks) {
+  const struct sct_detail_keys *keys = &sct_detail_keys[detail->kind];
+  sct_input_need(input, object, keys->name, JSON_STRING);
+  bool named = !json_is_false(sct_input_get(input, object, "named", JSON_TRUE));
+  detail->rest = json_is_true(sct_input_get(input, object, "others", JSON_TRUE));
+  detail->code = (struct sct_code){.name = named ? read_text(input, object, keys->name) : NULL,
+                                   .object = read_text(input, object, "object"),
+                                   .offset = read_count(input, object, "offset"),
+                                   .file = read_text(input, object, "file"),
+                                   .line = sct_input_int(input, object, "line", 0, INT32_MAX, 0)};
+  /* A script that gives no samples vouches for the function. */
+  detail->calls = detail->kind == SCT_FUNCTION && !json_object_get(object, keys->calls)
+                      ? SCT_LEAST_SAMPLES
+                      : read_count(input, object, keys->calls);
+  detail->bytes = fmax(sct_input_real(input, object, "bytes"), 0);
+  struct sct_spread time =
+      sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT), ranks);
+  detail->time = (struct sct_ranking){time, {{.rank = time.max_rank, .time = time.max}}};
+  read_extremes(input, object, "most", detail->time.most, SCT_LEADING_RANKS);
+  const json_t *efficiency = sct_input_get(input, object, "efficiency", JSON_OBJECT);
+  detail->usage = sct_input_usage(input, sct_input_get(input, efficiency, "inputs", JSON_OBJECT));
+}
+
+static void read_details(struct sct_input *input, const json_t *owner, struct sct_path *path,
+                         int kind, const char *operation) {
+  const char *key = sct_detail_keys[kind].list;
+  const json_t *list = sct_input_get(input, owner, key, JSON_ARRAY);
+  for (size_t i = 0; i < json_array_size(list) && !input->error; i++) {
+    struct sct_detail *detail = SCT_PUSH(path->details);
+    *detail = (struct sct_detail){.kind = kind, .operation = operation};
+    read_detail(input, sct_input_item(input, list, i, key, JSON_OBJECT), detail, path->time.count);
+  }
 }
 
 static void read_operation(struct sct_input *input, const json_t *object, int path) {
@@ -22,16 +66,17 @@ static void read_operation(struct sct_input *input, const json_t *object, int pa
                             sct_input_runtime(input, object, name));
   operation->time = sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT),
                                      profile->paths.at[path].time.count);
-  int most = read_extremes(input, object, "most", operation->most);
-  int least = read_extremes(input, object, "least", operation->least);
+  int most = read_extremes(input, object, "most", operation->most, SCT_NAMED_RANKS);
+  int least = read_extremes(input, object, "least", operation->least, SCT_NAMED_RANKS);
   operation->named = most < least ? most : least;
+  read_details(input, object, &profile->paths.at[path], SCT_CALL_SITE, operation->name);
   const json_t *bins = sct_input_get(input, object, "bins", JSON_ARRAY);
   for (size_t i = 0; i < json_array_size(bins); i++) {
     struct sct_bin bin = sct_input_bin(input, sct_input_item(input, bins, i, "bins", JSON_OBJECT));
     sct_operation_add_bin(operation, &bin);
   }
   if (json_array_size(bins)) return;
-  operation->calls = (uint64_t)fmin(fmax(sct_input_real(input, object, "calls"), 0), 0x1p62);
+  operation->calls = read_count(input, object, "calls");
   operation->bytes = fmax(sct_input_real(input, object, "bytes"), 0);
 }
 
@@ -61,6 +106,8 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
     path->usage.busiest_rank = path->time.max_rank;
   /* With several threads, the time in which the counters ran is unknown. */
   if (isnan(path->thread_time) && profile->run.threads == 1) path->thread_time = path->time.sum;
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
+    if (kind != SCT_CALL_SITE) read_details(input, object, path, kind, NULL);
   const json_t *operations = sct_input_get(input, object, "operations", JSON_ARRAY);
   for (size_t i = 0; i < json_array_size(operations) && !input->error; i++)
     read_operation(input, sct_input_item(input, operations, i, "operations", JSON_OBJECT), index);

@@ -26,6 +26,7 @@ void sct_json_diagnosis(struct sct_json *json, const struct sct_profile *profile
       sct_json_string(json, "path", NULL);
     }
     write_ranks(json, &loss->ranks);
+    sct_json_string(json, "place", loss->place);
     sct_json_number(json, "seconds", loss->seconds);
     sct_json_string(json, "text", loss->text);
     sct_json_string(json, "advice", loss->advice);

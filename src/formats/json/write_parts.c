@@ -1,5 +1,7 @@
 #include "formats/json/write_parts.h"
 
+#include <string.h>
+
 /* NOLINTBEGIN(misc-no-recursion): the tables nest a few levels deep. */
 static void write_structs(struct sct_json *json, const struct sct_field *field, const void *from) {
   struct sct_structs structs = sct_structs_in_use(field, from);
@@ -107,5 +109,35 @@ void sct_json_spread(struct sct_json *json, const char *key, const struct sct_sp
   sct_json_open(json, key, '{');
   sct_json_number(json, "mean", sct_spread_mean(spread));
   sct_json_fields(json, sct_spread_fields, spread);
+  sct_json_close(json, '}');
+}
+
+void sct_json_rank_times(struct sct_json *json, const char *key, const struct sct_rank_time *ranks,
+                         int count) {
+  sct_json_open(json, key, '[');
+  for (int i = 0; i < count; i++) sct_json_record(json, NULL, sct_rank_time_fields, &ranks[i]);
+  sct_json_close(json, ']');
+}
+
+static void write_factors(struct sct_json *json, const struct sct_efficiency *efficiency,
+                          const char *group) {
+  for (int i = 0; i < SCT_FACTORS; i++) {
+    const struct sct_factor_name *name = &sct_factor_names[i];
+    if (strcmp(name->group ? name->group : "", group) == 0)
+      sct_json_number(json, name->key, efficiency->of[i]);
+  }
+}
+
+void sct_json_efficiency(struct sct_json *json, const struct sct_efficiency *efficiency,
+                         const struct sct_usage *inputs) {
+  static const char *const groups[] = {"mpi", "openmp"};
+  sct_json_open(json, "efficiency", '{');
+  sct_json_record(json, "inputs", sct_usage_fields, inputs);
+  write_factors(json, efficiency, "");
+  for (size_t i = 0; i < SCT_LENGTH(groups); i++) {
+    sct_json_open(json, groups[i], '{');
+    write_factors(json, efficiency, groups[i]);
+    sct_json_close(json, '}');
+  }
   sct_json_close(json, '}');
 }

@@ -3,6 +3,7 @@
 #ifndef SCT_FORMATS_JSON_WRITE_PARTS_H
 #define SCT_FORMATS_JSON_WRITE_PARTS_H
 
+#include "analysis/efficiency/efficiency.h"
 #include "base/json.h"
 #include "formats/json/layout.h"
 #include "profile/view.h"
@@ -24,6 +25,14 @@ void sct_json_metrics(struct sct_json *json, const struct sct_profile *profile,
 void sct_json_bin(struct sct_json *json, const struct sct_bin *bin);
 
 void sct_json_spread(struct sct_json *json, const char *key, const struct sct_spread *spread);
+
+void sct_json_rank_times(struct sct_json *json, const char *key, const struct sct_rank_time *ranks,
+                         int count);
+void sct_json_efficiency(struct sct_json *json, const struct sct_efficiency *efficiency,
+                         const struct sct_usage *inputs);
+/* The list of one kind, if the timer has any; of call sites, those of `operation`. */
+void sct_json_details(struct sct_json *json, const struct sct_path *path, enum sct_detail_kind kind,
+                      const char *operation);
 
 /* "call_times" and "series", if the timer has a history; and "progress", if there was any. */
 void sct_json_history(struct sct_json *json, const struct sct_run *run,

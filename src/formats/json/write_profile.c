@@ -107,29 +107,6 @@ static void write_hosts(struct sct_json *json, const struct sct_profile *profile
   sct_json_close(json, ']');
 }
 
-static void write_factors(struct sct_json *json, const struct sct_efficiency *efficiency,
-                          const char *group) {
-  for (int i = 0; i < SCT_FACTORS; i++) {
-    const struct sct_factor_name *name = &sct_factor_names[i];
-    if (strcmp(name->group ? name->group : "", group) == 0)
-      sct_json_number(json, name->key, efficiency->of[i]);
-  }
-}
-
-static void write_efficiency(struct sct_json *json, const struct sct_profile *profile, int path) {
-  static const char *const groups[] = {"mpi", "openmp"};
-  struct sct_efficiency efficiency = sct_efficiency_of(profile, path);
-  sct_json_open(json, "efficiency", '{');
-  sct_json_record(json, "inputs", sct_usage_fields, &profile->paths.at[path].usage);
-  write_factors(json, &efficiency, "");
-  for (size_t i = 0; i < SCT_LENGTH(groups); i++) {
-    sct_json_open(json, groups[i], '{');
-    write_factors(json, &efficiency, groups[i]);
-    sct_json_close(json, '}');
-  }
-  sct_json_close(json, '}');
-}
-
 static void write_derived(struct sct_json *json, const struct sct_profile *profile,
                           const struct sct_path *path) {
   struct sct_derived metrics[SCT_MOST_DERIVED];
@@ -140,14 +117,8 @@ static void write_derived(struct sct_json *json, const struct sct_profile *profi
   sct_json_close(json, '}');
 }
 
-static void write_extremes(struct sct_json *json, const char *key,
-                           const struct sct_rank_time *ranks, int count) {
-  sct_json_open(json, key, '[');
-  for (int i = 0; i < count; i++) sct_json_record(json, NULL, sct_rank_time_fields, &ranks[i]);
-  sct_json_close(json, ']');
-}
-
-static void write_operation(struct sct_json *json, const struct sct_operation *operation) {
+static void write_operation(struct sct_json *json, const struct sct_path *path,
+                            const struct sct_operation *operation) {
   sct_json_open(json, NULL, '{');
   sct_json_string(json, "name", operation->name);
   sct_json_string(json, "role", operation->role);
@@ -155,8 +126,9 @@ static void write_operation(struct sct_json *json, const struct sct_operation *o
   sct_json_integer(json, "calls", (int64_t)operation->calls);
   sct_json_number(json, "bytes", operation->bytes);
   sct_json_spread(json, "time", &operation->time);
-  write_extremes(json, "most", operation->most, operation->named);
-  write_extremes(json, "least", operation->least, operation->named);
+  sct_json_rank_times(json, "most", operation->most, operation->named);
+  sct_json_rank_times(json, "least", operation->least, operation->named);
+  sct_json_details(json, path, SCT_CALL_SITE, operation->name);
   sct_json_open(json, "bins", '[');
   SCT_EACH (bin, operation->bins) {
     sct_json_open(json, NULL, '{');
@@ -177,10 +149,15 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   sct_json_metrics(json, profile, &path->values, 0, true);
   write_derived(json, profile, path);
   sct_json_history(json, &profile->run, path);
-  if (path->usage.cpus) write_efficiency(json, profile, index);
+  if (path->usage.cpus) {
+    struct sct_efficiency efficiency = sct_efficiency_of(profile, index);
+    sct_json_efficiency(json, &efficiency, &path->usage);
+  }
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
+    if (kind != SCT_CALL_SITE) sct_json_details(json, path, kind, NULL);
   if (path->usage.cpus || path->operations.count) {
     sct_json_open(json, "operations", '[');
-    SCT_EACH (operation, path->operations) write_operation(json, operation);
+    SCT_EACH (operation, path->operations) write_operation(json, path, operation);
     sct_json_close(json, ']');
   }
   sct_json_close(json, '}');

@@ -94,6 +94,7 @@ bool sct_write_summary(const struct sct_view *view, FILE *out, const char *name)
   print_throughput(&document, profile);
 
   sct_summarise_timers(&document, profile, &groups);
+  sct_summarise_details(&document, profile, &groups);
   sct_summarise_calls(&document, &unmixed);
   sct_summarise_efficiency(&document, &unmixed);
   sct_summarise_io(&document, profile);

@@ -1,0 +1,61 @@
+/* Which functions, call sites, regions and kernels become nodes, and their time on each rank. */
+#include "analysis/efficiency/figures.h"
+#include "formats/cube/cube.h"
+
+#include <math.h>
+
+/* Of the run. A node takes a row of all threads, so smaller details go to "(others)". */
+static const double LEAST_SHARE = 1e-3;
+
+#define BEYOND_THE_SLOWEST                                                                         \
+  ". The eight slowest ranks have their own value, and the others their mean"
+
+struct sct_cube_metric sct_cube_detail_metric(enum sct_detail_kind kind) {
+  static const struct sct_cube_metric metrics[SCT_DETAIL_KINDS] = {
+      [SCT_FUNCTION] = {"sampled_time", "sec",
+                        "CPU time by function, from samples" BEYOND_THE_SLOWEST},
+      [SCT_CALL_SITE] = {"call_site_time", "sec",
+                         "Time of an operation by caller" BEYOND_THE_SLOWEST},
+      [SCT_OPENMP_REGION] = {"region_time", "sec", "Time by OpenMP region" BEYOND_THE_SLOWEST},
+      [SCT_KERNEL] = {"kernel_time", "sec", "GPU time by kernel" BEYOND_THE_SLOWEST},
+  };
+  return metrics[kind];
+}
+
+static void choose(struct sct_cube *cube, int path, enum sct_detail_kind kind, double least) {
+  static const char *const marks[] = {[SCT_FUNCTION] = "sampled",
+                                      [SCT_CALL_SITE] = "from",
+                                      [SCT_OPENMP_REGION] = "region",
+                                      [SCT_KERNEL] = "kernel"};
+  sct_details details = sct_details_of_kind(&cube->profile->paths.at[path].details, kind, true);
+  SCT_EACH (detail, details) {
+    detail->rest |= detail->time.all.max < least;
+    if (detail->rest) detail->code = (struct sct_code){0};
+    char *place = sct_detail_label(detail, kind != SCT_FUNCTION),
+         *label = sct_format("%s: %s", marks[kind], place);
+    int index = sct_names_add(&cube->labels, label);
+    *SCT_PUSH(cube->details) = (struct sct_cube_detail){
+        path, kind, -1, detail->operation, cube->labels.texts.at[index], detail->time};
+    free(label);
+    free(place);
+  }
+  free(details.at);
+}
+
+void sct_cube_choose_details(struct sct_cube *cube) {
+  double least = LEAST_SHARE * sct_run_length(cube->profile);
+  for (int path = 0; path < (int)cube->profile->paths.count; path++)
+    for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++) choose(cube, path, kind, least);
+}
+
+double sct_cube_detail_time(const struct sct_cube *cube, const struct sct_cube_detail *detail,
+                            int rank) {
+  if (cube->summed) return detail->time.all.sum;
+  int named = sct_ranking_named(&detail->time), others = cube->profile->run.ranks - named;
+  double left = detail->time.all.sum;
+  for (int i = 0; i < named; i++) {
+    if (detail->time.most[i].rank == rank) return detail->time.most[i].time;
+    left -= detail->time.most[i].time;
+  }
+  return others > 0 && detail->time.all.count > named ? fmax(0, left) / others : 0;
+}

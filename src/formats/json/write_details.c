@@ -1,0 +1,49 @@
+/* A timer's functions, call sites, regions and kernels. */
+#include "formats/json/write_parts.h"
+
+#include <string.h>
+
+static void write_place(struct sct_json *json, const struct sct_detail *detail) {
+  const struct sct_code *code = &detail->code;
+  char *label = sct_detail_label(detail, false);
+  sct_json_string(json, sct_detail_keys[detail->kind].name, label);
+  free(label);
+  if (!code->name) sct_json_boolean(json, "named", false);
+  if (detail->rest) sct_json_boolean(json, "others", true);
+  if (detail->kind == SCT_KERNEL) return;
+  sct_json_string(json, "object", code->object);
+  if (code->object) sct_json_integer(json, "offset", (int64_t)code->offset);
+  sct_json_string(json, "file", code->file);
+  if (code->line)
+    sct_json_integer(json, "line", code->line);
+  else
+    sct_json_string(json, "line", NULL);
+}
+
+static void write_detail(struct sct_json *json, const struct sct_detail *detail) {
+  sct_json_open(json, NULL, '{');
+  write_place(json, detail);
+  sct_json_integer(json, sct_detail_keys[detail->kind].calls, (int64_t)detail->calls);
+  if (detail->kind == SCT_CALL_SITE) sct_json_number(json, "bytes", detail->bytes);
+  sct_json_spread(json, "time", &detail->time.all);
+  sct_json_rank_times(json, "most", detail->time.most, sct_ranking_named(&detail->time));
+  if (detail->usage.cpus) {
+    struct sct_efficiency efficiency = sct_efficiency_of_region(detail);
+    sct_json_efficiency(json, &efficiency, &detail->usage);
+  }
+  sct_json_close(json, '}');
+}
+
+void sct_json_details(struct sct_json *json, const struct sct_path *path, enum sct_detail_kind kind,
+                      const char *operation) {
+  sct_details details = sct_details_of_kind(&path->details, kind, true);
+  bool any = false;
+  SCT_EACH (detail, details) {
+    if (operation && (!detail->operation || strcmp(detail->operation, operation) != 0)) continue;
+    if (!any) sct_json_open(json, sct_detail_keys[kind].list, '[');
+    any = true;
+    write_detail(json, detail);
+  }
+  if (any) sct_json_close(json, ']');
+  free(details.at);
+}
