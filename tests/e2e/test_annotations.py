@@ -1,5 +1,7 @@
 """Under sct run, the regions that a program marks for Kokkos or NVTX are timers."""
 
+import shutil
+
 from annotated import kokkos_options, nvtx_flags
 from harness import Case, build, main, needs
 
@@ -39,6 +41,15 @@ class Nvtx(Annotated):
         self.assertEqual((calls["step"], calls["step/item"], calls["main/outer"]), (1, 100, 1))
         self.assertIn("item", self.done.stdout)
         self.assertNotIn("outer", self.done.stdout)
+
+    @needs("hdf5")
+    def test_the_old_hdf5_arrays_have_no_ranges(self):
+        if not shutil.which("h5dump"):
+            self.skipTest("needs h5dump")
+        self.assertIn("main/outer", self.measure(self.program("-DTIMED"), SCT_OUT="hdf5"))
+        names = self.call("h5dump", "-d", "/default context/timer_names", "sct-timings.h5").stdout
+        self.assertIn("item", names)
+        self.assertNotIn("outer", names)
 
     @needs("mpi")
     def test_ranks_and_a_range_around_mpi_init(self):
