@@ -25,6 +25,9 @@ UNIT_TESTS += \
   tests/unit/threads \
   tests/unit/timers \
   tests/unit/verdict
+if WITH_ELFUTILS
+UNIT_TESTS += tests/unit/naming
+endif
 if WITH_CLI
 UNIT_TESTS += \
   tests/unit/job_state \
@@ -74,6 +77,10 @@ tests_unit_json_profile_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_merging_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_merging_LDADD = $(SCRIPTED_LIBS)
 tests_unit_merging_LDFLAGS = $(SCRIPTED_CLOCK)
+tests_unit_naming_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_naming_LDADD = src/libcore.la $(UNIT_LIBS)
+tests_unit_naming_LDFLAGS = -Wl,--wrap=sct_helper_find,--build-id
+EXTRA_tests_unit_naming_DEPENDENCIES = src/sct-names$(EXEEXT)
 tests_unit_no_memory_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_no_memory_LDADD = $(SCRIPTED_LIBS)
 tests_unit_no_memory_LDFLAGS = $(SCRIPTED_CLOCK) \
