@@ -27,6 +27,7 @@ E2E_TESTS += \
   tests/e2e/test_mpi_layers.py \
   tests/e2e/test_mpi_wrappers.py \
   tests/e2e/test_openmp.py \
+  tests/e2e/test_places.py \
   tests/e2e/test_process.py \
   tests/e2e/test_ranks.py \
   tests/e2e/test_released_files.py \
