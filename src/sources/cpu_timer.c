@@ -76,10 +76,11 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
 }
 
 /* With all signals blocked, so that no handler of the program's can jump out of ours. */
-static bool install(void) {
+static bool install(const struct action *present) {
   struct action ours = {on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | FLAGS, RESTORER,
                         UINT64_MAX};
-  return change_action(NULL, &displaced) && change_action(&ours, NULL);
+  displaced = *present;
+return change_action(&ours, NULL);
 }
 
 bool sct_cpu_timers_are_harmless(void) {
@@ -91,7 +92,8 @@ bool sct_cpu_timers_are_harmless(void) {
 }
 
 bool sct_cpu_timers_open(sct_cpu_timer_visit *visit) {
-  if (!installed) installed = SUPPORTED && install();
+  struct action present;
+if (!installed) installed = SUPPORTED && change_action(NULL, &present) && install(&present);
   visitor = visit;
   return installed;
 }
@@ -99,7 +101,7 @@ bool sct_cpu_timers_open(sct_cpu_timer_visit *visit) {
 bool sct_cpu_timers_recover(void) {
   struct action present;
   /* One that blocks signals is ours, or that of another copy of libsct, which passes ours on. */
-  return visitor && installed && change_action(NULL, &present) && !present.mask && install();
+  return visitor && installed && change_action(NULL, &present) && !present.mask && install(&present);
 }
 
 void sct_cpu_timers_close(void) {

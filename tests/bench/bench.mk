@@ -39,4 +39,4 @@ CLEANFILES += tests/bench/scale tests/bench/smpi/config.h
 
 EXTRA_DIST += $(srcdir)/tests/bench/*.py tests/bench/costs.c tests/bench/floor.c \
   tests/bench/io_calls.c tests/bench/mpi_calls.c tests/bench/openmp_region.c tests/bench/pair.c \
-  tests/bench/pair_fortran.f90 tests/bench/scale.c
+  tests/bench/pair_fortran.f90 tests/bench/scale.c tests/bench/solver.c

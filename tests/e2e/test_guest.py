@@ -103,6 +103,10 @@ class Guest(Case):
     def test_signals(self):
         self.compare("signals.c")
 
+    def test_taking_over_all_signals(self):
+        self.compare("all_signals.c", "stay")
+        self.compare("all_signals.c", "exec")
+
     def test_early_exits(self):
         statuses = {"exit": 9, "_exit": 3, "quick_exit": 4, "handler": 15, "thread": 8, "exec": 7}
         statuses |= {"closed": 9, "pthread_exit": 0, "abort": -6, "fault": -11, "killed": -15}

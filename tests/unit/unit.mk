@@ -17,6 +17,7 @@ UNIT_TESTS += \
   tests/unit/no_memory \
   tests/unit/planted \
   tests/unit/pause \
+  tests/unit/samples \
   tests/unit/places \
   tests/unit/random_calls \
   tests/unit/settings \
@@ -63,6 +64,9 @@ tests_unit_history_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_history_LDADD = $(SCRIPTED_LIBS)
 tests_unit_history_LDFLAGS = $(SCRIPTED_CLOCK)
 
+tests_unit_samples_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_samples_LDADD = $(SCRIPTED_LIBS)
+tests_unit_samples_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_pause_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_pause_LDADD = $(SCRIPTED_LIBS)
 tests_unit_pause_LDFLAGS = $(SCRIPTED_CLOCK)

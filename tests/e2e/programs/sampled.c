@@ -1,0 +1,113 @@
+/* Functions that each use a known CPU time. */
+#include <pthread.h>
+#include <sct.h>
+#include <signal.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef WITH_MPI
+#include <mpi.h>
+#endif
+
+static double cpu_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#define BURNER(name, step)                                                                         \
+  __attribute__((noinline)) void name(double seconds) {                                            \
+    for (double end = cpu_seconds() + seconds; cpu_seconds() < end;)                               \
+      for (volatile int i = 0; i < 200000; i += (step)) {                                          \
+      }                                                                                            \
+  }
+BURNER(heavy, 1)
+BURNER(light, 2)
+BURNER(unwanted, 3)
+
+static void shares(void) {
+  {
+    SCT_SCOPE("first");
+    heavy(0.3);
+    light(0.1);
+    usleep(100000);
+  }
+  SCT_SCOPE("second");
+  heavy(0.1);
+  light(0.3);
+}
+
+static void forgotten(void) {
+  int timer = sct_timer("first");
+  sct_start(timer);
+  unwanted(0.1);
+  sct_reset_timer(timer);
+  sct_pause();
+  unwanted(0.1);
+  sct_resume();
+  heavy(0.2);
+  sct_stop(timer);
+}
+
+static void *thread_body(void *unused) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, NULL);
+  light(0.1);
+  return unused;
+}
+
+static void *until_cancelled(void *unused) {
+  pause();
+  return unused;
+}
+
+static void threads(void) {
+  pthread_t victim;
+  pthread_create(&victim, NULL, until_cancelled, NULL);
+  pthread_cancel(victim);
+  pthread_join(victim, NULL);
+  for (int i = 0; i < 2; i++) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, thread_body, NULL);
+    pthread_join(thread, NULL);
+  }
+}
+
+/* One thread waits at the barrier, and then the worker has nothing to do. */
+static void team(void) {
+  SCT_SCOPE("first");
+#pragma omp parallel num_threads(2)
+  {
+    heavy(0.1);
+#pragma omp single
+    heavy(0.1);
+  }
+  light(0.2);
+}
+
+#ifdef WITH_MPI
+static void ranks(void) {
+  int rank;
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  {
+    SCT_SCOPE("first");
+    heavy(rank ? 0.45 : 0.15);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  MPI_Finalize();
+}
+#endif
+
+int main(int argc, char **argv) {
+#ifdef WITH_MPI
+  ranks();
+#else
+  if (strcmp(argv[1], "shares") == 0) shares();
+  if (strcmp(argv[1], "forgotten") == 0) forgotten();
+  if (strcmp(argv[1], "threads") == 0) threads();
+  if (strcmp(argv[1], "team") == 0) team();
+  if (argc > 2) sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
+#endif
+}
