@@ -184,5 +184,34 @@ class Objects(Names):
             self.assertEqual(found[:2], (name, "modules.f90"))
 
 
+@needs("elfutils", "cli", "intercept")
+@unittest.skipIf(setting("emulator"), "an emulated program cannot start the helper")
+class Reports(Case):
+    def compile(self, *flags):
+        source = PROGRAMS / "names/spin.c"
+        self.call(*setting("cc"), "-O1", "-Wl,--build-id", *flags, source, "-o", "model")
+
+    def summary(self, *options):
+        done = self.sct("run", *options, "./model", SCT_SAMPLE=1)
+        return " ".join(done.stderr.split())
+
+    def test_a_profile_keeps_its_names_but_snapshots_need_the_same_build(self):
+        self.compile("-g")
+        named = "spin (spin.c:6)"
+        self.assertIn(named, self.summary("-o", "run.json", "--snapshots=saved"))
+        self.assertIn(named, self.sct("report", "saved").stdout)
+        self.compile("-g", "-O0")
+        self.assertIn(named, self.sct("report", "run.json").stdout)
+        later = " ".join(self.sct("report", "saved").stdout.split())
+        self.assertIn("model+0x", later)
+        self.assertIn("model has changed since the run began", later)
+
+    def test_a_stripped_program_gets_offsets_and_a_hint(self):
+        self.compile("-s")
+        summary = self.summary()
+        self.assertIn("model+0x", summary)
+        self.assertIn("model is stripped", summary)
+
+
 if __name__ == "__main__":
     main()
