@@ -23,6 +23,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/efficiency/trend.c src/analysis/efficiency/trend.h
 
 src_libcli_la_SOURCES += \
+  src/analysis/compare/code.c src/analysis/compare/code.h \
   src/analysis/compare/diff.c src/analysis/compare/diff.h \
   src/analysis/compare/quantities.c src/analysis/compare/quantities.h \
   src/analysis/compare/scaling_quantities.c \

@@ -73,6 +73,7 @@ nodist_src_libcli_la_SOURCES = src/formats/html/scaling_template.c
 CLEANFILES += src/formats/html/report_template.c src/formats/html/scaling_template.c
 
 PAGE_FILES = src/formats/html/embed.sh \
+  src/formats/html/web/code.js \
   src/formats/html/web/calls.js src/formats/html/web/common.js src/formats/html/web/details.js \
   src/formats/html/web/flame.js src/formats/html/web/heat.js src/formats/html/web/model.js \
   src/formats/html/web/page.css src/formats/html/web/plot.js src/formats/html/web/report.css \

@@ -5,6 +5,7 @@ E2E_TESTS += \
   tests/e2e/test_cube.py \
   tests/e2e/test_detail_reports.py \
   tests/e2e/test_diagnosis.py \
+  tests/e2e/test_code_views.py \
   tests/e2e/test_diff.py \
   tests/e2e/test_ending.py \
   tests/e2e/test_events.py \

@@ -9,6 +9,8 @@
 
 /* Rounding must not carry a change of exactly 10% past a limit of 10%. */
 static const double rounding = 1e-12;
+/* The two-sided 95% point of the normal distribution. */
+static const double normal_95 = 1.95996;
 
 void sct_mean_add(struct sct_mean *mean, double value) {
   double deviation = value - mean->mean;
@@ -20,7 +22,7 @@ void sct_mean_add(struct sct_mean *mean, double value) {
 static double student(int freedom) {
   static const double few[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365};
   if (freedom <= (int)SCT_LENGTH(few)) return few[freedom - 1];
-  return 1.95996 + (2.37227 + (2.8225 + 2.556 / freedom) / freedom) / freedom;
+  return normal_95 + (2.37227 + (2.8225 + 2.556 / freedom) / freedom) / freedom;
 }
 
 double sct_noise(const struct sct_mean sides[SCT_SIDES]) {
@@ -219,6 +221,51 @@ static void compare_quantities(struct sct_diff *diff) {
   SCT_SORT(diff->quantity_changes, order_quantities);
 }
 
+static int order_code(const void *left, const void *right) {
+  const struct sct_code_change *a = left, *b = right;
+  int order = SCT_ORDER(fabs(b->seconds), fabs(a->seconds));
+  return order ? order : SCT_ORDER(a->what, b->what);
+}
+
+static struct sct_code_change change_of_code(const struct sct_diff *diff,
+                                             const struct sct_matched_code *code) {
+  struct sct_code_change change = {.what = code};
+  double variances[SCT_SIDES] = {0}, variance = 0;
+  for (size_t run = 0; run < diff->match.runs; run++) {
+    const struct sct_code_in_run *own = &code->runs[run];
+    enum sct_side side = side_of(diff, run);
+    if (isnan(own->mean)) continue;
+    sct_mean_add(&change.mean[side], own->mean);
+    sct_mean_add(&change.max[side], own->max);
+    sct_mean_add(&change.calls[side], own->calls);
+    variances[side] += own->error * own->error;
+  }
+  for (int side = 0; side < SCT_SIDES; side++)
+    variance += variances[side] / pow(change.mean[side].count, 2);
+  change.seconds = change.mean[SCT_NEW].mean - change.mean[SCT_OLD].mean;
+  change.noise = fmax(sct_noise(change.mean), variance > 0 ? normal_95 * sqrt(variance) : NAN);
+  change.within_noise = fabs(change.seconds) <= change.noise;
+  return change;
+}
+
+static void compare_code(struct sct_diff *diff) {
+  bool noted[SCT_DETAIL_KINDS] = {false};
+  diff->code = sct_match_code(&diff->match, diff->runs);
+  SCT_EACH (code, diff->code) {
+    struct sct_code_change change = change_of_code(diff, code);
+    bool before = change.mean[SCT_OLD].count, after = change.mean[SCT_NEW].count;
+    if (before && after) {
+      *SCT_PUSH(diff->code_changes) = change;
+    } else if (!noted[code->kind]) {
+      noted[code->kind] = true;
+      *SCT_PUSH(diff->notes) =
+          sct_format("Only the %s side has %s, so they are left out.", before ? "old" : "new",
+                     sct_detail_words[code->kind].plural);
+    }
+  }
+  SCT_SORT(diff->code_changes, order_code);
+}
+
 static int order_by_length(const void *left, const void *right) {
   const struct sct_named_run *a = left, *b = right;
   int order = SCT_ORDER(sct_run_length(a->profile), sct_run_length(b->profile));
@@ -254,6 +301,7 @@ struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, 
   compare_facts(&diff);
   compare_throughputs(&diff);
   compare_quantities(&diff);
+  compare_code(&diff);
   diff.headlines[SCT_OLD] = headline_of(runs, old_count);
   diff.headlines[SCT_NEW] = headline_of(runs + old_count, new_count);
   return diff;
@@ -266,6 +314,8 @@ void sct_diff_free(struct sct_diff *diff) {
   free(diff->differences.at);
   free(diff->throughputs.at);
   for (int side = 0; side < SCT_SIDES; side++) free(diff->headlines[side]);
+  free(diff->code_changes.at);
+  sct_matched_codes_free(&diff->code);
   free(diff->quantity_changes.at);
   sct_quantities_free(&diff->quantities);
   free((void *)diff->notes.at);

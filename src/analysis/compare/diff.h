@@ -2,6 +2,7 @@
 #ifndef SCT_ANALYSIS_COMPARE_DIFF_H
 #define SCT_ANALYSIS_COMPARE_DIFF_H
 
+#include "analysis/compare/code.h"
 #include "analysis/compare/quantities.h"
 
 enum sct_side { SCT_OLD, SCT_NEW, SCT_SIDES };
@@ -59,6 +60,15 @@ struct sct_quantity_change {
   double weight; /* orders those of a kind: seconds for an operation, else a share of the run */
 };
 
+/* A function, call site, region or kernel that is known on both sides. */
+struct sct_code_change {
+  const struct sct_matched_code *what;
+  struct sct_mean mean[SCT_SIDES], max[SCT_SIDES], calls[SCT_SIDES];
+  double seconds; /* of the mean rank, new less old */
+  double noise;   /* from run to run or from sampling, whichever is larger; or NAN */
+  bool within_noise;
+};
+
 /* Both are fractions. With a NAN for `fail_above` nothing fails. */
 struct sct_diff_limits {
   double fail_above, min_share;
@@ -75,7 +85,9 @@ struct sct_diff {
   SCT_ARRAY(struct sct_throughput_change) throughputs;
   sct_quantities quantities;
   SCT_ARRAY(struct sct_quantity_change) quantity_changes; /* the whole run's, then by weight */
-  char *headlines[SCT_SIDES];                             /* of each side's run of median length */
+  sct_matched_codes code;
+  SCT_ARRAY(struct sct_code_change) code_changes; /* most seconds first */
+  char *headlines[SCT_SIDES];                     /* of each side's run of median length */
   sct_sentences notes;
   size_t failures;
 };

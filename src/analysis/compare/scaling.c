@@ -161,6 +161,7 @@ static void free_rows(sct_scaling_rows *rows) {
 void sct_scaling_free(struct sct_scaling *scaling) {
   free_rows(&scaling->operations);
   free_rows(&scaling->metrics);
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++) free_rows(&scaling->code[kind]);
   SCT_EACH (line, scaling->lines) free(line->values);
   SCT_EACH (limit, scaling->limits) free(limit->name);
   SCT_EACH (note, scaling->notes) free(*note);

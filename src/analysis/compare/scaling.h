@@ -3,6 +3,7 @@
 #ifndef SCT_ANALYSIS_COMPARE_SCALING_H
 #define SCT_ANALYSIS_COMPARE_SCALING_H
 
+#include "analysis/compare/code.h"
 #include "analysis/compare/quantities.h"
 #include "analysis/efficiency/efficiency.h"
 #include "analysis/efficiency/throughput.h"
@@ -39,7 +40,7 @@ struct sct_scaling_line {
   double *values; /* one per run */
 };
 
-/* An operation's time on the mean rank, or a metric, within the studied timer. */
+/* An operation's or a detail's time on the mean rank, or a metric, within the studied timer. */
 struct sct_scaling_row {
   char *label;
   char *column; /* in CSV */
@@ -72,7 +73,8 @@ struct sct_scaling {
   SCT_ARRAY(struct sct_scaling_limit) limits; /* those that lose time, worst first */
   sct_scaling_rows operations;                /* the longest in the last run first */
   sct_scaling_rows metrics;
-  sct_sentences notes; /* sentences: what is missing, and how to get it */
+  sct_scaling_rows code[SCT_DETAIL_KINDS]; /* ordered like the operations */
+  sct_sentences notes;                     /* sentences: what is missing, and how to get it */
 };
 
 enum sct_scaling_kind { SCT_UNSTATED, SCT_STRONG, SCT_WEAK };

@@ -14,7 +14,7 @@ char *sct_scaling_timer(const struct sct_match *match, const struct sct_named_ru
 void sct_scaling_limits(struct sct_scaling *scaling, const struct sct_match *match,
                         const size_t *order, int timer);
 
-/* Fills `operations` and `metrics`, of the same timers. */
+/* Fills `operations`, `metrics` and `code`, of the same timers. */
 void sct_scaling_quantities(struct sct_scaling *scaling, const struct sct_match *match,
                             const struct sct_named_run *runs, const size_t *order, int timer);
 

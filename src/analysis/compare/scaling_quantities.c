@@ -1,4 +1,4 @@
-/* The operations and metrics of a scaling study. */
+/* The operations, metrics and details of a scaling study. */
 #include "analysis/compare/scaling_parts.h"
 
 #include <math.h>
@@ -63,6 +63,36 @@ static int order_columns(const void *left, const void *right) {
                 ((const struct sct_scaling_row *)right)->column);
 }
 
+static void sort_by_last_run(sct_scaling_rows *rows, size_t runs) {
+  size_t last = runs - 1;
+  if (rows->count) qsort_r(rows->at, rows->count, sizeof *rows->at, order_rows, &last);
+}
+
+static struct sct_scaling_row row_of_code(const struct study *study,
+                                          const struct sct_matched_code *code) {
+  char *timer = sct_match_label(study->match, code->timer);
+  struct sct_scaling_row row = {
+      sct_copy(code->label),
+      sct_format("%s:%s:%s", sct_detail_words[code->kind].key, timer, code->label), "s",
+      sct_alloc(study->match->runs, sizeof(double))};
+  if (strcmp(timer, SCT_PROGRAM_TIMER) != 0) sct_append(&row.label, " in %s", timer);
+  free(timer);
+  for (size_t run = 0; run < study->match->runs; run++)
+    row.values[run] = code->runs[study->order[run]].mean;
+  return row;
+}
+
+static void add_code(struct sct_scaling *scaling, const struct study *study,
+                     const struct sct_named_run *runs, int timer) {
+  sct_matched_codes all = sct_match_code(study->match, runs);
+  SCT_EACH (code, all)
+    if (lies_within(&study->match->timers, code->timer, timer))
+      *SCT_PUSH(scaling->code[code->kind]) = row_of_code(study, code);
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
+    sort_by_last_run(&scaling->code[kind], study->match->runs);
+  sct_matched_codes_free(&all);
+}
+
 void sct_scaling_quantities(struct sct_scaling *scaling, const struct sct_match *match,
                             const struct sct_named_run *runs, const size_t *order, int timer) {
   const struct study study = {match, order};
@@ -83,10 +113,8 @@ void sct_scaling_quantities(struct sct_scaling *scaling, const struct sct_match 
           sct_format("%s, largest rank", label));
     }
   }
-  size_t last = match->runs - 1;
-  if (scaling->operations.count)
-    qsort_r(scaling->operations.at, scaling->operations.count, sizeof *scaling->operations.at,
-            order_rows, &last);
+  sort_by_last_run(&scaling->operations, match->runs);
+  add_code(scaling, &study, runs, timer);
   SCT_SORT(scaling->metrics, order_columns);
   sct_quantities_free(&all);
 }

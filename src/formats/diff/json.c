@@ -109,6 +109,25 @@ static void write_quantities(struct sct_json *json, const char *key, const struc
   sct_json_close(json, ']');
 }
 
+static void write_code(struct sct_json *json, const struct sct_diff *diff, int kind) {
+  sct_json_open(json, sct_detail_words[kind].list, '[');
+  SCT_EACH (change, diff->code_changes) {
+    const struct sct_matched_code *what = change->what;
+    if (what->kind != kind) continue;
+    sct_json_open(json, NULL, '{');
+    sct_json_path(json, &diff->match.timers, what->timer);
+    sct_json_string(json, "name", what->name);
+    if (what->operation) sct_json_string(json, "operation", what->operation);
+    write_means(json, change->mean);
+    sct_json_number(json, "change", change->seconds);
+    write_noise(json, change->noise, change->within_noise);
+    write_aspect(json, "max", change->max);
+    write_aspect(json, kind == SCT_FUNCTION ? "samples" : "calls", change->calls);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
 static void write_differences(struct sct_json *json, const char *key, const struct sct_diff *diff,
                               bool of_run) {
   sct_json_open(json, key, '{');
@@ -151,6 +170,7 @@ void sct_write_diff_json(const struct sct_diff *diff, FILE *out) {
   write_quantities(&json, "operations", diff, SCT_OF_OPERATION, false);
   write_quantities(&json, "metrics", diff, SCT_OF_TIMER_METRIC, false);
   write_quantities(&json, "rank_metrics", diff, SCT_OF_RANK_METRIC, true);
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++) write_code(&json, diff, kind);
   write_differences(&json, "attributes", diff, false);
   write_differences(&json, "run", diff, true);
   sct_json_open(&json, "notes", '[');

@@ -237,6 +237,38 @@ static void write_of_timers(struct page *page, const char *title, enum sct_quant
   sct_document_end_table(document);
 }
 
+static void write_code_change(struct page *page, const struct sct_code_change *change) {
+  struct sct_document *document = &page->document;
+  char *timer = sct_match_label(&page->diff->match, change->what->timer);
+  sct_document_cells(document, change->what->label, timer, NULL);
+  free(timer);
+  side_cells(page, "s", change->mean);
+  sct_document_cells(document, signed_duration(change->seconds).text,
+                     change->within_noise  ? "noise"
+                     : change->seconds > 0 ? "slower"
+                                           : "faster",
+                     NULL);
+}
+
+static void write_code(struct page *page, int kind) {
+  struct sct_document *document = &page->document;
+  size_t rows = 0, most = page->most_rows == SIZE_MAX ? SIZE_MAX : USUAL_QUANTITIES;
+  sct_document_begin_table(document, "llrrrl");
+  sct_document_cell(document, "%s, per rank", sct_detail_words[kind].title);
+  sct_document_cells(document, "Timer", "Old", "New", "Change", "", NULL);
+  /* Real changes come first, so that the noise of long functions does not crowd them out. */
+  for (int noise = 0; noise <= 1; noise++)
+    SCT_EACH (change, page->diff->code_changes) {
+      if (change->what->kind != kind || change->seconds == 0 || change->within_noise != noise)
+        continue;
+      if (++rows > most)
+        page->left_out++;
+      else
+        write_code_change(page, change);
+    }
+  sct_document_end_table(document);
+}
+
 static void write_differences(struct page *page, const char *title, bool of_run) {
   sct_document_begin_table(&page->document, "lll");
   sct_document_cells(&page->document, title, "Old", "New", NULL);
@@ -276,6 +308,7 @@ void sct_write_diff_text(const struct sct_diff *diff, FILE *out, bool markdown, 
   write_calls(&page);
   write_of_timers(&page, "Efficiency of timers", SCT_OF_FACTOR);
   write_of_timers(&page, "Operation, per rank", SCT_OF_OPERATION);
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++) write_code(&page, kind);
   write_of_timers(&page, "Metric", SCT_OF_TIMER_METRIC);
   write_rank_metrics(&page);
   write_differences(&page, "Attributes that differ", false);

@@ -234,6 +234,51 @@ static void print_operation(struct sct_json *json, const struct sct_operation *o
   sct_json_close(json, '}');
 }
 
+static void print_efficiency(struct sct_json *json, const struct sct_efficiency *efficiency) {
+  sct_json_open(json, "efficiency", '{');
+  for (int factor = 0; factor < SCT_FACTORS; factor++)
+    if (isfinite(efficiency->of[factor]))
+      sct_page_number(json, sct_factor_names[factor].column, efficiency->of[factor]);
+  sct_json_close(json, '}');
+}
+
+static void print_detail(struct sct_json *json, const struct sct_detail *detail) {
+  char *label = sct_detail_label(detail, false);
+  sct_json_open(json, NULL, '{');
+  sct_json_string(json, "name", label);
+  sct_json_boolean(json, "rest", detail->rest);
+  sct_json_string(json, "operation", detail->operation);
+  sct_json_string(json, "object", detail->code.object);
+  sct_json_string(json, "file", detail->code.file);
+  sct_json_integer(json, "line", detail->code.line);
+  sct_json_number(json, "calls", (double)detail->calls);
+  sct_page_number(json, "bytes", detail->bytes);
+  print_spread(json, &detail->time.all);
+  if (detail->kind == SCT_OPENMP_REGION) {
+    struct sct_efficiency efficiency = sct_efficiency_of_region(detail);
+    print_efficiency(json, &efficiency);
+  }
+  sct_json_close(json, '}');
+  free(label);
+}
+
+static void print_code(struct sct_json *json, const sct_details *details) {
+  static const char *const keys[SCT_DETAIL_KINDS] = {[SCT_FUNCTION] = "functions",
+                                                     [SCT_CALL_SITE] = "sites",
+                                                     [SCT_OPENMP_REGION] = "regions",
+                                                     [SCT_KERNEL] = "kernels"};
+  if (!details->count) return;
+  sct_json_open(json, "code", '{');
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++) {
+    sct_details chosen = sct_details_of_kind(details, kind, true);
+    sct_json_open(json, keys[kind], '[');
+    SCT_EACH (detail, chosen) print_detail(json, detail);
+    sct_json_close(json, ']');
+    free(chosen.at);
+  }
+  sct_json_close(json, '}');
+}
+
 static void print_counters(struct sct_json *json, const struct sct_profile *profile,
                            const struct sct_path *path) {
   sct_json_open(json, "counters", '[');
@@ -287,11 +332,8 @@ static void print_timer(struct page *page, int index) {
   sct_json_string(json, "maxHost", path->slowest_host);
   struct sct_figures figures = sct_figures_of(page->profile, path, page->length);
   print_figures(json, &figures);
-  sct_json_open(json, "efficiency", '{');
-  for (int factor = 0; factor < SCT_FACTORS; factor++)
-    if (isfinite(figures.efficiency.of[factor]))
-      sct_page_number(json, sct_factor_names[factor].column, figures.efficiency.of[factor]);
-  sct_json_close(json, '}');
+  print_efficiency(json, &figures.efficiency);
+  print_code(json, &path->details);
   sct_json_open(json, "operations", '[');
   SCT_EACH (operation, path->operations) print_operation(json, operation);
   sct_json_close(json, ']');
@@ -315,6 +357,9 @@ static void print_page(struct page *page, const struct sct_view *view, FILE *out
   char *verdict = sct_verdict(view->profile);
   sct_json_string(json, "verdict", verdict);
   free(verdict);
+char *hint = sct_names_hint(view->profile);
+sct_json_string(json, "namesHint", hint);
+free(hint);
   print_diagnosis(page);
   print_groups(json, view->profile);
   print_findings(page, view->baseline);

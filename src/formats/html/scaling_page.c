@@ -102,6 +102,8 @@ bool sct_write_scaling_html(const struct sct_scaling *scaling, FILE *out) {
   print_throughput(&json, scaling);
   print_rows(&json, "operations", &scaling->operations, scaling->runs.count);
   print_rows(&json, "metrics", &scaling->metrics, scaling->runs.count);
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
+    print_rows(&json, sct_detail_words[kind].list, &scaling->code[kind], scaling->runs.count);
   sct_page_end(sct_scaling_template, &json);
   return true;
 }

@@ -42,6 +42,7 @@ void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
         out);
   write_columns(out, &scaling->metrics);
   write_columns(out, &scaling->operations);
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++) write_columns(out, &scaling->code[kind]);
   fputc('\n', out);
   SCT_EACH (run, scaling->runs) {
     fprintf(out, "%d,%d,%d", run->cpus, run->profile->run.ranks, run->profile->run.threads);
@@ -55,6 +56,9 @@ void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
     if (scaling->unit) write_progress(out, scaling->unit, run->rates);
     SCT_EACH (row, scaling->metrics) write_numbers(out, &row->values[run - scaling->runs.at], 1);
     SCT_EACH (row, scaling->operations) write_numbers(out, &row->values[run - scaling->runs.at], 1);
+    for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
+      SCT_EACH (row, scaling->code[kind])
+        write_numbers(out, &row->values[run - scaling->runs.at], 1);
     fputc('\n', out);
   }
 }

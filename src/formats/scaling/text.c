@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUNS_ACROSS = 6, MOST_LIMITS = 10, MOST_OPERATIONS = 10 };
+enum { RUNS_ACROSS = 6, MOST_LIMITS = 10, MOST_TIMES = 10 };
 
 static void write_runs(struct sct_document *document, const struct sct_scaling *scaling) {
   sct_document_begin_table(document, "lrrrrrr");
@@ -74,6 +74,14 @@ static void write_rows(struct sct_document *document, const struct sct_scaling *
   free(columns);
 }
 
+static void write_longest(struct sct_document *document, const struct sct_scaling *scaling,
+                          const char *what, const sct_scaling_rows *rows) {
+  char *title = sct_format("%s, per rank", what);
+  write_rows(document, scaling, title, rows->at,
+             rows->count < MOST_TIMES ? rows->count : MOST_TIMES);
+  free(title);
+}
+
 static void write_limits(struct sct_document *document, const struct sct_scaling *scaling) {
   sct_document_begin_table(document, "lrrrrrr");
   sct_document_cells(document, "Timers that limit scaling", NULL);
@@ -102,9 +110,9 @@ void sct_write_scaling_text(const struct sct_scaling *scaling, FILE *out) {
     write_lines(&document, scaling, first, left < RUNS_ACROSS ? left : RUNS_ACROSS);
   }
   write_limits(&document, scaling);
-  size_t operations = scaling->operations.count;
-  write_rows(&document, scaling, "Operation, per rank", scaling->operations.at,
-             operations < MOST_OPERATIONS ? operations : MOST_OPERATIONS);
+  write_longest(&document, scaling, "Operation", &scaling->operations);
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
+    write_longest(&document, scaling, sct_detail_words[kind].title, &scaling->code[kind]);
   write_rows(&document, scaling, "Metric", scaling->metrics.at, scaling->metrics.count);
   SCT_EACH (note, scaling->notes) sct_document_paragraph(&document, "%s", *note);
 }

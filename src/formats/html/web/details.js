@@ -128,7 +128,7 @@ function showOperations() {
   const listed = within.slice(0, MOST_OPERATIONS);
   const classes =
     1 + Math.max(0, ...listed.flatMap(({ call }) => call.sizes.map(([size]) => size)));
-  const rows = listed.map(({ call, index }) =>
+  const rows = listed.flatMap(({ call, index }) => [
     rowOf(
       [call.name, el("small", {}, "in ", timerLink(index, distinctName(index)))],
       [percent(call.sum / chosen.sum), bar(call.sum / chosen.sum)],
@@ -140,7 +140,8 @@ function showOperations() {
       call.bytes ? quantity(Math.ceil(call.bytes / call.calls), "B") : UNKNOWN,
       sizeHistogram(call, classes),
     ),
-  );
+    ...siteRows(call, index),
+  ]);
   const headings = [
     "Operation",
     "Share of the timer",

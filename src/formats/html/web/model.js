@@ -73,8 +73,15 @@ function imbalanceOf(timer) {
 /** Up to this ratio of longest to mean, a timer counts as even. */
 const EVEN = 1.05;
 
+/** @param {Code} code */
+function codeMatchesSearch({ name, file, line }) {
+  const place = file ? `${file.split("/").pop()}:${line}` : "";
+  return [name, place].some((text) => legible(text).toLowerCase().includes(state.search));
+}
+
 /** @param {Timer} timer */
 function matchesSearch(timer) {
+  if (Object.values(timer.code ?? {}).some((list) => list.some(codeMatchesSearch))) return true;
   const names = severalContexts ? [timer.name, contextLabel(timer.context)] : [timer.name];
   return names.some((name) => legible(name).toLowerCase().includes(state.search));
 }

@@ -163,6 +163,7 @@ function followLink() {
 function showChosen() {
   const focused = document.activeElement;
   showHeading();
+  showCode();
   showEfficiency();
   const layer = /** @type {HTMLSelectElement} */ (byId("layer"));
   layer.value = timers[state.chosen].byUsefulTime ? "useful" : "time";
@@ -179,12 +180,25 @@ function startTimers() {
   showChanging();
   new FlameGraph();
   new TimerTable();
+  // A lone timer needs no call tree: the room goes to the code inside it.
+  const lone = timers.length === 1 && Boolean(timers[0].code);
+  if (lone) {
+    byId("chosen-facts").after(byId("search"));
+    byId("series-card").before(byId("operations-card"));
+  }
   let described = -1;
   stateListeners.push(() => {
     if (described === state.chosen) return;
     showChosen();
     if (described >= 0) history.replaceState(null, "", addressOf(state.chosen));
     described = state.chosen;
+  });
+  let searched = "";
+  stateListeners.push(() => {
+    if (searched === state.search) return;
+    searched = state.search;
+    showCode();
+    showOperations();
   });
   byId("layer").addEventListener("change", showHeat);
   // The plots are drawn to their width, so that their text keeps its size.
@@ -201,7 +215,8 @@ function startTimers() {
     event.preventDefault();
     byId("search").focus();
   });
-  byId("tree").hidden = byId("details").hidden = false;
+  byId("tree").hidden = lone;
+  byId("details").hidden = false;
   const headline = report.diagnosis[0]?.timer ?? -1;
   update({ chosen: headline >= 0 ? headline : Math.max(report.main, 0) });
   window.addEventListener("hashchange", followLink);

@@ -7,6 +7,7 @@ const scaling = pageData();
 
 const PLOT = { width: 460, height: 330, left: 52, right: 24, top: 22, bottom: 46 };
 const MOST_LIMITS = 20;
+const MOST_DETAILS = 20;
 
 function showPlot() {
   const { width, height, left, right, top, bottom } = PLOT;
@@ -102,13 +103,22 @@ function showQuantities() {
   const { throughput, operations, metrics } = scaling;
   /** @param {ScalingRow} row */
   const amounts = ({ label, unit, values }) =>
-    rowOf(el("bdi", {}, label), ...values.map((value) => inUnit(value, unit)));
+    rowOf(
+      el("bdi", { title: legible(label) }, label),
+      ...values.map((value) => inUnit(value, unit)),
+    );
+  /** @param {ScalingRow[]} rows */
+  const longest = (rows) => rows.slice(0, MOST_DETAILS).map(amounts);
   const rates = throughput && [
     rowOf("Whole run", ...throughput.overall),
     rowOf("Without the first step", ...throughput.afterFirst),
   ];
   showByRun("throughput", `In ${throughput?.measure ?? ""}`, rates ?? []);
   showByRun("operations", "Operation", operations.map(amounts));
+  showByRun("functions", "Function", longest(scaling.functions));
+  showByRun("sites", "Call site", longest(scaling.sites));
+  showByRun("regions", "Region", longest(scaling.regions));
+  showByRun("kernels", "Kernel", longest(scaling.kernels));
   showByRun("metrics", "Metric", metrics.map(amounts));
 }
 

@@ -22,6 +22,21 @@
  * @typedef {Spread & OperationFields} Operation
  */
 
+/**
+ * @typedef {"functions" | "sites" | "regions" | "kernels"} CodeKind
+ * @typedef {object} CodeFields A function, call site, OpenMP region or kernel.
+ * @property {string} name
+ * @property {boolean} rest It stands for all that were too small to list.
+ * @property {?string} operation Of a call site.
+ * @property {?string} object
+ * @property {?string} file
+ * @property {number} line Or 0.
+ * @property {number} calls For a function, its samples.
+ * @property {number} bytes
+ * @property {Partial<Record<string, number>>} [efficiency] Of a region.
+ * @typedef {Spread & CodeFields} Code
+ */
+
 /** @typedef {{value: number, rank: number, thread: number, host: ?string}} Extreme */
 
 /**
@@ -97,6 +112,7 @@
  * @property {boolean} waiting
  * @property {Partial<Record<string, number>>} efficiency The measured factors, by key.
  * @property {Operation[]} operations
+ * @property {Partial<Record<CodeKind, Code[]>>} [code] The longest first.
  * @property {[label: string, amount: ?number, unit: string, summed: boolean][]} counters
  * @property {[label: string, text: string][]} derived
  * @property {CallHistory} [history]
@@ -137,6 +153,7 @@
  * @property {string[]} warnings
  * @property {{timer: number, excess: number, text: string}[]} findings
  * @property {string[]} throughputs
+ * @property {?string} namesHint What would give names to code that has none.
  * @property {?string} program
  * @property {number} ranks
  * @property {number} threads
@@ -190,4 +207,8 @@
  * @property {{measure: string, overall: string[], afterFirst: string[]}} [throughput]
  * @property {ScalingRow[]} operations
  * @property {ScalingRow[]} metrics
+ * @property {ScalingRow[]} functions
+ * @property {ScalingRow[]} sites
+ * @property {ScalingRow[]} regions
+ * @property {ScalingRow[]} kernels
  */
