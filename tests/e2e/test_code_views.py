@@ -196,6 +196,13 @@ class Pages(PageCase):
         self.assertEqual(self.names("#timers"), ["solve"])
         self.assertEqual(self.names("#functions"), ["f17"])
 
+    def test_small_call_sites_are_folded(self):
+        sites = [called(f"f{line}", line, line / 1000) for line in (1, 2, 3)]
+        self.report(timer([PROGRAM], 10, operations=[allreduce(*sites)]))
+        self.assertEqual(self.names("#operations"), [])
+        self.page.click("#operations button", "3 call sites")
+        self.assertEqual(self.names("#operations"), ["f3", "f2", "f1"])
+
     def test_the_functions_of_threads_share_the_whole(self):
         functions = [function("a", 6), function("b", 2)]
         self.report(timer([PROGRAM], 2, functions=functions), threads=4)

@@ -341,7 +341,9 @@ class InAJob(PageCase):
         self.page.click("#chosen .link", "step")
         self.assertRegex(self.page.text("#straggler"), "^Rank 1 .* is the slowest: .* useful time")
         headings, figures, site = self.page.rows("#operations")
-        self.assertRegex(site[0], "^main")
+        self.assertEqual(
+            site[headings.index("Calls per rank")], figures[headings.index("Calls per rank")]
+        )
         operation = dict(zip(headings, figures))
         self.assertEqual([operation["Calls per rank"], operation["Mean size"]], ["3", "8 B"])
         self.assertIn("rank 0", operation["Most"])

@@ -6,6 +6,8 @@
 
 const CODE_AT_FIRST = 8;
 const SITES_AT_FIRST = 3;
+/** Call sites below this share of the timer are folded away, to keep the operations in view. */
+const SMALL_SITE = 0.005;
 const CODE_AT_A_TIME = 200;
 
 /** How many rows each list shows, where the reader has asked for more. */
@@ -23,7 +25,10 @@ function firstRows(key, items, atFirst, rowFor) {
   const list = `${state.chosen} ${key}`;
   const count = lengthened.get(list) ?? atFirst;
   if (items.length <= count + 1) return items.map(rowFor);
-  const button = linkButton(`Show more (${grouped(items.length - count)} left)`, () => {
+  const label = count
+    ? `Show more (${grouped(items.length - count)} left)`
+    : `Show its ${items.length} call sites`;
+  const button = linkButton(label, () => {
     lengthened.set(list, count + CODE_AT_A_TIME);
     showCode();
     showOperations();
@@ -146,7 +151,11 @@ function siteRows(operation, index) {
     .filter((code) => code.operation === operation.name)
     .map((code) => ({ code, index }));
   const key = `${index} ${operation.name}`;
-  const rows = firstRows(key, searchedCode(sites), SITES_AT_FIRST, ({ code }) =>
+  const notable = sites.filter(
+    ({ code }) => code.sum >= SMALL_SITE * sum || (state.search && codeMatchesSearch(code)),
+  );
+  const atFirst = Math.min(notable.length, SITES_AT_FIRST);
+  const rows = firstRows(key, searchedCode(sites), atFirst, ({ code }) =>
     rowOf(
       [codeName(code), el("small", {}, codePlace(code))],
       [percent(code.sum / sum), bar(code.sum / sum)],
