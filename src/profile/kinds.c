@@ -166,6 +166,14 @@ static uint64_t key_of(const struct sct_profile *profile, const struct sct_rank_
   return key >> (64 - KEY_BITS);
 }
 
+/* OpenMP offers threads that many programs never start. Interception sees how many did run. */
+static int running_threads(const struct sct_process *process) {
+  int threads = process->observed ? process->team : process->threads;
+  SCT_EACH (row, process->rows) threads = row->thread < threads ? threads : row->thread + 1;
+  SCT_EACH (row, process->worker_rows) threads = row->thread < threads ? threads : row->thread + 1;
+  return threads > 1 ? threads : 1;
+}
+
 /* A rank that spins in MPI waits for a core too, and that harms nobody; nor does a rank that sleeps
  * through its work compete for one. So only the share that fell on runnable work counts. */
 static void judge_starvation(struct sct_rank_kind *kind, const struct sct_process *process,
@@ -173,7 +181,7 @@ static void judge_starvation(struct sct_rank_kind *kind, const struct sct_proces
   double core_wait = sct_amount_or(&process->values, SCT_CORE_WAIT, NAN), time = kind->time.max;
   double runnable = sct_amount_or(&process->values, SCT_CPU_TIME, NAN) + core_wait;
   if (isnan(runnable) || !(time > 0)) return;
-  double each = fmin(core_wait / process->threads, time), busy = kind->busy.max;
+  double each = fmin(core_wait / running_threads(process), time), busy = kind->busy.max;
   bool observed = program && !isnan(program->mpi);
   bool competes =
       observed ? runnable - (time - busy) >= 0.5 * program->useful : runnable >= 0.9 * time;
@@ -188,7 +196,7 @@ static void add_to_host(struct sct_profile *profile, const struct sct_process *p
   sct_spread_add(&host->work, &own);
   sct_set_add(&host->members, process->rank, process->rank);
   sct_set_join(&host->cpus, &process->cpus);
-  host->threads = sct_add_counts(host->threads, process->threads);
+  host->threads = sct_add_counts(host->threads, running_threads(process));
   SCT_EACH (value, process->values) {
     own = sct_spread_of(value->amount, process->rank);
     sct_rank_metrics_add(&host->per_rank, value->metric, &own);

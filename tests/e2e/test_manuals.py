@@ -61,7 +61,7 @@ class Command(Case):
             known = self.sct(command, "--format=none", "a.json", "b.json", status=2).stderr
             offered = self.complete(f"{command} --format ")
             self.assertGreaterEqual(len(offered), 3)
-            self.assertLessEqual(set(offered), set(re.findall(r"\w+", known)))
+            self.assertLessEqual(set(offered), set(re.findall(r"[\w-]+", known)))
 
 
 if __name__ == "__main__":

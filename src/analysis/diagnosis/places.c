@@ -1,6 +1,7 @@
 /* From a loss in a timer to the function, call site or region in that timer that holds it. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/efficiency.h"
+#include "profile/kinds.h"
 
 #include <math.h>
 
@@ -20,6 +21,13 @@ static double part_of(const struct sct_loss *loss, const struct sct_detail *deta
   return sct_set_has(&loss->ranks, time->max_rank) ? time->max - time->sum / ranks : 0;
 }
 
+/* Samples count CPU time, which is less than the loss where ranks have to wait for their cores. */
+static double share_on_a_core(const struct sct_profile *profile) {
+  double running = sct_rank_metric(&profile->per_rank, SCT_CPU_TIME).sum,
+         waiting = sct_rank_metric(&profile->per_rank, SCT_CORE_WAIT).sum;
+  return running > 0 ? running / (running + waiting) : 1;
+}
+
 static void name_place(const struct sct_evidence *evidence, struct sct_loss *loss,
                        enum sct_detail_kind kind, const char *sentence) {
   const struct sct_path *path = &evidence->profile->paths.at[loss->path];
@@ -35,7 +43,10 @@ static void name_place(const struct sct_evidence *evidence, struct sct_loss *los
     found = detail;
   }
   /* Samples are summed over threads, and a loss is not. */
-  if (found && most >= LEAST_PART * fmax(loss->seconds, kind == SCT_FUNCTION ? all : 0)) {
+  double whole = kind == SCT_FUNCTION
+                     ? fmax(all, loss->seconds * share_on_a_core(evidence->profile))
+                     : loss->seconds;
+  if (found && most >= LEAST_PART * whole) {
     loss->place = sct_detail_label(found, true);
     sct_append(&loss->text, " %s %s.", sentence, loss->place);
   }
