@@ -2,6 +2,7 @@
  */
 #include "base/text.h"
 #include "formats/summary/summary.h"
+#include "profile/kinds.h"
 
 #include <math.h>
 
@@ -50,11 +51,11 @@ static rows rows_of(struct table *table, enum sct_detail_kind kind) {
   table->timers = false;
   SCT_EACH (row, all) table->timers |= row->path - profile->paths.at != program;
   table->capacity = table->length * profile->run.ranks;
-  /* Samples are summed over threads, also over those that are not OpenMP's. */
+  /* Samples count CPU time, which is summed over threads, and is less than the run's on a crowded
+   * node. */
+  double cpu_time = sct_rank_metric(&profile->per_rank, SCT_CPU_TIME).sum;
   if (kind == SCT_FUNCTION)
-    table->capacity =
-        fmax(total, fmax(table->capacity,
-                         program < 0 ? 0 : table->length * profile->paths.at[program].usage.cpus));
+    table->capacity = fmax(total, cpu_time > 0 ? cpu_time : table->capacity);
   return all;
 }
 
@@ -110,7 +111,7 @@ void sct_summarise_details(struct sct_document *document, const struct sct_profi
   char *hint = sct_names_hint(profile), *text = sct_copy("");
   if (sampled)
     sct_append(&text, "A function's time is CPU time without its callees, summed over threads; its "
-                      "Share is of all threads' time, and its line is the hottest. ");
+                      "Share is of all CPU time, and its line is the hottest. ");
   if (hint) sct_append(&text, "%s", hint);
   document->style = SCT_DIM;
   if (*text) sct_document_paragraph(document, "%s", text);
