@@ -5,6 +5,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/diagnosis.c \
   src/analysis/diagnosis/evidence.c src/analysis/diagnosis/evidence.h \
   src/analysis/diagnosis/machine.c \
+  src/analysis/diagnosis/gpu.c \
   src/analysis/diagnosis/places.c \
   src/analysis/diagnosis/ranks.c \
   src/analysis/diagnosis/timers.c \
@@ -17,6 +18,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/machines.c \
   src/analysis/diagnosis/verdict.c src/analysis/diagnosis/verdict.h \
   src/analysis/efficiency/derived.c src/analysis/efficiency/derived.h \
+  src/analysis/efficiency/devices.c src/analysis/efficiency/devices.h \
   src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h \
   src/analysis/efficiency/figures.c src/analysis/efficiency/figures.h \
   src/analysis/efficiency/throughput.c src/analysis/efficiency/throughput.h \

@@ -217,6 +217,7 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   take_workers(&taking);
   sct_take_samples(&taking);
   sct_take_operations(&taking);
+  sct_take_gpu_time(&taking);
   sct_take_regions(&taking);
   if (request->from_outside) sct_take_recent_calls(&taking);
   free(taking.handles.at);

@@ -1,33 +1,15 @@
 /* The operations, call sites and bookings of a capture. */
 #include "core/operations.h"
-#include "core/slot_state.h"
 #include "core/taking.h"
 
 #include <math.h>
-
-/* Sorting joins this row to the slot's own. */
-static void book_on_row(struct sct_taking *taking, const struct sct_slot *slot, int path, int timer,
-                        struct sct_value value) {
-  if (path == SCT_NO_PATH || !sct_slot_state_of(slot).calls) return;
-  struct sct_row *row = SCT_PUSH(taking->process->rows);
-  *row = (struct sct_row){.path = path,
-                          .timer = timer,
-                          .thread = sct_taking_reported_thread(taking, slot->thread_number),
-                          .min = NAN,
-                          .max = NAN};
-  sct_taking_add_value(taking, row, value);
-}
 
 static void take_booking(struct sct_taking *taking, const struct sct_operation_entry *entry) {
   if (entry->all.calls == entry->voided.calls) return;
   struct sct_value value = sct_value_of(entry->metric, entry->all.amount - entry->voided.amount);
   for (const struct sct_slot *open = entry->slot; open; open = open->parent)
-    if (sct_taking_is_wanted(taking, open) && !open->enclosed)
-      book_on_row(taking, open, sct_taking_path_of(taking, open),
-                  sct_map_get(&taking->positions, (uint64_t)open->timer, 0), value);
-  int timer = taking->request->whole_run ? (int)taking->process->timers.count - 1 : -1;
-  if (taking->program_slot)
-    book_on_row(taking, taking->program_slot, taking->program, timer, value);
+    sct_taking_book(taking, open, value);
+  sct_taking_book(taking, NULL, value);
 }
 
 static void take_operation(struct sct_taking *taking, const struct sct_operation_entry *entry) {

@@ -1,5 +1,5 @@
-/* What a slot remembers of its single calls, in a fixed amount of memory. Only its thread writes it,
- * and not with malloc, as a signal handler may stop a timer. */
+/* What a slot remembers of its single calls, in a fixed amount of memory. Only its thread writes
+ * it, and not with malloc, as a signal handler may stop a timer. */
 #ifndef SCT_CORE_HISTORY_H
 #define SCT_CORE_HISTORY_H
 
@@ -9,7 +9,8 @@
 #define SCT_LONG_CALL 4e-6
 
 enum {
-  SCT_TICK_BUCKETS_PER_OCTAVE = 8, SCT_FIRST_TICK_OCTAVE = 6,
+  SCT_TICK_BUCKETS_PER_OCTAVE = 8,
+  SCT_FIRST_TICK_OCTAVE = 6,
   SCT_TICK_BUCKETS = 44 * SCT_TICK_BUCKETS_PER_OCTAVE,
   SCT_RECENT_CALLS = 4096,
 };
@@ -36,7 +37,7 @@ struct sct_slot_history {
 };
 _Static_assert(sizeof(struct sct_slot_history) <= 2000, "the manual promises 2 kB");
 
-/* A thread's last long calls, kept only for snapshots. */
+/* A thread's last long calls, kept only for snapshots and GPU time. */
 struct sct_recent_calls {
   _Atomic uint64_t count;
   struct sct_recent_entry {
@@ -50,9 +51,11 @@ struct sct_recent_calls {
 /* For a call that is ending. Returns by how many ticks the slot's sum may grow until the next. */
 int64_t sct_history_record(struct sct_slot *slot, uint64_t now, int64_t ticks);
 void sct_history_reset(struct sct_slot *slot);
-/* Keeps a call of the calling thread among its recent ones, if it is long. `operation` is NULL for a
- * call of the slot's own timer. */
-void sct_history_note_recent(struct sct_thread *self, const struct sct_slot *slot, const struct sct_operation_type *operation, uint64_t now, int64_t ticks);
+/* Keeps a call of the calling thread among its recent ones, if it is long. `operation` is NULL for
+ * a call of the slot's own timer. */
+void sct_history_note_recent(struct sct_thread *self, const struct sct_slot *slot,
+                             const struct sct_operation_type *operation, uint64_t now,
+                             int64_t ticks);
 
 /* A reading of the clock in seconds since 1970. */
 static inline double sct_time_of(uint64_t ticks, double tick_length) {

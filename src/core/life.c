@@ -1,6 +1,7 @@
 #include "core/life.h"
 
 #include "core/events.h"
+#include "core/gpu.h"
 #include "core/observer.h"
 #include "core/ranges.h"
 #include "core/rank_values.h"
@@ -21,6 +22,7 @@ void sct_core_start(bool claim) {
 
 void sct_core_clear(void) {
   sct_sampling_clear();
+  sct_gpu_clear();
   sct_counting_clear();
   if (sct_is_paused()) sct_rank_values_pause(false);
   sct_lock(&sct_registry_lock);

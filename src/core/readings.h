@@ -11,15 +11,15 @@
 
 #include <string.h>
 
-/* Origins work as in struct sct_slot. A total is 0 until it is first used, so a metric may appear in
- * the middle of an interval. `at_reset` is the total when a running slot was reset, which any thread
- * may write. Until an extreme is set it is infinite, as comparing a NaN could trap. */
+/* Origins work as in struct sct_slot. A total is 0 until it is first used, so a metric may appear
+ * in the middle of an interval. `at_reset` is the total when a running slot was reset, which any
+ * thread may write. Until an extreme is set it is infinite, as comparing a NaN could trap. */
 struct sct_readings {
   int width;
   struct sct_reading {
     _Atomic double origin, sum, at_reset, min, max, min_rate, max_rate; /* rates per tick */
     _Atomic uint64_t calls; /* that the extremes cover */
-  } of[]; /* in the order of the thread's `used` */
+  } of[];                   /* in the order of the thread's `used` */
 };
 
 static inline bool sct_is_in_ticks(int metric) {
@@ -31,7 +31,8 @@ static inline int sct_metric_of_state(enum sct_thread_state state) {
   static const int metrics[] = {[SCT_STATE_USEFUL] = -1,
                                 [SCT_STATE_MPI] = SCT_MPI_TIME,
                                 [SCT_STATE_WAITING] = SCT_OPENMP_WAIT,
-                                [SCT_STATE_OVERHEAD] = SCT_OPENMP_OVERHEAD_TIME};
+                                [SCT_STATE_OVERHEAD] = SCT_OPENMP_OVERHEAD_TIME,
+                                [SCT_STATE_GPU] = SCT_GPU_WAIT};
   return metrics[state];
 }
 
@@ -43,8 +44,10 @@ void sct_readings_mark_stacks(struct sct_thread *self);
 
 /* All below a marked slot on its stack are marked too. */
 static inline void sct_readings_mark_open(struct sct_thread *self) {
-  const struct sct_slot *serial = SCT_LOAD(self->stacks[0].top), *parallel = SCT_LOAD(self->stacks[1].top);
-  if ((serial && !SCT_LOAD(serial->marked)) || (parallel && !SCT_LOAD(parallel->marked))) sct_readings_mark_stacks(self);
+  const struct sct_slot *serial = SCT_LOAD(self->stacks[0].top),
+                        *parallel = SCT_LOAD(self->stacks[1].top);
+  if ((serial && !SCT_LOAD(serial->marked)) || (parallel && !SCT_LOAD(parallel->marked)))
+    sct_readings_mark_stacks(self);
 }
 
 void sct_readings_end(struct sct_slot *slot, int64_t ticks);
@@ -53,8 +56,9 @@ void sct_readings_note_reset(struct sct_slot *slot);
 void sct_readings_reset(struct sct_slot *slot);
 
 /* The slot's value of the metric at `position` in its thread's `used`, in the metric's unit. From
- * any thread, under SCT_GUARD. The events of another thread's running interval are those at its last
- * read. */
-struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sct_slot_state *state, int position);
+ * any thread, under SCT_GUARD. The events of another thread's running interval are those at its
+ * last read. */
+struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sct_slot_state *state,
+                                    int position);
 
 #endif

@@ -1,5 +1,9 @@
 #include "core/taking.h"
 
+#include "core/slot_state.h"
+
+#include <math.h>
+
 int sct_taking_context_of(struct sct_taking *taking, int context) {
   if (context >= taking->request->contexts) return -1;
   const struct sct_context_group *group = &taking->request->groups[context];
@@ -85,4 +89,27 @@ void sct_taking_add_detail(struct sct_taking *taking, int path, struct sct_detai
   if (path == SCT_NO_PATH) return;
   detail.time = sct_ranking_of(seconds, taking->process->rank);
   *SCT_PUSH(taking->process->details) = (struct sct_detail_row){path, detail};
+}
+
+/* Sorting joins this row to the slot's own. */
+static void book_on_row(struct sct_taking *taking, const struct sct_slot *slot, int path, int timer,
+                        struct sct_value value) {
+  if (path == SCT_NO_PATH || !sct_slot_state_of(slot).calls) return;
+  struct sct_row *row = SCT_PUSH(taking->process->rows);
+  *row = (struct sct_row){.path = path,
+                          .timer = timer,
+                          .thread = sct_taking_reported_thread(taking, slot->thread_number),
+                          .min = NAN,
+                          .max = NAN};
+  sct_taking_add_value(taking, row, value);
+}
+
+void sct_taking_book(struct sct_taking *taking, const struct sct_slot *slot,
+                     struct sct_value value) {
+  int last = taking->request->whole_run ? (int)taking->process->timers.count - 1 : -1;
+  if (!slot && taking->program_slot)
+    book_on_row(taking, taking->program_slot, taking->program, last, value);
+  if (slot && sct_taking_is_wanted(taking, slot) && !slot->enclosed)
+    book_on_row(taking, slot, sct_taking_path_of(taking, slot),
+                sct_map_get(&taking->positions, (uint64_t)slot->timer, 0), value);
 }

@@ -58,8 +58,13 @@ struct sct_code sct_taking_code_at(struct sct_taking *taking, uintptr_t address,
 void sct_taking_add_detail(struct sct_taking *taking, int path, struct sct_detail detail,
                            double seconds);
 
+/* Adds a value to the row of one slot, or for NULL to that of "(program)". */
+void sct_taking_book(struct sct_taking *taking, const struct sct_slot *slot,
+                     struct sct_value value);
+
 /* The parts of a capture that have files of their own. */
 void sct_take_operations(struct sct_taking *taking);
+void sct_take_gpu_time(struct sct_taking *taking);
 void sct_take_regions(struct sct_taking *taking);
 void sct_take_recent_calls(struct sct_taking *taking);
 void sct_take_samples(struct sct_taking *taking);

@@ -34,6 +34,7 @@ src_libmodel_la_SOURCES += \
   src/formats/summary/findings.c src/formats/summary/findings.h \
   src/formats/summary/groups.c src/formats/summary/groups.h \
   src/formats/summary/io.c \
+  src/formats/summary/gpu.c \
   src/formats/summary/details.c \
   src/formats/summary/outline.c src/formats/summary/outline.h \
   src/formats/summary/resources.c \

@@ -7,6 +7,8 @@
 #ifndef SCT_HOOKS_HOOKS_H
 #define SCT_HOOKS_HOOKS_H
 
+#include "hooks/gpu.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,6 +20,7 @@ enum sct_thread_state {
   SCT_STATE_MPI,      /* or OpenSHMEM */
   SCT_STATE_WAITING,  /* at an OpenMP barrier, or for tasks */
   SCT_STATE_OVERHEAD, /* for a critical or ordered section, or a lock */
+  SCT_STATE_GPU,      /* waiting for a device */
 };
 
 /* Static storage, one per wrapped function: its address is its identity. The roles are
@@ -147,6 +150,8 @@ struct sct_hooks {
 
   /* As sct_pause and sct_resume. */
   void (*set_paused)(bool paused);
+
+  const struct sct_gpu_hooks *gpu;
 };
 
 /* Defined by libsct. */

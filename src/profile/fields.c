@@ -44,7 +44,8 @@ const struct sct_field sct_spread_fields[] = {
 const struct sct_field sct_usage_fields[] = {
     PLAIN(elapsed, BOTH), PLAIN(cpus, BOTH), PLAIN(useful_sum, BOTH), PLAIN(useful_max, BOTH),
     SIGNED(ideal, BOTH), PLAIN(instructions, BOTH), PLAIN(cycles, BOTH), PLAIN(outside_sum, BOTH),
-    PLAIN(outside_max, BOTH), SIGNED(idle, BOTH), PLAIN(overhead, BOTH), RANK(busiest_rank, BOTH),
+    PLAIN(outside_max, BOTH), SIGNED(idle, BOTH), PLAIN(overhead, BOTH),
+    PLAIN(gpu_wait, BOTH), RANK(busiest_rank, BOTH),
     {0}};
 #undef OWNER
 
@@ -195,7 +196,7 @@ const struct sct_field sct_run_fields[] = {
     PLAIN(clock, BOTH), PLAIN(complete, BOTH), PLAIN(processor, BOTH), PLAIN(mpi_library, BOTH),
     PLAIN(mpi, BOTH), PLAIN(openmp, BOTH), PLAIN(threaded, BOTH), PLAIN(pair_cost, BOTH),
     RANGED(longest_name, BOTH, 0, 6 * SCT_MAX_NAME_BYTES),
-    PLAIN(sampling_interval, BOTH), PLAIN(unobserved, BOTH), PLAIN(no_ideal, BOTH), PLAIN(narrowed, JSON),
+    PLAIN(sampling_interval, BOTH), PLAIN(unobserved, BOTH), PLAIN(no_ideal, BOTH), PLAIN(no_gpu, BOTH), PLAIN(narrowed, JSON),
     PLAIN(whole_length, JSON),
     {0}};
 #undef OWNER
@@ -253,12 +254,19 @@ static const struct sct_field reduced_row_fields[] = {
     {0}};
 #undef OWNER
 
+#define OWNER struct sct_device
+static const struct sct_field device_fields[] = {
+    NAME(id, BOTH), RANK(ranks, BOTH), PLAIN(kernel_time, BOTH), PLAIN(active_time, BOTH),
+    {0}};
+#undef OWNER
+
 #define OWNER struct sct_host
 const struct sct_field sct_host_fields[] = {
     NAME(name, BOTH), RANK(ranks, BOTH), RANK(first_rank, BOTH), PLAIN(time, BOTH),
     LIST(values, PACKED, sct_value_fields), STRUCT(usage, PACKED, sct_usage_fields),
     LIST(members, BOTH, number_run_fields), LIST(cpus, BOTH, number_run_fields), PLAIN(threads, BOTH),
     STRUCT(work, BOTH, sct_spread_fields), LIST(per_rank, PACKED, rank_metric_fields),
+    LIST(devices, BOTH, device_fields),
     {0}};
 #undef OWNER
 
@@ -314,7 +322,7 @@ const struct sct_field sct_process_fields[] = {
     PLAIN(ideal, BOTH), LIST(timers, PACKED, name_fields), LIST(memberships, PACKED, membership_fields),
     LIST(rows, PACKED, sct_row_fields), LIST(worker_rows, PACKED, sct_row_fields),
     LIST(operations, PACKED, operation_row_fields), LIST(recent_calls, PACKED, recent_call_fields),
-    LIST(details, PACKED, detail_row_fields),
+    LIST(details, PACKED, detail_row_fields), LIST(devices, BOTH, device_fields),
     {0}};
 #undef OWNER
 

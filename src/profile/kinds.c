@@ -196,6 +196,7 @@ static void add_to_host(struct sct_profile *profile, const struct sct_process *p
   sct_spread_add(&host->work, &own);
   sct_set_add(&host->members, process->rank, process->rank);
   sct_set_join(&host->cpus, &process->cpus);
+  SCT_EACH (device, process->devices) sct_devices_add(&host->devices, device);
   host->threads = sct_add_counts(host->threads, running_threads(process));
   SCT_EACH (value, process->values) {
     own = sct_spread_of(value->amount, process->rank);

@@ -53,6 +53,16 @@ void sct_usage_add(struct sct_usage *into, const struct sct_usage *from) {
   into->outside_max = strict_max(into->outside_max, from->outside_max);
   into->idle += from->idle;
   into->overhead += from->overhead;
+  into->gpu_wait += from->gpu_wait;
+}
+
+void sct_devices_add(sct_devices *into, const struct sct_device *device) {
+  size_t at = 0;
+  while (at < into->count && into->at[at].id != device->id) at++;
+  if (at == into->count) SCT_PUSH(*into)->id = device->id;
+  into->at[at].ranks = sct_add_counts(into->at[at].ranks, device->ranks);
+  into->at[at].kernel_time += device->kernel_time;
+  into->at[at].active_time += device->active_time;
 }
 
 double sct_class_limit(int size_class) { return size_class > 0 ? ldexp(1, size_class - 1) : 0; }

@@ -32,9 +32,27 @@ struct sct_usage {
   double outside_sum;            /* each rank's time outside MPI, times its threads */
   double outside_max;            /* the largest of any rank */
   double idle, overhead;         /* thread time lost to serial code, and to the OpenMP runtime */
+  double gpu_wait; /* thread time. It is no part of U, but of useful_max: it holds up the other
+                      ranks as work does */
 };
 
 void sct_usage_add(struct sct_usage *into, const struct sct_usage *from);
+/* The thread time that balance is judged by: useful time, and waiting for a GPU. */
+static inline double sct_usage_work(const struct sct_usage *usage) {
+  return usage->useful_sum + (usage->gpu_wait > 0 ? usage->gpu_wait : 0);
+}
+
+/* A GPU, with the time in which a kernel ran, and in which a kernel or a copy did. The times of
+ * ranks that share it add up. */
+struct sct_device {
+  const char *id;
+  int ranks;
+  double kernel_time, active_time;
+};
+typedef SCT_ARRAY(struct sct_device) sct_devices;
+
+/* `device` has an id from the same name table. */
+void sct_devices_add(sct_devices *into, const struct sct_device *device);
 
 /* Calls of one operation with messages and communicators of like size. Class 0 is a size of 0 or
  * none; class c holds the sizes above 2^(c-2) up to 2^(c-1). */

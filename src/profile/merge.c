@@ -117,6 +117,7 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   keep_first(into, &run->mpi_library, other->mpi_library);
   keep_first(into, &run->unobserved, other->unobserved);
   keep_first(into, &run->no_ideal, other->no_ideal);
+  keep_first(into, &run->no_gpu, other->no_gpu);
   keep_first(into, &run->narrowed, other->narrowed);
   run->whole_length = fmax(run->whole_length, other->whole_length);
   if (other->started > 0 && !(run->started > 0 && run->started < other->started))
@@ -236,6 +237,11 @@ static void merge_host(const struct translation *to, const struct sct_host *own)
   sct_usage_add(&host->usage, &own->usage);
   sct_set_join(&host->members, &own->members);
   sct_set_join(&host->cpus, &own->cpus);
+  SCT_EACH (device, own->devices) {
+    struct sct_device copy = *device;
+    copy.id = sct_intern(to->into, device->id);
+    sct_devices_add(&host->devices, &copy);
+  }
   host->threads = sct_add_counts(host->threads, own->threads);
   sct_spread_add(&host->work, &own->work);
   add_rank_metrics(to, &host->per_rank, &own->per_rank);

@@ -41,6 +41,13 @@ enum sct_built_in_metric {
   SCT_BYTES_WRITTEN,
   SCT_MPI_IO_TIME, /* is part of both SCT_MPI_TIME and SCT_IO_TIME */
   SCT_MEMORY_GROWTH,
+  SCT_GPU_WAIT,
+  /* Of what a timer launched, whenever the device did it. */
+  SCT_GPU_TIME,
+  SCT_GPU_BUSY, /* kernels that ran side by side on a device count once */
+  SCT_GPU_COPY_TIME,
+  SCT_GPU_COPY_BYTES,
+  SCT_GPU_IDLE, /* while the timer was open, on all devices of the rank at once */
   /* These are of a whole rank, and not of a timer. */
   SCT_CPU_TIME,
   SCT_CORE_WAIT,

@@ -18,6 +18,7 @@ void sct_process_free(struct sct_process *process) {
   free(process->timers.at);
   free(process->memberships.at);
   free(process->operations.at);
+  free(process->devices.at);
   free(process->details.at);
   free(process->cpus.at);
   free(process->values.at);
@@ -41,7 +42,8 @@ void sct_row_add(const struct sct_profile *profile, struct sct_row *into,
 double sct_row_useful(const struct sct_row *row) {
   double useful = row->time - sct_amount_or(&row->values, SCT_MPI_TIME, NAN) -
                   sct_amount_or(&row->values, SCT_OPENMP_WAIT, 0) -
-                  sct_amount_or(&row->values, SCT_OPENMP_OVERHEAD_TIME, 0);
+                  sct_amount_or(&row->values, SCT_OPENMP_OVERHEAD_TIME, 0) -
+                  sct_amount_or(&row->values, SCT_GPU_WAIT, 0);
   return useful < 0 ? 0 : useful;
 }
 

@@ -52,6 +52,7 @@ struct sct_process {
   int community, community_size;
   sct_number_set cpus; /* that its threads may run on */
   sct_values values;   /* of the rank as a whole, over the time that was measured */
+  sct_devices devices;
   double elapsed;
   SCT_ARRAY(const char *) timers; /* names in the order of creation, used or not */
   SCT_ARRAY(struct sct_membership) memberships;
@@ -79,7 +80,8 @@ void sct_row_add(const struct sct_profile *profile, struct sct_row *into,
                  const struct sct_row *from);
 void sct_row_free(struct sct_row *row);
 
-/* The row's time outside MPI and the OpenMP runtime; NAN if it was not observed. */
+/* The row's time outside MPI, the OpenMP runtime and waits for a GPU; NAN if it was not observed.
+ */
 double sct_row_useful(const struct sct_row *row);
 
 #endif

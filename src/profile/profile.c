@@ -41,6 +41,7 @@ void sct_profile_free(struct sct_profile *profile) {
     free(host->values.at);
     free(host->members.at);
     free(host->cpus.at);
+    free(host->devices.at);
     free(host->per_rank.at);
   }
   SCT_EACH (kind, profile->kinds) free(kind->ranks.at);

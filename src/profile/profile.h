@@ -48,6 +48,7 @@ struct sct_run {
   const char *program, *command, *job, *clock, *processor, *mpi_library;
   const char *unobserved; /* why efficiencies were not measured, if there is a special reason */
   const char *no_ideal;   /* why the ideal network, though asked for, was not */
+  const char *no_gpu;     /* why GPU time was not, in a program that has loaded a driver */
   const char *narrowed;   /* the options of sct report that left a part of the run out, or NULL */
   double whole_length;    /* of the run before that, or 0 */
   double started;         /* seconds since 1970, or 0 */
@@ -172,6 +173,7 @@ struct sct_host {
   sct_number_set members; /* its ranks */
   sct_number_set cpus;    /* that any of them may run on */
   int threads;            /* of them all */
+  sct_devices devices;
   struct sct_spread work; /* each rank's in all timers, as in struct sct_path_part */
   sct_rank_metrics per_rank;
 };

@@ -14,7 +14,8 @@ struct sums {
 static void add_total(struct sums *sums, const struct sct_total *total) {
   const struct sct_row *sum = &total->sum;
   bool serial = sum->thread == SCT_SERIAL_PHASE;
-  double *amounts = serial ? sums->serial : sums->team, useful = sct_row_useful(sum);
+  double *amounts = serial ? sums->serial : sums->team,
+         useful = sct_row_useful(sum) + sct_amount_or(&sum->values, SCT_GPU_WAIT, 0);
   SCT_EACH (value, sum->values)
     if (value->metric < SCT_BUILT_IN_METRICS) amounts[value->metric] += value->amount;
   if (!sct_values_find(&sum->values, SCT_USEFUL_INSTRUCTIONS))
@@ -56,11 +57,14 @@ struct sct_usage sct_usage_of(const struct sct_process *process, const sct_total
   /* A rank of one thread gets no OpenMP factors, so what its regions cost must count as work. */
   bool alone = cpus == 1 && process->team == 1;
   if (alone) sums.useful_sum = sums.useful_max = outside;
+  double work = fmin(sums.useful_sum, outside),
+         gpu_wait = fmin(serial[SCT_GPU_WAIT] + team[SCT_GPU_WAIT], work);
   return (struct sct_usage){
       .cpus = cpus,
+      .gpu_wait = gpu_wait,
       .busiest_rank = process->rank,
       .elapsed = time,
-      .useful_sum = fmin(sums.useful_sum, outside),
+      .useful_sum = work - gpu_wait,
       .useful_max = fmin(sums.useful_max, time),
       .ideal = process->ideal ? time - sums.main_mpi + sums.main_ideal_waiting : NAN,
       .instructions = serial[SCT_USEFUL_INSTRUCTIONS] + team[SCT_USEFUL_INSTRUCTIONS],

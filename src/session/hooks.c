@@ -1,6 +1,7 @@
 #include "session/hooks.h"
 
 #include "core/file_calls.h"
+#include "core/gpu.h"
 #include "core/io.h"
 #include "core/observer.h"
 #include "core/openmp.h"
@@ -71,6 +72,7 @@ static const struct sct_hooks hooks = {
     .work_end = sct_observe_work_end,
     .thread_begin = sct_observe_thread_begin,
     .set_paused = sct_set_paused,
+    .gpu = &sct_gpu_hooks,
 };
 
 const struct sct_hooks *sct_hooks(void) { return &hooks; }

@@ -5,6 +5,7 @@
 #include "base/diagnostics.h"
 #include "base/guard.h"
 #include "core/events.h"
+#include "core/gpu.h"
 #include "core/life.h"
 #include "core/observer.h"
 #include "core/paused.h"
@@ -56,6 +57,7 @@ static void in_forked_child(void) {
   SCT_GUARD;
   forked = true;
   sct_events_abandon();
+  sct_gpu_forked();
   sct_sampling_forked();
 
   sct_warnings(NULL, NULL, true);
@@ -82,7 +84,7 @@ static void apply_choices(void) {
   sct_registry.nested = either(chosen[SCT_CHOICE_OF_NESTING], settings.nested);
   sct_registry.tree_wanted = sct_outputs_with(settings.outputs, SCT_SHOWS_TREE) || is_to_sample();
   sct_registry.events = either(events, SCT_EVENT_COUNTS);
-  sct_registry.keeps_recent_calls = *settings.snapshot_dir && !forked;
+  sct_registry.keeps_recent_calls = (*settings.snapshot_dir && !forked) || sct_gpu_is_measured();
   sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run ||
                                  sct_registry.keeps_recent_calls ||
                                  sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY);

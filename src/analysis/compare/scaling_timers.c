@@ -73,7 +73,7 @@ char *sct_scaling_timer(const struct sct_match *match, const struct sct_named_ru
 /* The part of a timer's time that was not useful; NAN if unknown. */
 static double waiting_part(const struct sct_path *path) {
   const struct sct_usage *usage = &path->usage;
-  double part = 1 - usage->useful_sum / usage->cpus / sct_spread_mean(&path->time);
+  double part = 1 - sct_usage_work(usage) / usage->cpus / sct_spread_mean(&path->time);
   return usage->cpus && isfinite(part + usage->useful_max) ? fmax(part, 0) : NAN;
 }
 

@@ -40,6 +40,7 @@ sct_diagnosis sct_diagnose(const struct sct_profile *profile) {
   sct_diagnose_calls(&evidence);
   sct_diagnose_timers(&evidence);
   sct_diagnose_ranks(&evidence);
+  sct_diagnose_gpus(&evidence);
   sct_diagnose_slow_node(&evidence);
   sct_diagnose_starvation(&evidence);
   sct_name_places(&evidence);

@@ -22,6 +22,8 @@ const struct sct_cause_words sct_cause_words[SCT_LOSS_CAUSES] = {
     [SCT_SLOW_CALLS] = {"spike", "A spike"},
     [SCT_DRIFTING_CALLS] = {"drift", "A drift"},
     [SCT_MEASUREMENT] = {"measurement", "The measurement itself"},
+    [SCT_IDLE_GPU] = {"gpu_idle", "An idle GPU"},
+    [SCT_GPU_COPIES] = {"gpu_copies", "Copying to and from the GPU"},
 };
 
 /* Both ends of a long name stay, as either may be what tells it from others. */

@@ -11,7 +11,7 @@ static const double LEAST_PART = 0.4;
 /* The seconds of the loss that lie in `detail`. */
 static double part_of(const struct sct_loss *loss, const struct sct_detail *detail, int ranks) {
   const struct sct_spread *time = &detail->time.all;
-  if (detail->kind == SCT_CALL_SITE) return time->sum / ranks;
+  if (detail->kind == SCT_CALL_SITE || loss->cause == SCT_IDLE_GPU) return time->sum / ranks;
   if (detail->kind == SCT_OPENMP_REGION) {
     double kept = sct_efficiency_of_region(detail)
                       .of[loss->cause == SCT_THREAD_IMBALANCE ? SCT_OPENMP_LOAD_BALANCE
@@ -58,6 +58,8 @@ void sct_name_places(struct sct_evidence *evidence) {
     if (loss->path < 0 || !evidence->profile->paths.at[loss->path].time.count) continue;
     if (loss->cause == SCT_IMBALANCE)
       name_place(evidence, loss, SCT_FUNCTION, "Samples put the largest part of the imbalance in");
+    if (loss->cause == SCT_IDLE_GPU)
+      name_place(evidence, loss, SCT_FUNCTION, "The host is mostly in");
     if (loss->cause == SCT_THREAD_IMBALANCE || loss->cause == SCT_RUNTIME_OVERHEAD)
       name_place(evidence, loss, SCT_OPENMP_REGION, "The largest part is in the region in");
     if (loss->cause == SCT_DATA_TRANSFER || loss->cause == SCT_WAITING_IN_TURN ||

@@ -16,6 +16,7 @@ const struct sct_factor_name sct_factor_names[SCT_FACTORS] = {
     [SCT_OPENMP_LOAD_BALANCE] = {"openmp", "load_balance", "openmp_load_balance",
                                  "OpenMP load balance"},
     [SCT_OPENMP_OVERHEAD] = {"openmp", "overhead", "openmp_overhead", "OpenMP overhead"},
+    [SCT_DEVICE_OFFLOAD] = {NULL, "device_offload", "device_offload", "Device offload"},
 };
 
 /* Unlike fmin and fmax, it leaves an unknown value unknown. */
@@ -34,7 +35,8 @@ static struct sct_efficiency efficiency_of_usage(const struct sct_usage *usage, 
   double cpus = usage->cpus > 0 ? (double)usage->cpus : NAN;
   double elapsed = usage->cpus > 0 && usage->elapsed > 0 ? usage->elapsed : NAN;
   double useful_max = between(0, usage->useful_max, elapsed);
-  double useful = between(0, usage->useful_sum / cpus, fmin(useful_max, elapsed));
+  double useful = between(0, sct_usage_work(usage) / cpus, fmin(useful_max, elapsed));
+  double on_host = usage->gpu_wait > 0 ? between(0, usage->useful_sum / cpus, useful) : useful;
 
   /* With one thread to a rank, time outside MPI is useful time. */
   bool plain = isnan(usage->outside_sum) && usage->cpus == ranks;
@@ -45,7 +47,8 @@ static struct sct_efficiency efficiency_of_usage(const struct sct_usage *usage, 
   double not_waiting = between(useful, useful + usage->overhead / cpus, in_regions);
 
   struct sct_efficiency efficiency;
-  step(&efficiency, SCT_PARALLEL, elapsed, useful);
+  step(&efficiency, SCT_PARALLEL, elapsed, on_host);
+  step(&efficiency, SCT_DEVICE_OFFLOAD, useful, on_host);
   step(&efficiency, SCT_COMMUNICATION, elapsed, useful_max);
   step(&efficiency, SCT_LOAD_BALANCE, useful_max, useful);
   step(&efficiency, SCT_MPI_PARALLEL, elapsed, outside);
@@ -72,30 +75,32 @@ struct sct_efficiency sct_efficiency_of_region(const struct sct_detail *region) 
 }
 
 size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes) {
-  static const struct sct_factor_node plain[] = {{SCT_PARALLEL, 0},
-                                                 {SCT_LOAD_BALANCE, 1},
-                                                 {SCT_COMMUNICATION, 1},
-                                                 {SCT_SERIALISATION, 2},
-                                                 {SCT_TRANSFER, 2}};
+  static const struct sct_factor_node plain[] = {{SCT_PARALLEL, 0},      {SCT_LOAD_BALANCE, 1},
+                                                 {SCT_COMMUNICATION, 1}, {SCT_SERIALISATION, 2},
+                                                 {SCT_TRANSFER, 2},      {SCT_DEVICE_OFFLOAD, 1}};
+  static const struct sct_factor_node alone[] = {
+      {SCT_PARALLEL, 0}, {SCT_LOAD_BALANCE, 1}, {SCT_COMMUNICATION, 1}, {SCT_DEVICE_OFFLOAD, 1}};
   static const struct sct_factor_node openmp[] = {{SCT_PARALLEL, 0},
                                                   {SCT_OPENMP_SERIAL, 1},
                                                   {SCT_OPENMP_LOAD_BALANCE, 1},
-                                                  {SCT_OPENMP_OVERHEAD, 1}};
+                                                  {SCT_OPENMP_OVERHEAD, 1},
+                                                  {SCT_DEVICE_OFFLOAD, 1}};
   static const struct sct_factor_node hybrid[] = {
       {SCT_PARALLEL, 0},          {SCT_MPI_PARALLEL, 1},  {SCT_MPI_LOAD_BALANCE, 2},
       {SCT_MPI_COMMUNICATION, 2}, {SCT_SERIALISATION, 3}, {SCT_TRANSFER, 3},
       {SCT_OPENMP_PARALLEL, 1},   {SCT_OPENMP_SERIAL, 2}, {SCT_OPENMP_LOAD_BALANCE, 2},
-      {SCT_OPENMP_OVERHEAD, 2}};
-  bool mpi = profile->run.mpi || profile->run.ranks > 1, threads = false;
-  SCT_EACH (path, profile->paths)
+      {SCT_OPENMP_OVERHEAD, 2},   {SCT_DEVICE_OFFLOAD, 1}};
+  bool mpi = profile->run.mpi || profile->run.ranks > 1, threads = false, gpu = false;
+  SCT_EACH (path, profile->paths) {
     threads |= path->usage.cpus > path->time.count && !isnan(path->usage.outside_sum);
-  if (threads) {
-    *nodes = mpi ? hybrid : openmp;
-    return mpi ? SCT_LENGTH(hybrid) : SCT_LENGTH(openmp);
+    gpu |= path->usage.gpu_wait > 0;
   }
-  *nodes = plain;
   /* Without MPI there is no network to split communication by. */
-  return SCT_LENGTH(plain) - (mpi ? 0 : 2);
+  *nodes = threads ? (mpi ? hybrid : openmp) : mpi ? plain : alone;
+  size_t count = threads ? (mpi ? SCT_LENGTH(hybrid) : SCT_LENGTH(openmp))
+                 : mpi   ? SCT_LENGTH(plain)
+                         : SCT_LENGTH(alone);
+  return count - !gpu;
 }
 
 size_t sct_leaf_factors(const struct sct_profile *profile, const struct sct_efficiency *efficiency,

@@ -7,7 +7,7 @@ static const double LEAST_USEFUL = 0.1;
 
 static void judge_balance(struct sct_figures *figures, const struct sct_path *path) {
   const struct sct_usage *usage = &path->usage;
-  double useful = usage->cpus ? usage->useful_sum / usage->cpus : NAN;
+  double useful = usage->cpus ? sct_usage_work(usage) / usage->cpus : NAN;
   /* Threads that idle beside serial code are another loss than imbalance. */
   double with_idle = useful + (usage->cpus ? fmax(0, usage->idle) / usage->cpus : 0);
   figures->waiting = with_idle < figures->mean / 2;

@@ -1,5 +1,6 @@
 /* The JSON profile, which doc/formats.md describes: the run, and its sums over ranks. */
 #include "analysis/efficiency/derived.h"
+#include "analysis/efficiency/devices.h"
 #include "analysis/efficiency/efficiency.h"
 #include "formats/json/write_parts.h"
 #include "formats/summary/findings.h"
@@ -107,6 +108,16 @@ static void write_hosts(struct sct_json *json, const struct sct_profile *profile
   sct_json_close(json, ']');
 }
 
+static void write_device_efficiency(struct sct_json *json, const struct sct_profile *profile) {
+  struct sct_device_efficiency efficiency = sct_device_efficiency_of(profile);
+  if (!efficiency.devices) return;
+  sct_json_open(json, "device_efficiency", '{');
+  sct_json_integer(json, "devices", efficiency.devices);
+  for (int i = 0; i < SCT_DEVICE_FACTORS; i++)
+    sct_json_number(json, sct_device_factor_names[i].key, efficiency.of[i]);
+  sct_json_close(json, '}');
+}
+
 static void write_derived(struct sct_json *json, const struct sct_profile *profile,
                           const struct sct_path *path) {
   struct sct_derived metrics[SCT_MOST_DERIVED];
@@ -206,6 +217,7 @@ bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
   write_attributes(&json, profile);
   sct_json_diagnosis(&json, profile);
   sct_json_groups(&json, profile);
+  write_device_efficiency(&json, profile);
   if (!reduced) sct_json_record(&json, "choices", sct_choices_fields, &profile->choices);
   write_metrics(&json, profile);
   WRITE_TABLE(&json, "contexts", sct_context_fields, profile->contexts);

@@ -19,10 +19,11 @@ static struct counts counts_of(const struct sct_path *path) {
   return (struct counts){&path->values, &path->usage, path->time.max, path->thread_time};
 }
 
-/* I/O and memory have sections of their own. */
+/* I/O, memory and GPU time have sections of their own. */
 static bool is_tabled(const struct sct_profile *profile, int metric) {
   return !sct_metric_of(profile, metric)->internal && metric != SCT_IO_TIME &&
-         metric != SCT_BYTES_READ && metric != SCT_BYTES_WRITTEN && metric != SCT_MEMORY_GROWTH;
+         metric != SCT_BYTES_READ && metric != SCT_BYTES_WRITTEN && metric != SCT_MEMORY_GROWTH &&
+         (metric < SCT_GPU_WAIT || metric > SCT_GPU_IDLE);
 }
 
 static sct_metric_list tabled_metrics(const struct sct_profile *profile) {

@@ -23,6 +23,7 @@ static const struct {
     [SCT_OPENMP_SERIAL] = {"OMP serial", "threads idle outside parallel regions"},
     [SCT_OPENMP_LOAD_BALANCE] = {"OMP bal.", "threads wait at barriers"},
     [SCT_OPENMP_OVERHEAD] = {"OMP overh.", "starting regions, critical sections and locks"},
+    [SCT_DEVICE_OFFLOAD] = {"Offload", "the host waits for its GPU, often rightly"},
 };
 
 /* A low factor is coloured only where it costs the run something. */

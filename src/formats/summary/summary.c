@@ -65,6 +65,9 @@ static void print_notes(struct sct_document *document, const struct sct_profile 
                             : "");
   SCT_EACH (note, profile->notes)
     if (!note->ranks) sct_append(&text, " %s", note->text);
+  if (profile->run.no_gpu)
+    sct_append(&text, " All times are the host's, and GPU time was not measured: %s.",
+               profile->run.no_gpu);
   document->style = SCT_YELLOW;
   if (*text) sct_document_paragraph(document, "%s", text);
   document->style = SCT_PLAIN;
@@ -97,6 +100,7 @@ bool sct_write_summary(const struct sct_view *view, FILE *out, const char *name)
   sct_summarise_details(&document, profile, &groups);
   sct_summarise_calls(&document, &unmixed);
   sct_summarise_efficiency(&document, &unmixed);
+  sct_summarise_gpus(&document, profile);
   sct_summarise_io(&document, profile);
   sct_summarise_counters(&document, profile);
   sct_summarise_nodes(&document, profile);

@@ -18,6 +18,7 @@ void sct_summarise_timers(struct sct_document *document, const struct sct_profil
 void sct_summarise_details(struct sct_document *document, const struct sct_profile *profile,
                            const sct_groups *groups);
 void sct_summarise_calls(struct sct_document *document, const struct sct_profile *profile);
+void sct_summarise_gpus(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_io(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_efficiency(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_counters(struct sct_document *document, const struct sct_profile *profile);

@@ -6,6 +6,7 @@
 #include "base/guard.h"
 #include "base/interrupted.h"
 #include "base/signal_stack.h"
+#include "core/gpu.h"
 #include "session/snapshots/aborts.h"
 #include "session/snapshots/second_thread.h"
 #include "session/snapshots/signal_calls.h"
@@ -95,6 +96,7 @@ static void complain(int error) {
 static void save(enum sct_occasion unless_signalled) {
   uint64_t number = saver.requested;
   bool signalled = number > saver.served;
+  if (!signalled && unless_signalled == SCT_ON_TIME) sct_gpu_flush();
   int error = sct_snapshot_store_save(&saver.store, signalled ? saver.occasion : unless_signalled);
   /* Before the warning: the thread that waits may hold the lock of stderr. */
   saver.served = number;
@@ -109,7 +111,7 @@ double sct_snapshot_due(const struct sct_snapshot_plan *plan, double now) {
 static void *work(void *unused) {
   (void)unused;
   saver.thread = (pid_t)syscall(SYS_gettid);
-sct_resources_leave_out_thread();
+  sct_resources_leave_out_thread();
   const struct sct_snapshot_plan *plan = &saver.store.plan;
   double start = seconds_now(), due = sct_snapshot_due(plan, 0), look = FIRST_LOOK;
   for (;;) {

@@ -1,0 +1,76 @@
+/* Losses of the devices: waiting for the host, and copies that no kernel hides. */
+#include "analysis/diagnosis/evidence.h"
+#include "analysis/efficiency/devices.h"
+#include "profile/kinds.h"
+
+#include <math.h>
+
+/* For each path, a metric of the mean rank with a GPU, without the children's. To be freed. */
+static double *own_amounts(const struct sct_evidence *evidence, int metric) {
+  const struct sct_profile *profile = evidence->profile;
+  double *own = sct_alloc(profile->paths.count, sizeof *own), ranks = 0;
+  SCT_EACH (host, profile->hosts) {
+    double users = 0;
+    SCT_EACH (device, host->devices) users += device->ranks;
+    ranks += fmin(users, fmax(1, host->ranks));
+  }
+  for (int path = 0; path < (int)profile->paths.count; path++) {
+    double amount = sct_amount_or(&profile->paths.at[path].values, metric, 0) / fmax(1, ranks);
+    int around = sct_enclosing_path(profile, path, evidence->program);
+    own[path] += amount;
+    if (around >= 0) own[around] -= amount;
+  }
+  return own;
+}
+
+/* Ranks that share a device see it idle for longer than it is, so their sum is scaled down to what
+ * the devices have `lost`. */
+static void scale_down(const struct sct_evidence *evidence, double *own, double lost) {
+  double sum = 0;
+  for (size_t i = 0; i < evidence->profile->paths.count; i++) sum += own[i] = fmax(0, own[i]);
+  for (size_t i = 0; sum > lost && i < evidence->profile->paths.count; i++) own[i] *= lost / sum;
+}
+
+static void diagnose_idling(struct sct_evidence *evidence, double lost) {
+  size_t count = evidence->profile->paths.count;
+  double *own = own_amounts(evidence, SCT_GPU_IDLE);
+  /* While the host is in MPI or writes files, those are the cause, and are named already. */
+  for (size_t i = 0; evidence->busiest && i < count; i++) {
+    const struct sct_path_part *part = &evidence->busiest->parts[i];
+    own[i] -= (part->wait.sum + part->io.sum) / evidence->busiest->sum.time.count;
+  }
+  scale_down(evidence, own, lost);
+  sct_gather_small_losses(evidence, own, evidence->least);
+  for (size_t i = 0; i < count; i++) {
+    if (!(own[i] > 0)) continue;
+    struct sct_loss *loss = sct_add_loss(evidence, SCT_IDLE_GPU, (int)i, own[i]);
+    sct_append(&loss->text, ": the device has nothing to do while the host works.");
+    loss->advice =
+        sct_copy("Move that work to the GPU, or launch kernels before it so that the two overlap.");
+  }
+  free(own);
+}
+
+static void diagnose_copies(struct sct_evidence *evidence, double lost) {
+  double *own = own_amounts(evidence, SCT_GPU_COPY_TIME);
+  scale_down(evidence, own, lost);
+  sct_gather_small_losses(evidence, own, evidence->least);
+  for (size_t i = 0; i < evidence->profile->paths.count; i++) {
+    if (!(own[i] > 0)) continue;
+    const sct_values *values = &evidence->profile->paths.at[i].values;
+    double bytes = sct_amount_or(values, SCT_GPU_COPY_BYTES, 0);
+    struct sct_loss *loss = sct_add_loss(evidence, SCT_GPU_COPIES, (int)i, own[i]);
+    sct_append(&loss->text, ": %s at %s, while no kernel runs.", sct_quantity(bytes, "B").text,
+               sct_quantity(bytes / sct_amount_or(values, SCT_GPU_COPY_TIME, NAN), "B/s").text);
+    loss->advice =
+        sct_copy("Keep the data on the device, or copy from pinned memory on a stream of its own.");
+  }
+  free(own);
+}
+
+void sct_diagnose_gpus(struct sct_evidence *evidence) {
+  struct sct_device_efficiency efficiency = sct_device_efficiency_of(evidence->profile);
+  if (!efficiency.devices) return;
+  diagnose_idling(evidence, efficiency.lost[SCT_DEVICE_ORCHESTRATION]);
+  diagnose_copies(evidence, efficiency.lost[SCT_DEVICE_COMMUNICATION]);
+}

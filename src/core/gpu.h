@@ -1,0 +1,22 @@
+/* GPU time. A backend says under which timer work was submitted, and later what the device did. The
+ * pair takes no part in it, and the program never waits for it. */
+#ifndef SCT_CORE_GPU_H
+#define SCT_CORE_GPU_H
+
+#include "hooks/gpu.h"
+
+extern const struct sct_gpu_hooks sct_gpu_hooks;
+
+bool sct_gpu_is_measured(void);
+/* Why a backend has stepped aside, or NULL. */
+const char *sct_gpu_obstacle(void);
+
+/* Collects what has ended. Not while a signal may have stopped a thread inside the driver. */
+void sct_gpu_flush(void);
+
+/* Before the slots are freed. */
+void sct_gpu_clear(void);
+/* In the child of a fork, where the parent's backend does not work. */
+void sct_gpu_forked(void);
+
+#endif
