@@ -44,7 +44,7 @@ static inline void observe(int index, const double *useful, double ideal) {
   struct sct_path *path = &profile.paths.at[index];
   for (int rank = 0; rank < profile.run.ranks; rank++) {
     double u = useful[rank];
-    struct sct_usage own = {1, rank, path->time.max, u, u, ideal, NAN, NAN, u, u, 0, 0};
+    struct sct_usage own = {1, rank, path->time.max, u, u, ideal, NAN, NAN, u, u, 0, 0, 0};
     if (!isnan(u)) sct_usage_add(&path->usage, &own);
   }
 }
