@@ -65,6 +65,11 @@ static void choose_output(const char *file) {
   if (*in_folder) sct_append(&path, "%s.json", in_folder);
   /* Better now than after the run. */
   if (!sct_file_can_write(path)) sct_fail("cannot write %s: %s", path, strerror(errno));
+  const char *earlier = getenv(SCT_RUN_OUTPUT);
+  if (earlier && strcmp(earlier, path) != 0 && sct_is_first_rank())
+    sct_say("only the last -o counts, so %s is not written; "
+            "'sct report' makes other formats from a JSON profile",
+            earlier);
   set_made(SCT_RUN_OUTPUT, path);
 }
 

@@ -75,6 +75,13 @@ class WithoutMpi(Run):
         self.assertIn("nothing is reading", done.stderr)
         self.assertIn("(program)", done.stdout)
 
+    def test_the_last_output_counts_and_a_notice_says_so(self):
+        done = self.sct("run", "-o", "x.html", "-o", "x.json", plain())
+        self.assertRegex(done.stderr, r"only the last -o counts, so .*/x\.html is not written")
+        self.assertEqual(self.load("x.json")["format"], "sct-profile")
+        self.assertFalse((self.dir / "x.html").exists())
+        self.assertNotIn("last -o", self.sct("run", *OUTPUT, *OUTPUT, plain()).stderr)
+
     def test_signals_pass_through(self):
         done = subprocess.run(
             [SCT, "run", plain(), "terminate"], env=harness.ENV, timeout=60, check=False
