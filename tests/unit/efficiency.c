@@ -17,7 +17,7 @@ static struct sct_efficiency of_inputs(int cpus, double elapsed, double ideal, d
 
 START_TEST(epoch_figures_follow_from_the_published_inputs) {
   begin_run(1, 1);
-  add_timer(-1, "epoch", EACH_RANK(2.33956072));
+  add_timer(-1, "epoch", EACH_RANK (2.33956072));
   profile.paths.at->time.count = profile.run.ranks = 16;
   struct sct_efficiency found = of_inputs(16, 2.33956072, 2.31033596, 2.24298113, 35.61791565);
   assert_percent(found.of[SCT_PARALLEL], 95.151184);
@@ -49,7 +49,7 @@ END_TEST
 
 START_TEST(an_alternating_slow_rank_is_serialisation) {
   begin_run(2, 1);
-  observe(add_timer(-1, "step", EACH_RANK(0.8, 0.8)), EACH_RANK(0.5, 0.5), 0.8);
+  observe(add_timer(-1, "step", EACH_RANK (0.8, 0.8)), EACH_RANK (0.5, 0.5), 0.8);
   struct sct_efficiency found = sct_efficiency_of(&profile, 0);
   assert_near(found.of[SCT_LOAD_BALANCE], 1);
   assert_near(found.of[SCT_SERIALISATION], 0.625);
@@ -59,7 +59,7 @@ END_TEST
 
 START_TEST(one_slow_thread_is_openmp_load_imbalance) {
   begin_run(1, 2);
-  add_timer(-1, "step", EACH_RANK(0.8));
+  add_timer(-1, "step", EACH_RANK (0.8));
   profile.paths.at->usage = (struct sct_usage){2, 0, 0.8, 1, 0.8, NAN, NAN, NAN, 1.6, 0.8, 0, 0, 0};
   struct sct_efficiency found = sct_efficiency_of(&profile, 0);
   assert_near(found.of[SCT_PARALLEL], 0.625);
@@ -70,8 +70,8 @@ START_TEST(one_slow_thread_is_openmp_load_imbalance) {
 END_TEST
 
 START_TEST(hybrid_factors_have_their_values) {
-  static const double expected[SCT_FACTORS] = {0.27,    0.45, 0.6,  0.6, 0.75,      0.8,
-                                               8 / 9.5, 0.95, 0.45, 0.6, 12 / 14.4, 0.9};
+  static const double expected[SCT_FACTORS] = {0.27, 0.45, 0.6, 0.6,       0.75, 0.8, 8 / 9.5,
+                                               0.95, 0.45, 0.6, 12 / 14.4, 0.9,  1};
   hybrid_run();
   struct sct_efficiency found = sct_efficiency_of(&profile, PROGRAM);
   for (int factor = 0; factor < SCT_FACTORS; factor++)
@@ -111,7 +111,7 @@ END_TEST
 
 START_TEST(the_ideal_time_stays_between_the_busiest_rank_and_the_elapsed_time) {
   begin_run(2, 1);
-  add_timer(-1, "step", EACH_RANK(10, 10));
+  add_timer(-1, "step", EACH_RANK (10, 10));
   assert_near(of_inputs(2, 10, 11, 8, 12).of[SCT_SERIALISATION], 0.8);
   assert_near(of_inputs(2, 10, 7, 8, 12).of[SCT_TRANSFER], 0.8);
 }
@@ -134,7 +134,7 @@ END_TEST
 
 START_TEST(threads_without_their_mpi_times_are_not_split) {
   begin_run(2, 2);
-  add_timer(-1, "physics", EACH_RANK(6.3, 7.5));
+  add_timer(-1, "physics", EACH_RANK (6.3, 7.5));
   struct sct_efficiency found = of_inputs(4, 7.5, NAN, 7.5, 27);
   ck_assert_double_nan(found.of[SCT_MPI_PARALLEL]);
   enum sct_factor leaves[SCT_FACTORS];
@@ -147,11 +147,11 @@ END_TEST
 START_TEST(the_main_path_is_the_program_or_the_longest) {
   begin_run(1, 1);
   ck_assert_int_eq(sct_main_path(&profile), -1);
-  add_timer(-1, "short", EACH_RANK(1));
-  int longest = add_timer(-1, "long", EACH_RANK(3));
-  add_timer(longest, "all of it", EACH_RANK(3));
+  add_timer(-1, "short", EACH_RANK (1));
+  int longest = add_timer(-1, "long", EACH_RANK (3));
+  add_timer(longest, "all of it", EACH_RANK (3));
   ck_assert_int_eq(sct_main_path(&profile), longest);
-  int program = add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(2));
+  int program = add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (2));
   ck_assert_int_eq(sct_main_path(&profile), program);
 }
 END_TEST

@@ -19,6 +19,7 @@ UNIT_TESTS += \
   tests/unit/pause \
   tests/unit/samples \
   tests/unit/places \
+  tests/unit/gpu \
   tests/unit/random_calls \
   tests/unit/settings \
   tests/unit/snapshot_signals \
@@ -73,6 +74,9 @@ tests_unit_pause_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_places_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_places_LDADD = $(SCRIPTED_LIBS)
 tests_unit_places_LDFLAGS = $(SCRIPTED_CLOCK)
+tests_unit_gpu_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_gpu_LDADD = $(SCRIPTED_LIBS)
+tests_unit_gpu_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_job_state_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_job_state_LDADD = src/libcli.la $(UNIT_LIBS)
 tests_unit_json_profile_CPPFLAGS = $(UNIT_CPPFLAGS)
