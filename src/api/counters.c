@@ -1,11 +1,12 @@
-/* The program's own counters, and its progress. A counter's handle is a metric's number among those that are not built in. */
+/* The program's own counters, and its progress. A counter's handle is a metric's number among those
+ * that are not built in. */
 #include "sct.h"
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
+#include "core/progress.h"
 #include "core/totals.h"
 #include "session/session.h"
-#include "core/progress.h"
 
 #include <math.h>
 
@@ -37,6 +38,8 @@ void sct_count(int counter, double amount) {
 void sct_progress(double amount, const char *unit) {
   SCT_GUARD;
   if (!sct_checked_life("sct_progress") || !sct_session_begin()) return;
-  if (isfinite(amount)) sct_progress_add(amount, unit);
-  else sct_misuse("sct_progress was given %g, which is ignored; pass a finite amount", amount);
+  if (isfinite(amount))
+    sct_progress_add(amount, unit);
+  else
+    sct_misuse("sct_progress was given %g, which is ignored; pass a finite amount", amount);
 }

@@ -24,16 +24,16 @@ __attribute__((aligned(64))) void sct_start(int timer) {
       if (LIKELY(bits == SCT_NESTED && sct_slot_fits_stack(sct_hot.thread, slot))) {
         SCT_RELEASE(sct_hot.thread->stacks[slot->stack].top, slot);
         sct_slot_begin(slot, sequence, sct_counter());
- return;
- }
- if (LIKELY(bits == SCT_STACKED)) {
- sct_slot_push(sct_hot.thread, slot);
- sct_slot_begin(slot, sequence, sct_counter());
- return;
- }
- }
- }
- sct_start_slowly(timer);
+        return;
+      }
+      if (LIKELY(bits == SCT_STACKED)) {
+        sct_slot_push(sct_hot.thread, slot);
+        sct_slot_begin(slot, sequence, sct_counter());
+        return;
+      }
+    }
+  }
+  sct_start_slowly(timer);
 }
 
 __attribute__((aligned(64))) void sct_stop(int timer) {

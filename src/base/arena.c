@@ -18,7 +18,8 @@ static void grow(struct sct_arena *arena, size_t least) {
   if (size > LARGEST_CHUNK) size = LARGEST_CHUNK;
   if (size < least + sizeof *arena->chunk) size = least + sizeof *arena->chunk;
   int programs_errno = errno;
-  struct sct_arena_chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  struct sct_arena_chunk *chunk =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   errno = programs_errno;
   if (chunk == MAP_FAILED) return;
   *chunk = (struct sct_arena_chunk){arena->chunk, size};

@@ -1,5 +1,5 @@
-/* Memory that comes straight from the kernel, and is freed all at once. Unlike malloc it may be used
- * in a signal handler, and what has not been touched takes no room. */
+/* Memory that comes straight from the kernel, and is freed all at once. Unlike malloc it may be
+ * used in a signal handler, and what has not been touched takes no room. */
 #ifndef SCT_BASE_ARENA_H
 #define SCT_BASE_ARENA_H
 

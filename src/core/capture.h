@@ -19,8 +19,8 @@ struct sct_capture {
   bool nested;
   bool whole_run;     /* for sct run: "(program)" is a timer like the others */
   bool histories;     /* if they were kept */
- double interval; /* that the other ranks' series have, or 0 */
- bool keep_warnings; /* for another capture that follows */
+  double interval;    /* that the other ranks' series have, or 0 */
+  bool keep_warnings; /* for another capture that follows */
   bool from_outside;  /* on a thread of ours, perhaps while a signal has stopped the program's */
 };
 

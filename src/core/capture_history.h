@@ -6,6 +6,7 @@
 #include "profile/process.h"
 
 /* `row` has been filled from `state`. `interval` is that of the other ranks' series. */
-void sct_capture_history(const struct sct_slot *slot, const struct sct_slot_state *state, int rank, double interval, struct sct_row *row);
+void sct_capture_history(const struct sct_slot *slot, const struct sct_slot_state *state, int rank,
+                         double interval, struct sct_row *row);
 
 #endif

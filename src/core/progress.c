@@ -14,7 +14,8 @@ struct step {
 static void add_step(void *argument) {
   const struct step *step = argument;
   const char *unit = sct_registry_name(step->unit, "unit", 0);
-  for (struct sct_progress_entry *entry = sct_registry.progress; entry < sct_registry.progress + SCT_MAX_PROGRESS_UNITS; entry++) {
+  for (struct sct_progress_entry *entry = sct_registry.progress;
+       entry < sct_registry.progress + SCT_MAX_PROGRESS_UNITS; entry++) {
     if (entry->unit && entry->unit != unit) continue;
     entry->unit = unit;
     entry->amount += step->amount;
@@ -24,12 +25,15 @@ static void add_step(void *argument) {
     entry->first_at = entry->last_at;
     return;
   }
-  sct_misuse("sct_progress can count in %d units, so \"%.80s\" is ignored; pass the same unit each time", SCT_MAX_PROGRESS_UNITS, unit);
+  sct_misuse(
+      "sct_progress can count in %d units, so \"%.80s\" is ignored; pass the same unit each time",
+      SCT_MAX_PROGRESS_UNITS, unit);
 }
 
 void sct_progress_add(double amount, const char *unit) {
   sct_lock(&sct_registry_lock);
-  if (!sct_try(add_step, &(struct step){amount, unit})) sct_warn("memory ran out, so progress is not recorded");
+  if (!sct_try(add_step, &(struct step){amount, unit}))
+    sct_warn("memory ran out, so progress is not recorded");
   sct_unlock(&sct_registry_lock);
 }
 
@@ -39,10 +43,15 @@ void sct_progress_restart(void) {
 }
 
 void sct_progress_capture(struct sct_profile *profile) {
-  for (const struct sct_progress_entry *entry = sct_registry.progress; entry < sct_registry.progress + SCT_MAX_PROGRESS_UNITS && entry->unit; entry++) {
-    struct sct_throughput own = {.unit = sct_intern(profile, entry->unit), .steps = entry->steps, .amount = entry->amount,
-      .elapsed = sct_seconds((int64_t)(entry->last_at - sct_registry.progress_from)), .first_amount = entry->first_amount,
-      .first_elapsed = sct_seconds((int64_t)(entry->first_at - sct_registry.progress_from))};
+  for (const struct sct_progress_entry *entry = sct_registry.progress;
+       entry < sct_registry.progress + SCT_MAX_PROGRESS_UNITS && entry->unit; entry++) {
+    struct sct_throughput own = {
+        .unit = sct_intern(profile, entry->unit),
+        .steps = entry->steps,
+        .amount = entry->amount,
+        .elapsed = sct_seconds((int64_t)(entry->last_at - sct_registry.progress_from)),
+        .first_amount = entry->first_amount,
+        .first_elapsed = sct_seconds((int64_t)(entry->first_at - sct_registry.progress_from))};
     *SCT_PUSH(profile->throughputs) = own;
   }
 }

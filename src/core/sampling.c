@@ -53,9 +53,9 @@ void sct_sampling_begin_thread(struct sct_thread *self) {
 
 void sct_sampling_end_thread(struct sct_thread *self) {
   if (!self->is_sampled) return;
-sct_cpu_timer_delete(self->cpu_timer);
-self->is_sampled = false;
-sct_cpu_timers_recover(); /* it may be ending because it was cancelled */
+  sct_cpu_timer_delete(self->cpu_timer);
+  self->is_sampled = false;
+  sct_cpu_timers_recover(); /* it may be ending because it was cancelled */
 }
 
 void sct_sampling_start(void) {

@@ -9,7 +9,7 @@ struct sct_slot_state {
   uint64_t now, calls;
   int64_t sum, min, max, running_for;
   int64_t shortest_ended; /* INT64_MAX if no call has */
- bool running;
+  bool running;
   bool reset_pending; /* the slot still holds what a reset has voided; this does not */
 };
 

@@ -2,9 +2,9 @@
 #ifndef SCT_CORE_SLOW_PATH_H
 #define SCT_CORE_SLOW_PATH_H
 
+#include "core/side_door.h"
 #include "core/thread.h"
 #include "sources/ticks.h"
-#include "core/side_door.h"
 
 void sct_start_slowly(int timer);
 void sct_stop_slowly(int timer);

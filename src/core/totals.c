@@ -20,5 +20,5 @@ void sct_thread_use_metric(struct sct_thread *self, int metric) {
   SCT_STORE(self->used[width], (uint16_t)metric);
   SCT_RELEASE(self->width, width + 1);
   self->uses[metric] = true;
-mark_running_slots(self);
+  mark_running_slots(self);
 }

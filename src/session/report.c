@@ -13,10 +13,10 @@
 #include "session/unreported.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <math.h>
 
 /* What the root tells the others. */
 struct root_choices {
@@ -57,8 +57,11 @@ static struct root_choices own_choices(const struct sct_report_request *request,
   choices->nested = sct_registry.nested;
   root_choices.root = world_rank;
   root_choices.paths = sct_records_paths();
- /* HDF5 files embed the JSON profile. */
- root_choices.histories = request->destination.kind == SCT_TO_RUN || (request->destination.kind == SCT_TO_SETTINGS && sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY | SCT_FOR_SCRIPTS));
+  /* HDF5 files embed the JSON profile. */
+  root_choices.histories =
+      request->destination.kind == SCT_TO_RUN ||
+      (request->destination.kind == SCT_TO_SETTINGS &&
+       sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY | SCT_FOR_SCRIPTS));
   root_choices.tree_apart = request->destination.kind == SCT_TO_SETTINGS &&
                             sct_registry.tree_wanted && !sct_registry.nested &&
                             !sct_registry.intercepted &&
@@ -115,8 +118,8 @@ static int agree(struct sct_reduction *reduction, const struct sct_report_reques
   int most[3] = {sct_capture_threads(&reduction->threaded), 0, ilogb(sct_capture_interval())};
   most[1] = reduction->threaded;
   sct_comm_max(reduction->comm, most, 3);
-reduction->capture.histories = root_choices.histories;
-reduction->capture.interval = ldexp(1, most[2]);
+  reduction->capture.histories = root_choices.histories;
+  reduction->capture.interval = ldexp(1, most[2]);
   reduction->threaded = most[1];
   reduction->choices = root_choices.choices;
   reduction->capture.nested = root_choices.paths;

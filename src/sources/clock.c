@@ -82,7 +82,9 @@ const char *sct_clock_name(void) {
   return names[sct_clock];
 }
 
-double sct_tick_length(void) { return sct_tick_length_at(sct_clock == SCT_CLOCK_MONOTONIC ? 0 : sct_counter()); }
+double sct_tick_length(void) {
+  return sct_tick_length_at(sct_clock == SCT_CLOCK_MONOTONIC ? 0 : sct_counter());
+}
 
 double sct_tick_length_at(uint64_t ticks_now) {
   if (sct_clock == SCT_CLOCK_MONOTONIC) return 1e-9;

@@ -80,7 +80,7 @@ static bool install(const struct action *present) {
   struct action ours = {on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | FLAGS, RESTORER,
                         UINT64_MAX};
   displaced = *present;
-return change_action(&ours, NULL);
+  return change_action(&ours, NULL);
 }
 
 bool sct_cpu_timers_are_harmless(void) {
@@ -93,7 +93,7 @@ bool sct_cpu_timers_are_harmless(void) {
 
 bool sct_cpu_timers_open(sct_cpu_timer_visit *visit) {
   struct action present;
-if (!installed) installed = SUPPORTED && change_action(NULL, &present) && install(&present);
+  if (!installed) installed = SUPPORTED && change_action(NULL, &present) && install(&present);
   visitor = visit;
   return installed;
 }
@@ -101,7 +101,8 @@ if (!installed) installed = SUPPORTED && change_action(NULL, &present) && instal
 bool sct_cpu_timers_recover(void) {
   struct action present;
   /* One that blocks signals is ours, or that of another copy of libsct, which passes ours on. */
-  return visitor && installed && change_action(NULL, &present) && !present.mask && install(&present);
+  return visitor && installed && change_action(NULL, &present) && !present.mask &&
+         install(&present);
 }
 
 void sct_cpu_timers_close(void) {

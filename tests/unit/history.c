@@ -77,8 +77,7 @@ START_TEST(the_series_says_when_and_adds_up) {
   const struct sct_path *path = path_named("step");
   const struct sct_history *history = path->history.at;
   ck_assert_double_eq_tol(series_time(history) / path->time.sum, 1, 1e-12);
-  ck_assert(history->series.count <= SCT_INTERVALS &&
-            history->series.count >= SCT_INTERVALS / 4);
+  ck_assert(history->series.count <= SCT_INTERVALS && history->series.count >= SCT_INTERVALS / 4);
   double middle = captured_profile()->profile.run.started + half, calls = 0;
   history = path_named("step")->history.at;
   for (size_t i = 0; i < history->series.count; i++) {

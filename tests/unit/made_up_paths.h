@@ -71,20 +71,20 @@ static inline void add_operation(int path, const char *name, double bytes, const
 enum { PROGRAM, STEP, WORK, SYNC };
 static inline void one_slow_rank(bool observed) {
   begin_run(2, 1);
-  add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(0.8, 0.8));
-  add_timer(PROGRAM, "step", EACH_RANK(0.8, 0.8));
-  add_timer(STEP, "work", EACH_RANK(0.2, 0.8));
-  add_timer(STEP, "sync", EACH_RANK(0.6, 0));
+  add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (0.8, 0.8));
+  add_timer(PROGRAM, "step", EACH_RANK (0.8, 0.8));
+  add_timer(STEP, "work", EACH_RANK (0.2, 0.8));
+  add_timer(STEP, "sync", EACH_RANK (0.6, 0));
   if (!observed) return;
-  for (int path = PROGRAM; path <= WORK; path++) observe(path, EACH_RANK(0.2, 0.8), NAN);
-  observe(SYNC, EACH_RANK(0, 0), NAN);
-  add_operation(SYNC, "MPI_Barrier", 0, EACH_RANK(0.6, 0));
+  for (int path = PROGRAM; path <= WORK; path++) observe(path, EACH_RANK (0.2, 0.8), NAN);
+  observe(SYNC, EACH_RANK (0, 0), NAN);
+  add_operation(SYNC, "MPI_Barrier", 0, EACH_RANK (0.6, 0));
 }
 
 /* 2 ranks of 2 threads: every factor differs from 1 and from every other. */
 static inline void hybrid_run(void) {
   begin_run(2, 2);
-  add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(10, 10));
+  add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10));
   profile.paths.at[PROGRAM].usage = (struct sct_usage){.cpus = 4,
                                                        .busiest_rank = 1,
                                                        .elapsed = 10,

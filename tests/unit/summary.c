@@ -33,10 +33,10 @@ START_TEST(a_serial_run) {
   *sct_profile_attribute(&profile, "grid") =
       (struct sct_attribute){"grid", SCT_STRING, .text = "R2B4"};
   *sct_profile_attribute(&profile, "dt") = (struct sct_attribute){"dt", SCT_FLOAT, .real = 0.1F};
-  int init = add_timer(-1, "init", EACH_RANK(1)), step = add_timer(-1, "step", EACH_RANK(8));
-  add_timer(init, "halo", EACH_RANK(3e-6));
-  add_timer(step, "halo", EACH_RANK(0.02));
-  add_timer(step, "solve", EACH_RANK(6));
+  int init = add_timer(-1, "init", EACH_RANK (1)), step = add_timer(-1, "step", EACH_RANK (8));
+  add_timer(init, "halo", EACH_RANK (3e-6));
+  add_timer(step, "halo", EACH_RANK (0.02));
+  add_timer(step, "solve", EACH_RANK (6));
   profile.paths.at[step].running = true;
   ck_assert_str_eq(summary(),
                    "SCT summary of ./model -n 3\n"
@@ -58,7 +58,7 @@ END_TEST
 
 START_TEST(ranks_with_their_operations_and_efficiencies) {
   one_slow_rank(true);
-  add_operation(STEP, "MPI_Bcast", 4096, EACH_RANK(1e-5, 3e-5));
+  add_operation(STEP, "MPI_Bcast", 4096, EACH_RANK (1e-5, 3e-5));
   assert_has(
       "Timer                 Share      Max     Mean    Self  Calls  Imbal.  Slowest\n"
       "(program)            100.0%   800 ms   800 ms     0 s     10     60%  rank 1\n"
@@ -125,11 +125,11 @@ END_TEST
 
 START_TEST(contexts_and_timers_of_some_ranks) {
   begin_run(4, 1);
-  add_timer(-1, "output", EACH_RANK(1, NAN, NAN, NAN));
+  add_timer(-1, "output", EACH_RANK (1, NAN, NAN, NAN));
   int ocean = sct_profile_context(&profile, "ocean", 2);
   profile.contexts.at[ocean] =
       (struct sct_context){.name = "ocean", .size = 2, .first_rank = 2, .last_rank = 3};
-  add_timer_in(ocean, -1, "step", EACH_RANK(NAN, NAN, 3, 5));
+  add_timer_in(ocean, -1, "step", EACH_RANK (NAN, NAN, 3, 5));
   assert_has(
       "Timer                      Share     Max    Mean    Self  Calls  Ranks  Imbal.  Slowest\n"
       "Context model\n"
@@ -141,9 +141,9 @@ END_TEST
 
 START_TEST(counters_have_rates_and_metrics) {
   begin_run(2, 1);
-  int step = add_timer(-1, "step", EACH_RANK(5, 5)),
-      solve = add_timer(step, "solve", EACH_RANK(1, 2));
-  add_timer(step, "uncounted", EACH_RANK(1, 1));
+  int step = add_timer(-1, "step", EACH_RANK (5, 5)),
+      solve = add_timer(step, "solve", EACH_RANK (1, 2));
+  add_timer(step, "uncounted", EACH_RANK (1, 1));
   add_count(&profile.paths.at[solve].values, "PAPI_TOT_INS", 21290930932);
   add_count(&profile.paths.at[solve].values, "PAPI_TOT_CYC", 11240960793);
   add_count(&profile.paths.at[solve].values, "cells", 500);
@@ -156,13 +156,13 @@ END_TEST
 
 START_TEST(of_many_timers_the_longest_and_the_running_are_listed) {
   begin_run(1, 1);
-  int all = add_timer(-1, "all", EACH_RANK(1e5));
+  int all = add_timer(-1, "all", EACH_RANK (1e5));
   for (int i = 1; i <= 10000; i++) {
     char name[16];
     snprintf(name, sizeof name, "t%d", i);
-    add_timer(all, name, EACH_RANK(i * 1e-3));
+    add_timer(all, name, EACH_RANK (i * 1e-3));
   }
-  int stuck = add_timer(1, "stuck", EACH_RANK(1e-4));
+  int stuck = add_timer(1, "stuck", EACH_RANK (1e-4));
   profile.paths.at[stuck].running = true;
   assert_has("  t9902           0.0%    9.90 s   9.90 s     10    990 ms\n"
              "  t1              0.0%   1.00 ms   900 us     10    100 us\n"
@@ -178,8 +178,8 @@ START_TEST(any_names_and_depths_fit) {
   profile.run.command = profile.run.job = wide;
   for (int depth = 0; depth < SCT_MAX_DEPTH; depth++) {
     const char *names[] = {wide, "two\nlines", "\033[31m%s%n", ""};
-    int path = add_timer(depth - 1, names[depth % 4], EACH_RANK(9e6, 1e7 - depth));
-    observe(path, EACH_RANK(1, 9e6), 9.5e6);
+    int path = add_timer(depth - 1, names[depth % 4], EACH_RANK (9e6, 1e7 - depth));
+    observe(path, EACH_RANK (1, 9e6), 9.5e6);
     profile.paths.at[path].slowest_host = wide;
     profile.paths.at[path].calls = UINT64_MAX;
     add_count(&profile.paths.at[path].values, names[depth % 4], 1e300);
@@ -202,8 +202,8 @@ END_TEST
 
 START_TEST(timers_within_each_other_without_nesting_have_no_self_time) {
   begin_run(1, 1);
-  add_timer(-1, "total", EACH_RANK(10));
-  add_timer(-1, "solve", EACH_RANK(6));
+  add_timer(-1, "total", EACH_RANK (10));
+  add_timer(-1, "solve", EACH_RANK (6));
   assert_has("The longest timer is 'total': 10.0 s, 100.0% of the run.\n\n"
              "Timer   Share   Total  Calls  Per call\n");
   assert_has("Set SCT_NESTEDTIMERS=1 for the call tree");

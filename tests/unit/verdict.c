@@ -18,10 +18,10 @@ END_TEST
 
 START_TEST(of_two_uneven_timers_the_worse_comes_first) {
   begin_run(2, 1);
-  observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(10, 10)), EACH_RANK(10, 6), NAN);
-  observe(add_timer(PROGRAM, "step", EACH_RANK(9, 9)), EACH_RANK(9, 5), NAN);
-  observe(add_timer(STEP, "a", EACH_RANK(4, 1.7)), EACH_RANK(4, 1.7), NAN);
-  observe(add_timer(STEP, "b", EACH_RANK(4, 2.3)), EACH_RANK(4, 2.3), NAN);
+  observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10)), EACH_RANK (10, 6), NAN);
+  observe(add_timer(PROGRAM, "step", EACH_RANK (9, 9)), EACH_RANK (9, 5), NAN);
+  observe(add_timer(STEP, "a", EACH_RANK (4, 1.7)), EACH_RANK (4, 1.7), NAN);
+  observe(add_timer(STEP, "b", EACH_RANK (4, 2.3)), EACH_RANK (4, 2.3), NAN);
   assert_verdict("Imbalance in 'a' costs 1.15 s, 11.5% of the run: rank 0 works 4.00 s against a "
                  "mean of 2.85 s. Parallel efficiency is 80.0%.");
 }
@@ -29,10 +29,12 @@ END_TEST
 
 START_TEST(work_that_one_rank_does_alone_is_imbalance) {
   begin_run(4, 1);
-  observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(10, 10, 10, 10)), EACH_RANK(6, 6, 10, 6), NAN);
-  observe(add_timer(PROGRAM, "output", EACH_RANK(NAN, NAN, 4, NAN)), EACH_RANK(NAN, NAN, 4, NAN),
+  observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10, 10, 10)), EACH_RANK (6, 6, 10, 6),
           NAN);
-  observe(add_timer(PROGRAM, "log", EACH_RANK(3, NAN, NAN, NAN)), EACH_RANK(3, NAN, NAN, NAN), NAN);
+  observe(add_timer(PROGRAM, "output", EACH_RANK (NAN, NAN, 4, NAN)), EACH_RANK (NAN, NAN, 4, NAN),
+          NAN);
+  observe(add_timer(PROGRAM, "log", EACH_RANK (3, NAN, NAN, NAN)), EACH_RANK (3, NAN, NAN, NAN),
+          NAN);
   assert_verdict("Imbalance in 'output' costs 3.00 s, 30.0% of the run: rank 2 works 4.00 s "
                  "against a mean of 1.00 s. Parallel efficiency is 70.0%.");
 }
@@ -41,11 +43,12 @@ END_TEST
 START_TEST(communication_is_split_when_the_ideal_time_is_known) {
   for (int ideal = 0; ideal < 2; ideal++) {
     begin_run(2, 1);
-    observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(10, 10)), EACH_RANK(6, 6), ideal ? 7 : NAN);
-    int halo = add_timer(PROGRAM, "halo", EACH_RANK(4, 4));
-    observe(halo, EACH_RANK(0, 0), ideal ? 1 : NAN);
-    add_operation(halo, "MPI_Isend", 8, EACH_RANK(0.1, 0.1));
-    add_operation(halo, "MPI_Waitall", 0, EACH_RANK(3.9, 3.9));
+    observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10)), EACH_RANK (6, 6),
+            ideal ? 7 : NAN);
+    int halo = add_timer(PROGRAM, "halo", EACH_RANK (4, 4));
+    observe(halo, EACH_RANK (0, 0), ideal ? 1 : NAN);
+    add_operation(halo, "MPI_Isend", 8, EACH_RANK (0.1, 0.1));
+    add_operation(halo, "MPI_Waitall", 0, EACH_RANK (3.9, 3.9));
     assert_verdict(ideal ? "Data transfer in 'halo' costs 3.00 s, 30.0% of the run, mostly in "
                            "MPI_Waitall. Parallel efficiency is 60.0%."
                          : "Communication in 'halo' costs 4.00 s, 40.0% of the run, mostly in "
@@ -57,8 +60,8 @@ END_TEST
 
 START_TEST(without_a_program_timer_the_longest_stands_for_the_run) {
   begin_run(2, 1);
-  observe(add_timer(-1, "solve", EACH_RANK(10, 10)), EACH_RANK(10, 6), NAN);
-  observe(add_timer(-1, "beside it", EACH_RANK(4, 0)), EACH_RANK(4, 0), NAN);
+  observe(add_timer(-1, "solve", EACH_RANK (10, 10)), EACH_RANK (10, 6), NAN);
+  observe(add_timer(-1, "beside it", EACH_RANK (4, 0)), EACH_RANK (4, 0), NAN);
   profile.run.elapsed = 20;
   assert_verdict("Imbalance in 'beside it' costs 2.00 s, 10.0% of the run: rank 0 works 4.00 s "
                  "against a mean of 2.00 s. Parallel efficiency in 'solve' is 80.0%.");
@@ -74,8 +77,8 @@ END_TEST
 
 START_TEST(an_efficient_run_names_its_hottest_timer) {
   begin_run(2, 1);
-  observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(10, 10)), EACH_RANK(9.9, 9.9), NAN);
-  add_timer(PROGRAM, "solve", EACH_RANK(8, 8));
+  observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10)), EACH_RANK (9.9, 9.9), NAN);
+  add_timer(PROGRAM, "solve", EACH_RANK (8, 8));
   assert_verdict("Parallel efficiency is 99.0%. No single cause of loss stands out. The most time "
                  "is spent in 'solve': 8.00 s per rank, 80.0% of the run.");
 }
@@ -91,7 +94,7 @@ END_TEST
 START_TEST(an_uneven_wait_points_to_the_rank_that_does_not_wait) {
   begin_run(3, 1);
   profile.run.elapsed = 10;
-  add_timer(-1, "barrier", EACH_RANK(6, 0.01, 5.99));
+  add_timer(-1, "barrier", EACH_RANK (6, 0.01, 5.99));
   assert_verdict("Imbalance in 'barrier' costs 2.00 s, 20.0% of the run: rank 0 takes 6.00 s "
                  "against a mean of 4.00 s.");
   sct_diagnosis diagnosis = sct_diagnose(&profile);
@@ -102,9 +105,9 @@ END_TEST
 
 START_TEST(uneven_threads_are_named_and_namesakes_told_apart) {
   begin_run(1, 2);
-  int init = add_timer(-1, "init", EACH_RANK(1)), step = add_timer(-1, "step", EACH_RANK(10));
-  add_timer(init, "loop", EACH_RANK(1));
-  int loop = add_timer(step, "loop", EACH_RANK(4));
+  int init = add_timer(-1, "init", EACH_RANK (1)), step = add_timer(-1, "step", EACH_RANK (10));
+  add_timer(init, "loop", EACH_RANK (1));
+  int loop = add_timer(step, "loop", EACH_RANK (4));
   profile.paths.at[loop].even_time = 3;
   profile.paths.at[loop].slowest_thread = 1;
   profile.run.elapsed = 12;
@@ -118,9 +121,9 @@ START_TEST(runs_with_little_in_them) {
   assert_verdict("No timer ran.");
   profile.run.elapsed = 3;
   assert_near(sct_run_length(&profile), 3);
-  observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK(2)), EACH_RANK(2), NAN);
+  observe(add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (2)), EACH_RANK (2), NAN);
   assert_verdict("The run took 2.00 s.");
-  add_timer(PROGRAM, "small", EACH_RANK(0.5));
+  add_timer(PROGRAM, "small", EACH_RANK (0.5));
   assert_verdict("The most time is spent outside all timers: 1.50 s, 75.0% of the run.");
 }
 END_TEST

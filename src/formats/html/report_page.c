@@ -357,9 +357,9 @@ static void print_page(struct page *page, const struct sct_view *view, FILE *out
   char *verdict = sct_verdict(view->profile);
   sct_json_string(json, "verdict", verdict);
   free(verdict);
-char *hint = sct_names_hint(view->profile);
-sct_json_string(json, "namesHint", hint);
-free(hint);
+  char *hint = sct_names_hint(view->profile);
+  sct_json_string(json, "namesHint", hint);
+  free(hint);
   print_diagnosis(page);
   print_groups(json, view->profile);
   print_findings(page, view->baseline);

@@ -68,10 +68,12 @@ static void write_series(struct sct_json *json, const struct sct_history *histor
 
 /* With empty intervals around it, so that in a script the series of all timers cover the run alike.
  * A profile that was read from JSON has them already. */
-static void write_whole_series(struct sct_json *json, const struct sct_run *run, const struct sct_path *path) {
+static void write_whole_series(struct sct_json *json, const struct sct_run *run,
+                               const struct sct_path *path) {
   struct sct_history whole = *path->history.at;
   double before = floor(whole.start / whole.interval) - floor(run->started / whole.interval);
-  double after = ceil((run->started + run->elapsed - whole.start) / whole.interval) - (double)whole.series.count;
+  double after = ceil((run->started + run->elapsed - whole.start) / whole.interval) -
+                 (double)whole.series.count;
   bool pad = run->interval > 0 && before + after < 4 * SCT_INTERVALS && before >= 0;
   size_t lead = pad ? (size_t)before : 0, count = whole.series.count;
   whole.start -= (double)lead * whole.interval;
@@ -82,7 +84,8 @@ static void write_whole_series(struct sct_json *json, const struct sct_run *run,
   free(whole.series.at);
 }
 
-void sct_json_history(struct sct_json *json, const struct sct_run *run, const struct sct_path *path) {
+void sct_json_history(struct sct_json *json, const struct sct_run *run,
+                      const struct sct_path *path) {
   const struct sct_history *history = sct_history_in(&path->history);
   if (!history) return;
   write_call_times(json, path, history);

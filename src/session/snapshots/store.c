@@ -93,7 +93,8 @@ static void capture(struct saving *saving) {
                                 .timer = SCT_EACH_ONE,
                                 .nested = sct_records_paths(),
                                 .whole_run = plan->whole_run,
-                                .histories = true, .from_outside = true};
+                                .histories = true,
+                                .from_outside = true};
   saving->snapshot.taken = sct_wall_time();
   saving->snapshot.in_mpi = time_in_mpi();
   sct_capture(&request, profile, &saving->snapshot.process);

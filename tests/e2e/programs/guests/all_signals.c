@@ -1,4 +1,5 @@
-/* Takes over every signal in one way or another, and then computes for long enough to be sampled. */
+/* Takes over every signal in one way or another, and then computes for long enough to be sampled.
+ */
 #define _GNU_SOURCE
 #include "guest.h"
 
