@@ -4,6 +4,7 @@
 #include "analysis/diagnosis/groups.h"
 #include "analysis/diagnosis/verdict.h"
 #include "analysis/efficiency/derived.h"
+#include "analysis/efficiency/devices.h"
 #include "analysis/efficiency/efficiency.h"
 #include "analysis/efficiency/throughput.h"
 #include "formats/html/heat.h"
@@ -142,6 +143,22 @@ static void print_factors(struct sct_json *json, const struct sct_profile *profi
     sct_json_string(json, "label", sct_factor_names[nodes[i].factor].label);
     sct_json_integer(json, "depth", nodes[i].depth);
     sct_json_string(json, "how", sct_how_to_measure(profile, nodes[i].factor));
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+static void print_devices(struct sct_json *json, const struct sct_profile *profile) {
+  struct sct_device_efficiency efficiency = sct_device_efficiency_of(profile);
+  sct_json_string(json, "noGpu", profile->run.no_gpu);
+  sct_json_integer(json, "devices", efficiency.devices);
+  sct_json_open(json, "deviceFactors", '[');
+  for (int factor = 0; efficiency.devices && factor < SCT_DEVICE_FACTORS; factor++) {
+    sct_json_open(json, NULL, '{');
+    sct_json_string(json, "label", sct_device_factor_names[factor].label);
+    sct_json_string(json, "meaning", sct_device_factor_names[factor].meaning);
+    sct_page_number(json, "value", efficiency.of[factor]);
+    sct_page_number(json, "lost", efficiency.lost[factor]);
     sct_json_close(json, '}');
   }
   sct_json_close(json, ']');
@@ -369,6 +386,7 @@ static void print_page(struct page *page, const struct sct_view *view, FILE *out
   print_notes(json, view->profile);
   print_contexts(json, view->profile);
   print_factors(json, view->profile);
+  print_devices(json, view->profile);
   print_timers(page);
   print_hosts(page);
   sct_page_end(sct_report_template, json);

@@ -18,6 +18,7 @@ const FACTOR_MEANINGS = {
   openmp_serial: "What is left after threads have idled outside parallel regions",
   openmp_load_balance: "What is left after threads have waited at barriers",
   openmp_overhead: "What is left after the time in the OpenMP runtime",
+  device_offload: "What is left after the host has waited for its GPU, often rightly",
 };
 
 /** @param {number} index */
@@ -85,6 +86,23 @@ function showEfficiency() {
     );
   });
   fill(byId("factors"), items);
+}
+
+/** These are of the whole run, whichever timer is chosen. */
+function showDevices() {
+  byId("devices").hidden = !report.devices;
+  fill(byId("devices-title"), `Whole run, ${counted(report.devices, "GPU")}`);
+  const items = report.deviceFactors.map(({ label, meaning, value, lost }, at) =>
+    el(
+      `li.${grade(value)}`,
+      { style: `--depth: ${at ? 1 : 0}`, "aria-level": at ? 2 : 1 },
+      el("span.factor", {}, label),
+      el("b", {}, percent(value)),
+      bar(value),
+      el("small", {}, `${duration(lost)} lost`, meaning && ` when ${meaning}`),
+    ),
+  );
+  fill(byId("device-factors"), items);
 }
 
 /**

@@ -135,6 +135,9 @@ function showNotes() {
     const others = ranks > 1 ? ` and ${counted(ranks - 1, "other")}` : "";
     return ranks && report.ranks > 1 ? `${text} (rank ${firstRank}${others})` : text;
   });
+  if (report.noGpu) {
+    notes.push(`All times are the host's, and GPU time was not measured: ${report.noGpu}.`);
+  }
   fill(
     byId("notes"),
     [...report.warnings, ...notes].map((text) => el("li", {}, text)),
@@ -178,6 +181,7 @@ function showChosen() {
 function startTimers() {
   startContextSwitch();
   showChanging();
+  showDevices();
   new FlameGraph();
   new TimerTable();
   // A lone timer needs no call tree: the room goes to the code inside it.
