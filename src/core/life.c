@@ -2,6 +2,7 @@
 
 #include "core/events.h"
 #include "core/gpu.h"
+#include "core/nvtx.h"
 #include "core/observer.h"
 #include "core/ranges.h"
 #include "core/rank_values.h"
@@ -21,6 +22,7 @@ void sct_core_start(bool claim) {
 }
 
 void sct_core_clear(void) {
+  sct_nvtx_end_all();
   sct_sampling_clear();
   sct_gpu_clear();
   sct_counting_clear();

@@ -65,6 +65,7 @@ struct sct_slot {
   struct sct_slot *shadowed;
   struct sct_thread *thread;
   _Atomic(struct sct_readings *) readings;
+  _Atomic uint64_t nvtx_range; /* the tool's number for it plus 1, or 0: see core/nvtx.h */
   int timer, thread_number;
   int index; /* among its thread's slots */
   uint32_t recursion;

@@ -4,6 +4,7 @@
 #include "core/events.h"
 #include "core/growth.h"
 #include "core/lookup.h"
+#include "core/nvtx.h"
 #include "core/reset.h"
 #include "sources/clock.h"
 
@@ -67,6 +68,7 @@ void sct_start_slowly(int timer) {
   struct sct_slot *slot = cached_slot(sct_hot.thread, timer);
   if (!slot && !(slot = look_up(timer))) return;
   struct sct_thread *self = slot->thread;
+  if (SCT_LOAD(sct_nvtx_is_on)) sct_nvtx_begin(slot);
   if (reads_events(self)) {
     if (!self->reads_events) sct_thread_read_events(self);
     sct_readings_prepare(slot);
@@ -115,6 +117,7 @@ static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t n
   if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, now);
   if (SCT_LOAD(slot->generation) & (SCT_NESTED | SCT_STACKED)) take_off_stack(self, slot, quietly);
   sct_slot_end_slowly(slot, now);
+  if (SCT_LOAD(sct_nvtx_is_on)) sct_nvtx_end(slot);
   if (bits_of(slot) <= SCT_STACKED) return;
 
   if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;

@@ -4,6 +4,7 @@
 #include "base/signal_stack.h"
 #include "core/openmp.h"
 #include "sources/clock.h"
+#include "sources/nvtx_tool.h"
 #include "sources/resources.h"
 
 #include <string.h>
@@ -155,7 +156,7 @@ bool sct_thread_make_room(struct sct_thread *self, int timer) {
 }
 
 void sct_thread_open_hot_path(struct sct_thread *self) {
-  if (self->reads_events || sct_clock != SCT_CLOCK_TSC) return;
+  if (self->reads_events || sct_clock != SCT_CLOCK_TSC || SCT_LOAD(sct_nvtx_is_on)) return;
   if (SCT_LOAD(sct_hot.capacity) != self->cache_size) sct_hot.capacity = self->cache_size;
   /* After opening it, so that either we see the change or sct_threads_interrupt sees us. */
   if (sct_events_are_on()) sct_hot.capacity = 0;

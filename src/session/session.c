@@ -7,6 +7,7 @@
 #include "core/events.h"
 #include "core/gpu.h"
 #include "core/life.h"
+#include "core/nvtx.h"
 #include "core/observer.h"
 #include "core/paused.h"
 #include "core/progress.h"
@@ -143,6 +144,7 @@ static void boot(bool claim) {
   sct_core_start(claim);
   bool enabled = sct_registry_add_context("default context") == 0 && settings.enable;
   if (enabled) {
+    if (settings.nvtx) sct_nvtx_start();
     sct_context_entry(0)->comm = sct_comm_world();
     apply_choices();
   }

@@ -66,6 +66,7 @@ static const struct variable {
     {"SCT_ENABLE", parse_word, switches, FIELD(enable)},
     {"SCT_STRICT", parse_word, switches, FIELD(strict)},
     {"SCT_IDEAL_NETWORK", parse_word, switches, FIELD(ideal_network)},
+    {"SCT_NVTX", parse_word, switches, FIELD(nvtx)},
     {"SCT_SNAPSHOT_DIR", parse_text, NULL, FIELD(snapshot_dir)},
     {"SCT_SNAPSHOT_INTERVAL", parse_seconds, NULL, FIELD(snapshot_interval)},
 };

@@ -34,7 +34,7 @@ struct sct_settings {
   int eventcounters; /* or SCT_UNSET, which differs from 1 in the default events */
   int clock;         /* enum sct_clock_setting */
   int sample;        /* or SCT_UNSET */
-  int enable, strict, ideal_network;
+  int enable, strict, ideal_network, nvtx;
   double report_timeout, snapshot_interval;
   char filename[SCT_SETTING_BYTES], baseline[SCT_SETTING_BYTES], snapshot_dir[SCT_SETTING_BYTES];
   char event_list[2 * SCT_SETTING_BYTES];

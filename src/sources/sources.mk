@@ -2,6 +2,7 @@ src_libcore_la_SOURCES += \
   src/sources/clock.c src/sources/clock.h \
   src/sources/code.c src/sources/code.h \
   src/sources/cpu_timer.c src/sources/cpu_timer.h \
+  src/sources/nvtx_tool.c src/sources/nvtx_tool.h \
   src/sources/resources.c src/sources/resources.h \
   src/sources/ticks.h
 

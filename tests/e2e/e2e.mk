@@ -12,6 +12,7 @@ E2E_TESTS += \
   tests/e2e/test_examples.py \
   tests/e2e/test_exports.py \
   tests/e2e/test_fortran.py \
+  tests/e2e/test_gpu_page.py \
   tests/e2e/test_guest.py \
   tests/e2e/test_hdf5.py \
   tests/e2e/test_hdf5_helper.py \
@@ -27,6 +28,7 @@ E2E_TESTS += \
   tests/e2e/test_mpi_ideal.py \
   tests/e2e/test_mpi_layers.py \
   tests/e2e/test_mpi_wrappers.py \
+  tests/e2e/test_nvtx_ranges.py \
   tests/e2e/test_openmp.py \
   tests/e2e/test_places.py \
   tests/e2e/test_process.py \
