@@ -1,10 +1,14 @@
-/* A stencil solver with a halo exchange, a reduction and a parallel region in every step. It prints
- * the seconds of a typical block of steps, which is long enough to hold a few samples. */
+/* A stencil solver with a halo exchange, a reduction and a parallel region in every step. It reads
+ * a number of steps, takes them, and prints their CPU time in seconds, until its input ends. That
+ * is the user and system time of all its threads. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
-enum { SIDE = 256, STEPS = 256, BLOCKS = 15 };
+/* The grids are small and swept many times in a step, so that solvers which take turns on one CPU
+ * do not push each other out of its cache. */
+enum { SIDE = 64, SWEEPS = 17 };
 
 static double grids[2][SIDE][SIDE];
 
@@ -14,16 +18,20 @@ static void step(double (*old)[SIDE], double (*new)[SIDE], int partner) {
   double heat = 0;
 #pragma omp parallel for reduction(+ : heat)
   for (int i = 1; i < SIDE - 1; i++) {
-    for (int j = 1; j < SIDE - 1; j++) {
-      new[i][j] = 1 + 0.25 * (old[i - 1][j] + old[i + 1][j] + old[i][j - 1] + old[i][j + 1]);
-      heat += new[i][j];
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+      for (int j = 1; j < SIDE - 1; j++) {
+        new[i][j] = sweep + 0.25 * (old[i - 1][j] + old[i + 1][j] + old[i][j - 1] + old[i][j + 1]);
+        heat += new[i][j];
+      }
     }
   }
   MPI_Allreduce(MPI_IN_PLACE, &heat, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }
 
-static int order(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+static double cpu_seconds(void) {
+  struct timespec used;
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+  return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
 }
 
 int main(void) {
@@ -31,13 +39,12 @@ int main(void) {
   MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
-  double seconds[BLOCKS];
-  for (int block = 0; block < BLOCKS; block++) {
-    double began = MPI_Wtime();
-    for (int i = 0; i < STEPS; i++) step(grids[i % 2], grids[1 - i % 2], size - 1 - rank);
-    seconds[block] = MPI_Wtime() - began;
+  for (char line[32]; fgets(line, sizeof line, stdin);) {
+    long steps = strtol(line, NULL, 10);
+    double began = cpu_seconds();
+    for (long i = 0; i < steps; i++) step(grids[i % 2], grids[1 - i % 2], size - 1 - rank);
+    printf("%.9f\n", cpu_seconds() - began);
+    fflush(stdout);
   }
-  qsort(seconds, BLOCKS, sizeof *seconds, order);
-  if (rank == 0) printf("%.9f\n", seconds[BLOCKS / 2]);
   MPI_Finalize();
 }
