@@ -60,6 +60,7 @@ SCT_OPTIONAL([elfutils], [names of functions and source lines, which need libdw]
    have_elfutils=$have_dw])
 SCT_SHMEM
 SCT_INTERCEPT
+SCT_CUDA
 SCT_FORTRAN_MPI_SONAMES
 SCT_PACKAGING
 
@@ -88,6 +89,7 @@ sct $PACKAGE_VERSION will be installed in $prefix
   HDF5              $have_hdf5
   elfutils          $have_elfutils
   libsct-intercept  $have_intercept
+  libsct-cuda       $have_cuda
   sct command       $have_cli
   unit tests        $have_check
 SUMMARY

@@ -30,7 +30,8 @@ tidy: $(BUILT_SOURCES)
 	  'exec clang-tidy --quiet "$$0" -- -std=gnu11 -fopenmp -D_GNU_SOURCE -DHAVE_CONFIG_H \
 	    -Isrc -Iinclude -Itests/unit -I$(abs_top_builddir)/src -I$(abs_top_builddir)/include \
 	    -DSCT_BINDIR=\"\" -DSCT_LIBDIR=\"\" -DSCT_PKGLIBEXECDIR=\"\" \
-	    $(patsubst -I%,-isystem%,$(MPI_CFLAGS) $(HDF5_CFLAGS) $(PAPI_CFLAGS) $(DW_CFLAGS) $(JANSSON_CFLAGS))'
+	    $(patsubst -I%,-isystem%,$(MPI_CFLAGS) $(HDF5_CFLAGS) $(PAPI_CFLAGS) $(DW_CFLAGS) $(JANSSON_CFLAGS)) \
+	    $(CUPTI_CFLAGS)'
 .PHONY: tidy
 
 EXTRA_DIST += doc \

@@ -17,6 +17,9 @@ static char library_path[PATH_MAX];
 
 /* The loader's name for libsct may be relative to a directory that the program will leave. */
 __attribute__((constructor)) static void find_library(void) {
+  static bool looked;
+  if (looked) return;
+  looked = true;
   SCT_GUARD;
   Dl_info symbol;
   struct link_map *library;
@@ -25,11 +28,15 @@ __attribute__((constructor)) static void find_library(void) {
     *library_path = '\0';
 }
 
-char *sct_helper_find(const char *file) {
-  if (*library_path) return sct_find_installed(library_path, SCT_LIBDIR, SCT_PKGLIBEXECDIR, file);
+static char *find(const char *directory, const char *file) {
+  find_library(); /* another constructor may ask before this one has run */
+  if (*library_path) return sct_find_installed(library_path, SCT_LIBDIR, directory, file);
   char self[PATH_MAX];
-  return sct_find_installed(realpath("/proc/self/exe", self), SCT_BINDIR, SCT_PKGLIBEXECDIR, file);
+  return sct_find_installed(realpath("/proc/self/exe", self), SCT_BINDIR, directory, file);
 }
+
+char *sct_helper_find(const char *file) { return find(SCT_PKGLIBEXECDIR, file); }
+char *sct_library_find(const char *file) { return find(SCT_LIBDIR, file); }
 
 /* A helper gets what it needs to find its libraries and to tell local time. All else stays behind:
  * preloaded tools, the marks of sct run, and the program's settings for its own HDF5. */

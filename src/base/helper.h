@@ -8,6 +8,8 @@
 
 /* The path of the one that belongs to this libsct or sct command, to be freed, or NULL. */
 char *sct_helper_find(const char *file);
+/* The same for a library. */
+char *sct_library_find(const char *file);
 
 /* As sct_hidden_child_start, with an environment that holds nothing of the program's own. */
 int sct_helper_start(struct sct_hidden_child *helper, char *const *arguments, int output);

@@ -5,6 +5,7 @@
 #include "cli/executable.h"
 #include "cli/locate.h"
 #include "hooks/annotations.h"
+#include "hooks/cuda.h"
 #include "hooks/run_protocol.h"
 #include "settings/settings.h"
 
@@ -139,6 +140,13 @@ static void offer_tool(const char *interface, const char *variable) {
   free(path);
 }
 
+/* The driver too loads one tool. If that is the user's own, the report says so. */
+static void offer_gpu_backend(void) {
+  if (getenv(SCT_CUDA_VARIABLE) || sct_setting_now("SCT_GPU") == 0) return;
+  char *path = sct_locate(SCT_LIBDIR, SCT_CUDA_LIBRARY);
+  if (path) set_made(SCT_CUDA_VARIABLE, path);
+}
+
 /* A shared AddressSanitizer refuses to start behind a preloaded library, for fear that it replaces
  * malloc. Ours do not. The user's own options come later, and so prevail. */
 static void reassure_sanitizer(void) {
@@ -164,6 +172,7 @@ int sct_command_run(int argc, char **argv) {
   preload(SCT_RUN_LIBRARY); /* in a moved installation the loader would not find it */
   offer_tool("Kokkos", SCT_KOKKOS_VARIABLE);
   offer_tool("NVTX", SCT_NVTX_VARIABLE);
+  offer_gpu_backend();
   reassure_sanitizer();
   name_this_process();
   execvp(*command, command);

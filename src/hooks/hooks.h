@@ -152,6 +152,8 @@ struct sct_hooks {
   void (*set_paused)(bool paused);
 
   const struct sct_gpu_hooks *gpu;
+  /* False under SCT_GPU=0 or SCT_ENABLE=0. It may be asked before libsct has started. */
+  bool (*gpu_allowed)(void);
 };
 
 /* Defined by libsct. */

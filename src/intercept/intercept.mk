@@ -39,6 +39,19 @@ if WITH_INTERCEPT
 lib_LTLIBRARIES += src/libsct-intercept.la src/libsct-annotations.la
 endif
 
+src_libsct_cuda_la_SOURCES = \
+  src/intercept/gpu/cupti_library.c src/intercept/gpu/cupti_library.h \
+  src/intercept/gpu/devices.c src/intercept/gpu/devices.h \
+  src/intercept/gpu/driver_calls.c src/intercept/gpu/driver_calls.h \
+  src/intercept/gpu/injection.c \
+  src/intercept/gpu/records.c src/intercept/gpu/records.h
+src_libsct_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUPTI_CFLAGS)
+src_libsct_cuda_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,nodelete
+
+if WITH_CUDA
+lib_LTLIBRARIES += src/libsct-cuda.la
+endif
+
 if WITH_SHMEM
 src_libsct_intercept_la_SOURCES += \
   src/intercept/shmem/call.c src/intercept/shmem/call.h \

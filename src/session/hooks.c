@@ -9,11 +9,14 @@
 #include "core/polling.h"
 #include "core/ranges.h"
 #include "hooks/hooks.h"
+#include "session/gpu_backend.h"
 #include "session/report.h"
 #include "session/session.h"
 #include "session/snapshots/saver.h"
 
 #include <dlfcn.h>
+
+static const struct sct_hooks hooks;
 
 static bool program_begin(bool wrapped, bool in_mpi) {
   if (in_mpi) sct_reporter_saw_mpi_start();
@@ -22,6 +25,7 @@ static bool program_begin(bool wrapped, bool in_mpi) {
     sct_observe_program_restart();
   else
     sct_observe_program_begin();
+  if (in_mpi) sct_gpu_backend_wake(&hooks);
   return true;
 }
 
@@ -73,6 +77,7 @@ static const struct sct_hooks hooks = {
     .thread_begin = sct_observe_thread_begin,
     .set_paused = sct_set_paused,
     .gpu = &sct_gpu_hooks,
+    .gpu_allowed = sct_gpu_backend_allowed,
 };
 
 const struct sct_hooks *sct_hooks(void) { return &hooks; }
@@ -81,5 +86,6 @@ const struct sct_hooks *sct_hooks(void) { return &hooks; }
 void sct_hooks_offer(void) {
   __typeof__(sct_intercept_attach) *attach_to = dlsym(RTLD_DEFAULT, "sct_intercept_attach");
   if (attach_to) attach_to(&hooks);
+  sct_gpu_backend_request(&hooks);
   dlerror(); /* or the program would find our failed lookups there */
 }

@@ -83,10 +83,12 @@ static void apply_choices(void) {
   int events = either(chosen[SCT_CHOICE_OF_EVENTS], settings.eventcounters);
   sct_registry.callstats = either(chosen[SCT_CHOICE_OF_CALLSTATS], settings.callstats);
   sct_registry.nested = either(chosen[SCT_CHOICE_OF_NESTING], settings.nested);
-  sct_registry.tree_wanted = sct_outputs_with(settings.outputs, SCT_SHOWS_TREE) || is_to_sample();
+  bool gpu = settings.gpu == 1 || sct_gpu_is_measured();
+  sct_registry.tree_wanted =
+      sct_outputs_with(settings.outputs, SCT_SHOWS_TREE) || is_to_sample() || gpu;
   sct_registry.events = either(events, SCT_EVENT_COUNTS);
   sct_registry.keeps_recent_calls = (*settings.snapshot_dir && !forked) || sct_gpu_is_measured();
-  sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run ||
+  sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run || gpu ||
                                  sct_registry.keeps_recent_calls ||
                                  sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY);
   sct_registry_changed();

@@ -3,6 +3,7 @@ src_libcore_la_SOURCES += \
   src/session/gather/gather.c src/session/gather/gather.h \
   src/session/gather/missing.c src/session/gather/missing.h \
   src/session/gather/watchdog.c src/session/gather/watchdog.h \
+  src/session/gpu_backend.c src/session/gpu_backend.h \
   src/session/hooks.c src/session/hooks.h \
   src/session/job_rank.c src/session/job_rank.h \
   src/session/outputs.c src/session/outputs.h \

@@ -62,6 +62,7 @@ static const struct variable {
     {"SCT_EVENTCOUNTERS", parse_word, events, FIELD(eventcounters)},
     {"SCT_EVENT_LIST", parse_text, NULL, FIELD(event_list)},
     {"SCT_SAMPLE", parse_word, switches, FIELD(sample)},
+    {"SCT_GPU", parse_word, switches, FIELD(gpu)},
     {"SCT_CLOCK", parse_word, clocks, FIELD(clock)},
     {"SCT_ENABLE", parse_word, switches, FIELD(enable)},
     {"SCT_STRICT", parse_word, switches, FIELD(strict)},
@@ -118,6 +119,11 @@ int sct_setting_word(const char *name, const char *value) {
     if (exact) return word->value;
   }
   return SCT_UNSET;
+}
+
+int sct_setting_now(const char *name) {
+  const char *value = getenv(name);
+  return value ? sct_setting_word(name, value) : SCT_UNSET;
 }
 
 static void parse_id(const struct variable *variable, struct sct_span value, void *field) {
@@ -184,6 +190,7 @@ void sct_settings_read(struct sct_settings *settings, char *const *environment) 
                                     .sp_merging = 8,
                                     .eventcounters = SCT_UNSET,
                                     .sample = SCT_UNSET,
+                                    .gpu = SCT_UNSET,
                                     .clock = SCT_ANY_CLOCK,
                                     .enable = true,
                                     .strict = SCT_STRICT_BY_DEFAULT,

@@ -33,7 +33,7 @@ struct sct_settings {
   int callstats, nested;
   int eventcounters; /* or SCT_UNSET, which differs from 1 in the default events */
   int clock;         /* enum sct_clock_setting */
-  int sample;        /* or SCT_UNSET */
+  int sample, gpu;   /* or SCT_UNSET */
   int enable, strict, ideal_network, nvtx;
   double report_timeout, snapshot_interval;
   char filename[SCT_SETTING_BYTES], baseline[SCT_SETTING_BYTES], snapshot_dir[SCT_SETTING_BYTES];
@@ -47,6 +47,9 @@ void sct_settings_read(struct sct_settings *settings, char *const *environment);
 /* What `value` means to the variable `name`, which must be one that takes words. SCT_UNSET, without
  * a warning, if it means nothing. */
 int sct_setting_word(const char *name, const char *value);
+/* The same of its value in the environment, for what must be decided before the settings are read.
+ */
+int sct_setting_now(const char *name);
 
 /* The name of each variable, then NULL. */
 const char *sct_setting_name(size_t index);

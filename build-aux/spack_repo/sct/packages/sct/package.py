@@ -20,6 +20,7 @@ class Sct(AutotoolsPackage):
     variant("papi", default=True, description="Read event counters")
     variant("hdf5", default=True, description="Write and read HDF5 files")
     variant("elfutils", default=True, description="Name functions and source lines")
+    variant("cuda", default=False, description="Measure the time of NVIDIA GPUs")
     variant("cli", default=True, description="Build the sct command")
     variant("shared", default=True, description="Build shared libraries and libsct-intercept")
 
@@ -31,10 +32,12 @@ class Sct(AutotoolsPackage):
     depends_on("papi", when="+papi")
     depends_on("hdf5@1.10:", when="+hdf5")
     depends_on("elfutils", when="+elfutils")
+    depends_on("cuda@11.6:", when="+cuda")
     depends_on("jansson@2.10:", when="+cli")
     depends_on("check", type="test")
     depends_on("python@3.9:", type="test")
 
+    conflicts("~shared", when="+cuda", msg="the CUDA driver loads a shared library")
     conflicts("^hdf5+mpi", when="+hdf5~mpi", msg="a parallel HDF5 needs +mpi")
 
     def configure_args(self) -> list[str]:
@@ -48,6 +51,10 @@ class Sct(AutotoolsPackage):
             args.append(f"MPIFC={spec['mpi'].mpifc}")
         if spec.satisfies("+hdf5"):
             args.append(f"--with-libhdf5-prefix={spec['hdf5'].prefix}")
+        if spec.satisfies("+cuda"):
+            args.append(f"--with-cuda={spec['cuda'].prefix}")
+        else:
+            args.append("--without-cuda")
         # Not --enable-papi, with which every program would record events unasked.
         if spec.satisfies("+papi"):
             args.append(f"--with-libpapi-prefix={spec['papi'].prefix}")
