@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -41,10 +42,10 @@ const char *sct_cupti_refusal(const char *function, CUptiResult result) {
   if (result == CUPTI_SUCCESS) return NULL;
   if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
     return "another tool, such as Nsight or a framework's profiler, holds CUPTI";
+  bool blames_driver = result == CUPTI_ERROR_NOT_INITIALIZED || result == CUPTI_ERROR_UNKNOWN;
   const char *name = NULL;
   sct_cupti.GetResultString(result, &name);
   snprintf(reason, sizeof reason, "%s failed with %s (%d)%s", function, name ? name : "an error",
-           (int)result,
-           result == CUPTI_ERROR_NOT_INITIALIZED ? "; the driver may be older than CUPTI" : "");
+           (int)result, blames_driver ? "; the driver may be missing, or older than CUPTI" : "");
   return reason;
 }

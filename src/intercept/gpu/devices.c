@@ -15,6 +15,7 @@ enum { DEVICES = 256, NAME_BYTES = 64 };
 static bool name_by_uuid(uint32_t number, char *name) {
   void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
   CUresult (*get_uuid)(CUuuid *, CUdevice) = driver ? dlsym(driver, "cuDeviceGetUuid_v2") : NULL;
+  if (driver && !get_uuid) get_uuid = dlsym(driver, "cuDeviceGetUuid");
   dlerror(); /* or the program would find our failed lookups there */
   CUuuid uuid;
   if (!get_uuid || get_uuid(&uuid, (CUdevice)number) != CUDA_SUCCESS) return false;

@@ -24,10 +24,10 @@ ASSERT_LAYOUT(CUpti_ActivityMemcpy, SCT_NEWEST_CUPTI_MEMCPY, bytes);
 ASSERT_LAYOUT(CUpti_ActivityMemcpyPtoP, SCT_NEWEST_CUPTI_MEMCPYPTOP, bytes);
 ASSERT_LAYOUT(CUpti_ActivityMemset, SCT_NEWEST_CUPTI_MEMSET, bytes);
 
-/* From CUDA 11.6 to 13.0, or to the release of the headers. Its updates are the last two digits. */
+/* From CUDA 11.6 to 13.2, or to the release of the headers. Its updates are the last two digits. */
 enum {
   OLDEST_VERSION = 17,
-  NEWEST_VERSION = (CUPTI_API_VERSION > 130000 ? CUPTI_API_VERSION : 130000) / 100 * 100 + 99
+  NEWEST_VERSION = (CUPTI_API_VERSION > 130200 ? CUPTI_API_VERSION : 130200) / 100 * 100 + 99
 };
 
 enum { BUFFER_BYTES = 256 << 10, MOST_BUFFERS = 64 };
