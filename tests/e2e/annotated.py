@@ -10,7 +10,7 @@ from harness import setting
 
 def prefixes(variable, *usual):
     if setting("emulator"):
-        raise unittest.SkipTest("the installed Kokkos and NVTX are for another machine")
+        raise unittest.SkipTest("the installed Kokkos and CUDA are for another machine")
     return [Path(prefix) for prefix in (os.environ.get(variable), *usual) if prefix]
 
 

@@ -13,6 +13,7 @@ E2E_TESTS += \
   tests/e2e/test_exports.py \
   tests/e2e/test_fortran.py \
   tests/e2e/test_gpu_page.py \
+  tests/e2e/test_gpu.py \
   tests/e2e/test_guest.py \
   tests/e2e/test_hdf5.py \
   tests/e2e/test_hdf5_helper.py \

@@ -9,6 +9,7 @@ import resource
 import shutil
 
 from annotated import kokkos_options, nvtx_flags
+from gpu_programs import stand_in
 from harness import SCT, Case, build, have, main, needs, setting
 
 FORMATS = "file,json,csv,html,cubex" + (",hdf5" if have("hdf5") else "")
@@ -16,6 +17,7 @@ EVERY_VARIABLE = {
     "SCT_OUT": FORMATS,
     "SCT_CALLSTATS": "1",
     "SCT_SAMPLE": "1",
+    "SCT_GPU": "1",
     "SCT_NESTEDTIMERS": "1",
     "SCT_EVENT_LIST": "perf::TASK-CLOCK,perf::PAGE-FAULTS",
     "SCT_SNAPSHOT_DIR": "../reports/snapshots",
@@ -127,6 +129,10 @@ class Guest(Case):
 
     def test_nvtx(self):
         self.compare("nvtx.c", flags=nvtx_flags(), libs=("-ldl",))
+
+    @needs("cuda")
+    def test_a_gpu(self):
+        self.compare("gpu.c", libs=stand_in())
 
     def test_kokkos(self):
         flags, libs = kokkos_options()

@@ -1,0 +1,195 @@
+"""Each kernel and copy counts for the timer that submitted it, however late its record comes."""
+
+import json
+import subprocess
+import time
+
+from gpu_programs import NO_DEVICE, build_cuda, stand_in
+from harness import ENV, SCT, Case, build, main, needs
+
+COPIED = 1 << 28
+COPY_MS = COPIED / 16e6
+COLUMNS = ("gpu_time", "gpu_busy", "gpu_copy_time", "gpu_wait", "gpu_idle")
+# For each timer of the scene "known": its kernels, and the milliseconds of COLUMNS.
+KNOWN = {
+    "capture": (0, 0, 0, 0, 0, 0),
+    "dynamics": (10, 300, 300, 0, 0, 0),
+    "physics": (10, 100, 100, 0, 0, 0),
+    "halo": (0, 0, 0, 0, 400, 0),
+    "output": (0, 0, 0, COPY_MS, COPY_MS, 100),
+    "graph": (25, 50, 50, 0, 50, 0),
+    "overlap": (2, 100, 50, 0, 50, 0),
+}
+LINKED = {"SCT_GPU": "1", "SCT_OUT": "json"}
+HOSTS_TIMES = "All times are the host's, and GPU time was not measured: "
+
+
+def scenes(flag="-DSCRIPTED"):
+    return build("gpu/scenes.c", flag, libs=("-lsct", *stand_in()))
+
+
+class GpuCase(Case):
+    def play(self, words, prefix=(), flag="-DSCRIPTED", **variables):
+        variables = {"SCT_CLOCK": "monotonic", "SCT_OUT": "json", **variables}
+        if prefix:
+            prefix = (*prefix, "-o", "run.json")
+        else:
+            variables = {**LINKED, **variables}
+        done = self.call(*prefix, scenes(flag), *words.split(), **variables)
+        self.file = "run.json" if prefix else "sct-timings.json"
+        self.profile = self.load(self.file)
+        return done
+
+    def summary(self):
+        return " ".join(self.sct("report", self.file).stdout.split())
+
+    def metric(self, name, key):
+        return self.timer(self.profile, name).get("metrics", {}).get(key, 0)
+
+    def kernels(self, name):
+        kernels = self.timer(self.profile, name).get("kernels", [])
+        return {kernel["name"]: kernel["calls"] for kernel in kernels}
+
+    def row(self, name):
+        """As in KNOWN, to the nanosecond."""
+        times = (round(1e3 * self.metric(name, key), 6) for key in COLUMNS)
+        return (sum(self.kernels(name).values()), *times)
+
+    def devices(self):
+        return [device for node in self.profile["nodes"] for device in node.get("devices", [])]
+
+    def assert_efficiencies(self, **expected):
+        for key, value in expected.items():
+            self.assertAlmostEqual(self.profile["device_efficiency"][key], value, 9, key)
+
+
+@needs("cuda")
+class StandIn(GpuCase):
+    def assert_known(self):
+        self.assertEqual({name: self.row(name) for name in KNOWN}, KNOWN)
+        self.assertEqual(self.metric("output", "gpu_copy_bytes"), COPIED)
+        self.assert_efficiencies(
+            devices=1,
+            parallel=500 / (600 + COPY_MS),
+            load_balance=1,
+            communication=500 / (500 + COPY_MS),
+            orchestration=(500 + COPY_MS) / (600 + COPY_MS),
+        )
+
+    def test_known_answers(self):
+        self.assertEqual(self.play("init known").stderr, "")
+        self.assert_known()
+
+    @needs("cli", "intercept")
+    def test_known_answers_under_sct_run(self):
+        done = self.play("init known", (SCT, "run"))
+        self.assert_known()
+        self.assertRegex(done.stderr, r"spin +dynamics .* 300 ms +10")
+        self.assertNotIn("All times are the host's", done.stderr)
+
+    def test_the_diagnosis_names_the_timer_in_which_the_device_idles(self):
+        self.play("init known")
+        first = self.profile["diagnosis"][0]
+        self.assertEqual((first["cause"], first["path"][-1]), ("gpu_idle", "output"))
+        self.assertAlmostEqual(first["seconds"], 0.1, 9)
+
+    def test_a_timer_includes_its_children_and_a_hidden_copy_is_no_loss(self):
+        self.play("init nested", SCT_NESTEDTIMERS=1)
+        self.assertEqual(self.row("outer"), (1, 30, 30, 5, 30, 0))
+        self.assertEqual(self.row("inner"), (1, 20, 20, 5, 0, 0))
+        self.assertEqual(self.kernels("inner"), {"second": 1})
+        self.assert_efficiencies(communication=1, orchestration=1)
+
+    def test_two_threads_drive_a_device_each(self):
+        self.play("init threads")
+        self.assertEqual(self.row("first"), (1000, 3000, 3000, 0, 0, 0))
+        self.assertEqual(self.row("second"), (1000, 1000, 1000, 0, 0, 0))
+        self.assertEqual(self.row("wait"), (0, 0, 0, 0, 3000, 0))
+        self.assert_efficiencies(devices=2, load_balance=2 / 3, orchestration=1)
+
+    def test_more_launches_than_are_remembered(self):
+        self.assertEqual(self.play("init many").stderr, "")
+        self.assertEqual(self.row("small"), (200000, 200, 200, 0, 0, 0))
+        self.assertEqual(self.row("wait"), (0, 0, 0, 0, 200, 0))
+        self.assertEqual(self.row("host"), (0, 0, 0, 0, 0, 100))
+
+    @needs("mpi")
+    def test_ranks_that_share_a_device_count_it_once(self):
+        self.play("init turns", flag="-DWITH_MPI", ranks=2)
+        self.assertEqual(self.row("work")[:3], (4, 60, 60))
+        (device,) = self.devices()
+        self.assertEqual((device["ranks"], round(device["kernel_time"], 9)), (2, 0.06))
+        self.assert_efficiencies(devices=1, load_balance=1, communication=1)
+
+    @needs("cli")
+    def test_a_snapshot_has_the_records_that_cupti_still_held(self):
+        variables = {**ENV, **LINKED, "SCT_SNAPSHOT_DIR": "snaps", "SCT_SNAPSHOT_INTERVAL": "0.05"}
+        command = [scenes("-DREAL_TIME"), "init", "known", "hang"]
+        expected = {name: row[:2] for name, row in KNOWN.items()}
+        with subprocess.Popen(command, env=variables, cwd=self.dir, stdout=subprocess.PIPE) as job:
+            try:
+                self.assertEqual(job.stdout.readline(), b"ready\n")
+                # The second snapshot from now was begun after the last kernel had ended.
+                seen, deadline = set(), time.monotonic() + 60
+                while len(seen) < 3:
+                    self.assertLess(time.monotonic(), deadline)
+                    report = self.sct("report", "-f", "json", "snaps", status=None).stdout
+                    if report:
+                        self.profile = json.loads(report)
+                        seen.add(self.profile["run"]["elapsed"])
+            finally:
+                job.kill()
+        self.assertEqual({name: self.row(name)[:2] for name in KNOWN}, expected)
+
+    def test_dropped_records_are_reported(self):
+        done = self.play("init drop known")
+        self.assertIn("3 records of GPU kernels or copies were dropped", done.stderr)
+        self.assertEqual(self.row("dynamics")[:2], (7, 210))
+
+    def test_neither_a_timer_nor_a_report_waits_for_the_device(self):
+        done = self.play("init known unfinished")
+        self.assertEqual((done.stdout, done.stderr), ("0 flushes\n0 ns\n", ""))
+        self.assertEqual(self.row("long"), (1, 5000, 5000, 0, 0, 0))
+
+    def assert_unmeasured(self, why):
+        self.assertNotIn("device_efficiency", self.profile)
+        self.assertEqual(self.row("dynamics"), (0,) * 6)
+        self.assertRegex(self.summary(), HOSTS_TIMES + "[^.]*" + why)
+
+    @needs("cli")
+    def test_another_tool_keeps_cupti(self):
+        self.assertEqual(self.play("other-tool init known").stdout, "subscribed: 1\n")
+        self.assert_unmeasured("CUPTI")
+
+    @needs("cli", "intercept")
+    def test_sct_gpu_0_leaves_cupti_to_a_later_tool(self):
+        for prefix in ((), (SCT, "run")):
+            with self.subTest(prefix):
+                done = self.play("init other-tool known", prefix, SCT_GPU=0)
+                self.assertEqual(done.stdout, "subscribed: 1\n")
+                self.assert_unmeasured("SCT_GPU")
+
+
+@needs("cuda")
+class RealDevice(GpuCase):
+    def test_known_answers(self):
+        done = self.call(build_cuda("gpu/known.cu"), status=None, **LINKED)
+        if done.returncode == NO_DEVICE:
+            self.skipTest(f"the program compiles, but finds no GPU: {done.stdout.strip()}")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.profile = self.load()
+        # The copy's speed is the machine's.
+        for name, (kernels, time_ms, busy_ms, _, wait_ms, _) in KNOWN.items():
+            with self.subTest(name):
+                row = self.row(name)
+                self.assertEqual(row[0], kernels)
+                self.assertAlmostEqual(row[1], time_ms, delta=0.02 * time_ms)
+                self.assertAlmostEqual(row[2], busy_ms, delta=0.02 * busy_ms)
+                if name != "output":
+                    self.assertAlmostEqual(row[4], wait_ms, delta=0.02 * wait_ms)
+        self.assertEqual(self.metric("output", "gpu_copy_bytes"), COPIED)
+        self.assertGreater(self.metric("output", "gpu_wait"), 0)
+        self.assertAlmostEqual(self.metric("output", "gpu_idle"), 0.1, delta=0.002)
+
+
+main()
