@@ -9,6 +9,7 @@
 #include "api/fortran.h"
 #include "base/guard.h"
 #include "core/registry.h"
+#include "session/hooks.h"
 #include "session/session.h"
 
 #include <string.h>
@@ -73,3 +74,6 @@ int sct_timer_fortran(const char *name, size_t length) {
     return guess->handle;
   return after_wrong_fortran_guess(name, length, index);
 }
+
+/* As in timers.c, which a static link leaves out of a program that has only SCT_SCOPE. */
+__attribute__((constructor)) static void on_load(void) { sct_hooks_offer(); }

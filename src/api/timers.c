@@ -63,5 +63,5 @@ double sct_event(int timer, const char *event) {
   return sct_timer_counter(timer, event);
 }
 
-/* Here, since a static link takes this file into every program that has timers. */
+/* Here, since a static link takes this file into every program that calls sct_new_timer. */
 __attribute__((constructor)) static void on_load(void) { sct_hooks_offer(); }
