@@ -2,7 +2,7 @@
  *
  * The bytes begin with their own description: the key and type of every field, and the metric
  * table. A reader skips the fields that it does not know, and leaves those that the bytes lack at
- * 0. So a new field or metric needs no new version. doc/snapshots.md has the layout. */
+ * 0. So a new field or metric needs no new version. doc/formats.md has the layout. */
 #ifndef SCT_PROFILE_PACK_H
 #define SCT_PROFILE_PACK_H
 

@@ -120,8 +120,8 @@ class Manual(Installed):
         done = self.start("bash", "-e", "-c", script, timeout=300, **paths)
         return " ".join(done.stdout.split())
 
-    def test_getting_started(self):
-        shown = self.follow("getting-started.md")
+    def test_timers(self):
+        shown = self.follow("timers.md")
         for part in ("series |", "SCT summary of ./sums", "waves |"):
             self.assertIn(part, shown)
         self.assertIn('"series"', (self.dir / "sums.html").read_text())

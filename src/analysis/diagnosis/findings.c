@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* doc/baselines.md gives the reasons for these. Shares are of the time of all ranks. */
+/* doc/diagnosis.md gives the reasons for these. Shares are of the time of all ranks. */
 static const double LEAST_SHARE = 0.01, LEAST_TOTAL_SHARE = 0.05, LEAST_SECONDS_PER_RANK = 0.02;
 static const double SLOW_FACTOR = 2, TIME_SLICE = 4e-3;
 static const double MANY_PER_RANK = 1000, LONGEST_SMALL_MESSAGE = 100e-6, USUAL_LATENCY = 2e-6;

@@ -1,5 +1,5 @@
 /* Which operations lost time, in which timers, and why. They follow from the merged profile
- * alone. doc/baselines.md states the method and its thresholds. */
+ * alone. doc/diagnosis.md states the method and its thresholds. */
 #ifndef SCT_ANALYSIS_DIAGNOSIS_FINDINGS_H
 #define SCT_ANALYSIS_DIAGNOSIS_FINDINGS_H
 

@@ -1,4 +1,4 @@
-/* The file of a baseline, which doc/baselines.md describes. */
+/* The file of a baseline, which doc/formats.md describes. */
 #ifndef SCT_FORMATS_BASELINE_READ_H
 #define SCT_FORMATS_BASELINE_READ_H
 

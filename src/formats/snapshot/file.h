@@ -1,4 +1,4 @@
-/* The file of one rank's snapshot. doc/snapshots.md describes the bytes. */
+/* The file of one rank's snapshot. doc/formats.md describes the bytes. */
 #ifndef SCT_FORMATS_SNAPSHOT_FILE_H
 #define SCT_FORMATS_SNAPSHOT_FILE_H
 

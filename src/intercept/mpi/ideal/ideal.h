@@ -1,4 +1,4 @@
-/* The ideal network: what the wrappers tell it. doc/interception.md has the model.
+/* The ideal network: what the wrappers tell it. doc/efficiency.md has the model.
  *
  * Each message is preceded by a stamp, which holds the sender's clock, on a private communicator,
  * and each collective is followed by one of the same shape over the clocks. Two rules keep a

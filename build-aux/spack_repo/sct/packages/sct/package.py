@@ -30,7 +30,7 @@ class Sct(AutotoolsPackage):
         depends_on(tool, type="build")
     depends_on("mpi@3:", when="+mpi")
     depends_on("papi", when="+papi")
-    depends_on("hdf5@1.10:", when="+hdf5")
+    depends_on("hdf5@1.10.2:", when="+hdf5")
     depends_on("elfutils", when="+elfutils")
     depends_on("cuda@11.6:", when="+cuda")
     depends_on("jansson@2.10:", when="+cli")
