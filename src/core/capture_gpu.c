@@ -66,9 +66,10 @@ static const char *why_unmeasured(struct sct_taking *taking) {
    * of. */
   const char *backend = getenv("CUDA_INJECTION64_PATH");
   if (!has_loaded(taking, "libcuda.so") || (backend && strstr(backend, "libsct"))) return NULL;
-  return backend
-             ? "another tool holds CUDA_INJECTION64_PATH"
-             : "that takes sct run or SCT_GPU=1, and a libsct that was built with the CUDA toolkit";
+  if (backend && *backend) return "another tool holds CUDA_INJECTION64_PATH";
+  return sct_registry.under_sct_run || getenv("SCT_GPU")
+             ? "either SCT_GPU turned it off, or libsct was built without the CUDA toolkit"
+             : "use sct run, or set SCT_GPU=1";
 }
 
 void sct_take_gpu_time(struct sct_taking *taking) {
@@ -84,6 +85,7 @@ void sct_take_gpu_time(struct sct_taking *taking) {
   bool complete = sct_try(take_ledger, taking);
   pthread_mutex_unlock(&sct_ledger.mutex);
   if (!complete) sct_warn("memory ran out, so the report lacks some GPU time");
+  taking->profile->run.gpu_dropped = sct_ledger.dropped;
   if (sct_ledger.dropped)
     sct_warn("%llu records of GPU kernels or copies were dropped, so GPU times are too low",
              (unsigned long long)sct_ledger.dropped);

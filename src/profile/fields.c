@@ -196,7 +196,8 @@ const struct sct_field sct_run_fields[] = {
     PLAIN(clock, BOTH), PLAIN(complete, BOTH), PLAIN(processor, BOTH), PLAIN(mpi_library, BOTH),
     PLAIN(mpi, BOTH), PLAIN(openmp, BOTH), PLAIN(threaded, BOTH), PLAIN(pair_cost, BOTH),
     RANGED(longest_name, BOTH, 0, 6 * SCT_MAX_NAME_BYTES),
-    PLAIN(sampling_interval, BOTH), PLAIN(unobserved, BOTH), PLAIN(no_ideal, BOTH), PLAIN(no_gpu, BOTH), PLAIN(narrowed, JSON),
+    PLAIN(sampling_interval, BOTH), PLAIN(unobserved, BOTH), PLAIN(no_ideal, BOTH), PLAIN(no_gpu, BOTH),
+    PLAIN(gpu_dropped, BOTH), PLAIN(narrowed, JSON),
     PLAIN(whole_length, JSON),
     {0}};
 #undef OWNER

@@ -118,6 +118,7 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   keep_first(into, &run->unobserved, other->unobserved);
   keep_first(into, &run->no_ideal, other->no_ideal);
   keep_first(into, &run->no_gpu, other->no_gpu);
+  run->gpu_dropped += other->gpu_dropped;
   keep_first(into, &run->narrowed, other->narrowed);
   run->whole_length = fmax(run->whole_length, other->whole_length);
   if (other->started > 0 && !(run->started > 0 && run->started < other->started))

@@ -60,6 +60,7 @@ struct sct_run {
   double paused;         /* how long measuring was paused within `elapsed`, on the longest rank */
   double pair_cost;      /* what a start and a stop take, or 0 */
   double interval;       /* of the series of all ranks, or 0 */
+  uint64_t gpu_dropped;  /* records of kernels and copies that were lost, on all ranks */
   int ranks;
   int threads;      /* of the rank with most */
   int longest_name; /* in columns, of any timer, used or not */

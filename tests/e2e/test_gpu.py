@@ -86,6 +86,7 @@ class StandIn(GpuCase):
         self.assert_known()
         self.assertRegex(done.stderr, r"spin +dynamics .* 300 ms +10")
         self.assertNotIn("All times are the host's", done.stderr)
+        self.assertLess(self.timer(self.profile, "(program)")["efficiency"]["device_offload"], 0.2)
 
     def test_the_diagnosis_names_the_timer_in_which_the_device_idles(self):
         self.play("init known")
@@ -106,6 +107,7 @@ class StandIn(GpuCase):
         self.assertEqual(self.row("second"), (1000, 1000, 1000, 0, 0, 0))
         self.assertEqual(self.row("wait"), (0, 0, 0, 0, 3000, 0))
         self.assert_efficiencies(devices=2, load_balance=2 / 3, orchestration=1)
+        self.assertIn("for only 66.7% as long", self.profile["diagnosis"][0]["text"])
 
     def test_more_launches_than_are_remembered(self):
         self.assertEqual(self.play("init many").stderr, "")
@@ -145,6 +147,8 @@ class StandIn(GpuCase):
         done = self.play("init drop known")
         self.assertIn("3 records of GPU kernels or copies were dropped", done.stderr)
         self.assertEqual(self.row("dynamics")[:2], (7, 210))
+        self.assertIn("3 records of GPU kernels or copies were dropped", self.summary())
+        self.assertNotIn("gpu_idle", [loss["cause"] for loss in self.profile["diagnosis"]])
 
     def test_neither_a_timer_nor_a_report_waits_for_the_device(self):
         done = self.play("init known unfinished")

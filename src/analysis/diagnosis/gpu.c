@@ -68,9 +68,22 @@ static void diagnose_copies(struct sct_evidence *evidence, double lost) {
   free(own);
 }
 
+/* Between ranks, uneven devices show as the imbalance of the hosts that wait for them. */
+static void diagnose_uneven_devices(struct sct_evidence *evidence,
+                                    const struct sct_device_efficiency *efficiency) {
+  double lost = efficiency->lost[SCT_DEVICE_LOAD_BALANCE];
+  if (evidence->profile->run.ranks > 1 || lost < evidence->least) return;
+  struct sct_loss *loss = sct_add_loss(evidence, SCT_IMBALANCE, evidence->program, lost);
+  sct_append(&loss->text, ": the mean GPU runs kernels for only %s as long as the busiest.",
+             sct_percent(efficiency->of[SCT_DEVICE_LOAD_BALANCE]).text);
+  loss->advice = sct_copy("Share the kernels more evenly among the GPUs.");
+}
+
 void sct_diagnose_gpus(struct sct_evidence *evidence) {
   struct sct_device_efficiency efficiency = sct_device_efficiency_of(evidence->profile);
-  if (!efficiency.devices) return;
+  /* Where records are missing, a device only seems to idle. */
+  if (!efficiency.devices || evidence->profile->run.gpu_dropped) return;
+  diagnose_uneven_devices(evidence, &efficiency);
   diagnose_idling(evidence, efficiency.lost[SCT_DEVICE_ORCHESTRATION]);
   diagnose_copies(evidence, efficiency.lost[SCT_DEVICE_COMMUNICATION]);
 }

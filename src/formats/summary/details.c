@@ -95,8 +95,9 @@ static bool print_table(struct table *table, enum sct_detail_kind kind) {
   rows all = rows_of(table, kind);
   sct_document_begin_table(table->document, "lllrrrrlrr");
   sct_document_cells(table->document, headings[kind], "Operation", "Timer", "Share",
-                     table->profile->run.ranks > 1 ? "Max" : "Total", "Mean", "Calls", "Slowest",
-                     "Efficiency", "Balance", NULL);
+                     table->profile->run.ranks > 1 ? "Max" : "Total", "Mean",
+                     kind == SCT_KERNEL ? "Launches" : "Calls", "Slowest", "Efficiency", "Balance",
+                     NULL);
   SCT_EACH (row, all) print_row(table, row);
   sct_document_end_table(table->document);
   free(all.at);

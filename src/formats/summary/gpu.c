@@ -5,9 +5,9 @@
 static const struct {
   int metric;
   const char *heading;
-} columns[] = {{SCT_GPU_TIME, "Kernels"},     {SCT_GPU_BUSY, "Busy"},
-               {SCT_GPU_COPY_TIME, "Copies"}, {SCT_GPU_COPY_BYTES, "Copied"},
-               {SCT_GPU_WAIT, "Host waits"},  {SCT_GPU_IDLE, "GPU idles"}};
+} columns[] = {{SCT_GPU_TIME, "In kernels"},     {SCT_GPU_BUSY, "Busy"},
+               {SCT_GPU_COPY_TIME, "In copies"}, {SCT_GPU_COPY_BYTES, "Copied"},
+               {SCT_GPU_WAIT, "Host waits"},     {SCT_GPU_IDLE, "GPU idles"}};
 
 static bool has_gpu_time(const struct sct_profile *profile, const struct sct_path *path) {
   (void)profile;

@@ -68,6 +68,10 @@ static void print_notes(struct sct_document *document, const struct sct_profile 
   if (profile->run.no_gpu)
     sct_append(&text, " All times are the host's, and GPU time was not measured: %s.",
                profile->run.no_gpu);
+  if (profile->run.gpu_dropped)
+    sct_append(&text,
+               " %s records of GPU kernels or copies were dropped, so GPU times are too low.",
+               sct_grouped((double)profile->run.gpu_dropped).text);
   document->style = SCT_YELLOW;
   if (*text) sct_document_paragraph(document, "%s", text);
   document->style = SCT_PLAIN;

@@ -16,7 +16,7 @@ typedef int thread_creator(pthread_t *, const pthread_attr_t *, thread_body *, v
 struct start {
   thread_body *body;
   void *argument;
-  bool programs; /* as opposed to the MPI library's */
+  bool programs; /* as opposed to the MPI library's or a GPU driver's */
 };
 
 /* More than glibc keeps in the cache of the thread that frees it. The saver of snapshots would
@@ -41,6 +41,13 @@ static bool is_runtime(const char *path) {
   for (size_t i = 0; i < sizeof runtimes / sizeof *runtimes; i++)
     if (strncmp(basename(path), runtimes[i], strlen(runtimes[i])) == 0) return true;
   return false;
+}
+
+static bool is_drivers(thread_body *body) {
+  SCT_KEEP_ERRNO;
+  const char *path = sct_object_at((const void *)body).path;
+  return path && (strncmp(basename(path), "libcuda.", strlen("libcuda.")) == 0 ||
+                  strncmp(basename(path), "libcupti", strlen("libcupti")) == 0);
 }
 
 /* A libgomp inside the executable is called directly. It gives itself away by the start of
@@ -81,7 +88,7 @@ SCT_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attribute
   if (!next) next = (thread_creator *)dlsym(RTLD_NEXT, "pthread_create");
   struct start *start = needs_wrapping(body) ? malloc(START_BYTES) : NULL;
   if (!start) return next(thread, attributes, body, argument);
-  *start = (struct start){body, argument, !sct_call_depth};
+  *start = (struct start){body, argument, !sct_call_depth && !is_drivers(body)};
   int error = next(thread, attributes, run_thread, start);
   if (error) free(start);
   return error;
