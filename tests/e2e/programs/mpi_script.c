@@ -22,6 +22,7 @@ static void program_started(const struct sct_operation_type *type, const void *c
 static enum sct_thread_state enter_poll(bool after_miss) { return SCT_STATE_USEFUL; }
 static uint64_t file_call_begin(void) { return 0; }
 static void file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written) {}
+static uint64_t io_clock(void) { return 0; }
 static void community(int lowest, int size) {}
 static const void *open_timer(void) { return NULL; }
 static bool ideal_wanted(void) { return getenv("SCT_IDEAL_NETWORK"); }
@@ -43,6 +44,7 @@ void script_attach(void) {
       .enter_poll = enter_poll,
       .file_call_begin = file_call_begin,
       .file_call_end = file_call_end,
+      .io_clock = io_clock,
       .community = community,
       .open_timer = open_timer,
       .ideal_wanted = ideal_wanted,
