@@ -1,4 +1,4 @@
-/* The names in an HDF5 file, which its writer and its reader share. See doc/hdf5.md. */
+/* The names in an HDF5 file, which its writer and its reader share. See doc/formats.md. */
 #ifndef SCT_FORMATS_HDF5_LAYOUT_H
 #define SCT_FORMATS_HDF5_LAYOUT_H
 

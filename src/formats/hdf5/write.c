@@ -1,4 +1,4 @@
-/* The HDF5 writer: SCT 1.0's layout, and our additions to it. See doc/hdf5.md. */
+/* The HDF5 writer: SCT 1.0's layout, and our additions to it. See doc/formats.md. */
 #include "formats/hdf5/write.h"
 
 #include "analysis/efficiency/efficiency.h"
