@@ -128,9 +128,9 @@ class Manual(Installed):
 
     def test_tutorial(self):
         shown = self.follow("tutorial.md")
-        self.assertIn("Rank 3 is the slowest in 'total > step > stencil > rows'", shown)
+        self.assertRegex(shown, r"total > step > stencil > rows [^>]*% \d\.\d\d 3 ")
         self.assertRegex(shown, r"The run went from .* \(-\d")
-        self.assertIn("The slowest is rank 1", (self.dir / "report.html").read_text())
+        self.assertIn("Imbalance in 'rows'", (self.dir / "report.html").read_text())
         self.assertIn("Load balance", (self.dir / "scaling.html").read_text())
 
 
