@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 int main(void) {
-#ifdef SCT_WITH_MPI
+#if SCT_WITH_MPI
   MPI_Init(NULL, NULL);
 #endif
   sct_start(sct_timer("total"));
@@ -15,7 +15,7 @@ int main(void) {
   }
   sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
   sct_finalize();
-#ifdef SCT_WITH_MPI
+#if SCT_WITH_MPI
   MPI_Finalize();
 #endif
 }

@@ -32,10 +32,11 @@ int main(void) {
     SCT_SCOPE("allocate");
     free(malloc(5000));
   }
+  /* First, as glibc 2.36 deadlocks if a handler that writes interrupts its own for cancelling. */
+  signal(SIGALRM, SIG_IGN);
   void *result;
   pthread_cancel(thread);
   pthread_join(thread, &result);
-  signal(SIGALRM, SIG_IGN);
   printf("mode %o, cancelled %d\n", file.st_mode & 0777, result == PTHREAD_CANCELED);
 
   char text[64] = "";
