@@ -229,7 +229,7 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   sct_loaded_objects_free(&taking.objects);
   sct_map_free(&taking.path_of_slot);
   sct_process_sort(profile, process);
-  sct_capture_facts(profile, process, request->from_outside, request->keep_warnings);
+  sct_capture_facts(profile, process, taking.began, request->from_outside, request->keep_warnings);
   bool was_reset = !request->whole_run && taking.counted_from > sct_registry.started;
   int64_t paused = sct_paused_ticks(taking.began) -
                    (was_reset ? taking.paused_before : sct_registry.paused_at_start);

@@ -104,12 +104,12 @@ static void take_observations(struct sct_profile *profile, struct sct_process *p
   process->ideal = sct_observations.ideal && !sct_observations.no_ideal;
 }
 
-void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, bool from_outside,
-                       bool keep_warnings) {
+void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, uint64_t until,
+                       bool from_outside, bool keep_warnings) {
   struct sct_run *run = &profile->run;
   process->host = intern_and_free(profile, sct_host_name());
   process->program = sct_intern(profile, program_invocation_short_name);
-  process->elapsed = sct_seconds((int64_t)(sct_now() - sct_registry.started));
+  process->elapsed = sct_seconds((int64_t)(until - sct_registry.started));
   run->started = sct_registry.started_at;
   run->elapsed = process->elapsed;
   run->threads = process->threads;

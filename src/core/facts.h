@@ -4,9 +4,10 @@
 
 #include "profile/process.h"
 
-/* See struct sct_capture for the two flags. */
-void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, bool from_outside,
-                       bool keep_warnings);
+/* The run's time ends at `until`, in ticks, which must be the instant up to which running timers
+ * are counted. See struct sct_capture for the two flags. */
+void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, uint64_t until,
+                       bool from_outside, bool keep_warnings);
 
 /* The batch system's id of the job, or NULL. Only the first call reads the environment. */
 const char *sct_batch_job(void);
