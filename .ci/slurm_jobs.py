@@ -96,6 +96,8 @@ class Jobs(unittest.TestCase):
         self.assertIn("4 ranks on 2 nodes", report)
         self.assertIn("3 ranks got SIGTERM in an MPI call", report)
         self.assertIn("rank 3 got SIGTERM in no timer", report)
+        # However long a rank took to save, its one timer fills the time between two snapshots.
+        self.assertRegex(self.shell("sct watch hung").stdout, r"\(program\)( +(99|100)\.\d%){2}")
 
     def test_a_cancelled_job_with_timers_names_where_it_hung(self) -> None:
         waits = " ".join(f"{rank}:start=halo" for rank in (0, 1, 3))
@@ -116,9 +118,11 @@ class Jobs(unittest.TestCase):
         self.assertIsNone(profile["run"]["no_ideal"])
 
     def test_a_coupled_job_may_leave_a_node_unmeasured(self) -> None:
-        Path("part.conf").write_text("0-1 ./atmosphere\n2-3 sct run -o part.json ./ocean\n")
+        run = "sct run --ideal -o part.json"
+        Path("part.conf").write_text(f"0-1 ./atmosphere\n2-3 {run} ./ocean\n")
         summary, _ = self.measure(f"{SRUN} --multi-prog part.conf")
         self.assertIn("Missing: ranks 0-1,", summary)
+        self.assertIn("the ideal network needs every rank to run under sct run", summary)
         profile = load("part.json")
         self.assertEqual((profile["run"]["complete"], profile["timers"][0]["ranks"]), (False, 2))
 

@@ -47,7 +47,7 @@ class SomeRanks(Ending):
     def test_the_last_rank_is_not_measured(self):
         stderr = self.job((*RUN, "--ideal", plain()), [plain()])
         self.assertRegex(stderr, "^SCT summary.* partial: .* 1 of the 2 ranks. Missing: rank 1,")
-        self.assertIn("did not reach every rank", self.load("run.json")["run"]["no_ideal"])
+        self.assertIn("every rank to run under sct run", self.load("run.json")["run"]["no_ideal"])
         self.assert_part("run.json", [0], "Missing: rank 1,")
 
     def test_a_mix_with_contexts_keeps_the_numbers_of_the_world(self):

@@ -54,6 +54,8 @@ static void call(struct sct_roll *roll, int *members) {
     /* Polling has spread the ranks out, which would show as waiting in the program. */
     PMPI_Barrier(MPI_COMM_WORLD);
     sct_name_service_clear();
+  } else if (roll->answers[roll->rank] & REPORTS) {
+    ideal_obstacle = "the ideal network needs every rank to run under sct run";
   }
   if (count_of(roll, WANTS_IDEAL) == roll->size) ideal_obstacle = NULL;
   if (count_of(roll, REPORTS) == roll->size)
