@@ -20,7 +20,7 @@ endif
 examples_ipc_SOURCES = examples/ipc.f90
 examples_ipc_LDFLAGS = -no-install
 examples_ipc_LDADD = src/libsct.la
-examples/ipc.$(OBJEXT): src/sct.mod
+examples/ipc.$(OBJEXT): src/$(MODULE_FILE)
 
 # The variables let Open MPI 4 and 5 start as root, and on fewer cores than there are threads.
 demo: all

@@ -1,4 +1,27 @@
+# Cray's compiler names a module's file in capitals.
+AC_DEFUN([SCT_MODULE_FILE], [
+  AC_MSG_CHECKING([for the name of the module's file])
+  AC_LANG_PUSH([Fortran])
+  AC_COMPILE_IFELSE([[
+      module conftest_module
+      end module]], [test ! -f CONFTEST_MODULE.mod || MODULE_FILE=SCT.mod])
+  AC_LANG_POP([Fortran])
+  rm -f conftest_module.mod CONFTEST_MODULE.mod
+  AC_MSG_RESULT([$MODULE_FILE])
+])
+
+# Libtool knows compilers by name, and gives those that are newer than it, such as nvfortran, no
+# flag for shared code and no way to reach the linker. This must follow LT_INIT.
+AC_DEFUN([SCT_FORTRAN_UNKNOWN_TO_LIBTOOL], [
+  AS_IF([test "$have_fortran" = yes && test -z "$lt_prog_compiler_pic_FC"], [
+    AC_LANG_PUSH([Fortran])
+    AX_CHECK_COMPILE_FLAG([-fPIC], [lt_prog_compiler_pic_FC=" -fPIC"])
+    AC_LANG_POP([Fortran])
+    : "${lt_prog_compiler_wl_FC:=-Wl,}"])
+])
+
 AC_DEFUN([SCT_FORTRAN], [
+  AC_SUBST([MODULE_FILE], [sct.mod])
   SCT_OPTIONAL([fortran], [the Fortran module], [
     AS_IF([test -n "$FC" && test "$FC" != no], [
       AC_LANG_PUSH([Fortran])
@@ -12,7 +35,8 @@ AC_DEFUN([SCT_FORTRAN], [
     AC_FC_LIBRARY_LDFLAGS
     AC_FC_PP_DEFINE
     AC_FC_MODULE_FLAG
-    AC_FC_MODULE_OUTPUT_FLAG], [FC=no])
+    AC_FC_MODULE_OUTPUT_FLAG
+    SCT_MODULE_FILE], [FC=no])
   AC_SUBST([SCT_FCFLAGS])
   AS_CASE([$FCLIBS], [*-lgfortran*], [sct_gfortran=yes], [sct_gfortran=no])
   AM_CONDITIONAL([WITH_GFORTRAN], [test $sct_gfortran = yes])

@@ -19,7 +19,8 @@ include_HEADERS = include/sct.h
 nodist_include_HEADERS = include/sct_config.h
 
 # The Fortran module is a library of its own, so that libsct is still linked by the C compiler.
-src_libfortran_la_SOURCES = src/api/fortran/sct.f90 src/api/fortran/c_functions.inc
+src_libfortran_la_SOURCES = src/api/fortran/sct.f90 src/api/fortran/c_functions.inc \
+  src/api/fortran/wide_integers.inc
 if WITH_GFORTRAN
 src_libfortran_la_SOURCES += src/api/fortran/flush_gfortran.c src/api/fortran/gfortran_names.c
 else
@@ -31,7 +32,7 @@ AM_FCFLAGS += -Isrc/api/fortran $(FC_MODINC)src $(FC_MODOUT)src
 if WITH_FORTRAN
 noinst_LTLIBRARIES += src/libfortran.la
 FORTRAN_LIBRARY = src/libfortran.la
-FORTRAN_MODULE = src/sct.mod
+FORTRAN_MODULE = src/$(MODULE_FILE)
 # The module needs the Fortran runtime only with other compilers, or with flags such as -fcheck.
 # Libtool keeps the order of options only among those that start with -Wl.
 src_libsct_la_LDFLAGS += -Wl,--push-state,--as-needed \
@@ -39,15 +40,17 @@ src_libsct_la_LDFLAGS += -Wl,--push-state,--as-needed \
 endif
 src_libsct_la_LIBADD += $(FORTRAN_LIBRARY)
 
-src/api/fortran/sct.lo: src/api/fortran/c_functions.inc src/api/fortran/communicators.inc
+src/api/fortran/sct.lo: src/api/fortran/c_functions.inc src/api/fortran/wide_integers.inc \
+  src/api/fortran/communicators.inc
 # The module is a by-product of the object. Compilers leave an unchanged one untouched.
-src/sct.mod: src/api/fortran/sct.lo
+src/$(MODULE_FILE): src/api/fortran/sct.lo
 	@test -f $@ || { rm -f src/api/fortran/sct.lo && $(MAKE) $(AM_MAKEFLAGS) src/api/fortran/sct.lo; }
+	@test -f $@ || { echo "$(FC) did not write $@" >&2; exit 1; }
 	@touch $@
 
 moduledir = $(includedir)
 module_DATA = $(FORTRAN_MODULE)
-CLEANFILES += src/sct.mod
+CLEANFILES += src/$(MODULE_FILE)
 
 # --enable-fakelib: a second prefix, whose libsct has the same soname and does nothing.
 nosctlibdir = $(prefix)_nosct/lib

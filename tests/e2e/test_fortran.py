@@ -14,6 +14,13 @@ BINDINGS = {
         "-DHANDLE(comm)=comm%MPI_VAL",
     ),
 }
+TOUR_REPORTS = [set(), {"outer loop", "inner"}, {"inner"}, {"outer loop"}]
+
+
+def shown_timers(done):
+    """The timers before the program's first heading, and after each."""
+    parts = re.split(r"^== .*\n", done.stdout, flags=re.M)
+    return [set(re.findall(r"(outer loop|inner|scratch) +\|", part)) for part in parts]
 
 
 @needs("fortran")
@@ -24,9 +31,7 @@ class Module(Case):
     def test_reports_follow_the_programs_own_output_and_show_the_chosen_timer(self):
         done = self.call(build("fortran_tour.f90"))
         self.assertEqual(done.stderr, "")
-        parts = re.split(r"^== .*\n", done.stdout, flags=re.M)
-        shown = [set(re.findall(r"(outer loop|inner|scratch) +\|", part)) for part in parts]
-        self.assertEqual(shown, [set(), {"outer loop", "inner"}, {"inner"}, {"outer loop"}])
+        self.assertEqual(shown_timers(done), TOUR_REPORTS)
 
     def test_names_settings_counters_and_attributes_arrive(self):
         self.call(build("fortran_tour.f90"), SCT_OUT="json")
@@ -52,6 +57,21 @@ class Module(Case):
         self.call(build("fortran_names.f90"), SCT_OUT="json")
         found = [(each["unit"], each["steps"], each["amount"]) for each in self.load()["progress"]]
         self.assertCountEqual(found, [("s", 2, 60.5), ("steps", 2, 5000000001)])
+
+    def build_with_wide_integers(self, source):
+        if "GNU Fortran" not in self.call(*setting("fc"), "--version", status=None).stdout:
+            self.skipTest("the Fortran compiler is not gfortran")
+        return build(source, "-fdefault-integer-8")
+
+    def test_the_tour_with_64_bit_default_integers(self):
+        done = self.call(self.build_with_wide_integers("fortran_tour.f90"))
+        self.assertEqual(done.stderr, "")
+        self.assertEqual(shown_timers(done), TOUR_REPORTS)
+
+    def test_integers_of_both_sizes_in_one_call(self):
+        done = self.call(self.build_with_wide_integers("fortran_wide.f90"))
+        self.assertEqual(shown_timers(done), [set(), *[{"inner"}] * 8, {"inner", "scratch"}])
+        self.assertIn("2147483647", done.stderr)
 
     def test_timers_by_name_do_nothing_when_disabled(self):
         done = self.call(build("fortran_names.f90"), SCT_ENABLE=0)

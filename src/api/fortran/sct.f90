@@ -5,6 +5,7 @@
 module sct
   use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int, c_int64_t, c_loc, &
                                          c_long, c_null_char, c_null_ptr, c_ptr, c_size_t
+  use, intrinsic :: iso_fortran_env, only: int64
   implicit none
   private
 
@@ -16,7 +17,7 @@ module sct
             sct_single_report, sct_progress, sct_pause, sct_resume
 
   include 'communicators.inc'
-  integer, parameter, public :: &
+  integer(c_int), parameter, public :: &
     SCT_SELECT_ALL = -1, SCT_REDUCE_ALL = -2, SCT_GETENV = -255, SCT_GET_ENV = SCT_GETENV, &
     SCT_SP_MERGE_SIMPLE = 1, SCT_SP_SERIAL_ONLY = 2, SCT_SP_PARALLEL_ONLY = 4, &
     SCT_SP_SELECT_ALL = 8, &
@@ -29,10 +30,10 @@ module sct
   end type
 
   interface sct_init
-    module procedure init, init_f08
+    module procedure init, init_f08, init_wide_max, init_wide_comm, init_wide, init_wide_f08
   end interface
   interface sct_new_context
-    module procedure new_context, new_context_f08
+    module procedure new_context, new_context_f08, new_context_wide
   end interface
   interface sct_progress
     module procedure progress_double, progress_float, progress_int, progress_int64
@@ -43,15 +44,58 @@ module sct
 
   include 'c_functions.inc'
 
-  ! Each C function has the name of its generic, so a program can still pass it as an argument.
+  ! Each of these generics has the name of its plainest form, so a program can pass that as an
+  ! argument.
   interface sct_start
-    procedure sct_start, start_named
+    procedure sct_start, start_named, start_wide
   end interface
   interface sct_stop
-    procedure sct_stop, stop_named
+    procedure sct_stop, stop_named, stop_wide
   end interface
   interface sct_count
-    procedure sct_count, count_float, count_int, count_int64
+    procedure sct_count, count_float, count_int, count_int64, &
+              count_wide_double, count_wide_float, count_wide_int, count_wide_int64
+  end interface
+  interface sct_del_timer
+    procedure sct_del_timer, del_timer_wide
+  end interface
+  interface sct_reset_timer
+    procedure sct_reset_timer, reset_timer_wide
+  end interface
+  interface sct_context_start
+    procedure sct_context_start, context_start_wide
+  end interface
+  interface sct_context_stop
+    procedure sct_context_stop, context_stop_wide
+  end interface
+  interface sct_set_callstats
+    procedure sct_set_callstats, set_callstats_wide
+  end interface
+  interface sct_set_eventcounters
+    procedure sct_set_eventcounters, set_eventcounters_wide
+  end interface
+  interface sct_set_nestedtimers
+    procedure sct_set_nestedtimers, set_nestedtimers_wide
+  end interface
+  interface sct_active
+    procedure sct_active, active_wide
+  end interface
+  interface sct_val
+    procedure sct_val, val_wide
+  end interface
+  interface sct_last_dt
+    procedure sct_last_dt, last_dt_wide
+  end interface
+  interface sct_event
+    procedure sct_event, event_wide
+  end interface
+  interface sct_report
+    procedure sct_report, report_wide_timer, report_wide_procs, report_wide_threads, &
+              report_wide_merging
+  end interface
+  interface sct_single_report
+    procedure sct_single_report, single_wide_timer, single_wide_procs, single_wide_threads, &
+              single_wide_merging
   end interface
 
 contains
@@ -75,26 +119,26 @@ contains
   end function
 
   pure integer(c_int) function given_or(default, choice)
-    integer, intent(in) :: default
-    integer, intent(in), optional :: choice
+    integer(c_int), intent(in) :: default
+    integer(c_int), intent(in), optional :: choice
     given_or = default
     if (present(choice)) given_or = choice
   end function
 
-  integer function init_named(timer_max, name, comm)
-    integer, intent(in) :: timer_max
+  integer(c_int) function init_named(timer_max, name, comm)
+    integer(c_int), intent(in) :: timer_max
     character(kind=c_char), intent(in), target :: name(*)
     type(c_ptr), intent(in) :: comm
     init_named = c_init(timer_max, c_loc(name), comm)
   end function
 
   subroutine init(timer_max, default_context_name, default_comm)
-    integer, intent(in) :: timer_max
+    integer(c_int), intent(in) :: timer_max
     character(len=*), intent(in), optional :: default_context_name
-    integer, intent(in), optional :: default_comm
+    integer(c_int), intent(in), optional :: default_comm
     integer(c_int), target :: handle
     type(c_ptr) :: comm
-    integer :: room
+    integer(c_int) :: room
     comm = c_null_ptr
     if (present(default_comm)) then
       handle = default_comm
@@ -108,18 +152,18 @@ contains
   end subroutine
 
   subroutine init_f08(timer_max, default_context_name, default_comm)
-    integer, intent(in) :: timer_max
+    integer(c_int), intent(in) :: timer_max
     character(len=*), intent(in), optional :: default_context_name
     type(MPI_Comm), intent(in) :: default_comm
     call init(timer_max, default_context_name, default_comm%MPI_VAL)
   end subroutine
 
-  integer function sct_new_timer(label)
+  integer(c_int) function sct_new_timer(label)
     character(len=*), intent(in) :: label
     sct_new_timer = c_new_timer(c_string(label))
   end function
 
-  integer function sct_timer(label)
+  integer(c_int) function sct_timer(label)
     character(len=*), intent(in) :: label
     sct_timer = c_timer(label, len(label, c_size_t))
   end function
@@ -135,35 +179,35 @@ contains
   end subroutine
 
   logical function sct_active(itimer)
-    integer, intent(in) :: itimer
+    integer(c_int), intent(in) :: itimer
     sct_active = c_active(itimer) /= 0
   end function
 
   real(c_double) function sct_event(itimer, event)
-    integer, intent(in) :: itimer
+    integer(c_int), intent(in) :: itimer
     character(len=*), intent(in) :: event
     sct_event = c_event(itimer, c_string(event))
   end function
 
-  integer function sct_new_counter(label)
+  integer(c_int) function sct_new_counter(label)
     character(len=*), intent(in) :: label
     sct_new_counter = c_new_counter(c_string(label))
   end function
 
   subroutine count_float(counter, amount)
-    integer, intent(in) :: counter
+    integer(c_int), intent(in) :: counter
     real(c_float), intent(in) :: amount
     call sct_count(counter, real(amount, c_double))
   end subroutine
 
   subroutine count_int(counter, amount)
-    integer, intent(in) :: counter
+    integer(c_int), intent(in) :: counter
     integer(c_int), intent(in) :: amount
     call sct_count(counter, real(amount, c_double))
   end subroutine
 
   subroutine count_int64(counter, amount)
-    integer, intent(in) :: counter
+    integer(c_int), intent(in) :: counter
     integer(c_int64_t), intent(in) :: amount
     call sct_count(counter, real(amount, c_double))
   end subroutine
@@ -192,9 +236,9 @@ contains
     call c_progress(real(amount, c_double), c_string(unit))
   end subroutine
 
-  integer function new_context(label, comm)
+  integer(c_int) function new_context(label, comm)
     character(len=*), intent(in) :: label
-    integer, intent(in), optional :: comm
+    integer(c_int), intent(in), optional :: comm
     integer(c_int), target :: handle
     if (present(comm)) then
       handle = comm
@@ -204,13 +248,13 @@ contains
     end if
   end function
 
-  integer function new_context_f08(label, comm)
+  integer(c_int) function new_context_f08(label, comm)
     character(len=*), intent(in) :: label
     type(MPI_Comm), intent(in) :: comm
     new_context_f08 = new_context(label, comm%MPI_VAL)
   end function
 
-  integer function sct_new_global_context(label)
+  integer(c_int) function sct_new_global_context(label)
     character(len=*), intent(in) :: label
     sct_new_global_context = new_context(label)
   end function
@@ -245,7 +289,7 @@ contains
   end subroutine
 
   subroutine sct_report(timer_choice, proc_choice, thread_choice, sp_merging)
-    integer, intent(in), optional :: timer_choice, proc_choice, thread_choice, sp_merging
+    integer(c_int), intent(in), optional :: timer_choice, proc_choice, thread_choice, sp_merging
     ! Fortran and C buffer standard output apart.
     call flush_output()
     call c_single_report(given_or(SCT_SELECT_ALL, timer_choice), &
@@ -254,8 +298,10 @@ contains
   end subroutine
 
   subroutine sct_single_report(itimer, proc_choice, thread_choice, sp_merging)
-    integer, intent(in) :: itimer
-    integer, intent(in), optional :: proc_choice, thread_choice, sp_merging
+    integer(c_int), intent(in) :: itimer
+    integer(c_int), intent(in), optional :: proc_choice, thread_choice, sp_merging
     call sct_report(itimer, proc_choice, thread_choice, sp_merging)
   end subroutine
+
+  include 'wide_integers.inc'
 end module sct
