@@ -14,6 +14,7 @@ test "$enable_fortran" != no || FC=no
 AC_PROG_FC
 SCT_FORTRAN
 LT_INIT
+SCT_FORTRAN_UNKNOWN_TO_LIBTOOL
 PKG_PROG_PKG_CONFIG
 
 AX_CHECK_COMPILE_FLAG([-std=gnu11], [SCT_CFLAGS=-std=gnu11])
@@ -23,6 +24,8 @@ AX_APPEND_COMPILE_FLAGS([-fno-plt -fno-semantic-interposition -fno-tree-slp-vect
   [HOT_CFLAGS], [-Werror])
 AC_SUBST([SCT_CFLAGS])
 AC_SUBST([HOT_CFLAGS])
+
+SCT_C_EXTENSIONS
 
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([dlsym], [dl])

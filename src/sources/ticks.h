@@ -5,7 +5,30 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(SCT_WITHOUT_X86_BUILTINS)
+
+#define SCT_COUNTER_CLOCKSOURCE "tsc"
+
+static inline uint64_t sct_counter(void) {
+  uint32_t low, high;
+  __asm__ volatile("rdtsc" : "=a"(low), "=d"(high));
+  return (uint64_t)high << 32 | low;
+}
+
+static inline uint64_t sct_counter_ordered(void) {
+  __asm__ volatile("lfence" ::: "memory");
+  return sct_counter();
+}
+
+static inline bool sct_counter_is_invariant(void) {
+  unsigned last_leaf, a, b, c, d;
+  __asm__("cpuid" : "=a"(last_leaf), "=b"(b), "=c"(c), "=d"(d) : "0"(0x80000000));
+  if (last_leaf < 0x80000007) return false;
+  __asm__("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "0"(0x80000007));
+  return d & 1U << 8;
+}
+
+#elif defined(__x86_64__)
 #include <cpuid.h>
 
 #define SCT_COUNTER_CLOCKSOURCE "tsc"
