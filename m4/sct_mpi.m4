@@ -1,14 +1,15 @@
 # SCT_WRAPPER_FLAGS(wrapper, compile-variable, link-variable)
 # libsct is built by the plain compilers with the wrapper's flags, which also go into sct.pc.
+# Intel MPI puts its folders in double or single quotes, which tr removes. Each option for the
+# linker is made one word, since pkg-config drops repeated words such as -Xlinker.
 AC_DEFUN([SCT_WRAPPER_FLAGS], [
-  $2= $3= sct_previous=
-  for sct_word in `$1 -show 2>/dev/null`; do
-    AS_CASE([$sct_previous$sct_word],
-      [-Wl,-rpath|-Xlinker], [sct_previous="$sct_word "; continue],
+  $2= $3=
+  for sct_word in `$1 -show 2>/dev/null | tr -d '\042\047' |
+      sed 's/-Xlinker  */-Wl,/g; s/-Wl,-rpath  *-Wl,/-Wl,-rpath,/g'`; do
+    AS_CASE([$sct_word],
       [-I*|-D*], [$2="$$2 $sct_word"],
       [-pthread], [$2="$$2 $sct_word" $3="$$3 $sct_word"],
-      [-L*|-l*|-Wl,-rpath*|-Xlinker*], [$3="$$3 $sct_previous$sct_word"])
-    sct_previous=
+      [-L*|-l*|-Wl,-rpath*], [$3="$$3 $sct_word"])
   done
 ])
 

@@ -33,6 +33,8 @@ ENV = {
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "PRTE_MCA_hwloc_default_binding_policy": "none",
     "UCX_LOG_LEVEL": "error",
     "OMP_WAIT_POLICY": "passive",
     "OMP_NUM_THREADS": "2",

@@ -65,7 +65,9 @@ static void put_back(MPI_Comm comm, MPI_Errhandler handler) {
   PMPI_Errhandler_free(&handler);
 }
 
-/* Where threads may be in MPI at once, another one could miss its handler, so they stay. */
+/* Where threads may be in MPI at once, another one could miss its handler, so they stay.
+ * After a handler, MPICH 4.3 returns MPI_SUCCESS and sets no result. So each result below starts
+ * as a value that means failure. */
 static struct handlers mute(void) {
   int finalized = 0;
   if (sct_mpi_concurrent || PMPI_Finalized(&finalized) || finalized)
@@ -87,7 +89,7 @@ uint64_t sct_learn_type(MPI_Datatype type) {
   static int key = MPI_KEYVAL_INVALID;
   if (!type || type == MPI_DATATYPE_NULL) return 0;
   UNNOTICED;
-  MPI_Count size;
+  MPI_Count size = -1;
   if (PMPI_Type_size_x(type, &size) || size < 0) return 0;
   sct_mpi_lock();
   if (key == MPI_KEYVAL_INVALID)
@@ -110,8 +112,8 @@ int sct_learn_window(MPI_Win window) {
   static int key = MPI_KEYVAL_INVALID;
   if (!window || window == MPI_WIN_NULL) return 0;
   UNNOTICED;
-  MPI_Group group;
-  if (PMPI_Win_get_group(window, &group)) return 0;
+  MPI_Group group = MPI_GROUP_NULL;
+  if (PMPI_Win_get_group(window, &group) || group == MPI_GROUP_NULL) return 0;
   int size = size_of(group);
   sct_mpi_lock();
   if (key == MPI_KEYVAL_INVALID)
@@ -125,8 +127,8 @@ int sct_learn_window(MPI_Win window) {
 int sct_file_size(MPI_File file) {
   if (!file || file == MPI_FILE_NULL) return 0;
   SCT_KEEP_ERRNO;
-  MPI_Group group;
-  return PMPI_File_get_group(file, &group) ? 0 : size_of(group);
+  MPI_Group group = MPI_GROUP_NULL;
+  return PMPI_File_get_group(file, &group) || group == MPI_GROUP_NULL ? 0 : size_of(group);
 }
 
 static int sources_in(MPI_Comm comm, int topology, int rank) {
@@ -165,7 +167,7 @@ struct sct_known_comm *sct_learn_comm(MPI_Comm comm) {
   if (!comm || comm == MPI_COMM_NULL) return &unknown;
   UNNOTICED;
   struct sct_known_comm *known = NULL;
-  int found;
+  int found = 1;
   sct_mpi_lock();
   if (key == MPI_KEYVAL_INVALID)
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_comm, &key, &sct_comm_cache);

@@ -135,9 +135,9 @@ WRAP(int, shmem_test_lock, "wait", 0, 0, (volatile long *lock), (lock))
 WRAP(void, shmem_clear_lock, "atomic", 0, 0, (volatile long *lock), (lock))
 
 /* Collectives. */
-#define BARRIER(name)                                                                              \
+#define BARRIER(name, of_some)                                                                     \
   WRAP(void, shmem_##name##_all, "barrier", 0, sct_shmem_pes, (void), ())                          \
-  WRAP(void, shmem_##name, "barrier", 0, pes, (int start, int stride, int pes, long *flags),       \
+  WRAP(void, shmem_##of_some, "barrier", 0, pes, (int start, int stride, int pes, long *flags),       \
        (start, stride, pes, flags))
 #define SHARE(name, bits)                                                                          \
   ON_SET(name##bits, "all2all", n * (bits / 8), (void *to, const void *from, size_t n),            \
@@ -154,8 +154,13 @@ WRAP(void, shmem_clear_lock, "atomic", 0, 0, (volatile long *lock), (lock))
        (T *to, const T *from, int n, int start, int stride, int pes, T *work, long *flags),        \
        (to, from, n, start, stride, pes, work, flags))
 
-BARRIER(barrier)
-BARRIER(sync)
+BARRIER(barrier, barrier)
+/* In Open MPI 5 this name is a macro, which also takes the teams of OpenSHMEM 1.5. */
+#ifdef shmem_sync
+BARRIER(sync, sync_deprecated)
+#else
+BARRIER(sync, sync)
+#endif
 COLLECTIVES(32)
 COLLECTIVES(64)
 REDUCIBLE(REDUCE, and)

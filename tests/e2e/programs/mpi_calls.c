@@ -76,15 +76,24 @@ static void windows_and_files(void) {
 
 static void handle_error(MPI_Comm *comm, int *error, ...) { errors_handled++; }
 
-static void errors(void) {
-  MPI_Errhandler handler;
-  MPI_Comm_create_errhandler(handle_error, &handler);
+/* Returns how many of them returned an error. */
+static int wrong_calls(MPI_Errhandler handler) {
   MPI_Comm_set_errhandler(WORLD, handler);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
-  assert(MPI_Send(in, 1, MPI_DATATYPE_NULL, 0, 0, WORLD) != MPI_SUCCESS);
-  assert(MPI_Send(in, 1, MPI_INT, 7, 0, WORLD) != MPI_SUCCESS);
-  assert(MPI_Send(in, 1, MPI_INT, 0, 0, MPI_COMM_NULL) != MPI_SUCCESS);
-  assert(MPI_Bcast(in, 1, MPI_INT, 7, WORLD) != MPI_SUCCESS);
+  int failed = MPI_Send(in, 1, MPI_DATATYPE_NULL, 0, 0, WORLD) != MPI_SUCCESS;
+  failed += MPI_Send(in, 1, MPI_INT, 7, 0, WORLD) != MPI_SUCCESS;
+  failed += MPI_Send(in, 1, MPI_INT, 0, 0, MPI_COMM_NULL) != MPI_SUCCESS;
+  failed += MPI_Bcast(in, 1, MPI_INT, 7, WORLD) != MPI_SUCCESS;
+  return failed;
+}
+
+static void errors(void) { assert(wrong_calls(MPI_ERRORS_RETURN) == 4); }
+
+/* What a call returns after a handler is up to the MPI: since 4.3, MPICH returns MPI_SUCCESS. */
+static void handled_errors(void) {
+  MPI_Errhandler handler;
+  MPI_Comm_create_errhandler(handle_error, &handler);
+  wrong_calls(handler);
   assert(errors_handled == 4);
 }
 
@@ -118,7 +127,7 @@ int main(void) {
   MPI_Comm_rank(WORLD, &rank);
   sct_init(0, "calls", WORLD);
   TIMED(messages), TIMED(collectives), TIMED(reused_handles), TIMED(windows_and_files);
-  TIMED(errors);
+  TIMED(errors), TIMED(handled_errors);
   threads();
   sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
   return MPI_Finalize();
