@@ -40,9 +40,10 @@ class Sct(AutotoolsPackage):
     conflicts("~shared", when="+cuda", msg="the CUDA driver loads a shared library")
     conflicts("^hdf5+mpi", when="+hdf5~mpi", msg="a parallel HDF5 needs +mpi")
 
-    def configure_args(self) -> list[str]:
+    # In quotes, since Spack runs on Python 3.6, which cannot evaluate list[str].
+    def configure_args(self) -> "list[str]":
         spec = self.spec
-        args: list[str] = []
+        args = []
         for part in ("mpi", "fortran", "hdf5", "elfutils", "cli", "shared"):
             args += self.enable_or_disable(part)
         if spec.satisfies("+mpi"):
