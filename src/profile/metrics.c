@@ -31,7 +31,8 @@ const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS] = {
     [SCT_GPU_IDLE] = {"gpu_idle", "s", "GPU idle", .scope = SCT_PER_RANK, .inclusive = true},
     [SCT_CPU_TIME] = {"cpu_time", "s", "CPU time", .scope = SCT_PER_RANK},
     [SCT_CORE_WAIT] = {"core_wait", "s", "Waiting for a core", .scope = SCT_PER_RANK},
-    [SCT_PEAK_MEMORY] = {"peak_memory", "B", "Peak memory", SCT_MAXIMUM, SCT_PER_RANK},
+    [SCT_PEAK_MEMORY] = {"peak_memory", "B", "Peak memory", .merge = SCT_MAXIMUM,
+                         .scope = SCT_PER_RANK},
 };
 
 int sct_find_built_in_metric(const char *name) {

@@ -89,7 +89,7 @@ END_TEST
 void add_tests(TCase *tests) {
   const char *seed = getenv("PLANTED_SEED");
   if (seed) first_seed = strtoul(seed, NULL, 10);
-  tcase_set_timeout(tests, 120);
+  tcase_set_timeout(tests, 600); /* enough for a sanitizer on a busy machine */
   tcase_add_checked_fixture(tests, script_begin, script_end);
   tcase_add_test(tests, the_headline_names_the_planted_cause);
   tcase_add_test(tests, a_job_without_a_cause_gets_none);

@@ -13,11 +13,12 @@ static const double LEAST_SHARE = 1e-3;
 struct sct_cube_metric sct_cube_detail_metric(enum sct_detail_kind kind) {
   static const struct sct_cube_metric metrics[SCT_DETAIL_KINDS] = {
       [SCT_FUNCTION] = {"sampled_time", "sec",
-                        "CPU time by function, from samples" BEYOND_THE_SLOWEST},
+                        .description = "CPU time by function, from samples" BEYOND_THE_SLOWEST},
       [SCT_CALL_SITE] = {"call_site_time", "sec",
-                         "Time of an operation by caller" BEYOND_THE_SLOWEST},
-      [SCT_OPENMP_REGION] = {"region_time", "sec", "Time by OpenMP region" BEYOND_THE_SLOWEST},
-      [SCT_KERNEL] = {"kernel_time", "sec", "GPU time by kernel" BEYOND_THE_SLOWEST},
+                         .description = "Time of an operation by caller" BEYOND_THE_SLOWEST},
+      [SCT_OPENMP_REGION] = {"region_time", "sec",
+                             .description = "Time by OpenMP region" BEYOND_THE_SLOWEST},
+      [SCT_KERNEL] = {"kernel_time", "sec", .description = "GPU time by kernel" BEYOND_THE_SLOWEST},
   };
   return metrics[kind];
 }
