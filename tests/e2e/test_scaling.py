@@ -121,6 +121,14 @@ class Scaling(Case):
         last = self.table(*files, "--timer", "a")[1]
         self.assertEqual((last["operation:MPI_Bcast"], last["counter:cells"]), ("2", "20"))
 
+    def test_a_counter_is_not_added_to_that_of_the_whole_program(self):
+        paths = "(program)", "(program)/t"
+        files = [
+            self.save(n, [timer(path, 9, ranks=n, counters={"cells": 10}) for path in paths])
+            for n in (1, 2)
+        ]
+        self.assertEqual([run["counter:cells"] for run in self.table(*files)], ["10", "10"])
+
     def test_order_never_matters_even_with_equal_cpus(self):
         files = [
             self.save(1, [timer("t", 5)], "threads", threads=2),

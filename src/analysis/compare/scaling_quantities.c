@@ -37,15 +37,20 @@ static bool lies_within(const struct sct_profile *timers, int timer, int outer) 
   return timer == outer;
 }
 
+/* Among matched timers it may be in any context. */
+static bool is_program(const struct sct_profile *timers, int timer) {
+  return timer >= 0 && timers->paths.at[timer].parent < 0 &&
+         strcmp(timers->paths.at[timer].name, SCT_PROGRAM_TIMER) == 0;
+}
+
 /* A timer's metrics include its children's, so of a whole run only the outermost timers count:
  * SCT_PROGRAM_TIMER if it has that metric, and else those at the top. */
 static bool stands_for_run(const sct_quantities *all, const struct sct_quantity *quantity,
                            const struct sct_profile *timers) {
   if (timers->paths.at[quantity->timer].parent >= 0) return false;
-  int program = sct_profile_program(timers);
-  if (program < 0 || quantity->timer == program) return true;
+  if (is_program(timers, quantity->timer)) return true;
   SCT_EACH (other, *all)
-    if (other->timer == program && other->kind == quantity->kind &&
+    if (is_program(timers, other->timer) && other->kind == quantity->kind &&
         other->counter == quantity->counter && strcmp(other->key, quantity->key) == 0)
       return false;
   return true;
