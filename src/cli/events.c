@@ -21,18 +21,14 @@ static void keep(const char *name, const char *meaning, void *all) {
 }
 
 static void explain_no_hardware(const char *papi_says) {
-  size_t size;
-  char *level = sct_file_read("/proc/sys/kernel/perf_event_paranoid", 64, &size);
-  long paranoid = level ? strtol(level, NULL, 10) : 0;
   char *text = sct_format(
       "No hardware event counts here. %s%s%s%s sct_count() gives rates on any machine.",
       papi_says ? "PAPI: " : "", papi_says ? papi_says : "", papi_says ? ". " : "",
-      paranoid > 2
-          ? "kernel.perf_event_paranoid is above 2, which forbids counting to all but root."
+      sct_counters_forbidden()
+          ? "kernel.perf_event_paranoid is above 2, which forbids counting."
           : "Virtual machines often have no counters, and PAPI may be older than the processor.");
   sct_text_wrap(stdout, text, 0, 100);
   free(text);
-  free(level);
 }
 
 static int list_all(void) {
@@ -66,5 +62,7 @@ int sct_command_events(int argc, char **argv) {
       status |= failure != NULL;
     }
   }
+  if (sct_events_multiplexed())
+    puts("They outnumber the processor's counters, so they take turns and give estimates.");
   return status;
 }

@@ -24,6 +24,7 @@ src_libcore_la_SOURCES += \
   src/core/observer.c src/core/observer.h \
   src/core/openmp.c src/core/openmp.h \
   src/core/operations.c src/core/operations.h \
+  src/core/own_events.c src/core/own_events.h \
   src/core/own_slots.c src/core/own_slots.h \
   src/core/polling.c src/core/polling.h \
   src/core/pause.c src/core/pause.h \

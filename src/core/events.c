@@ -5,10 +5,12 @@
 #include "sources/clock.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Written before event_count is, and then never again. */
 static int metric_of_event[SCT_MAX_EVENTS], instructions = -1, cycles = -1;
+static uint64_t corrected_events;
 static atomic_int event_count;
 static atomic_flag events_started = ATOMIC_FLAG_INIT;
 atomic_bool sct_counting_useful_work;
@@ -25,21 +27,32 @@ static bool add_event(const char *name, int event, bool quietly) {
   return true;
 }
 
+/* Default events that do not fit are left out, so that the others stay exact. Processors have one
+ * preset for floating-point operations or the other. */
+static bool add_default_event(const char *name, int event) {
+  return add_event(name, event, true) ||
+         (strcmp(name, "PAPI_DP_OPS") == 0 && add_event("PAPI_FP_OPS", event, true));
+}
+
+static uint64_t bit_of(int event) { return event < 0 ? 0 : UINT64_C(1) << event; }
+
 void sct_counting_start_events(const char *list, bool quietly) {
   SCT_GUARD;
   sct_events_measure_from_here();
   if (!*list || atomic_flag_test_and_set(&events_started)) return;
   char *names = strdup(list), *rest = names;
   int count = 0;
+  sct_events_allow_multiplexing(!quietly);
   for (const char *name; rest && (name = sct_next_event_name(&rest));) {
     if (count == SCT_MAX_EVENTS) {
       sct_warn("at most %d events are recorded, so those from %.80s on are dropped", count, name);
       break;
     }
-    count += add_event(name, count, quietly);
+    count += quietly ? add_default_event(name, count) : add_event(name, count, false);
   }
   free(names);
   sct_counting_useful_work = instructions >= 0 || cycles >= 0;
+  corrected_events = (bit_of(instructions) | bit_of(cycles)) & sct_events_exact_on_processor();
   event_count = count;
   sct_registry.has_events = count > 0;
   sct_threads_interrupt();
@@ -49,6 +62,8 @@ void sct_counting_start_events(const char *list, bool quietly) {
 void sct_counting_offer_events(const char *list) {
   if (!sct_program_has_papi()) {
     sct_counting_start_events(list, true);
+    if (!event_count && sct_counters_forbidden() && sct_processor_has_counters())
+      sct_warn("the processor's events are not counted: %s", sct_counters_forbidden());
   } else if (!event_count && !sct_events_add("PAPI_TOT_CYC")) {
     sct_events_clear();
     sct_warn("the program is linked with PAPI, so the processor's counters are left to it; "
@@ -62,6 +77,7 @@ void sct_counting_clear(void) {
   sct_registry.has_events = false;
   event_count = 0;
   instructions = cycles = -1;
+  corrected_events = 0;
   sct_counting_useful_work = false;
   atomic_flag_clear(&events_started);
 }
@@ -79,15 +95,30 @@ bool sct_thread_wants_events(struct sct_thread *self) {
   return self->reads_events = on;
 }
 
+bool sct_counting_corrects(void) { return corrected_events; }
+
+/* Takes out of a gain what the pairs since the last read have added to it. */
+static double less_own(struct sct_own_events *own, int which, double gain) {
+  double owed = own->owed[which];
+  own->owed[which] = 0;
+  own->last_gain[which] = gain;
+  return gain > owed ? gain - owed : 0;
+}
+
 void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_t counted) {
   SCT_STORE(self->events_counted, SCT_LOAD(self->events_counted) | counted);
   bool useful = SCT_LOAD(self->state) == SCT_STATE_USEFUL;
   for (; counted; counted &= counted - 1) {
     int event = __builtin_ctzll(counted), metric = metric_of_event[event];
-    if (metric >= 0) sct_thread_add(self, metric, gains[event]);
+    double gain = gains[event];
+    if (corrected_events >> event & 1) {
+      gain = less_own(&self->own_events, event == cycles, gain);
+      if (self->own_events.understudy) gain = 0;
+    }
+    if (metric >= 0) sct_thread_add(self, metric, gain);
     if (event == instructions || event == cycles)
       sct_thread_add(self, event == cycles ? SCT_USEFUL_CYCLES : SCT_USEFUL_INSTRUCTIONS,
-                     useful ? gains[event] : 0);
+                     useful ? gain : 0);
   }
 }
 
@@ -101,4 +132,21 @@ double sct_counting_cost(void) {
     cost = fmin(cost, (double)(sct_now() - before) * sct_tick_length());
   }
   return cost;
+}
+
+void sct_counting_note_estimates(struct sct_profile *profile, int rank) {
+  uint64_t multiplexed = event_count ? sct_events_multiplexed() : 0;
+  if (!multiplexed) return;
+  /* Rounded, so that most ranks say the same and their notes merge. */
+  double percent = 5 * round(20 * sct_events_share_counted());
+  char share[32] = "part";
+  if (isfinite(percent)) snprintf(share, sizeof share, "about %.0f%%", percent);
+  char text[192];
+  snprintf(text, sizeof text,
+           "the counts of the processor's %d events are estimates: they took turns on its "
+           "counters, and each ran for %s of the time; choose fewer for exact counts",
+           __builtin_popcountll(multiplexed), share);
+  struct sct_note *note = sct_profile_note(profile, text);
+  note->ranks = 1;
+  note->first_rank = rank;
 }

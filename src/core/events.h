@@ -16,6 +16,11 @@ bool sct_counting_recorded(const struct sct_thread *thread, int metric);
 /* The seconds that reading the events takes. */
 double sct_counting_cost(void);
 
+/* True if the processor counts instructions or cycles, from which the pairs' own are taken. */
+bool sct_counting_corrects(void);
+/* Gives the profile a note if events take turns on the counters. */
+void sct_counting_note_estimates(struct sct_profile *profile, int rank);
+
 bool sct_thread_wants_events(struct sct_thread *self);
 void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_t counted);
 

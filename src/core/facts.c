@@ -133,6 +133,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
   take_observations(profile, process);
   sct_rank_values_capture(profile, process);
   if (!from_outside) warn_of_unread_threads();
+  sct_counting_note_estimates(profile, process->rank);
   take_statements(profile, from_outside);
   sct_warnings(take_warning, &(struct warned){profile, process->rank},
                !from_outside && !keep_warnings);

@@ -76,16 +76,40 @@ static void note_extremes(_Atomic double *min, _Atomic double *max, double value
   if (value > SCT_LOAD(*max)) SCT_STORE(*max, value);
 }
 
+static bool comes_from_events(int metric) {
+  return metric == SCT_USEFUL_INSTRUCTIONS || metric == SCT_USEFUL_CYCLES ||
+         (metric >= SCT_BUILT_IN_METRICS && sct_registry_metric(metric)->origin == SCT_FROM_EVENT);
+}
+
+/* Returns whether the call that ends has skipped the events. */
+static bool end_turn(struct sct_readings *readings) {
+  bool skipped = SCT_LOAD(readings->skipping);
+  if (skipped)
+    SCT_ADD(readings->unread_calls, 1);
+  else
+    SCT_ADD(readings->read_calls, 1);
+  SCT_STORE(readings->skipping, false);
+  return skipped;
+}
+
+/* The calls that read events stand for those that did not. */
+static double scale_of(const struct sct_readings *readings) {
+  uint64_t read = SCT_LOAD(readings->read_calls);
+  return read ? (double)(read + SCT_LOAD(readings->unread_calls)) / (double)read : 1;
+}
+
 void sct_readings_end(struct sct_slot *slot, int64_t ticks) {
   sct_readings_prepare(slot);
   struct sct_readings *readings = SCT_LOAD(slot->readings);
   const struct sct_thread *thread = slot->thread;
+  bool skipped = readings && end_turn(readings);
   for (int i = readings ? width_in_use(slot, readings) : 0; i-- > 0;) {
+    int metric = SCT_LOAD(thread->used[i]);
+    if (skipped && comes_from_events(metric)) continue;
     struct sct_reading *reading = &readings->of[i];
     double sum = total_at(thread, i) - SCT_LOAD(reading->origin);
     double gain = sum - SCT_LOAD(reading->sum);
     SCT_STORE(reading->sum, sum);
-    int metric = SCT_LOAD(thread->used[i]);
     if (metric < SCT_BUILT_IN_METRICS) continue;
     SCT_ADD(reading->calls, 1);
     note_extremes(&reading->min, &reading->max, gain);
@@ -105,6 +129,9 @@ void sct_readings_note_reset(struct sct_slot *slot) {
 void sct_readings_reset(struct sct_slot *slot) {
   struct sct_readings *readings = SCT_LOAD(slot->readings);
   if (!readings) return;
+  readings->until_read = 0;
+  SCT_STORE(readings->read_calls, 0);
+  SCT_STORE(readings->unread_calls, 0);
   for (int i = 0; i < readings->width; i++) {
     SCT_STORE(readings->of[i].origin, SCT_LOAD(readings->of[i].at_reset));
     SCT_STORE(readings->of[i].sum, 0);
@@ -130,7 +157,8 @@ struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sc
   const struct sct_readings *readings = SCT_ACQUIRE(slot->readings);
   int metric = SCT_LOAD(thread->used[position]);
   struct sct_value value = sct_value_of(metric, 0);
-  bool marked = SCT_ACQUIRE(slot->marked);
+  bool of_events = comes_from_events(metric);
+  bool marked = SCT_ACQUIRE(slot->marked) && !(of_events && sct_readings_skip_events(slot));
   uint64_t covered = 0;
   double origin = 0, tick = sct_tick_length();
   if (readings && position < readings->width) {
@@ -154,8 +182,10 @@ struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sc
                                fmax(value.max, 0),
                                fmin(value.min_rate, 0),
                                fmax(value.max_rate, 0)};
+  double finished = value.amount;
+  if (readings && of_events) value.amount *= scale_of(readings);
   if (state->running && (marked || !event)) {
-    double gain = (marked ? total_at(thread, position) - origin - value.amount : 0) +
+    double gain = (marked ? total_at(thread, position) - origin - finished : 0) +
                   fmin(unsettled_ticks(thread, metric, state->now), (double)state->running_for);
     double rate = state->running_for ? gain / ((double)state->running_for * tick) : NAN;
     value = (struct sct_value){metric,

@@ -16,6 +16,10 @@
  * thread may write. Until an extreme is set it is infinite, as comparing a NaN could trap. */
 struct sct_readings {
   int width;
+  /* For SCT_EVENT_EVERY. */
+  int until_read;       /* so many calls go by before the next that reads events */
+  atomic_bool skipping; /* the running call reads none */
+  _Atomic uint64_t read_calls, unread_calls;
   struct sct_reading {
     _Atomic double origin, sum, at_reset, min, max, min_rate, max_rate; /* rates per tick */
     _Atomic uint64_t calls; /* that the extremes cover */
@@ -38,6 +42,21 @@ static inline int sct_metric_of_state(enum sct_thread_state state) {
 
 /* Makes room for the thread's totals. Call it before reading the events, which would count it. */
 void sct_readings_prepare(struct sct_slot *slot);
+/* True if the call that is starting is one of those that read events. */
+static inline bool sct_readings_take_turn(struct sct_slot *slot) {
+  struct sct_readings *readings = SCT_LOAD(slot->readings);
+  if (!readings) return true;
+  bool reads = readings->until_read <= 0;
+  readings->until_read = (reads ? SCT_LOAD(sct_registry.event_every) : readings->until_read) - 1;
+  SCT_STORE(readings->skipping, !reads);
+  return reads;
+}
+
+static inline bool sct_readings_skip_events(const struct sct_slot *slot) {
+  const struct sct_readings *readings = SCT_ACQUIRE(slot->readings);
+  return readings && SCT_LOAD(readings->skipping);
+}
+
 /* For a slot that runs or is about to. Does nothing to one that is marked. */
 void sct_readings_mark(struct sct_slot *slot);
 void sct_readings_mark_stacks(struct sct_thread *self);

@@ -53,6 +53,7 @@ struct sct_registry {
   _Atomic uint64_t pause;
   _Atomic(enum sct_life) life;
   atomic_int context, events; /* the current context; enum sct_event_mode */
+  atomic_int event_every;     /* a timer reads events in one of so many calls */
   atomic_bool nested, callstats;
   atomic_bool intercepted, under_sct_run;
   atomic_bool has_events;  /* some can be counted */

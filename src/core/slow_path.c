@@ -5,6 +5,7 @@
 #include "core/growth.h"
 #include "core/lookup.h"
 #include "core/nvtx.h"
+#include "core/own_events.h"
 #include "core/reset.h"
 #include "sources/clock.h"
 
@@ -33,6 +34,9 @@ static struct sct_slot *cached_slot(const struct sct_thread *self, int timer) {
 
 /* NULL if there is nothing to start. */
 static struct sct_slot *look_up(int timer) {
+  /* No call of the program's must come of a rehearsal, whatever other threads change meanwhile. */
+  if (sct_hot.thread && sct_hot.thread->own_events.understudy)
+    return sct_hot.thread->own_events.understudy;
   /* First, so that a change from here on makes the slot stale. */
   uint32_t generation = sct_registry.generation;
   if (!sct_checked_timer(timer, "sct_start")) return NULL;
@@ -64,24 +68,34 @@ static bool reads_events(const struct sct_thread *self) {
   return self->reads_events || sct_events_are_on();
 }
 
+static void read_at_start(struct sct_thread *self, struct sct_slot *slot) {
+  if (!self->reads_events) sct_thread_read_events(self);
+  if (!self->own_events.rehearsed) sct_own_events_rehearse(slot, sct_start_slowly, sct_stop_slowly);
+  sct_readings_prepare(slot);
+  bool reads = sct_readings_take_turn(slot);
+  if (reads) sct_thread_read_events(self);
+  sct_own_events_owe(self, reads ? SCT_INSIDE_PAIR : SCT_UNREAD_PAIR);
+}
+
+static bool shows_in_nvtx(const struct sct_slot *slot) {
+  return SCT_LOAD(sct_nvtx_is_on) && slot != slot->thread->own_events.understudy;
+}
+
 void sct_start_slowly(int timer) {
   struct sct_slot *slot = cached_slot(sct_hot.thread, timer);
   if (!slot && !(slot = look_up(timer))) return;
   struct sct_thread *self = slot->thread;
-  if (SCT_LOAD(sct_nvtx_is_on)) sct_nvtx_begin(slot);
-  if (reads_events(self)) {
-    if (!self->reads_events) sct_thread_read_events(self);
-    sct_readings_prepare(slot);
-    sct_thread_read_events(self);
-  }
+  if (shows_in_nvtx(slot)) sct_nvtx_begin(slot);
+  if (reads_events(self)) read_at_start(self, slot);
   if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, sct_now());
   bool on_stack = SCT_LOAD(slot->generation) & (SCT_NESTED | SCT_STACKED);
-  if (on_stack) sct_slot_push(self, slot);
+
   /* Events grow unannounced, and a slot that is on no stack could not be found later. */
   if (self->reads_events || (self->counting && !on_stack)) {
     sct_readings_mark_open(self);
     sct_readings_mark(slot);
   }
+  if (on_stack) sct_slot_push(self, slot);
   sct_thread_open_hot_path(self);
   sct_slot_begin_slowly(slot, sct_now());
 }
@@ -112,13 +126,16 @@ static bool started_before_switch(const struct sct_slot *slot) {
 }
 
 static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t now, bool quietly) {
-  if (bits_of(slot) > SCT_STACKED) sct_carry_out_reset(slot);
-  if (reads_events(self)) sct_thread_read_events(self);
+  if (bits_of(slot) > SCT_STACKED && slot != self->own_events.understudy) sct_carry_out_reset(slot);
+  if (reads_events(self) && !sct_readings_skip_events(slot)) {
+    sct_thread_read_events(self);
+    sct_own_events_owe(self, SCT_OUTSIDE_PAIR);
+  }
   if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, now);
   if (SCT_LOAD(slot->generation) & (SCT_NESTED | SCT_STACKED)) take_off_stack(self, slot, quietly);
   sct_slot_end_slowly(slot, now);
-  if (SCT_LOAD(sct_nvtx_is_on)) sct_nvtx_end(slot);
-  if (bits_of(slot) <= SCT_STACKED) return;
+  if (shows_in_nvtx(slot)) sct_nvtx_end(slot);
+  if (bits_of(slot) <= SCT_STACKED || slot == self->own_events.understudy) return;
 
   if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;
   slot->shadowed = NULL;

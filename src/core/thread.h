@@ -30,6 +30,20 @@ struct sct_stack {
 
 enum { SCT_RECENT_OPERATIONS = 256 };
 
+/* The parts of a pair: from the start's read of the events to the stop's, from there to the next
+ * start's, and the whole of a pair that reads none. */
+enum sct_pair_part { SCT_INSIDE_PAIR, SCT_OUTSIDE_PAIR, SCT_UNREAD_PAIR, SCT_PAIR_PARTS };
+
+/* What starts and stops add to a thread's instructions [0] and cycles [1]; see core/own_events.h.
+ */
+struct sct_own_events {
+  double cost[SCT_PAIR_PARTS][2];
+  double owed[2];      /* since the last read */
+  double last_gain[2]; /* as it was read */
+  bool rehearsed;
+  struct sct_slot *understudy; /* while the costs are being measured */
+};
+
 struct sct_thread {
   /* The main thread has one for the serial phase and one for the parallel. */
   struct sct_stack stacks[2];
@@ -51,6 +65,7 @@ struct sct_thread {
   bool counting; /* it has a total, so even without nesting its open timers are on a stack */
   bool reads_events;
   _Atomic uint64_t events_counted;
+  struct sct_own_events own_events;
   _Atomic(enum sct_thread_state) state;
   _Atomic uint64_t since; /* ticks, when the time in that state was last added to its total */
   uint64_t entered;       /* ticks, when the state last changed */

@@ -86,6 +86,7 @@ static void apply_choices(void) {
   bool gpu = settings.gpu == 1 || sct_gpu_is_measured();
   sct_registry.tree_wanted =
       sct_outputs_with(settings.outputs, SCT_SHOWS_TREE) || is_to_sample() || gpu;
+  sct_registry.event_every = settings.event_every;
   sct_registry.events = either(events, SCT_EVENT_COUNTS);
   sct_registry.keeps_recent_calls = (*settings.snapshot_dir && !forked) || sct_gpu_is_measured();
   sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run || gpu ||

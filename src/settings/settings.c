@@ -40,7 +40,7 @@ static const struct word
 
 struct variable;
 typedef void parser(const struct variable *variable, struct sct_span value, void *field);
-static parser parse_word, parse_id, parse_outputs, parse_text, parse_seconds;
+static parser parse_word, parse_id, parse_outputs, parse_text, parse_seconds, parse_count;
 
 #define FIELD(name) offsetof(struct sct_settings, name), sizeof((struct sct_settings *)0)->name
 
@@ -61,6 +61,7 @@ static const struct variable {
     {"SCT_NESTEDTIMERS", parse_word, nestings, FIELD(nested)},
     {"SCT_EVENTCOUNTERS", parse_word, events, FIELD(eventcounters)},
     {"SCT_EVENT_LIST", parse_text, NULL, FIELD(event_list)},
+    {"SCT_EVENT_EVERY", parse_count, NULL, FIELD(event_every)},
     {"SCT_SAMPLE", parse_word, switches, FIELD(sample)},
     {"SCT_GPU", parse_word, switches, FIELD(gpu)},
     {"SCT_CLOCK", parse_word, clocks, FIELD(clock)},
@@ -126,6 +127,16 @@ int sct_setting_now(const char *name) {
   return value ? sct_setting_word(name, value) : SCT_UNSET;
 }
 
+static void parse_count(const struct variable *variable, struct sct_span value, void *field) {
+  bool digits = value.length <= 9 && strspn(value.at, "0123456789") >= value.length;
+  int count = digits ? (int)strtol(value.at, NULL, 10) : 0;
+  if (count > 0)
+    *(int *)field = count;
+  else
+    sct_misuse("%s=%.*s is not understood, so the default is used; give a whole number from 1 up",
+               variable->name, shown(value), value.at);
+}
+
 static void parse_id(const struct variable *variable, struct sct_span value, void *field) {
   if (value.length <= 9 && strspn(value.at, "0123456789") >= value.length)
     *(int *)field = (int)strtol(value.at, NULL, 10);
@@ -189,6 +200,7 @@ void sct_settings_read(struct sct_settings *settings, char *const *environment) 
                                     .thread_choice = -1,
                                     .sp_merging = 8,
                                     .eventcounters = SCT_UNSET,
+                                    .event_every = 1,
                                     .sample = SCT_UNSET,
                                     .gpu = SCT_UNSET,
                                     .clock = SCT_ANY_CLOCK,

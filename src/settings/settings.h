@@ -32,8 +32,9 @@ struct sct_settings {
   int proc_choice, thread_choice, sp_merging;
   int callstats, nested;
   int eventcounters; /* or SCT_UNSET, which differs from 1 in the default events */
-  int clock;         /* enum sct_clock_setting */
-  int sample, gpu;   /* or SCT_UNSET */
+  int event_every;
+  int clock;       /* enum sct_clock_setting */
+  int sample, gpu; /* or SCT_UNSET */
   int enable, strict, ideal_network, nvtx;
   double report_timeout, snapshot_interval;
   char filename[SCT_SETTING_BYTES], baseline[SCT_SETTING_BYTES], snapshot_dir[SCT_SETTING_BYTES];

@@ -12,6 +12,8 @@ src_libmodel_la_SOURCES += \
   src/sources/events/event_names.c \
   src/sources/events/events.c src/sources/events/events.h \
   src/sources/events/kernel_events.c \
+  src/sources/events/multiplexing.c src/sources/events/multiplexing.h \
+  src/sources/events/permission.c \
   src/sources/events/scope.c src/sources/events/scope.h \
   src/sources/events/sde_events.c \
   src/sources/events/source.h

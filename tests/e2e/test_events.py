@@ -200,11 +200,24 @@ class StandIn(EventCase):
 
     @needs("mpi")
     def test_rapl_counts_once_per_node_and_in_doubles(self):
-        events = {"rapl:::PACKAGE_ENERGY:PACKAGE0": 0.25, "PAPI_TOT_CYC": 2000}
+        events = {"rapl:::PACKAGE_ENERGY:PACKAGE0": 0.25, "PAPI_BR_INS": 2000}
         self.script(
             ONE, ranks=2, SCT_EVENT_LIST=",".join(events), SCT_OUT="json", LD_LIBRARY_PATH=self.dir
         )
         self.assertEqual(self.timer(self.load(), "t")["counters"], events)
+
+    @needs("cli", "intercept")
+    def test_flops_come_from_the_preset_that_the_processor_has(self):
+        for presets, event, metric in (
+            ("PAPI_FP_OPS", "PAPI_FP_OPS", "flops"),
+            ("PAPI_FP_OPS PAPI_DP_OPS", "PAPI_DP_OPS", "dp_flops"),
+        ):
+            output = self.dir / "sct-timings.json"
+            output.unlink(missing_ok=True)
+            self.sct("run", "-o", output, "true", LD_LIBRARY_PATH=self.dir, STAND_IN_FLOPS=presets)
+            program = self.timer(self.load(), "(program)")
+            self.assertEqual(list(program["counters"]), [event])
+            self.assertGreater(program["derived"][metric], 0)
 
     @needs("cli", "intercept")
     def test_default_events_give_way_to_a_program_with_papi(self):

@@ -23,7 +23,7 @@ static const struct sct_event_source *const sources[] = {&sct_kernel_events, &sc
 static struct sct_event events[SCT_MAX_EVENTS];
 static int event_count;
 static atomic_uint list_version;
-static bool abandoned;
+static bool abandoned, may_multiplex = true;
 
 /* The thread that counts the events of the process, and those of the node if `counts_node`. */
 static pthread_t delegate;
@@ -96,18 +96,21 @@ static uint64_t group_of(int event, int count) {
 
 static const char *open_group(struct group *group, uint64_t members) {
   *group = (struct group){.source = events[__builtin_ctzll(members)].source, .integer_only = true};
+  bool multiplexed = false;
   for (; members; members &= members - 1) {
     const struct sct_event *event = &events[__builtin_ctzll(members)];
     group->descriptors += event->descriptors;
-    group->integer_only &= event->integer_only;
+    group->integer_only &= event->integer_only && !event->multiplexed;
+    multiplexed |= event->multiplexed;
     group->codes[group->size] = event->code;
     group->types[group->size] = (unsigned char)event->type;
     group->events[group->size++] = (unsigned char)(event - events);
   }
   if (!can_spare_descriptors(group->descriptors))
     return "libsct leaves most file descriptors to the program; raise 'ulimit -n'";
-  const char *failure =
-      group->source->open ? group->source->open(&group->handle, group->codes, group->size) : NULL;
+  const char *(*start)(int *, const int *, int) =
+      multiplexed ? group->source->open_multiplexed : group->source->open;
+  const char *failure = start ? start(&group->handle, group->codes, group->size) : NULL;
   if (!failure) descriptors_held += group->descriptors;
   return failure;
 }
@@ -124,6 +127,20 @@ static void close_reader(void) {
   thread_reader = NULL;
 }
 
+static const char *try_group(uint64_t members) {
+  struct group trial;
+  const char *failure = open_group(&trial, members);
+  if (!failure) close_group(&trial);
+  return failure;
+}
+
+/* Taking turns helps an event that counts alone, but not beside the others. */
+static bool try_multiplexing(int event, uint64_t members) {
+  if (!may_multiplex || !events[event].on_processor || try_group(bit(event))) return false;
+  events[event].multiplexed = true;
+  return !try_group(members);
+}
+
 /* PAPI lists events that a virtual machine cannot count; only starting one tells. */
 static const char *try_event(const char *name) {
   struct sct_event *event = &events[event_count];
@@ -132,10 +149,9 @@ static const char *try_event(const char *name) {
   for (size_t i = 0; i < SCT_LENGTH(sources) && !event->source; i++)
     failure = sources[i]->find(name, event);
   if (failure) return failure;
-  struct group trial;
-  failure = open_group(&trial, group_of(event_count, event_count + 1));
-  if (failure) return failure;
-  close_group(&trial);
+  uint64_t members = group_of(event_count, event_count + 1);
+  failure = try_group(members);
+  if (failure && !try_multiplexing(event_count, members)) return failure;
   if (event->scope == SCT_OF_NODE) counts_node = sct_first_rank_of_node();
   return NULL;
 }
@@ -152,6 +168,22 @@ const char *sct_events_add(const char *name) {
   list_version++;
   end_change();
   return failure;
+}
+
+void sct_events_allow_multiplexing(bool allow) { may_multiplex = allow; }
+
+uint64_t sct_events_multiplexed(void) {
+  uint64_t found = 0;
+  for (int i = 0; i < event_count; i++)
+    if (events[i].multiplexed) found |= group_of(i, event_count);
+  return found;
+}
+
+uint64_t sct_events_exact_on_processor(void) {
+  uint64_t found = 0;
+  for (int i = 0; i < event_count; i++)
+    if (events[i].on_processor) found |= bit(i);
+  return found & ~sct_events_multiplexed();
 }
 
 void sct_events_clear(void) {

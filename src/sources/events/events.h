@@ -17,6 +17,14 @@ char *sct_next_event_name(char **list);
  * Every thread counts the events of a thread. The caller alone counts those of the process, and
  * those of the node too if it is the node's first rank. */
 const char *sct_events_add(const char *name);
+/* Whether the events that are added from now on may outnumber the processor's counters, as they may
+ * at first. They then take turns, and the counts of all of them are estimates. */
+void sct_events_allow_multiplexing(bool allow);
+/* A bit for each event that the processor counts all the time, or for each that takes turns. */
+uint64_t sct_events_exact_on_processor(void);
+uint64_t sct_events_multiplexed(void);
+/* The mean share of their threads' time for which the latter were counted; NAN before any read. */
+double sct_events_share_counted(void);
 /* Empties the list. Threads let go of their counters when they next read or close. */
 void sct_events_clear(void);
 
@@ -32,6 +40,13 @@ void sct_events_close_thread(void);
 void sct_events_end_thread(void);
 /* In the child of a fork, where stopping a counter would stop the parent's. */
 void sct_events_abandon(void);
+
+/* The kernel's setting of that name. Above 1 only user mode may be counted, and above 2 nothing. */
+int sct_perf_event_paranoid(void);
+/* NULL, or how that setting keeps PAPI from counting. */
+const char *sct_counters_forbidden(void);
+/* False on most virtual machines. */
+bool sct_processor_has_counters(void);
 
 /* True if the program is linked with a shared PAPI. */
 bool sct_program_has_papi(void);

@@ -1,6 +1,7 @@
 /* Events from PAPI. A group is an event set, which PAPI wants for each component and thread. */
 #include "sources/events/source.h"
 
+#include "sources/events/multiplexing.h"
 #include "sources/events/papi_library.h"
 #include "sources/events/scope.h"
 
@@ -9,6 +10,13 @@
 
 static struct sct_papi_library papi;
 static _Thread_local bool known_to_papi;
+
+/* The calling thread's set that takes turns. Only the processor's component has one. */
+static _Thread_local struct multiplexed {
+  int set;
+  long long highest[SCT_MAX_EVENTS];
+  struct sct_turns turns;
+} * multiplexed;
 
 static unsigned long thread_id(void) { return (unsigned long)pthread_self(); }
 
@@ -35,11 +43,22 @@ static const char *explain(int status) {
   case PAPI_ECNFLCT:
   case PAPI_ECOUNT:
     return "it conflicts with an earlier event";
+  case PAPI_EPERM:
+    return sct_perf_event_paranoid() > 0 ? "kernel.perf_event_paranoid is too high to count it"
+                                         : papi.strerror(status);
   case PAPI_EISRUN:
     return "the program is running PAPI counters of its own";
   default:
     return papi.strerror(status) ? papi.strerror(status) : "PAPI failed";
   }
+}
+
+/* Where counting is forbidden, PAPI says only that a component is disabled, or knows no event. */
+static const char *explain_missing(const char *name, int status) {
+  bool of_processor = !strstr(name, ":::");
+  const PAPI_component_info_t *processor = papi.get_component_info(0);
+  const char *forbidden = processor && processor->disabled ? sct_counters_forbidden() : NULL;
+  return of_processor && forbidden ? forbidden : explain(status);
 }
 
 /* PAPI counts in user mode unless the name says otherwise, and the scheduler never runs there. */
@@ -58,6 +77,7 @@ static void describe(struct sct_event *event, const char *name, const char *comp
                                                         : SCT_INTEGER_EVENT;
   /* A preset may be made of several native events, and its formula is worked out in doubles. */
   event->descriptors = !perf ? 0 : preset ? (int)info->count : 1;
+  event->on_processor = strcmp(component, "perf_event") == 0 && event->descriptors > 0;
   event->integer_only = perf && (!preset || strcmp(info->derived, "NOT_DERIVED") == 0);
 }
 
@@ -67,10 +87,11 @@ static const char *find(const char *name, struct sct_event *event) {
   if (failure) return failure;
   if (strlen(name) >= PAPI_HUGE_STR_LEN) return explain(PAPI_ENOEVNT);
   int status = papi.event_name_to_code(name, &event->code);
-  if (status != PAPI_OK) return explain(status);
+  if (status != PAPI_OK) return explain_missing(name, status);
   event->group = papi.get_event_component(event->code);
   const PAPI_component_info_t *component = papi.get_component_info(event->group);
-  if (!component) return explain(PAPI_ENOEVNT);
+  if (!component) return explain_missing(name, PAPI_ENOEVNT);
+  if (component->disabled && event->group == 0) return explain_missing(name, PAPI_ENOEVNT);
   if (strcmp(component->name, "perf_event") == 0 && always_counts_zero(name))
     return "it happens only in the kernel; add :k=1 if you may count there";
   if (papi.get_event_info(event->code, &info) != PAPI_OK) memset(&info, 0, sizeof info);
@@ -81,18 +102,31 @@ static const char *find(const char *name, struct sct_event *event) {
 
 static void close_set(int set) {
   long long ignored[SCT_MAX_EVENTS];
+  if (multiplexed && multiplexed->set == set) {
+    free(multiplexed);
+    multiplexed = NULL;
+  }
   if (!papi.is_initialized()) return;
   papi.stop(set, ignored);
   papi.cleanup_eventset(set);
   papi.destroy_eventset(&set);
 }
 
-static const char *open_set(int *set, const int *codes, int count) {
+/* Only the kernel's multiplexing will do, as PAPI's own takes a signal and a timer. For that reason
+ * too PAPI_multiplex_init is not called, which would stop the program's timer. */
+static int make_multiplexed(int set, int component) {
+  if (!papi.get_component_info(component)->kernel_multiplex) return PAPI_ECNFLCT;
+  int status = papi.assign_eventset_component(set, component);
+  return status == PAPI_OK ? papi.set_multiplex(set) : status;
+}
+
+static const char *start_set(int *set, const int *codes, int count, bool multiplex) {
   if (!papi.is_initialized()) return "the program has shut PAPI down";
   known_to_papi = true;
   *set = PAPI_NULL;
   int status = papi.create_eventset(set);
   if (status != PAPI_OK) return explain(status);
+  if (multiplex) status = make_multiplexed(*set, papi.get_event_component(*codes));
   for (int i = 0; i < count && status == PAPI_OK; i++) status = papi.add_event(*set, codes[i]);
   if (status == PAPI_OK) status = papi.start(*set);
   if (status == PAPI_OK) return NULL;
@@ -100,10 +134,30 @@ static const char *open_set(int *set, const int *codes, int count) {
   return explain(status);
 }
 
+static const char *open_set(int *set, const int *codes, int count) {
+  return start_set(set, codes, count, false);
+}
+
+static const char *open_multiplexed(int *set, const int *codes, int count) {
+  uint64_t newest = sct_newest_counter();
+  const char *failure = start_set(set, codes, count, true);
+  if (failure || !(multiplexed = calloc(1, sizeof *multiplexed))) return failure;
+  multiplexed->set = *set;
+  sct_turns_find(&multiplexed->turns, newest);
+  return NULL;
+}
+
 static bool read_set(int set, const int *codes, int count, long long *totals) {
   (void)codes;
-  (void)count;
-  return papi.is_initialized() && papi.read(set, totals) == PAPI_OK;
+  if (!papi.is_initialized() || papi.read(set, totals) != PAPI_OK) return false;
+  if (!multiplexed || multiplexed->set != set) return true;
+  sct_turns_sample(&multiplexed->turns);
+  /* An estimate of a total can fall, which would give a timer a count below 0. */
+  for (int i = 0; i < count; i++) {
+    if (totals[i] < multiplexed->highest[i]) totals[i] = multiplexed->highest[i];
+    multiplexed->highest[i] = totals[i];
+  }
+  return true;
 }
 
 /* A later thread may get this one's id, and must not inherit its state. */
@@ -111,8 +165,12 @@ static void end_thread(void) {
   if (known_to_papi && papi.is_initialized()) papi.unregister_thread();
 }
 
-const struct sct_event_source sct_papi_events = {
-    .find = find, .read = read_set, .open = open_set, .close = close_set, .end_thread = end_thread};
+const struct sct_event_source sct_papi_events = {.find = find,
+                                                 .read = read_set,
+                                                 .open = open_set,
+                                                 .open_multiplexed = open_multiplexed,
+                                                 .close = close_set,
+                                                 .end_thread = end_thread};
 
 static bool is_generic(const char *name) {
   struct sct_event kernels = {0};

@@ -17,11 +17,13 @@ struct sct_event {
   enum sct_event_scope scope;
   enum sct_event_type type;
   int descriptors;   /* that a thread holds to count it */
+  bool on_processor; /* it takes counters of the processor, if it is no software event of perf */
+  bool multiplexed;  /* its group takes turns on them */
   bool integer_only; /* reading it runs no floating-point code, and so needs no guard */
 };
 
 /* Failures are returned as a reason for the user, and success as NULL. Only `read` is called by
- * several threads at once. The last three may be NULL. */
+ * several threads at once. The last four may be NULL. */
 struct sct_event_source {
   /* Sets event->source, and the rest, if the name is one of this source's. */
   const char *(*find)(const char *name, struct sct_event *event);
@@ -29,6 +31,8 @@ struct sct_event_source {
   bool (*read)(int handle, const int *codes, int count, long long *totals);
   /* Starts a group on the calling thread. */
   const char *(*open)(int *handle, const int *codes, int count);
+  /* The same for a group that has more events than there are counters. */
+  const char *(*open_multiplexed)(int *handle, const int *codes, int count);
   void (*close)(int handle);
   void (*end_thread)(void);
 };

@@ -1,6 +1,7 @@
-/* A PAPI for a machine that we may not have: it has PAPI_TOT_CYC, and a RAPL event of type double.
- * Each read gains 1000 cycles and 0.25 joules. */
+/* A PAPI for a machine that we may not have: it has two presets, and a RAPL event of type double.
+ * Each read gains 1000 of a preset and 0.25 joules. */
 #include <papi.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CYCLES, JOULES };
@@ -17,7 +18,10 @@ int PAPI_enum_event(int *code, int how) { return PAPI_ENOEVNT; }
 int PAPI_enum_cmp_event(int *code, int how, int component) { return PAPI_ENOEVNT; }
 
 int PAPI_event_name_to_code(const char *name, int *code) {
-  *code = strcmp(name, "PAPI_TOT_CYC") == 0 ? CYCLES : JOULES;
+  *code = strstr("PAPI_TOT_CYC PAPI_BR_INS", name) ? CYCLES : JOULES;
+  /* A processor that has these presets instead. */
+  const char *flops = getenv("STAND_IN_FLOPS");
+  if (flops) *code = strstr(flops, name) ? CYCLES : JOULES;
   return *code == CYCLES || strncmp(name, "rapl:::", 7) == 0 ? PAPI_OK : PAPI_ENOEVNT;
 }
 
@@ -58,3 +62,5 @@ int PAPI_start(int set) { return PAPI_OK; }
 int PAPI_stop(int set, long long *values) { return PAPI_OK; }
 int PAPI_cleanup_eventset(int set) { return PAPI_OK; }
 int PAPI_destroy_eventset(int *set) { return PAPI_OK; }
+int PAPI_assign_eventset_component(int set, int component) { return PAPI_OK; }
+int PAPI_set_multiplex(int set) { return PAPI_ENOSUPP; }
