@@ -47,4 +47,4 @@ E2E_TESTS += \
   tests/e2e/test_snapshots.py \
   tests/e2e/test_summary.py
 
-EXTRA_DIST += $(srcdir)/tests/e2e/*.py tests/e2e/programs tests/fixtures
+EXTRA_DIST += $(srcdir)/tests/e2e/*.py tests/e2e/programs tests/fixtures tests/counters
