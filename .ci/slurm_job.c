@@ -5,7 +5,9 @@
  * It also stands in for the PMPI functions by which a tool would send, and each rank prints how
  * many messages that were not its own went over MPI_COMM_WORLD, and how many over other
  * communicators. */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <dlfcn.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -40,7 +42,7 @@ int main(int argc, char **argv) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Allreduce(&received, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   }
-  while (argc > 1 && rank == atoi(argv[1])) pause();
+  while (argc > 1 && rank == strtol(argv[1], NULL, 10)) pause();
   MPI_Barrier(MPI_COMM_WORLD);
   MPI_Finalize();
   printf("%d %d %d\n", sum, on_world, elsewhere);
