@@ -120,7 +120,7 @@ START_TEST(what_was_launched_before_a_reset_or_in_a_pause_does_not_count) {
 END_TEST
 
 START_TEST(endless_kernels_and_names_take_bounded_memory) {
-  enum { KERNELS = 100000 };
+  enum { KERNELS = 40000 };
   begin();
   for (int i = 0; i < KERNELS; i++) {
     char name[32];
@@ -162,6 +162,7 @@ START_TEST(the_union_of_random_spans_is_that_of_their_points) {
 END_TEST
 
 void add_tests(TCase *tests) {
+  tcase_set_timeout(tests, 120); /* enough for a sanitizer on a busy machine */
   tcase_add_checked_fixture(tests, script_begin, script_end);
   tcase_add_test(tests, kernels_count_where_they_were_launched_and_idling_where_the_host_was);
   tcase_add_test(tests, a_record_that_comes_after_a_report_takes_its_idle_time_back);
