@@ -103,7 +103,7 @@ class Static(Guest):
         self.assert_written(self.call(self.program(), SCT_OUT="hdf5"))
         symbols = self.call("nm", self.program()).stdout
         self.assertIn("H5Fcreate", symbols)
-        self.assertNotIn("sct_hidden_child", symbols)
+        self.assertNotIn(b"sct-hdf5", self.program().read_bytes())
 
     def test_with_no_memory_left_the_text_report_comes(self):
         done = self.call(self.program(), "starved", SCT_OUT="hdf5")

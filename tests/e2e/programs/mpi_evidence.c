@@ -41,8 +41,8 @@ static void use_file(void) {
   SCT_SCOPE("file");
   MPI_File file;
   MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
-  MPI_File_write_at(file, rank * 3000, block, 3000, MPI_CHAR, MPI_STATUS_IGNORE);
-  MPI_File_read_at_all(file, rank * 3000, block, 1000, MPI_CHAR, MPI_STATUS_IGNORE);
+  MPI_File_write_at(file, rank * 3000L, block, 3000, MPI_CHAR, MPI_STATUS_IGNORE);
+  MPI_File_read_at_all(file, rank * 3000L, block, 1000, MPI_CHAR, MPI_STATUS_IGNORE);
   MPI_File_close(&file);
 }
 

@@ -21,7 +21,7 @@ static bool use(ACTION action, char board, int author, const char *key, char *te
   snprintf(name, sizeof name, "%c%d%s", board, author, key);
   pthread_mutex_lock(&lock);
   ENTRY *found = hsearch((ENTRY){name, NULL}, FIND);
-  if (found && action == FIND) strcpy(text, found->data);
+  if (found && action == FIND) memcpy(text, found->data, strlen(found->data) + 1);
   if (!found && action == ENTER) hsearch((ENTRY){strdup(name), strdup(text)}, ENTER);
   pthread_mutex_unlock(&lock);
   return (found != NULL) == (action == FIND);
@@ -60,7 +60,7 @@ static void *take_part(void *own) {
 int main(int argc, char **argv) {
   stage_count = atoi(argv[1]), absent_in_8 = atoi(argv[2]);
   latest_ms = atoi(argv[3]), patience = atof(argv[4]);
-  hcreate(100 * RANKS);
+  hcreate(100UL * RANKS);
   pthread_t threads[RANKS];
   for (int rank = 0; rank < RANKS; rank++)
     pthread_create(&threads[rank], NULL, take_part, answers[rank]);
@@ -71,7 +71,8 @@ int main(int argc, char **argv) {
     for (int other = 0; other < RANKS && answers[rank][rank]; other++) {
       if (!answers[rank][other]) continue;
       /* Ranks that differed here would wait for each other for ever. */
-      if (answers[rank][other] != 1 + other % 3 || memcmp(answers[rank], answers[other], RANKS))
+      if (answers[rank][other] != 1 + other % 3 ||
+          memcmp(answers[rank], answers[other], RANKS) != 0)
         return 1;
       company++;
     }

@@ -1,6 +1,8 @@
 /* Has a PMPI layer, attribute callbacks and an error handler, and counts their calls. */
 #include "guest.h"
 
+#include <mpi.h>
+
 static int reductions, others, copies, errors, parting_word;
 
 int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op,
