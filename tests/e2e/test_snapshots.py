@@ -114,7 +114,7 @@ class Crashes(SnapshotCase):
         endings = []
         for folder in ("", "snaps"):
             done = self.call(*command, status=None, SCT_SNAPSHOT_DIR=folder)
-            said = re.sub(r"0x[0-9a-f]+|\[\S+:\d+\]", "", done.stderr)
+            said = re.sub(r"0x[0-9a-f]+|\[\S+:[\d :]+\]|tid: *\d+", "", done.stderr)
             endings.append((done.returncode, done.stdout, said))
         self.assertEqual(endings[1], endings[0])
         self.assertRegex(self.sct("watch", "snaps").stdout, f"rank 0 {occasion} in .*stuck")
