@@ -29,7 +29,7 @@ tests_bench_hdf5_LDADD = src/libmodel-hdf5.la
 tests/bench/scale: tests/bench/scale.c $(src_libcore_la_SOURCES) $(MODEL_FILES)
 	$(AM_V_GEN)$(MKDIR_P) tests/bench/smpi && \
 	sed 's/__attribute__((tls_model.*//' src/config.h >tests/bench/smpi/config.h && \
-	$(CC) -O1 -fPIC -shared -Itests/bench/smpi $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(PAPI_CFLAGS) \
+	$(CC) -O1 -fPIC -shared -Itests/bench/smpi $(AM_CPPFLAGS) $(INSTALLED_FOLDERS) $(HDF5_CFLAGS) $(PAPI_CFLAGS) \
 	  $(filter -I% -L% -l%,$(shell smpicc -show)) $(filter %.c,$^) -o $@ \
 	  -Wl,-Bsymbolic,--wrap=sct_monotonic_ns,--wrap=PMPI_Recv,--wrap=strdup,--wrap=vasprintf \
 	  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=pthread_key_create \
