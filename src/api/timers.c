@@ -33,7 +33,9 @@ void sct_reset_timer(int timer) {
 
 void sct_reset_all(void) {
   SCT_GUARD;
-  if (!sct_checked_life("sct_reset_all")) return;
+  /* Before the start there is nothing to reset, and no clock has been chosen to note the time by.
+   */
+  if (!sct_checked_life("sct_reset_all") || sct_registry.life == SCT_UNSTARTED) return;
   sct_reset_everything();
   sct_lock(&sct_registry_lock);
   sct_progress_restart();

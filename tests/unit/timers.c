@@ -389,6 +389,17 @@ START_TEST(shares_are_of_the_time_since_a_reset) {
   }
 }
 
+START_TEST(a_reset_before_the_start_leaves_no_trace) {
+  /* The counter that libsct goes on to choose may read less than the monotonic clock. */
+  work(100);
+  sct_reset_all();
+  work(-100);
+  timed(sct_new_timer("day"), 1);
+  const struct sct_stored *stored = captured_profile();
+  assert_near(stored->profile.run.reset, 0);
+  assert_contains(written(stored, "summary"), "100.0% of the run");
+}
+
 START_TEST(a_reset_restarts_a_running_timers_counts) {
   int timer = sct_new_timer("t"), cells = sct_new_counter("cells");
   sct_start(timer);
@@ -467,6 +478,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_timer_that_was_entered_again_and_left_open_is_named);
   tcase_add_test(tests, a_timer_that_outlives_its_parent_adopts_nothing);
   tcase_add_loop_test(tests, shares_are_of_the_time_since_a_reset, 0, 2);
+  tcase_add_test(tests, a_reset_before_the_start_leaves_no_trace);
   tcase_add_test(tests, a_reset_restarts_a_running_timers_counts);
   tcase_add_test(tests, handles_from_before_finalize_stay_dead);
   tcase_add_test(tests, deleted_timers_are_passed_over);
