@@ -4,6 +4,7 @@
 #include "core/gpu_ledger.h"
 #include "core/slot_state.h"
 #include "core/taking.h"
+#include "hooks/cuda.h"
 #include "sources/clock.h"
 
 #include <math.h>
@@ -64,9 +65,9 @@ static const char *why_unmeasured(struct sct_taking *taking) {
     return "only NVIDIA's devices can be measured";
   /* MPI may load the driver and never start it. If it starts, it loads the backend that it was told
    * of. */
-  const char *backend = getenv("CUDA_INJECTION64_PATH");
+  const char *backend = getenv(SCT_CUDA_VARIABLE);
   if (!has_loaded(taking, "libcuda.so") || (backend && strstr(backend, "libsct"))) return NULL;
-  if (backend && *backend) return "another tool holds CUDA_INJECTION64_PATH";
+  if (backend && *backend) return "another tool holds " SCT_CUDA_VARIABLE;
   return sct_registry.under_sct_run || getenv("SCT_GPU")
              ? "either SCT_GPU turned it off, or libsct was built without the CUDA toolkit"
              : "use sct run, or set SCT_GPU=1";

@@ -17,13 +17,11 @@ static void take_operation(struct sct_taking *taking, const struct sct_operation
     take_booking(taking, entry);
     return;
   }
-  const struct sct_slot *slot = entry->slot;
-  while (slot && !sct_taking_is_live(taking, slot)) slot = slot->parent;
   uint64_t voided_calls = entry->voided.calls, voided_bytes = entry->voided.bytes,
            voided_ticks = entry->voided.ticks, calls = entry->all.calls - voided_calls;
-  if (!calls || (slot && !sct_taking_is_wanted(taking, slot))) return;
+  if (!calls) return;
   struct sct_operation_row row = {
-      .path = slot ? sct_taking_path_of(taking, slot) : taking->program,
+      .path = sct_taking_path_around(taking, entry->slot),
       .name = sct_intern(taking->profile, entry->type->name),
       .role = sct_intern(taking->profile, entry->type->role),
       .runtime = sct_intern(taking->profile, entry->type->runtime),

@@ -37,12 +37,8 @@ static void step_aside(const char *why) {
   obstacle = why;
 }
 
-static struct sct_thread *active_thread(void) {
-  return sct_registry.life == SCT_ACTIVE && backend_flush ? sct_thread_self() : NULL;
-}
-
 static void submit(uint32_t id) {
-  struct sct_thread *self = active_thread();
+  struct sct_thread *self = backend_flush ? sct_active_thread() : NULL;
   if (!self) return;
   struct submissions *all = submissions;
   uint64_t at = atomic_fetch_add_explicit(&all->count, 1, memory_order_relaxed) % SUBMISSIONS;
@@ -69,7 +65,7 @@ static bool find(uint32_t id, struct sct_submission *found) {
 
 /* Inside MPI or OpenMP's runtime, the time is already theirs. */
 static struct sct_thread *working_thread(void) {
-  struct sct_thread *self = active_thread();
+  struct sct_thread *self = backend_flush ? sct_active_thread() : NULL;
   return self && SCT_LOAD(self->state) == SCT_STATE_USEFUL ? self : NULL;
 }
 

@@ -240,25 +240,21 @@ void sct_observe_thread_begin(void) {
   if (self) begin_worker_slots(self, NULL, sct_now());
 }
 
-static struct sct_thread *active_thread(void) {
-  return sct_registry.life == SCT_ACTIVE ? sct_thread_self() : NULL;
-}
-
 static bool is_metric(int metric) { return metric >= 0 && metric < sct_registry_metric_count(); }
 
 void sct_observe_count(int metric, double amount) {
-  struct sct_thread *self = active_thread();
+  struct sct_thread *self = sct_active_thread();
   if (self && is_metric(metric))
     sct_thread_add(self, metric, sct_is_in_ticks(metric) ? amount / sct_tick_length() : amount);
 }
 
 const void *sct_observe_open_timer(void) {
-  struct sct_thread *self = active_thread();
+  struct sct_thread *self = sct_active_thread();
   return self ? sct_thread_innermost(self) : NULL;
 }
 
 void sct_observe_book(const void *timer, int metric, double amount) {
-  struct sct_thread *self = active_thread();
+  struct sct_thread *self = sct_active_thread();
   if (self && is_metric(metric) && !sct_is_paused())
     sct_operations_book(self, timer, metric, amount);
 }

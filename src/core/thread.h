@@ -135,6 +135,11 @@ static inline struct sct_thread *sct_thread_self(void) {
   return sct_hot.thread ? sct_hot.thread : sct_thread_register();
 }
 
+/* The same, but NULL while libsct does not measure. */
+static inline struct sct_thread *sct_active_thread(void) {
+  return sct_registry.life == SCT_ACTIVE ? sct_thread_self() : NULL;
+}
+
 /* The calling thread's number now, as core/slot.h describes it. */
 int sct_thread_number(struct sct_thread *self);
 /* How many plain threads a report must list for the timers that they started. */
