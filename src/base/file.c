@@ -246,6 +246,13 @@ char *sct_file_read(const char *path, size_t limit, size_t *size) {
   return error ? NULL : bytes.at;
 }
 
+void sct_file_read_start(const char *path, char *text, size_t size) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
+  text[length > 0 ? length : 0] = '\0';
+  if (file >= 0) close(file);
+}
+
 bool sct_make_directories(const char *path) {
   char prefix[PATH_MAX];
   if (snprintf(prefix, sizeof prefix, "%s/", path) >= (int)sizeof prefix) {

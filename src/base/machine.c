@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,13 +12,10 @@ char *sct_host_name(void) {
 }
 
 char *sct_processor_name(void) {
-  /* Not with stdio, whose locks a thread that waits for a snapshot may hold. */
-  int file = open("/proc/cpuinfo", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return NULL;
   /* Only the start: the kernel is slow to describe hundreds of processors. */
-  char text[1024] = "", name[200];
-  const char *line = read(file, text, sizeof text - 1) > 0 ? strstr(text, "model name") : NULL;
-  close(file);
+  char text[1024], name[200];
+  sct_file_read_start("/proc/cpuinfo", text, sizeof text);
+  const char *line = strstr(text, "model name");
   return line && sscanf(line, "model name : %199[^\n]", name) == 1 ? sct_copy(name) : NULL;
 }
 

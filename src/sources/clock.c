@@ -1,13 +1,12 @@
 #include "sources/clock.h"
 
 #include "base/diagnostics.h"
+#include "base/file.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 enum sct_clock sct_clock;
 
@@ -53,13 +52,10 @@ static struct pairing pair_clocks(void) {
 /* The kernel drops a counter that it finds to differ between cores. */
 static bool kernel_trusts_counter(void) {
   if (!*SCT_COUNTER_CLOCKSOURCE) return true;
-  char source[32] = "";
-  int file = open("/sys/devices/system/clocksource/clocksource0/current_clocksource",
-                  O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  bool known = read(file, source, sizeof source - 1) > 0;
-  close(file);
-  return known && strcmp(source, SCT_COUNTER_CLOCKSOURCE "\n") == 0;
+  char source[32];
+  sct_file_read_start("/sys/devices/system/clocksource/clocksource0/current_clocksource", source,
+                      sizeof source);
+  return strcmp(source, SCT_COUNTER_CLOCKSOURCE "\n") == 0;
 }
 
 void sct_clock_start(enum sct_clock wanted) {

@@ -1,17 +1,14 @@
 /* Whether the kernel lets a user count the processor's events. */
 #include "sources/events/events.h"
 
-#include <fcntl.h>
+#include "base/file.h"
+
 #include <glob.h>
-#include <unistd.h>
 
 int sct_perf_event_paranoid(void) {
-  char level[16] = "";
-  int file = open("/proc/sys/kernel/perf_event_paranoid", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return 0;
-  ssize_t length = read(file, level, sizeof level - 1);
-  close(file);
-  return length > 0 ? (int)strtol(level, NULL, 10) : 0;
+  char level[16];
+  sct_file_read_start("/proc/sys/kernel/perf_event_paranoid", level, sizeof level);
+  return (int)strtol(level, NULL, 10);
 }
 
 const char *sct_counters_forbidden(void) {
