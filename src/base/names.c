@@ -38,8 +38,3 @@ void sct_names_free(struct sct_names *names) {
   sct_map_free(&names->by_hash);
   *names = (struct sct_names){0};
 }
-
-bool sct_event_has_role(const char *event, const char *role) {
-  size_t length = strlen(event), wanted = strlen(role);
-  return length >= wanted && strcasecmp(event + length - wanted, role) == 0;
-}

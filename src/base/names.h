@@ -17,9 +17,6 @@ int sct_names_find(const struct sct_names *names, const char *text);
 int sct_names_add(struct sct_names *names, const char *text);
 void sct_names_free(struct sct_names *names);
 
-/* Events are matched to their role by the end of their name, as in sde:::LIB::PAPI_TOT_INS. */
-bool sct_event_has_role(const char *event, const char *role);
-
 uint64_t sct_hash_text(const char *text);
 
 #endif

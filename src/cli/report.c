@@ -58,7 +58,7 @@ static int read_id(const char **at, const char *option, const char *text) {
 static void read_ranges(sct_range_list *list, const char *option, const char *text) {
   const char *at = text;
   do {
-    struct sct_range range;
+    struct sct_number_run range;
     range.first = range.last = read_id(&at, option, text);
     if (*at == '-') {
       at++;

@@ -79,27 +79,4 @@ double sct_interval_for(double start, double end);
  * that the mean of the short calls. NAN if no call has ended. */
 double sct_history_quantile(const struct sct_history *history, double fraction);
 
-/* What the program has told sct_progress, in one unit. Of several ranks it is that of the one which
- * came furthest, and of those the one that took longest. */
-struct sct_throughput {
-  const char *unit;
-  uint64_t steps;                     /* calls of sct_progress */
-  double amount, elapsed;             /* in all; `elapsed` runs to the last call */
-  double first_amount, first_elapsed; /* at the first call */
-};
-
-static inline bool sct_throughput_prevails(const struct sct_throughput *one,
-                                           const struct sct_throughput *other) {
-  return one->amount > other->amount ||
-         (one->amount == other->amount && one->elapsed > other->elapsed);
-}
-
-/* A long call that ended shortly before a snapshot, or was running at it. */
-struct sct_recent_call {
-  int path, thread;
-  const char *operation; /* NULL for a call of the timer itself */
-  double at, seconds;    /* `at` is its start, in seconds since 1970 */
-  bool running;
-};
-
 #endif

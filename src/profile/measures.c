@@ -71,6 +71,12 @@ const char *sct_runtime_by_prefix(const char *operation) {
   return strncmp(operation, "MPI", 3) == 0 ? "mpi" : "shmem";
 }
 
+void sct_bin_add(struct sct_bin *into, const struct sct_bin *from) {
+  into->calls += from->calls;
+  into->bytes += from->bytes;
+  into->time += from->time;
+}
+
 static int order_bins(const struct sct_bin *a, const struct sct_bin *b) {
   int order = SCT_ORDER(a->size_class, b->size_class);
   return order ? order : SCT_ORDER(a->peers_class, b->peers_class);
@@ -84,9 +90,7 @@ void sct_operation_add_bin(struct sct_operation *into, const struct sct_bin *bin
     memmove(&into->bins.at[at + 1], &into->bins.at[at], (count - at) * sizeof *bin);
     into->bins.at[at] = *bin;
   } else {
-    into->bins.at[at].calls += bin->calls;
-    into->bins.at[at].bytes += bin->bytes;
-    into->bins.at[at].time += bin->time;
+    sct_bin_add(&into->bins.at[at], bin);
   }
   into->calls += bin->calls;
   into->bytes += bin->bytes;

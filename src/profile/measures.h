@@ -18,7 +18,7 @@ struct sct_spread {
 
 struct sct_spread sct_spread_of(double value, int rank);
 void sct_spread_add(struct sct_spread *into, const struct sct_spread *from);
-/* Both are NAN for an empty spread. */
+/* NAN for an empty spread. */
 double sct_spread_mean(const struct sct_spread *spread);
 
 /* The inputs of the POP efficiencies, for one timer. `cpus` is 0 if there are none. */
@@ -65,6 +65,8 @@ struct sct_bin {
 static inline int sct_size_class(uint64_t size) {
   return size <= 1 ? (int)size : 65 - __builtin_clzll(size - 1);
 }
+/* Adds calls of the same classes. */
+void sct_bin_add(struct sct_bin *into, const struct sct_bin *from);
 /* The largest size in a class. */
 double sct_class_limit(int size_class);
 

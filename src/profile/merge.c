@@ -79,7 +79,7 @@ static void add_values(const struct translation *to, sct_values *into, const sct
   }
 }
 
-void sct_merge_attributes(struct sct_profile *into, const struct sct_profile *from) {
+static void merge_attributes(struct sct_profile *into, const struct sct_profile *from) {
   SCT_EACH (own, from->attributes) {
     size_t known = into->attributes.count;
     const char *text = sct_intern(into, own->text);
@@ -139,7 +139,7 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   run->openmp |= other->openmp;
   run->threaded |= other->threaded;
   run->complete &= other->complete;
-  sct_merge_attributes(into, from);
+  merge_attributes(into, from);
   SCT_EACH (own, from->throughputs) merge_throughput(into, *own);
   SCT_EACH (own, from->notes) {
     struct sct_note *note = sct_profile_note(into, own->text);

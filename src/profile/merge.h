@@ -8,8 +8,7 @@
  * default context, the attributes and the facts of the run are `into`'s where it has them. */
 void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from);
 
-/* The parts of that which need no ranks to have been folded in. */
-void sct_merge_attributes(struct sct_profile *into, const struct sct_profile *from);
+/* The part of that which needs no ranks to have been folded in. */
 void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from);
 
 /* Adds the sums of other ranks, which are in the terms of the same profile. */

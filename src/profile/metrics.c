@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #define INPUT .inclusive = true, .internal = true
 
@@ -44,6 +45,11 @@ int sct_find_built_in_metric(const char *name) {
 struct sct_metric sct_counter_metric(const char *name, bool event) {
   return (struct sct_metric){name, "", name, .origin = event ? SCT_FROM_EVENT : SCT_FROM_PROGRAM,
                              .inclusive = true};
+}
+
+bool sct_event_has_role(const char *event, const char *role) {
+  size_t length = strlen(event), wanted = strlen(role);
+  return length >= wanted && strcasecmp(event + length - wanted, role) == 0;
 }
 
 struct sct_label sct_metric_text(const struct sct_metric *metric, double amount) {

@@ -76,6 +76,8 @@ static inline bool sct_is_counter(const struct sct_metric *metric) {
 
 /* The row of an event, or of one of the program's counters. */
 struct sct_metric sct_counter_metric(const char *name, bool event);
+/* Events are matched to their role by the end of their name, as in sde:::LIB::PAPI_TOT_INS. */
+bool sct_event_has_role(const char *event, const char *role);
 /* An amount with the metric's unit: "1.25 ms", "4.10 MB". */
 struct sct_label sct_metric_text(const struct sct_metric *metric, double amount);
 

@@ -116,14 +116,10 @@ void sct_process_sort(const struct sct_profile *profile, struct sct_process *pro
   SCT_SORT(process->operations, order_operations);
   size_t kept = 0;
   SCT_EACH (row, process->operations) {
-    if (kept && order_operations(&process->operations.at[kept - 1], row) == 0) {
-      struct sct_bin *bin = &process->operations.at[kept - 1].bin;
-      bin->calls += row->bin.calls;
-      bin->bytes += row->bin.bytes;
-      bin->time += row->bin.time;
-    } else {
+    if (kept && order_operations(&process->operations.at[kept - 1], row) == 0)
+      sct_bin_add(&process->operations.at[kept - 1].bin, &row->bin);
+    else
       process->operations.at[kept++] = *row;
-    }
   }
   process->operations.count = kept;
 }

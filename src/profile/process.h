@@ -31,6 +31,14 @@ struct sct_detail_row {
   struct sct_detail detail; /* of this rank alone */
 };
 
+/* A long call that ended shortly before a snapshot, or was running at it. */
+struct sct_recent_call {
+  int path, thread;
+  const char *operation; /* NULL for a call of the timer itself */
+  double at, seconds;    /* `at` is its start, in seconds since 1970 */
+  bool running;
+};
+
 /* The rank's number in the communicator of a context. */
 struct sct_membership {
   int context, rank;

@@ -179,6 +179,21 @@ struct sct_host {
   sct_rank_metrics per_rank;
 };
 
+/* What the program has told sct_progress, in one unit. Of several ranks it is that of the one which
+ * came furthest, and of those the one that took longest. */
+struct sct_throughput {
+  const char *unit;
+  uint64_t steps;                     /* calls of sct_progress */
+  double amount, elapsed;             /* in all; `elapsed` runs to the last call */
+  double first_amount, first_elapsed; /* at the first call */
+};
+
+static inline bool sct_throughput_prevails(const struct sct_throughput *one,
+                                           const struct sct_throughput *other) {
+  return one->amount > other->amount ||
+         (one->amount == other->amount && one->elapsed > other->elapsed);
+}
+
 /* A warning, or something to know when reading the profile. */
 struct sct_note {
   const char *text;

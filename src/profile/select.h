@@ -4,11 +4,8 @@
 
 #include "profile/view.h"
 
-struct sct_range {
-  int first, last;
-};
-/* An empty list takes all. */
-typedef SCT_ARRAY(struct sct_range) sct_range_list;
+/* Ranks or threads, as the user listed them. An empty list takes all. */
+typedef SCT_ARRAY(struct sct_number_run) sct_range_list;
 
 /* Keeps these ranks and threads, and sums up again. It needs the detail of the ranks. */
 void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
