@@ -52,7 +52,7 @@ double sct_number_option(const char *option, const char *text, const char *unit,
 }
 
 double sct_seconds_option(const char *option, const char *text, double least, double most) {
-  double seconds = sct_parse_duration(sct_span_of(text));
+  double seconds = sct_parse_duration(sct_as_substring(text));
   if (seconds < least || seconds > most)
     sct_fail("%s takes a number of seconds from %.10g to %.10g, such as 5 or '2 min', not '%s'",
              option, least, most, text);

@@ -41,10 +41,10 @@ int main(int argc, char **argv) {
   const struct subcommand *nearest = subcommands;
   for (const struct subcommand *each = subcommands; each < subcommands + SCT_LENGTH(subcommands);
        each++)
-    if (sct_word_distance(sct_span_of(word), each->name) <
-        sct_word_distance(sct_span_of(word), nearest->name))
+    if (sct_word_distance(sct_as_substring(word), each->name) <
+        sct_word_distance(sct_as_substring(word), nearest->name))
       nearest = each;
-  int edits = sct_word_distance(sct_span_of(word), nearest->name);
+  int edits = sct_word_distance(sct_as_substring(word), nearest->name);
   if (edits > 2) sct_fail("unknown command '%s'; see 'sct --help'", word);
   if (edits) sct_fail("unknown command '%s'; did you mean '%s'?", word, nearest->name);
   return help ? nearest->run(2, (char *[]){argv[2], "--help", NULL})

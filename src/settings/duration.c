@@ -15,7 +15,7 @@ static const struct {
              {60, {"m", "min", "mins", "minute", "minutes"}},
              {3600, {"h", "hr", "hrs", "hour", "hours"}}};
 
-static double seconds_in(struct sct_span unit) {
+static double seconds_in(struct sct_substring unit) {
   for (size_t i = 0; i < SCT_LENGTH(units); i++)
     for (const char *const *name = units[i].names; *name; name++)
       if (sct_word_distance(unit, *name) == 0) return units[i].seconds;
@@ -45,7 +45,7 @@ static double parse_sum(const char *text) {
     if (at == text && !*end) return number;
     at = end + strspn(end, " ");
     size_t length = strcspn(at, " .0123456789");
-    double unit = seconds_in((struct sct_span){at, length});
+    double unit = seconds_in((struct sct_substring){at, length});
     if (unit < 0) return NOT_A_DURATION;
     seconds += number * unit;
     at += length;
@@ -53,7 +53,7 @@ static double parse_sum(const char *text) {
   return seconds;
 }
 
-double sct_parse_duration(struct sct_span typed) {
+double sct_parse_duration(struct sct_substring typed) {
   char text[48];
   typed = sct_unquoted(typed);
   if (typed.length >= sizeof text) return NOT_A_DURATION;

@@ -6,6 +6,6 @@
 
 /* The seconds in "90", "0,5", "500ms", "10 sec", "1h 30min" or "01:30:00", in any letter case and
  * any locale. Negative if `typed` is none of these. */
-double sct_parse_duration(struct sct_span typed);
+double sct_parse_duration(struct sct_substring typed);
 
 #endif

@@ -39,7 +39,7 @@ static const struct word
 /* clang-format on */
 
 struct variable;
-typedef void parser(const struct variable *variable, struct sct_span value, void *field);
+typedef void parser(const struct variable *variable, struct sct_substring value, void *field);
 static parser parse_word, parse_id, parse_outputs, parse_text, parse_seconds, parse_count;
 
 #define FIELD(name) offsetof(struct sct_settings, name), sizeof((struct sct_settings *)0)->name
@@ -83,9 +83,10 @@ const char *sct_setting_name(size_t index) {
   return index < SCT_LENGTH(variables) ? variables[index].name : NULL;
 }
 
-static int shown(struct sct_span text) { return text.length < 80 ? (int)text.length : 80; }
+static int shown(struct sct_substring text) { return text.length < 80 ? (int)text.length : 80; }
 
-static const struct word *nearest(const struct word *words, struct sct_span value, bool *exact) {
+static const struct word *nearest(const struct word *words, struct sct_substring value,
+                                  bool *exact) {
   const struct word *best = words;
   int fewest = INT_MAX;
   for (; words->text; words++) {
@@ -98,7 +99,7 @@ static const struct word *nearest(const struct word *words, struct sct_span valu
   return best;
 }
 
-static void parse_word(const struct variable *variable, struct sct_span value, void *field) {
+static void parse_word(const struct variable *variable, struct sct_substring value, void *field) {
   bool exact;
   const struct word *word = nearest(variable->words, value, &exact);
   if (exact)
@@ -116,7 +117,8 @@ int sct_setting_word(const char *name, const char *value) {
   for (size_t i = 0; i < SCT_LENGTH(variables); i++) {
     if (strcmp(variables[i].name, name) != 0) continue;
     bool exact;
-    const struct word *word = nearest(variables[i].words, sct_unquoted(sct_span_of(value)), &exact);
+    const struct word *word =
+        nearest(variables[i].words, sct_unquoted(sct_as_substring(value)), &exact);
     if (exact) return word->value;
   }
   return SCT_UNSET;
@@ -127,7 +129,7 @@ int sct_setting_now(const char *name) {
   return value ? sct_setting_word(name, value) : SCT_UNSET;
 }
 
-static void parse_count(const struct variable *variable, struct sct_span value, void *field) {
+static void parse_count(const struct variable *variable, struct sct_substring value, void *field) {
   bool digits = value.length <= 9 && strspn(value.at, "0123456789") >= value.length;
   int count = digits ? (int)strtol(value.at, NULL, 10) : 0;
   if (count > 0)
@@ -137,17 +139,18 @@ static void parse_count(const struct variable *variable, struct sct_span value, 
                variable->name, shown(value), value.at);
 }
 
-static void parse_id(const struct variable *variable, struct sct_span value, void *field) {
+static void parse_id(const struct variable *variable, struct sct_substring value, void *field) {
   if (value.length <= 9 && strspn(value.at, "0123456789") >= value.length)
     *(int *)field = (int)strtol(value.at, NULL, 10);
   else
     parse_word(variable, value, field);
 }
 
-static void parse_outputs(const struct variable *variable, struct sct_span value, void *field) {
+static void parse_outputs(const struct variable *variable, struct sct_substring value,
+                          void *field) {
   for (const char *at = value.at, *end = at + value.length; at < end; at++) {
     size_t length = strcspn(at, ",;:+ \t");
-    struct sct_span item = sct_unquoted((struct sct_span){at, length});
+    struct sct_substring item = sct_unquoted((struct sct_substring){at, length});
     at += length;
     if (!item.length) continue;
     bool exact;
@@ -160,14 +163,15 @@ static void parse_outputs(const struct variable *variable, struct sct_span value
   }
 }
 
-static void parse_text(const struct variable *variable, struct sct_span value, void *field) {
+static void parse_text(const struct variable *variable, struct sct_substring value, void *field) {
   if (value.length < variable->size)
     snprintf(field, variable->size, "%.*s", (int)value.length, value.at);
   else
     sct_misuse("%s is longer than %zu bytes, so it is ignored", variable->name, variable->size - 1);
 }
 
-static void parse_seconds(const struct variable *variable, struct sct_span value, void *field) {
+static void parse_seconds(const struct variable *variable, struct sct_substring value,
+                          void *field) {
   double seconds = sct_parse_duration(value);
   if (seconds >= 0.001 && seconds <= 1e7)
     *(double *)field = seconds;
@@ -180,8 +184,9 @@ static void parse_seconds(const struct variable *variable, struct sct_span value
 static void read_entry(struct sct_settings *settings, const char *entry) {
   for (size_t i = 0; i < SCT_LENGTH(foreign); i++)
     if (strncmp(entry, foreign[i], strlen(foreign[i])) == 0) return;
-  struct sct_span name = {entry, strcspn(entry, "=")};
-  struct sct_span value = sct_unquoted(sct_span_of(entry + name.length + !!entry[name.length]));
+  struct sct_substring name = {entry, strcspn(entry, "=")};
+  struct sct_substring value =
+      sct_unquoted(sct_as_substring(entry + name.length + !!entry[name.length]));
   if (!value.length) return;
   struct word names[SCT_LENGTH(variables) + 1] = {{0}};
   for (size_t i = 0; i < SCT_LENGTH(variables); i++)

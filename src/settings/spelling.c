@@ -4,11 +4,11 @@
 
 enum { LONGEST_WORD = 48 };
 
-struct sct_span sct_span_of(const char *text) {
-  return (struct sct_span){text, strlen(text)};
+struct sct_substring sct_as_substring(const char *text) {
+  return (struct sct_substring){text, strlen(text)};
 }
 
-struct sct_span sct_unquoted(struct sct_span text) {
+struct sct_substring sct_unquoted(struct sct_substring text) {
   static const char wrapping[] = " \t\r\n\"'";
   while (text.length && strchr(wrapping, text.at[0])) {
     text.at++;
@@ -18,7 +18,7 @@ struct sct_span sct_unquoted(struct sct_span text) {
   return text;
 }
 
-static size_t normalise(struct sct_span text, char word[LONGEST_WORD + 1]) {
+static size_t normalise(struct sct_substring text, char word[LONGEST_WORD + 1]) {
   size_t length = text.length < LONGEST_WORD ? text.length : LONGEST_WORD, prefix = 0;
   /* Not toupper, which follows the program's locale. */
   for (size_t i = 0; i < length; i++) {
@@ -35,9 +35,9 @@ static size_t normalise(struct sct_span text, char word[LONGEST_WORD + 1]) {
 
 static int least(int a, int b) { return a < b ? a : b; }
 
-int sct_word_distance(struct sct_span typed, const char *word) {
+int sct_word_distance(struct sct_substring typed, const char *word) {
   char a[LONGEST_WORD + 1], b[LONGEST_WORD + 1];
-  size_t a_length = normalise(typed, a), b_length = normalise(sct_span_of(word), b);
+  size_t a_length = normalise(typed, a), b_length = normalise(sct_as_substring(word), b);
   int row[LONGEST_WORD + 1];
   for (size_t j = 0; j <= b_length; j++) row[j] = (int)j;
   for (size_t i = 0; i < a_length; i++) {

@@ -5,19 +5,19 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A part of a string. */
-struct sct_span {
+/* It need not end in a NUL. */
+struct sct_substring {
   const char *at;
   size_t length;
 };
 
-struct sct_span sct_span_of(const char *text);
+struct sct_substring sct_as_substring(const char *text);
 
 /* Without the blanks and quotes around it. */
-struct sct_span sct_unquoted(struct sct_span text);
+struct sct_substring sct_unquoted(struct sct_substring text);
 
 /* How many edits turn one word into the other, leaving aside letter case, '-' for '_', and the
  * prefixes SCT_ and SCT_SP_. */
-int sct_word_distance(struct sct_span typed, const char *word);
+int sct_word_distance(struct sct_substring typed, const char *word);
 
 #endif

@@ -54,7 +54,7 @@ START_TEST(durations) {
       {"sec", -1},         {"1:30", -1},     {"1h30", -1},       {"1 000", -1}, {"5 mon", -1},
       {"nan", -1},         {"1h -5m", -1},   {"1:2:3:", -1}};
   for (size_t i = 0; i < SCT_LENGTH(cases); i++)
-    assert_near(sct_parse_duration(sct_span_of(cases[i].text)), cases[i].seconds);
+    assert_near(sct_parse_duration(sct_as_substring(cases[i].text)), cases[i].seconds);
   READ("SCT_SNAPSHOT_INTERVAL=1ms", "SCT_REPORT_TIMEOUT='2 MIN'");
   assert_near(settings.snapshot_interval, 0.001);
   assert_near(settings.report_timeout, 120);
