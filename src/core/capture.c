@@ -224,7 +224,6 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   sct_map_free(&taking.positions);
   free(taking.contexts);
   free(taking.chain.at);
-  free(taking.places.at);
   free(taking.values.at);
   sct_loaded_objects_free(&taking.objects);
   sct_map_free(&taking.path_of_slot);

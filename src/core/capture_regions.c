@@ -21,12 +21,12 @@ static struct sct_usage usage_of(const struct sct_taking *taking,
   double elapsed = seconds(taking, region, SCT_FORK_TO_JOIN);
   double useful_sum = 0, useful_max = 0, mpi = 0, overhead = 0;
   SCT_EACH_THREAD (thread) {
-    const struct sct_region_entry *share = sct_region_entry(thread, number);
-    double useful = seconds(taking, share, SCT_SHARE_USEFUL);
+    const struct sct_region_entry *work = sct_region_entry(thread, number);
+    double useful = seconds(taking, work, SCT_WORK_USEFUL);
     useful_sum += useful;
     useful_max = fmax(useful_max, useful);
-    mpi += seconds(taking, share, SCT_SHARE_MPI);
-    overhead += seconds(taking, share, SCT_SHARE_OVERHEAD);
+    mpi += seconds(taking, work, SCT_WORK_MPI);
+    overhead += seconds(taking, work, SCT_WORK_OVERHEAD);
   }
   double outside = fmax(0, cpus * elapsed - mpi);
   return (struct sct_usage){

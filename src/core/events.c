@@ -113,7 +113,7 @@ void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_
     double gain = gains[event];
     if (corrected_events >> event & 1) {
       gain = less_own(&self->own_events, event == cycles, gain);
-      if (self->own_events.understudy) gain = 0;
+      if (self->own_events.trial_slot) gain = 0;
     }
     if (metric >= 0) sct_thread_add(self, metric, gain);
     if (event == instructions || event == cycles)

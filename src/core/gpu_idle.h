@@ -17,8 +17,8 @@ uint64_t sct_ticks_at(const struct sct_clock_pair *clocks, int64_t nanoseconds);
 
 /* Charges each call with its part of `passed`, less its part of `active`, which are disjoint. A
  * record that comes late lies before `passed`, and so takes back what was charged then. */
-void sct_share_out_idle_time(struct sct_span passed, sct_spans *active,
-                             const struct sct_clock_pair *clocks,
-                             void (*charge)(const struct sct_slot *slot, int64_t nanoseconds));
+void sct_charge_idle_time(struct sct_span passed, sct_spans *active,
+                          const struct sct_clock_pair *clocks,
+                          void (*charge)(const struct sct_slot *slot, int64_t nanoseconds));
 
 #endif

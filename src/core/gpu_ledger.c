@@ -93,7 +93,7 @@ static void charge_idle(const struct sct_slot *slot, int64_t nanoseconds) {
 static void idle_up_to(int64_t end, const struct sct_clock_pair *clocks, sct_spans *newly_active) {
   struct sct_span passed = {sct_ledger.idle_until,
                             end > sct_ledger.idle_until ? end : sct_ledger.idle_until};
-  sct_share_out_idle_time(passed, newly_active, clocks, charge_idle);
+  sct_charge_idle_time(passed, newly_active, clocks, charge_idle);
   sct_ledger.idle_until = passed.end;
 }
 

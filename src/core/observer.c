@@ -222,7 +222,7 @@ void sct_observe_work_begin(const struct sct_parallel_region *region, bool first
   uint64_t now = opener ? change_state(self, SCT_STATE_USEFUL) : sct_now();
   int64_t delay = first ? (int64_t)(now - region->forked) : 0;
   if (delay > 0 && !opener) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
-  sct_region_share_begin(self, region->number, now, delay);
+  sct_region_work_begin(self, region->number, now, delay);
 }
 
 void sct_observe_work_end(void) {
@@ -232,7 +232,7 @@ void sct_observe_work_end(void) {
     change_state(self, SCT_STATE_WAITING);
   else if (self->thread_number != SCT_FIRST_PLAIN_THREAD)
     sct_worker_slots_end(self);
-  sct_region_share_end(self, SCT_LOAD(self->since));
+  sct_region_work_end(self, SCT_LOAD(self->since));
 }
 
 void sct_observe_thread_begin(void) {

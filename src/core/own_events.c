@@ -45,15 +45,15 @@ static void measure(struct sct_slot *slot, void (*start)(int), void (*stop)(int)
     for (int which = 0; which < 2; which++) own->cost[part][which] = median(samples[part][which]);
 }
 
-void sct_own_events_rehearse(const struct sct_slot *model, void (*start)(int), void (*stop)(int)) {
+void sct_own_events_calibrate(const struct sct_slot *model, void (*start)(int), void (*stop)(int)) {
   struct sct_thread *self = model->thread;
   if (sct_is_paused()) return;
-  self->own_events.rehearsed = true;
+  self->own_events.calibrated = true;
   if (!sct_counting_corrects()) return;
   SCT_GUARD;
   SCT_DEFER_SIGNALS;
   /* It goes on no stack, where other threads could find it, and keeps no history. */
-  struct sct_slot understudy = {.generation = sct_registry.generation,
+  struct sct_slot trial_slot = {.generation = sct_registry.generation,
                                 .phase = model->phase,
                                 .history_due = INT64_MAX,
                                 .thread = self,
@@ -62,12 +62,12 @@ void sct_own_events_rehearse(const struct sct_slot *model, void (*start)(int), v
                                 .context = model->context,
                                 .resets = SCT_LOAD(model->resets)};
   sct_thread_read_events(self);
-  sct_readings_prepare(&understudy);
-  if (!SCT_LOAD(understudy.readings)) return;
+  sct_readings_prepare(&trial_slot);
+  if (!SCT_LOAD(trial_slot.readings)) return;
   struct sct_slot *cached = self->cache[model->timer];
-  self->cache[model->timer] = self->own_events.understudy = &understudy;
-  measure(&understudy, start, stop);
+  self->cache[model->timer] = self->own_events.trial_slot = &trial_slot;
+  measure(&trial_slot, start, stop);
   sct_thread_read_events(self);
   self->cache[model->timer] = cached;
-  self->own_events.understudy = NULL;
+  self->own_events.trial_slot = NULL;
 }

@@ -9,7 +9,7 @@
 #include "core/thread.h"
 
 /* Call it when `model` is about to start. The pairs are made of `start` and `stop`. */
-void sct_own_events_rehearse(const struct sct_slot *model, void (*start)(int), void (*stop)(int));
+void sct_own_events_calibrate(const struct sct_slot *model, void (*start)(int), void (*stop)(int));
 
 static inline void sct_own_events_owe(struct sct_thread *self, enum sct_pair_part part) {
   struct sct_own_events *own = &self->own_events;

@@ -35,17 +35,17 @@ void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int t
   SCT_ADD(entry->all[SCT_FORKS], 1);
 }
 
-static struct sct_region_share totals_at(const struct sct_thread *self, uint64_t now) {
+static struct sct_region_work totals_at(const struct sct_thread *self, uint64_t now) {
   int64_t mpi = (int64_t)SCT_LOAD(self->totals[SCT_MPI_TIME]),
           overhead = (int64_t)SCT_LOAD(self->totals[SCT_OPENMP_OVERHEAD_TIME]),
           waiting = (int64_t)SCT_LOAD(self->totals[SCT_OPENMP_WAIT]);
-  return (struct sct_region_share){.useful = (int64_t)now - sct_paused_ticks(now) - mpi - overhead -
-                                             waiting,
-                                   .mpi = mpi,
-                                   .overhead = overhead};
+  return (struct sct_region_work){.useful = (int64_t)now - sct_paused_ticks(now) - mpi - overhead -
+                                            waiting,
+                                  .mpi = mpi,
+                                  .overhead = overhead};
 }
 
-void sct_region_share_begin(struct sct_thread *self, int number, uint64_t now, int64_t delay) {
+void sct_region_work_begin(struct sct_thread *self, int number, uint64_t now, int64_t delay) {
   while (sct_stable_count(&self->regions) <= number) {
     if (!sct_stable_next(&self->regions, sizeof(struct sct_region_entry))) {
       warn_of_memory();
@@ -53,20 +53,20 @@ void sct_region_share_begin(struct sct_thread *self, int number, uint64_t now, i
     }
     sct_stable_publish(&self->regions);
   }
-  self->share = totals_at(self, now);
-  self->share.entry = sct_region_entry(self, number);
-  if (delay > 0 && !sct_is_paused()) self->share.overhead -= delay;
+  self->work = totals_at(self, now);
+  self->work.entry = sct_region_entry(self, number);
+  if (delay > 0 && !sct_is_paused()) self->work.overhead -= delay;
 }
 
-void sct_region_share_end(struct sct_thread *self, uint64_t now) {
-  struct sct_region_entry *entry = self->share.entry;
+void sct_region_work_end(struct sct_thread *self, uint64_t now) {
+  struct sct_region_entry *entry = self->work.entry;
   if (!entry) return;
-  struct sct_region_share end = totals_at(self, now);
-  if (end.useful > self->share.useful)
-    SCT_ADD(entry->all[SCT_SHARE_USEFUL], end.useful - self->share.useful);
-  SCT_ADD(entry->all[SCT_SHARE_MPI], end.mpi - self->share.mpi);
-  SCT_ADD(entry->all[SCT_SHARE_OVERHEAD], end.overhead - self->share.overhead);
-  self->share.entry = NULL;
+  struct sct_region_work end = totals_at(self, now);
+  if (end.useful > self->work.useful)
+    SCT_ADD(entry->all[SCT_WORK_USEFUL], end.useful - self->work.useful);
+  SCT_ADD(entry->all[SCT_WORK_MPI], end.mpi - self->work.mpi);
+  SCT_ADD(entry->all[SCT_WORK_OVERHEAD], end.overhead - self->work.overhead);
+  self->work.entry = NULL;
 }
 
 static void void_region(int number) {

@@ -1,5 +1,5 @@
 /* The outermost parallel regions, by timer and place in the code. The main thread numbers them as
- * it opens them. Each thread keeps its share of a region under that number in an array of its own,
+ * it opens them. Each thread keeps its times in a region under that number in an array of its own,
  * so that a team writes to no common memory. */
 #ifndef SCT_CORE_REGIONS_H
 #define SCT_CORE_REGIONS_H
@@ -18,9 +18,9 @@ enum sct_region_sum {
   SCT_FORK_TO_JOIN,
   SCT_FORK_TO_JOIN_OF_TEAM,
   /* Of one thread. The rest of its time was spent waiting. */
-  SCT_SHARE_USEFUL,
-  SCT_SHARE_MPI,
-  SCT_SHARE_OVERHEAD,
+  SCT_WORK_USEFUL,
+  SCT_WORK_MPI,
+  SCT_WORK_OVERHEAD,
   SCT_REGION_SUMS
 };
 
@@ -33,7 +33,7 @@ struct sct_region_entry {
   _Atomic int64_t all[SCT_REGION_SUMS], voided[SCT_REGION_SUMS];
 };
 
-/* NULL if the thread has had no share in it or in a later one. */
+/* NULL if the thread has not worked in it or in a later one. */
 static inline struct sct_region_entry *sct_region_entry(const struct sct_thread *thread,
                                                         int number) {
   if (number < 0 || number >= sct_stable_count(&thread->regions)) return NULL;
@@ -47,8 +47,8 @@ void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int t
 
 /* Around a thread's work. Its totals must be settled at `now`. `delay` is the time since the fork.
  */
-void sct_region_share_begin(struct sct_thread *self, int number, uint64_t now, int64_t delay);
-void sct_region_share_end(struct sct_thread *self, uint64_t now);
+void sct_region_work_begin(struct sct_thread *self, int number, uint64_t now, int64_t delay);
+void sct_region_work_end(struct sct_thread *self, uint64_t now);
 
 /* `timer` is as for sct_reset_covers. */
 void sct_regions_reset(int timer);

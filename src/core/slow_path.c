@@ -34,9 +34,9 @@ static struct sct_slot *cached_slot(const struct sct_thread *self, int timer) {
 
 /* NULL if there is nothing to start. */
 static struct sct_slot *look_up(int timer) {
-  /* No call of the program's must come of a rehearsal, whatever other threads change meanwhile. */
-  if (sct_hot.thread && sct_hot.thread->own_events.understudy)
-    return sct_hot.thread->own_events.understudy;
+  /* A calibration must not count as the program's calls, whatever other threads change. */
+  if (sct_hot.thread && sct_hot.thread->own_events.trial_slot)
+    return sct_hot.thread->own_events.trial_slot;
   /* First, so that a change from here on makes the slot stale. */
   uint32_t generation = sct_registry.generation;
   if (!sct_checked_timer(timer, "sct_start")) return NULL;
@@ -70,7 +70,8 @@ static bool reads_events(const struct sct_thread *self) {
 
 static void read_at_start(struct sct_thread *self, struct sct_slot *slot) {
   if (!self->reads_events) sct_thread_read_events(self);
-  if (!self->own_events.rehearsed) sct_own_events_rehearse(slot, sct_start_slowly, sct_stop_slowly);
+  if (!self->own_events.calibrated)
+    sct_own_events_calibrate(slot, sct_start_slowly, sct_stop_slowly);
   sct_readings_prepare(slot);
   bool reads = sct_readings_take_turn(slot);
   if (reads) sct_thread_read_events(self);
@@ -78,7 +79,7 @@ static void read_at_start(struct sct_thread *self, struct sct_slot *slot) {
 }
 
 static bool shows_in_nvtx(const struct sct_slot *slot) {
-  return SCT_LOAD(sct_nvtx_is_on) && slot != slot->thread->own_events.understudy;
+  return SCT_LOAD(sct_nvtx_is_on) && slot != slot->thread->own_events.trial_slot;
 }
 
 void sct_start_slowly(int timer) {
@@ -126,7 +127,7 @@ static bool started_before_switch(const struct sct_slot *slot) {
 }
 
 static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t now, bool quietly) {
-  if (bits_of(slot) > SCT_STACKED && slot != self->own_events.understudy) sct_carry_out_reset(slot);
+  if (bits_of(slot) > SCT_STACKED && slot != self->own_events.trial_slot) sct_carry_out_reset(slot);
   if (reads_events(self) && !sct_readings_skip_events(slot)) {
     sct_thread_read_events(self);
     sct_own_events_owe(self, SCT_OUTSIDE_PAIR);
@@ -135,7 +136,7 @@ static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t n
   if (SCT_LOAD(slot->generation) & (SCT_NESTED | SCT_STACKED)) take_off_stack(self, slot, quietly);
   sct_slot_end_slowly(slot, now);
   if (shows_in_nvtx(slot)) sct_nvtx_end(slot);
-  if (bits_of(slot) <= SCT_STACKED || slot == self->own_events.understudy) return;
+  if (bits_of(slot) <= SCT_STACKED || slot == self->own_events.trial_slot) return;
 
   if (slot->shadowed) self->cache[slot->timer] = slot->shadowed;
   slot->shadowed = NULL;

@@ -8,12 +8,6 @@
 
 enum { SCT_NO_PATH = -1 };
 
-struct sct_sampled_place {
-  int path;
-  uintptr_t address;
-  uint64_t samples, periods;
-};
-
 struct sct_taking {
   const struct sct_capture *request;
   struct sct_profile *profile;
@@ -31,7 +25,6 @@ struct sct_taking {
   struct sct_map path_of_slot;
   SCT_ARRAY(const struct sct_slot *) chain;
   sct_values values;
-  SCT_ARRAY(struct sct_sampled_place) places;
   sct_loaded_objects objects; /* listed at the first need */
 };
 

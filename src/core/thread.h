@@ -40,8 +40,8 @@ struct sct_own_events {
   double cost[SCT_PAIR_PARTS][2];
   double owed[2];      /* since the last read */
   double last_gain[2]; /* as it was read */
-  bool rehearsed;
-  struct sct_slot *understudy; /* while the costs are being measured */
+  bool calibrated;
+  struct sct_slot *trial_slot; /* while the costs are being measured */
 };
 
 struct sct_thread {
@@ -96,10 +96,10 @@ struct sct_thread {
   struct sct_operation_entry *recent_operations[SCT_RECENT_OPERATIONS];
   struct sct_stable regions; /* see core/regions.h */
   struct sct_map region_by_key;
-  struct sct_region_share {
+  struct sct_region_work {
     struct sct_region_entry *entry; /* NULL while the thread works in no region */
     int64_t useful, mpi, overhead;  /* its running totals when it began to */
-  } share;
+  } work;
   struct sct_slot *worker_slot, *program_slot;
   struct sct_polling {
     uint64_t entered,

@@ -12,21 +12,21 @@
 atomic_bool sct_nvtx_is_on;
 
 enum { CALLBACK_TABLES = 1, VERSION_TABLE = 3, NVTX_VERSION = 3 };
-enum { PLAIN_MODULE = 1, MODULES = 7, MOST_PLACES = 16, START_PLACE = 5, END_PLACE = 7 };
+enum { PLAIN_MODULE = 1, MODULES = 7, MOST_FUNCTIONS = 16, RANGE_START = 5, RANGE_END = 7 };
 
 typedef void (*function)(void);
 typedef int initialiser(const void *(*exported)(uint32_t table));
 
 /* Only two functions are called, but a tool may give up unless it finds every module. */
-static const unsigned place_counts[MODULES] = {0, 16, 9, 15, 7, 16, 7};
-static function functions[MODULES][MOST_PLACES];
-static function *places[MODULES][MOST_PLACES + 1];
+static const unsigned table_sizes[MODULES] = {0, 16, 9, 15, 7, 16, 7};
+static function functions[MODULES][MOST_FUNCTIONS];
+static function *tables[MODULES][MOST_FUNCTIONS + 1];
 
 static int table_of(int module, function ***table, unsigned *count) {
   if (module < PLAIN_MODULE || module >= MODULES) return 0;
-  for (unsigned i = 1; i < place_counts[module]; i++) places[module][i] = &functions[module][i];
-  if (table) *table = places[module];
-  if (count) *count = place_counts[module];
+  for (unsigned i = 1; i < table_sizes[module]; i++) tables[module][i] = &functions[module][i];
+  if (table) *table = tables[module];
+  if (count) *count = table_sizes[module];
   return 1;
 }
 
@@ -61,7 +61,7 @@ static const char *attach(const char *path) {
   memcpy(&initialise, &symbol, sizeof symbol);
   if (!initialise(exported)) return "it declined";
   const function *plain = functions[PLAIN_MODULE];
-  return plain[START_PLACE] && plain[END_PLACE] ? NULL : "it takes no started ranges";
+  return plain[RANGE_START] && plain[RANGE_END] ? NULL : "it takes no started ranges";
 }
 
 bool sct_nvtx_tool_load(struct sct_nvtx_tool *tool, const char *path) {
@@ -76,7 +76,7 @@ bool sct_nvtx_tool_load(struct sct_nvtx_tool *tool, const char *path) {
              failure);
     return false;
   }
-  tool->start = (uint64_t(*)(const char *))functions[PLAIN_MODULE][START_PLACE];
-  tool->end = (void (*)(uint64_t))functions[PLAIN_MODULE][END_PLACE];
+  tool->start = (uint64_t(*)(const char *))functions[PLAIN_MODULE][RANGE_START];
+  tool->end = (void (*)(uint64_t))functions[PLAIN_MODULE][RANGE_END];
   return true;
 }
