@@ -23,6 +23,8 @@
 #include "sources/clock.h"
 #include "sources/cpu_timer.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <unistd.h>
 
 static struct sct_lock session_lock = SCT_LOCK_INITIALIZER;
@@ -36,6 +38,16 @@ static int chosen[SCT_CHOICES] = {SCT_UNSET, SCT_UNSET, SCT_UNSET};
 const struct sct_settings *sct_session_settings(void) { return &settings; }
 
 bool sct_session_forked(void) { return forked; }
+
+/* Keeps dlclose from unloading a plugin that libsct.a is linked into. Threads call this code as
+ * they end, and so do signals and libsct-intercept. */
+__attribute__((constructor)) static void stay_loaded(void) {
+  SCT_GUARD;
+  Dl_info symbol;
+  struct link_map *object;
+  if (dladdr1(&settings, &symbol, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name)
+    dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
 
 static void before_fork(void) {
   sct_lock(&session_lock);

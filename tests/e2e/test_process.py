@@ -66,6 +66,18 @@ class Process(ScriptCase):
         done = self.call(build("unloader.c", libs=("-ldl",)), LIBDIR / "libsct.so", SCT_CALLSTATS=1)
         self.assertRegex(rows(done.stdout)[0], "^loaded 1 1 ")
 
+    def test_dlclose_of_a_plugin_that_holds_the_static_libsct(self):
+        if not (LIBDIR / "libsct.so").exists() or not (LIBDIR / "libsct.a").exists():
+            self.skipTest("libsct.a is position-independent only beside the shared library")
+        plugin = self.dir / "plugin.so"
+        used = [f"-Wl,-u,sct_{name}" for name in ("new_timer", "start", "stop", "report")]
+        libs = LIBDIR / "libsct.a", *setting("static_libs"), *setting("mpi_libs")
+        self.call(*setting("cc"), "-shared", "-pthread", "-o", plugin, *used, *libs)
+        for extra in ({}, {"SCT_SAMPLE": 1}, {"SCT_SNAPSHOT_DIR": "snapshots"}):
+            with self.subTest(extra):
+                done = self.call(build("unloader.c", libs=("-ldl",)), plugin, **extra)
+                self.assertRegex(rows(done.stdout)[0], "^loaded ")
+
     def test_the_header_in_other_dialects(self):
         include = [f"-I{SOURCE}/include", f"-I{BUILD}/include", *setting("mpi_cflags")]
         strict = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only", PROGRAMS / "dialects.c"]
