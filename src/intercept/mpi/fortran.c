@@ -16,8 +16,9 @@ void *sct_fortran_find(const char *symbol) {
     _exit(127);
   }
   /* MPICH sets MPI_F_STATUS_IGNORE in its first Fortran call, which is too late for the wrapper. */
-  void (*set_constants)(void) = (void (*)(void))sct_fortran_symbol("mpirinitf_");
-  if (set_constants && !MPI_F_STATUS_IGNORE) set_constants();
+  void (*set_constants)(void) =
+      MPI_F_STATUS_IGNORE ? NULL : (void (*)(void))sct_fortran_symbol("mpirinitf_");
+  if (set_constants) set_constants();
   return function;
 }
 

@@ -1,9 +1,9 @@
 #include "intercept/mpi/fortran_libraries.h"
 
 #include "config.h"
+#include "intercept/process/errno_kept.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <stddef.h>
 
 /* MPICH knows MPI_IN_PLACE and its like by their addresses in these common blocks. The linker
@@ -17,7 +17,7 @@ __attribute__((used)) static const char *const common_blocks[] = {
 
 void *sct_fortran_symbol(const char *symbol) {
   static const char *const sonames[] = {SCT_MPI_FORTRAN_SONAMES NULL};
-  int programs_errno = errno;
+  SCT_KEEP_ERRNO;
   void *found = dlsym(RTLD_NEXT, symbol);
   /* The wrappers can replace all that a program uses of these libraries, which --as-needed then
    * drops from it. RTLD_NEXT also misses those that came with a plugin. */
@@ -25,6 +25,6 @@ void *sct_fortran_symbol(const char *symbol) {
     void *library = dlopen(*soname, RTLD_LAZY);
     if (library) found = dlsym(library, symbol);
   }
-  errno = programs_errno;
+  dlerror(); /* or the program would find our failed lookups there */
   return found;
 }

@@ -5,9 +5,7 @@
 #include "intercept/mpi/roll/roll_call.h"
 #include "intercept/process/program.h"
 
-#include <dlfcn.h>
-
-#define NEXT(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
+#define NEXT(name) ((__typeof__(&(name)))sct_next_definition(#name))
 
 static bool ideal_wanted(void) { return sct_core && sct_core->ideal_wanted(); }
 

@@ -11,9 +11,9 @@
 
 #define WRAP(result, name, role, bytes, peers, parameters, arguments)                              \
   SCT_EXPORT result name parameters {                                                              \
-    static struct sct_shmem_function function = {.type = {#name, role, "shmem", SCT_STATE_MPI}};                           \
+    static struct sct_shmem_function function = {.type = {#name, role, "shmem", SCT_STATE_MPI}};   \
     __attribute__((cleanup(sct_shmem_leave))) struct sct_shmem_call call =                         \
-        sct_shmem_enter(&function, bytes, peers, SCT_CALLER);                                                  \
+        sct_shmem_enter(&function, bytes, peers, SCT_CALLER);                                      \
     return ((__typeof__(&name))call.real) arguments;                                               \
   }
 
@@ -137,7 +137,7 @@ WRAP(void, shmem_clear_lock, "atomic", 0, 0, (volatile long *lock), (lock))
 /* Collectives. */
 #define BARRIER(name, of_some)                                                                     \
   WRAP(void, shmem_##name##_all, "barrier", 0, sct_shmem_pes, (void), ())                          \
-  WRAP(void, shmem_##of_some, "barrier", 0, pes, (int start, int stride, int pes, long *flags),       \
+  WRAP(void, shmem_##of_some, "barrier", 0, pes, (int start, int stride, int pes, long *flags),    \
        (start, stride, pes, flags))
 #define SHARE(name, bits)                                                                          \
   ON_SET(name##bits, "all2all", n * (bits / 8), (void *to, const void *from, size_t n),            \
