@@ -1,12 +1,7 @@
 #include "naming/debug_info.h"
 
-#include "base/memory.h"
-
 #include <dwarf.h>
 #include <string.h>
-
-/* The function that holds an address, and then those inlined there, from the outside in. */
-typedef SCT_ARRAY(Dwarf_Die) functions;
 
 static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit) {
   if (dwarf_addrdie(dwarf, address, unit)) return true;
@@ -20,26 +15,35 @@ static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit) {
 
 /* Not dwarf_getscopes, which misses what is written inside something that does not hold the
  * address: module procedures, lambdas and GCC's OpenMP regions. */
-static void each_function(Dwarf_Die *parent, void (*visit)(Dwarf_Die *, void *), void *data) {
+static void list_functions(sct_functions *functions, Dwarf_Die *parent) {
   Dwarf_Die child;
   for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
     int tag = dwarf_tag(&child);
     if (dwarf_hasattr(&child, DW_AT_declaration) && tag == DW_TAG_subprogram) continue;
-    if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) visit(&child, data);
-    each_function(&child, visit, data);
+    if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
+      struct sct_function *function = SCT_PUSH(*functions);
+      *function = (struct sct_function){child, .low = UINT64_MAX};
+      Dwarf_Addr base, start, stop;
+      for (ptrdiff_t at = 0; (at = dwarf_ranges(&child, at, &base, &start, &stop)) > 0;) {
+        if (start < function->low) function->low = start;
+        if (stop > function->high) function->high = stop;
+      }
+    }
+    list_functions(functions, &child);
   }
 }
 
-struct holders {
-  Dwarf_Addr address;
-  functions found;
-};
-
-static void add_holder(Dwarf_Die *function, void *data) {
-  struct holders *holders = data;
-  if (dwarf_haspc(function, holders->address) <= 0) return;
-  if (dwarf_tag(function) == DW_TAG_subprogram) holders->found.count = 0;
-  *SCT_PUSH(holders->found) = *function;
+/* The function that holds an address, and then those inlined there, from the outside in. */
+static sct_functions holders_of(const sct_functions *functions, Dwarf_Addr address) {
+  sct_functions holders = {0};
+  SCT_EACH (function, *functions) {
+    if (address < function->low || address >= function->high ||
+        dwarf_haspc(&function->entry, address) <= 0)
+      continue;
+    if (dwarf_tag(&function->entry) == DW_TAG_subprogram) holders.count = 0;
+    *SCT_PUSH(holders) = *function;
+  }
+  return holders;
 }
 
 static const char *symbol_of(Dwarf_Die *function) {
@@ -53,29 +57,21 @@ static const char *symbol_of(Dwarf_Die *function) {
 
 static bool is_outlined(const char *symbol) { return symbol && strncmp(symbol, ".omp", 4) == 0; }
 
-struct encloser {
-  const char *file, *symbol;
-  int inner_line, line;
-};
-
-static void try_encloser(Dwarf_Die *function, void *data) {
-  struct encloser *best = data;
-  int line;
-  if (dwarf_decl_line(function, &line) != 0 || line > best->inner_line || line <= best->line)
-    return;
-  const char *file = dwarf_decl_file(function), *symbol = symbol_of(function);
-  if (!file || strcmp(file, best->file) != 0 || !symbol || is_outlined(symbol)) return;
-  best->symbol = symbol;
-  best->line = line;
-}
-
 /* Up to version 16, Clang calls every OpenMP region .omp_outlined. and does not say whose it is.
  * It is taken to belong to the last function that begins before it. */
-static const char *enclosing_symbol(Dwarf_Die *unit, Dwarf_Die *outlined) {
-  struct encloser best = {.file = dwarf_decl_file(outlined)};
-  if (best.file && dwarf_decl_line(outlined, &best.inner_line) == 0)
-    each_function(unit, try_encloser, &best);
-  return best.symbol;
+static const char *enclosing_symbol(const sct_functions *functions, Dwarf_Die *outlined) {
+  const char *outlined_file = dwarf_decl_file(outlined), *best = NULL;
+  int outlined_line, best_line = 0, line;
+  if (!outlined_file || dwarf_decl_line(outlined, &outlined_line) != 0) return NULL;
+  SCT_EACH (function, *functions) {
+    if (dwarf_decl_line(&function->entry, &line) != 0 || line > outlined_line || line <= best_line)
+      continue;
+    const char *file = dwarf_decl_file(&function->entry), *symbol = symbol_of(&function->entry);
+    if (!file || strcmp(file, outlined_file) != 0 || !symbol || is_outlined(symbol)) continue;
+    best = symbol;
+    best_line = line;
+  }
+  return best;
 }
 
 /* The symbols MAIN__ and solve_ are not what the source says. One of a module names that too. */
@@ -91,12 +87,14 @@ static const char *fortran_name(Dwarf_Die *unit, Dwarf_Die *function, const char
   return program || external ? name : NULL;
 }
 
-static void name_function(struct sct_source_place *place, Dwarf_Die *unit, Dwarf_Die *function) {
+static void name_function(struct sct_source_place *place, struct sct_debug_info *info,
+                          Dwarf_Die *function) {
   if (!place->symbol || dwarf_tag(function) == DW_TAG_inlined_subroutine)
     place->symbol = symbol_of(function);
   if (!place->symbol) return;
-  const char *better = is_outlined(place->symbol) ? enclosing_symbol(unit, function)
-                                                  : fortran_name(unit, function, place->symbol);
+  const char *better = is_outlined(place->symbol)
+                           ? enclosing_symbol(&info->functions, function)
+                           : fortran_name(&info->unit, function, place->symbol);
   if (better) place->symbol = better;
 }
 
@@ -134,18 +132,22 @@ static void move_to_caller(struct sct_source_place *place, Dwarf_Die *unit, Dwar
   place->line = (int)line;
 }
 
-void sct_find_in_source(struct sct_source_place *place, Dwarf *dwarf, Dwarf_Addr address,
-                        enum sct_code_role role) {
+void sct_find_in_source(struct sct_source_place *place, struct sct_debug_info *info,
+                        Dwarf_Addr address, enum sct_code_role role) {
   Dwarf_Die unit;
-  if (!find_unit(dwarf, address, &unit)) return;
+  if (!find_unit(info->dwarf, address, &unit)) return;
+  if (unit.addr != info->unit.addr) {
+    info->unit = unit;
+    info->functions.count = 0;
+    list_functions(&info->functions, &unit);
+  }
   Dwarf_Line *line = role == SCT_ENTRY ? first_line_at(&unit, address) : NULL;
   if (!line) line = dwarf_getsrc_die(&unit, address);
   if (line && dwarf_lineno(line, &place->line) == 0) place->file = dwarf_linesrc(line, NULL, NULL);
-  struct holders holders = {.address = address};
-  each_function(&unit, add_holder, &holders);
-  functions found = holders.found;
-  if (found.count) name_function(place, &unit, &found.at[role == SCT_CALL ? found.count - 1 : 0]);
+  sct_functions found = holders_of(&info->functions, address);
+  if (found.count)
+    name_function(place, info, &found.at[role == SCT_CALL ? found.count - 1 : 0].entry);
   while (role == SCT_HOT_SPOT && found.count > 1 && place->file && is_system_header(place->file))
-    move_to_caller(place, &unit, &found.at[--found.count]);
+    move_to_caller(place, &unit, &found.at[--found.count].entry);
   free(found.at);
 }

@@ -2,7 +2,24 @@
 #ifndef SCT_NAMING_DEBUG_INFO_H
 #define SCT_NAMING_DEBUG_INFO_H
 
+#include "base/memory.h"
+
 #include <elfutils/libdw.h>
+
+/* A function, or a copy of one that is inlined. Its code lies between `low` and `high`. */
+struct sct_function {
+  Dwarf_Die entry;
+  Dwarf_Addr low, high;
+};
+typedef SCT_ARRAY(struct sct_function) sct_functions;
+
+/* Set `dwarf` and leave the rest as zeros; free `functions.at`. A compilation unit of C++ takes
+ * long to walk, so the last one's functions are kept: ask in the order of addresses. */
+struct sct_debug_info {
+  Dwarf *dwarf;
+  Dwarf_Die unit;
+  sct_functions functions;
+};
 
 enum sct_code_role {
   SCT_CALL,     /* belongs to the innermost inlined function */
@@ -17,7 +34,7 @@ struct sct_source_place {
 };
 
 /* `place` comes with the name from the symbol table, which stays unless there is a better one. */
-void sct_find_in_source(struct sct_source_place *place, Dwarf *dwarf, Dwarf_Addr address,
-                        enum sct_code_role role);
+void sct_find_in_source(struct sct_source_place *place, struct sct_debug_info *info,
+                        Dwarf_Addr address, enum sct_code_role role);
 
 #endif

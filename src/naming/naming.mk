@@ -11,7 +11,8 @@ src_sct_names_LDADD = src/libmodel.la
 if WITH_ELFUTILS
 src_sct_names_SOURCES += \
   src/naming/debug_info.c src/naming/debug_info.h \
-  src/naming/objects_elfutils.c
+  src/naming/objects_elfutils.c \
+  src/naming/symbol_table.c src/naming/symbol_table.h
 src_sct_names_CPPFLAGS += $(DW_CFLAGS)
 src_sct_names_LDADD += $(DW_LIBS)
 else

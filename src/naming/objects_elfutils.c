@@ -1,6 +1,7 @@
 #include "naming/debug_info.h"
 #include "naming/objects.h"
 #include "naming/symbol_names.h"
+#include "naming/symbol_table.h"
 #include "profile/details.h"
 
 #include <elfutils/libdwfl.h>
@@ -10,10 +11,12 @@
 #include <unistd.h>
 
 /* The object that is open. It lies at 0, so that addresses are those of its symbol table. */
-static struct {
+static struct object {
   char *path;
   Dwfl *session;
   Dwfl_Module *module; /* NULL if it cannot be read */
+  sct_symbol_table symbols;
+  struct sct_debug_info debug_info;
 } object;
 
 static void open_object(const char *path) {
@@ -23,14 +26,15 @@ static void open_object(const char *path) {
   unsetenv("DEBUGINFOD_URLS");
   dwfl_end(object.session);
   free(object.path);
-  object.path = sct_copy(path);
-  object.module = NULL;
-  object.session = dwfl_begin(&callbacks);
+  free(object.symbols.at);
+  free(object.debug_info.functions.at);
+  object = (struct object){.path = sct_copy(path), .session = dwfl_begin(&callbacks)};
   int file = object.session ? open(path, O_RDONLY | O_NONBLOCK) : -1;
   if (file < 0) return;
   object.module = dwfl_report_elf(object.session, basename(path), path, file, 0, true);
   if (!object.module) close(file);
   dwfl_report_end(object.session, NULL, NULL);
+  if (object.module) object.symbols = sct_read_symbols(object.module);
 }
 
 static bool has_build_id(const char *wanted) {
@@ -43,30 +47,21 @@ static bool has_build_id(const char *wanted) {
   return strncmp(id, wanted, strlen(wanted)) == 0;
 }
 
-/* In a stripped object, the nearest earlier symbol is that of some other function. */
-static const char *covering_symbol(uint64_t offset, bool *at_start) {
-  GElf_Sym symbol;
-  GElf_Off into;
-  const char *name = dwfl_module_addrinfo(object.module, offset, &into, &symbol, NULL, NULL, NULL);
-  if (!name || (into && into >= symbol.st_size)) return NULL;
-  *at_start = into == 0;
-  return name;
-}
-
 void sct_look_up_code(const struct sct_name_question *question, struct sct_name_answer *answer) {
   if (!object.path || strcmp(object.path, question->subject) != 0) open_object(question->subject);
   if (!object.module || !has_build_id(question->build_id)) {
     answer->outcome = object.module ? SCT_OBJECT_CHANGED : SCT_OBJECT_GONE;
     return;
   }
-  bool at_start = false, sampled = question->kind == SCT_FUNCTION;
-  const char *symbol = covering_symbol(question->offset, &at_start);
+  const struct sct_symbol *symbol = sct_symbol_at(&object.symbols, question->offset);
+  bool at_start = symbol && symbol->start == question->offset;
+  bool sampled = question->kind == SCT_FUNCTION;
   uint64_t address = sampled && question->hot_offset ? question->hot_offset : question->offset;
   enum sct_code_role role = sampled ? SCT_HOT_SPOT : at_start ? SCT_ENTRY : SCT_CALL;
   Dwarf_Addr bias;
-  Dwarf *dwarf = dwfl_module_getdwarf(object.module, &bias);
-  struct sct_source_place place = {.symbol = symbol};
-  if (dwarf) sct_find_in_source(&place, dwarf, address - bias, role);
+  object.debug_info.dwarf = dwfl_module_getdwarf(object.module, &bias);
+  struct sct_source_place place = {.symbol = symbol ? symbol->name : NULL};
+  if (object.debug_info.dwarf) sct_find_in_source(&place, &object.debug_info, address - bias, role);
   if (place.symbol) sct_name_of_symbol(answer->name, sizeof answer->name, place.symbol);
   if (place.file) snprintf(answer->file, sizeof answer->file, "%s", place.file);
   answer->line = place.line;
