@@ -76,4 +76,4 @@ int sct_timer_fortran(const char *name, size_t length) {
 }
 
 /* As in timers.c, which a static link leaves out of a program that has only SCT_SCOPE. */
-__attribute__((constructor)) static void on_load(void) { sct_hooks_offer(); }
+__attribute__((constructor)) static void on_load(void) { sct_hooks_offer(sct_hooks()); }

@@ -66,4 +66,4 @@ double sct_event(int timer, const char *event) {
 }
 
 /* Here, since a static link takes this file into every program that calls sct_new_timer. */
-__attribute__((constructor)) static void on_load(void) { sct_hooks_offer(); }
+__attribute__((constructor)) static void on_load(void) { sct_hooks_offer(sct_hooks()); }

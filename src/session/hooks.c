@@ -8,7 +8,6 @@
 #include "core/pause.h"
 #include "core/polling.h"
 #include "core/ranges.h"
-#include "hooks/hooks.h"
 #include "session/gpu_backend.h"
 #include "session/report.h"
 #include "session/session.h"
@@ -82,10 +81,9 @@ static const struct sct_hooks hooks = {
 
 const struct sct_hooks *sct_hooks(void) { return &hooks; }
 
-/* Not through sct_hooks(), which another copy of libsct may have interposed. */
-void sct_hooks_offer(void) {
+void sct_hooks_offer(const struct sct_hooks *offered) {
   __typeof__(sct_intercept_attach) *attach_to = dlsym(RTLD_DEFAULT, "sct_intercept_attach");
-  if (attach_to) attach_to(&hooks);
-  sct_gpu_backend_request(&hooks);
+  if (attach_to) attach_to(offered);
+  sct_gpu_backend_request(offered);
   dlerror(); /* or the program would find our failed lookups there */
 }

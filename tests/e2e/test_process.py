@@ -4,6 +4,7 @@ import csv
 import os
 import shutil
 import subprocess
+import unittest
 
 from harness import BUILD, LIBDIR, PROGRAMS, SOURCE, build, have, main, needs, setting
 from scripts import ScriptCase, rows, timed
@@ -66,18 +67,6 @@ class Process(ScriptCase):
         done = self.call(build("unloader.c", libs=("-ldl",)), LIBDIR / "libsct.so", SCT_CALLSTATS=1)
         self.assertRegex(rows(done.stdout)[0], "^loaded 1 1 ")
 
-    def test_dlclose_of_a_plugin_that_holds_the_static_libsct(self):
-        if not (LIBDIR / "libsct.so").exists() or not (LIBDIR / "libsct.a").exists():
-            self.skipTest("libsct.a is position-independent only beside the shared library")
-        plugin = self.dir / "plugin.so"
-        used = [f"-Wl,-u,sct_{name}" for name in ("new_timer", "start", "stop", "report")]
-        libs = LIBDIR / "libsct.a", *setting("static_libs"), *setting("mpi_libs")
-        self.call(*setting("cc"), "-shared", "-pthread", "-o", plugin, *used, *libs)
-        for extra in ({}, {"SCT_SAMPLE": 1}, {"SCT_SNAPSHOT_DIR": "snapshots"}):
-            with self.subTest(extra):
-                done = self.call(build("unloader.c", libs=("-ldl",)), plugin, **extra)
-                self.assertRegex(rows(done.stdout)[0], "^loaded ")
-
     def test_the_header_in_other_dialects(self):
         include = [f"-I{SOURCE}/include", f"-I{BUILD}/include", *setting("mpi_cflags")]
         strict = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only", PROGRAMS / "dialects.c"]
@@ -101,6 +90,27 @@ class Process(ScriptCase):
                 inside, measured, outside, resolution = map(float, done.stdout.split())
                 self.assertTrue(0.99 * inside <= measured <= 1.01 * outside, done.stdout)
                 self.assertTrue(0 < resolution < 0.01, resolution)
+
+
+@unittest.skipUnless(
+    (LIBDIR / "libsct.a").exists() and (LIBDIR / "libsct.so").exists(),
+    "libsct.a is position-independent only beside the shared library",
+)
+class PluginWithStaticLibsct(ScriptCase):
+    def command(self):
+        libs = str(LIBDIR / "libsct.a"), *setting("static_libs")
+        plugin = build("plugin.c", "-DPLUGIN", "-shared", "-fPIC", libs=libs)
+        return build("plugin.c", libs=("-ldl",)), plugin
+
+    def test_the_program_outlives_dlclose(self):
+        for extra in ({}, {"SCT_SAMPLE": 1}, {"SCT_SNAPSHOT_DIR": "snapshots"}):
+            with self.subTest(extra):
+                self.assertRegex(rows(self.call(*self.command(), **extra).stdout)[0], "^loaded ")
+
+    @needs("intercept", "cli")
+    def test_its_timers_are_in_the_report_of_sct_run(self):
+        self.sct("run", "-o", "run.json", "--", *self.command())
+        self.assertIn("loaded", [timer["path"][-1] for timer in self.load("run.json")["timers"]])
 
 
 class Files(ScriptCase):
