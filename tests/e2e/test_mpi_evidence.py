@@ -41,6 +41,11 @@ class Evidence(Case):
             row = self.row(profile, name)
             self.assertGreater(row["time"] - row["spent"]["mpi"], 0.08, name)
 
+    def test_a_window_can_be_polled(self):
+        self.assertGreater(
+            self.row(self.measure("window", ranks=1), "window")["spent"]["mpi"], 0.08
+        )
+
     def test_file_calls_are_io_and_not_transfer(self):
         row = self.row(self.measure("file"), "file")
         metrics = row["metrics"]

@@ -32,6 +32,28 @@ static void poll_around(const char *name, void (*between)(void)) {
   }
 }
 
+/* The epoch stays open until this rank has accessed its own window. */
+static void poll_window(void) {
+  void *base;
+  MPI_Win window;
+  MPI_Group self;
+  MPI_Win_allocate(8, 1, MPI_INFO_NULL, MPI_COMM_SELF, &base, &window);
+  MPI_Comm_group(MPI_COMM_SELF, &self);
+  MPI_Win_post(self, 0, window);
+  {
+    SCT_SCOPE("window");
+    for (int i = 0, done; i <= 10; i++) {
+      if (i) doze();
+      MPI_Win_test(window, &done);
+    }
+  }
+  MPI_Win_start(self, 0, window);
+  MPI_Win_complete(window);
+  MPI_Win_wait(window);
+  MPI_Group_free(&self);
+  MPI_Win_free(&window);
+}
+
 static void doze_and_meet(void) {
   doze();
   MPI_Barrier(MPI_COMM_SELF);
@@ -83,6 +105,7 @@ int main(int argc, char **argv) {
     poll_around("works", compute);
     poll_around("meets", doze_and_meet);
   }
+  if (strcmp(job, "window") == 0) poll_window();
   if (strcmp(job, "late") == 0) {
     send_early(argv[2], sizeof block);
     if (rank == 1) MPI_Barrier(MPI_COMM_WORLD);
