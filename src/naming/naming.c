@@ -14,11 +14,11 @@ struct naming {
   char *path;
   struct sct_hidden_child helper;
   bool started;
-  char trouble[400]; /* the first cause of missing names */
+  char cause[400]; /* the first cause of missing names */
 };
 
-#define BLAME(naming, ...)                                                                         \
-  (*(naming)->trouble ? 0 : snprintf((naming)->trouble, sizeof(naming)->trouble, __VA_ARGS__))
+#define NOTE_CAUSE(naming, ...)                                                                    \
+  (*(naming)->cause ? 0 : snprintf((naming)->cause, sizeof(naming)->cause, __VA_ARGS__))
 
 static void consider(struct naming *naming, struct sct_detail *detail) {
   const struct sct_code *code = &detail->code;
@@ -29,7 +29,8 @@ static void consider(struct naming *naming, struct sct_detail *detail) {
   /* What the kernel maps into a process has a name, but no path. */
   if (code->name || *code->object != '/') return;
   if (naming->stored && !code->build_id)
-    BLAME(naming, "%.200s has no build id to tell that it is the same as in the run", code->object);
+    NOTE_CAUSE(naming, "%.200s has no build id to tell that it is the same as in the run",
+               code->object);
   else
     *SCT_PUSH(naming->wanted) = detail;
 }
@@ -38,7 +39,8 @@ static const char *subject_of(const struct sct_code *code) {
   return code->object ? code->object : code->name;
 }
 
-/* By object, so that the helper reads each once, and 0 for two that have the same answer. */
+/* By object and address, so that the helper reads each object once. Two that have the same answer
+ * compare equal. */
 static int order_questions(const void *left, const void *right) {
   const struct sct_detail *a = *(struct sct_detail *const *)left,
                           *b = *(struct sct_detail *const *)right;
@@ -51,14 +53,16 @@ static int order_questions(const void *left, const void *right) {
   return order ? order : SCT_ORDER(a->code.hot_offset, b->code.hot_offset);
 }
 
-static bool greeted(struct naming *naming) {
+/* Waits for the helper's first zero byte. Any text in its place says why it could not start. */
+static bool helper_is_ready(struct naming *naming) {
   char words[200] = "", byte;
   for (size_t length = 0; sct_helper_receive(naming->helper.socket, &byte, 1);) {
     if (!byte) return true;
     if (length + 1 < sizeof words) words[length++] = byte;
   }
   words[strcspn(words, "\n")] = '\0';
-  BLAME(naming, SCT_NAMES_HELPER " did not start: %s", *words ? words : "it crashed or was killed");
+  NOTE_CAUSE(naming, SCT_NAMES_HELPER " did not start: %s",
+             *words ? words : "it crashed or was killed");
   return false;
 }
 
@@ -73,15 +77,15 @@ static bool ask(struct naming *naming, const struct sct_detail *detail,
   snprintf(question.build_id, sizeof question.build_id, "%s", code->build_id ? code->build_id : "");
   if (!sct_helper_send(naming->helper.socket, &question, sizeof question) ||
       !sct_helper_receive(naming->helper.socket, answer, sizeof *answer)) {
-    BLAME(naming, SCT_NAMES_HELPER " failed on %.200s, or took more than %d s", subject,
-          SCT_NAMING_SECONDS);
+    NOTE_CAUSE(naming, SCT_NAMES_HELPER " failed on %.200s, or took more than %d s", subject,
+               SCT_NAMING_SECONDS);
     return false;
   }
   answer->name[sizeof answer->name - 1] = answer->file[sizeof answer->file - 1] = '\0';
-  if (answer->outcome == SCT_OBJECT_GONE) BLAME(naming, "%.200s cannot be read here", subject);
+  if (answer->outcome == SCT_OBJECT_GONE) NOTE_CAUSE(naming, "%.200s cannot be read here", subject);
   if (answer->outcome == SCT_OBJECT_CHANGED)
-    BLAME(naming, "%.200s has changed since the run began", subject);
-  if (answer->outcome == SCT_NO_ELFUTILS) BLAME(naming, "libsct was built without elfutils");
+    NOTE_CAUSE(naming, "%.200s has changed since the run began", subject);
+  if (answer->outcome == SCT_NO_ELFUTILS) NOTE_CAUSE(naming, "libsct was built without elfutils");
   return true;
 }
 
@@ -104,14 +108,14 @@ static void ask_all(struct naming *naming) {
 static void consult_helper(struct naming *naming) {
   naming->path = sct_helper_find(SCT_NAMES_HELPER);
   if (!naming->path) {
-    BLAME(naming, "the helper " SCT_NAMES_HELPER " is not installed in %s", SCT_PKGLIBEXECDIR);
+    NOTE_CAUSE(naming, "the helper " SCT_NAMES_HELPER " is not installed in %s", SCT_PKGLIBEXECDIR);
     return;
   }
   int error =
       sct_helper_start(&naming->helper, (char *[]){naming->path, PACKAGE_VERSION, NULL}, -1);
   naming->started = !error;
-  if (error) BLAME(naming, SCT_NAMES_HELPER " did not start: %s", strerror(error));
-  if (!error && greeted(naming)) ask_all(naming);
+  if (error) NOTE_CAUSE(naming, SCT_NAMES_HELPER " did not start: %s", strerror(error));
+  if (!error && helper_is_ready(naming)) ask_all(naming);
 }
 
 static void fill_in(void *argument) {
@@ -126,9 +130,9 @@ static void fill_in(void *argument) {
     /* Kernels are known by name, and overloads now share one. */
     SCT_EACH (path, naming->profile->paths) sct_details_settle(&path->details, true);
   }
-  if (!*naming->trouble) return;
-  char note[sizeof SCT_UNNAMED_NOTE + sizeof naming->trouble + 2];
-  snprintf(note, sizeof note, SCT_UNNAMED_NOTE " %s.", naming->trouble);
+  if (!*naming->cause) return;
+  char note[sizeof SCT_UNNAMED_NOTE + sizeof naming->cause + 2];
+  snprintf(note, sizeof note, SCT_UNNAMED_NOTE " %s.", naming->cause);
   sct_profile_note(naming->profile, note);
 }
 

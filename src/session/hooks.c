@@ -18,7 +18,7 @@
 static const struct sct_hooks hooks;
 
 static bool program_begin(bool wrapped, bool in_mpi) {
-  if (in_mpi) sct_reporter_saw_mpi_start();
+  if (in_mpi) sct_report_saw_mpi_start();
   if (!sct_session_attach(wrapped)) return false;
   if (in_mpi)
     sct_observe_program_restart();

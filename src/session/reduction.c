@@ -67,7 +67,7 @@ static void reduce_once(struct sct_reduction *reduction) {
   bool root = sct_comm_rank(reduction->comm) == 0, all_counted = sct_gather_sums(&gather);
   if (root && !reduction->capture.keep_warnings) print_warnings(&gather.profile);
   if (!all_counted || reduction->absence)
-    sct_name_missing(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
+    sct_note_missing_ranks(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
   if (root && shows_code(&reduction->destination)) sct_name_code(&gather.profile);
   if (root) sct_deliver(sct_gather_view(&gather), &reduction->destination);
   sct_gather_finish(&gather);

@@ -36,7 +36,7 @@ static struct sct_context_group groups[SCT_MAX_CONTEXTS];
 
 static atomic_bool saw_mpi_start;
 
-void sct_reporter_saw_mpi_start(void) { saw_mpi_start = true; }
+void sct_report_saw_mpi_start(void) { saw_mpi_start = true; }
 
 /* In the child of a fork, another thread's report would never end. */
 static void drop_lock(void) { report_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER; }

@@ -19,6 +19,6 @@ void sct_make_report(struct sct_report_request request);
 void sct_report_whole_run(const char *file, struct sct_attendance attendance);
 
 /* libsct-intercept has seen MPI start. If MPI starts without this, its calls go unseen too. */
-void sct_reporter_saw_mpi_start(void);
+void sct_report_saw_mpi_start(void);
 
 #endif

@@ -40,10 +40,10 @@ static void keep(int descriptor, enum sct_descriptor_kind kind) {
 enum sct_descriptor_kind sct_descriptor_ask(int descriptor) {
   SCT_KEEP_ERRNO;
   struct stat file;
-  if (owner != getpid() || fstat(descriptor, &file) != 0) return SCT_NO_FILE;
-  enum sct_descriptor_kind kind = S_ISREG(file.st_mode) ? SCT_FILE : SCT_NO_FILE;
+  if (owner != getpid() || fstat(descriptor, &file) != 0) return SCT_IS_NO_FILE;
+  enum sct_descriptor_kind kind = S_ISREG(file.st_mode) ? SCT_IS_FILE : SCT_IS_NO_FILE;
   for (int i = 0; i < system_device_count; i++)
-    if (file.st_dev == system_devices[i]) kind = SCT_NO_FILE;
+    if (file.st_dev == system_devices[i]) kind = SCT_IS_NO_FILE;
   keep(descriptor, kind);
   return kind;
 }

@@ -8,14 +8,14 @@
 
 #include <stdatomic.h>
 
-enum sct_descriptor_kind { SCT_NOT_ASKED, SCT_FILE, SCT_NO_FILE };
+enum sct_descriptor_kind { SCT_NOT_ASKED, SCT_IS_FILE, SCT_IS_NO_FILE };
 
 /* Higher numbers are asked about at every call. */
 enum { SCT_KEPT_DESCRIPTORS = 1 << 16 };
 extern _Atomic unsigned char sct_descriptor_kinds[SCT_KEPT_DESCRIPTORS] SCT_HIDDEN;
 
 static inline enum sct_descriptor_kind sct_descriptor_known(int descriptor) {
-  if (descriptor < 0) return SCT_NO_FILE;
+  if (descriptor < 0) return SCT_IS_NO_FILE;
   if (descriptor >= SCT_KEPT_DESCRIPTORS) return SCT_NOT_ASKED;
   return atomic_load_explicit(&sct_descriptor_kinds[descriptor], memory_order_relaxed);
 }
@@ -24,7 +24,7 @@ enum sct_descriptor_kind sct_descriptor_ask(int descriptor);
 
 static inline bool sct_descriptor_is_file(int descriptor) {
   enum sct_descriptor_kind kind = sct_descriptor_known(descriptor);
-  return (kind == SCT_NOT_ASKED ? sct_descriptor_ask(descriptor) : kind) == SCT_FILE;
+  return (kind == SCT_NOT_ASKED ? sct_descriptor_ask(descriptor) : kind) == SCT_IS_FILE;
 }
 
 /* Returns `descriptor`, which may be the -1 of a failed call. */

@@ -5,16 +5,16 @@
 
 #include <stdlib.h>
 
-/* Of the communicators in steady use. They nest in the largest if together they have no more ranks.
- */
-static bool *reached; /* by rank in MPI_COMM_WORLD */
-static int reached_count, lowest, largest;
-static atomic_bool boundless; /* no later communicator can make a community of them */
+/* The ranks of all communicators in steady use. If they are no more than those of the largest one,
+ * then that holds all the others. */
+static bool *is_member; /* by rank in MPI_COMM_WORLD */
+static int member_count, lowest, largest;
+static atomic_bool has_no_community; /* whatever communicators come later */
 
 /* False if a rank is outside MPI_COMM_WORLD, or memory ran out. */
-static bool reach(MPI_Comm comm, int size, int world_size) {
-  if (!reached) reached = calloc((size_t)world_size, sizeof *reached);
-  if (!reached) return false;
+static bool add_members(MPI_Comm comm, int size, int world_size) {
+  if (!is_member) is_member = calloc((size_t)world_size, sizeof *is_member);
+  if (!is_member) return false;
   MPI_Group group, world;
   PMPI_Comm_group(comm, &group);
   PMPI_Comm_group(MPI_COMM_WORLD, &world);
@@ -23,9 +23,9 @@ static bool reach(MPI_Comm comm, int size, int world_size) {
     int in_world = MPI_UNDEFINED;
     PMPI_Group_translate_ranks(group, 1, &rank, world, &in_world);
     if (in_world == MPI_UNDEFINED) break;
-    if (!reached_count || in_world < lowest) lowest = in_world;
-    reached_count += !reached[in_world];
-    reached[in_world] = true;
+    if (!member_count || in_world < lowest) lowest = in_world;
+    member_count += !is_member[in_world];
+    is_member[in_world] = true;
   }
   PMPI_Group_free(&group);
   PMPI_Group_free(&world);
@@ -43,16 +43,16 @@ static int size_of_world(void) {
 }
 
 void sct_community_add(MPI_Comm comm) {
-  if (boundless) return;
+  if (has_no_community) return;
   struct sct_known_comm *known = sct_known_comm(comm);
   if (known->peers < 2 || atomic_exchange(&known->in_community, true)) return;
   SCT_KEEP_ERRNO;
   int world_size = size_of_world();
   sct_mpi_lock();
   if (!world_size || known->inter || known->size >= world_size ||
-      !reach(comm, known->size, world_size))
-    boundless = true;
-  bool nested = !boundless && reached_count == largest;
+      !add_members(comm, known->size, world_size))
+    has_no_community = true;
+  bool nested = !has_no_community && member_count == largest;
   sct_core->community(nested ? lowest : 0, nested ? largest : 0);
   sct_mpi_unlock();
 }

@@ -124,7 +124,7 @@ int sct_learn_window(MPI_Win window) {
   return size;
 }
 
-int sct_file_size(MPI_File file) {
+int sct_file_ranks(MPI_File file) {
   if (!file || file == MPI_FILE_NULL) return 0;
   SCT_KEEP_ERRNO;
   MPI_Group group = MPI_GROUP_NULL;

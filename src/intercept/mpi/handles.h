@@ -69,13 +69,13 @@ static inline struct sct_known_comm *sct_known_comm(MPI_Comm comm) {
   return sct_cache_holds(slot, SCT_HANDLE(comm)) ? slot->value.comm : sct_learn_comm(comm);
 }
 
-static inline int sct_window_size(MPI_Win window) {
+static inline int sct_window_ranks(MPI_Win window) {
   const struct sct_cache_slot *slot = sct_cache_slot(&sct_window_cache, SCT_HANDLE(window));
   return sct_cache_holds(slot, SCT_HANDLE(window)) ? (int)slot->value.size
                                                    : sct_learn_window(window);
 }
 
 /* The ranks that opened it. Files have no attributes, so this asks MPI. */
-int sct_file_size(MPI_File file);
+int sct_file_ranks(MPI_File file);
 
 #endif

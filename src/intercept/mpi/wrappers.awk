@@ -64,8 +64,8 @@ function emit_ideal(binding, condition, text) {
 function peers() {
   if ("comm" in taken && role_now != "function") return "call.peers = sct_community_count(comm)"
   if ("comm" in taken) return "call.peers = sct_known_comm(comm)->peers"
-  if ("win" in taken) return "call.peers = sct_window_size(win)"
-  if ("file" in taken) return "call.peers = sct_file_size(file)"
+  if ("win" in taken) return "call.peers = sct_window_ranks(win)"
+  if ("file" in taken) return "call.peers = sct_file_ranks(file)"
   return ""
 }
 

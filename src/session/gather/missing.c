@@ -47,7 +47,7 @@ static void write_note(void *argument) {
   free(absent_ranks);
 }
 
-void sct_name_missing(struct sct_gather *gather, int rank, int ranks, const char *absence) {
+void sct_note_missing_ranks(struct sct_gather *gather, int rank, int ranks, const char *absence) {
   struct tracker tracker = {.profile = &gather->profile, .absence = absence, .ranks = ranks};
   bool root = sct_comm_rank(gather->comm) == 0, listed = true;
   for (; tracker.first < ranks; tracker.first += BATCH) {

@@ -87,7 +87,7 @@ bool sct_sync_send_is_standard(const struct sct_sync_send *sync_send);
 void sct_sync_send_answer(uint64_t number, double clock);
 void sct_sync_send_complete(struct sct_sync_send *sync_send);
 void sct_sync_send_drop(struct sct_sync_send *sync_send);
-bool sct_sync_sends_overdue(void);
+bool sct_sync_sends_unanswered(void);
 /* These go around a call that may block for synchronous sends. */
 void sct_sync_sends_begin_call(void);
 void sct_sync_sends_end_call(bool (*read_stamp)(void));

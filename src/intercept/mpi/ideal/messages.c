@@ -88,7 +88,7 @@ bool sct_keep_up(void) {
         answer(&unwanted, 0); /* or its sender keeps the sync_send for ever */
     return false;
   }
-  while (sct_sync_sends_overdue() && sct_read_stamp()) continue;
+  while (sct_sync_sends_unanswered() && sct_read_stamp()) continue;
   return true;
 }
 

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Of the time that the call has blocked. That much is worth spending to book the rest rightly. */
+/* How long a sender waits for an answer, as a fraction of the time that its call has blocked. */
 static const double BRIEFLY = 0.05;
 
 /* Seconds. A standard send that is done sooner has not waited for anyone. */
@@ -24,7 +24,7 @@ struct sct_sync_send {
 static struct sct_table sync_sends;
 static uint64_t issued, call;
 static double call_began, clock_at_call;
-static size_t overdue, overdue_in_call; /* complete, and not yet answered */
+static size_t unanswered, unanswered_in_call; /* among those that are complete */
 
 struct sct_sync_send *sct_sync_send_new(uint64_t *number) {
   struct sct_sync_send *sync_send = sct_ideal_alloc(sizeof *sync_send);
@@ -59,8 +59,8 @@ void sct_sync_send_answer(uint64_t number, double clock) {
   sync_send->answered = true;
   sync_send->posted = clock;
   if (!sync_send->complete) return;
-  overdue--;
-  overdue_in_call -= sync_send->call == call;
+  unanswered--;
+  unanswered_in_call -= sync_send->call == call;
   settle(sync_send);
 }
 
@@ -79,23 +79,23 @@ void sct_sync_send_complete(struct sct_sync_send *sync_send) {
   if (sync_send->answered) {
     settle(sync_send);
   } else {
-    overdue++;
-    overdue_in_call++;
+    unanswered++;
+    unanswered_in_call++;
   }
 }
 
-bool sct_sync_sends_overdue(void) { return overdue; }
+bool sct_sync_sends_unanswered(void) { return unanswered; }
 
 void sct_sync_sends_begin_call(void) {
   call++;
-  overdue_in_call = 0;
+  unanswered_in_call = 0;
   if (!sync_sends.count) return;
   call_began = PMPI_Wtime();
   clock_at_call = sct_ideal_time();
 }
 
 void sct_sync_sends_end_call(bool (*read_stamp)(void)) {
-  if (!overdue_in_call) return;
+  if (!unanswered_in_call) return;
   double now = PMPI_Wtime(), deadline = now + BRIEFLY * (now - call_began);
-  while (overdue_in_call && (read_stamp() || PMPI_Wtime() < deadline)) continue;
+  while (unanswered_in_call && (read_stamp() || PMPI_Wtime() < deadline)) continue;
 }
