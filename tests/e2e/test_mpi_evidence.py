@@ -46,6 +46,11 @@ class Evidence(Case):
             self.row(self.measure("window", ranks=1), "window")["spent"]["mpi"], 0.08
         )
 
+    def test_a_jump_out_of_a_call_voids_the_efficiencies(self):
+        summary = " ".join(self.sct("run", program(), "jump", ranks=1).stderr.split())
+        self.assertIn("an MPI call did not return", summary)
+        self.assertNotRegex(summary, r"Parallel efficiency (is )?\d")
+
     def test_file_calls_are_io_and_not_transfer(self):
         row = self.row(self.measure("file"), "file")
         metrics = row["metrics"]

@@ -71,9 +71,17 @@ SCT_EXPORT int PMPI_Init_thread(int *argc, char ***argv, int required, int *prov
   return initialised(NEXT(PMPI_Init_thread)(argc, argv, required, provided));
 }
 
+/* A wrapper that never returned has left the thread in MPI, and has hidden all later calls. */
+static void check_calls_returned(void) {
+  if (sct_call_depth && sct_program_reports())
+    sct_core->unobserved("an MPI call did not return, as when an error handler throws or calls "
+                         "longjmp; use MPI_ERRORS_RETURN");
+}
+
 /* MPI_Finalize is measured only inside a timer, where it would otherwise pass for work. It does not
  * raise sct_call_depth, as the program's callbacks may communicate in it. */
 static bool enter_finalize(void) {
+  check_calls_returned();
   bool measured = sct_program_goes_on();
   if (measured)
     sct_core->enter(SCT_STATE_MPI);

@@ -1,6 +1,7 @@
 /* Jobs that leave one kind of evidence each. The first argument names the job. */
 #include <mpi.h>
 #include <sct.h>
+#include <setjmp.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -59,6 +60,22 @@ static void doze_and_meet(void) {
   MPI_Barrier(MPI_COMM_SELF);
 }
 
+static jmp_buf recovery;
+
+static void jump_back(MPI_Comm *comm, int *error, ...) {
+  (void)comm, (void)error;
+  longjmp(recovery, 1);
+}
+
+static void jump_out_of_a_call(void) {
+  MPI_Errhandler handler;
+  MPI_Comm_create_errhandler(jump_back, &handler);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+  MPI_Errhandler_free(&handler);
+  if (!setjmp(recovery)) MPI_Send(block, 1, MPI_CHAR, 99, 0, MPI_COMM_WORLD);
+  compute();
+}
+
 static void use_file(void) {
   SCT_SCOPE("file");
   MPI_File file;
@@ -106,6 +123,7 @@ int main(int argc, char **argv) {
     poll_around("meets", doze_and_meet);
   }
   if (strcmp(job, "window") == 0) poll_window();
+  if (strcmp(job, "jump") == 0) jump_out_of_a_call();
   if (strcmp(job, "late") == 0) {
     send_early(argv[2], sizeof block);
     if (rank == 1) MPI_Barrier(MPI_COMM_WORLD);
