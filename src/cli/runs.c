@@ -1,5 +1,6 @@
 #include "cli/runs.h"
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "formats/load.h"
 
@@ -15,7 +16,9 @@ static void add_run(sct_runs *runs, const char *file) {
   *profile = stored.profile;
   stored.profile = sct_profile_empty();
   sct_stored_free(&stored);
-  *SCT_PUSH(*runs) = (struct sct_named_run){sct_copy(file), profile};
+  /* A file's name may be in any encoding, but JSON and the pages must be UTF-8. */
+  char *repaired = sct_text_repair(file);
+  *SCT_PUSH(*runs) = (struct sct_named_run){repaired ? repaired : sct_copy(file), profile};
 }
 
 void sct_runs_add(sct_runs *runs, const char *word) {

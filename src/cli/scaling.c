@@ -1,4 +1,5 @@
 #include "formats/scaling/scaling.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/runs.h"
 #include "formats/diff/diff.h"
@@ -62,7 +63,11 @@ int sct_command_scaling(int argc, char **argv) {
   sct_output(request.output, write_scaling, &request);
   /* A CSV file has no place for sentences. */
   if (request.format == CSV)
-    SCT_EACH (note, request.scaling.notes) fprintf(stderr, "sct: %s\n", *note);
+    SCT_EACH (note, request.scaling.notes) {
+      fputs("sct: ", stderr);
+      sct_text_print_inert(stderr, *note);
+      fputc('\n', stderr);
+    }
   sct_scaling_free(&request.scaling);
   sct_runs_free(&runs);
   return 0;

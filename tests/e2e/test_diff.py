@@ -160,7 +160,7 @@ class Diff(Case):
         self.assertIn("matched by name", diff["notes"][0])
 
     def test_names_stay_text(self):
-        name = "a|b\n<img src=x> *c* [d](e) \x1b[31m" + "ü" * 200
+        name = "a|b\n<img src=x> *c* [d](e) \x1b[31m\x9b1m" + "ü" * 200
         old = save(self.dir / "a.json", [timer([name], 1)])
         new = save(self.dir / "b.json", [timer([name], 2)])
         text = self.sct("diff", old, new).stdout
@@ -170,6 +170,7 @@ class Diff(Case):
         lines = (self.dir / "diff.md").read_text(encoding="utf-8").splitlines()
         (row,) = (line for line in lines if "ü" in line and line.startswith("|"))
         self.assertIn(r"a\|b\\n&lt;img src=x> \*c\* \[d\](e)", row)
+        self.assertIn(r"\\x1b\[31m\\x9b1m", row)
         self.assertEqual(len(re.findall(r"(?<!\\)\|", row)), 7)
         self.assertEqual(self.diff(old, new)["changes"][0]["path"], [name])
 

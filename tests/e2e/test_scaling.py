@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import os
 
 from harness import Case, main, needs
 from small_profiles import save, timer
@@ -53,6 +54,16 @@ class Scaling(Case):
             times = {"t": sum(parts.values()), **parts}
             files.append(self.save(n, [timer(path, t, ranks=n) for path, t in times.items()]))
         return files
+
+    def test_the_names_of_files_stay_text(self):
+        latin1 = save(self.dir / os.fsdecode(b"\xe9\x1b.json"), [timer("t", 4)], complete=False)
+        files = latin1, save(self.dir / "b.json", [timer("t", 2, ranks=2)], ranks=2)
+        done = self.sct("scaling", *files, "-o", "table.csv")
+        self.assertIn(r"\xe9\x1b.json is of an unfinished run", done.stderr)
+        self.sct("scaling", *files, "-o", "s.html")
+        self.assertIn(r'"\\xe9\u001b.json"', (self.dir / "s.html").read_text(encoding="utf-8"))
+        diff = self.sct("diff", *files, "-f", "json").stdout
+        self.assertIn(r'"\\xe9\u001b.json"', diff)
 
     def test_reproduces_the_epoch_study(self):
         first, last = self.table(*reversed(self.epoch()))

@@ -1,18 +1,10 @@
 #include "base/json.h"
-#include "base/text.h"
 #include "formats/diff/diff.h"
 #include "formats/json/write_parts.h"
 
 #include <math.h>
 
 static const char *const side_keys[SCT_SIDES] = {"old", "new"};
-
-/* File names, and the notes that quote them, may be in any encoding. */
-static void write_any_text(struct sct_json *json, const char *text) {
-  char *repaired = sct_text_repair(text);
-  sct_json_string(json, NULL, repaired ? repaired : text);
-  free(repaired);
-}
 
 static void write_means(struct sct_json *json, const struct sct_mean sides[SCT_SIDES]) {
   for (int side = 0; side < SCT_SIDES; side++)
@@ -149,7 +141,7 @@ void sct_write_diff_json(const struct sct_diff *diff, FILE *out) {
   const struct sct_named_run *run = diff->runs;
   for (int side = 0; side < SCT_SIDES; side++) {
     sct_json_open(&json, side_keys[side], '[');
-    for (size_t i = 0; i < diff->counts[side]; i++) write_any_text(&json, run++->file);
+    for (size_t i = 0; i < diff->counts[side]; i++) sct_json_string(&json, NULL, run++->file);
     sct_json_close(&json, ']');
   }
   sct_json_boolean(&json, "failed", diff->failures > 0);
@@ -174,7 +166,7 @@ void sct_write_diff_json(const struct sct_diff *diff, FILE *out) {
   write_differences(&json, "attributes", diff, false);
   write_differences(&json, "run", diff, true);
   sct_json_open(&json, "notes", '[');
-  SCT_EACH (note, diff->notes) write_any_text(&json, *note);
+  SCT_EACH (note, diff->notes) sct_json_string(&json, NULL, *note);
   sct_json_close(&json, ']');
   sct_json_close(&json, '}');
 }

@@ -11,10 +11,12 @@ enum { PAGE_WIDTH = 100, GAP = 2, NARROWEST_FIRST = 24, NARROWEST = 15, WIDEST_F
 /* Backslashes keep markup, HTML, links and formulas from taking effect. */
 static void print_markdown(FILE *out, const char *text) {
   for (; *text; text++) {
+    int control = sct_control_bytes(text);
+    if (control) text += control - 1;
     unsigned char byte = (unsigned char)*text;
     if (byte == '<' || byte == '&')
       fputs(byte == '<' ? "&lt;" : "&amp;", out);
-    else if (byte < ' ' || byte == 0x7f)
+    else if (control)
       fprintf(out, byte == '\n' ? "\\\\n" : "\\\\x%02x", byte);
     else
       fprintf(out, "%s%c", strchr("\\`*_[]|~#$@", byte) ? "\\" : "", byte);
