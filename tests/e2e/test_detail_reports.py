@@ -105,6 +105,12 @@ class Details(Case):
         self.assertEqual(cube.at("kernel_time", "kernel: stencil<3>"), [3, 3])
         self.assertEqual(cube.inclusive("time"), [10, 10])
 
+    def test_cube_keeps_the_time_of_ranks_that_are_not_named(self):
+        self.program["kernels"] = [{"name": "k", "time": {"max": 3, "sum": 4, "max_rank": 1}}]
+        self.save()
+        cube = piped(SCT, "report", self.dir / "p.json", "-f", "cubex")
+        self.assertEqual(cube.at("kernel_time", "kernel: k"), [1, 3])
+
     def test_a_function_without_a_name_is_refused(self):
         del self.program["functions"][0]["name"]
         self.save()

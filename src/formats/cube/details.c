@@ -52,7 +52,10 @@ void sct_cube_choose_details(struct sct_cube *cube) {
 double sct_cube_detail_time(const struct sct_cube *cube, const struct sct_cube_detail *detail,
                             int rank) {
   if (cube->summed) return detail->time.all.sum;
-  int named = sct_ranking_named(&detail->time), others = cube->profile->run.ranks - named;
+  int named = sct_ranking_named(&detail->time);
+  /* A script's profile may name only the slowest rank, which leaves the other entries at 0. */
+  while (named > 0 && detail->time.most[named - 1].time == 0) named--;
+  int others = cube->profile->run.ranks - named;
   double left = detail->time.all.sum;
   for (int i = 0; i < named; i++) {
     if (detail->time.most[i].rank == rank) return detail->time.most[i].time;
