@@ -19,6 +19,7 @@ src_libmodel_la_SOURCES += \
   src/formats/html/report_page.c \
   src/formats/json/layout.c src/formats/json/layout.h \
   src/formats/json/write_diagnosis.c \
+  src/formats/json/write_findings.c \
   src/formats/json/write_history.c \
   src/formats/json/write_details.c \
   src/formats/json/write_parts.c src/formats/json/write_parts.h \
@@ -31,7 +32,7 @@ src_libmodel_la_SOURCES += \
   src/formats/summary/causes.c \
   src/formats/summary/counters.c \
   src/formats/summary/factors.c \
-  src/formats/summary/findings.c src/formats/summary/findings.h \
+  src/formats/summary/findings.c \
   src/formats/summary/groups.c src/formats/summary/groups.h \
   src/formats/summary/io.c \
   src/formats/summary/gpu.c \

@@ -1,7 +1,8 @@
 /* Findings of made-up runs: 4 ranks for 10 s, unless a test says otherwise. */
 #include "analysis/diagnosis/findings.h"
 #include "base/text.h"
-#include "formats/summary/findings.h"
+#include "formats/json/write_parts.h"
+#include "formats/summary/summary.h"
 #include "unit.h"
 
 #include <string.h>
@@ -225,7 +226,7 @@ static char *written(bool as_json) {
   struct sct_json json = {.out = open_memstream(&text, &size), .depth = 1};
   struct sct_view view = {.profile = &profile};
   if (as_json)
-    sct_json_findings(&view, &json);
+    sct_json_findings(&json, &view);
   else
     sct_print_findings(&view, json.out);
   fclose(json.out);
@@ -255,6 +256,15 @@ START_TEST(both_writers_show_them) {
 }
 END_TEST
 
+START_TEST(json_tells_contexts_of_one_name_apart) {
+  allreduce("a", 1, 8, TIMES(0, 4, 0, 0));
+  profile.contexts.at->group = 2;
+  char *json = written(true);
+  assert_contains(json, "\"context\": \"default\", \"group\": 2, \"path\": [\"a\"]");
+  free(json);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, set_up, tear_down);
   tcase_add_test(tests, a_late_rank_is_found_either_way);
@@ -271,4 +281,5 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, another_machine_or_library_gets_a_warning);
   tcase_add_loop_test(tests, what_was_not_measured_gets_a_warning, 0, 4);
   tcase_add_test(tests, both_writers_show_them);
+  tcase_add_test(tests, json_tells_contexts_of_one_name_apart);
 }

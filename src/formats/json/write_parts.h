@@ -43,6 +43,9 @@ void sct_json_progress(struct sct_json *json, const struct sct_profile *profile)
 void sct_json_diagnosis(struct sct_json *json, const struct sct_profile *profile);
 void sct_json_groups(struct sct_json *json, const struct sct_profile *profile);
 
+/* "findings", "findings_method" and "findings_warnings". */
+void sct_json_findings(struct sct_json *json, const struct sct_view *view);
+
 /* "processes" and "rows". False if memory ran out. */
 bool sct_json_ranks(struct sct_json *json, const struct sct_view *view);
 

@@ -3,7 +3,6 @@
 #include "analysis/efficiency/devices.h"
 #include "analysis/efficiency/efficiency.h"
 #include "formats/json/write_parts.h"
-#include "formats/summary/findings.h"
 #include "formats/writers.h"
 
 #include <math.h>
@@ -226,7 +225,7 @@ bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
   WRITE_TABLE(&json, "kinds", sct_rank_kind_fields, profile->kinds);
   sct_json_progress(&json, profile);
   write_timers(&json, profile);
-  sct_json_findings(view, &json);
+  sct_json_findings(&json, view);
   if (reduced) write_reduced(&json, profile);
   bool good = reduced || !view->each_process || sct_json_ranks(&json, view);
   sct_json_close(&json, '}');

@@ -3,7 +3,6 @@
 
 #include "analysis/efficiency/throughput.h"
 #include "base/text.h"
-#include "formats/summary/findings.h"
 #include "formats/summary/groups.h"
 #include "formats/writers.h"
 

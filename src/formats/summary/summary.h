@@ -5,6 +5,7 @@
 #include "analysis/diagnosis/groups.h"
 #include "formats/summary/outline.h"
 #include "formats/text/document.h"
+#include "profile/view.h"
 
 enum { SCT_SUMMARY_WIDTH = 100 };
 /* How many timers the call tree lists, and how many each further table does. */
@@ -23,6 +24,9 @@ void sct_summarise_io(struct sct_document *document, const struct sct_profile *p
 void sct_summarise_efficiency(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_counters(struct sct_document *document, const struct sct_profile *profile);
 void sct_summarise_nodes(struct sct_document *document, const struct sct_profile *profile);
+
+/* A blank line and the section; nothing if no operations were recorded. */
+void sct_print_findings(const struct sct_view *view, FILE *out);
 
 static inline void sct_styled_cell(struct sct_document *document, enum sct_style style,
                                    const char *text) {
