@@ -37,6 +37,10 @@ class Stored(PageCase):
             )
         )
 
+    def test_groups_have_no_time_outside_mpi_unless_it_was_measured(self):
+        self.report([row("ocean", 0, 4), row("ocean", 1, 2), row("ice", 2, 3), row("ice", 3, 3)])
+        self.assertEqual(self.page.rows("#groups tbody")[0], ["ocean", "0-1", "4.00 s", "–", "–"])
+
     def test_it_opens_with_the_finding_and_the_straggler(self):
         self.report(made_up.model(), attributes={"grid": "R2B4"})
         summary = " ".join(self.sct("report", "p.json", "--format", "summary").stdout.split())

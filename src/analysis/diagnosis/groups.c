@@ -173,6 +173,12 @@ static void give_title(const struct sct_profile *profile, const sct_groups *grou
   free(ranks);
 }
 
+static double balance_of(const struct sct_profile *profile, const struct sct_group *group) {
+  int program = sct_profile_program(profile);
+  bool observed = program >= 0 && group->parts[program].wait.count;
+  return observed ? sct_spread_mean(&group->sum.busy) / group->sum.busy.max : NAN;
+}
+
 static int order_groups(const void *left, const void *right) {
   const sct_number_set *a = &((const struct sct_group *)left)->sum.ranks,
                        *b = &((const struct sct_group *)right)->sum.ranks;
@@ -196,7 +202,10 @@ sct_groups sct_groups_of(const struct sct_profile *profile) {
         sct_part_add(&groups.at[group_of[part->kind]].parts[path - profile->paths.at], part);
   if (!count) estimate_parts(add_group(&groups, profile), profile);
   SCT_SORT(groups, order_groups);
-  SCT_EACH (group, groups) give_title(profile, &groups, group);
+  SCT_EACH (group, groups) {
+    give_title(profile, &groups, group);
+    group->balance = balance_of(profile, group);
+  }
   return groups;
 }
 

@@ -191,8 +191,8 @@ static void print_groups(struct sct_json *json, const struct sct_profile *profil
     sct_json_string(json, "title", group->title);
     sct_json_string(json, "ranks", ranks);
     sct_page_number(json, "time", group->sum.time.max);
-    sct_page_number(json, "busy", sct_spread_mean(&group->sum.busy));
-    sct_page_number(json, "balance", sct_spread_mean(&group->sum.busy) / group->sum.busy.max);
+    sct_page_number(json, "busy", isnan(group->balance) ? NAN : sct_spread_mean(&group->sum.busy));
+    sct_page_number(json, "balance", group->balance);
     sct_json_close(json, '}');
     free(ranks);
   }

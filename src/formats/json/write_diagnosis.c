@@ -3,8 +3,6 @@
 #include "analysis/diagnosis/groups.h"
 #include "formats/json/write_parts.h"
 
-#include <math.h>
-
 static void write_ranks(struct sct_json *json, const sct_number_set *ranks) {
   sct_json_open(json, "ranks", '[');
   SCT_EACH (run, *ranks)
@@ -39,11 +37,9 @@ void sct_json_diagnosis(struct sct_json *json, const struct sct_profile *profile
 void sct_json_groups(struct sct_json *json, const struct sct_profile *profile) {
   if (profile->run.narrowed) return;
   sct_groups groups = sct_groups_of(profile);
-  int program = sct_profile_program(profile);
   sct_json_open(json, "groups", '[');
   SCT_EACH (group, groups) {
     const struct sct_rank_kind *sum = &group->sum;
-    bool observed = program >= 0 && group->parts[program].wait.count;
     sct_json_open(json, NULL, '{');
     sct_json_string(json, "title", group->title);
     sct_json_string(json, "program", sum->program);
@@ -57,8 +53,7 @@ void sct_json_groups(struct sct_json *json, const struct sct_profile *profile) {
     }
     sct_json_close(json, ']');
     sct_json_spread(json, "time", &sum->time);
-    sct_json_number(json, "load_balance",
-                    observed ? sct_spread_mean(&sum->busy) / sum->busy.max : NAN);
+    sct_json_number(json, "load_balance", group->balance);
     sct_json_close(json, '}');
   }
   sct_json_close(json, ']');

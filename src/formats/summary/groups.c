@@ -104,17 +104,15 @@ struct sct_profile sct_profile_unmixed(const struct sct_profile *profile,
   return unmixed;
 }
 
-char *sct_group_heading(const struct sct_profile *profile, const struct sct_group *group) {
+char *sct_group_heading(const struct sct_group *group) {
   const struct sct_rank_kind *sum = &group->sum;
-  int program = sct_profile_program(profile);
   char *ranks = sct_set_text(&sum->ranks), *text = sct_copy("Group");
   if (group->named) sct_append(&text, " '%s',", group->title);
   sct_append(&text, " %srank%s %s: %s", group->named ? "" : "of ", sum->time.count > 1 ? "s" : "",
              ranks, sct_duration(sum->time.max).text);
-  if (program >= 0 && group->parts[program].wait.count && sum->busy.max > 0) {
+  if (isfinite(group->balance)) {
     if (sum->time.count > 1)
-      sct_append(&text, ", load balance %s",
-                 sct_percent(sct_spread_mean(&sum->busy) / sum->busy.max).text);
+      sct_append(&text, ", load balance %s", sct_percent(group->balance).text);
     sct_append(&text, ", %s in MPI", sct_percent(1 - sum->busy.sum / sum->time.sum).text);
   }
   free(ranks);

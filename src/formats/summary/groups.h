@@ -18,6 +18,6 @@ struct sct_profile sct_profile_unmixed(const struct sct_profile *profile, const 
 void sct_borrowed_free(struct sct_profile *borrowed);
 
 /* A line with its title, ranks, time and balance; to be freed. */
-char *sct_group_heading(const struct sct_profile *profile, const struct sct_group *group);
+char *sct_group_heading(const struct sct_group *group);
 
 #endif

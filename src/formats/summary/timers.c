@@ -227,7 +227,7 @@ static void print_groups(struct tree *tree, const struct sct_profile *profile,
   tree->part = true;
   for (size_t i = 0; i < groups->count && i < MOST_GROUPS; i++) {
     struct sct_profile own = sct_profile_of_group(profile, &groups->at[i]);
-    char *heading = sct_group_heading(profile, &groups->at[i]);
+    char *heading = sct_group_heading(&groups->at[i]);
     own.run.whole_length = tree->length;
     print_tree(tree, &own, heading, true);
     free(heading);
