@@ -42,6 +42,7 @@ src_libmodel_la_SOURCES += \
   src/formats/summary/summary.c src/formats/summary/summary.h \
   src/formats/summary/timers.c \
   src/formats/table.c src/formats/table.h \
+  src/formats/text/caveats.c src/formats/text/caveats.h \
   src/formats/text/document.c src/formats/text/document.h \
   src/formats/text/labels.c src/formats/text/labels.h \
   src/formats/writers.h

@@ -39,6 +39,16 @@ class GpuPage(PageCase):
         self.assertEqual(amounts["Waiting for a GPU"], "5.00 s")
         self.assertEqual(self.page.texts("#notes li"), [])
 
+    def test_it_says_what_the_times_leave_out(self):
+        self.open(save(self.dir / "run.json", [timer("step", 10)], gpu_dropped=3, paused=2))
+        self.assertEqual(
+            self.page.texts("#notes li"),
+            [
+                "Not measured: 2.00 s while measuring was paused.",
+                "3 records of GPU kernels or copies were dropped, so GPU times are too low.",
+            ],
+        )
+
     def test_a_gpu_that_was_not_measured(self):
         self.open(save(self.dir / "run.json", [timer("step", 10)], no_gpu="<b>Nsight</b> has it"))
         self.assertEqual(

@@ -10,6 +10,7 @@
 #include "formats/html/heat.h"
 #include "formats/html/histories.h"
 #include "formats/html/page.h"
+#include "formats/text/caveats.h"
 #include "formats/writers.h"
 
 #include <math.h>
@@ -115,6 +116,19 @@ static void print_notes(struct sct_json *json, const struct sct_profile *profile
   sct_json_close(json, ']');
 }
 
+static void print_caveats(struct sct_json *json, const struct sct_profile *profile) {
+  char *unmeasured = sct_unmeasured_text(profile), *gpu = sct_missing_gpu_text(profile);
+  sct_json_open(json, "caveats", '[');
+  if (*unmeasured) {
+    sct_append(&unmeasured, ".");
+    sct_json_string(json, NULL, unmeasured);
+  }
+  if (*gpu) sct_json_string(json, NULL, gpu);
+  sct_json_close(json, ']');
+  free(unmeasured);
+  free(gpu);
+}
+
 static void print_contexts(struct sct_json *json, const struct sct_profile *profile) {
   sct_json_open(json, "contexts", '[');
   SCT_EACH (context, profile->contexts) {
@@ -150,7 +164,6 @@ static void print_factors(struct sct_json *json, const struct sct_profile *profi
 
 static void print_devices(struct sct_json *json, const struct sct_profile *profile) {
   struct sct_device_efficiency efficiency = sct_device_efficiency_of(profile);
-  sct_json_string(json, "noGpu", profile->run.no_gpu);
   sct_json_integer(json, "devices", efficiency.devices);
   sct_json_open(json, "deviceFactors", '[');
   for (int factor = 0; efficiency.devices && factor < SCT_DEVICE_FACTORS; factor++) {
@@ -384,6 +397,7 @@ static void print_page(struct page *page, const struct sct_view *view, FILE *out
   print_throughputs(json, view->profile);
   print_attributes(json, view->profile);
   print_notes(json, view->profile);
+  print_caveats(json, view->profile);
   print_contexts(json, view->profile);
   print_factors(json, view->profile);
   print_devices(json, view->profile);

@@ -1,14 +1,13 @@
 /* What whole ranks used: memory and cores. And the part of their life that was not measured. */
 #include "formats/summary/summary.h"
+#include "formats/text/caveats.h"
 #include "profile/kinds.h"
 
 #include <math.h>
 
 enum { GROWING_TIMERS = 3 };
-/* Of the peak memory, and of the run. */
-static const double NOTABLE_GROWTH = 0.1, NOTABLE_GAP = 0.1;
-/* Seconds. MPI_Init itself takes a good part of this, so less is no news. */
-static const double USUAL_START = 0.5;
+/* Of the peak memory. */
+static const double NOTABLE_GROWTH = 0.1;
 
 static void print_line(const struct sct_document *document, char *text) {
   if (*text) sct_text_wrap(document->out, text, 0, SCT_SUMMARY_WIDTH);
@@ -93,21 +92,8 @@ static char *cores_text(const struct sct_profile *profile) {
   return text;
 }
 
-static char *gaps_text(const struct sct_profile *profile) {
-  const struct sct_run *run = &profile->run;
-  double least = NOTABLE_GAP * sct_run_length(profile);
-  char *text = sct_copy("");
-  if (run->unmeasured > fmax(least, USUAL_START))
-    sct_append(&text, "Not measured: %s before %s", sct_duration(run->unmeasured).text,
-               run->mpi ? "MPI_Init returned" : "libsct started");
-  if (run->paused > 0)
-    sct_append(&text, "%s %s while measuring was paused",
-               *text ? ", and" : "Not measured:", sct_duration(run->paused).text);
-  return text;
-}
-
 void sct_summarise_resources(struct sct_document *document, const struct sct_profile *profile) {
-  print_line(document, gaps_text(profile));
+  print_line(document, sct_unmeasured_text(profile));
   print_line(document, cores_text(profile));
   print_line(document, memory_text(profile));
 }

@@ -4,6 +4,7 @@
 #include "analysis/efficiency/throughput.h"
 #include "base/text.h"
 #include "formats/summary/groups.h"
+#include "formats/text/caveats.h"
 #include "formats/writers.h"
 
 enum { MOST_ATTRIBUTES = 24 };
@@ -64,13 +65,9 @@ static void print_notes(struct sct_document *document, const struct sct_profile 
                             : "");
   SCT_EACH (note, profile->notes)
     if (!note->ranks) sct_append(&text, " %s", note->text);
-  if (profile->run.no_gpu)
-    sct_append(&text, " All times are the host's, and GPU time was not measured: %s.",
-               profile->run.no_gpu);
-  if (profile->run.gpu_dropped)
-    sct_append(&text,
-               " %s records of GPU kernels or copies were dropped, so GPU times are too low.",
-               sct_grouped((double)profile->run.gpu_dropped).text);
+  char *gpu = sct_missing_gpu_text(profile);
+  if (*gpu) sct_append(&text, " %s", gpu);
+  free(gpu);
   document->style = SCT_YELLOW;
   if (*text) sct_document_paragraph(document, "%s", text);
   document->style = SCT_PLAIN;

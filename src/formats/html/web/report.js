@@ -135,12 +135,9 @@ function showNotes() {
     const others = ranks > 1 ? ` and ${counted(ranks - 1, "other")}` : "";
     return ranks && report.ranks > 1 ? `${text} (rank ${firstRank}${others})` : text;
   });
-  if (report.noGpu) {
-    notes.push(`All times are the host's, and GPU time was not measured: ${report.noGpu}.`);
-  }
   fill(
     byId("notes"),
-    [...report.warnings, ...notes].map((text) => el("li", {}, text)),
+    [...report.warnings, ...notes, ...report.caveats].map((text) => el("li", {}, text)),
   );
 }
 

@@ -166,7 +166,7 @@
  * @property {{text: string, ranks: number, firstRank: number}[]} notes
  * @property {{name: string, group: number}[]} contexts
  * @property {{key: string, label: string, depth: number, how: ?string}[]} factors In preorder.
- * @property {?string} noGpu Why GPU time was not measured, in a program that uses a GPU.
+ * @property {string[]} caveats What the times leave out.
  * @property {number} devices How many GPUs were measured.
  * @property {{label: string, meaning: string, value: Amount, lost: Amount}[]} deviceFactors Of the
  *   whole run. The first is the product of the others.
