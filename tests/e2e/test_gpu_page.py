@@ -33,10 +33,11 @@ class GpuPage(PageCase):
             "^Orchestration.*1.00 s lost when the device waits for the host",
         )
         self.assertRegex(self.page.texts("#factors li")[-1], "^Device offload.*75.0%.*for its GPU")
-        amounts = {row[0]: row[1] for row in self.page.rows("#counters")}
-        self.assertEqual(amounts["GPU kernels"], "12.0 s")
-        self.assertEqual(amounts["GPU copies"], "3.00 s")
-        self.assertEqual(amounts["Waiting for a GPU"], "5.00 s")
+        amounts = {row[0]: row[1:3] for row in self.page.rows("#counters")}
+        self.assertEqual(amounts["Metric"], ["All ranks and threads", "Per rank"])
+        self.assertEqual(amounts["GPU kernels"], ["12.0 s", "6.00 s"])
+        self.assertEqual(amounts["GPU copies"], ["3.00 s", "1.50 s"])
+        self.assertEqual(amounts["Waiting for a GPU"], ["5.00 s", "2.50 s"])
         self.assertEqual(self.page.texts("#notes li"), [])
 
     def test_it_says_what_the_times_leave_out(self):

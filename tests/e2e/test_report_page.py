@@ -124,7 +124,8 @@ class Stored(PageCase):
     def test_counters_and_absent_ranks(self):
         self.report(made_up.model())
         self.page.click(NAMES, "total")
-        self.assertIn(["PAPI_TOT_INS", "9.00 k", "3.00 k", "900"], self.page.rows("#counters"))
+        counted = ["PAPI_TOT_INS", "9.00 k", "3.00 k", "3.00 k", "900"]
+        self.assertIn(counted, self.page.rows("#counters"))
         self.assertEqual(self.page.texts("#derived :is(dt, dd)")[:2], ["IPC", "1.50"])
         self.page.click(NAMES, "output")
         self.assertEqual(self.page.texts(".heat-cells span"), ["500 ms", "", ""])

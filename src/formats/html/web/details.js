@@ -180,23 +180,29 @@ function showOperations() {
 }
 
 function showCounters() {
-  const { counters, derived, calls, max } = timers[state.chosen];
+  const { counters, derived, calls, max, ranks } = timers[state.chosen];
   byId("counters-card").hidden = !counters.length;
   const tiles = derived.map(([label, text]) =>
     el("div", {}, el("dt", {}, label), el("dd", {}, text)),
   );
+  const several = report.ranks > 1;
   const rows = counters.map(([label, amount, unit, summed]) => {
     const sum = summed ? (amount ?? NaN) : NaN;
     return rowOf(
       el("bdi", {}, label),
       inUnit(amount, unit),
+      ...(several ? [inUnit(sum / ranks, unit)] : []),
       inUnit(sum / calls, unit),
       inUnit(sum / (max ?? NaN), unit),
     );
   });
   fill(byId("derived"), tiles);
-  fill(
-    byId("counters"),
-    tableOf(["Metric", "All ranks and threads", "Per call", "Per second of the timer"], rows),
-  );
+  const headings = [
+    "Metric",
+    "All ranks and threads",
+    ...(several ? ["Per rank"] : []),
+    "Per call",
+    "Per second of the timer",
+  ];
+  fill(byId("counters"), tableOf(headings, rows));
 }
