@@ -68,10 +68,9 @@ void sct_summarise_calls(struct sct_document *document, const struct sct_profile
     sct_document_end_row(document);
   }
   sct_document_end_table(document);
-  document->style = SCT_DIM;
   if (any_sparkline)
-    sct_document_paragraph(document, "Call is the longest one's number. Over time shows the time "
-                                     "per call, a bar for each tenth of the calls.");
-  document->style = SCT_PLAIN;
+    sct_document_styled(document, SCT_DIM,
+                        "Call is the longest one's number. Over time shows the time "
+                        "per call, a bar for each tenth of the calls.");
   sct_outline_free(&outline);
 }

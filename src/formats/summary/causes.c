@@ -16,18 +16,16 @@ static bool advice_is_new(const sct_diagnosis *diagnosis, size_t index) {
 
 void sct_summarise_causes(struct sct_document *document, const struct sct_profile *profile) {
   char *verdict = sct_verdict(profile);
-  document->style = SCT_BOLD;
-  sct_document_paragraph(document, "%s", verdict);
-  document->style = SCT_PLAIN;
+  sct_document_styled(document, SCT_BOLD, verdict);
   free(verdict);
   sct_diagnosis diagnosis = sct_diagnose(profile);
   if (diagnosis.count && advice_is_new(&diagnosis, 0))
-    sct_text_wrap(document->out, diagnosis.at->advice, 0, SCT_SUMMARY_WIDTH);
+    sct_text_wrap(document->out, diagnosis.at->advice, 0, SCT_PAGE_WIDTH);
   if (diagnosis.count > 1) fputs("\nFurther causes:\n", document->out);
   for (size_t i = 1; i < diagnosis.count && i < MOST_CAUSES; i++) {
     char *text = sct_format("%zu. %s %s", i + 1, diagnosis.at[i].text,
                             advice_is_new(&diagnosis, i) ? diagnosis.at[i].advice : "");
-    sct_text_wrap(document->out, text, INDENT, SCT_SUMMARY_WIDTH);
+    sct_text_wrap(document->out, text, INDENT, SCT_PAGE_WIDTH);
     free(text);
   }
   if (diagnosis.count > MOST_CAUSES)

@@ -109,12 +109,12 @@ void sct_summarise_counters(struct sct_document *document, const struct sct_prof
     sct_document_end_row(document);
   }
   sct_document_end_table(document);
-  sct_outline_free(&outline);
-  free(columns);
-  free(shown.at);
   if (outline.rows.count && has_thread_counts(profile))
     sct_document_paragraph(
         document, "A worker thread's sct_count goes only to the timers that it started itself.");
+  sct_outline_free(&outline);
+  free(columns);
+  free(shown.at);
 }
 
 /* The mean useful time of a CPU; NAN if it was not measured. */

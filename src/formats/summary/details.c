@@ -114,9 +114,7 @@ void sct_summarise_details(struct sct_document *document, const struct sct_profi
     sct_append(&text, "A function's time is CPU time without its callees, summed over threads; its "
                       "Share is of all CPU time, and its line is the hottest. ");
   if (hint) sct_append(&text, "%s", hint);
-  document->style = SCT_DIM;
-  if (*text) sct_document_paragraph(document, "%s", text);
-  document->style = SCT_PLAIN;
+  if (*text) sct_document_styled(document, SCT_DIM, text);
   free(text);
   free(hint);
 }

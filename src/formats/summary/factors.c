@@ -79,11 +79,8 @@ static void print_timers(struct sct_document *document, const struct sct_profile
   for (size_t at = 0; outline.rows.count > 1 && at < outline.rows.count; at++) {
     const struct sct_outline_row *row = &outline.rows.at[at];
     sct_label_cell(document, row);
-    if (row->path) {
-
-      for (size_t i = 0; i < count; i++)
-        factor_cell(document, &row->figures.efficiency, factors[i], length, "-");
-    }
+    for (size_t i = 0; row->path && i < count; i++)
+      factor_cell(document, &row->figures.efficiency, factors[i], length, "-");
     sct_document_end_row(document);
   }
   sct_document_end_table(document);

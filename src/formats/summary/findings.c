@@ -6,7 +6,7 @@
 enum { SHOWN = 5 };
 
 static void print_paragraph(FILE *out, int indent, char *text) {
-  sct_text_wrap(out, text, indent, SCT_SUMMARY_WIDTH);
+  sct_text_wrap(out, text, indent, SCT_PAGE_WIDTH);
   free(text);
 }
 

@@ -37,11 +37,10 @@ static void print_timers(struct sct_document *document, const struct sct_profile
     if (!row->path) sct_document_end_row(document);
   }
   sct_document_end_table(document);
-  document->style = SCT_DIM;
   if (outline.rows.count)
-    sct_document_paragraph(document, "Kernels and copies count for the timer that launched them. "
-                                     "Busy counts kernels that overlap once.");
-  document->style = SCT_PLAIN;
+    sct_document_styled(document, SCT_DIM,
+                        "Kernels and copies count for the timer that launched them. "
+                        "Busy counts kernels that overlap once.");
   sct_outline_free(&outline);
 }
 

@@ -10,7 +10,7 @@ enum { GROWING_TIMERS = 3 };
 static const double NOTABLE_GROWTH = 0.1;
 
 static void print_line(const struct sct_document *document, char *text) {
-  if (*text) sct_text_wrap(document->out, text, 0, SCT_SUMMARY_WIDTH);
+  if (*text) sct_text_wrap(document->out, text, 0, SCT_PAGE_WIDTH);
   free(text);
 }
 

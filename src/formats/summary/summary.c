@@ -22,7 +22,7 @@ static void print_title(FILE *out, const struct sct_profile *profile, const sct_
   for (size_t i = 1; i < count; i++)
     sct_append(&title, "%s%s", i + 1 < count ? ", " : " and ", programs.texts.at[i]);
   sct_names_free(&programs);
-  sct_text_print(out, title, sct_text_width(title) > SCT_SUMMARY_WIDTH ? SCT_SUMMARY_WIDTH : 0);
+  sct_text_print(out, title, sct_text_width(title) > SCT_PAGE_WIDTH ? SCT_PAGE_WIDTH : 0);
   fputc('\n', out);
   free(title);
 }
@@ -40,7 +40,7 @@ static void print_facts(FILE *out, const struct sct_profile *profile) {
     sct_append(&text, " on %s nodes", sct_grouped((double)profile->hosts.count).text);
   if (run->started > 0) sct_append(&text, ", started %s", sct_local_time(run->started).text);
   if (run->job) sct_append(&text, ", job %s", run->job);
-  sct_text_wrap(out, text, 0, SCT_SUMMARY_WIDTH);
+  sct_text_wrap(out, text, 0, SCT_PAGE_WIDTH);
   free(text);
 }
 
@@ -54,7 +54,7 @@ static void print_attributes(FILE *out, const struct sct_profile *profile) {
     free(value);
   }
   if (count > MOST_ATTRIBUTES) sct_append(&text, " and %zu more", count - MOST_ATTRIBUTES);
-  sct_text_wrap(out, text, 0, SCT_SUMMARY_WIDTH);
+  sct_text_wrap(out, text, 0, SCT_PAGE_WIDTH);
   free(text);
 }
 
@@ -68,9 +68,7 @@ static void print_notes(struct sct_document *document, const struct sct_profile 
   char *gpu = sct_missing_gpu_text(profile);
   if (*gpu) sct_append(&text, " %s", gpu);
   free(gpu);
-  document->style = SCT_YELLOW;
-  if (*text) sct_document_paragraph(document, "%s", text);
-  document->style = SCT_PLAIN;
+  if (*text) sct_document_styled(document, SCT_YELLOW, text);
   free(text);
 }
 

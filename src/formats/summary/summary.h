@@ -7,7 +7,6 @@
 #include "formats/text/document.h"
 #include "profile/view.h"
 
-enum { SCT_SUMMARY_WIDTH = 100 };
 /* How many timers the call tree lists, and how many each further table does. */
 enum { SCT_TIMERS_IN_TREE = 100, SCT_TIMERS_IN_TABLES = 30 };
 

@@ -174,9 +174,7 @@ static void print_legend(const struct tree *tree) {
   if (tree->flat) sct_append(&text, "Set SCT_NESTEDTIMERS=1 for the call tree and self times. ");
   if (tree->any_left_out)
     sct_append(&text, "The formats classic, csv, json and html list every timer.");
-  tree->document->style = SCT_DIM;
-  if (*text && tree->any_row) sct_document_paragraph(tree->document, "%s", text);
-  tree->document->style = SCT_PLAIN;
+  if (*text && tree->any_row) sct_document_styled(tree->document, SCT_DIM, text);
   free(text);
 }
 
@@ -200,10 +198,10 @@ static void print_tree(struct tree *tree, const struct sct_profile *profile, con
   tree->operations_of_each = operations_of_each(&tree->outline);
   tree->any_row |= tree->outline.rows.count > 0;
   tree->any_left_out |= tree->outline.left_out > 0;
-  document->style = SCT_BOLD;
-  if (heading && tree->outline.rows.count) sct_document_paragraph(document, "%s", heading);
-  document->style = SCT_PLAIN;
-  if (heading && tree->outline.rows.count) document->begun = false;
+  if (heading && tree->outline.rows.count) {
+    sct_document_styled(document, SCT_BOLD, heading);
+    document->begun = false; /* no blank line between a heading and its table */
+  }
   sct_document_begin_table(document, "lrrrrrrrrl");
   sct_document_cells(document, "Timer", "Share", tree->ranks ? "Max" : "Total", "Mean", "Self",
                      "Calls", "Per call", "Ranks", "Imbal.", "Slowest", NULL);

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { PAGE_WIDTH = 100, GAP = 2, NARROWEST_FIRST = 24, NARROWEST = 15, WIDEST_FIGURE = 40 };
+enum { GAP = 2, NARROWEST_FIRST = 24, NARROWEST = 15, WIDEST_FIGURE = 40 };
 
 /* Backslashes keep markup, HTML, links and formulas from taking effect. */
 static void print_markdown(FILE *out, const char *text) {
@@ -39,20 +39,24 @@ static void begin_block(struct sct_document *document) {
   document->begun = true;
 }
 
-void sct_document_paragraph(struct sct_document *document, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *text = format_text(format, arguments);
-  va_end(arguments);
+void sct_document_styled(struct sct_document *document, enum sct_style style, const char *text) {
   begin_block(document);
   if (document->markdown) {
     print_markdown(document->out, text);
     fputc('\n', document->out);
   } else {
-    set_style(document, SCT_PLAIN, document->style);
-    sct_text_wrap(document->out, text, 0, PAGE_WIDTH);
-    set_style(document, document->style, SCT_PLAIN);
+    set_style(document, SCT_PLAIN, style);
+    sct_text_wrap(document->out, text, 0, SCT_PAGE_WIDTH);
+    set_style(document, style, SCT_PLAIN);
   }
+}
+
+void sct_document_paragraph(struct sct_document *document, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = format_text(format, arguments);
+  va_end(arguments);
+  sct_document_styled(document, SCT_PLAIN, text);
   free(text);
 }
 
@@ -104,7 +108,7 @@ static int *needed_widths(const struct sct_document *document, size_t columns) {
   int *widths = sct_alloc(columns, sizeof *widths);
   for (size_t i = document->cells.count; i-- > 0;) {
     int width = sct_text_width(document->cells.at[i].text), *column = &widths[i % columns];
-    int most = document->columns[i % columns] == 'r' ? WIDEST_FIGURE : PAGE_WIDTH;
+    int most = document->columns[i % columns] == 'r' ? WIDEST_FIGURE : SCT_PAGE_WIDTH;
     if (width > *column && (i >= columns || *column)) *column = width < most ? width : most;
   }
   return widths;
@@ -118,12 +122,12 @@ static int least_width(const struct sct_document *document, const int *widths, s
 /* Takes as many columns from `first` as fit beside column 0, shortening the widest text for them.
  * Returns the column after them. */
 static size_t fit_columns(const struct sct_document *document, int *widths, size_t first) {
-  int least = least_width(document, widths, 0), excess = widths[0] - PAGE_WIDTH;
+  int least = least_width(document, widths, 0), excess = widths[0] - SCT_PAGE_WIDTH;
   size_t end = first;
   for (; document->columns[end]; end++) {
     if (!widths[end]) continue;
     least += GAP + least_width(document, widths, end);
-    if (least > PAGE_WIDTH) break;
+    if (least > SCT_PAGE_WIDTH) break;
     excess += GAP + widths[end];
   }
   for (; excess > 0; excess--) {

@@ -1,11 +1,13 @@
-/* Paragraphs and tables for people, as plain text of up to 100 columns or as Markdown. Whatever
- * text they are given stays text. */
+/* Paragraphs and tables for people, as plain text or as Markdown. Whatever text they are given
+ * stays text. */
 #ifndef SCT_FORMATS_TEXT_DOCUMENT_H
 #define SCT_FORMATS_TEXT_DOCUMENT_H
 
 #include "base/memory.h"
 
 #include <stdio.h>
+
+enum { SCT_PAGE_WIDTH = 100 };
 
 enum sct_style { SCT_PLAIN, SCT_BOLD, SCT_DIM, SCT_YELLOW, SCT_RED };
 
@@ -17,7 +19,7 @@ struct sct_document_cell {
 struct sct_document {
   FILE *out;
   bool markdown, colour;
-  enum sct_style style; /* of what is added next; it shows only with `colour` */
+  enum sct_style style; /* of the cells that are added next; it shows only with `colour` */
   bool begun;
   const char *columns; /* of the open table */
   SCT_ARRAY(struct sct_document_cell) cells;
@@ -25,6 +27,8 @@ struct sct_document {
 
 void sct_document_paragraph(struct sct_document *document, const char *format, ...)
     SCT_PRINTF(2, 3);
+/* A paragraph that stands out, or stands back. */
+void sct_document_styled(struct sct_document *document, enum sct_style style, const char *text);
 
 /* `columns` has a letter each: 'l' for text, which may be shortened, and 'r' for figures. The
  * cells follow row by row, headings first. A table of headings alone is not printed. In plain text
