@@ -1,7 +1,9 @@
 #include "base/csv.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,4 +24,16 @@ void sct_csv_text(FILE *out, const char *text) {
     }
   }
   if (quoted) putc('"', out);
+}
+
+void sct_csv_next_text(FILE *out, const char *text) {
+  putc(',', out);
+  if (text) sct_csv_text(out, text);
+}
+
+void sct_csv_next_numbers(FILE *out, const double *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    putc(',', out);
+    if (isfinite(numbers[i])) sct_print_exact(out, numbers[i]);
+  }
 }

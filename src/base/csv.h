@@ -8,4 +8,8 @@
  * control characters are spelt \xNN. */
 void sct_csv_text(FILE *out, const char *text);
 
+/* Each with a comma before it. NULL, and a number that is not finite, leave the field empty. */
+void sct_csv_next_text(FILE *out, const char *text);
+void sct_csv_next_numbers(FILE *out, const double *numbers, size_t count);
+
 #endif

@@ -1,7 +1,6 @@
 /* What lies under the timers: a line per operation and rank, or per operation when reduced, and a
  * line per function, call site, region and kernel. */
 #include "base/csv.h"
-#include "base/json.h"
 #include "formats/writers.h"
 
 #include <math.h>
@@ -22,16 +21,9 @@ struct line {
   struct sct_code code;
 };
 
-static void write_text(FILE *out, const char *text) {
-  putc(',', out);
-  sct_csv_text(out, text ? text : "");
-}
-
 static void write_numbers(FILE *out, bool known, const double *numbers, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    putc(',', out);
-    if (known && isfinite(numbers[i])) sct_print_exact(out, numbers[i]);
-  }
+  for (size_t i = 0; i < count; i++)
+    sct_csv_next_numbers(out, known ? &numbers[i] : &(double){NAN}, 1);
 }
 
 static void write_line(const struct sheet *sheet, struct line line) {
@@ -40,7 +32,7 @@ static void write_line(const struct sheet *sheet, struct line line) {
   char *path = sct_path_text(profile, line.path, " > ");
   sct_csv_text(out, profile->contexts.at[profile->paths.at[line.path].context].name);
   const char *texts[] = {path, line.kind, line.name, line.runtime};
-  for (size_t i = 0; i < SCT_LENGTH(texts); i++) write_text(out, texts[i]);
+  for (size_t i = 0; i < SCT_LENGTH(texts); i++) sct_csv_next_text(out, texts[i]);
   free(path);
   write_numbers(out, true, (double[]){line.calls, line.bytes}, 2);
   struct sct_rank_time own = line.of_rank ? *line.of_rank : (struct sct_rank_time){0};
@@ -49,9 +41,9 @@ static void write_line(const struct sheet *sheet, struct line line) {
   const double spread[] = {time.count, time.min,      sct_spread_mean(&time), time.max,
                            time.sum,   time.min_rank, time.max_rank};
   write_numbers(out, line.over_ranks, spread, SCT_LENGTH(spread));
-  write_text(out, line.function);
-  write_text(out, line.code.object);
-  write_text(out, line.code.file);
+  sct_csv_next_text(out, line.function);
+  sct_csv_next_text(out, line.code.object);
+  sct_csv_next_text(out, line.code.file);
   write_numbers(out, line.code.line, &(double){line.code.line}, 1);
   putc('\n', out);
 }
@@ -63,7 +55,6 @@ static void write_rank(const struct sct_process *process, void *sheet) {
     struct sct_rank_time own = {.rank = process->rank};
     struct line line = {rows[first].path, "operation", rows[first].name, rows[first].runtime,
                         .of_rank = &own};
-
     for (; end < process->operations.count && rows[end].path == line.path &&
            rows[end].name == line.name;
          end++) {

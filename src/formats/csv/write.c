@@ -3,7 +3,6 @@
 
 #include "analysis/efficiency/derived.h"
 #include "analysis/efficiency/efficiency.h"
-#include "base/json.h"
 #include "formats/writers.h"
 
 #include <inttypes.h>
@@ -64,19 +63,16 @@ static void write_headings(struct sheet *sheet, bool reduced) {
 }
 
 static void write_number(const struct sheet *sheet, double number) {
-  putc(',', sheet->out);
-  if (isfinite(number)) sct_print_exact(sheet->out, number);
+  sct_csv_next_numbers(sheet->out, &number, 1);
 }
 
 static void begin_line(const struct sheet *sheet, int index, uint64_t calls, bool running) {
   const struct sct_path *path = &sheet->profile->paths.at[index];
   char *text = sct_path_text(sheet->profile, index, " > ");
-  const char *texts[] = {sheet->profile->contexts.at[path->context].name, text, path->name};
-  for (size_t i = 0; i < SCT_LENGTH(texts); i++) {
-    sct_csv_text(sheet->out, texts[i]);
-    putc(',', sheet->out);
-  }
-  fprintf(sheet->out, "%" PRIu64 ",%s", calls, running ? "TRUE" : "FALSE");
+  sct_csv_text(sheet->out, sheet->profile->contexts.at[path->context].name);
+  sct_csv_next_text(sheet->out, text);
+  sct_csv_next_text(sheet->out, path->name);
+  fprintf(sheet->out, ",%" PRIu64 ",%s", calls, running ? "TRUE" : "FALSE");
   free(text);
 }
 
@@ -91,7 +87,7 @@ static void write_metrics(const struct sheet *sheet, int path, const sct_values 
   }
   if (sheet->efficiencies) {
     struct sct_efficiency efficiency = sct_efficiency_of(sheet->profile, path);
-    for (int i = 0; i < SCT_FACTORS; i++) write_number(sheet, efficiency.of[i]);
+    sct_csv_next_numbers(sheet->out, efficiency.of, SCT_FACTORS);
   }
   SCT_EACH (metric, sheet->metrics) write_number(sheet, sct_amount_or(values, *metric, NAN));
 }
@@ -121,7 +117,7 @@ static void write_timers(const struct sheet *sheet) {
     const double values[] = {time->count, time->min,  sct_spread_mean(time), time->max,
                              time->sum,   path->self, time->min_rank,        time->max_rank};
     begin_line(sheet, order[i], path->calls, path->running);
-    for (size_t j = 0; j < SCT_LENGTH(values); j++) write_number(sheet, values[j]);
+    sct_csv_next_numbers(sheet->out, values, SCT_LENGTH(values));
     write_metrics(sheet, order[i], &path->values, time->max, path->thread_time);
     if (sheet->efficiencies) {
       write_number(sheet, path->usage.cpus ? path->usage.useful_sum : NAN);

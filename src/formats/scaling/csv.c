@@ -1,34 +1,20 @@
 #include "base/csv.h"
-#include "base/json.h"
 #include "formats/diff/diff.h"
-
-#include <math.h>
 
 static const char *const scalability_columns[SCT_SCALABILITIES] = {
     [SCT_SPEEDUP] = "speedup",         [SCT_GLOBAL] = "global", [SCT_COMPUTATION] = "computation",
     [SCT_INSTRUCTION] = "instruction", [SCT_IPC] = "ipc",       [SCT_FREQUENCY] = "frequency"};
 
-static void write_numbers(FILE *out, const double *numbers, int count) {
-  for (int i = 0; i < count; i++) {
-    fputc(',', out);
-    if (isfinite(numbers[i])) sct_print_exact(out, numbers[i]);
-  }
-}
-
 static void write_progress(FILE *out, const char *unit, struct sct_rates rates) {
   const double numbers[] = {rates.overall, rates.after_first,
                             sct_years_per_day(unit, rates.overall),
                             sct_years_per_day(unit, rates.after_first)};
-  fputc(',', out);
-  sct_csv_text(out, unit);
-  write_numbers(out, numbers, SCT_LENGTH(numbers));
+  sct_csv_next_text(out, unit);
+  sct_csv_next_numbers(out, numbers, SCT_LENGTH(numbers));
 }
 
 static void write_columns(FILE *out, const sct_scaling_rows *rows) {
-  SCT_EACH (row, *rows) {
-    fputc(',', out);
-    sct_csv_text(out, row->column);
-  }
+  SCT_EACH (row, *rows) sct_csv_next_text(out, row->column);
 }
 
 void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
@@ -46,19 +32,20 @@ void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out) {
   fputc('\n', out);
   SCT_EACH (run, scaling->runs) {
     fprintf(out, "%d,%d,%d", run->cpus, run->profile->run.ranks, run->profile->run.threads);
-    write_numbers(out, &run->time, 1);
-    write_numbers(out, run->of, SCT_SCALABILITIES);
-    write_numbers(out, run->efficiency.of, SCT_FACTORS);
-    fprintf(out, ",%s,", scaling->weak ? "weak" : "strong");
-    if (scaling->timer) sct_csv_text(out, scaling->timer);
-    fputc(',', out);
-    sct_csv_text(out, run->file);
+    sct_csv_next_numbers(out, &run->time, 1);
+    sct_csv_next_numbers(out, run->of, SCT_SCALABILITIES);
+    sct_csv_next_numbers(out, run->efficiency.of, SCT_FACTORS);
+    sct_csv_next_text(out, scaling->weak ? "weak" : "strong");
+    sct_csv_next_text(out, scaling->timer);
+    sct_csv_next_text(out, run->file);
     if (scaling->unit) write_progress(out, scaling->unit, run->rates);
-    SCT_EACH (row, scaling->metrics) write_numbers(out, &row->values[run - scaling->runs.at], 1);
-    SCT_EACH (row, scaling->operations) write_numbers(out, &row->values[run - scaling->runs.at], 1);
+    SCT_EACH (row, scaling->metrics)
+      sct_csv_next_numbers(out, &row->values[run - scaling->runs.at], 1);
+    SCT_EACH (row, scaling->operations)
+      sct_csv_next_numbers(out, &row->values[run - scaling->runs.at], 1);
     for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
       SCT_EACH (row, scaling->code[kind])
-        write_numbers(out, &row->values[run - scaling->runs.at], 1);
+        sct_csv_next_numbers(out, &row->values[run - scaling->runs.at], 1);
     fputc('\n', out);
   }
 }
