@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/runs.h"
-#include "formats/diff/diff.h"
 
 static const char usage[] =
     "Usage: sct scaling PROFILE... [OPTION...]\n"
@@ -47,8 +46,11 @@ static void read_options(struct request *request, int argc, char **argv) {
 static bool write_scaling(FILE *out, const char *name, void *data) {
   (void)name;
   const struct request *request = data;
-  if (request->format == HTML) return sct_write_scaling_html(&request->scaling, out);
-  (request->format == CSV ? sct_write_scaling_csv : sct_write_scaling_text)(&request->scaling, out);
+  static void (*const writers[])(const struct sct_scaling *,
+                                 FILE *) = {[TEXT] = sct_write_scaling_text,
+                                            [CSV] = sct_write_scaling_csv,
+                                            [HTML] = sct_write_scaling_html};
+  writers[request->format](&request->scaling, out);
   return true;
 }
 

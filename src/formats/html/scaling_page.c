@@ -1,5 +1,4 @@
 /* The data of the scaling page. web/types.js describes them. */
-#include "analysis/compare/scaling.h"
 #include "formats/html/page.h"
 #include "formats/scaling/scaling.h"
 
@@ -87,7 +86,7 @@ static void print_throughput(struct sct_json *json, const struct sct_scaling *sc
   free(scale.name);
 }
 
-bool sct_write_scaling_html(const struct sct_scaling *scaling, FILE *out) {
+void sct_write_scaling_html(const struct sct_scaling *scaling, FILE *out) {
   struct sct_json json = sct_page_begin(sct_scaling_template, out);
   sct_json_string(&json, "finding", scaling->finding);
   sct_json_string(&json, "assumption", scaling->assumption);
@@ -105,5 +104,4 @@ bool sct_write_scaling_html(const struct sct_scaling *scaling, FILE *out) {
   for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
     print_rows(&json, sct_detail_words[kind].list, &scaling->code[kind], scaling->runs.count);
   sct_page_end(sct_scaling_template, &json);
-  return true;
 }

@@ -1,5 +1,5 @@
 #include "base/csv.h"
-#include "formats/diff/diff.h"
+#include "formats/scaling/scaling.h"
 
 static const char *const scalability_columns[SCT_SCALABILITIES] = {
     [SCT_SPEEDUP] = "speedup",         [SCT_GLOBAL] = "global", [SCT_COMPUTATION] = "computation",

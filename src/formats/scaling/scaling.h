@@ -1,13 +1,13 @@
-/* Pages other than the report, which is sct_write_html in writer.h. */
+/* The outputs of sct scaling. The caller checks `out` for errors. */
 #ifndef SCT_FORMATS_SCALING_SCALING_H
 #define SCT_FORMATS_SCALING_SCALING_H
 
-#include <stdbool.h>
+#include "analysis/compare/scaling.h"
+
 #include <stdio.h>
 
-struct sct_scaling;
-
-/* Writes one self-contained page to `out`, whose errors the caller checks. */
-bool sct_write_scaling_html(const struct sct_scaling *scaling, FILE *out);
+void sct_write_scaling_text(const struct sct_scaling *scaling, FILE *out);
+void sct_write_scaling_csv(const struct sct_scaling *scaling, FILE *out);
+void sct_write_scaling_html(const struct sct_scaling *scaling, FILE *out);
 
 #endif

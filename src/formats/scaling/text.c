@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "formats/diff/diff.h"
+#include "formats/scaling/scaling.h"
 #include "formats/text/document.h"
 
 #include <math.h>
