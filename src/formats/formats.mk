@@ -68,7 +68,7 @@ src_libcli_la_SOURCES += \
   src/formats/snapshot/folder.c src/formats/snapshot/folder.h \
   src/formats/snapshot/job.c src/formats/snapshot/job.h \
   src/formats/snapshot/job_text.c src/formats/snapshot/job_text.h \
-  src/formats/snapshot/progress.c src/formats/snapshot/progress.h \
+  src/formats/snapshot/status_line.c src/formats/snapshot/status_line.h \
   src/formats/snapshot/read.c
 
 nodist_src_libmodel_la_SOURCES = src/formats/html/report_template.c

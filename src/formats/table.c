@@ -33,14 +33,14 @@ const struct sct_writer *sct_writer_for_file(const char *path) {
   return NULL;
 }
 
-struct job {
+struct output {
   const struct sct_writer *writer;
   const struct sct_view *view;
 };
 
 static bool fill(FILE *out, const char *name, void *data) {
-  const struct job *job = data;
-  return job->writer->write(job->view, out, name);
+  const struct output *output = data;
+  return output->writer->write(output->view, out, name);
 }
 
 static bool finish(bool written, locale_t before) {
@@ -52,14 +52,14 @@ static bool finish(bool written, locale_t before) {
 
 bool sct_write_to_stream(const struct sct_writer *writer, const struct sct_view *view, FILE *out) {
   locale_t before = sct_use_plain_locale();
-  return finish(sct_stream_write(out, fill, &(struct job){writer, view}), before);
+  return finish(sct_stream_write(out, fill, &(struct output){writer, view}), before);
 }
 
 bool sct_write_to_file(const struct sct_writer *writer, const struct sct_view *view,
                        const char *path, bool append) {
   locale_t before = sct_use_plain_locale();
   enum sct_file_mode mode = append ? SCT_FILE_APPEND : SCT_FILE_KEEP;
-  return finish(sct_file_write(path, mode, fill, &(struct job){writer, view}), before);
+  return finish(sct_file_write(path, mode, fill, &(struct output){writer, view}), before);
 }
 
 const char *sct_write_error(int error) {

@@ -21,7 +21,7 @@ struct archive {
   bool done;
 };
 
-static bool begin_member(struct archive *job, const char *name, uint64_t size) {
+static bool begin_member(struct archive *archive, const char *name, uint64_t size) {
   enum {
     MODE = 100,
     SIZE = 124,
@@ -38,7 +38,7 @@ static bool begin_member(struct archive *job, const char *name, uint64_t size) {
     errno = EFBIG;
     return false;
   }
-  double started = fmin(fmax(job->view->profile->run.started, 0), (double)largest);
+  double started = fmin(fmax(archive->view->profile->run.started, 0), (double)largest);
   char header[TAR_BLOCK] = {0};
   snprintf(header, MODE, "%s", name);
   for (char *field = header + MODE; field < header + SIZE; field += 8)
@@ -51,34 +51,34 @@ static bool begin_member(struct archive *job, const char *name, uint64_t size) {
   unsigned checksum = 0;
   for (size_t i = 0; i < sizeof header; i++) checksum += (unsigned char)header[i];
   snprintf(header + CHECKSUM, 7, "%06o", checksum & 0777777U);
-  job->member_size = size;
-  return fwrite(header, sizeof header, 1, job->out) == 1;
+  archive->member_size = size;
+  return fwrite(header, sizeof header, 1, archive->out) == 1;
 }
 
 static void pad(FILE *out, uint64_t bytes) {
   while (bytes--) fputc(0, out);
 }
 
-static bool end_member(struct archive *job) {
-  pad(job->out, -job->member_size % TAR_BLOCK);
-  return !ferror(job->out);
+static bool end_member(struct archive *archive) {
+  pad(archive->out, -archive->member_size % TAR_BLOCK);
+  return !ferror(archive->out);
 }
 
 static void put_word(FILE *out, uint32_t word) { fwrite(&word, sizeof word, 1, out); }
 
-static bool write_index(struct archive *job, const struct sct_cube_metric *metric, int id) {
+static bool write_index(struct archive *archive, const struct sct_cube_metric *metric, int id) {
   enum { BYTE_ORDER_MARK = 1, VERSION_BYTES = 2, SPARSE = 1, FIXED_BYTES = 4 + 2 + 1 + 4 };
   char name[32];
   snprintf(name, sizeof name, "%d.index", id);
-  if (!begin_member(job, name, strlen(index_magic) + FIXED_BYTES + 4 * metric->nodes.count))
+  if (!begin_member(archive, name, strlen(index_magic) + FIXED_BYTES + 4 * metric->nodes.count))
     return false;
-  fputs(index_magic, job->out);
-  put_word(job->out, BYTE_ORDER_MARK);
-  pad(job->out, VERSION_BYTES);
-  fputc(SPARSE, job->out);
-  put_word(job->out, (uint32_t)metric->nodes.count);
-  SCT_EACH (node, metric->nodes) put_word(job->out, (uint32_t)job->cube.nodes.at[*node].id);
-  return end_member(job);
+  fputs(index_magic, archive->out);
+  put_word(archive->out, BYTE_ORDER_MARK);
+  pad(archive->out, VERSION_BYTES);
+  fputc(SPARSE, archive->out);
+  put_word(archive->out, (uint32_t)metric->nodes.count);
+  SCT_EACH (node, metric->nodes) put_word(archive->out, (uint32_t)archive->cube.nodes.at[*node].id);
+  return end_member(archive);
 }
 
 static bool read_spool(FILE *spool, void *into, size_t bytes, off_t offset) {
@@ -87,14 +87,14 @@ static bool read_spool(FILE *spool, void *into, size_t bytes, off_t offset) {
 }
 
 /* Turns `rows` rows of every rank's block, which fit in `piece`, into whole rows in `band`. */
-static bool read_band(const struct archive *job, size_t first_row, size_t rows, double *piece,
+static bool read_band(const struct archive *archive, size_t first_row, size_t rows, double *piece,
                       double *band) {
-  SCT_EACH (rank, job->cube.ranks) {
+  SCT_EACH (rank, archive->cube.ranks) {
     size_t threads = (size_t)rank->threads, width = threads * sizeof *piece;
-    if (!read_spool(job->spool, piece, rows * width, rank->block + (off_t)(first_row * width)))
+    if (!read_spool(archive->spool, piece, rows * width, rank->block + (off_t)(first_row * width)))
       return false;
     for (size_t row = 0; row < rows; row++)
-      memcpy(&band[row * job->cube.locations], &piece[row * threads], width);
+      memcpy(&band[row * archive->cube.locations], &piece[row * threads], width);
     band += threads;
   }
   return true;
@@ -107,37 +107,37 @@ static void make_whole(double *values, size_t count) {
   }
 }
 
-static bool write_data(struct archive *job, const struct sct_cube_metric *metric, int id) {
-  size_t width = job->cube.locations * sizeof(double), total = metric->nodes.count, threads = 1;
+static bool write_data(struct archive *archive, const struct sct_cube_metric *metric, int id) {
+  size_t width = archive->cube.locations * sizeof(double), total = metric->nodes.count, threads = 1;
   char name[32];
   snprintf(name, sizeof name, "%d.data", id);
-  if (!begin_member(job, name, strlen(data_magic) + (uint64_t)total * width)) return false;
-  fputs(data_magic, job->out);
-  SCT_EACH (rank, job->cube.ranks)
+  if (!begin_member(archive, name, strlen(data_magic) + (uint64_t)total * width)) return false;
+  fputs(data_magic, archive->out);
+  SCT_EACH (rank, archive->cube.ranks)
     if ((size_t)rank->threads > threads) threads = (size_t)rank->threads;
   size_t most = total * width > BAND_BYTES ? BAND_BYTES / width + 1 : total;
   double *band = sct_alloc(most, width), *piece = sct_alloc(most * threads, sizeof *piece);
   bool good = true;
   for (size_t first = 0; good && first < total; first += most) {
     size_t rows = total - first < most ? total - first : most;
-    good = read_band(job, metric->first_row + first, rows, piece, band);
-    if (metric->whole) make_whole(band, rows * job->cube.locations);
-    good = good && fwrite(band, width, rows, job->out) == rows;
+    good = read_band(archive, metric->first_row + first, rows, piece, band);
+    if (metric->whole) make_whole(band, rows * archive->cube.locations);
+    good = good && fwrite(band, width, rows, archive->out) == rows;
   }
   free(band);
   free(piece);
-  return good && end_member(job);
+  return good && end_member(archive);
 }
 
-static bool copy_anchor(struct archive *job, off_t start, off_t end) {
+static bool copy_anchor(struct archive *archive, off_t start, off_t end) {
   char chunk[BUFSIZ];
-  if (!begin_member(job, "anchor.xml", (uint64_t)(end - start))) return false;
+  if (!begin_member(archive, "anchor.xml", (uint64_t)(end - start))) return false;
   for (; start < end; start += BUFSIZ) {
     size_t bytes = end - start < BUFSIZ ? (size_t)(end - start) : BUFSIZ;
-    if (!read_spool(job->spool, chunk, bytes, start)) return false;
-    fwrite(chunk, 1, bytes, job->out);
+    if (!read_spool(archive->spool, chunk, bytes, start)) return false;
+    fwrite(chunk, 1, bytes, archive->out);
   }
-  return end_member(job);
+  return end_member(archive);
 }
 
 static const char *spool_folder(void) {
@@ -154,28 +154,28 @@ static bool spool_failed(void) {
   return false;
 }
 
-static bool write_members(struct archive *job) {
-  job->cube.by_thread = job->view->each_process && job->view->profile->run.threads > 1;
-  sct_cube_lay_out(&job->cube);
-  if (!sct_cube_spool(&job->cube, job->view, job->spool)) return false;
+static bool write_members(struct archive *archive) {
+  archive->cube.by_thread = archive->view->each_process && archive->view->profile->run.threads > 1;
+  sct_cube_lay_out(&archive->cube);
+  if (!sct_cube_spool(&archive->cube, archive->view, archive->spool)) return false;
   /* The anchor takes the same detour, because a member's size comes before it. */
-  off_t anchor = ftello(job->spool);
-  sct_cube_print_anchor(&job->cube, job->spool);
-  if (fflush(job->spool) != 0 || ferror(job->spool)) return spool_failed();
-  if (!copy_anchor(job, anchor, ftello(job->spool))) return false;
+  off_t anchor = ftello(archive->spool);
+  sct_cube_print_anchor(&archive->cube, archive->spool);
+  if (fflush(archive->spool) != 0 || ferror(archive->spool)) return spool_failed();
+  if (!copy_anchor(archive, anchor, ftello(archive->spool))) return false;
   int id = 0;
-  SCT_EACH (metric, job->cube.metrics) {
+  SCT_EACH (metric, archive->cube.metrics) {
     if (!metric->nodes.count) continue;
-    if (!write_index(job, metric, id) || !write_data(job, metric, id)) return false;
+    if (!write_index(archive, metric, id) || !write_data(archive, metric, id)) return false;
     id++;
   }
-  pad(job->out, (uint64_t)2 * TAR_BLOCK);
+  pad(archive->out, (uint64_t)2 * TAR_BLOCK);
   return true;
 }
 
 static void write_archive(void *argument) {
-  struct archive *job = argument;
-  job->done = write_members(job);
+  struct archive *archive = argument;
+  archive->done = write_members(archive);
 }
 
 static FILE *open_spool(void) {
@@ -190,12 +190,12 @@ static FILE *open_spool(void) {
 
 bool sct_write_cubex(const struct sct_view *view, FILE *out, const char *name) {
   (void)name;
-  struct archive job = {
+  struct archive archive = {
       .view = view, .out = out, .spool = open_spool(), .cube.profile = view->profile};
-  if (!job.spool) return spool_failed();
-  int error = sct_try(write_archive, &job) ? errno : ENOMEM;
-  sct_cube_free(&job.cube);
-  fclose(job.spool);
+  if (!archive.spool) return spool_failed();
+  int error = sct_try(write_archive, &archive) ? errno : ENOMEM;
+  sct_cube_free(&archive.cube);
+  fclose(archive.spool);
   errno = error;
-  return job.done;
+  return archive.done;
 }

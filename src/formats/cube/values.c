@@ -13,77 +13,79 @@ struct spooling {
   SCT_ARRAY(double) block;
 };
 
-static void add(struct spooling *job, int metric, int node, size_t thread, double value) {
-  int row = sct_cube_row(job->cube, metric, node);
-  if (row >= 0 && isfinite(value)) job->block.at[(size_t)row * job->threads + thread] += value;
+static void add(struct spooling *spooling, int metric, int node, size_t thread, double value) {
+  int row = sct_cube_row(spooling->cube, metric, node);
+  if (row >= 0 && isfinite(value))
+    spooling->block.at[(size_t)row * spooling->threads + thread] += value;
 }
 
-static void add_total(const struct sct_row *total, struct spooling *job) {
-  int node = job->cube->node_of_path[total->path];
+static void add_total(const struct sct_row *total, struct spooling *spooling) {
+  int node = spooling->cube->node_of_path[total->path];
   size_t thread = (size_t)total->thread;
-  add(job, SCT_CUBE_TIME, node, thread, total->time);
-  add(job, SCT_CUBE_VISITS, node, thread, (double)total->calls);
+  add(spooling, SCT_CUBE_TIME, node, thread, total->time);
+  add(spooling, SCT_CUBE_VISITS, node, thread, (double)total->calls);
   SCT_EACH (measured, total->values)
-    add(job, SCT_CUBE_OWN_METRICS + measured->metric, node, thread, measured->amount);
+    add(spooling, SCT_CUBE_OWN_METRICS + measured->metric, node, thread, measured->amount);
 }
 
 /* A timer's loss holds that of its children, so it is taken from the parent's. */
-static void add_loss(struct spooling *job, int path, enum sct_cube_loss loss, size_t thread,
+static void add_loss(struct spooling *spooling, int path, enum sct_cube_loss loss, size_t thread,
                      double seconds) {
-  const struct sct_cube *cube = job->cube;
+  const struct sct_cube *cube = spooling->cube;
   int node = sct_cube_loss_node(cube, path, loss);
   if (node < 0) return;
-  add(job, SCT_CUBE_TIME, node, thread, seconds);
+  add(spooling, SCT_CUBE_TIME, node, thread, seconds);
   int parent = sct_enclosing_path(cube->profile, path, sct_profile_program(cube->profile));
   node = parent < 0 ? -1 : sct_cube_loss_node(cube, parent, loss);
-  if (node >= 0) add(job, SCT_CUBE_TIME, node, thread, -seconds);
+  if (node >= 0) add(spooling, SCT_CUBE_TIME, node, thread, -seconds);
 }
 
-static void add_runtime_losses(struct spooling *job, int path, size_t thread,
+static void add_runtime_losses(struct spooling *spooling, int path, size_t thread,
                                const sct_values *values) {
-  add_loss(job, path, SCT_CUBE_WAIT, thread, sct_amount_or(values, SCT_OPENMP_WAIT, 0));
-  add_loss(job, path, SCT_CUBE_OVERHEAD, thread,
+  add_loss(spooling, path, SCT_CUBE_WAIT, thread, sct_amount_or(values, SCT_OPENMP_WAIT, 0));
+  add_loss(spooling, path, SCT_CUBE_OVERHEAD, thread,
            sct_amount_or(values, SCT_OPENMP_OVERHEAD_TIME, 0));
 }
 
 /* The team's other threads idle for as much of the main thread's time as they were in no region. */
-static void add_idle_threads(struct spooling *job, const struct sct_row *serial, size_t team) {
-  if (sct_cube_loss_node(job->cube, serial->path, SCT_CUBE_IDLE) < 0) return;
-  size_t row =
-      (size_t)sct_cube_row(job->cube, SCT_CUBE_TIME, job->cube->node_of_path[serial->path]);
-  for (size_t thread = 1; thread < team && thread < job->threads; thread++) {
-    double *time = &job->block.at[row * job->threads + thread],
+static void add_idle_threads(struct spooling *spooling, const struct sct_row *serial, size_t team) {
+  if (sct_cube_loss_node(spooling->cube, serial->path, SCT_CUBE_IDLE) < 0) return;
+  size_t row = (size_t)sct_cube_row(spooling->cube, SCT_CUBE_TIME,
+                                    spooling->cube->node_of_path[serial->path]);
+  for (size_t thread = 1; thread < team && thread < spooling->threads; thread++) {
+    double *time = &spooling->block.at[row * spooling->threads + thread],
            idle = fmax(0, serial->time - *time);
     *time += idle;
-    add_loss(job, serial->path, SCT_CUBE_IDLE, thread, idle);
+    add_loss(spooling, serial->path, SCT_CUBE_IDLE, thread, idle);
   }
 }
 
 /* Operations are recorded per rank. They go to the first thread that ran their timer. */
-static void add_operation(struct spooling *job, int path, const char *name,
+static void add_operation(struct spooling *spooling, int path, const char *name,
                           const struct sct_bin *bin) {
-  const struct sct_cube *cube = job->cube;
+  const struct sct_cube *cube = spooling->cube;
   size_t row = (size_t)sct_cube_row(cube, SCT_CUBE_VISITS, cube->node_of_path[path]), thread = 0;
-  while (thread < job->threads && job->block.at[row * job->threads + thread] == 0) thread++;
-  if (thread == job->threads) thread = 0;
+  while (thread < spooling->threads && spooling->block.at[row * spooling->threads + thread] == 0)
+    thread++;
+  if (thread == spooling->threads) thread = 0;
   int node = sct_cube_operation_node(cube, path, name);
-  add(job, SCT_CUBE_TIME, node, thread, bin->time);
-  add(job, SCT_CUBE_VISITS, node, thread, (double)bin->calls);
-  add(job, SCT_CUBE_BYTES, node, thread, bin->bytes);
+  add(spooling, SCT_CUBE_TIME, node, thread, bin->time);
+  add(spooling, SCT_CUBE_VISITS, node, thread, (double)bin->calls);
+  add(spooling, SCT_CUBE_BYTES, node, thread, bin->bytes);
 }
 
 /* Takes from each node what its children hold. A timer may hold less than they do: it was open on
  * another thread, or they overlap. Its own part is then 0. Only users' counts can be negative. */
-static void make_exclusive(struct spooling *job, int index) {
-  const struct sct_cube *cube = job->cube;
+static void make_exclusive(struct spooling *spooling, int index) {
+  const struct sct_cube *cube = spooling->cube;
   const struct sct_cube_metric *metric = &cube->metrics.at[index];
 
-  size_t threads = job->threads;
+  size_t threads = spooling->threads;
   double *below = sct_alloc(metric->nodes.count * threads, sizeof *below);
   for (size_t row = metric->nodes.count; row-- > 0;) {
     int parent = cube->nodes.at[metric->nodes.at[row]].parent;
     size_t above = parent < 0 ? 0 : (size_t)sct_cube_row(cube, index, parent) - metric->first_row;
-    double *values = &job->block.at[(metric->first_row + row) * threads];
+    double *values = &spooling->block.at[(metric->first_row + row) * threads];
     for (size_t thread = 0; thread < threads; thread++) {
       double children = below[row * threads + thread], own = values[thread] - children;
       values[thread] = own > 0 || (metric->any_sign && values[thread] != 0) ? own : 0;
@@ -93,30 +95,30 @@ static void make_exclusive(struct spooling *job, int index) {
   free(below);
 }
 
-static void begin_block(struct spooling *job, int rank, int threads, const char *host) {
-  struct sct_cube *cube = job->cube;
-  if (sct_map_get(&job->hosts, (uintptr_t)host, 0) < 0)
-    sct_map_put(&job->hosts, (uintptr_t)host, 0, rank);
+static void begin_block(struct spooling *spooling, int rank, int threads, const char *host) {
+  struct sct_cube *cube = spooling->cube;
+  if (sct_map_get(&spooling->hosts, (uintptr_t)host, 0) < 0)
+    sct_map_put(&spooling->hosts, (uintptr_t)host, 0, rank);
   *SCT_PUSH(cube->ranks) =
       (struct sct_cube_rank){.rank = rank,
                              .threads = threads,
                              .host = host,
-                             .host_order = sct_map_get(&job->hosts, (uintptr_t)host, 0),
+                             .host_order = sct_map_get(&spooling->hosts, (uintptr_t)host, 0),
                              .block = (off_t)(cube->locations * cube->rows * sizeof(double))};
-  job->threads = (size_t)threads;
-  cube->locations += job->threads;
-  job->block.count = 0;
-  SCT_EXTEND(job->block, cube->rows * job->threads);
+  spooling->threads = (size_t)threads;
+  cube->locations += spooling->threads;
+  spooling->block.count = 0;
+  SCT_EXTEND(spooling->block, cube->rows * spooling->threads);
 }
 
-static void end_block(struct spooling *job) {
-  int rank = job->cube->ranks.at[job->cube->ranks.count - 1].rank;
-  SCT_EACH (detail, job->cube->details)
-    add(job, SCT_CUBE_DETAILS + detail->kind, detail->node, 0,
-        sct_cube_detail_time(job->cube, detail, rank));
-  for (int metric = 0; metric < (int)job->cube->metrics.count; metric++)
-    if (job->cube->metrics.at[metric].inclusive) make_exclusive(job, metric);
-  fwrite(job->block.at, sizeof(double), job->block.count, job->spool);
+static void end_block(struct spooling *spooling) {
+  int rank = spooling->cube->ranks.at[spooling->cube->ranks.count - 1].rank;
+  SCT_EACH (detail, spooling->cube->details)
+    add(spooling, SCT_CUBE_DETAILS + detail->kind, detail->node, 0,
+        sct_cube_detail_time(spooling->cube, detail, rank));
+  for (int metric = 0; metric < (int)spooling->cube->metrics.count; metric++)
+    if (spooling->cube->metrics.at[metric].inclusive) make_exclusive(spooling, metric);
+  fwrite(spooling->block.at, sizeof(double), spooling->block.count, spooling->spool);
 }
 
 static int threads_of(const struct sct_process *process) {
@@ -127,41 +129,41 @@ static int threads_of(const struct sct_process *process) {
 }
 
 static void spool_process(const struct sct_process *process, void *data) {
-  struct spooling *job = data;
-  begin_block(job, process->rank, threads_of(process), process->host);
-  sct_totals totals = sct_fold(job->cube->profile, process,
+  struct spooling *spooling = data;
+  begin_block(spooling, process->rank, threads_of(process), process->host);
+  sct_totals totals = sct_fold(spooling->cube->profile, process,
                                (struct sct_fold){SCT_BY_PATH, SCT_MERGED, SCT_ALL_CONTEXTS});
-  SCT_EACH (total, totals) add_total(&total->sum, job);
+  SCT_EACH (total, totals) add_total(&total->sum, spooling);
   if (process->observed && process->team > 1) {
     SCT_EACH (total, totals)
-      add_runtime_losses(job, total->sum.path, (size_t)total->sum.thread, &total->sum.values);
+      add_runtime_losses(spooling, total->sum.path, (size_t)total->sum.thread, &total->sum.values);
     SCT_EACH (row, process->rows)
-      if (row->thread == SCT_SERIAL_PHASE) add_idle_threads(job, row, (size_t)process->team);
+      if (row->thread == SCT_SERIAL_PHASE) add_idle_threads(spooling, row, (size_t)process->team);
   }
   sct_totals_free(&totals);
-  SCT_EACH (row, process->operations) add_operation(job, row->path, row->name, &row->bin);
-  end_block(job);
+  SCT_EACH (row, process->operations) add_operation(spooling, row->path, row->name, &row->bin);
+  end_block(spooling);
 }
 
-static void spool_sums(struct spooling *job) {
-  const struct sct_profile *profile = job->cube->profile;
-  job->cube->summed = true;
-  begin_block(job, 0, 1, NULL);
+static void spool_sums(struct spooling *spooling) {
+  const struct sct_profile *profile = spooling->cube->profile;
+  spooling->cube->summed = true;
+  begin_block(spooling, 0, 1, NULL);
   for (int index = 0; index < (int)profile->paths.count; index++) {
     const struct sct_path *path = &profile->paths.at[index];
     double time = fmax(path->thread_time, path->time.sum);
     add_total(
         &(struct sct_row){
             .path = index, .calls = path->calls, .time = time, .values = path->values},
-        job);
+        spooling);
 
     SCT_EACH (operation, path->operations) {
       struct sct_bin all = {
           .calls = operation->calls, .bytes = operation->bytes, .time = operation->time.sum};
-      add_operation(job, index, operation->name, &all);
+      add_operation(spooling, index, operation->name, &all);
     }
   }
-  end_block(job);
+  end_block(spooling);
 }
 
 static int order_ranks(const void *left, const void *right) {
@@ -171,11 +173,11 @@ static int order_ranks(const void *left, const void *right) {
 }
 
 bool sct_cube_spool(struct sct_cube *cube, const struct sct_view *view, FILE *spool) {
-  struct spooling job = {.cube = cube, .spool = spool};
-  bool good = sct_each_process(view, SCT_ALL_CONTEXTS, spool_process, &job);
-  if (good && !cube->ranks.count) spool_sums(&job);
+  struct spooling spooling = {.cube = cube, .spool = spool};
+  bool good = sct_each_process(view, SCT_ALL_CONTEXTS, spool_process, &spooling);
+  if (good && !cube->ranks.count) spool_sums(&spooling);
   SCT_SORT(cube->ranks, order_ranks);
-  free(job.block.at);
-  sct_map_free(&job.hosts);
+  free(spooling.block.at);
+  sct_map_free(&spooling.hosts);
   return good;
 }

@@ -87,10 +87,10 @@ char *sct_h5_pad(const char *const *texts, size_t count, size_t width) {
   return padded;
 }
 
-char *sct_h5_free_name(hid_t parent, const char *name, const char *suffix) {
-  char *free_name = sct_copy(*name && strcmp(name, ".") != 0 ? name : "_");
-  for (char *slash = free_name; (slash = strchr(slash, '/'));) *slash = '_';
-  for (; H5Lexists(parent, free_name, H5P_DEFAULT) > 0; suffix = "_")
-    sct_append(&free_name, "%s", suffix);
-  return free_name;
+char *sct_h5_unused_name(hid_t parent, const char *name, const char *suffix) {
+  char *unused = sct_copy(*name && strcmp(name, ".") != 0 ? name : "_");
+  for (char *slash = unused; (slash = strchr(slash, '/'));) *slash = '_';
+  for (; H5Lexists(parent, unused, H5P_DEFAULT) > 0; suffix = "_")
+    sct_append(&unused, "%s", suffix);
+  return unused;
 }

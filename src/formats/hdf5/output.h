@@ -47,6 +47,6 @@ char *sct_h5_pad(const char *const *texts, size_t count, size_t width);
 
 /* The nearest to `name` that HDF5 takes and `parent` does not hold yet, to be freed. `suffix` is
  * the first thing tried to set it apart. */
-char *sct_h5_free_name(hid_t parent, const char *name, const char *suffix);
+char *sct_h5_unused_name(hid_t parent, const char *name, const char *suffix);
 
 #endif

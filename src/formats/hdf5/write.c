@@ -18,7 +18,7 @@ enum { MOST_JSON_ROWS = 100000 };
 /* HDF5 crashes when one of its own allocations fails, so it is not called with less to spare. */
 enum { SPARE_BYTES = 8 << 20 };
 
-struct job {
+struct writing {
   struct sct_h5 file;
   const struct sct_view *view;
   sct_write *write_json;
@@ -66,7 +66,7 @@ static hid_t *create_contexts(struct sct_h5 *file, const struct sct_profile *pro
     const struct sct_context *context = &profile->contexts.at[order[i]];
     char suffix[32];
     snprintf(suffix, sizeof suffix, " (rank %d)", context->group);
-    char *name = sct_h5_free_name(file->id, context->name, suffix);
+    char *name = sct_h5_unused_name(file->id, context->name, suffix);
     hid_t group = groups[order[i]] = sct_h5_group(file, file->id, name);
     sct_h5_text_attribute(file, group, SCT_H5_TRUE_NAME, context->name);
     sct_h5_int_attribute(file, group, SCT_H5_LOWEST_RANK, context->group);
@@ -130,44 +130,48 @@ static void write_efficiencies(struct sct_h5 *file, const struct sct_profile *pr
 }
 
 static ssize_t append_json(void *data, const char *bytes, size_t size) {
-  struct job *job = data;
-  job->json_size += size;
-  if (!job->file.error) sct_h5_check(&job->file, H5Dset_extent(job->json_dataset, &job->json_size));
-  sct_h5_write(&job->file, job->json_dataset, H5T_NATIVE_UCHAR, job->json_size - size, size, bytes);
+  struct writing *writing = data;
+  writing->json_size += size;
+  if (!writing->file.error)
+    sct_h5_check(&writing->file, H5Dset_extent(writing->json_dataset, &writing->json_size));
+  sct_h5_write(&writing->file, writing->json_dataset, H5T_NATIVE_UCHAR, writing->json_size - size,
+               size, bytes);
   return (ssize_t)size;
 }
 
-static void embed_json(struct job *job, hid_t internal, bool with_rows) {
-  struct sct_h5 *file = &job->file;
+static void embed_json(struct writing *writing, hid_t internal, bool with_rows) {
+  struct sct_h5 *file = &writing->file;
   if (file->error) return;
   hid_t space = H5Screate_simple(1, &(hsize_t){0}, &(hsize_t){H5S_UNLIMITED});
   hid_t properties = H5Pcreate(H5P_DATASET_CREATE);
   sct_h5_check(file, H5Pset_chunk(properties, 1, &(hsize_t){1 << 16}));
   sct_h5_check(file, H5Pset_deflate(properties, 1));
-  job->json_dataset = sct_h5_check(file, H5Dcreate2(internal, SCT_H5_PROFILE, H5T_NATIVE_UCHAR,
-                                                    space, H5P_DEFAULT, properties, H5P_DEFAULT));
+  writing->json_dataset =
+      sct_h5_check(file, H5Dcreate2(internal, SCT_H5_PROFILE, H5T_NATIVE_UCHAR, space, H5P_DEFAULT,
+                                    properties, H5P_DEFAULT));
   H5Pclose(properties);
   H5Sclose(space);
-  struct sct_view view = *job->view;
+  struct sct_view view = *writing->view;
   if (!with_rows) view.each_process = NULL;
-  job->json = fopencookie(job, "w", (cookie_io_functions_t){.write = append_json});
-  if (!job->json || !job->write_json(&view, job->json, NULL) || fflush(job->json) != 0)
+  writing->json = fopencookie(writing, "w", (cookie_io_functions_t){.write = append_json});
+  if (!writing->json || !writing->write_json(&view, writing->json, NULL) ||
+      fflush(writing->json) != 0)
     if (!file->error) file->error = errno ? errno : EIO;
-  sct_h5_check(file, H5Dclose(job->json_dataset));
+  sct_h5_check(file, H5Dclose(writing->json_dataset));
 }
 
 static void write_objects(void *data) {
-  struct job *job = data;
-  struct sct_h5 *file = &job->file;
-  const struct sct_profile *profile = job->view->profile;
+  struct writing *writing = data;
+  struct sct_h5 *file = &writing->file;
+  const struct sct_profile *profile = writing->view->profile;
   hid_t internal = sct_h5_group(file, file->id, SCT_H5_INTERNAL);
   write_run(file, &profile->run, internal);
   write_attributes(file, profile);
   hid_t *groups = create_contexts(file, profile);
   /* A profile that was stored reduced has no ranks to fill the arrays with. */
-  size_t rows = job->view->each_process ? sct_h5_write_ranks(file, job->view, groups) : 0;
+  size_t rows = writing->view->each_process ? sct_h5_write_ranks(file, writing->view, groups) : 0;
   write_efficiencies(file, profile, groups);
-  embed_json(job, internal, rows <= MOST_JSON_ROWS);
+  embed_json(writing, internal, rows <= MOST_JSON_ROWS);
   for (size_t i = 0; i < profile->contexts.count; i++) H5Gclose(groups[i]);
   free(groups);
   H5Gclose(internal);
@@ -182,32 +186,32 @@ static bool has_spare_memory(void) {
 
 /* Returns 0 or an errno value. The program's error handler and error stack are left as they were.
  */
-static int write_file(struct job job, int descriptor) {
+static int write_file(struct writing writing, int descriptor) {
   if (!has_spare_memory()) return ENOMEM;
-  job.file.descriptor = descriptor;
+  writing.file.descriptor = descriptor;
   hid_t earlier_errors = H5Eget_current_stack();
   H5E_BEGIN_TRY {
-    sct_h5_create(&job.file);
-    if (!job.file.error && !sct_try(write_objects, &job)) job.file.error = ENOMEM;
-    if (job.json) fclose(job.json);
-    sct_h5_close(&job.file);
+    sct_h5_create(&writing.file);
+    if (!writing.file.error && !sct_try(write_objects, &writing)) writing.file.error = ENOMEM;
+    if (writing.json) fclose(writing.json);
+    sct_h5_close(&writing.file);
   }
   H5E_END_TRY;
   H5Eset_current_stack(earlier_errors);
-  return job.file.error;
+  return writing.file.error;
 }
 
-static int write_in_place(struct job job, const char *name) {
+static int write_in_place(struct writing writing, const char *name) {
   int descriptor = open(name, O_RDWR | O_CLOEXEC);
   if (descriptor < 0) return errno;
-  int error = write_file(job, descriptor);
+  int error = write_file(writing, descriptor);
   return close(descriptor) != 0 && !error ? errno : error;
 }
 
-static int write_and_copy(struct job job, FILE *out) {
+static int write_and_copy(struct writing writing, FILE *out) {
   FILE *draft = tmpfile();
   if (!draft) return errno;
-  int error = write_file(job, fileno(draft));
+  int error = write_file(writing, fileno(draft));
   char bytes[BUFSIZ];
   for (size_t size; !error && (size = fread(bytes, 1, sizeof bytes, draft));)
     if (fwrite(bytes, 1, size, out) != size) error = errno;
@@ -218,10 +222,10 @@ static int write_and_copy(struct job job, FILE *out) {
 
 bool sct_write_hdf5_with(sct_write *write_json, const struct sct_view *view, FILE *out,
                          const char *name) {
-  struct job job = {.view = view, .write_json = write_json};
+  struct writing writing = {.view = view, .write_json = write_json};
   /* HDF5 moves about in its file, which pipes and devices, opened to append, do not allow. */
   bool own_file = name && !(fcntl(fileno(out), F_GETFL) & O_APPEND);
-  errno = own_file ? write_in_place(job, name) : write_and_copy(job, out);
+  errno = own_file ? write_in_place(writing, name) : write_and_copy(writing, out);
   return errno == 0;
 }
 

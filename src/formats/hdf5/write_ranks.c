@@ -153,7 +153,7 @@ static void create_counters(struct writer *writer, struct context_arrays *contex
     SCT_EACH (metric, counters) {
       const struct sct_metric *counter = sct_metric_of(profile, *metric);
       char *wanted = sct_format("%s%s%s", counter->name, rate, endings[statistic]);
-      char *name = sct_h5_free_name(group, wanted, "_");
+      char *name = sct_h5_unused_name(group, wanted, "_");
       hid_t dataset = create_array(writer, context, group, name, *metric, statistic);
       if (statistic == SUM)
         sct_h5_text_attribute(writer->file, dataset, SCT_H5_TRUE_NAME, counter->name);

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "formats/snapshot/folder.h"
 #include "formats/snapshot/job_text.h"
-#include "formats/snapshot/progress.h"
+#include "formats/snapshot/status_line.h"
 
 #include <string.h>
 
@@ -65,13 +65,13 @@ static char *remark_on_rejects(const struct rejects *rejects) {
 
 static char *read_ranks(struct sct_snapshot_job *job, const struct sct_job_files *files) {
   struct rejects rejects = {0};
-  struct sct_progress progress =
-      sct_progress_begin("reading snapshots", job->show_progress ? files->ranks.count : 0);
+  struct sct_status_line status =
+      sct_status_line_begin("reading snapshots", job->show_progress ? files->ranks.count : 0);
   for (size_t i = 0; i < files->ranks.count && !rejects.newer; i++) {
-    sct_progress_show(&progress, i);
+    sct_status_line_show(&status, i);
     read_rank(job, files->ranks.at[i], &rejects);
   }
-  sct_progress_end(&progress);
+  sct_status_line_end(&status);
   if (rejects.newer) return rejects.first;
   sct_job_state_sort(&job->state);
   char *remarks[] = {remark_on_missing(&job->state), remark_on_rejects(&rejects),
