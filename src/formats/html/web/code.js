@@ -156,17 +156,7 @@ function siteRows(operation, index) {
   );
   const atFirst = Math.min(notable.length, SITES_AT_FIRST);
   const rows = firstRows(key, searchedCode(sites), atFirst, ({ code }) =>
-    rowOf(
-      [codeName(code), el("small", {}, codePlace(code))],
-      [percent(code.sum / sum), bar(code.sum / sum)],
-      duration(meanOf(code)),
-      [duration(code.max), el("small", {}, `rank ${code.maxRank}`)],
-      [duration(code.min), el("small", {}, `rank ${code.minRank}`)],
-      callsText(code.calls / code.ranks),
-      duration(code.sum / code.calls),
-      code.bytes ? quantity(Math.ceil(code.bytes / code.calls), "B") : UNKNOWN,
-      null,
-    ),
+    rowOf([codeName(code), el("small", {}, codePlace(code))], ...operationCells(code), null),
   );
   for (const row of rows) row.classList.add("site");
   return rows;

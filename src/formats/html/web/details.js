@@ -128,8 +128,24 @@ function sizeHistogram(operation, classes) {
   );
 }
 
+/**
+ * The figures that an operation and its call sites both have.
+ * @param {Operation | Code} call
+ */
+function operationCells(call) {
+  const share = call.sum / timers[state.chosen].sum;
+  return [
+    [percent(share), bar(share)],
+    duration(meanOf(call)),
+    [duration(call.max), el("small", {}, `rank ${call.maxRank}`)],
+    [duration(call.min), el("small", {}, `rank ${call.minRank}`)],
+    callsText(call.calls / call.ranks),
+    duration(call.sum / call.calls),
+    call.bytes ? quantity(Math.ceil(call.bytes / call.calls), "B") : UNKNOWN,
+  ];
+}
+
 function showOperations() {
-  const chosen = timers[state.chosen];
   const within = timers
     .slice(state.chosen, subtreeEnd[state.chosen])
     .flatMap((timer, at) => timer.operations.map((call) => ({ call, index: state.chosen + at })))
@@ -149,13 +165,7 @@ function showOperations() {
   const rows = listed.flatMap(({ call, index }) => [
     rowOf(
       [call.name, el("small", {}, "in ", timerLink(index, distinctName(index)))],
-      [percent(call.sum / chosen.sum), bar(call.sum / chosen.sum)],
-      duration(meanOf(call)),
-      [duration(call.max), el("small", {}, `rank ${call.maxRank}`)],
-      [duration(call.min), el("small", {}, `rank ${call.minRank}`)],
-      callsText(call.calls / call.ranks),
-      duration(call.sum / call.calls),
-      call.bytes ? quantity(Math.ceil(call.bytes / call.calls), "B") : UNKNOWN,
+      ...operationCells(call),
       sizeHistogram(call, classes),
     ),
     ...siteRows(call, index),

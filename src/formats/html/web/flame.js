@@ -139,7 +139,7 @@ class FlameGraph {
       ArrowDown: () => this.moveTo(flat ? this.beside(1) : this.current.children[0]),
       ArrowLeft: () => this.moveTo(this.beside(-1)),
       ArrowRight: () => this.moveTo(this.beside(1)),
-      });
+    });
     for (const part of [this.box, byId("zoom"), byId("timers")]) {
       onKeys(part, { Escape: () => this.zoom(this.root) });
     }

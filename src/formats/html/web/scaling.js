@@ -89,14 +89,18 @@ function pathLabel({ name, ownName }) {
 }
 
 /**
- * A card with a column for each run, which is hidden if it has no rows.
+ * Adds a card with a column for each run, unless it has no rows.
  * @param {string} id
- * @param {string} heading
+ * @param {Content | Content[]} title
+ * @param {string} heading Of the first column.
  * @param {HTMLElement[]} rows
  */
-function showByRun(id, heading, rows) {
-  byId(`${id}-card`).hidden = !rows.length;
-  fill(byId(id), tableOf([heading, ...scaling.runs.map((run) => counted(run.cpus, "CPU"))], rows));
+function showByRun(id, title, heading, rows) {
+  if (!rows.length) return;
+  const table = tableOf([heading, ...scaling.runs.map((run) => counted(run.cpus, "CPU"))], rows);
+  byId("by-run").append(
+    el("section.card", {}, el("h2", {}, title), el("div.scrolls", { id }, table)),
+  );
 }
 
 function showQuantities() {
@@ -113,13 +117,14 @@ function showQuantities() {
     rowOf("Whole run", ...throughput.overall),
     rowOf("Without the first step", ...throughput.afterFirst),
   ];
-  showByRun("throughput", `In ${throughput?.measure ?? ""}`, rates ?? []);
-  showByRun("operations", "Operation", operations.map(amounts));
-  showByRun("functions", "Function", longest(scaling.functions));
-  showByRun("sites", "Call site", longest(scaling.sites));
-  showByRun("regions", "Region", longest(scaling.regions));
-  showByRun("kernels", "Kernel", longest(scaling.kernels));
-  showByRun("metrics", "Metric", metrics.map(amounts));
+  const sampled = ["Time in functions, per rank ", el("span.pill", {}, "sampled")];
+  showByRun("throughput", "Throughput", `In ${throughput?.measure ?? ""}`, rates ?? []);
+  showByRun("operations", "Time in operations, per rank", "Operation", operations.map(amounts));
+  showByRun("functions", sampled, "Function", longest(scaling.functions));
+  showByRun("sites", "Time at call sites, per rank", "Call site", longest(scaling.sites));
+  showByRun("regions", "Time in OpenMP regions, per rank", "Region", longest(scaling.regions));
+  showByRun("kernels", "Time in GPU kernels, per rank", "Kernel", longest(scaling.kernels));
+  showByRun("metrics", "Metrics", "Metric", metrics.map(amounts));
 }
 
 function showLimits() {
