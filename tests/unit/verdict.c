@@ -9,6 +9,38 @@ static void assert_verdict(const char *expected) {
   free(verdict);
 }
 
+static void assert_advice(const char *expected) {
+  sct_diagnosis diagnosis = sct_diagnose(&profile);
+  ck_assert_uint_gt(diagnosis.count, 0);
+  ck_assert_str_eq(diagnosis.at->advice, expected);
+  sct_diagnosis_free(&diagnosis);
+}
+
+/* A rank's seconds in a timer, without its children's. */
+struct own_time {
+  double work, wait, io;
+};
+
+/* Makes a run of 10 s on two ranks of one kind, whose timers then each get a split(). */
+static void begin_split_run(void) {
+  begin_run(2, 1);
+  add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10));
+  struct sct_rank_kind *kind = SCT_PUSH(profile.kinds);
+  kind->time = kind->busy = profile.paths.at[PROGRAM].time;
+  sct_set_add(&kind->ranks, 0, 1);
+}
+
+/* Adds a rank's own time to `path`. `work_inside` is that of the timers inside it. */
+static void split(int path, int rank, struct own_time own, double work_inside) {
+  struct sct_path_part part = {.calls = 1,
+                               .time = sct_spread_of(profile.paths.at[path].time.max, rank),
+                               .all_work = sct_spread_of(own.work + work_inside, rank),
+                               .work = sct_ranking_of(own.work, rank),
+                               .wait = sct_spread_of(own.wait, rank),
+                               .io = sct_spread_of(own.io, rank)};
+  sct_path_add_part(&profile.paths.at[path], &part);
+}
+
 START_TEST(imbalance_is_placed_in_the_work_and_not_in_the_wait) {
   one_slow_rank(true);
   assert_verdict("Imbalance in 'work' costs 300 ms, 37.5% of the run: rank 1 works 800 ms against "
@@ -116,6 +148,39 @@ START_TEST(uneven_threads_are_named_and_namesakes_told_apart) {
 }
 END_TEST
 
+START_TEST(small_losses_in_many_timers_are_not_outside_them) {
+  begin_split_run();
+  split(PROGRAM, 0, (struct own_time){.wait = 4}, 6);
+  split(PROGRAM, 1, (struct own_time){0}, 10);
+  for (char name[] = "a"; *name < 'a' + 20; ++*name) {
+    int path = add_timer(PROGRAM, name, EACH_RANK (0.3, 0.5));
+    split(path, 0, (struct own_time){.work = 0.3}, 0);
+    split(path, 1, (struct own_time){.work = 0.5}, 0);
+  }
+  assert_verdict("Imbalance spread over the timers costs 2.00 s, 20.0% of the run: rank 1 works "
+                 "10.0 s against a mean of 8.00 s.");
+}
+END_TEST
+
+/* Each rank works for 2 s in a timer, and spends the rest of the run outside it. */
+static void with_time_outside_the_timer(struct own_time first, struct own_time second) {
+  begin_split_run();
+  int setup = add_timer(PROGRAM, "setup", EACH_RANK (2, 2));
+  for (int rank = 0; rank < 2; rank++) {
+    split(PROGRAM, rank, rank ? second : first, 2);
+    split(setup, rank, (struct own_time){.work = 2}, 0);
+  }
+}
+
+START_TEST(a_loss_outside_the_timers_is_called_so) {
+  with_time_outside_the_timer((struct own_time){.work = 4, .wait = 4},
+                              (struct own_time){.work = 8});
+  assert_verdict("Imbalance outside the timers costs 2.00 s, 20.0% of the run: rank 1 works "
+                 "8.00 s against a mean of 6.00 s.");
+  assert_advice("Share that work more evenly among the ranks.");
+}
+END_TEST
+
 START_TEST(runs_with_little_in_them) {
   begin_run(1, 1);
   assert_verdict("No timer ran.");
@@ -139,5 +204,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, without_efficiencies_the_uneven_work_is_named);
   tcase_add_test(tests, an_uneven_wait_points_to_the_rank_that_does_not_wait);
   tcase_add_test(tests, uneven_threads_are_named_and_namesakes_told_apart);
+  tcase_add_test(tests, small_losses_in_many_timers_are_not_outside_them);
+  tcase_add_test(tests, a_loss_outside_the_timers_is_called_so);
   tcase_add_test(tests, runs_with_little_in_them);
 }

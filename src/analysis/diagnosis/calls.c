@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* Of an excess: what holds this much of it explains it. */
-static const double MOST = 0.6;
-
 struct finding {
   int path;
   struct sct_trend trend;
@@ -34,7 +31,7 @@ static void count_slow_calls(const struct sct_path *path, struct finding *found)
   SCT_EACH (bucket, history->buckets) {
     double excess =
         sqrt(sct_bucket_start(bucket->index) * sct_bucket_start(bucket->index + 1)) - trend->usual;
-    if (excess < MOST * least) continue;
+    if (excess < SCT_MOST_OF * least) continue;
     found->slow_calls += bucket->calls;
     in_histogram += bucket->calls * excess;
   }
@@ -78,11 +75,13 @@ static findings find(const struct sct_evidence *evidence) {
     struct finding own = {.path = order[i], .trend = sct_trend_of(path)};
     weigh(path, &own);
     own.wait = sct_amount_or(&path->values, SCT_MPI_TIME, 0) / path->time.count;
-    own.in_own_work = own.trend.shape != SCT_DRIFT && range_of_own_work(path) >= MOST * own.seconds;
+    own.in_own_work =
+        own.trend.shape != SCT_DRIFT && range_of_own_work(path) >= SCT_MOST_OF * own.seconds;
     /* A timer inside may show the same slow call only because the other ranks wait there. */
-    bool waits_inside = own.in_own_work && own.wait * path->time.count >= MOST * own.seconds;
-    if (own.seconds >= evidence->least && (inside[own.path] < MOST * own.seconds || waits_inside) &&
-        longest_own_work(path) >= MOST * own.seconds)
+    bool waits_inside = own.in_own_work && own.wait * path->time.count >= SCT_MOST_OF * own.seconds;
+    if (own.seconds >= evidence->least &&
+        (inside[own.path] < SCT_MOST_OF * own.seconds || waits_inside) &&
+        longest_own_work(path) >= SCT_MOST_OF * own.seconds)
       *SCT_PUSH(found) = own;
     if (path->parent < 0) continue;
     const struct sct_path *parent = &profile->paths.at[path->parent];
@@ -102,7 +101,7 @@ static bool echoes(const struct finding *own, const struct finding *other) {
   if (own == other || own->trend.shape == SCT_DRIFT || other->trend.shape == SCT_DRIFT)
     return false;
   double shared = fmin(a->at + a->seconds, b->at + b->seconds) - fmax(a->at, b->at);
-  if (shared < MOST * own->trend.excess) return false;
+  if (shared < SCT_MOST_OF * own->trend.excess) return false;
   if (own->in_own_work != other->in_own_work) return other->in_own_work;
   if (own->wait != other->wait) return own->wait > other->wait;
   return a->rank != b->rank ? own->trend.usual < other->trend.usual
@@ -116,16 +115,16 @@ static void find_slow_ranks(const struct sct_evidence *evidence, const struct fi
   const struct sct_path *path = &evidence->profile->paths.at[found->path];
   SCT_EACH (group, evidence->groups) {
     const struct sct_ranking *work = &group->parts[found->path].work;
-    double slow = work->all.min + MOST * found->seconds;
+    double slow = work->all.min + SCT_MOST_OF * found->seconds;
     for (int i = 0; i < sct_ranking_named(work); i++)
       if (work->most[i].time >= slow) sct_set_add(ranks, work->most[i].rank, work->most[i].rank);
   }
-  if (ranks->count ||
-      (path->time.count > 1 && found->slow_calls > MOST * found->slow_steps * path->time.count))
+  if (ranks->count || (path->time.count > 1 &&
+                       found->slow_calls > SCT_MOST_OF * found->slow_steps * path->time.count))
     return;
   SCT_EACH (call, path->history.at->slowest)
     if (call->number == found->trend.call.number &&
-        call->seconds - found->trend.usual >= MOST * found->trend.excess)
+        call->seconds - found->trend.usual >= SCT_MOST_OF * found->trend.excess)
       sct_set_add(ranks, call->rank, call->rank);
 }
 

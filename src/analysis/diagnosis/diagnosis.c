@@ -53,8 +53,7 @@ sct_diagnosis sct_diagnose(const struct sct_profile *profile) {
 }
 
 void sct_diagnosis_free(sct_diagnosis *diagnosis) {
-  struct sct_evidence holder = {.losses = *diagnosis};
-  while (holder.losses.count) sct_drop_loss(&holder, 0);
+  SCT_EACH (loss, *diagnosis) sct_loss_free(loss);
   free(diagnosis->at);
   *diagnosis = (sct_diagnosis){0};
 }

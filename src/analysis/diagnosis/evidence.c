@@ -2,6 +2,7 @@
 
 #include "profile/kinds.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 60 };
@@ -68,8 +69,8 @@ void sct_say_ranks(char **text, const struct sct_profile *profile, const sct_num
   }
 }
 
-struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause cause, int path,
-                              double seconds) {
+struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_loss_cause cause,
+                                     int path, double seconds, double own) {
   struct sct_loss *loss = SCT_PUSH(evidence->losses);
   *loss = (struct sct_loss){.cause = cause, .path = path, .seconds = seconds};
   loss->text = sct_copy(sct_cause_words[cause].label);
@@ -77,21 +78,30 @@ struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause
     sct_append(&loss->text, " in ");
     sct_say_timer(&loss->text, evidence->profile, path);
   } else if (path >= 0 && evidence->profile->paths.count > 1 && cause != SCT_STARVATION &&
-             cause != SCT_SLOW_NODE && cause != SCT_IDLE_RANKS) {
-    sct_append(&loss->text, " outside the timers");
+             cause != SCT_SLOW_NODE && cause != SCT_IDLE_RANKS && !isnan(own)) {
+    sct_append(&loss->text,
+               own >= SCT_MOST_OF * seconds ? " outside the timers" : " spread over the timers");
   }
   sct_append(&loss->text, " costs %s, %s of the run", sct_duration(seconds).text,
              sct_percent(seconds / evidence->length).text);
   return loss;
 }
 
-void sct_drop_loss(struct sct_evidence *evidence, size_t index) {
-  struct sct_loss *loss = &evidence->losses.at[index];
+struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause cause, int path,
+                              double seconds) {
+  return sct_add_summed_loss(evidence, cause, path, seconds, seconds);
+}
+
+void sct_loss_free(struct sct_loss *loss) {
   free(loss->ranks.at);
   free(loss->text);
   free(loss->advice);
   free(loss->place);
-  *loss = evidence->losses.at[--evidence->losses.count];
+}
+
+void sct_drop_loss(struct sct_evidence *evidence, size_t index) {
+  sct_loss_free(&evidence->losses.at[index]);
+  evidence->losses.at[index] = evidence->losses.at[--evidence->losses.count];
 }
 
 double sct_group_weight(const struct sct_evidence *evidence, const struct sct_group *group) {
@@ -109,13 +119,20 @@ int *sct_inner_paths_first(const struct sct_evidence *evidence) {
   return order;
 }
 
-void sct_gather_small_losses(const struct sct_evidence *evidence, double *own, double least) {
+size_t sct_add_losses(struct sct_evidence *evidence, enum sct_loss_cause cause, const double *own) {
+  const struct sct_profile *profile = evidence->profile;
+  size_t first = evidence->losses.count;
   int *order = sct_inner_paths_first(evidence);
-  for (size_t i = 0; i < evidence->profile->paths.count; i++) {
-    int path = order[i], around = sct_enclosing_path(evidence->profile, path, evidence->program);
-    if (own[path] >= least && !evidence->profile->paths.at[path].unstopped) continue;
-    if (around >= 0 && own[path] > 0) own[around] += own[path];
-    own[path] = 0;
+  double *from_inside = sct_alloc(profile->paths.count, sizeof *from_inside);
+  for (size_t i = 0; i < profile->paths.count; i++) {
+    int path = order[i], around = sct_enclosing_path(profile, path, evidence->program);
+    double seconds = own[path] + from_inside[path];
+    if (seconds >= evidence->least && !profile->paths.at[path].unstopped)
+      sct_add_summed_loss(evidence, cause, path, seconds, own[path]);
+    else if (around >= 0 && seconds > 0)
+      from_inside[around] += seconds;
   }
+  free(from_inside);
   free(order);
+  return first;
 }

@@ -6,6 +6,9 @@
 #include "analysis/diagnosis/groups.h"
 #include "base/text.h"
 
+/* Of a loss or an excess: whatever holds this much of it explains it. */
+#define SCT_MOST_OF 0.6
+
 struct sct_evidence {
   const struct sct_profile *profile;
   sct_groups groups;
@@ -31,6 +34,14 @@ void sct_name_places(struct sct_evidence *evidence);
  * until the next is added. */
 struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause cause, int path,
                               double seconds);
+/* The same for a sum over `path` and the timers inside it, of which `own` seconds are the path's.
+ * `own` is NAN if that is not known. */
+struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_loss_cause cause,
+                                     int path, double seconds, double own);
+/* `own` has a loss for each path, without its children. Those too small to be named go to the path
+ * around them, and the others are added. Returns the index of the first that was added. */
+size_t sct_add_losses(struct sct_evidence *evidence, enum sct_loss_cause cause, const double *own);
+void sct_loss_free(struct sct_loss *loss);
 void sct_drop_loss(struct sct_evidence *evidence, size_t index);
 
 /* Appends a timer's name, with its parent or context if another has the same. */
@@ -44,8 +55,5 @@ double sct_group_weight(const struct sct_evidence *evidence, const struct sct_gr
 
 /* The paths with every one before those that enclose it. To be freed. */
 int *sct_inner_paths_first(const struct sct_evidence *evidence);
-/* `own` has a loss for each path, without its children. Those too small to be named go to the path
- * around them, which leaves only 0 and losses of at least `least`. */
-void sct_gather_small_losses(const struct sct_evidence *evidence, double *own, double least);
 
 #endif

@@ -40,10 +40,8 @@ static void diagnose_idling(struct sct_evidence *evidence, double lost) {
     own[i] -= (part->wait.sum + part->io.sum) / evidence->busiest->sum.time.count;
   }
   scale_down(evidence, own, lost);
-  sct_gather_small_losses(evidence, own, evidence->least);
-  for (size_t i = 0; i < count; i++) {
-    if (!(own[i] > 0)) continue;
-    struct sct_loss *loss = sct_add_loss(evidence, SCT_IDLE_GPU, (int)i, own[i]);
+  for (size_t i = sct_add_losses(evidence, SCT_IDLE_GPU, own); i < evidence->losses.count; i++) {
+    struct sct_loss *loss = &evidence->losses.at[i];
     sct_append(&loss->text, ": the device has nothing to do while the host works.");
     loss->advice =
         sct_copy("Move that work to the GPU, or launch kernels before it so that the two overlap.");
@@ -54,12 +52,10 @@ static void diagnose_idling(struct sct_evidence *evidence, double lost) {
 static void diagnose_copies(struct sct_evidence *evidence, double lost) {
   double *own = own_amounts(evidence, SCT_GPU_COPY_TIME);
   scale_down(evidence, own, lost);
-  sct_gather_small_losses(evidence, own, evidence->least);
-  for (size_t i = 0; i < evidence->profile->paths.count; i++) {
-    if (!(own[i] > 0)) continue;
-    const sct_values *values = &evidence->profile->paths.at[i].values;
+  for (size_t i = sct_add_losses(evidence, SCT_GPU_COPIES, own); i < evidence->losses.count; i++) {
+    struct sct_loss *loss = &evidence->losses.at[i];
+    const sct_values *values = &evidence->profile->paths.at[loss->path].values;
     double bytes = sct_amount_or(values, SCT_GPU_COPY_BYTES, 0);
-    struct sct_loss *loss = sct_add_loss(evidence, SCT_GPU_COPIES, (int)i, own[i]);
     sct_append(&loss->text, ": %s at %s, while no kernel runs.", sct_quantity(bytes, "B").text,
                sct_quantity(bytes / sct_amount_or(values, SCT_GPU_COPY_TIME, NAN), "B/s").text);
     loss->advice =
@@ -73,7 +69,8 @@ static void diagnose_uneven_devices(struct sct_evidence *evidence,
                                     const struct sct_device_efficiency *efficiency) {
   double lost = efficiency->lost[SCT_DEVICE_LOAD_BALANCE];
   if (evidence->profile->run.ranks > 1 || lost < evidence->least) return;
-  struct sct_loss *loss = sct_add_loss(evidence, SCT_IMBALANCE, evidence->program, lost);
+  struct sct_loss *loss =
+      sct_add_summed_loss(evidence, SCT_IMBALANCE, evidence->program, lost, NAN);
   sct_append(&loss->text, ": the mean GPU runs kernels for only %s as long as the busiest.",
              sct_percent(efficiency->of[SCT_DEVICE_LOAD_BALANCE]).text);
   loss->advice = sct_copy("Share the kernels more evenly among the GPUs.");

@@ -8,8 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Of a loss: what holds this much of it explains it. */
-static const double MOST = 0.6;
 /* The slowest rank's work over the mean, below which a timer counts as even. */
 static const double UNEVEN = 1.05;
 /* Every parallel program communicates, so that is named only above this many times the usual least.
@@ -71,18 +69,24 @@ static bool mirrors_other_work(const struct sct_evidence *evidence, const struct
     for (int j = 0; j < sct_ranking_named(own); j++)
       slow_here |=
           own->most[j].rank == other->max_rank && own->most[j].time > own->all.max - range / 2;
-    if (i == path || !other->count || slow_here || other_range < (1 - MOST) * range) continue;
+    if (i == path || !other->count || slow_here || other_range < (1 - SCT_MOST_OF) * range)
+      continue;
     others += other_range;
     longest = fmax(longest, other->count < group->sum.time.count ? INFINITY : other->min);
   }
-  return own->all.count == group->sum.time.count && others >= MOST * range &&
+  return own->all.count == group->sum.time.count && others >= SCT_MOST_OF * range &&
          longest > own->all.min;
 }
 
 static void add_imbalance(struct sct_evidence *evidence, const struct sct_group *group, int path,
                           const struct sct_ranking *work, double seconds, bool observed) {
+  double weight = sct_group_weight(evidence, group);
+  /* Without kinds, a profile does not tell how uneven a parent's own work is. */
+  double own = evidence->profile->kinds.count
+                   ? above_mean(&group->parts[path].work.all, group->sum.time.count)
+                   : NAN;
   struct sct_loss *loss =
-      sct_add_loss(evidence, SCT_IMBALANCE, path, seconds * sct_group_weight(evidence, group));
+      sct_add_summed_loss(evidence, SCT_IMBALANCE, path, seconds * weight, own * weight);
   double mean = work->all.sum / group->sum.time.count;
   for (int i = 0; i < sct_ranking_named(work); i++)
     if (work->most[i].time >= (work->all.max + mean) / 2)
@@ -128,7 +132,7 @@ static void diagnose_imbalance(struct sct_evidence *evidence, const struct sct_g
     bool matters = fmin(uneven, most) >= least && work.all.max >= UNEVEN * work.all.sum / ranks;
     if (around >= 0) named_inside[around] += named_inside[path] + (matters ? uneven : 0);
     if (!matters || path == varying || profile->paths.at[path].unstopped ||
-        in_slow_calls(evidence, path, work.all.max_rank) >= MOST * uneven)
+        in_slow_calls(evidence, path, work.all.max_rank) >= SCT_MOST_OF * uneven)
       continue;
     if (waiting.observed || !mirrors_other_work(evidence, group, path))
       add_imbalance(evidence, group, path, &work, fmin(uneven, most), waiting.observed);
@@ -142,7 +146,7 @@ static void diagnose_imbalance(struct sct_evidence *evidence, const struct sct_g
 static int varying_timer(const struct sct_evidence *evidence, const struct sct_group *group,
                          double lost) {
   int found = -1, *order = sct_inner_paths_first(evidence);
-  double most = (1 - MOST) * lost,
+  double most = (1 - SCT_MOST_OF) * lost,
          *inside = sct_alloc(evidence->profile->paths.count, sizeof *inside);
   for (size_t i = 0; i < evidence->profile->paths.count; i++) {
     int path = order[i], parent = evidence->profile->paths.at[path].parent;
@@ -153,9 +157,9 @@ static int varying_timer(const struct sct_evidence *evidence, const struct sct_g
     double slowest = sct_history_quantile(history, 1 - 0.5 / part->time.count);
     double excess = (slowest * part->calls - part->time.sum) / part->time.count;
     double wait = (part->time.sum - part->all_work.sum) / part->time.count;
-    if (part->calls < 3.0 * part->time.count || !(wait < (1 - MOST) * excess)) excess = 0;
+    if (part->calls < 3.0 * part->time.count || !(wait < (1 - SCT_MOST_OF) * excess)) excess = 0;
     if (parent >= 0) inside[parent] = fmax(inside[parent], fmax(inside[path], excess));
-    if (excess <= most || inside[path] >= MOST * excess) continue;
+    if (excess <= most || inside[path] >= SCT_MOST_OF * excess) continue;
     most = excess;
     found = path;
   }
@@ -174,7 +178,7 @@ static int timer_around_waiting(const struct sct_evidence *evidence, const struc
     const struct sct_path_part *part = &group->parts[path];
     const struct sct_history *history = sct_history_in(&evidence->profile->paths.at[path].history);
     if (!history || part->calls < 3.0 * part->time.count) break;
-    if (part->time.min - history->shortest * part->calls / part->time.count < MOST * wait)
+    if (part->time.min - history->shortest * part->calls / part->time.count < SCT_MOST_OF * wait)
       return path;
   }
   return waits_in;
@@ -274,7 +278,7 @@ static void diagnose_busiest(struct sct_evidence *evidence, const struct sct_gro
   for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
     double spikes = in_slow_calls(evidence, path, -1) * (ranks - 1) / ranks -
                     above_mean(&group->parts[path].work.all, ranks);
-    if (spikes > 0 && group->parts[path].wait.sum < spikes * ranks * MOST &&
+    if (spikes > 0 && group->parts[path].wait.sum < spikes * ranks * SCT_MOST_OF &&
         evidence->profile->paths.at[path].history.at->slowest.count > 1) {
       const struct sct_call *slowest = evidence->profile->paths.at[path].history.at->slowest.at;
       if (slowest[0].number != slowest[1].number) left = fmax(0, left - spikes);

@@ -8,21 +8,22 @@
 /* Of a timer's time: below it, measuring does not mislead. */
 static const double LARGE_PART = 0.1;
 
-static void add_io(struct sct_evidence *evidence, const struct sct_group *group, int path,
-                   double seconds) {
-  const struct sct_profile *profile = evidence->profile;
-  const sct_values *values = &profile->paths.at[path].values;
-  const struct sct_spread *io = &group->parts[path].io;
-  struct sct_loss *loss = sct_add_loss(evidence, SCT_FILE_IO, path, seconds);
+static void say_bytes(char **text, const sct_values *values) {
   double read = sct_amount_or(values, SCT_BYTES_READ, 0),
          written = sct_amount_or(values, SCT_BYTES_WRITTEN, 0);
-  sct_append(&loss->text, ": %s %s", sct_quantity(read + written, "B").text,
+  sct_append(text, ": %s %s", sct_quantity(read + written, "B").text,
              !written ? "read"
              : !read  ? "written"
                       : "read and written");
   double time = sct_amount_or(values, SCT_IO_TIME, 0);
   if (time > 0)
-    sct_append(&loss->text, " at %s a rank", sct_quantity((read + written) / time, "B/s").text);
+    sct_append(text, " at %s a rank", sct_quantity((read + written) / time, "B/s").text);
+}
+
+static void explain_io(struct sct_loss *loss, const struct sct_profile *profile,
+                       const struct sct_group *group) {
+  const struct sct_spread *io = &group->parts[loss->path].io;
+  say_bytes(&loss->text, &profile->paths.at[loss->path].values);
   bool few = io->count && io->sum < io->max * group->sum.time.count / 1.5;
   if (few) {
     sct_set_add(&loss->ranks, io->max_rank, io->max_rank);
@@ -39,9 +40,8 @@ static void diagnose_io(struct sct_evidence *evidence, const struct sct_group *g
   size_t count = evidence->profile->paths.count;
   double *own = sct_alloc(count, sizeof *own), weight = sct_group_weight(evidence, group);
   for (size_t i = 0; i < count; i++) own[i] = group->parts[i].io.max * weight;
-  sct_gather_small_losses(evidence, own, evidence->least);
-  for (size_t i = 0; i < count; i++)
-    if (own[i] > 0) add_io(evidence, group, (int)i, own[i]);
+  for (size_t i = sct_add_losses(evidence, SCT_FILE_IO, own); i < evidence->losses.count; i++)
+    explain_io(&evidence->losses.at[i], evidence->profile, group);
   free(own);
 }
 
@@ -74,11 +74,10 @@ static void diagnose_openmp(struct sct_evidence *evidence, size_t which) {
     own[path] += lost;
     if (around >= 0) own[around] -= lost;
   }
-  sct_gather_small_losses(evidence, own, evidence->least);
-  for (int path = 0; path < (int)profile->paths.count; path++) {
-    if (!(own[path] > 0)) continue;
-    const struct sct_path *timer = &profile->paths.at[path];
-    struct sct_loss *loss = sct_add_loss(evidence, openmp_losses[which].cause, path, own[path]);
+  size_t first = sct_add_losses(evidence, openmp_losses[which].cause, own);
+  for (size_t i = first; i < evidence->losses.count; i++) {
+    struct sct_loss *loss = &evidence->losses.at[i];
+    const struct sct_path *timer = &profile->paths.at[loss->path];
     sct_append(&loss->text, ": %s", openmp_losses[which].meaning);
     if (loss->cause == SCT_THREAD_IMBALANCE && timer->slowest_thread >= 0)
       sct_append(&loss->text, ", and thread %d is the slowest", timer->slowest_thread);
