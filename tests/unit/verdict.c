@@ -181,6 +181,23 @@ START_TEST(a_loss_outside_the_timers_is_called_so) {
 }
 END_TEST
 
+START_TEST(file_calls_without_bytes_have_no_rate) {
+  with_time_outside_the_timer((struct own_time){.io = 8}, (struct own_time){.io = 8});
+  assert_verdict("File I/O outside the timers costs 8.00 s, 80.0% of the run, in calls that move "
+                 "no data, such as open, close and fsync.");
+}
+END_TEST
+
+START_TEST(events_are_blamed_for_the_cost_of_measuring_only_if_read) {
+  begin_run(1, 1);
+  profile.run.pair_cost = 0.05;
+  int tiny = add_timer(add_timer(-1, "loop", EACH_RANK (1)), "tiny", EACH_RANK (0.3));
+  assert_advice("Move that timer out of its loop.");
+  add_count(&profile.paths.at[tiny].values, "PAPI_TOT_INS", 100);
+  assert_advice("Move that timer out of its loop, or read events less often with SCT_EVENT_EVERY.");
+}
+END_TEST
+
 START_TEST(runs_with_little_in_them) {
   begin_run(1, 1);
   assert_verdict("No timer ran.");
@@ -206,5 +223,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, uneven_threads_are_named_and_namesakes_told_apart);
   tcase_add_test(tests, small_losses_in_many_timers_are_not_outside_them);
   tcase_add_test(tests, a_loss_outside_the_timers_is_called_so);
+  tcase_add_test(tests, file_calls_without_bytes_have_no_rate);
+  tcase_add_test(tests, events_are_blamed_for_the_cost_of_measuring_only_if_read);
   tcase_add_test(tests, runs_with_little_in_them);
 }

@@ -11,6 +11,10 @@ static const double LARGE_PART = 0.1;
 static void say_bytes(char **text, const sct_values *values) {
   double read = sct_amount_or(values, SCT_BYTES_READ, 0),
          written = sct_amount_or(values, SCT_BYTES_WRITTEN, 0);
+  if (!(read + written > 0)) {
+    sct_append(text, ", in calls that move no data, such as open, close and fsync");
+    return;
+  }
   sct_append(text, ": %s %s", sct_quantity(read + written, "B").text,
              !written ? "read"
              : !read  ? "written"
@@ -111,6 +115,12 @@ static void diagnose_timed_threads(struct sct_evidence *evidence) {
   free(own);
 }
 
+static bool reads_events(const struct sct_profile *profile) {
+  SCT_EACH (metric, profile->metrics)
+    if (metric->origin == SCT_FROM_EVENT) return true;
+  return false;
+}
+
 static void diagnose_measurement(struct sct_evidence *evidence) {
   const struct sct_profile *profile = evidence->profile;
   double *cost = sct_alloc(profile->paths.count, sizeof *cost);
@@ -138,7 +148,9 @@ static void diagnose_measurement(struct sct_evidence *evidence) {
     sct_append(&loss->text, " is timed %s times, at %s each.",
                sct_grouped((double)inner->calls / inner->time.count).text,
                sct_duration(profile->run.pair_cost).text);
-    loss->advice = sct_copy("Move that timer out of its loop, or read no events.");
+    loss->advice =
+        sct_format("Move that timer out of its loop%s.",
+                   reads_events(profile) ? ", or read events less often with SCT_EVENT_EVERY" : "");
   }
   free(most_called);
   free(cost);
