@@ -6,6 +6,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/evidence.c src/analysis/diagnosis/evidence.h \
   src/analysis/diagnosis/machine.c \
   src/analysis/diagnosis/gpu.c \
+  src/analysis/diagnosis/hang.c \
   src/analysis/diagnosis/places.c \
   src/analysis/diagnosis/ranks.c \
   src/analysis/diagnosis/timers.c \

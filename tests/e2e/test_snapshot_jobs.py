@@ -7,6 +7,7 @@ import pty
 import signal
 import subprocess
 import termios
+import time
 
 from harness import ENV, SCT, SOURCE, have, main, needs
 from snapshot_case import SnapshotCase, script, task
@@ -83,6 +84,11 @@ class UnderMpi(SnapshotCase):
         self.start("mpi ready 1:hang barrier", 2, 0.1, (SCT, "run"))
         screen = self.watch_until("rank 0 in an MPI call for", "rank 1 in no timer")
         self.assertIn("2 of 2 ranks", screen)
+        # The hang has to outgrow the time before it to become the headline.
+        deadline = time.monotonic() + 60
+        while "may have hung" not in json.dumps(self.merged()["diagnosis"]):
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.1)
 
     @needs("intercept")
     def test_sct_run_through_a_wrapper_script(self):

@@ -198,6 +198,48 @@ START_TEST(events_are_blamed_for_the_cost_of_measuring_only_if_read) {
 }
 END_TEST
 
+static void make_unfinished(int running_path) {
+  profile.run.complete = false;
+  profile.paths.at[running_path].running = true;
+}
+
+START_TEST(waiting_in_a_call_that_never_returned_is_a_hang) {
+  with_time_outside_the_timer((struct own_time){.wait = 8}, (struct own_time){.work = 8});
+  make_unfinished(PROGRAM);
+  assert_verdict("Imbalance outside the timers costs 4.00 s, 40.0% of the run: rank 1 works 8.00 s "
+                 "against a mean of 4.00 s. The job may have hung: the mean rank had spent 4.00 s "
+                 "in an MPI call that had not returned.");
+  assert_advice("Find out what holds up rank 1, with a debugger if the job still runs.");
+  /* A job that was killed while it made progress did its waiting in calls that returned. */
+  add_operation(PROGRAM, "MPI_Barrier", 0, EACH_RANK (7.9, 0));
+  assert_advice("Share that work more evenly among the ranks.");
+}
+END_TEST
+
+START_TEST(sleep_between_polls_is_no_hang) {
+  with_time_outside_the_timer((struct own_time){.wait = 8}, (struct own_time){.work = 8});
+  make_unfinished(PROGRAM);
+  add_operation(PROGRAM, "MPI_Iprobe", 0, EACH_RANK (0.1, 0));
+  assert_advice("Share that work more evenly among the ranks.");
+}
+END_TEST
+
+START_TEST(ranks_that_block_each_other_are_a_hang) {
+  with_time_outside_the_timer((struct own_time){.wait = 8}, (struct own_time){.wait = 8});
+  make_unfinished(PROGRAM);
+  assert_advice("Look at where the ranks were last seen: they may wait for each other, or for one "
+                "that is stuck.");
+}
+END_TEST
+
+START_TEST(without_interception_a_running_timer_may_be_a_hang) {
+  one_slow_rank(false);
+  make_unfinished(WORK);
+  assert_verdict("Imbalance in 'work' costs 300 ms, 37.5% of the run: rank 1 takes 800 ms against "
+                 "a mean of 500 ms. The run had not ended, so it may have hung there.");
+}
+END_TEST
+
 START_TEST(runs_with_little_in_them) {
   begin_run(1, 1);
   assert_verdict("No timer ran.");
@@ -225,5 +267,9 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_loss_outside_the_timers_is_called_so);
   tcase_add_test(tests, file_calls_without_bytes_have_no_rate);
   tcase_add_test(tests, events_are_blamed_for_the_cost_of_measuring_only_if_read);
+  tcase_add_test(tests, waiting_in_a_call_that_never_returned_is_a_hang);
+  tcase_add_test(tests, sleep_between_polls_is_no_hang);
+  tcase_add_test(tests, ranks_that_block_each_other_are_a_hang);
+  tcase_add_test(tests, without_interception_a_running_timer_may_be_a_hang);
   tcase_add_test(tests, runs_with_little_in_them);
 }

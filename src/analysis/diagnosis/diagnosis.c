@@ -48,6 +48,7 @@ sct_diagnosis sct_diagnose(const struct sct_profile *profile) {
     qsort_r(evidence.losses.at, evidence.losses.count, sizeof *evidence.losses.at, order_losses,
             &evidence);
   while (evidence.losses.count > MOST_LOSSES) sct_drop_loss(&evidence, evidence.losses.count - 1);
+  if (evidence.losses.count) sct_suspect_hang(profile, evidence.losses.at);
   sct_groups_free(&evidence.groups);
   return evidence.losses;
 }

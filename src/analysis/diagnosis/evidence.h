@@ -29,6 +29,8 @@ void sct_diagnose_slow_node(struct sct_evidence *evidence);
 void sct_diagnose_starvation(struct sct_evidence *evidence);
 /* Adds to each loss the code in which it lies, if one place stands out. */
 void sct_name_places(struct sct_evidence *evidence);
+/* Changes the headline of an unfinished run if a hang would explain it. */
+void sct_suspect_hang(const struct sct_profile *profile, struct sct_loss *headline);
 
 /* A loss whose text so far reads "Imbalance in 'solve' costs 1.20 s, 12.0% of the run". It is valid
  * until the next is added. */
