@@ -16,7 +16,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/findings.c src/analysis/diagnosis/findings.h \
   src/analysis/diagnosis/groups.c src/analysis/diagnosis/groups.h \
   src/analysis/diagnosis/judgement.h \
-  src/analysis/diagnosis/machines.c \
+  src/analysis/diagnosis/baseline_machine.c \
   src/analysis/diagnosis/verdict.c src/analysis/diagnosis/verdict.h \
   src/analysis/efficiency/derived.c src/analysis/efficiency/derived.h \
   src/analysis/efficiency/devices.c src/analysis/efficiency/devices.h \

@@ -170,5 +170,5 @@ void sct_scaling_free(struct sct_scaling *scaling) {
   free(scaling->limits.at);
   free((void *)scaling->notes.at);
   free(scaling->assumption);
-  free(scaling->finding);
+  free(scaling->verdict);
 }

@@ -67,7 +67,7 @@ struct sct_scaling {
   const char *unit;  /* of progress: the first that any run has, or NULL */
   bool weak;
   char *assumption; /* a sentence: strong or weak scaling, and why */
-  char *finding;    /* a few sentences: how well it scales, the cause, the timer and the rank */
+  char *verdict;    /* a few sentences: how well it scales, the cause, the timer and the rank */
   SCT_ARRAY(struct sct_scaling_run) runs;     /* fewest CPUs first; counts may repeat */
   SCT_ARRAY(struct sct_scaling_line) lines;   /* those known for at least one run */
   SCT_ARRAY(struct sct_scaling_limit) limits; /* those that lose time, worst first */

@@ -18,7 +18,7 @@ void sct_scaling_limits(struct sct_scaling *scaling, const struct sct_match *mat
 void sct_scaling_quantities(struct sct_scaling *scaling, const struct sct_match *match,
                             const struct sct_named_run *runs, const size_t *order, int timer);
 
-/* Fills the assumption, the finding and the notes, once all else is there. `whole` tells that the
+/* Fills the assumption, the verdict and the notes, once all else is there. `whole` tells that the
  * study is of the whole run. */
 void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind, bool whole);
 

@@ -36,7 +36,7 @@ static void quote_diagnosis(struct sct_scaling *scaling, bool whole) {
   const struct sct_scaling_run *last = &scaling->runs.at[scaling->runs.count - 1];
   if (whole) {
     char *headline = sct_verdict(last->profile);
-    sct_append(&scaling->finding, " %s", headline);
+    sct_append(&scaling->verdict, " %s", headline);
     free(headline);
     return;
   }
@@ -45,7 +45,7 @@ static void quote_diagnosis(struct sct_scaling *scaling, bool whole) {
     int path = loss->path;
     while (path >= 0 && path != last->path) path = last->profile->paths.at[path].parent;
     if (path < 0) continue;
-    sct_append(&scaling->finding, " %s", loss->text);
+    sct_append(&scaling->verdict, " %s", loss->text);
     break;
   }
   sct_diagnosis_free(&diagnosis);
@@ -58,19 +58,19 @@ static void name_growth(struct sct_scaling *scaling) {
   const double *of = scaling->runs.at[scaling->runs.count - 1].of;
   if (of[SCT_COMPUTATION] >= good) return;
   if (!isnan(of[SCT_COMPUTATION])) {
-    sct_append(&scaling->finding, " The work itself has grown: computation scalability is %s",
+    sct_append(&scaling->verdict, " The work itself has grown: computation scalability is %s",
                sct_percent(of[SCT_COMPUTATION]).text);
     int lowest = SCT_INSTRUCTION;
     for (int factor = SCT_IPC; factor <= SCT_FREQUENCY; factor++)
       if (of[factor] < of[lowest]) lowest = factor;
     if (of[lowest] < good)
-      sct_append(&scaling->finding, ", with %s scalability at %s", factors[lowest],
+      sct_append(&scaling->verdict, ", with %s scalability at %s", factors[lowest],
                  sct_percent(of[lowest]).text);
-    sct_append(&scaling->finding, ".");
+    sct_append(&scaling->verdict, ".");
   }
   const struct sct_scaling_limit *worst = scaling->limits.at;
   if (scaling->limits.count && worst->share >= SCT_NOTABLE)
-    sct_append(&scaling->finding, " The timer furthest from ideal scaling is '%.200s', by %s.",
+    sct_append(&scaling->verdict, " The timer furthest from ideal scaling is '%.200s', by %s.",
                worst->name, sct_duration(worst->lost).text);
 }
 
@@ -122,7 +122,7 @@ static void note_doubts(struct sct_scaling *scaling) {
 
 void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind, bool whole) {
   scaling->assumption = assumption(scaling, kind);
-  scaling->finding = speed(scaling);
+  scaling->verdict = speed(scaling);
   quote_diagnosis(scaling, whole);
   name_growth(scaling);
   note_missing(scaling);

@@ -5,19 +5,21 @@
 
 #include <math.h>
 
-struct finding {
+/* A timer whose calls are not steady. */
+struct anomaly {
   int path;
   struct sct_trend trend;
-  double seconds, wait;
+  double seconds;    /* that it loses */
+  double wait;       /* the mean rank's time in MPI, in this timer */
   double slow_calls; /* of all ranks */
-  int slow_steps;
-  bool in_own_work; /* some ranks have that much more of it than others */
+  int slow_steps;    /* calls of one number on several ranks count as one */
+  bool in_own_work;  /* some ranks have that much more of it than others */
 };
-typedef SCT_ARRAY(struct finding) findings;
+typedef SCT_ARRAY(struct anomaly) anomalies;
 
-/* The list of the slowest calls may be full of one step on several ranks. The histogram has the
- * rest, less exactly. */
-static void count_slow_calls(const struct sct_path *path, struct finding *found) {
+/* A history lists only its few slowest calls, and these may all be one step on several ranks. If
+ * the histogram holds more slow steps than that list, its less exact times are taken. */
+static void count_slow_calls(const struct sct_path *path, struct anomaly *found) {
   const struct sct_history *history = path->history.at;
   const struct sct_trend *trend = &found->trend;
   double listed = 0, least = trend->excess, in_histogram = 0;
@@ -26,7 +28,8 @@ static void count_slow_calls(const struct sct_path *path, struct finding *found)
     while (same->number != call->number) same++;
     if (same != call || found->slow_steps == trend->slow_calls) continue;
     found->slow_steps++;
-    listed += least = call->seconds - trend->usual;
+    least = call->seconds - trend->usual;
+    listed += least;
   }
   SCT_EACH (bucket, history->buckets) {
     double excess =
@@ -40,7 +43,7 @@ static void count_slow_calls(const struct sct_path *path, struct finding *found)
   if (steps > found->slow_steps) found->slow_steps = (int)steps;
 }
 
-static void weigh(const struct sct_path *path, struct finding *found) {
+static void weigh(const struct sct_path *path, struct anomaly *found) {
   found->seconds = found->trend.excess;
   if (found->trend.shape == SCT_STEADY || found->trend.shape == SCT_DRIFT) return;
   count_slow_calls(path, found);
@@ -63,16 +66,16 @@ static double range_of_own_work(const struct sct_path *path) {
   return work.max - work.min;
 }
 
-static findings find(const struct sct_evidence *evidence) {
+static anomalies find(const struct sct_evidence *evidence) {
   const struct sct_profile *profile = evidence->profile;
-  findings found = {0};
+  anomalies found = {0};
   int *order = sct_inner_paths_first(evidence);
   /* What the timers inside each one can account for. */
   double *inside = sct_alloc(profile->paths.count, sizeof *inside);
   for (size_t i = 0; i < profile->paths.count; i++) {
     const struct sct_path *path = &profile->paths.at[order[i]];
     if (!path->time.count || path->unstopped) continue;
-    struct finding own = {.path = order[i], .trend = sct_trend_of(path)};
+    struct anomaly own = {.path = order[i], .trend = sct_trend_of(path)};
     weigh(path, &own);
     own.wait = sct_amount_or(&path->values, SCT_MPI_TIME, 0) / path->time.count;
     own.in_own_work =
@@ -96,7 +99,7 @@ static findings find(const struct sct_evidence *evidence) {
 }
 
 /* One slow call shows again in the timer where the other ranks wait for it, at the same time. */
-static bool echoes(const struct finding *own, const struct finding *other) {
+static bool echoes(const struct anomaly *own, const struct anomaly *other) {
   const struct sct_call *a = &own->trend.call, *b = &other->trend.call;
   if (own == other || own->trend.shape == SCT_DRIFT || other->trend.shape == SCT_DRIFT)
     return false;
@@ -110,7 +113,7 @@ static bool echoes(const struct finding *own, const struct finding *other) {
 
 /* If the others wait inside the same timer, their calls are as long, and only the work tells who
  * was slow. Names none if most ranks were. */
-static void find_slow_ranks(const struct sct_evidence *evidence, const struct finding *found,
+static void find_slow_ranks(const struct sct_evidence *evidence, const struct anomaly *found,
                             sct_number_set *ranks) {
   const struct sct_path *path = &evidence->profile->paths.at[found->path];
   SCT_EACH (group, evidence->groups) {
@@ -128,7 +131,7 @@ static void find_slow_ranks(const struct sct_evidence *evidence, const struct fi
       sct_set_add(ranks, call->rank, call->rank);
 }
 
-static void add(struct sct_evidence *evidence, const struct finding *found) {
+static void add(struct sct_evidence *evidence, const struct anomaly *found) {
   const struct sct_trend *trend = &found->trend;
   const struct sct_call *call = &trend->call;
   struct sct_loss *loss = sct_add_loss(evidence,
@@ -165,7 +168,7 @@ static void add(struct sct_evidence *evidence, const struct finding *found) {
 }
 
 void sct_diagnose_calls(struct sct_evidence *evidence) {
-  findings found = find(evidence);
+  anomalies found = find(evidence);
   SCT_EACH (own, found) {
     bool echo = false;
     SCT_EACH (other, found) echo |= echoes(own, other);

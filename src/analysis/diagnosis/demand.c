@@ -1,3 +1,4 @@
+/* What the calls of each operation should cost, going by their sizes and the baseline. */
 #include "analysis/diagnosis/judgement.h"
 #include "base/text.h"
 

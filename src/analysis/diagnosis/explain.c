@@ -1,3 +1,4 @@
+/* A finding in words, with the ranks that wait and those that they wait for. */
 #include "analysis/diagnosis/judgement.h"
 #include "base/text.h"
 

@@ -22,14 +22,14 @@ static void add_to_group(struct sct_job_state *state, const struct sct_snapshot 
   int index = sct_map_get(&state->group_index, key, kind);
   if (index < 0) {
     index = (int)state->groups.count;
-    *SCT_PUSH(state->groups) = (struct sct_rank_group){.occasion = snapshot->occasion,
-                                                       .in_mpi = in_mpi,
-                                                       .inside = text_of(state, inside),
-                                                       .within = text_of(state, within),
-                                                       .shortest = INFINITY};
+    *SCT_PUSH(state->groups) = (struct sct_position_group){.occasion = snapshot->occasion,
+                                                           .in_mpi = in_mpi,
+                                                           .inside = text_of(state, inside),
+                                                           .within = text_of(state, within),
+                                                           .shortest = INFINITY};
     sct_map_put(&state->group_index, key, kind, index);
   }
-  struct sct_rank_group *group = &state->groups.at[index];
+  struct sct_position_group *group = &state->groups.at[index];
   group->shortest = fmin(group->shortest, seconds);
   group->longest = fmax(group->longest, seconds);
   *SCT_PUSH(group->ranks) = snapshot->process.rank;
@@ -86,7 +86,7 @@ void sct_job_state_add(struct sct_job_state *state, const struct sct_snapshot *s
 }
 
 static int largest_first(const void *left, const void *right) {
-  const struct sct_rank_group *a = left, *b = right;
+  const struct sct_position_group *a = left, *b = right;
   int order = SCT_ORDER(b->ranks.count, a->ranks.count);
   return order ? order : SCT_ORDER(a->ranks.at[0], b->ranks.at[0]);
 }

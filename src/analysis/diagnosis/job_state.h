@@ -18,7 +18,7 @@ struct sct_position sct_position_of(const struct sct_profile *profile,
                                     const struct sct_process *process);
 
 /* Ranks whose snapshots were taken on one occasion and in one position. */
-struct sct_rank_group {
+struct sct_position_group {
   int occasion;
   bool in_mpi;
   const char *inside, *within;
@@ -48,7 +48,7 @@ struct sct_job_state {
   bool nested;
   const char *program;
   SCT_ARRAY(struct sct_heard) heard;
-  SCT_ARRAY(struct sct_rank_group) groups;
+  SCT_ARRAY(struct sct_position_group) groups;
   SCT_ARRAY(struct sct_hot_spot) hot_spots;
   SCT_ARRAY(struct sct_throughput) throughputs; /* of the rank that came furthest */
   struct sct_names names;

@@ -88,7 +88,7 @@ static void print_throughput(struct sct_json *json, const struct sct_scaling *sc
 
 void sct_write_scaling_html(const struct sct_scaling *scaling, FILE *out) {
   struct sct_json json = sct_page_begin(sct_scaling_template, out);
-  sct_json_string(&json, "finding", scaling->finding);
+  sct_json_string(&json, "finding", scaling->verdict);
   sct_json_string(&json, "assumption", scaling->assumption);
   sct_json_string(&json, "timer", scaling->timer);
   sct_json_boolean(&json, "weak", scaling->weak);

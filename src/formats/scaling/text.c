@@ -101,7 +101,7 @@ static void write_limits(struct sct_document *document, const struct sct_scaling
 
 void sct_write_scaling_text(const struct sct_scaling *scaling, FILE *out) {
   struct sct_document document = {.out = out};
-  sct_document_paragraph(&document, "%s", scaling->finding);
+  sct_document_paragraph(&document, "%s", scaling->verdict);
   sct_document_paragraph(&document, "%s", scaling->assumption);
   write_runs(&document, scaling);
   write_throughput(&document, scaling);

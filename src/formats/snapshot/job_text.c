@@ -16,7 +16,7 @@ char *sct_ranks_text(const sct_ranks *ranks) {
   return text;
 }
 
-static char *whereabouts(const struct sct_rank_group *group) {
+static char *whereabouts(const struct sct_position_group *group) {
   if (!group->inside && !group->in_mpi)
     return sct_copy(group->occasion == SCT_ON_END ? "" : " in no timer");
   struct sct_label shortest = sct_duration(group->shortest), longest = sct_duration(group->longest);
@@ -27,7 +27,7 @@ static char *whereabouts(const struct sct_rank_group *group) {
                     group->inside && group->in_mpi ? ", in an MPI call" : "");
 }
 
-static char *group_text(const struct sct_rank_group *group) {
+static char *group_text(const struct sct_position_group *group) {
   static const char *const occasions[SCT_OCCASIONS] = {[SCT_ON_TIME] = "",
                                                        [SCT_ON_END] = " ended",
                                                        [SCT_ON_SIGTERM] = " got SIGTERM",

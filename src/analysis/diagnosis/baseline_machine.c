@@ -1,3 +1,4 @@
+/* Whether a baseline was measured on a machine like the run's. */
 #include "analysis/diagnosis/judgement.h"
 
 #include <ctype.h>
