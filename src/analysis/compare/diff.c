@@ -12,7 +12,8 @@ static const double rounding = 1e-12;
 /* The two-sided 95% point of the normal distribution. */
 static const double normal_95 = 1.95996;
 
-void sct_mean_add(struct sct_mean *mean, double value) {
+/* Welford's update. */
+static void mean_add(struct sct_mean *mean, double value) {
   double deviation = value - mean->mean;
   mean->mean += deviation / ++mean->count;
   mean->squares += deviation * (value - mean->mean);
@@ -25,7 +26,9 @@ static double student(int freedom) {
   return normal_95 + (2.37227 + (2.8225 + 2.556 / freedom) / freedom) / freedom;
 }
 
-double sct_noise(const struct sct_mean sides[SCT_SIDES]) {
+/* Half the width of the 95% confidence interval for the difference of the means, by Student's t
+ * with pooled variance. NAN unless one side has several runs. */
+static double noise_of(const struct sct_mean sides[SCT_SIDES]) {
   const struct sct_mean *a = &sides[SCT_OLD], *b = &sides[SCT_NEW];
   int freedom = a->count + b->count - 2;
   if (!a->count || !b->count || !freedom) return NAN;
@@ -45,7 +48,7 @@ static enum sct_side side_of(const struct sct_diff *diff, size_t run) {
 static void compare_times(struct sct_change *change) {
   change->seconds = change->time[SCT_NEW].mean - change->time[SCT_OLD].mean;
   change->fraction = change->seconds == 0 ? 0 : change->seconds / change->time[SCT_OLD].mean;
-  change->noise = sct_noise(change->time);
+  change->noise = noise_of(change->time);
   change->within_noise = fabs(change->seconds) <= change->noise;
 }
 
@@ -54,8 +57,8 @@ static void compare_timer(struct sct_diff *diff, int timer) {
   for (size_t run = 0; run < diff->match.runs; run++) {
     const struct sct_timer_in_run *reading = &diff->match.readings[run][timer];
     if (reading->path < 0) continue;
-    sct_mean_add(&change.time[side_of(diff, run)], reading->time);
-    if (reading->calls > 0) sct_mean_add(&change.calls[side_of(diff, run)], reading->calls);
+    mean_add(&change.time[side_of(diff, run)], reading->time);
+    if (reading->calls > 0) mean_add(&change.calls[side_of(diff, run)], reading->calls);
   }
   compare_times(&change);
   for (int side = 0; side < SCT_SIDES; side++)
@@ -161,8 +164,8 @@ static void add_throughput(struct sct_diff *diff, const struct sct_throughput *t
   if (!change) change = SCT_PUSH(diff->throughputs);
   change->unit = throughput->unit;
   struct sct_rates rates = sct_rates_of(throughput);
-  if (!isnan(rates.overall)) sct_mean_add(&change->overall.rate[side], rates.overall);
-  if (!isnan(rates.after_first)) sct_mean_add(&change->after_first.rate[side], rates.after_first);
+  if (!isnan(rates.overall)) mean_add(&change->overall.rate[side], rates.overall);
+  if (!isnan(rates.after_first)) mean_add(&change->after_first.rate[side], rates.after_first);
 }
 
 static void compare_rates(struct sct_rate_change *change) {
@@ -170,7 +173,7 @@ static void compare_rates(struct sct_rate_change *change) {
   bool both = rate[SCT_OLD].count && rate[SCT_NEW].count;
   double gain = rate[SCT_NEW].mean - rate[SCT_OLD].mean;
   change->fraction = both ? gain / rate[SCT_OLD].mean : NAN;
-  change->noise = both ? sct_noise(rate) : NAN;
+  change->noise = both ? noise_of(rate) : NAN;
   change->within_noise = fabs(gain) <= change->noise;
 }
 
@@ -209,11 +212,11 @@ static void compare_quantities(struct sct_diff *diff) {
     for (size_t run = 0; run < diff->match.runs; run++)
       for (int aspect = 0; aspect < SCT_ASPECTS; aspect++)
         if (!isnan(quantity->runs[run][aspect]))
-          sct_mean_add(&change.of[aspect][side_of(diff, run)], quantity->runs[run][aspect]);
+          mean_add(&change.of[aspect][side_of(diff, run)], quantity->runs[run][aspect]);
     const struct sct_mean *amount = change.of[SCT_AMOUNT];
     bool both = amount[SCT_OLD].count && amount[SCT_NEW].count;
     change.change = both ? amount[SCT_NEW].mean - amount[SCT_OLD].mean : NAN;
-    change.noise = sct_noise(amount);
+    change.noise = noise_of(amount);
     change.within_noise = fabs(change.change) <= change.noise;
     change.weight = quantity->timer < 0 ? INFINITY : weight_of(diff, &change);
     *SCT_PUSH(diff->quantity_changes) = change;
@@ -235,15 +238,15 @@ static struct sct_code_change change_of_code(const struct sct_diff *diff,
     const struct sct_code_in_run *own = &code->runs[run];
     enum sct_side side = side_of(diff, run);
     if (isnan(own->mean)) continue;
-    sct_mean_add(&change.mean[side], own->mean);
-    sct_mean_add(&change.max[side], own->max);
-    sct_mean_add(&change.calls[side], own->calls);
+    mean_add(&change.mean[side], own->mean);
+    mean_add(&change.max[side], own->max);
+    mean_add(&change.calls[side], own->calls);
     variances[side] += own->error * own->error;
   }
   for (int side = 0; side < SCT_SIDES; side++)
     variance += variances[side] / pow(change.mean[side].count, 2);
   change.seconds = change.mean[SCT_NEW].mean - change.mean[SCT_OLD].mean;
-  change.noise = fmax(sct_noise(change.mean), variance > 0 ? normal_95 * sqrt(variance) : NAN);
+  change.noise = fmax(noise_of(change.mean), variance > 0 ? normal_95 * sqrt(variance) : NAN);
   change.within_noise = fabs(change.seconds) <= change.noise;
   return change;
 }
@@ -290,7 +293,7 @@ struct sct_diff sct_diff_of(const struct sct_named_run *runs, size_t old_count, 
                           .match = sct_match_runs(runs, old_count + new_count),
                           .length = {.timer = -1, .share = 1}};
   for (size_t run = 0; run < diff.match.runs; run++)
-    sct_mean_add(&diff.length.time[side_of(&diff, run)], sct_run_length(runs[run].profile));
+    mean_add(&diff.length.time[side_of(&diff, run)], sct_run_length(runs[run].profile));
   compare_times(&diff.length);
   sct_match_notes(&diff.match, runs, &diff.notes);
   for (size_t timer = 0; timer < diff.match.timers.paths.count; timer++)

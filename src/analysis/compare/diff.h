@@ -13,18 +13,12 @@ struct sct_mean {
   double mean, squares; /* of the deviations from the mean */
 };
 
-void sct_mean_add(struct sct_mean *mean, double value);
-
-/* Half the width of the 95% confidence interval for the difference of the means, by Student's t
- * with pooled variance. NAN unless one side has several runs. */
-double sct_noise(const struct sct_mean sides[SCT_SIDES]);
-
 struct sct_change {
   int timer; /* a path of match.timers */
   struct sct_mean time[SCT_SIDES], calls[SCT_SIDES];
   double seconds;  /* new less old; a side without the timer counts as 0 */
   double fraction; /* of the old time */
-  double noise;    /* in seconds, or NAN */
+  double noise;    /* half the 95% confidence interval of `seconds`; NAN with one run a side */
   double share;    /* of the run, on the side where that is larger */
   bool within_noise;
   bool too_slow; /* it matters, and slowed by more than allowed; it fails unless within noise */

@@ -102,9 +102,9 @@ static void note_missing(struct sct_scaling *scaling) {
 static void note_doubts(struct sct_scaling *scaling) {
   const struct sct_scaling_run *first = scaling->runs.at, *last = first + scaling->runs.count - 1;
   if (first->cpus == last->cpus)
-    *SCT_PUSH(scaling->notes) = sct_format(
-        "No run has other than %d CPU%s, so this shows no scaling; add runs of other sizes.",
-        first->cpus, plural(first->cpus));
+    *SCT_PUSH(scaling->notes) =
+        sct_format("Every run has %d CPU%s, so this shows no scaling; add runs of other sizes.",
+                   first->cpus, plural(first->cpus));
   else if (first->cpus == first[1].cpus)
     *SCT_PUSH(scaling->notes) =
         sct_format("Several runs have the fewest CPUs; %s is the reference.", first->file);

@@ -96,12 +96,18 @@ static struct sct_spread even_spread(int count, double sum) {
   return (struct sct_spread){.count = count, .min = sum / count, .max = sum / count, .sum = sum};
 }
 
+/* Seconds of all ranks in the timers inside one. */
+struct inner_sums {
+  double work, wait, ideal_wait;
+  bool any;
+};
+
 /* A reduced profile from before there were kinds, or one that a script wrote, has only the sums of
  * its paths. They tell the work of a timer with its children, and of its own time only the mean. */
 static void estimate_parts(struct sct_group *group, const struct sct_profile *profile) {
   int program = sct_profile_program(profile);
-  bool *has_children = sct_alloc(profile->paths.count, sizeof *has_children);
-  double *below = sct_alloc(3 * profile->paths.count, sizeof *below), longest = 0;
+  struct inner_sums *inside = sct_alloc(profile->paths.count, sizeof *inside);
+  double longest = 0;
   for (size_t i = profile->paths.count; i-- > 0;) {
     const struct sct_path *path = &profile->paths.at[i];
     const struct sct_usage *usage = &path->usage;
@@ -119,18 +125,21 @@ static void estimate_parts(struct sct_group *group, const struct sct_profile *pr
       part->all_work.max_rank = usage->busiest_rank;
     }
     double wait = fmax(0, path->time.sum - part->all_work.sum);
-    double all[] = {part->all_work.sum, wait,
-                    fmax(0, wait - (usage->elapsed - usage->ideal) * count)};
-    part->work.all =
-        has_children[i] ? even_spread(count, fmax(0, all[0] - below[3 * i])) : part->all_work;
+    double ideal_wait = fmax(0, wait - (usage->elapsed - usage->ideal) * count);
+    part->work.all = inside[i].any
+                         ? even_spread(count, fmax(0, part->all_work.sum - inside[i].work))
+                         : part->all_work;
     for (int j = 0; j < sct_ranking_named(&part->work); j++)
       part->work.most[j] =
           (struct sct_rank_time){part->work.all.max_rank, j ? 0 : part->work.all.max};
-    if (usage->cpus) part->wait = even_spread(count, fmax(0, wait - below[3 * i + 1]));
-    part->ideal_wait = fmax(0, all[2] - below[3 * i + 2]);
-    for (size_t j = 0; parent >= 0 && j < SCT_LENGTH(all); j++)
-      below[3 * (size_t)parent + j] += all[j];
-    if (parent >= 0) has_children[parent] = true;
+    if (usage->cpus) part->wait = even_spread(count, fmax(0, wait - inside[i].wait));
+    part->ideal_wait = fmax(0, ideal_wait - inside[i].ideal_wait);
+    if (parent >= 0) {
+      inside[parent].work += part->all_work.sum;
+      inside[parent].wait += wait;
+      inside[parent].ideal_wait += ideal_wait;
+      inside[parent].any = true;
+    }
     if (path->time.max < longest) continue;
     longest = path->time.max;
     group->sum.time = path->time;
@@ -140,8 +149,7 @@ static void estimate_parts(struct sct_group *group, const struct sct_profile *pr
     group->sum.time = group->sum.busy =
         even_spread(profile->run.ranks, longest * profile->run.ranks);
   sct_set_add(&group->sum.ranks, 0, profile->run.ranks - 1);
-  free(below);
-  free(has_children);
+  free(inside);
 }
 
 /* The group's longest path that no other group runs, or NULL. */

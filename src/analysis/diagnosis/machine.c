@@ -42,7 +42,8 @@ void sct_diagnose_slow_node(struct sct_evidence *evidence) {
     if (host->work.count && (!slow || sct_spread_mean(&host->work) > sct_spread_mean(&slow->work)))
       slow = host;
   }
-  if (!slow || slow->work.count == all.count || evidence->groups.count != 1) return;
+  if (!slow || slow->work.count == all.count || evidence->groups.count != 1 || !evidence->busiest)
+    return;
   double own = sct_spread_mean(&slow->work),
          others = (all.sum - slow->work.sum) / (all.count - slow->work.count),
          seconds = own - sct_spread_mean(&all);

@@ -10,8 +10,7 @@
 
 /* The slowest rank's work over the mean, below which a timer counts as even. */
 static const double UNEVEN = 1.05;
-/* Every parallel program communicates, so that is named only above this many times the usual least.
- */
+/* Every parallel program communicates, so it takes this many times `least` to name that. */
 static const double COMMUNICATION_FACTOR = 2;
 
 /* Of the mean rank of a group. */
@@ -192,7 +191,8 @@ static int path_of_waiting(const struct sct_evidence *evidence, const struct sct
   double most = 0;
   for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
     const struct sct_path_part *part = &group->parts[path];
-    /* What even the least waiting rank waits is not due to uneven work. */
+    /* Waiting that every rank shares is not due to uneven work, so it counts in full. The rest
+     * counts a tenth, and decides where some rank hardly waits. */
     double time = which == IDEAL_WAITING ? part->ideal_wait
                   : which == TRANSFER    ? part->wait.sum - part->ideal_wait
                                          : part->wait.min * part->wait.count + 0.1 * part->wait.sum;

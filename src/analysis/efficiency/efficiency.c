@@ -100,7 +100,8 @@ size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_facto
   size_t count = threads ? (mpi ? SCT_LENGTH(hybrid) : SCT_LENGTH(openmp))
                  : mpi   ? SCT_LENGTH(plain)
                          : SCT_LENGTH(alone);
-  return count - !gpu;
+  /* Device offload ends every tree, and is left out of a run that never waited for a GPU. */
+  return gpu ? count : count - 1;
 }
 
 size_t sct_leaf_factors(const struct sct_profile *profile, const struct sct_efficiency *efficiency,

@@ -4,10 +4,12 @@
 
 #include <math.h>
 
-/* A call stands out if it takes OUTLIER times a usual one, and LEAST_EXCESS of its timer more. */
+/* A call stands out if it takes OUTLIER times as long as a usual one, and the difference is at
+ * least LEAST_EXCESS of the timer's whole time. */
 static const double OUTLIER = 3, LEAST_EXCESS = 0.05;
-/* A drift changes the time per call by this factor, and not in one jump: all steps from part to
- * part but one have LEAST_STEP of the change. */
+/* To find a drift, the calls are cut into PARTS. The first and the last must differ by the factor
+ * LEAST_DRIFT. So that one jump does not pass for a drift, every step from part to part but one
+ * must make up LEAST_STEP of that difference. */
 static const double LEAST_DRIFT = 1.2, LEAST_STEP = 0.08;
 enum { PARTS = 5, CALLS_FOR_OUTLIER = 3, CALLS_FOR_DRIFT = 2 * PARTS };
 
