@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: [mpirun -n N] sct run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
+    "Usage: [mpirun -n N] sct run [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
     "\n"
     "Measures a program as it is, with all its ranks and threads, and prints one summary on\n"
     "stderr.\n"

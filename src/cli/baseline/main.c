@@ -6,7 +6,6 @@
 #include "cli/baseline/survey.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -184,14 +183,9 @@ static bool finish(struct sct_survey *survey, const char *path) {
 /* NULL, or why `path` cannot be written: better known before the measurements than after. */
 static char *check_output(const char *path) {
   if (strcmp(path, "-") == 0) return NULL;
-  char *copy = sct_copy(path);
   struct stat status;
-  int error = 0;
-  if (stat(path, &status) == 0)
-    error = S_ISDIR(status.st_mode) ? EISDIR : 0;
-  else if (access(dirname(copy), W_OK | X_OK) != 0)
-    error = errno;
-  free(copy);
+  bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+  int error = is_folder ? EISDIR : sct_file_can_write(path) ? 0 : errno;
   return error ? sct_format("cannot write %s: %s", path, strerror(error)) : NULL;
 }
 
