@@ -57,16 +57,28 @@ static const char *symbol_of(Dwarf_Die *function) {
 
 static bool is_outlined(const char *symbol) { return symbol && strncmp(symbol, ".omp", 4) == 0; }
 
+/* Not dwarf_decl_file, which in older elfutils misses file 0, where DWARF 5 has the main source. */
+static const char *file_of(Dwarf_Die *unit, Dwarf_Die *function, unsigned which) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word file;
+  Dwarf_Files *files;
+  if (dwarf_formudata(dwarf_attr_integrate(function, which, &attribute), &file) != 0 ||
+      dwarf_getsrcfiles(unit, &files, NULL) != 0)
+    return NULL;
+  return dwarf_filesrc(files, file, NULL, NULL);
+}
+
 /* Up to version 16, Clang calls every OpenMP region .omp_outlined. and does not say whose it is.
  * It is taken to belong to the last function that begins before it. */
-static const char *enclosing_symbol(const sct_functions *functions, Dwarf_Die *outlined) {
-  const char *outlined_file = dwarf_decl_file(outlined), *best = NULL;
+static const char *enclosing_symbol(struct sct_debug_info *info, Dwarf_Die *outlined) {
+  const char *outlined_file = file_of(&info->unit, outlined, DW_AT_decl_file), *best = NULL;
   int outlined_line, best_line = 0, line;
   if (!outlined_file || dwarf_decl_line(outlined, &outlined_line) != 0) return NULL;
-  SCT_EACH (function, *functions) {
+  SCT_EACH (function, info->functions) {
     if (dwarf_decl_line(&function->entry, &line) != 0 || line > outlined_line || line <= best_line)
       continue;
-    const char *file = dwarf_decl_file(&function->entry), *symbol = symbol_of(&function->entry);
+    const char *file = file_of(&info->unit, &function->entry, DW_AT_decl_file);
+    const char *symbol = symbol_of(&function->entry);
     if (!file || strcmp(file, outlined_file) != 0 || !symbol || is_outlined(symbol)) continue;
     best = symbol;
     best_line = line;
@@ -93,7 +105,7 @@ static void name_function(struct sct_source_place *place, struct sct_debug_info 
     place->symbol = symbol_of(function);
   if (!place->symbol) return;
   const char *better = is_outlined(place->symbol)
-                           ? enclosing_symbol(&info->functions, function)
+                           ? enclosing_symbol(info, function)
                            : fortran_name(&info->unit, function, place->symbol);
   if (better) place->symbol = better;
 }
@@ -122,13 +134,11 @@ static bool is_system_header(const char *file) {
 
 static void move_to_caller(struct sct_source_place *place, Dwarf_Die *unit, Dwarf_Die *inlined) {
   Dwarf_Attribute attribute;
-  Dwarf_Word file, line;
-  Dwarf_Files *files;
-  if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) != 0 ||
-      dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
-      dwarf_getsrcfiles(unit, &files, NULL) != 0)
+  Dwarf_Word line;
+  const char *file = file_of(unit, inlined, DW_AT_call_file);
+  if (!file || dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0)
     return;
-  place->file = dwarf_filesrc(files, file, NULL, NULL);
+  place->file = file;
   place->line = (int)line;
 }
 

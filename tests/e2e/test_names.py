@@ -163,7 +163,9 @@ class Objects(Names):
         if not shutil.which(compiler):
             self.skipTest(f"there is no {compiler}")
         flags = ("-g", "-fopenmp", "-fPIC", "-c")
-        self.call(compiler, "-O1", *flags, PROGRAMS / "names/classes.cpp", "-o", "classes.o")
+        # Compiled where it lies, as most code is. Clang then numbers the file 0.
+        shutil.copy(PROGRAMS / "names/classes.cpp", self.dir)
+        self.call(compiler, "-O1", *flags, "classes.cpp", "-o", "classes.o")
         # As a library, which needs no OpenMP runtime to link.
         self.compile(self.dir / "classes.o", "-shared")
         found = self.ask(REGION, self.program, self.start_of("omp_fn|omp_outlined"))
