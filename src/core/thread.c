@@ -1,6 +1,7 @@
 #include "core/thread.h"
 
 #include "base/diagnostics.h"
+#include "base/guard.h"
 #include "base/signal_stack.h"
 #include "core/openmp.h"
 #include "sources/clock.h"
@@ -101,6 +102,7 @@ static struct sct_thread *thread_for(int thread_number) {
 }
 
 struct sct_thread *sct_thread_register(void) {
+  SCT_GUARD;
   sct_signal_stack_provide();
   /* Ask the runtime before taking the lock: it may start up, and call libsct-intercept. */
   bool is_main = thread_id() == main_thread_id;
@@ -132,8 +134,18 @@ struct sct_thread *sct_thread_register(void) {
   return self;
 }
 
+/* LLVM's runtime starts up at its first query, and leaves errno changed. */
+static void start_up_openmp(void) {
+  static int (*asked)(void);
+  if (asked == sct_openmp.level) return;
+  SCT_GUARD;
+  asked = sct_openmp.level;
+  asked();
+}
+
 int sct_thread_number(struct sct_thread *self) {
   if (self->thread_number == SCT_SERIAL_PHASE) {
+    start_up_openmp();
     /* The runtime may have been found since this thread's first call. */
     sct_hot.ask_phase = sct_openmp.level;
     return sct_openmp.level() ? 0 : SCT_SERIAL_PHASE;
