@@ -2,7 +2,10 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* Ample, as the program's own handlers run here too if they ask for SA_ONSTACK. It takes no memory
  * until it is used. The guard is a whole number of pages everywhere. */
@@ -35,7 +38,25 @@ void sct_signal_stack_provide(void) {
   sigaltstack(&(stack_t){.ss_sp = guard + GUARD_BYTES, .ss_size = STACK_BYTES}, NULL);
 }
 
+/* Linux refuses to change the stack that a thread is on. Since 6.12, on x86-64, that also goes for
+ * the change that returning from a handler makes. So ask with a stack pointer of 0, while no signal
+ * can come. */
+static void change_while_on_it(const stack_t *stack) {
+#ifdef __x86_64__
+  uint64_t all = UINT64_MAX, before, away = 0, call = SYS_sigaltstack;
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+  __asm__ volatile("xchg %1, %%rsp; syscall; xchg %1, %%rsp"
+                   : "+a"(call), "+d"(away)
+                   : "D"(stack), "S"(0L)
+                   : "rcx", "r11", "memory");
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
+#else
+  (void)stack;
+#endif
+}
+
 void sct_signal_stack_disown(stack_t *stack) {
-  if (enabled && stack->ss_sp && stack->ss_sp == pthread_getspecific(own_stack))
-    *stack = (stack_t){.ss_flags = SS_DISABLE};
+  if (!enabled || !stack->ss_sp || stack->ss_sp != pthread_getspecific(own_stack)) return;
+  *stack = (stack_t){.ss_flags = SS_DISABLE};
+  change_while_on_it(stack);
 }
