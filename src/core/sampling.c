@@ -60,7 +60,8 @@ void sct_sampling_end_thread(struct sct_thread *self) {
 
 void sct_sampling_start(void) {
   if (!sct_cpu_timers_open(take_sample)) {
-    sct_warn("SCT_SAMPLE is ignored, as sampling needs glibc on x86-64 or AArch64");
+    sct_warn("SCT_SAMPLE is ignored, as sampling needs glibc on x86-64 or AArch64, and a libsct "
+             "that was built without ThreadSanitizer");
     return;
   }
   sct_cpu_timers_recover();
@@ -71,7 +72,7 @@ void sct_sampling_start(void) {
   sct_unlock(&sct_registry_lock);
 }
 
-/* Also as a destructor, since a plugin with libsct.a in it may be unloaded. */
+/* Also as a destructor, so that no timer outlives the tables that its samples go to. */
 __attribute__((destructor)) static void stop(void) {
   if (!is_on) return;
   sct_lock(&sct_registry_lock);

@@ -14,9 +14,19 @@
 
 enum { CANCEL_SIGNAL = 32, HAS_RESTORER = 0x04000000 };
 
+/* ThreadSanitizer cannot defer a handler that is installed without its knowledge. If it instruments
+ * this one, the handler waits forever for a lock that the interrupted thread holds. */
+#if defined __SANITIZE_THREAD__
+#define HANDLER_IS_INSTRUMENTED
+#elif defined __has_feature
+#if __has_feature(thread_sanitizer)
+#define HANDLER_IS_INSTRUMENTED
+#endif
+#endif
+
 /* SAFE_KERNEL is the first with POSIX_CPU_TIMERS_TASK_WORK, as 100 * major + minor. It sends the
  * signal as the thread returns to the program, and so never in the middle of a system call. */
-#if defined __GLIBC__ && defined __x86_64__
+#if defined __GLIBC__ && defined __x86_64__ && !defined HANDLER_IS_INSTRUMENTED
 #define ADDRESS_IN(context) (context)->uc_mcontext.gregs[REG_RIP]
 #define RESTORER sct_return_from_signal
 enum { SUPPORTED = true, SAFE_KERNEL = 510, FLAGS = HAS_RESTORER };
@@ -26,7 +36,7 @@ void sct_return_from_signal(void) __attribute__((visibility("hidden")));
 __asm__(".pushsection .text\n nop\n"
         ".globl sct_return_from_signal\n .hidden sct_return_from_signal\n"
         "sct_return_from_signal: movq $15, %rax\n syscall\n .popsection");
-#elif defined __GLIBC__ && defined __aarch64__
+#elif defined __GLIBC__ && defined __aarch64__ && !defined HANDLER_IS_INSTRUMENTED
 #define ADDRESS_IN(context) (context)->uc_mcontext.pc
 #define RESTORER NULL
 enum { SUPPORTED = true, SAFE_KERNEL = 516, FLAGS = 0 };
