@@ -215,7 +215,7 @@ bool sct_stream_write(FILE *out, sct_file_filler *fill, void *data) {
   enum { GATHERED = 1 << 16 };
   fflush(out);
   char *buffer = out == stdout || out == stderr ? malloc(GATHERED) : NULL;
-  int twin = buffer ? dup(fileno(out)) : -1;
+  int twin = buffer ? fcntl(fileno(out), F_DUPFD_CLOEXEC, 0) : -1;
   FILE *own = twin < 0 ? NULL : fdopen(twin, "w");
   if (own) setvbuf(own, buffer, _IOFBF, GATHERED);
   if (!own && twin >= 0) close(twin);
