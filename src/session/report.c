@@ -41,7 +41,9 @@ void sct_report_saw_mpi_start(void) { saw_mpi_start = true; }
 /* In the child of a fork, another thread's report would never end. */
 static void drop_lock(void) { report_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER; }
 
-static void watch_forks(void) { pthread_atfork(NULL, NULL, drop_lock); }
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(NULL, NULL, drop_lock);
+}
 
 static int either(int given, int setting) { return given == SCT_GETENV ? setting : given; }
 
@@ -294,8 +296,6 @@ void sct_make_report(struct sct_report_request request) {
   }
   if (!sct_checked_life("sct_report") || !sct_session_begin()) return;
   int world_rank = 0, world_size = 1;
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_forks);
   reporting = true;
   pthread_mutex_lock(&report_lock);
   locale_t callers_locale = sct_use_plain_locale();

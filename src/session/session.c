@@ -25,11 +25,12 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static struct sct_lock session_lock = SCT_LOCK_INITIALIZER;
 static struct sct_settings settings;
-static bool initialised, attached, wrapped_by_run, forked;
+static bool has_booted, initialised, attached, wrapped_by_run, forked;
 /* Under sct run, sct_finalize frees nothing, as the report of the whole run is still to come. */
 static bool finalize_put_off;
 /* What the sct_set_* calls asked for, which may come before sct_init. */
@@ -66,7 +67,7 @@ static void start_run(void) {
   sct_progress_restart();
 }
 
-static void in_forked_child(void) {
+static void leave_parents_run(void) {
   SCT_GUARD;
   forked = true;
   sct_events_abandon();
@@ -80,10 +81,23 @@ static void in_forked_child(void) {
     sct_reset_everything();
     start_run();
   }
+}
+
+/* The child of a process that has not used libsct yet is a program of its own. */
+static void in_forked_child(void) {
+  if (has_booted) leave_parents_run();
   after_fork();
 }
 
-static void watch_forks(void) { pthread_atfork(before_fork, after_fork, in_forked_child); }
+/* This cannot wait for the first call, as another thread may be forking then, and its child would
+ * inherit the locks held. An allocator must register its own handlers first, which it does at its
+ * first use: fork then takes our locks before the allocator's, as every other thread does. */
+__attribute__((constructor)) static void watch_forks(void) {
+  SCT_GUARD;
+  void *volatile first_use = malloc(1);
+  free(first_use);
+  pthread_atfork(before_fork, after_fork, in_forked_child);
+}
 
 static int either(int choice, int otherwise) { return choice == SCT_UNSET ? otherwise : choice; }
 
@@ -145,10 +159,9 @@ static void start_snapshots(void) {
 
 /* Under the lock. With `claim` the caller is the program's main thread. */
 static void boot(bool claim) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
   if (is_running()) return;
   bool again = sct_registry.life == SCT_FINALIZED;
-  pthread_once(&once, watch_forks);
+  has_booted = true;
   read_settings();
   static const enum sct_clock clocks[] = {[SCT_ANY_CLOCK] = SCT_CLOCK_AUTO,
                                           [SCT_WANT_TSC] = SCT_CLOCK_TSC,
