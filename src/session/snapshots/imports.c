@@ -69,9 +69,11 @@ static void redirect_table(const struct dl_phdr_info *object, const struct reque
     bool lends_stub = symbol->st_shndx == SHN_UNDEF && symbol->st_value;
     if (ELF_NATIVE(ST_TYPE)(symbol->st_info) != STT_FUNC || lends_stub) continue;
     void *_Atomic *entry = (void *)(object->dlpi_addr + relocations[i].r_offset);
+    const char *name = names + symbol->st_name;
     for (size_t j = 0; j < request->count; j++) {
       const struct sct_import *import = &request->imports[j];
-      if (import->original && strcmp(names + symbol->st_name, import->name) == 0 &&
+      /* A process has thousands of entries, and the first letter rules out most of them. */
+      if (*name == *import->name && import->original && strcmp(name, import->name) == 0 &&
           (table_tag == DT_JMPREL || *entry == import->original))
         overwrite(object, entry, import->replacement);
     }
