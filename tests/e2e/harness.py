@@ -5,6 +5,7 @@ import functools
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -103,16 +104,23 @@ class Case(unittest.TestCase):
         """Runs a command under a timeout, and checks its exit status unless that is None."""
         if isinstance(command[0], Path):
             command = (*runnable(command[0]), *command[1:])
-        done = subprocess.run(
+        with subprocess.Popen(
             ["timeout", "-k", "2", str(timeout), *launcher(ranks), *map(str, command)],
             env={**ENV, **{key: str(value) for key, value in env.items()}},
             cwd=self.dir,
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
-            check=False,
-        )
+        ) as process:
+            try:
+                output = process.communicate(timeout=timeout + 5)
+            except subprocess.TimeoutExpired:
+                # timeout ends with the command, and may leave a child of it in its process group.
+                os.killpg(process.pid, signal.SIGKILL)
+                raise
+        done = subprocess.CompletedProcess(process.args, process.returncode, *output)
         if status is not None:
             self.assertEqual(done.returncode, status, done.stdout[-4000:] + done.stderr[-4000:])
         return done
