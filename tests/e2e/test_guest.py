@@ -7,6 +7,7 @@ its exit status must be equal. A new feature adds its option to EVERY_VARIABLE o
 import re
 import resource
 import shutil
+import unittest
 
 from annotated import kokkos_options, nvtx_flags
 from gpu_programs import stand_in
@@ -20,6 +21,8 @@ EVERY_VARIABLE = {
     "SCT_GPU": "1",
     "SCT_NESTEDTIMERS": "1",
     "SCT_EVENT_LIST": "perf::TASK-CLOCK,perf::PAGE-FAULTS",
+    "SCT_EVENT_EVERY": "2",
+    "SCT_NVTX": "1",
     "SCT_SNAPSHOT_DIR": "../reports/snapshots",
     "SCT_SNAPSHOT_INTERVAL": "0.01",
 }
@@ -99,6 +102,10 @@ class Guest(Case):
     def test_children(self):
         self.compare("children.c")
 
+    @unittest.skipIf(setting("emulator"), "the emulator cannot start threads in a forked child")
+    def test_a_fork_beside_the_first_call(self):
+        self.compare("first_call.c")
+
     def test_files(self):
         self.compare("files.c")
 
@@ -111,9 +118,13 @@ class Guest(Case):
 
     def test_early_exits(self):
         statuses = {"exit": 9, "_exit": 3, "quick_exit": 4, "handler": 15, "thread": 8, "exec": 7}
-        statuses |= {"closed": 9, "pthread_exit": 0, "abort": -6, "fault": -11, "killed": -15}
+        statuses |= {"closed": 9, "abort": -6, "fault": -11, "killed": -15}
         for way, status in statuses.items():
             self.compare("exits.c", way, status=status)
+
+    @unittest.skipIf(setting("emulator"), "the emulator fails an assertion once main has ended")
+    def test_the_main_thread_ends_first(self):
+        self.compare("exits.c", "pthread_exit")
 
     @needs("hdf5")
     def test_its_own_hdf5(self):

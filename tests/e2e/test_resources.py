@@ -1,8 +1,9 @@
 """A rank's cores and memory, and leaving part of a run out."""
 
+import unittest
 from pathlib import Path
 
-from harness import Case, build, main, needs
+from harness import Case, build, main, needs, setting
 
 
 class Resources(Case):
@@ -16,6 +17,7 @@ class Resources(Case):
             for timer in profile["timers"]
         }
 
+    @unittest.skipIf(setting("emulator"), "an emulator's own memory grows with the program's")
     def test_growth_is_charged_to_the_timer_that_touched_the_memory(self):
         for nested in (0, 1):
             with self.subTest(nested=nested):
