@@ -153,7 +153,7 @@ class Libgomp(Constructs, Losses):
         both = (loader, first, "./second.so")
         self.expect_unmeasured("several OpenMP runtimes", *both, LD_LIBRARY_PATH=self.dir)
 
-    @unittest.skipIf(harness.setting("emulator"), "a preloaded sanitizer hides what starts a thread")
+    @unittest.skipIf(harness.setting("emulator"), "a preloaded sanitizer hides who starts threads")
     def test_static_libgomp_is_not_measured(self):
         program = self.build("openmp_losses.c", "-l:libgomp.a")
         self.expect_unmeasured("libgomp is linked statically", program, "region", 1)

@@ -4,15 +4,13 @@
 
 #include <papi.h>
 
+/* clang-format off */
 #define SCT_PAPI_FUNCTIONS(X)                                                                      \
-  X(add_event)                                                                                     \
-  X(assign_eventset_component)                                                                     \
-  X(set_multiplex)                                                                                 \
-  X(cleanup_eventset)                                                                              \
-  X(create_eventset)                                                                               \
+  X(add_event) X(assign_eventset_component) X(cleanup_eventset) X(create_eventset)                 \
   X(destroy_eventset) X(enum_cmp_event) X(enum_event) X(event_name_to_code) X(get_component_info)  \
-      X(get_event_component) X(get_event_info) X(is_initialized) X(library_init) X(read) X(start)  \
-          X(stop) X(strerror) X(thread_init) X(unregister_thread)
+  X(get_event_component) X(get_event_info) X(is_initialized) X(library_init) X(read)               \
+  X(set_multiplex) X(start) X(stop) X(strerror) X(thread_init) X(unregister_thread)
+/* clang-format on */
 
 struct sct_papi_library {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declarator. */
