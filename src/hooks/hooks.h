@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define SCT_HOOKS_VERSION 4
+#define SCT_HOOKS_VERSION 5
 #define SCT_EXPORT __attribute__((visibility("default")))
 
 enum sct_thread_state {
@@ -77,6 +77,8 @@ struct sct_hooks {
   /* The report of sct run, collective over the ranks that attend: the summary on stderr,
    * and unless `file` is NULL the format that its extension names, or else JSON. */
   void (*program_report)(const char *file, struct sct_attendance attendance);
+  /* Whether the program has made timers in this copy of libsct, which detach would destroy. */
+  bool (*has_timers)(void);
   /* Frees this copy of libsct, because another one has attached. */
   void (*detach)(void);
   /* Says why some of the program's MPI or OpenMP cannot be seen, which voids the efficiencies.

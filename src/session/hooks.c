@@ -28,6 +28,8 @@ static bool program_begin(bool wrapped, bool in_mpi) {
   return true;
 }
 
+static bool has_timers(void) { return sct_next_live_timer(sct_registry.first_timer) >= 0; }
+
 static void detach(void) {
   sct_snapshots_stop(false);
   sct_session_end();
@@ -46,6 +48,7 @@ static const struct sct_hooks hooks = {
     .program_started = sct_observe_program_started,
     .program_end = sct_observe_program_end,
     .program_report = sct_report_whole_run,
+    .has_timers = has_timers,
     .detach = detach,
     .unobserved = sct_observe_unobserved,
     .use_openmp = sct_openmp_use,

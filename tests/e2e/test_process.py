@@ -112,6 +112,16 @@ class PluginWithStaticLibsct(ScriptCase):
         self.sct("run", "-o", "run.json", "--", *self.command())
         self.assertIn("loaded", [timer["path"][-1] for timer in self.load("run.json")["timers"]])
 
+    @needs("intercept", "cli")
+    def test_it_does_not_displace_the_timers_of_the_program(self):
+        libs = str(LIBDIR / "libsct.a"), "-Wl,--exclude-libs,ALL", *setting("static_libs")
+        plugin = build("plugin.c", "-DPLUGIN", "-shared", "-fPIC", libs=libs)
+        program = build("plugin.c", "-DTIMED", libs=("-lsct", "-ldl"))
+        done = self.sct("run", "-o", "run.json", "--", program, plugin)
+        self.assertGreater(self.timer(self.load("run.json"), "main")["time"]["max"], 0)
+        self.assertRegex(rows(done.stdout)[0], "^loaded ")
+        self.assertEqual(done.stderr.count("link it to the shared libsct"), 1, done.stderr)
+
 
 class Files(ScriptCase):
     def test_text_is_appended(self):

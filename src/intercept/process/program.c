@@ -79,12 +79,24 @@ __attribute__((destructor)) static void on_unload(void) {
   if (!ended && sct_program_reports()) on_exit(at_last, NULL);
 }
 
+/* Why this copy of libsct cannot take the place of the attached one, or NULL. */
+static const char *obstacle_to(const struct sct_hooks *hooks) {
+  if (hooks->version != SCT_HOOKS_VERSION)
+    return "sct: the program's libsct is of another release than libsct-intercept, so its timers "
+           "get no MPI or OpenMP times; link it again\n";
+  if (attached && attached->has_timers())
+    return "sct: a library with its own libsct.a was loaded while another copy has timers. Its "
+           "timers are only in its own sct_report; link it to the shared libsct\n";
+  return NULL;
+}
+
 void sct_intercept_attach(const struct sct_hooks *hooks) {
-  if (hooks == attached) return;
-  if (hooks->version != SCT_HOOKS_VERSION) {
-    fputs("sct: the program's libsct is of another release than libsct-intercept, so its timers "
-          "get no MPI or OpenMP times; link it again\n",
-          stderr);
+  static const struct sct_hooks *refused; /* a copy may offer itself twice */
+  if (hooks == attached || hooks == refused) return;
+  const char *obstacle = obstacle_to(hooks);
+  if (obstacle) {
+    fputs(obstacle, stderr);
+    refused = hooks;
     return;
   }
   sct_core = NULL;

@@ -14,6 +14,7 @@ static int checks;
 
 static bool program_begin(bool wrapped, bool in_mpi) { return !wrapped; }
 static void nothing(void) {}
+static bool has_timers(void) { return false; }
 static enum sct_thread_state enter(enum sct_thread_state state) { return state; }
 static void leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
                        uint64_t bytes, int peers, const void *caller) {}
@@ -36,6 +37,7 @@ void script_attach(void) {
       .version = SCT_HOOKS_VERSION,
       .program_begin = program_begin,
       .program_end = nothing,
+      .has_timers = has_timers,
       .detach = nothing,
       .thread_begin = nothing,
       .enter = enter,

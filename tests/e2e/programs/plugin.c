@@ -1,5 +1,5 @@
 /* With -DPLUGIN, a library that times something. Without, a program that loads it, calls it on a
- * thread, and unloads it before that thread ends. */
+ * thread, and unloads it before that thread ends. With -DTIMED that program has a timer too. */
 #ifdef PLUGIN
 
 #include <sct.h>
@@ -18,6 +18,9 @@ void work(void) {
 #include <pthread.h>
 #include <signal.h>
 #include <stddef.h>
+#ifdef TIMED
+#include <sct.h>
+#endif
 
 static void *use(void *plugin) {
   ((void (*)(void))dlsym(plugin, "work"))();
@@ -26,6 +29,9 @@ static void *use(void *plugin) {
 }
 
 int main(int argc, char **argv) {
+#ifdef TIMED
+  SCT_SCOPE("main");
+#endif
   pthread_t thread;
   void *plugin = argc == 2 ? dlopen(argv[1], RTLD_NOW) : NULL;
   if (!plugin || pthread_create(&thread, NULL, use, plugin) || pthread_join(thread, NULL)) return 1;
