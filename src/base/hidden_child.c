@@ -82,11 +82,15 @@ static int start_on_socket(struct sct_hidden_child *child) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return errno;
   child->socket = ends[0];
-  child->helpers_socket = ends[1];
-  int error = start_keeper(child);
+  /* The keeper closes this one unseen by ThreadSanitizer, so it must be made unseen too. Otherwise
+   * the next thread that gets its number is reported for a race. */
+  child->helpers_socket = (int)syscall(SYS_fcntl, ends[1], F_DUPFD_CLOEXEC, 0);
+  int error = child->helpers_socket < 0 ? errno : 0;
+  close(ends[1]);
+  if (!error) error = start_keeper(child);
   if (error) {
     close(ends[0]);
-    close(ends[1]);
+    if (child->helpers_socket >= 0) syscall(SYS_close, child->helpers_socket);
     return error;
   }
   /* Until the helper runs, errno may change under this thread, so any failure counts as EINTR. */
