@@ -15,14 +15,29 @@ uint64_t sct_io_clock(void) {
   }
 }
 
+/* Compares and exchanges in one step as far as this thread's signal handlers can tell. No other
+ * thread writes the total, so x86 can do without the lock prefix, which is most of the cost. */
+static inline bool exchange_own(_Atomic double *total, double expected, double desired) {
+#ifdef __x86_64__
+  double found;
+  __asm__ volatile("cmpxchgq %3, %1"
+                   : "=a"(found), "+m"(*total)
+                   : "0"(expected), "r"(desired)
+                   : "cc");
+  return found == expected;
+#else
+  return atomic_compare_exchange_weak(total, &expected, desired);
+#endif
+}
+
 /* Like sct_thread_add, but it loses nothing if a signal handler adds in the middle of it. */
 static inline void add(struct sct_thread *self, int metric, int64_t amount) {
   if (amount <= 0) return;
   if (__builtin_expect(!self->uses[metric], 0)) sct_thread_use_metric(self, metric);
   sct_readings_mark_open(self);
-  double total = SCT_LOAD(self->totals[metric]);
-  while (!atomic_compare_exchange_weak(&self->totals[metric], &total, total + (double)amount)) {
-  }
+  double total;
+  do total = SCT_LOAD(self->totals[metric]);
+  while (!exchange_own(&self->totals[metric], total, total + (double)amount));
 }
 
 void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written) {
