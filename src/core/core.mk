@@ -21,6 +21,7 @@ src_libcore_la_SOURCES += \
   src/core/life.c src/core/life.h \
   src/core/lookup.c src/core/lookup.h \
   src/core/nvtx.c src/core/nvtx.h \
+  src/core/observed_calls.c src/core/observed_calls.h \
   src/core/observer.c src/core/observer.h \
   src/core/openmp.c src/core/openmp.h \
   src/core/operations.c src/core/operations.h \

@@ -3,8 +3,8 @@
 #include "base/guard.h"
 #include "core/events.h"
 #include "core/growth.h"
-#include "core/history.h"
 #include "core/lookup.h"
+#include "core/observed_calls.h"
 #include "core/operations.h"
 #include "core/own_slots.h"
 #include "core/rank_values.h"
@@ -18,11 +18,6 @@ struct sct_observations sct_observations;
 /* "(program)" on the thread that began it. It is on no stack: reports put it above all paths. */
 static struct sct_slot *program;
 static uint64_t program_began;
-
-static struct sct_thread *observed_thread(void) {
-  if (sct_hot.thread) return sct_hot.thread;
-  return sct_registry.intercepted ? sct_thread_register() : NULL;
-}
 
 static void begin_program(bool backdated) {
   sct_registry.intercepted = true;
@@ -118,41 +113,12 @@ static uint64_t change_state_slowly(struct sct_thread *self, enum sct_thread_sta
 }
 
 static inline uint64_t change_state(struct sct_thread *self, enum sct_thread_state state) {
-  bool plain = sct_clock == SCT_CLOCK_TSC && !SCT_LOAD(sct_counting_useful_work);
-  return __builtin_expect(plain, 1) ? move_to(self, state, sct_counter())
-                                    : change_state_slowly(self, state);
+  return __builtin_expect(sct_observe_reads_only_counter(), 1) ? move_to(self, state, sct_counter())
+                                                               : change_state_slowly(self, state);
 }
 
 uint64_t sct_observe_change_state(struct sct_thread *self, enum sct_thread_state state) {
   return change_state(self, state);
-}
-
-enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
-  struct sct_thread *self = observed_thread();
-  if (!self) return SCT_STATE_USEFUL;
-  enum sct_thread_state previous = SCT_LOAD(self->state);
-  self->entered = change_state(self, state);
-  /* Marks the open timers now, in time that is not useful anyway. */
-  if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
-  return previous;
-}
-
-void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
-                            uint64_t bytes, int peers, const void *caller) {
-  struct sct_thread *self = sct_hot.thread;
-  if (!self) return;
-  /* Before the clock is read, so that the lookup does not pass for useful time. */
-  struct sct_operation_entry *entry =
-      sct_is_paused() ? NULL : sct_operation_for(self, type, bytes, peers, caller);
-  int64_t paused_before = SCT_LOAD(self->paused_before);
-  uint64_t now = change_state(self, previous);
-  int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
-  if (!entry) return;
-  if (SCT_LOAD(sct_registry.keeps_recent_calls))
-    sct_history_note_recent(self, entry->slot, type, now, ticks);
-  SCT_ADD(entry->all.calls, 1);
-  SCT_ADD(entry->all.bytes, bytes);
-  SCT_ADD(entry->all.ticks, ticks > 0 ? (uint64_t)ticks : 0);
 }
 
 void sct_observe_community(int lowest, int size) {
@@ -161,7 +127,7 @@ void sct_observe_community(int lowest, int size) {
 }
 
 void sct_observe_region_fork(struct sct_parallel_region *region, const void *code) {
-  struct sct_thread *self = observed_thread();
+  struct sct_thread *self = sct_observed_thread();
   /* Only the main thread has a serial phase for the team's time to count in. */
   *region = (struct sct_parallel_region){0};
   if (!self || self->thread_number != SCT_SERIAL_PHASE) return;
@@ -214,7 +180,7 @@ void sct_worker_slots_end(struct sct_thread *self) {
 }
 
 void sct_observe_work_begin(const struct sct_parallel_region *region, bool first) {
-  struct sct_thread *self = region->opener ? observed_thread() : NULL;
+  struct sct_thread *self = region->opener ? sct_observed_thread() : NULL;
   if (!self) return;
   bool opener = region->opener == self;
   /* A worker's time starts at the fork, and what it took to get here is overhead. */
@@ -236,7 +202,7 @@ void sct_observe_work_end(void) {
 }
 
 void sct_observe_thread_begin(void) {
-  struct sct_thread *self = observed_thread();
+  struct sct_thread *self = sct_observed_thread();
   if (self) begin_worker_slots(self, NULL, sct_now());
 }
 

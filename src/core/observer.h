@@ -2,7 +2,9 @@
 #ifndef SCT_CORE_OBSERVER_H
 #define SCT_CORE_OBSERVER_H
 
+#include "core/events.h"
 #include "core/thread.h"
+#include "sources/clock.h"
 
 struct sct_observations {
   _Atomic(const char *) unobserved, no_ideal;
@@ -13,6 +15,16 @@ struct sct_observations {
 };
 
 extern struct sct_observations sct_observations;
+
+static inline struct sct_thread *sct_observed_thread(void) {
+  if (sct_hot.thread) return sct_hot.thread;
+  return sct_registry.intercepted ? sct_thread_register() : NULL;
+}
+
+/* Whether a change of state needs nothing but the time-stamp counter. */
+static inline bool sct_observe_reads_only_counter(void) {
+  return sct_clock == SCT_CLOCK_TSC && !SCT_LOAD(sct_counting_useful_work);
+}
 
 void sct_observe_program_begin(void);
 /* For the end of MPI_Init: begins it again, unless timers that have run would then outlast it. */
@@ -25,9 +37,6 @@ void sct_observer_clear(void);
 
 /* Returns the time of the change. Unlike sct_observe_enter, it marks no timer for the new state. */
 uint64_t sct_observe_change_state(struct sct_thread *self, enum sct_thread_state state);
-enum sct_thread_state sct_observe_enter(enum sct_thread_state state);
-void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
-                            uint64_t bytes, int peers, const void *caller);
 
 void sct_observe_community(int lowest, int size);
 

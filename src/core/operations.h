@@ -33,22 +33,45 @@ struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
                                                   const void *caller, int size_class,
                                                   int peers_class);
 
-/* The same for a call that the thread makes now. Programs repeat few calls, so most are recent. */
-static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *self,
+/* What tells the entries of calls apart. */
+struct sct_operation_key {
+  const struct sct_slot *slot;
+  const struct sct_operation_type *type;
+  const void *caller;
+  int size_class, peers_class;
+};
+
+/* Of a call that the thread makes now. */
+static inline struct sct_operation_key sct_operation_key_of(const struct sct_thread *self,
                                                             const struct sct_operation_type *type,
                                                             uint64_t bytes, int peers,
                                                             const void *caller) {
-  const struct sct_slot *slot = sct_thread_innermost(self);
-  int size_class = sct_size_class(bytes), peers_class = sct_size_class((unsigned)peers);
-  uintptr_t hash = (uintptr_t)caller / 4 + (uintptr_t)type / sizeof *type +
-                   (uintptr_t)slot / sizeof *slot * 5 + (unsigned)size_class;
-  struct sct_operation_entry **recent = &self->recent_operations[hash % SCT_RECENT_OPERATIONS];
-  const struct sct_operation_entry *entry = *recent;
-  if (__builtin_expect(!entry || entry->slot != slot || entry->type != type ||
-                           entry->caller != caller || entry->size_class != size_class ||
-                           entry->peers_class != peers_class,
-                       0))
-    *recent = sct_operation_look_up(self, slot, type, caller, size_class, peers_class);
+  return (struct sct_operation_key){sct_thread_innermost(self), type, caller, sct_size_class(bytes),
+                                    sct_size_class((unsigned)peers)};
+}
+
+/* Programs repeat few calls, so the entry of most is in this place of a small cache. */
+static inline struct sct_operation_entry **sct_recent_operation(struct sct_thread *self,
+                                                                struct sct_operation_key key) {
+  uintptr_t hash = (uintptr_t)key.caller / 4 + (uintptr_t)key.type / sizeof *key.type +
+                   (uintptr_t)key.slot / sizeof *key.slot * 5 + (unsigned)key.size_class;
+  return &self->recent_operations[hash % SCT_RECENT_OPERATIONS];
+}
+
+static inline bool sct_operation_is(const struct sct_operation_entry *entry,
+                                    struct sct_operation_key key) {
+  return entry && entry->slot == key.slot && entry->type == key.type &&
+         entry->caller == key.caller && entry->size_class == key.size_class &&
+         entry->peers_class == key.peers_class;
+}
+
+/* sct_operation_look_up, through that cache. */
+static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *self,
+                                                            struct sct_operation_key key) {
+  struct sct_operation_entry **recent = sct_recent_operation(self, key);
+  if (!sct_operation_is(*recent, key))
+    *recent = sct_operation_look_up(self, key.slot, key.type, key.caller, key.size_class,
+                                    key.peers_class);
   return *recent;
 }
 

@@ -14,4 +14,9 @@ static inline int64_t sct_paused_ticks(uint64_t now) {
   return (int64_t)(pause & 1 ? now - pause / 2 : pause / 2);
 }
 
+/* Whether measuring has gone on without a pause since sct_paused_ticks gave `paused_ticks`. */
+static inline bool sct_has_run_since(int64_t paused_ticks) {
+  return SCT_ACQUIRE(sct_registry.pause) == 2 * (uint64_t)paused_ticks;
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "core/polling.h"
 
 #include "base/guard.h"
+#include "core/observed_calls.h"
 #include "core/observer.h"
 #include "core/totals.h"
 #include "sources/clock.h"

@@ -62,11 +62,14 @@ void sct_readings_mark(struct sct_slot *slot);
 void sct_readings_mark_stacks(struct sct_thread *self);
 
 /* All below a marked slot on its stack are marked too. */
-static inline void sct_readings_mark_open(struct sct_thread *self) {
+static inline bool sct_readings_has_unmarked(const struct sct_thread *self) {
   const struct sct_slot *serial = SCT_LOAD(self->stacks[0].top),
                         *parallel = SCT_LOAD(self->stacks[1].top);
-  if ((serial && !SCT_LOAD(serial->marked)) || (parallel && !SCT_LOAD(parallel->marked)))
-    sct_readings_mark_stacks(self);
+  return (serial && !SCT_LOAD(serial->marked)) || (parallel && !SCT_LOAD(parallel->marked));
+}
+
+static inline void sct_readings_mark_open(struct sct_thread *self) {
+  if (sct_readings_has_unmarked(self)) sct_readings_mark_stacks(self);
 }
 
 void sct_readings_end(struct sct_slot *slot, int64_t ticks);

@@ -3,6 +3,7 @@
 #include "core/file_calls.h"
 #include "core/gpu.h"
 #include "core/io.h"
+#include "core/observed_calls.h"
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/pause.h"

@@ -1,0 +1,92 @@
+/* Nearly every wrapped call takes a thread from useful work into MPI and back, from a call site
+ * that it has used before. Each end has a short way for that. */
+#include "core/observed_calls.h"
+
+#include "core/history.h"
+#include "core/observer.h"
+#include "core/operations.h"
+#include "core/totals.h"
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+__attribute__((noinline)) static enum sct_thread_state enter_slowly(enum sct_thread_state state) {
+  struct sct_thread *self = sct_observed_thread();
+  if (!self) return SCT_STATE_USEFUL;
+  enum sct_thread_state previous = SCT_LOAD(self->state);
+  self->entered = sct_observe_change_state(self, state);
+  /* Marks the open timers now, in time that is not useful anyway. */
+  if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
+  return previous;
+}
+
+static inline bool is_ready_for_mpi_time(const struct sct_thread *self) {
+  return self->uses[SCT_MPI_TIME] && !sct_readings_has_unmarked(self);
+}
+
+enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
+  struct sct_thread *self = sct_hot.thread;
+  if (UNLIKELY(!self || state != SCT_STATE_MPI || !sct_observe_reads_only_counter() ||
+               SCT_LOAD(self->state) != SCT_STATE_USEFUL))
+    return enter_slowly(state);
+  uint64_t now = sct_counter();
+  SCT_STORE(self->paused_before, sct_paused_ticks(now));
+  SCT_STORE(self->since, now);
+  SCT_STORE(self->state, SCT_STATE_MPI);
+  self->entered = now;
+  if (UNLIKELY(!is_ready_for_mpi_time(self))) sct_thread_add(self, SCT_MPI_TIME, 0);
+  return SCT_STATE_USEFUL;
+}
+
+static inline void book_call(struct sct_thread *self, struct sct_operation_entry *entry,
+                             uint64_t bytes, uint64_t now, int64_t ticks) {
+  SCT_ADD(entry->all.calls, 1);
+  SCT_ADD(entry->all.bytes, bytes);
+  SCT_ADD(entry->all.ticks, ticks > 0 ? (uint64_t)ticks : 0);
+  if (SCT_LOAD(sct_registry.keeps_recent_calls))
+    sct_history_note_recent(self, entry->slot, entry->type, now, ticks);
+}
+
+__attribute__((noinline)) static void leave_slowly(enum sct_thread_state previous,
+                                                   const struct sct_operation_type *type,
+                                                   uint64_t bytes, int peers, const void *caller) {
+  struct sct_thread *self = sct_hot.thread;
+  /* Before the clock is read, so that the lookup does not pass for useful time. */
+  struct sct_operation_entry *entry =
+      sct_is_paused()
+          ? NULL
+          : sct_operation_for(self, sct_operation_key_of(self, type, bytes, peers, caller));
+  int64_t paused_before = SCT_LOAD(self->paused_before);
+  uint64_t now = sct_observe_change_state(self, previous);
+  int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
+  if (entry) book_call(self, entry, bytes, now, ticks);
+}
+
+/* Whether all the time since the call was entered goes to SCT_MPI_TIME, and nowhere else. */
+static inline bool is_plain_mpi_call(const struct sct_thread *self) {
+  return SCT_LOAD(self->state) == SCT_STATE_MPI && SCT_LOAD(self->since) == self->entered &&
+         !SCT_LOAD(self->in_region) && is_ready_for_mpi_time(self);
+}
+
+void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
+                            uint64_t bytes, int peers, const void *caller) {
+  struct sct_thread *self = sct_hot.thread;
+  if (!self) return;
+  struct sct_operation_key key = sct_operation_key_of(self, type, bytes, peers, caller);
+  struct sct_operation_entry *entry = *sct_recent_operation(self, key);
+  if (UNLIKELY(!sct_operation_is(entry, key) || !sct_observe_reads_only_counter() ||
+               !is_plain_mpi_call(self))) {
+    leave_slowly(previous, type, bytes, peers, caller);
+    return;
+  }
+  uint64_t now = sct_counter();
+  if (UNLIKELY(!sct_has_run_since(SCT_LOAD(self->paused_before)))) {
+    leave_slowly(previous, type, bytes, peers, caller);
+    return;
+  }
+  int64_t ticks = (int64_t)(now - self->entered);
+  if (ticks < 0) ticks = 0;
+  SCT_STORE(self->since, now);
+  SCT_ADD(self->totals[SCT_MPI_TIME], (double)ticks);
+  SCT_STORE(self->state, previous);
+  book_call(self, entry, bytes, now, ticks);
+}
