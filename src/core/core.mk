@@ -43,6 +43,7 @@ src_libcore_la_SOURCES += \
   src/core/slot.h \
   src/core/slot_state.c src/core/slot_state.h \
   src/core/slow_path.c src/core/slow_path.h \
+  src/core/state_change.c src/core/state_change.h \
   src/core/thread.c src/core/thread.h \
   src/core/timer_index.c src/core/timer_index.h \
   src/core/totals.c src/core/totals.h \

@@ -3,6 +3,7 @@
 #include "base/guard.h"
 #include "core/gpu_ledger.h"
 #include "core/observer.h"
+#include "core/state_change.h"
 #include "core/totals.h"
 #include "sources/clock.h"
 
@@ -73,14 +74,14 @@ static bool wait_begin(void) {
   SCT_GUARD;
   struct sct_thread *self = working_thread();
   if (!self) return false;
-  sct_observe_change_state(self, SCT_STATE_GPU);
+  sct_change_state(self, SCT_STATE_GPU);
   sct_thread_add(self, SCT_GPU_WAIT, 0);
   return true;
 }
 
 static void wait_end(void) {
   SCT_GUARD;
-  if (sct_hot.thread) sct_observe_change_state(sct_hot.thread, SCT_STATE_USEFUL);
+  if (sct_hot.thread) sct_change_state(sct_hot.thread, SCT_STATE_USEFUL);
 }
 
 static void waited(uint64_t nanoseconds) {

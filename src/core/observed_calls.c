@@ -5,6 +5,7 @@
 #include "core/history.h"
 #include "core/observer.h"
 #include "core/operations.h"
+#include "core/state_change.h"
 #include "core/totals.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -13,7 +14,7 @@ __attribute__((noinline)) static enum sct_thread_state enter_slowly(enum sct_thr
   struct sct_thread *self = sct_observed_thread();
   if (!self) return SCT_STATE_USEFUL;
   enum sct_thread_state previous = SCT_LOAD(self->state);
-  self->entered = sct_observe_change_state(self, state);
+  self->entered = sct_change_state(self, state);
   /* Marks the open timers now, in time that is not useful anyway. */
   if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
   return previous;
@@ -25,7 +26,7 @@ static inline bool is_ready_for_mpi_time(const struct sct_thread *self) {
 
 enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   struct sct_thread *self = sct_hot.thread;
-  if (UNLIKELY(!self || state != SCT_STATE_MPI || !sct_observe_reads_only_counter() ||
+  if (UNLIKELY(!self || state != SCT_STATE_MPI || !sct_state_change_reads_only_counter() ||
                SCT_LOAD(self->state) != SCT_STATE_USEFUL))
     return enter_slowly(state);
   uint64_t now = sct_counter();
@@ -56,7 +57,7 @@ __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previou
           ? NULL
           : sct_operation_for(self, sct_operation_key_of(self, type, bytes, peers, caller));
   int64_t paused_before = SCT_LOAD(self->paused_before);
-  uint64_t now = sct_observe_change_state(self, previous);
+  uint64_t now = sct_change_state(self, previous);
   int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
   if (entry) book_call(self, entry, bytes, now, ticks);
 }
@@ -73,7 +74,7 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   if (!self) return;
   struct sct_operation_key key = sct_operation_key_of(self, type, bytes, peers, caller);
   struct sct_operation_entry *entry = *sct_recent_operation(self, key);
-  if (UNLIKELY(!sct_operation_is(entry, key) || !sct_observe_reads_only_counter() ||
+  if (UNLIKELY(!sct_operation_is(entry, key) || !sct_state_change_reads_only_counter() ||
                !is_plain_mpi_call(self))) {
     leave_slowly(previous, type, bytes, peers, caller);
     return;

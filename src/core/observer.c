@@ -11,6 +11,7 @@
 #include "core/regions.h"
 #include "core/reset.h"
 #include "core/sampling.h"
+#include "core/state_change.h"
 #include "sources/clock.h"
 
 struct sct_observations sct_observations;
@@ -96,31 +97,6 @@ void sct_observer_clear(void) {
   sct_observations.unmeasured = 0;
 }
 
-static inline uint64_t move_to(struct sct_thread *self, enum sct_thread_state state, uint64_t now) {
-  sct_thread_settle(self, now);
-  SCT_STORE(self->state, state);
-  return now;
-}
-
-/* The events are read inside the time that is not useful, on both sides of it. */
-static uint64_t change_state_slowly(struct sct_thread *self, enum sct_thread_state state) {
-  bool was_useful = SCT_LOAD(self->state) == SCT_STATE_USEFUL;
-  bool counts = SCT_LOAD(sct_counting_useful_work) && was_useful != (state == SCT_STATE_USEFUL);
-  if (counts && !was_useful) sct_thread_read_events(self);
-  uint64_t now = sct_now();
-  if (counts && was_useful) sct_thread_read_events(self);
-  return move_to(self, state, now);
-}
-
-static inline uint64_t change_state(struct sct_thread *self, enum sct_thread_state state) {
-  return __builtin_expect(sct_observe_reads_only_counter(), 1) ? move_to(self, state, sct_counter())
-                                                               : change_state_slowly(self, state);
-}
-
-uint64_t sct_observe_change_state(struct sct_thread *self, enum sct_thread_state state) {
-  return change_state(self, state);
-}
-
 void sct_observe_community(int lowest, int size) {
   sct_observations.community = lowest;
   sct_observations.community_size = size;
@@ -132,7 +108,7 @@ void sct_observe_region_fork(struct sct_parallel_region *region, const void *cod
   *region = (struct sct_parallel_region){0};
   if (!self || self->thread_number != SCT_SERIAL_PHASE) return;
   *region = (struct sct_parallel_region){SCT_LOAD(self->stacks[0].top), self,
-                                         change_state(self, SCT_STATE_OVERHEAD), SCT_NO_REGION};
+                                         sct_change_state(self, SCT_STATE_OVERHEAD), SCT_NO_REGION};
   const struct sct_slot *innermost = sct_thread_innermost(self);
   if (innermost || SCT_LOAD(sct_observations.program_running))
     region->number = sct_region_number(self, innermost, code);
@@ -143,7 +119,7 @@ void sct_observe_region_fork(struct sct_parallel_region *region, const void *cod
 void sct_observe_region_join(const struct sct_parallel_region *region, int threads) {
   struct sct_thread *self = sct_hot.thread;
   if (!self || region->opener != self) return;
-  uint64_t ticks = change_state(self, SCT_STATE_USEFUL) - region->forked;
+  uint64_t ticks = sct_change_state(self, SCT_STATE_USEFUL) - region->forked;
   ticks -= (uint64_t)(SCT_LOAD(self->paused_before) - self->paused_at_fork);
   if ((int64_t)ticks < 0) ticks = 0;
   SCT_STORE(self->in_region, false);
@@ -185,7 +161,7 @@ void sct_observe_work_begin(const struct sct_parallel_region *region, bool first
   bool opener = region->opener == self;
   /* A worker's time starts at the fork, and what it took to get here is overhead. */
   if (!opener) begin_worker_slots(self, region->timer, first ? region->forked : sct_now());
-  uint64_t now = opener ? change_state(self, SCT_STATE_USEFUL) : sct_now();
+  uint64_t now = opener ? sct_change_state(self, SCT_STATE_USEFUL) : sct_now();
   int64_t delay = first ? (int64_t)(now - region->forked) : 0;
   if (delay > 0 && !opener) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
   sct_region_work_begin(self, region->number, now, delay);
@@ -195,7 +171,7 @@ void sct_observe_work_end(void) {
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
   if (SCT_LOAD(self->in_region))
-    change_state(self, SCT_STATE_WAITING);
+    sct_change_state(self, SCT_STATE_WAITING);
   else if (self->thread_number != SCT_FIRST_PLAIN_THREAD)
     sct_worker_slots_end(self);
   sct_region_work_end(self, SCT_LOAD(self->since));

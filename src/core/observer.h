@@ -2,9 +2,7 @@
 #ifndef SCT_CORE_OBSERVER_H
 #define SCT_CORE_OBSERVER_H
 
-#include "core/events.h"
 #include "core/thread.h"
-#include "sources/clock.h"
 
 struct sct_observations {
   _Atomic(const char *) unobserved, no_ideal;
@@ -21,11 +19,6 @@ static inline struct sct_thread *sct_observed_thread(void) {
   return sct_registry.intercepted ? sct_thread_register() : NULL;
 }
 
-/* Whether a change of state needs nothing but the time-stamp counter. */
-static inline bool sct_observe_reads_only_counter(void) {
-  return sct_clock == SCT_CLOCK_TSC && !SCT_LOAD(sct_counting_useful_work);
-}
-
 void sct_observe_program_begin(void);
 /* For the end of MPI_Init: begins it again, unless timers that have run would then outlast it. */
 void sct_observe_program_restart(void);
@@ -34,9 +27,6 @@ void sct_observe_program_started(const struct sct_operation_type *type, const vo
 void sct_observe_program_end(void);
 void sct_observe_unobserved(const char *why);
 void sct_observer_clear(void);
-
-/* Returns the time of the change. Unlike sct_observe_enter, it marks no timer for the new state. */
-uint64_t sct_observe_change_state(struct sct_thread *self, enum sct_thread_state state);
 
 void sct_observe_community(int lowest, int size);
 

@@ -3,6 +3,7 @@
 #include "base/guard.h"
 #include "core/observed_calls.h"
 #include "core/observer.h"
+#include "core/state_change.h"
 #include "core/totals.h"
 #include "sources/clock.h"
 
@@ -68,7 +69,7 @@ enum sct_thread_state sct_observe_enter_poll(bool after_miss) {
   /* Any other call since the last poll ends the wait. */
   bool waits = after_miss && previous == SCT_STATE_USEFUL && self->entered == polling->entered;
   int64_t paused_before = SCT_LOAD(self->paused_before);
-  uint64_t left = SCT_LOAD(self->since), now = sct_observe_change_state(self, SCT_STATE_MPI);
+  uint64_t left = SCT_LOAD(self->since), now = sct_change_state(self, SCT_STATE_MPI);
   self->entered = polling->entered = now;
   /* So does a pause. */
   waits &= SCT_LOAD(self->paused_before) == paused_before;
