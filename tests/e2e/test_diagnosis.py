@@ -41,7 +41,7 @@ class Planted(Case):
         self.expect(self.diagnose("chain"), "communication", "flawed", 0.72)
 
     def test_a_server_idles(self):
-        self.expect(self.diagnose("server", ranks=3), "idle_ranks", "serve", 0.17, [2])
+        self.expect(self.diagnose("server", ranks=3), "idle_ranks", "serve", 0.8, [2])
 
     def test_a_warm_up(self):
         self.expect(self.diagnose("first_call"), "warm_up", "flawed", 0.8)

@@ -59,6 +59,7 @@ static void lose_time(int step) {
   if (is("one_call") && step == 6 && rank == 1) work(800);
   if (is("growing")) work(12 * step);
   if (is("chain")) work_in_chain();
+  if (is("server")) work(160);
   if (is("messages")) exchange_much();
   if (is("files")) write_file();
   if (is("spinning")) spin(50);
