@@ -2,7 +2,6 @@
 
 #include "base/guard.h"
 #include "core/gpu_ledger.h"
-#include "core/observer.h"
 #include "core/state_change.h"
 #include "core/totals.h"
 #include "sources/clock.h"

@@ -29,6 +29,7 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   if (UNLIKELY(!self || state != SCT_STATE_MPI || !sct_state_change_reads_only_counter() ||
                SCT_LOAD(self->state) != SCT_STATE_USEFUL))
     return enter_slowly(state);
+  /* This is sct_change_state_at for useful time, which goes to no total. Calling it is slower. */
   uint64_t now = sct_counter();
   SCT_STORE(self->paused_before, sct_paused_ticks(now));
   SCT_STORE(self->since, now);
@@ -42,7 +43,7 @@ static inline void book_call(struct sct_thread *self, struct sct_operation_entry
                              uint64_t bytes, uint64_t now, int64_t ticks) {
   SCT_ADD(entry->all.calls, 1);
   SCT_ADD(entry->all.bytes, bytes);
-  SCT_ADD(entry->all.ticks, ticks > 0 ? (uint64_t)ticks : 0);
+  SCT_ADD(entry->all.ticks, (uint64_t)ticks);
   if (SCT_LOAD(sct_registry.keeps_recent_calls))
     sct_history_note_recent(self, entry->slot, entry->type, now, ticks);
 }
@@ -59,7 +60,7 @@ __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previou
   int64_t paused_before = SCT_LOAD(self->paused_before);
   uint64_t now = sct_change_state(self, previous);
   int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
-  if (entry) book_call(self, entry, bytes, now, ticks);
+  if (entry) book_call(self, entry, bytes, now, ticks > 0 ? ticks : 0);
 }
 
 /* Whether all the time since the call was entered goes to SCT_MPI_TIME, and nowhere else. */

@@ -18,19 +18,16 @@ static int call_site_number(struct sct_thread *self, const struct sct_operation_
 }
 
 struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
-                                                  const struct sct_slot *slot,
-                                                  const struct sct_operation_type *type,
-                                                  const void *caller, int size_class,
-                                                  int peers_class) {
-  int site = caller ? call_site_number(self, type, caller) : -1;
+                                                  struct sct_operation_key key) {
+  int site = key.caller ? call_site_number(self, key.type, key.caller) : -1;
   /* Addresses leave their top 16 bits free, and that of a type is never odd. */
-  uint64_t first = (uintptr_t)slot ^ (uint64_t)size_class << 56,
-           peers = (uint64_t)peers_class << 56;
+  uint64_t first = (uintptr_t)key.slot ^ (uint64_t)key.size_class << 56,
+           peers = (uint64_t)key.peers_class << 56;
   uint64_t second = (2 * (uint64_t)site + 1) ^ peers;
   int index = site >= 0 ? sct_map_get(&self->operation_by_key, first, second) : -1;
   if (index < 0 && (site < 0 || !has_room_for_call_sites(self))) {
-    caller = NULL;
-    second = (uintptr_t)type ^ peers;
+    key.caller = NULL;
+    second = (uintptr_t)key.type ^ peers;
     index = sct_map_get(&self->operation_by_key, first, second);
   }
   if (index >= 0) return sct_operation_entry(self, index);
@@ -40,12 +37,12 @@ struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
     sct_warn("memory ran out, so some MPI calls are not listed; their time still counts");
     return NULL;
   }
-  *entry = (struct sct_operation_entry){.slot = slot,
-                                        .type = type,
-                                        .caller = caller,
-                                        .size_class = size_class,
-                                        .peers_class = peers_class,
-                                        .metric = peers_class << 8 | size_class};
+  *entry = (struct sct_operation_entry){.slot = key.slot,
+                                        .type = key.type,
+                                        .caller = key.caller,
+                                        .size_class = key.size_class,
+                                        .peers_class = key.peers_class,
+                                        .metric = key.peers_class << 8 | key.size_class};
   sct_stable_publish(&self->operations);
   return entry;
 }
@@ -53,8 +50,9 @@ struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
 void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, int metric,
                          double amount) {
   /* The two classes have a byte each in the key. */
-  struct sct_operation_entry *entry =
-      sct_operation_look_up(self, slot, NULL, NULL, metric & 0xff, metric >> 8);
+  struct sct_operation_key key = {
+      .slot = slot, .size_class = metric & 0xff, .peers_class = metric >> 8};
+  struct sct_operation_entry *entry = sct_operation_look_up(self, key);
   if (!entry) return;
   SCT_ADD(entry->all.amount, amount);
   SCT_ADD(entry->all.calls, 1);

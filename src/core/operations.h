@@ -26,13 +26,6 @@ static inline struct sct_operation_entry *sct_operation_entry(const struct sct_t
   return sct_stable_at(&thread->operations, index, sizeof(struct sct_operation_entry));
 }
 
-/* Finds or makes the entry. NULL, after a warning, if memory ran out. */
-struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
-                                                  const struct sct_slot *slot,
-                                                  const struct sct_operation_type *type,
-                                                  const void *caller, int size_class,
-                                                  int peers_class);
-
 /* What tells the entries of calls apart. */
 struct sct_operation_key {
   const struct sct_slot *slot;
@@ -40,6 +33,10 @@ struct sct_operation_key {
   const void *caller;
   int size_class, peers_class;
 };
+
+/* Finds or makes the entry. NULL, after a warning, if memory ran out. */
+struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
+                                                  struct sct_operation_key key);
 
 /* Of a call that the thread makes now. */
 static inline struct sct_operation_key sct_operation_key_of(const struct sct_thread *self,
@@ -69,9 +66,7 @@ static inline bool sct_operation_is(const struct sct_operation_entry *entry,
 static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *self,
                                                             struct sct_operation_key key) {
   struct sct_operation_entry **recent = sct_recent_operation(self, key);
-  if (!sct_operation_is(*recent, key))
-    *recent = sct_operation_look_up(self, key.slot, key.type, key.caller, key.size_class,
-                                    key.peers_class);
+  if (!sct_operation_is(*recent, key)) *recent = sct_operation_look_up(self, key);
   return *recent;
 }
 
