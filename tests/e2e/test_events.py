@@ -58,6 +58,8 @@ class EventCase(ScriptCase):
 
 class Counts(EventCase):
     def assert_exact_page_faults(self, event):
+        if setting("emulator"):
+            self.skipTest("an emulator's own page faults count as the program's")
         program = build("page_faults.c", "-Wl,-z,now", openmp=True)
         done = self.call(program, event, SCT_EVENT_LIST=event, SCT_OUT="json")
         self.assertEqual((done.stdout, done.stderr), ("700\n", ""))
