@@ -45,7 +45,7 @@ static inline void book_call(struct sct_thread *self, struct sct_operation_entry
   SCT_ADD(entry->all.bytes, bytes);
   SCT_ADD(entry->all.ticks, (uint64_t)ticks);
   if (SCT_LOAD(sct_registry.keeps_recent_calls))
-    sct_history_note_recent(self, entry->slot, entry->type, now, ticks);
+    sct_history_note_recent(self, entry->key.slot, entry->key.type, now, ticks);
 }
 
 __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previous,

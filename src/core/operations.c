@@ -37,12 +37,7 @@ struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
     sct_warn("memory ran out, so some MPI calls are not listed; their time still counts");
     return NULL;
   }
-  *entry = (struct sct_operation_entry){.slot = key.slot,
-                                        .type = key.type,
-                                        .caller = key.caller,
-                                        .size_class = key.size_class,
-                                        .peers_class = key.peers_class,
-                                        .metric = key.peers_class << 8 | key.size_class};
+  *entry = (struct sct_operation_entry){.key = key};
   sct_stable_publish(&self->operations);
   return entry;
 }
@@ -62,7 +57,7 @@ void sct_operations_reset(int timer) {
   SCT_EACH_THREAD (thread) {
     for (int i = 0; i < sct_stable_count(&thread->operations); i++) {
       struct sct_operation_entry *entry = sct_operation_entry(thread, i);
-      if (!sct_reset_covers(timer, entry->slot)) continue;
+      if (!sct_reset_covers(timer, entry->key.slot)) continue;
       SCT_STORE(entry->voided.calls, SCT_LOAD(entry->all.calls));
       SCT_STORE(entry->voided.bytes, SCT_LOAD(entry->all.bytes));
       SCT_STORE(entry->voided.ticks, SCT_LOAD(entry->all.ticks));

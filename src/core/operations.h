@@ -8,12 +8,16 @@
 /* Once a thread has this many entries, its new ones no longer tell call sites apart. */
 enum { SCT_MOST_CALL_SITE_ENTRIES = 16384 };
 
-struct sct_operation_entry {
+/* What tells entries apart. */
+struct sct_operation_key {
   const struct sct_slot *slot;           /* the innermost open timer, or NULL */
   const struct sct_operation_type *type; /* NULL for a booking */
   const void *caller; /* the return address, or NULL for all that found no room */
   int size_class, peers_class;
-  int metric; /* of a booking */
+};
+
+struct sct_operation_entry {
+  struct sct_operation_key key;
   /* Only the thread writes `all`. A reset copies it to `voided`, which readers take off. */
   struct {
     _Atomic uint64_t calls, bytes, ticks;
@@ -25,14 +29,6 @@ static inline struct sct_operation_entry *sct_operation_entry(const struct sct_t
                                                               int index) {
   return sct_stable_at(&thread->operations, index, sizeof(struct sct_operation_entry));
 }
-
-/* What tells the entries of calls apart. */
-struct sct_operation_key {
-  const struct sct_slot *slot;
-  const struct sct_operation_type *type;
-  const void *caller;
-  int size_class, peers_class;
-};
 
 /* Finds or makes the entry. NULL, after a warning, if memory ran out. */
 struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
@@ -57,9 +53,9 @@ static inline struct sct_operation_entry **sct_recent_operation(struct sct_threa
 
 static inline bool sct_operation_is(const struct sct_operation_entry *entry,
                                     struct sct_operation_key key) {
-  return entry && entry->slot == key.slot && entry->type == key.type &&
-         entry->caller == key.caller && entry->size_class == key.size_class &&
-         entry->peers_class == key.peers_class;
+  return entry && entry->key.slot == key.slot && entry->key.type == key.type &&
+         entry->key.caller == key.caller && entry->key.size_class == key.size_class &&
+         entry->key.peers_class == key.peers_class;
 }
 
 /* sct_operation_look_up, through that cache. */
@@ -72,6 +68,11 @@ static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *s
 
 void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, int metric,
                          double amount);
+
+/* A booking keeps its metric in the key's two classes, which have a byte each. */
+static inline int sct_booked_metric(const struct sct_operation_entry *entry) {
+  return entry->key.peers_class << 8 | entry->key.size_class;
+}
 
 /* `timer` is as for sct_reset_covers. */
 void sct_operations_reset(int timer);
