@@ -9,17 +9,24 @@
 #include <mpi.h>
 #endif
 
-static double cpu_seconds(void) {
+static double seconds_of(clockid_t clock) {
   struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  clock_gettime(clock, &now);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static double cpu_seconds(void) { return seconds_of(CLOCK_THREAD_CPUTIME_ID); }
+static double wall_seconds(void) { return seconds_of(CLOCK_MONOTONIC); }
+
+/* Reading the CPU clock lets the scheduler switch threads. One that does it all the time on a
+ * shared core runs between the kernel's ticks, and is not sampled. So what is left is spent by the
+ * wall clock, which cannot be slower. */
 #define BURNER(name, step)                                                                         \
   __attribute__((noinline)) void name(double seconds) {                                            \
-    for (double end = cpu_seconds() + seconds; cpu_seconds() < end;)                               \
-      for (volatile int i = 0; i < 200000; i += (step)) {                                          \
-      }                                                                                            \
+    for (double end = cpu_seconds() + seconds; seconds > 0; seconds = end - cpu_seconds())         \
+      for (double until = wall_seconds() + seconds; wall_seconds() < until;)                       \
+        for (volatile int i = 0; i < 200000; i += (step)) {                                        \
+        }                                                                                          \
   }
 BURNER(heavy, 1)
 BURNER(light, 2)
