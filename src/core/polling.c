@@ -9,18 +9,32 @@
 #include <sys/resource.h>
 #include <time.h>
 
-/* The CPU clock takes a system call, so it is read at most this often. Hardly any sleep is shorter.
- */
+/* A sample takes a system call, so it is taken at most this often. Hardly any sleep is shorter. */
 static const double SAMPLE_SECONDS = 50e-6;
 static _Atomic uint64_t sample_ticks;
 
-/* A thread that only lost its core to another has not slept. Some sandboxes keep no count. */
-static bool has_slept(struct sct_polling *polling) {
+enum absence { KEPT_ITS_CORE, LOST_ITS_CORE, SLEPT };
+
+/* Since the last sample. Where a sandbox keeps no count, the thread may always have slept. */
+static enum absence absence_of(struct sct_polling *polling) {
   struct rusage usage;
-  if (getrusage(RUSAGE_THREAD, &usage) || !usage.ru_nvcsw) return true;
-  bool slept = usage.ru_nvcsw != polling->sleeps;
+  if (getrusage(RUSAGE_THREAD, &usage) || (!usage.ru_nvcsw && !usage.ru_nivcsw)) return SLEPT;
+  bool slept = usage.ru_nvcsw != polling->sleeps, lost = usage.ru_nivcsw != polling->preemptions;
   polling->sleeps = usage.ru_nvcsw;
-  return slept;
+  polling->preemptions = usage.ru_nivcsw;
+  return slept ? SLEPT : lost ? LOST_ITS_CORE : KEPT_ITS_CORE;
+}
+
+/* Reading the CPU clock lets the scheduler switch threads. A loop that did so all the time on a
+ * shared core would run between the kernel's ticks, and its time would go to the next sampled
+ * function. So the wall clock stands in while the thread keeps its core. */
+static double cpu_used(struct sct_polling *polling, enum absence absence, double wall_seconds) {
+  struct timespec cpu;
+  double used = wall_seconds;
+  if (absence != KEPT_ITS_CORE && !clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu))
+    used = (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9 - polling->cpu_seconds;
+  polling->cpu_seconds += used;
+  return used > 0 ? used : 0; /* a hypervisor's pauses are on the wall clock alone */
 }
 
 /* Takes a sample, and gives the part of the last `gap` ticks that was neither work nor file I/O. */
@@ -28,14 +42,12 @@ static double sample_sleep(struct sct_thread *self, uint64_t now, double gap) {
   struct sct_polling *polling = &self->polling;
   double tick = sct_tick_length_at(now), io_ticks = SCT_LOAD(self->totals[SCT_IO_TIME]);
   SCT_STORE(sample_ticks, (uint64_t)(SAMPLE_SECONDS / tick));
+  enum absence absence = absence_of(polling);
+  double used = cpu_used(polling, absence, (double)(now - polling->sampled) * tick);
+  double idle = gap - used / tick - (io_ticks - polling->io_ticks);
   polling->sampled = now;
-  struct timespec cpu;
-  if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu)) return 0;
-  double cpu_seconds = (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9;
-  double idle = gap - (cpu_seconds - polling->cpu_seconds) / tick - (io_ticks - polling->io_ticks);
-  polling->cpu_seconds = cpu_seconds;
   polling->io_ticks = io_ticks;
-  return gap > 0 && idle * tick > SAMPLE_SECONDS / 10 && has_slept(polling) ? idle : 0;
+  return absence == SLEPT && gap > 0 && idle * tick > SAMPLE_SECONDS / 10 ? idle : 0;
 }
 
 /* The last poll marked the timers that have been open all through the gap, and only marked timers

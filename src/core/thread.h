@@ -102,10 +102,9 @@ struct sct_thread {
   } work;
   struct sct_slot *worker_slot, *program_slot;
   struct sct_polling {
-    uint64_t entered,
-        sampled; /* ticks: when the last poll began, and when the next two were read */
+    uint64_t entered, sampled; /* ticks: when the last poll began, and when the rest was read */
     double cpu_seconds, io_ticks;
-    long sleeps; /* the kernel's count, when it was last asked */
+    long sleeps, preemptions; /* the kernel's counts */
   } polling;
   _Atomic(struct sct_slot *) open_range; /* the innermost */
 

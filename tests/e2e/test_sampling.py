@@ -1,5 +1,6 @@
 """Sampled functions. The programs use known CPU times, so a busy machine changes nothing."""
 
+import os
 import platform
 import re
 import subprocess
@@ -35,6 +36,10 @@ class Sampling(Case):
         for name, seconds in expected.items():
             self.assertAlmostEqual(times.get(name, 0), seconds, delta=SLACK, msg=times)
         self.assertLess(sum(times[name] for name in times.keys() - expected), SLACK, times)
+
+    def run_spinning_ranks(self, case):
+        flags = ("-DWITH_MPI",)
+        return self.run_sampled(case, flags=flags, ranks=2, OMPI_MCA_mpi_yield_when_idle=0)
 
     def assert_shares(self, profile):
         self.assert_times(profile, "first", heavy=0.3, light=0.1)
@@ -79,10 +84,18 @@ class Sampling(Case):
 
     @needs("cli", "intercept", "mpi")
     def test_ranks(self):
-        profile = self.run_sampled(flags=("-DWITH_MPI",), ranks=2, OMPI_MCA_mpi_yield_when_idle=0)
+        profile = self.run_spinning_ranks("uneven")
         self.assert_times(profile, "first", "max", heavy=0.45)
         self.assert_times(profile, "first", "min", heavy=0.15)
         self.assertEqual(self.functions(profile, "first")["heavy"]["max_rank"], 1)
+
+    @needs("cli", "intercept", "mpi")
+    def test_polling_on_a_shared_core_is_not_the_next_functions_time(self):
+        cores = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        light = self.functions(self.run_spinning_ranks("polling"), "first")["light"]
+        self.assertAlmostEqual(light["max"], 0.2, delta=3 * SLACK)  # it has ten pairs of ends
 
     @needs("cli", "intercept")
     def test_no_room_for_pending_signals(self):

@@ -94,22 +94,35 @@ static void team(void) {
 }
 
 #ifdef WITH_MPI
-static void ranks(void) {
-  int rank;
-  MPI_Init(NULL, NULL);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  {
-    SCT_SCOPE("first");
-    heavy(rank ? 0.45 : 0.15);
-    MPI_Barrier(MPI_COMM_WORLD);
+static void uneven(int rank) {
+  SCT_SCOPE("first");
+  heavy(rank ? 0.45 : 0.15);
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void polling(int rank) {
+  SCT_SCOPE("first");
+  for (int round = 0; round < 10; round++) {
+    if (rank) {
+      heavy(0.1);
+      MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+      continue;
+    }
+    for (int found = 0; !found;) MPI_Iprobe(1, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    MPI_Recv(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    light(0.02);
   }
-  MPI_Finalize();
 }
 #endif
 
 int main(int argc, char **argv) {
 #ifdef WITH_MPI
-  ranks();
+  int rank;
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  if (strcmp(argv[1], "uneven") == 0) uneven(rank);
+  if (strcmp(argv[1], "polling") == 0) polling(rank);
+  MPI_Finalize();
 #else
   if (strcmp(argv[1], "shares") == 0) shares();
   if (strcmp(argv[1], "forgotten") == 0) forgotten();
