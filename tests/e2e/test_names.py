@@ -199,7 +199,7 @@ class Reports(Case):
 
     def test_a_profile_keeps_its_names_but_snapshots_need_the_same_build(self):
         self.compile("-g")
-        named = "spin (spin.c:6)"
+        named = "spin (spin.c:7)"
         self.assertIn(named, self.summary("-o", "run.json", "--snapshots=saved"))
         self.assertIn(named, self.sct("report", "saved").stdout)
         self.compile("-g", "-O0")
