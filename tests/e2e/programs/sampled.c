@@ -23,7 +23,8 @@ static double wall_seconds(void) { return seconds_of(CLOCK_MONOTONIC); }
  * wall clock, which cannot be slower. */
 #define BURNER(name, step)                                                                         \
   __attribute__((noinline)) void name(double seconds) {                                            \
-    for (double end = cpu_seconds() + seconds; seconds > 0; seconds = end - cpu_seconds())         \
+    double end = cpu_seconds() + seconds;                                                          \
+    while ((seconds = end - cpu_seconds()) > 0)                                                    \
       for (double until = wall_seconds() + seconds; wall_seconds() < until;)                       \
         for (volatile int i = 0; i < 200000; i += (step)) {                                        \
         }                                                                                          \
