@@ -66,8 +66,8 @@ class Findings:
         done = self.sct("run", "-o", "run.json", program, *arguments, ranks=ranks, **env)
         return words(done.stderr), [float(line) for line in done.stdout.split()]
 
-    def measure(self, ranks=4):
-        self.sct("baseline", *self.options, "--memory", "0.01", "-o", "b.json", ranks=ranks)
+    def measure(self):
+        self.sct("baseline", *self.options, "--memory", "0.01", "-o", "b.json", ranks=4)
 
     def report(self, *options):
         return json.loads(self.sct("report", "run.json", "--format", "json", *options).stdout)
@@ -106,12 +106,14 @@ class MpiFindings(Findings, harness.Case):
     flags, libs, options, operation = (), ("-lsct",), (), "MPI_Allreduce"
 
     def test_many_small_messages(self):
-        self.measure(ranks=2)
         _, reducing = self.run_program(1, 0, 0, 200000, ranks=2)
         if max(reducing) > 2 * min(reducing) or max(reducing) > 200000 * 100e-6:
             self.skipTest("the machine is too busy to tell latency from waiting")
-        first = self.report("--baseline", "b.json")["findings"][0]
-        self.assertEqual(first["cause"], "small messages")
+        # One stall while a baseline is measured here could make large messages look no cheaper.
+        report = self.report("--baseline", FIXTURE)
+        self.assertEqual(report["findings_method"], "baseline")
+        first = report["findings"][0]
+        self.assertEqual(first["cause"], "small messages", first)
         self.assertIn("400,000 of 8 B", first["text"])
 
     def test_a_stored_baseline_serves_a_reduced_profile(self):
