@@ -4,6 +4,7 @@
 #include "unharmed.h"
 
 #include <mpi.h>
+#include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
 
@@ -22,6 +23,20 @@ static void local_calls(MPI_Comm comm) {
   UNHARMED(MPI_Start(requests));
   UNHARMED(MPI_Wait(requests, statuses));
   UNHARMED(MPI_Request_free(requests));
+}
+
+/* Some polls follow a sleep, and most are in a busy loop. One that misses lets MPI change errno. */
+static void polls(MPI_Comm comm) {
+  int found;
+  for (int i = 0; i < 5000; i++) {
+    if (i % 1000 == 0) usleep(200);
+    UNHARMED(MPI_Iprobe(MPI_PROC_NULL, 0, comm, &found, MPI_STATUS_IGNORE));
+  }
+  for (int i = 0; i < 5; i++) {
+    usleep(200);
+    MPI_Iprobe(0, 0, comm, &found, MPI_STATUS_IGNORE);
+  }
+  if (fetestexcept(TRAPS)) complain("flags", "polls that miss");
 }
 
 /* The traps are still on. */
@@ -67,6 +82,7 @@ int main(void) {
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(WORLD, &rank);
   local_calls(MPI_COMM_SELF);
+  polls(MPI_COMM_SELF);
   calls_between_ranks();
   wrong_calls();
   give_verdict();
