@@ -7,10 +7,12 @@ import os
 import shlex
 import signal
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
+
+from runner import main as main
+from runner import real_time as real_time
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["TEST_BUILD_DIR"]).resolve()
@@ -151,32 +153,3 @@ class Case(unittest.TestCase):
         found = [timer for timer in profile["timers"] if timer["path"][-1] == name]
         self.assertEqual(len(found), 1, [timer["path"] for timer in profile["timers"]])
         return found[0]
-
-
-class Outcomes(unittest.TextTestResult):
-    """Also keeps the tests that passed; one that skipped a subtest is not among them."""
-
-    def __init__(self, *arguments, **options):
-        super().__init__(*arguments, **options)
-        self.passed = []
-
-    def addSuccess(self, test):
-        super().addSuccess(test)
-        self.passed.append(test)
-
-
-def main():
-    """Ends with a line per test in the Test Anything Protocol, so that Automake counts and shows
-    each test, and each skipped one with its reason."""
-    runner = unittest.TextTestRunner(verbosity=2, resultclass=Outcomes)
-    result = unittest.main(exit=False, testRunner=runner).result
-    failed = [test for test, _ in result.failures + result.errors] + result.unexpectedSuccesses
-    outcomes = [("ok", test, "") for test in result.passed]
-    outcomes += [("ok", test, f" # SKIP {reason}") for test, reason in result.skipped]
-    outcomes += [("not ok", test, " # TODO") for test, _ in result.expectedFailures]
-    outcomes += [("not ok", test, "") for test in failed]
-    print(f"1..{len(outcomes)}")
-    for number, (verdict, test, directive) in enumerate(outcomes, 1):
-        name = test.id().removeprefix("__main__.").replace("#", "")
-        print(*f"{verdict} {number} {name}{directive}".split())
-    sys.exit(not result.wasSuccessful())

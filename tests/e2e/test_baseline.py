@@ -4,7 +4,7 @@ import json
 import os
 
 import harness
-from harness import SCT, SOURCE, build, needs
+from harness import SCT, SOURCE, build, needs, real_time
 
 FIXTURE = SOURCE / "tests/fixtures/baseline-v1.json"
 COLLECTIVES = ["Bcast", "Reduce", "Allreduce", "Gather", "Scatter", "Allgather", "Alltoall"]
@@ -83,22 +83,25 @@ class Findings:
             report = self.report(*options)
             first = report["findings"][0]
             self.assertEqual(report["findings_method"], method)
-            self.assertEqual((first["path"][-1], first["operation"]), ("solve", self.operation))
-            self.assertEqual((first["cause"], first["awaited_ranks"]), ("waiting", [2]))
-            self.assertAlmostEqual(first["excess"], delay, delta=0.25 * delay)
+            with real_time():
+                self.assertEqual((first["path"][-1], first["operation"]), ("solve", self.operation))
+                self.assertEqual((first["cause"], first["awaited_ranks"]), ("waiting", [2]))
+                self.assertAlmostEqual(first["excess"], delay, delta=0.25 * delay)
             self.assertNotIn("another", " ".join(report["findings_warnings"]))
         efficiency = self.timer(report, "(program)")["efficiency"]
         self.assertEqual(efficiency["inputs"]["cpus"], 4)
-        self.assertLess(efficiency["load_balance"], 0.5)
+        with real_time():
+            self.assertLess(efficiency["load_balance"], 0.5)
 
     def test_a_balanced_run_has_no_finding(self):
         self.measure()
         summary, reducing = self.run_program(3, 250, 0)
         if sum(reducing) > 0.04 * 4 * 0.75:
             self.skipTest("the machine is too busy for a balanced run")
-        self.assertNotIn("Findings", summary)
-        self.assertEqual(self.report()["findings"], [])
-        self.assertEqual(self.report("--baseline", "b.json")["findings"], [])
+        with real_time():
+            self.assertNotIn("Findings", summary)
+            self.assertEqual(self.report()["findings"], [])
+            self.assertEqual(self.report("--baseline", "b.json")["findings"], [])
 
 
 @needs("cli", "mpi", "intercept")
@@ -113,7 +116,8 @@ class MpiFindings(Findings, harness.Case):
         report = self.report("--baseline", FIXTURE)
         self.assertEqual(report["findings_method"], "baseline")
         first = report["findings"][0]
-        self.assertEqual(first["cause"], "small messages", first)
+        with real_time():
+            self.assertEqual(first["cause"], "small messages", first)
         self.assertIn("400,000 of 8 B", first["text"])
 
     def test_a_stored_baseline_serves_a_reduced_profile(self):

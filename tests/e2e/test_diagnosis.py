@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from harness import SCT, Case, build, main, needs, runnable
+from harness import SCT, Case, build, main, needs, real_time, runnable
 
 
 @needs("cli", "intercept", "mpi")
@@ -17,16 +17,21 @@ class Planted(Case):
         return self.load()["diagnosis"]
 
     def expect(self, diagnosis, cause, timer, seconds=None, ranks=()):
-        self.assertTrue(diagnosis)
-        headline = diagnosis[0]
-        self.assertEqual((headline["cause"], headline["path"][-1]), (cause, timer), diagnosis)
-        self.assertEqual(headline["ranks"], list(ranks), diagnosis)
-        if seconds:
-            self.assertAlmostEqual(headline["seconds"], seconds, delta=0.4 * seconds, msg=diagnosis)
+        with real_time():
+            self.assertTrue(diagnosis)
+            headline = diagnosis[0]
+            self.assertEqual((headline["cause"], headline["path"][-1]), (cause, timer), diagnosis)
+            self.assertEqual(headline["ranks"], list(ranks), diagnosis)
+            if seconds:
+                self.assertAlmostEqual(
+                    headline["seconds"], seconds, delta=0.4 * seconds, msg=diagnosis
+                )
         return headline["text"]
 
     def test_a_sound_job_has_no_large_loss(self):
-        self.assertEqual([loss for loss in self.diagnose("none") if loss["seconds"] > 0.15], [])
+        diagnosis = self.diagnose("none")
+        with real_time():
+            self.assertEqual([loss for loss in diagnosis if loss["seconds"] > 0.15], [])
 
     def test_imbalance_is_named_where_the_work_is(self):
         self.expect(self.diagnose("more_work"), "imbalance", "flawed", 0.6, [1])
@@ -96,8 +101,9 @@ class Planted(Case):
             self.skipTest("needs taskset, and a kernel that counts time on the run queue")
         cpu = min(os.sched_getaffinity(0))
         headline = self.diagnose("spinning", before=("taskset", "-c", cpu))[0]
-        self.assertEqual(headline["cause"], "starvation", headline)
-        self.assertGreater(headline["seconds"], 0.3)
+        with real_time():
+            self.assertEqual(headline["cause"], "starvation", headline)
+            self.assertGreater(headline["seconds"], 0.3)
         self.assertIn(f"bound to 1 CPU ({cpu})", headline["text"])
 
 

@@ -2,7 +2,7 @@
 
 import signal
 
-from harness import Case, build, main, needs, setting
+from harness import Case, build, main, needs, real_time, setting
 
 
 class Lifetimes(Case):
@@ -30,7 +30,8 @@ class Lifetimes(Case):
         done = self.call(self.program, "forks", SCT_OUT="json")
         profile = self.load(next(self.dir.glob("*.pid-*.json")).name)
         self.assertEqual([timer["path"] for timer in profile["timers"]], [["open"], ["child"]])
-        self.assertLess(self.timer(profile, "open")["time"]["max"], float(done.stdout) + 0.01)
+        with real_time():
+            self.assertLess(self.timer(profile, "open")["time"]["max"], float(done.stdout) + 0.01)
         self.assertEqual(profile["run"]["threads"], 1)
 
     def test_a_handler_reports_whatever_call_it_interrupts(self):

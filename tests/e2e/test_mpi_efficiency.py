@@ -1,7 +1,7 @@
 """Programs whose MPI efficiencies are known. On a busy machine their sleeps run long, so the right
 answers come from the times that they measured themselves."""
 
-from harness import Case, build, main, needs
+from harness import Case, build, main, needs, real_time
 
 INTERCEPT = ("-lsct-intercept", "-lsct")
 
@@ -27,13 +27,14 @@ class KnownAnswers(Case):
     def check(self, profile):
         truths = dict(self.truths())
         self.assertEqual(list(truths), ["fixed", "alternating", "synchronous"])
-        self.assertLess(truths["fixed"]["load_balance"], 0.8)
-        self.assertLess(truths["synchronous"]["serialisation"], 0.8)
+        with real_time():
+            self.assertLess(truths["fixed"]["load_balance"], 0.8)
+            self.assertLess(truths["synchronous"]["serialisation"], 0.8)
         truths["fixed_work"] = {"load_balance": truths["fixed"]["load_balance"], "communication": 1}
         for name, factors in truths.items():
             measured = self.timer(profile, name)["efficiency"]
             for factor, truth in factors.items():
-                with self.subTest(timer=name, factor=factor):
+                with self.subTest(timer=name, factor=factor), real_time():
                     self.assertAlmostEqual(measured[factor], truth, delta=0.1)
 
     def linked(self, *source):

@@ -3,7 +3,7 @@ is a bound that holds however long they take."""
 
 import functools
 
-from harness import Case, build, main, needs
+from harness import Case, build, main, needs, real_time
 
 
 @functools.cache
@@ -64,7 +64,8 @@ class Evidence(Case):
         for form in "send", "isend", "sendrecv":
             with self.subTest(form):
                 row = self.row(self.measure("late", form), form)
-                self.assertGreater(row["spent"]["ideal_waiting"], 0.15)
+                with real_time():
+                    self.assertGreater(row["spent"]["ideal_waiting"], 0.15)
 
     def check_around(self, profile):
         whole = self.row(profile, "whole")

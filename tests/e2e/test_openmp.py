@@ -6,7 +6,7 @@ from pathlib import Path
 
 import foreign
 import harness
-from harness import BUILD, LIBDIR, SOURCE, needs
+from harness import BUILD, LIBDIR, SOURCE, needs, real_time
 
 OPENMP = ("-fopenmp",)
 FACTORS = ("serial", "load_balance", "overhead")
@@ -23,14 +23,18 @@ class Losses(harness.Case):
         done = self.call(*command, OMP_SCHEDULE="static", **env)
         useful, elapsed = map(float, done.stdout.split()[:2])
         found = self.timer(self.load(), timer)["efficiency"]
-        self.assertAlmostEqual(found["parallel"], useful / (2 * elapsed), delta=MARGIN)
+        with real_time():
+            self.assertAlmostEqual(found["parallel"], useful / (2 * elapsed), delta=MARGIN)
         return found["openmp"]
 
     def expect(self, cause, value, *command, **options):
         found = self.efficiency(*command, **options)
-        for factor in FACTORS:
-            wanted = value if factor == cause else 1
-            self.assertAlmostEqual(found[factor], wanted, delta=MARGIN, msg=f"{factor}: {found}")
+        with real_time():
+            for factor in FACTORS:
+                wanted = value if factor == cause else 1
+                self.assertAlmostEqual(
+                    found[factor], wanted, delta=MARGIN, msg=f"{factor}: {found}"
+                )
 
     def expect_of_run(self, cause, value, *command, **env):
         self.expect(cause, value, harness.SCT, "run", "-o", "sct-timings.json", *command, **env)

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import foreign
-from harness import PROGRAMS, Case, build, main, needs
+from harness import PROGRAMS, Case, build, main, needs, real_time
 
 DEBUG = ("-g", "-O0")
 
@@ -76,7 +76,8 @@ class Regions(Places):
         self.assertEqual({line: (region["calls"],) for line, region in regions.items()}, marks)
         for line, balance, least in zip(marks, output.split(), (0.2, 0.24), strict=True):
             efficiency = regions[line]["efficiency"]
-            self.assertAlmostEqual(efficiency["load_balance"], float(balance), delta=0.1)
+            with real_time():
+                self.assertAlmostEqual(efficiency["load_balance"], float(balance), delta=0.1)
             self.assertLessEqual(efficiency["parallel"], efficiency["load_balance"])
             self.assertGreaterEqual(regions[line]["time"]["max"], least)
 

@@ -3,7 +3,7 @@
 import unittest
 from pathlib import Path
 
-from harness import Case, build, main, needs, setting
+from harness import Case, build, main, needs, real_time, setting
 
 
 class Resources(Case):
@@ -34,11 +34,13 @@ class Resources(Case):
         self.assertGreater(run["cpu_time"]["mean"], 0.39)
         if not Path("/proc/self/schedstat").exists():
             self.skipTest("this kernel does not say how long threads wait")
-        self.assertGreater(run["core_wait"]["mean"], 0.15)
+        with real_time():
+            self.assertGreater(run["core_wait"]["mean"], 0.15)
 
     def test_only_the_measured_time_counts(self):
         profile = self.profile("leave_out")
-        self.assertAlmostEqual(profile["run"]["cpu_time"]["mean"], 0.25, delta=0.06)
+        with real_time():
+            self.assertAlmostEqual(profile["run"]["cpu_time"]["mean"], 0.25, delta=0.06)
         self.assertGreater(profile["run"]["paused"], 0.19)
         self.assertLess(self.growth(profile)["model"], 10)
 

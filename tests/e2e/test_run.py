@@ -9,7 +9,7 @@ import subprocess
 
 import foreign
 import harness
-from harness import LIBDIR, SCT, needs
+from harness import LIBDIR, SCT, needs, real_time
 
 CC = shlex.join(harness.setting("cc"))
 CPU_TIME = "perf::TASK-CLOCK"  # in nanoseconds; it counts in virtual machines too
@@ -162,7 +162,9 @@ class WithoutMpi(Run):
 
     @needs("papi")
     def test_counts_threads_that_end(self):
-        self.assertAlmostEqual(self.cpu_seconds(plain(), "threads"), 0.2, delta=0.05)
+        seconds = self.cpu_seconds(plain(), "threads")
+        with real_time():
+            self.assertAlmostEqual(seconds, 0.2, delta=0.05)
 
     @needs("papi")
     def test_says_that_threads_which_never_end_are_left_out(self):
@@ -236,17 +238,21 @@ class WithMpi(Run):
         # The program times itself, so a busy machine changes both sides alike.
         program = self.measure(ranks(), "linger", ranks=2)
         useful, elapsed = self.truth()
-        self.assertAlmostEqual(program["time"]["max"], elapsed, delta=0.2)  # it lingers for 0.3 s
+        with real_time():
+            # It lingers for 0.3 s.
+            self.assertAlmostEqual(program["time"]["max"], elapsed, delta=0.2)
         self.assertEqual(program["efficiency"]["inputs"]["cpus"], 4)
         parallel = program["efficiency"]["parallel"]
-        self.assertAlmostEqual(parallel, useful / (4 * elapsed), delta=0.1)
+        with real_time():
+            self.assertAlmostEqual(parallel, useful / (4 * elapsed), delta=0.1)
 
     @needs("papi")
     def test_counts_every_rank_and_thread(self):
         # Waiting in MPI takes CPU time too: at most the run's length, on one rank.
         seconds = self.cpu_seconds(ranks(), ranks=2)
-        self.assertGreater(seconds, 0.49)
-        self.assertLess(seconds, 0.55 + self.truth()[1])
+        with real_time():
+            self.assertGreater(seconds, 0.49)
+            self.assertLess(seconds, 0.55 + self.truth()[1])
 
     def test_without_a_launcher(self):
         self.assertEqual(self.measure(ranks())["ranks"], 1)

@@ -6,7 +6,7 @@ import re
 import subprocess
 import unittest
 
-from harness import SCT, Case, build, main, needs, setting
+from harness import SCT, Case, build, main, needs, real_time, setting
 
 # A sample is 5 ms, and each end of a function can gain or lose one and a tick of the kernel's.
 SLACK = 0.04
@@ -33,9 +33,10 @@ class Sampling(Case):
 
     def assert_times(self, profile, timer, statistic="max", **expected):
         times = {name: time[statistic] for name, time in self.functions(profile, timer).items()}
-        for name, seconds in expected.items():
-            self.assertAlmostEqual(times.get(name, 0), seconds, delta=SLACK, msg=times)
-        self.assertLess(sum(times[name] for name in times.keys() - expected), SLACK, times)
+        with real_time():
+            for name, seconds in expected.items():
+                self.assertAlmostEqual(times.get(name, 0), seconds, delta=SLACK, msg=times)
+            self.assertLess(sum(times[name] for name in times.keys() - expected), SLACK, times)
 
     def run_spinning_ranks(self, case):
         flags = ("-DWITH_MPI",)
@@ -95,7 +96,8 @@ class Sampling(Case):
         self.addCleanup(os.sched_setaffinity, 0, cores)
         os.sched_setaffinity(0, {min(cores)})
         light = self.functions(self.run_spinning_ranks("polling"), "first")["light"]
-        self.assertAlmostEqual(light["max"], 0.2, delta=3 * SLACK)  # it has ten pairs of ends
+        with real_time():
+            self.assertAlmostEqual(light["max"], 0.2, delta=3 * SLACK)  # it has ten pairs of ends
 
     @needs("cli", "intercept")
     def test_no_room_for_pending_signals(self):

@@ -5,7 +5,7 @@ import pty
 import re
 import subprocess
 
-from harness import ENV, Case, build, main, needs, runnable
+from harness import ENV, Case, build, main, needs, real_time, runnable
 
 MPI = "-DUSE_MPI"
 
@@ -34,7 +34,8 @@ class Summary(Case):
         self.assertCountEqual(names[4:], ["    exchange", "  exchange", "  empty"])
         self.assertIn("  empty ~", tree(text))
         self.assertIn("      radiation", tree(text))
-        self.assertIn("The most time is spent in 'radiation'", text)
+        with real_time():
+            self.assertIn("The most time is spent in 'radiation'", text)
         self.assertIn("\ngrid=R2B4\n", text)
         self.assertRegex(text, r"\n +radiation +1.00 k +[\d.]+ k?/s\n")
 
@@ -42,23 +43,26 @@ class Summary(Case):
     def test_workers_hang_under_the_timer_around_their_region(self):
         text = self.summarise(openmp=True)
         self.assertEqual(tree(text)[2:4], ["    physics", "      radiation"])
-        self.assertIn("Imbalance between threads in 'radiation'", text)
-        self.assertIn("thread 1 takes", words(text))
+        with real_time():
+            self.assertIn("Imbalance between threads in 'radiation'", text)
+            self.assertIn("thread 1 takes", words(text))
         self.assertIn("Efficiencies were not measured: start the program with sct run", text)
 
     @needs("mpi", "openmp")
     def test_the_slowest_rank_and_thread_are_named(self):
         text = self.summarise(MPI, openmp=True, ranks=2, TERM="xterm")
         self.assertNotIn("\033", text)
-        self.assertRegex(text, r"\n +radiation .* 8 +\d+%  r1 t1\n")
-        self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 takes")
+        with real_time():
+            self.assertRegex(text, r"\n +radiation .* 8 +\d+%  r1 t1\n")
+            self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 takes")
 
     @needs("mpi", "intercept", "cli")
     def test_sct_run_explains_the_loss(self):
         program = build("summary_model.c", MPI)
         for options, transfer in (((), "not measured"), (("--ideal",), r"[\d.]+%")):
             text = self.sct("run", *options, "--", program, ranks=2).stderr
-            self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 works")
+            with real_time():
+                self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 works")
             self.assertRegex(text, r"\n +exchange .*\n +\[MPI_Allreduce\] .* 4 +\(1.02 kB each\)\n")
             self.assertRegex(text, rf"\n +Transfer +{transfer} ")
 
