@@ -98,10 +98,11 @@ class Findings:
         summary, reducing = self.run_program(3, 250, 0)
         if sum(reducing) > 0.04 * 4 * 0.75:
             self.skipTest("the machine is too busy for a balanced run")
+        by_ranks, by_baseline = self.report(), self.report("--baseline", "b.json")
         with real_time():
             self.assertNotIn("Findings", summary)
-            self.assertEqual(self.report()["findings"], [])
-            self.assertEqual(self.report("--baseline", "b.json")["findings"], [])
+            self.assertEqual(by_ranks["findings"], [])
+            self.assertEqual(by_baseline["findings"], [])
 
 
 @needs("cli", "mpi", "intercept")

@@ -52,6 +52,7 @@ class Summary(Case):
     def test_the_slowest_rank_and_thread_are_named(self):
         text = self.summarise(MPI, openmp=True, ranks=2, TERM="xterm")
         self.assertNotIn("\033", text)
+        self.assertRegex(text, r"\n +radiation .* 8 +\d+%")
         with real_time():
             self.assertRegex(text, r"\n +radiation .* 8 +\d+%  r1 t1\n")
             self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 takes")
