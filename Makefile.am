@@ -59,6 +59,7 @@ include src/cli/cli.mk
 include examples/examples.mk
 include tests/tests.mk
 include tests/unit/unit.mk
+include tests/machine/machine.mk
 include tests/e2e/e2e.mk
 include tests/bench/bench.mk
 include tests/fuzz/fuzz.mk

@@ -40,7 +40,6 @@ E2E_TESTS += \
   tests/e2e/test_history_page.py \
   tests/e2e/test_report_page.py \
   tests/e2e/test_run.py \
-  tests/e2e/test_runner.py \
   tests/e2e/test_sampling.py \
   tests/e2e/test_scaling.py \
   tests/e2e/test_scaling_page.py \

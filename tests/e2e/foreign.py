@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import PROGRAMS
+from harness import OPTIMISED, PROGRAMS
 
 _executables = tempfile.TemporaryDirectory(prefix="sct-foreign-")
 
@@ -16,7 +16,8 @@ _executables = tempfile.TemporaryDirectory(prefix="sct-foreign-")
 def _compile(compiler, source, flags):
     folder = Path(tempfile.mkdtemp(dir=_executables.name))
     executable = folder / Path(source).stem
-    command = [*shlex.split(compiler), "-O1", "-pthread", source, "-o", executable, *flags]
+    command = [*shlex.split(compiler), *OPTIMISED, "-pthread", source, "-o", executable, *flags]
+    command.append("-ldl")
     return executable, subprocess.run(
         command, cwd=folder, capture_output=True, text=True, check=False
     )

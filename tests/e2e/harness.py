@@ -12,13 +12,14 @@ import unittest
 from pathlib import Path
 
 from runner import main as main
-from runner import real_time as real_time
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["TEST_BUILD_DIR"]).resolve()
 PROGRAMS = SOURCE / "tests/e2e/programs"
 LIBDIR = BUILD / "src/.libs"
 SCT = BUILD / "src/sct"
+# Scripted time tells a program's sleep from a library's by its caller, which a tail call hides.
+OPTIMISED = ("-O1", "-fno-optimize-sibling-calls")
 
 _ini = configparser.ConfigParser(interpolation=None)
 _ini.read(BUILD / "tests/e2e/build.ini")
@@ -49,6 +50,9 @@ def setting(name):
     return shlex.split(_ini["build"][name])
 
 
+SANITIZED = any(word.startswith("-fsanitize") for word in setting("cc"))
+
+
 def have(part):
     return _ini["have"].getboolean(part) and (part != "mpi" or bool(setting("mpi_launch")))
 
@@ -70,7 +74,7 @@ def build(source, *flags, openmp=False, libs=("-lsct",)):
     else:
         compiler = [*setting("cc"), *setting("mpi_cflags"), "-pthread"]
         compiler += [f"-I{SOURCE}/include", f"-I{BUILD}/include"]
-        after = [*setting("mpi_libs"), "-lm"]
+        after = [*setting("mpi_libs"), "-lm", "-ldl"]
     if openmp:
         compiler += setting("openmp_flags")
     if not (LIBDIR / "libsct.so").exists():
@@ -78,7 +82,7 @@ def build(source, *flags, openmp=False, libs=("-lsct",)):
     link = [f"-L{LIBDIR}", f"-Wl,-rpath,{LIBDIR}", *libs, *after]
     executable = folder / source.stem
     subprocess.run(
-        [*compiler, "-O1", *flags, source, "-o", executable, *link], check=True, cwd=folder
+        [*compiler, *OPTIMISED, *flags, source, "-o", executable, *link], check=True, cwd=folder
     )
     return executable
 
@@ -102,12 +106,13 @@ class Case(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.dir = Path(folder.name)
 
-    def call(self, *command, ranks=0, status=0, timeout=60, **env):
-        """Runs a command under a timeout, and checks its exit status unless that is None."""
+    def call(self, *command, ranks=0, under=(), status=0, timeout=60, **env):
+        """Runs a command with a timeout, and checks its exit status unless that is None. `under`
+        comes before the launcher."""
         if isinstance(command[0], Path):
             command = (*runnable(command[0]), *command[1:])
         with subprocess.Popen(
-            ["timeout", "-k", "2", str(timeout), *launcher(ranks), *map(str, command)],
+            list(map(str, ("timeout", "-k", 2, timeout, *under, *launcher(ranks), *command))),
             env={**ENV, **{key: str(value) for key, value in env.items()}},
             cwd=self.dir,
             stdin=subprocess.DEVNULL,

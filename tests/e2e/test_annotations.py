@@ -4,6 +4,7 @@ import shutil
 
 from annotated import kokkos_options, nvtx_flags
 from harness import Case, build, main, needs
+from machine import exact, scripted
 
 
 def tool():
@@ -57,10 +58,10 @@ class Nvtx(Annotated):
         self.assertEqual((calls["main"], calls["main/outer/started"]), (2, 6))
 
     def test_an_overlapping_range_keeps_its_time(self):
-        calls = self.measure(self.program(), "overlap")
+        calls = self.measure(self.program(), "overlap", under=scripted())
         self.assertEqual((calls["main/first/second"], calls["main/second"]), (1, 1))
         second = next(t for t in self.profile["timers"] if t["path"][-2:] == ["main", "second"])
-        self.assertGreater(second["time"]["max"], 0.045)
+        self.assertEqual(exact(second["time"]["max"]), 0.05)
 
     def test_a_range_that_another_thread_ends(self):
         calls = self.measure(self.program(), "cross")

@@ -4,9 +4,11 @@ import json
 import os
 
 import harness
-from harness import SCT, SOURCE, build, needs, real_time
+from harness import SCT, SOURCE, build, needs
+from machine import build_job, exact, scripted
 
 FIXTURE = SOURCE / "tests/fixtures/baseline-v1.json"
+COST = 1e-3  # seconds
 COLLECTIVES = ["Bcast", "Reduce", "Allreduce", "Gather", "Scatter", "Allgather", "Alltoall"]
 harness.ENV["OMPI_MCA_memory"] = "^patcher"
 
@@ -61,48 +63,46 @@ class Findings:
     """What holds for both models."""
 
     def run_program(self, *arguments, ranks=4, **env):
-        """The run's summary, and the seconds that its ranks say they spent reducing."""
-        program = build("latecomer.c", *self.flags, libs=self.libs)
-        done = self.sct("run", "-o", "run.json", program, *arguments, ranks=ranks, **env)
-        return words(done.stderr), [float(line) for line in done.stdout.split()]
+        """The summary of a run in scripted time."""
+        command = ("run", "-o", "run.json", build_job("latecomer.c", *self.flags, libs=self.libs))
+        return words(self.sct(*command, *arguments, ranks=ranks, under=scripted(), **env).stderr)
 
     def measure(self):
-        self.sct("baseline", *self.options, "--memory", "0.01", "-o", "b.json", ranks=4)
+        """A real baseline of this machine, with every cost replaced by a known one."""
+        self.sct("baseline", *self.options, "--memory", "0.001", "-o", "b.json", ranks=4)
+        baseline = self.load("b.json")
+        for cost in baseline["costs"]:
+            cost["time"] = cost["median"] = COST
+        (self.dir / "b.json").write_text(json.dumps(baseline))
 
     def report(self, *options):
         return json.loads(self.sct("report", "run.json", "--format", "json", *options).stdout)
 
-    def test_a_late_rank_is_the_first_finding(self):
+    def test_a_late_rank_is_the_only_finding_and_a_balanced_run_has_none(self):
         self.measure()
-        summary, _ = self.run_program(2, 10, 600, SCT_BASELINE="b.json")
+        summary = self.run_program(2, 10, 600, SCT_BASELINE="b.json")
         self.assertIn(f"1. {self.operation} in 'solve'", summary)
         self.assertIn("ranks 0-1, 3 wait for rank 2", summary)
         self.assertEqual(self.load("run.json")["findings_method"], "baseline")
         delay = 3 * 2 * 0.6  # three ranks wait in each of two steps
-        for method, options in [("baseline", ["--baseline", "b.json"]), ("ranks", [])]:
-            report = self.report(*options)
-            first = report["findings"][0]
+        for method, options, excess in [
+            ("baseline", ["--baseline", "b.json"], delay - 4 * 2 * COST),
+            ("ranks", [], delay),
+        ]:
+            report = exact(self.report(*options))
+            (finding,) = report["findings"]
             self.assertEqual(report["findings_method"], method)
-            with real_time():
-                self.assertEqual((first["path"][-1], first["operation"]), ("solve", self.operation))
-                self.assertEqual((first["cause"], first["awaited_ranks"]), ("waiting", [2]))
-                self.assertAlmostEqual(first["excess"], delay, delta=0.25 * delay)
+            self.assertEqual((finding["path"][-1], finding["operation"]), ("solve", self.operation))
+            self.assertEqual((finding["cause"], finding["awaited_ranks"]), ("waiting", [2]))
+            self.assertEqual(finding["excess"], exact(excess))
             self.assertNotIn("another", " ".join(report["findings_warnings"]))
         efficiency = self.timer(report, "(program)")["efficiency"]
         self.assertEqual(efficiency["inputs"]["cpus"], 4)
-        with real_time():
-            self.assertLess(efficiency["load_balance"], 0.5)
+        self.assertEqual(efficiency["load_balance"], exact(0.32 / 1.22))
 
-    def test_a_balanced_run_has_no_finding(self):
-        self.measure()
-        summary, reducing = self.run_program(3, 250, 0)
-        if sum(reducing) > 0.04 * 4 * 0.75:
-            self.skipTest("the machine is too busy for a balanced run")
-        by_ranks, by_baseline = self.report(), self.report("--baseline", "b.json")
-        with real_time():
-            self.assertNotIn("Findings", summary)
-            self.assertEqual(by_ranks["findings"], [])
-            self.assertEqual(by_baseline["findings"], [])
+        self.assertNotIn("Findings", self.run_program(3, 250, 0))
+        self.assertEqual(self.report()["findings"], [])
+        self.assertEqual(self.report("--baseline", "b.json")["findings"], [])
 
 
 @needs("cli", "mpi", "intercept")
@@ -110,16 +110,13 @@ class MpiFindings(Findings, harness.Case):
     flags, libs, options, operation = (), ("-lsct",), (), "MPI_Allreduce"
 
     def test_many_small_messages(self):
-        _, reducing = self.run_program(1, 0, 0, 200000, ranks=2)
-        if max(reducing) > 2 * min(reducing) or max(reducing) > 200000 * 100e-6:
-            self.skipTest("the machine is too busy to tell latency from waiting")
-        # One stall while a baseline is measured here could make large messages look no cheaper.
+        self.run_program(1, 0, 0, 1000, ranks=2, MACHINE_LATENCY=50e-6)
         report = self.report("--baseline", FIXTURE)
         self.assertEqual(report["findings_method"], "baseline")
-        first = report["findings"][0]
-        with real_time():
-            self.assertEqual(first["cause"], "small messages", first)
-        self.assertIn("400,000 of 8 B", first["text"])
+        (finding,) = report["findings"]
+        self.assertEqual(finding["cause"], "small messages")
+        self.assertIn("loses 100 ms", finding["text"])
+        self.assertIn("2,000 of 8 B", finding["text"])
 
     def test_a_stored_baseline_serves_a_reduced_profile(self):
         self.run_program(1, 0, 300, SCT_PROC_CHOICE="SCT_REDUCE_ALL")
@@ -134,7 +131,7 @@ class MpiFindings(Findings, harness.Case):
 
     def test_a_bad_baseline_stops_a_report_but_not_a_run(self):
         (self.dir / "b.json").write_text('{"format": "sct-baseline", "version": 9}')
-        summary, _ = self.run_program(1, 0, 0, ranks=2, SCT_BASELINE="b.json")
+        summary = self.run_program(1, 0, 0, ranks=2, SCT_BASELINE="b.json")
         self.assertIn("b.json: the baseline has version 9", summary)
         self.assertEqual(self.load("run.json")["findings_method"], "ranks")
         done = self.sct("report", "run.json", "--baseline", "b.json", status=2)

@@ -7,7 +7,8 @@ import tarfile
 from xml.etree import ElementTree
 
 import made_up
-from harness import ENV, SCT, Case, build, main, needs
+from harness import ENV, SCT, Case, main, needs
+from machine import build_job, scripted
 from made_up import row
 
 ROOT = "(program)"
@@ -167,15 +168,12 @@ class Streamed(Case):
 
 @needs("mpi", "cli", "intercept")
 class InAJob(Case):
-    def test_the_job_writes_what_its_profile_holds(self):
-        program = build("page_job.c")
-        self.sct("run", "-o", "p.json", "--", program, ranks=2, SCT_OUT="cubex", SCT_NESTEDTIMERS=1)
+    def test_the_job_writes_each_ranks_time(self):
+        command = ("run", build_job("page_job.c"))
+        self.sct(*command, ranks=2, under=scripted(), SCT_OUT="cubex", SCT_NESTEDTIMERS=1)
         cube = Cube((self.dir / "sct-timings.cubex").read_bytes())
-        work = self.timer(self.load("p.json"), "work")["time"]
-        for found, expected in zip(
-            cube.inclusive("time", "step", "work"), [work["min"], work["max"]]
-        ):
-            self.assertAlmostEqual(found, expected, places=4)
+        self.assertEqual(cube.inclusive("time", "step", "work"), [0.003, 0.6])
+        self.assertEqual(cube.at("time", "step", "MPI_Allreduce"), [0.597, 0])
         self.assertEqual(cube.at("visits", "step", "MPI_Allreduce"), [3, 3])
 
 

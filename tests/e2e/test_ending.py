@@ -3,13 +3,14 @@
 import json
 import os
 
-from harness import LIBDIR, SCT, SOURCE, Case, build, launcher, main, needs, setting
+from harness import SANITIZED, SCT, SOURCE, Case, build, launcher, main, needs, setting
+from machine import build_job, scripted
 
 RUN = (SCT, "run", "-o", "run.json")
 
 
 def plain(*flags):
-    return build("ending.c", *flags, libs=())
+    return build_job("ending.c", *flags, libs=())
 
 
 def library(source, *flags):
@@ -21,7 +22,7 @@ class Ending(Case):
     def job(self, *ranks, says=(), **env):
         """Runs one command per rank. The program must not notice that it is measured."""
         words = [word for command in ranks for word in (":", "-n", 1, *command)]
-        done = self.call(*launcher(1), *words[3:], **env)
+        done = self.call(*launcher(1), *words[3:], under=scripted(), **env)
         expected = ["disturbed 0 times", *says] * len(ranks)
         self.assertEqual(sorted(done.stdout.splitlines()), sorted(expected), done.stderr)
         return " ".join(done.stderr.split())
@@ -32,7 +33,7 @@ class Ending(Case):
         self.assertTrue(stderr.startswith("SCT summary"), stderr)
         self.assertTrue(profile["run"]["complete"])
         self.assertEqual(self.timer(profile, "(program)")["ranks"], 2)
-        self.assertRegex(stderr, r"Parallel efficiency is [345]\d\.")
+        self.assertIn("Parallel efficiency is 50.0%", stderr)
 
     def assert_part(self, file, ranks, words):
         profile = self.load(file)
@@ -51,7 +52,7 @@ class SomeRanks(Ending):
         self.assert_part("run.json", [0], "Missing: rank 1,")
 
     def test_a_mix_with_contexts_keeps_the_numbers_of_the_world(self):
-        program = build("ending.c", "-DTIMERS")
+        program = build_job("ending.c", "-DTIMERS")
         measured = (*RUN, program)
         stderr = self.job([program], measured, [program], measured, measured)
         self.assertEqual(stderr.count("SCT summary"), 1, stderr)
@@ -68,7 +69,8 @@ class SomeRanks(Ending):
 class Tree(Case):
     def together(self, *arguments):
         tree = f"-I{SOURCE}/src", SOURCE / "src/intercept/mpi/roll/tree.c"
-        return int(self.call(build("roll_tree.c", *tree, libs=()), *arguments).stdout)
+        program = build("roll_tree.c", *tree, libs=())
+        return int(self.call(program, *arguments, under=scripted()).stdout)
 
     def test_all_ranks_find_each_other(self):
         for stages in 1, 2:
@@ -89,7 +91,7 @@ class NoChannel(Ending):
         self.assertIn("cannot agree", self.load("run.json")["run"]["no_ideal"])
 
     def test_waiting_ranks_give_up_and_each_saves_its_part(self):
-        run = self.run_with("SCT_REPORT_TIMEOUT=0.3")
+        run = self.run_with("SCT_REPORT_TIMEOUT=0.02")
         self.job(run, [plain()], run)
         self.assert_part("run.json", [0], "Missing: ranks 1-2, .*SCT_REPORT_TIMEOUT")
         self.assert_part("run.rank-2.json", [2], "Missing: ranks 0-1, .*SCT_REPORT_TIMEOUT")
@@ -101,15 +103,12 @@ class Finalizing(Ending):
 
     def test_from_an_exit_handler_and_from_a_librarys_destructor(self):
         (self.dir / "empty.c").write_text("")
-        program = build(self.dir / "empty.c", libs=(library("ending.c"),))
+        program = build_job(self.dir / "empty.c", libs=(library("ending.c"),))
         self.assert_whole(self.job((*RUN, program, "atexit"), (*RUN, program, "destructor")))
 
     def test_the_warning_of_a_late_rank_comes_before_that_rank(self):
-        if not (LIBDIR / "libsct.a").exists():
-            self.skipTest("built without the static libsct")
-        libs = str(LIBDIR / "libsct.a"), *setting("static_libs")
-        done = self.call(*RUN, build("late_report.c", "-DSCT_RUN", libs=libs), ranks=2)
-        self.assertRegex(done.stderr, r"\Asct: the report has waited 1 s .*\nrank 1 comes\n")
+        done = self.call(*RUN, build_job("late_report.c", "-DSCT_RUN"), ranks=2, under=scripted())
+        self.assertRegex(done.stderr, r"\Asct: the report has waited 60 s .*\nrank 1 comes\n")
 
     def test_few_descriptors(self):
         limited = ("sh", "-c", 'ulimit -n 128 && exec "$@"', "sh")
@@ -128,7 +127,7 @@ class OtherLayers(Ending):
     def test_a_tool_before_us_and_one_after_us(self):
         tool = library("ending_tool.c")
         before = ("env", f"LD_PRELOAD={tool}", *RUN, plain())
-        after = (*RUN, build("ending.c", libs=("-Wl,--no-as-needed", tool)))
+        after = (*RUN, build_job("ending.c", libs=("-Wl,--no-as-needed", tool)))
         self.assert_whole(self.job(before, after, says=self.SAYS))
 
     def test_mpi_that_is_reached_through_a_handle_is_not_measured(self):
@@ -141,7 +140,7 @@ class OtherLayers(Ending):
 @needs("mpi")
 class Memory(Case):
     def starve(self, step, output, extension):
-        if "-fsanitize" in " ".join(setting("cc")):
+        if SANITIZED:
             self.skipTest("a sanitizer brings its own malloc")
         self.call(
             build("starved_rank.c", libs=("-lsct", "-ldl")),

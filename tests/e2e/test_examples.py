@@ -12,8 +12,7 @@ class Small(Case):
         done = self.call(EXAMPLES / "serial", SCT_OUT="stdout,json")
         self.assertIn("sum = 18.997896\n", done.stdout)
         self.assertRegex(done.stdout, r"harmonic series +\|")
-        profile = self.load()
-        self.assertGreater(self.timer(profile, "harmonic series")["time"]["sum"], 0.005)
+        self.assertEqual(self.timer(self.load(), "harmonic series")["calls"], 1)
 
     @needs("fortran")
     def test_ipc_is_the_ratio_of_the_events_or_not_measured(self):

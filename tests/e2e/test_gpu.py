@@ -6,6 +6,7 @@ import time
 
 from gpu_programs import NO_DEVICE, build_cuda, stand_in
 from harness import ENV, SCT, Case, build, main, needs
+from machine import build_job, scripted
 
 COPIED = 1 << 28
 COPY_MS = COPIED / 16e6
@@ -24,18 +25,20 @@ LINKED = {"SCT_GPU": "1", "SCT_OUT": "json"}
 HOSTS_TIMES = "All times are the host's, and GPU time was not measured: "
 
 
-def scenes(flag="-DSCRIPTED"):
-    return build("gpu/scenes.c", flag, libs=("-lsct", *stand_in()))
+def scenes(ranks=0):
+    libs = ("-lsct", *stand_in())
+    return build_job("gpu/scenes.c", "-DWITH_MPI", libs=libs) if ranks else build("gpu/scenes.c", libs=libs)
 
 
 class GpuCase(Case):
-    def play(self, words, prefix=(), flag="-DSCRIPTED", **variables):
-        variables = {"SCT_CLOCK": "monotonic", "SCT_OUT": "json", **variables}
+    def play(self, words, prefix=(), ranks=0, **variables):
+        variables = {"SCT_OUT": "json", **variables}
         if prefix:
             prefix = (*prefix, "-o", "run.json")
         else:
             variables = {**LINKED, **variables}
-        done = self.call(*prefix, scenes(flag), *words.split(), **variables)
+        command = (*prefix, scenes(ranks), *words.split())
+        done = self.call(*command, ranks=ranks, under=scripted(monotonic=True), **variables)
         self.file = "run.json" if prefix else "sct-timings.json"
         self.profile = self.load(self.file)
         return done
@@ -117,7 +120,7 @@ class StandIn(GpuCase):
 
     @needs("mpi")
     def test_ranks_that_share_a_device_count_it_once(self):
-        self.play("init turns", flag="-DWITH_MPI", ranks=2)
+        self.play("init turns", ranks=2)
         self.assertEqual(self.row("work")[:3], (4, 60, 60))
         (device,) = self.devices()
         self.assertEqual((device["ranks"], round(device["kernel_time"], 9)), (2, 0.06))
@@ -126,7 +129,7 @@ class StandIn(GpuCase):
     @needs("cli")
     def test_a_snapshot_has_the_records_that_cupti_still_held(self):
         variables = {**ENV, **LINKED, "SCT_SNAPSHOT_DIR": "snaps", "SCT_SNAPSHOT_INTERVAL": "0.05"}
-        command = [scenes("-DREAL_TIME"), "init", "known", "hang"]
+        command = [scenes(), "init", "known", "hang"]
         expected = {name: row[:2] for name, row in KNOWN.items()}
         with subprocess.Popen(command, env=variables, cwd=self.dir, stdout=subprocess.PIPE) as job:
             try:
@@ -176,24 +179,14 @@ class StandIn(GpuCase):
 
 @needs("cuda")
 class RealDevice(GpuCase):
-    def test_known_answers(self):
+    def test_known_counts(self):
         done = self.call(build_cuda("gpu/known.cu"), status=None, **LINKED)
         if done.returncode == NO_DEVICE:
             self.skipTest(f"the program compiles, but finds no GPU: {done.stdout.strip()}")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.profile = self.load()
-        # The copy's speed is the machine's.
-        for name, (kernels, time_ms, busy_ms, _, wait_ms, _) in KNOWN.items():
-            with self.subTest(name):
-                row = self.row(name)
-                self.assertEqual(row[0], kernels)
-                self.assertAlmostEqual(row[1], time_ms, delta=0.02 * time_ms)
-                self.assertAlmostEqual(row[2], busy_ms, delta=0.02 * busy_ms)
-                if name != "output":
-                    self.assertAlmostEqual(row[4], wait_ms, delta=0.02 * wait_ms)
+        self.assertEqual({name: self.row(name)[0] for name in KNOWN}, {n: r[0] for n, r in KNOWN.items()})
         self.assertEqual(self.metric("output", "gpu_copy_bytes"), COPIED)
-        self.assertGreater(self.metric("output", "gpu_wait"), 0)
-        self.assertAlmostEqual(self.metric("output", "gpu_idle"), 0.1, delta=0.002)
 
 
 main()

@@ -6,7 +6,8 @@ from collections import Counter
 
 import made_up
 from browser import PageCase
-from harness import build, main, needs
+from harness import main, needs
+from machine import build_job, scripted
 
 STARTED = 1_800_000_000  # 2027-01-15 08:00:00 UTC
 INTERVAL = 1 / 16
@@ -171,12 +172,12 @@ class Stored(PageCase):
 @needs("mpi", "cli", "intercept")
 class InAJob(PageCase):
     def test_the_slow_step_of_a_run_is_named(self):
-        self.sct("run", "-o", "p.html", "--", build("page_spike.c"), ranks=2)
+        self.sct("run", "-o", "p.html", build_job("page_spike.c"), ranks=2, under=scripted())
         self.show("p.html")
         self.assertIn("simulated years per day", self.page.text("#throughput"))
         self.assertRegex(self.page.text(".lead"), "(?i)call 14")
         self.page.click(".lead button", "step")
-        self.assertEqual(self.page.rows("#slowest")[1][1:3], ["14", "1"])
+        self.assertEqual(self.page.rows("#slowest")[1][:3], ["900 ms", "14", "1"])
         self.assertEqual(len(self.page.texts(".plot")), 3)
 
 

@@ -8,6 +8,7 @@ import math
 from collections import Counter
 
 from harness import Case, build, have, main, needs
+from machine import build_job, scripted
 from small_profiles import timer
 
 START, INTERVAL = 1_800_000_000, 1 / 16
@@ -217,19 +218,21 @@ class Throughput(MadeUp):
 
 
 @needs("cli")
-class RealRun(MadeUp):
+class WholeRun(MadeUp):
     def setUp(self):
         super().setUp()
         self.ranks = 2 if have("mpi") else 0
 
     def start(self, **env):
-        return self.call(build("slow_step.c"), ranks=self.ranks, SCT_NESTEDTIMERS=1, **env)
+        program = (build_job if self.ranks else build)("slow_step.c")
+        return self.call(program, ranks=self.ranks, under=scripted(), SCT_NESTEDTIMERS=1, **env)
 
     def test_json_gives_the_summary_of_the_run(self):
         for choice in "SCT_SELECT_ALL", "SCT_REDUCE_ALL":
             text = self.start(SCT_OUT="summary,json", SCT_PROC_CHOICE=choice).stdout
             self.assertIn("Single calls", text)
-            self.assertIn("simulated years per day", text)
+            self.assertIn("39.4 simulated years per day", text)
+            self.assertIn("call 4 took 200 ms", " ".join(text.split()))
             self.assertEqual(self.sct("report", "sct-timings.json").stdout, text)
             step = self.timer(self.load(), "step")
             self.assertAlmostEqual(sum(step["series"]["mean"]), step["time"]["mean"], places=5)

@@ -1,8 +1,9 @@
-"""Values, resets, forks and signal handlers, on the real clock and with real threads."""
+"""Values, resets, forks and signal handlers, with real threads."""
 
 import signal
 
-from harness import Case, build, main, needs, real_time, setting
+from harness import Case, build, main, needs
+from machine import exact, scripted
 
 
 class Lifetimes(Case):
@@ -10,14 +11,22 @@ class Lifetimes(Case):
         super().setUp()
         self.program = build("lifetimes.c")
 
-    def test_a_value_never_changes_and_long_timers_stay_exact(self):
-        for clock in ("auto", "monotonic"):
-            done = self.call(self.program, "values", SCT_CLOCK=clock, SCT_OUT="json")
-            early, late, least, lengthy, most = map(float.fromhex, done.stdout.split())
-            self.assertEqual(early, late)
-            stored = [row["time"] for row in self.load()["rows"] if row["path"][-1] == "brief"]
-            self.assertEqual((len(stored), sum(stored)), (6, early))
-            self.assertTrue(0.9999 * least <= lengthy <= 1.0001 * most, (least, lengthy, most))
+    def values(self, **options):
+        """Checks the short timer, and returns the long one's value."""
+        done = self.call(self.program, "values", SCT_OUT="json", **options)
+        early, late, lengthy = map(float.fromhex, done.stdout.split())
+        self.assertEqual(early, late)
+        stored = [row["time"] for row in self.load()["rows"] if row["path"][-1] == "brief"]
+        self.assertEqual((len(stored), sum(stored)), (6, early))
+        return lengthy
+
+    def test_a_value_never_changes_as_the_calibration_improves(self):
+        for clock in ("auto", "tsc-ordered", "monotonic"):
+            self.values(SCT_CLOCK=clock)
+
+    def test_a_long_timer_is_exact_on_every_clock(self):
+        for clock in ("auto", "tsc-ordered", "monotonic"):
+            self.assertEqual(exact(self.values(under=scripted(), SCT_CLOCK=clock)), 0.3)
 
     def test_no_reset_is_lost_beside_a_thread_that_times(self):
         lost, seen = map(int, self.call(self.program, "resets").stdout.split())
@@ -25,13 +34,10 @@ class Lifetimes(Case):
         self.assertGreater(seen, 0)
 
     def test_a_forked_child_starts_from_nothing(self):
-        if setting("emulator"):
-            self.skipTest("the emulator cannot start threads in a forked child")
-        done = self.call(self.program, "forks", SCT_OUT="json")
+        self.call(self.program, "forks", under=scripted(), SCT_OUT="json")
         profile = self.load(next(self.dir.glob("*.pid-*.json")).name)
         self.assertEqual([timer["path"] for timer in profile["timers"]], [["open"], ["child"]])
-        with real_time():
-            self.assertLess(self.timer(profile, "open")["time"]["max"], float(done.stdout) + 0.01)
+        self.assertEqual(exact(self.timer(profile, "open")["time"]["max"]), 0.02)
         self.assertEqual(profile["run"]["threads"], 1)
 
     def test_a_handler_reports_whatever_call_it_interrupts(self):

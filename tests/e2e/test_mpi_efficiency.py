@@ -1,52 +1,45 @@
-"""Programs whose MPI efficiencies are known. On a busy machine their sleeps run long, so the right
-answers come from the times that they measured themselves."""
+"""Programs whose MPI efficiencies are known, in scripted time."""
 
-from harness import Case, build, main, needs, real_time
+from harness import Case, main, needs
+from machine import build_job, exact, scripted
 
 INTERCEPT = ("-lsct-intercept", "-lsct")
+FACTORS = ("parallel", "load_balance", "communication", "serialisation", "transfer")
+KNOWN = {
+    "fixed": (0.625, 0.625, 1, 1, 1),
+    "fixed_work": (0.625, 0.625, 1, 1, 1),
+    "alternating": (0.625, 1, 0.625, 0.625, 1),
+    "synchronous": (0.625, 1, 0.625, 0.625, 1),
+}
 
 
 @needs("mpi", "intercept")
 class KnownAnswers(Case):
-    def truths(self):
-        files = [(self.dir / f"truth.{rank}").read_text().splitlines() for rank in (0, 1)]
-        for lines in zip(*files):
-            first, second = ([float(word) for word in line.split()[1:]] for line in lines)
-            elapsed = max(first.pop(0), second.pop(0))
-            useful = sum(first), sum(second)
-            ideal = sum(map(max, first, second))
-            factors = {
-                "parallel": sum(useful) / 2 / elapsed,
-                "load_balance": sum(useful) / 2 / max(useful),
-                "communication": max(useful) / elapsed,
-                "serialisation": max(useful) / ideal,
-                "transfer": ideal / elapsed,
-            }
-            yield lines[0].split()[0], factors
-
     def check(self, profile):
-        truths = dict(self.truths())
-        self.assertEqual(list(truths), ["fixed", "alternating", "synchronous"])
-        with real_time():
-            self.assertLess(truths["fixed"]["load_balance"], 0.8)
-            self.assertLess(truths["synchronous"]["serialisation"], 0.8)
-        truths["fixed_work"] = {"load_balance": truths["fixed"]["load_balance"], "communication": 1}
-        for name, factors in truths.items():
-            measured = self.timer(profile, name)["efficiency"]
-            for factor, truth in factors.items():
-                with self.subTest(timer=name, factor=factor), real_time():
-                    self.assertAlmostEqual(measured[factor], truth, delta=0.1)
+        timers = {name: self.timer(profile, name) for name in KNOWN}
+        found = {name: tuple(t["efficiency"][f] for f in FACTORS) for name, t in timers.items()}
+        self.assertEqual(exact(found), KNOWN)
+        time = exact(timers["fixed_work"]["time"])
+        self.assertEqual([time[key] for key in ("min", "mean", "max", "sum")], [0.2, 0.5, 0.8, 1])
+        self.assertEqual((time["min_rank"], time["max_rank"]), (0, 1))
+        (barrier,) = timers["fixed"]["operations"]
+        time = exact(barrier["time"])
+        self.assertEqual((time["min"], time["max"], time["max_rank"]), (0, 0.6, 0))
 
-    def linked(self, *source):
-        self.call(build(*source, libs=INTERCEPT), ranks=2, SCT_IDEAL_NETWORK=1, SCT_OUT="json")
+    def linked(self, *source, **machine):
+        program = build_job(*source, libs=INTERCEPT)
+        self.call(program, ranks=2, under=scripted(**machine), SCT_IDEAL_NETWORK=1, SCT_OUT="json")
         self.check(self.load())
 
     def preloaded(self, *source):
-        self.sct("run", "--ideal", "-o", "run.json", "--", build(*source), ranks=2)
+        self.sct("run", "--ideal", "-o", "run.json", build_job(*source), ranks=2, under=scripted())
         self.check(self.load("run.json"))
 
     def test_c_linked(self):
         self.linked("mpi_known.c")
+
+    def test_c_on_the_monotonic_clock(self):
+        self.linked("mpi_known.c", monotonic=True)
 
     @needs("cli")
     def test_c_under_sct_run(self):

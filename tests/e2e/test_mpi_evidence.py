@@ -1,21 +1,23 @@
-"""What the MPI wrappers record for the diagnosis. Sleeps run long on a busy machine, so each check
-is a bound that holds however long they take."""
+"""What the MPI wrappers record for the diagnosis, in scripted time."""
 
-import functools
+from harness import Case, main, needs
+from machine import START_UP, build_job, exact, scripted
 
-from harness import Case, build, main, needs, real_time
+ELEVEN_PROBES = 0.00275  # seconds
 
 
-@functools.cache
 def program():
-    return build("mpi_evidence.c")
+    return build_job("mpi_evidence.c")
 
 
 @needs("mpi", "intercept", "cli")
 class Evidence(Case):
-    def measure(self, *job, ranks=2):
-        self.sct("run", "--ideal", "-o", "run.json", "--", program(), *job, ranks=ranks)
-        return self.load("run.json")
+    def measure(self, *job, ranks=2, **machine):
+        return self.measure_command("--ideal", program(), *job, ranks=ranks, **machine)
+
+    def measure_command(self, *command, ranks=1, **machine):
+        self.sct("run", "-o", "run.json", *command, ranks=ranks, under=scripted(**machine))
+        return exact(self.load("run.json"))
 
     def row(self, profile, *path, rank=0):
         wanted = ["(program)", *path]
@@ -32,22 +34,36 @@ class Evidence(Case):
     def test_rows_and_columns_are_not(self):
         self.assertEqual(self.communities("grid"), [(0, 0)] * 4)
 
+    def spent(self, profile, *path):
+        """A timer's seconds outside MPI and inside."""
+        row = self.row(profile, *path)
+        return exact((row["time"] - row["spent"]["mpi"], row["spent"]["mpi"]))
+
     def test_only_sleep_between_polls_is_waiting(self):
         profile = self.measure("polls", ranks=1)
-        self.assertGreater(self.row(profile, "sleeps")["spent"]["mpi"], 0.08)
-        poll = self.row(profile, "sleeps", "poll")
-        self.assertLessEqual(poll["spent"]["mpi"], poll["time"] * 1.01)
-        for name in "works", "meets":
-            row = self.row(profile, name)
-            self.assertGreater(row["time"] - row["spent"]["mpi"], 0.08, name)
+        self.assertEqual(
+            {name: self.spent(profile, name) for name in ("sleeps", "works", "both", "meets")},
+            exact(
+                {
+                    "sleeps": (0, 0.1 + ELEVEN_PROBES),
+                    "works": (0.1, ELEVEN_PROBES),
+                    "both": (0.1, 0.1 + ELEVEN_PROBES),
+                    "meets": (0.1, ELEVEN_PROBES),
+                }
+            ),
+        )
+        self.assertEqual(self.spent(profile, "sleeps", "poll"), (0, ELEVEN_PROBES))
+
+    def test_waiting_for_a_core_between_polls_is_not_waiting_in_mpi(self):
+        profile = self.measure("works", cores=1)
+        self.assertEqual(self.spent(profile, "works"), (0.2, 2 * ELEVEN_PROBES))
 
     def test_a_window_can_be_polled(self):
-        self.assertGreater(
-            self.row(self.measure("window", ranks=1), "window")["spent"]["mpi"], 0.08
-        )
+        self.assertEqual(self.spent(self.measure("window", ranks=1), "window"), (0, 0.1))
 
     def test_a_jump_out_of_a_call_voids_the_efficiencies(self):
-        summary = " ".join(self.sct("run", program(), "jump", ranks=1).stderr.split())
+        done = self.sct("run", program(), "jump", ranks=1, under=scripted())
+        summary = " ".join(done.stderr.split())
         self.assertIn("an MPI call did not return", summary)
         self.assertNotRegex(summary, r"Parallel efficiency (is )?\d")
 
@@ -55,39 +71,33 @@ class Evidence(Case):
         row = self.row(self.measure("file"), "file")
         metrics = row["metrics"]
         self.assertEqual((metrics["bytes_written"], metrics["bytes_read"]), (3000, 1000))
-        self.assertGreater(metrics["mpi_io_time"], 0)
-        self.assertEqual(metrics["io_time"], metrics["mpi_io_time"])
-        for spent in "mpi", "ideal_waiting":
-            self.assertGreaterEqual(row["spent"][spent], metrics["mpi_io_time"] * 0.999, spent)
+        times = metrics["io_time"], metrics["mpi_io_time"], row["spent"]["mpi"]
+        self.assertEqual((*times, row["spent"]["ideal_waiting"]), (0.0003,) * 4)
 
     def test_a_send_waits_for_a_late_receiver_on_any_network(self):
         for form in "send", "isend", "sendrecv":
             with self.subTest(form):
                 row = self.row(self.measure("late", form), form)
-                with real_time():
-                    self.assertGreater(row["spent"]["ideal_waiting"], 0.15)
+                self.assertEqual(row["spent"]["ideal_waiting"], 0.3)
 
     def check_around(self, profile):
-        whole = self.row(profile, "whole")
-        self.assertLessEqual(whole["time"], self.row(profile)["time"])
+        self.assertEqual(self.row(profile)["time"], START_UP)
+        self.assertEqual(self.spent(profile, "whole"), (0, START_UP))
         calls = {call["name"]: call["time"] for call in profile["processes"][0]["operations"]}
-        self.assertGreaterEqual(whole["spent"]["mpi"], calls["MPI_Init"] * 0.999)
-        return calls
+        self.assertEqual(calls["MPI_Init"], START_UP)
 
     def test_a_timer_around_mpi_fits_in_the_program(self):
         self.check_around(self.measure("around"))
 
     def test_it_does_so_under_a_script(self):
-        script = f"{program()} around; true"
-        self.sct("run", "-o", "run.json", "--", "sh", "-c", script, ranks=1)
-        self.check_around(self.load("run.json"))
+        self.check_around(self.measure_command("sh", "-c", f"{program()} around; true"))
 
     def test_the_time_before_mpi_starts_is_kept(self):
         for start in "", "exec":
             with self.subTest(start):
                 script = f"sleep 1; {start} {program()} nothing; true"
-                self.sct("run", "-o", "run.json", "--", "sh", "-c", script, ranks=1)
-                self.assertGreater(self.load("run.json")["run"]["unmeasured"], 1)
+                profile = self.measure_command("sh", "-c", script)
+                self.assertEqual(profile["run"]["unmeasured"], 1 + START_UP)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import subprocess
 import unittest
 
 from harness import BUILD, PROGRAMS, Case, main, needs, runnable, setting
+from machine import scripted
 
 HELPER = BUILD / "src/sct-names"
 VERSION = re.search(r'PACKAGE_VERSION "(.*)"', (BUILD / "src/config.h").read_text())[1]
@@ -191,10 +192,10 @@ class Objects(Names):
 class Reports(Case):
     def compile(self, *flags):
         source = PROGRAMS / "names/spin.c"
-        self.call(*setting("cc"), "-O1", "-Wl,--build-id", *flags, source, "-o", "model")
+        self.call(*setting("cc"), "-O1", "-Wl,--build-id", *flags, source, "-o", "model", "-ldl")
 
     def summary(self, *options):
-        done = self.sct("run", *options, "./model", SCT_SAMPLE=1)
+        done = self.sct("run", *options, "./model", under=scripted(), SCT_SAMPLE=1)
         return " ".join(done.stderr.split())
 
     def test_a_profile_keeps_its_names_but_snapshots_need_the_same_build(self):

@@ -6,35 +6,24 @@ from pathlib import Path
 
 import foreign
 import harness
-from harness import BUILD, LIBDIR, SOURCE, needs, real_time
+from harness import BUILD, LIBDIR, SANITIZED, SOURCE, needs
+from machine import exact, scripted
 
 OPENMP = ("-fopenmp",)
 FACTORS = ("serial", "load_balance", "overhead")
 TIMERS = ("-DTIMERS", f"-I{SOURCE}/include", f"-I{BUILD}/include", *harness.setting("mpi_cflags"))
 SHARED = (f"-L{LIBDIR}", f"-Wl,-rpath,{LIBDIR}")
 MPI_LIBS = tuple(harness.setting("mpi_libs"))
-# Half the smallest planned loss. A thread that a busy machine wakes late really loses time too.
-MARGIN = 0.125
 
 
 class Losses(harness.Case):
-    def efficiency(self, *command, timer="(program)", **env):
-        """Checks the parallel efficiency against the program's own, and returns the factors."""
-        done = self.call(*command, OMP_SCHEDULE="static", **env)
-        useful, elapsed = map(float, done.stdout.split()[:2])
-        found = self.timer(self.load(), timer)["efficiency"]
-        with real_time():
-            self.assertAlmostEqual(found["parallel"], useful / (2 * elapsed), delta=MARGIN)
-        return found["openmp"]
-
-    def expect(self, cause, value, *command, **options):
-        found = self.efficiency(*command, **options)
-        with real_time():
-            for factor in FACTORS:
-                wanted = value if factor == cause else 1
-                self.assertAlmostEqual(
-                    found[factor], wanted, delta=MARGIN, msg=f"{factor}: {found}"
-                )
+    def expect(self, cause, value, *command, timer="(program)", monotonic=False, **env):
+        """In scripted time, one factor has this value, and the others lose nothing."""
+        self.call(*command, under=scripted(monotonic=monotonic), OMP_SCHEDULE="static", **env)
+        found = exact(self.timer(self.load(), timer)["efficiency"])
+        factors = {factor: found["openmp"][factor] for factor in FACTORS}
+        self.assertEqual(factors, dict.fromkeys(FACTORS, 1) | {cause: exact(value)})
+        self.assertEqual(found["parallel"], exact(value))
 
     def expect_of_run(self, cause, value, *command, **env):
         self.expect(cause, value, harness.SCT, "run", "-o", "sct-timings.json", *command, **env)
@@ -113,7 +102,7 @@ class Libgomp(Constructs, Losses):
 
     def test_a_task_takes_little_stack_whatever_its_data(self):
         program = self.build("openmp_unharmed.c", "-lm")
-        if "-fsanitize" in " ".join(harness.setting("cc")):
+        if SANITIZED:
             self.skipTest("the sanitizers enlarge the wrappers' frames")
         alone = int(self.call(program, "stack").stdout)
         self.assertLess(int(self.sct("run", program, "stack").stdout) - alone, 400)
@@ -126,7 +115,8 @@ class Libgomp(Constructs, Losses):
         if not (LIBDIR / "libsct.a").exists():
             self.skipTest("built without the static libsct")
         program = self.linked(str(LIBDIR / "libsct.a"), *harness.setting("static_libs"))
-        self.expect_of_run("load_balance", 0.625, program, "region", 2, timer="steps")
+        command = (program, "region", 2)
+        self.expect_of_run("load_balance", 0.625, *command, timer="steps", monotonic=True)
         paths = [timer["path"] for timer in self.load()["timers"]]
         self.assertEqual(paths, [["(program)"], ["(program)", "steps"]])
 

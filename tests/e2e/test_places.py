@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 import foreign
-from harness import PROGRAMS, Case, build, main, needs, real_time
+from harness import PROGRAMS, Case, build, main, needs
+from machine import exact, scripted
 
 DEBUG = ("-g", "-O0")
 
@@ -19,8 +20,8 @@ def marked_lines(source):
 
 class Places(Case):
     def run_program(self, program, **options):
-        done = self.sct("run", "-o", "sct-timings.json", program, **options)
-        return self.timer(self.load(), "(program)"), done.stdout
+        self.sct("run", "-o", "sct-timings.json", program, **options)
+        return self.timer(self.load(), "(program)")
 
     def by_line(self, program, places):
         """Asks addr2line, so that this needs no names from sct."""
@@ -39,7 +40,7 @@ class Places(Case):
 class CallSites(Places):
     def check(self, source, name, *flags, libs=(), **env):
         program = build(source, *DEBUG, *flags, libs=libs)
-        whole, _ = self.run_program(program, ranks=2, **env)
+        whole = self.run_program(program, ranks=2, **env)
         (operation,) = (one for one in whole["operations"] if one["name"] == name)
         sites = self.by_line(program, operation["sites"])
         self.assertEqual(
@@ -70,16 +71,14 @@ class CallSites(Places):
 class Regions(Places):
     def check(self, compiler, *flags, needing=("-fopenmp",)):
         program = foreign.build(compiler, "two_regions.c", *DEBUG, *flags, needing=needing)
-        whole, output = self.run_program(program)
+        whole = exact(self.run_program(program, under=scripted()))
         regions = self.by_line(program, whole["regions"])
         marks = marked_lines("two_regions.c")
         self.assertEqual({line: (region["calls"],) for line, region in regions.items()}, marks)
-        for line, balance, least in zip(marks, output.split(), (0.2, 0.24), strict=True):
+        for line, balance, seconds in zip(marks, (1, 0.625), (0.2, 0.24), strict=True):
             efficiency = regions[line]["efficiency"]
-            with real_time():
-                self.assertAlmostEqual(efficiency["load_balance"], float(balance), delta=0.1)
-            self.assertLessEqual(efficiency["parallel"], efficiency["load_balance"])
-            self.assertGreaterEqual(regions[line]["time"]["max"], least)
+            self.assertEqual((efficiency["load_balance"], efficiency["parallel"]), (balance,) * 2)
+            self.assertEqual(regions[line]["time"]["max"], seconds)
 
     def test_libgomp(self):
         self.check("gcc")

@@ -2,7 +2,8 @@
 
 import itertools
 
-from harness import LIBDIR, build, main, needs, setting
+from harness import main, needs
+from machine import build_job, scripted
 from scripts import ScriptCase, rows, timed
 
 BY_RANK = timed("t", "1,1")
@@ -83,12 +84,9 @@ class Ranks(ScriptCase):
         )
 
     def test_the_root_says_that_it_waits_and_keeps_waiting(self):
-        if not (LIBDIR / "libsct.a").exists():
-            self.skipTest("built without the static libsct")
-        program = build("late_report.c", libs=(str(LIBDIR / "libsct.a"), *setting("static_libs")))
-        done = self.call(program, ranks=2)
-        self.assertRegex(done.stderr, r"\Asct: the report has waited 1 s .* keeps waiting.*\n\Z")
-        self.assertEqual([row.split()[:2] for row in rows(done.stdout)], [["t", "0"], ["t", "1"]])
+        done = self.call(build_job("late_report.c"), ranks=2, under=scripted())
+        self.assertRegex(done.stderr, r"\Asct: the report has waited 60 s .* keeps waiting.*\n\Z")
+        self.assertEqual(rows(done.stdout), ["t 0 0", "t 1 61"])
 
     def test_warnings_are_summed_up(self):
         done = self.script("stop t report '' report ''", ranks=5)

@@ -4,7 +4,8 @@ import subprocess
 
 import made_up
 from browser import PageCase
-from harness import build, main, needs
+from harness import main, needs
+from machine import build_job, scripted
 from made_up import row
 from small_profiles import save, timer
 
@@ -328,23 +329,24 @@ class Streamed(PageCase):
 @needs("mpi", "cli", "intercept")
 class InAJob(PageCase):
     def test_groups_io_and_memory(self):
-        self.sct("run", "-o", "p.html", "--", build("page_groups.c"), ranks=2)
+        self.sct("run", "-o", "p.html", build_job("page_groups.c"), ranks=2, under=scripted())
         self.show("p.html")
         groups = [line[:2] for line in self.page.rows("#groups tbody")]
         self.assertEqual(groups, [["output", "0"], ["ocean", "1"]])
         self.assertIn("Peak memory", self.page.texts("#facts dt"))
         self.page.click(NAMES, "output")
-        self.assertIn(["Written", "1.05 MB"], [line[:2] for line in self.page.rows("#counters")])
-        self.assertRegex(self.page.text("#derived"), "I/O rate of a rank.*B/s")
+        self.assertIn(["Written", "1.00 MB"], [line[:2] for line in self.page.rows("#counters")])
+        self.assertRegex(self.page.text("#derived"), "I/O rate of a rank.*10.0 MB/s")
 
     def test_the_late_rank_shows_in_useful_time(self):
-        self.sct("run", "--", build("page_job.c"), ranks=2, SCT_OUT="html", SCT_NESTEDTIMERS=1)
+        command = ("run", build_job("page_job.c"))
+        self.sct(*command, ranks=2, under=scripted(), SCT_OUT="html", SCT_NESTEDTIMERS=1)
         self.show("sct-timings.html")
         self.assertEqual(self.page.texts("#findings li"), [])
         self.assertEqual(self.page.texts("#diagnosis .pill")[0], "Imbalance")
         self.assertEqual(self.page.text("#chosen > bdi"), "work")
         self.page.click("#chosen .link", "step")
-        self.assertRegex(self.page.text("#straggler"), "^Rank 1 .* is the slowest: .* useful time")
+        self.assertRegex(self.page.text("#straggler"), "^Rank 1 .* slowest: 600 ms of useful time")
         headings, figures, site = self.page.rows("#operations")
         self.assertEqual(
             site[headings.index("Calls per rank")], figures[headings.index("Calls per rank")]

@@ -1,15 +1,16 @@
 """A rank's cores and memory, and leaving part of a run out."""
 
 import unittest
-from pathlib import Path
 
-from harness import Case, build, main, needs, real_time, setting
+from harness import Case, build, main, needs, setting
+from machine import build_job, exact, scripted
 
 
 class Resources(Case):
-    def profile(self, case, **env):
-        self.call(build("resources.c"), case, SCT_OUT="json", SCT_CALLSTATS=1, **env)
-        return self.load()
+    def profile(self, case, cores=None, **env):
+        program = build("resources.c")
+        self.call(program, case, under=scripted(cores), SCT_OUT="json", SCT_CALLSTATS=1, **env)
+        return exact(self.load())
 
     def growth(self, profile):
         return {
@@ -30,26 +31,20 @@ class Resources(Case):
                 self.assertGreater(profile["run"]["peak_memory"]["mean"], 250e6)
 
     def test_threads_that_have_ended_count(self):
-        run = self.profile("crowd")["run"]
-        self.assertGreater(run["cpu_time"]["mean"], 0.39)
-        if not Path("/proc/self/schedstat").exists():
-            self.skipTest("this kernel does not say how long threads wait")
-        with real_time():
-            self.assertGreater(run["core_wait"]["mean"], 0.15)
+        run = self.profile("crowd", cores=1)["run"]
+        self.assertEqual((run["cpu_time"]["mean"], run["core_wait"]["mean"]), (0.4, 0.4))
 
     def test_only_the_measured_time_counts(self):
         profile = self.profile("leave_out")
-        with real_time():
-            self.assertAlmostEqual(profile["run"]["cpu_time"]["mean"], 0.25, delta=0.06)
-        self.assertGreater(profile["run"]["paused"], 0.19)
+        self.assertEqual((profile["run"]["cpu_time"]["mean"], profile["run"]["paused"]), (0.2, 0.2))
         self.assertLess(self.growth(profile)["model"], 10)
 
 
 @needs("mpi", "cli", "intercept")
 class Pcontrol(Case):
     def check(self, program, *options):
-        self.sct("run", "-o", "run.json", *options, program, ranks=2)
-        profile = self.load("run.json")
+        self.sct("run", "-o", "run.json", *options, program, ranks=2, under=scripted())
+        profile = exact(self.load("run.json"))
         whole = self.timer(profile, "(program)")
         calls = {operation["name"]: operation["calls"] for operation in whole["operations"]}
         self.assertEqual(calls, {"MPI_Barrier": 2})
@@ -58,15 +53,15 @@ class Pcontrol(Case):
     def test_c(self):
         for options in ((), ("--ideal",)):
             with self.subTest(options=options):
-                run, whole = self.check(build("pcontrol.c", libs=()), *options)
-                self.assertGreater(run["paused"], 0.39)
-                self.assertLess(whole["time"]["min"], run["elapsed"] - 0.39)
+                run, whole = self.check(build_job("pcontrol.c", libs=()), *options)
+                self.assertEqual(run["paused"], 0.4)
+                self.assertEqual((whole["time"]["min"], whole["time"]["max"]), (0.1, 0.1))
 
     @needs("fortran")
     def test_fortran(self):
         for flags in ((), ("-DF08",)):
             with self.subTest(flags=flags):
-                self.check(build("pcontrol.F90", *flags, libs=()))
+                self.check(build_job("pcontrol.F90", *flags, libs=()))
 
 
 if __name__ == "__main__":

@@ -9,10 +9,11 @@ import subprocess
 
 import foreign
 import harness
-from harness import LIBDIR, SCT, needs, real_time
+from harness import LIBDIR, SCT, needs
+from machine import build_job, exact, scripted
 
 CC = shlex.join(harness.setting("cc"))
-CPU_TIME = "perf::TASK-CLOCK"  # in nanoseconds; it counts in virtual machines too
+CPU_TIME = "perf::TASK-CLOCK"  # in nanoseconds
 OUTPUT = ("-o", "sct-timings.json")
 
 
@@ -34,7 +35,8 @@ class Run(harness.Case):
         return self.timer(self.load(), "(program)")
 
     def cpu_seconds(self, *command, **options):
-        return self.measure("-e", CPU_TIME, *command, **options)["counters"][CPU_TIME] * 1e-9
+        program = self.measure("-e", CPU_TIME, *command, under=scripted(), **options)
+        return program["counters"][CPU_TIME] / 1e9
 
     def refused(self, text, *arguments, status=2, **options):
         done = self.sct("run", *arguments, status=status, **options)
@@ -51,9 +53,12 @@ class Run(harness.Case):
 @needs("cli", "intercept")
 class WithoutMpi(Run):
     def test_output_and_status_pass_through(self):
-        program = self.measure("--", plain(), "echo", "-o  é", "sleep", "exit", 7, status=7)
+        self.measure("--", plain(), "echo", "-o  é", "exit", 7, status=7)
         self.assertEqual(self.done.stdout, "-o  é\n")
-        self.assertGreaterEqual(program["time"]["max"], 0.2)
+
+    def test_the_whole_program_is_timed(self):
+        program = self.measure(plain(), "sleep", under=scripted())
+        self.assertEqual(exact(program["time"]["max"]), 0.2)
 
     def test_writes_no_file_and_no_warning_unasked(self):
         done = self.sct("run", plain())
@@ -139,7 +144,7 @@ class WithoutMpi(Run):
         self.assertIn("run_plain", self.load()["run"]["program"])
 
     def test_script_that_spawns_is_told_what_to_do(self):
-        self.measure(self.script(f"{plain()} threads; exit 4"), status=4)
+        self.measure(self.script(f"{plain()} threads; exit 4"), status=4, under=scripted())
         self.assertIn("put exec or sct run in front", self.done.stderr)
 
     def test_options_become_settings(self):
@@ -160,13 +165,9 @@ class WithoutMpi(Run):
         done = self.sct("run", plain(), "echo", "ran", SCT_ENABLE=0)
         self.assertEqual((done.stdout, done.stderr), ("ran\n", ""))
 
-    @needs("papi")
     def test_counts_threads_that_end(self):
-        seconds = self.cpu_seconds(plain(), "threads")
-        with real_time():
-            self.assertAlmostEqual(seconds, 0.2, delta=0.05)
+        self.assertEqual(self.cpu_seconds(plain(), "threads"), 0.2)
 
-    @needs("papi")
     def test_says_that_threads_which_never_end_are_left_out(self):
         warning = "leave out threads that are still alive"
         self.cpu_seconds(plain(), "pool")
@@ -229,30 +230,18 @@ class Refusals(Run):
 
 @needs("cli", "intercept", "mpi", "openmp")
 class WithMpi(Run):
-    def truth(self):
-        """The work of all threads, and the longest rank's time."""
-        numbers = [float(word) for word in self.done.stdout.split()]
-        return sum(numbers[0::2]), max(numbers[1::2])
+    def scripted_ranks(self):
+        return build_job("run_ranks.c", openmp=True, libs=())
 
     def test_hybrid_from_init_to_finalize(self):
-        # The program times itself, so a busy machine changes both sides alike.
-        program = self.measure(ranks(), "linger", ranks=2)
-        useful, elapsed = self.truth()
-        with real_time():
-            # It lingers for 0.3 s.
-            self.assertAlmostEqual(program["time"]["max"], elapsed, delta=0.2)
+        program = exact(self.measure(self.scripted_ranks(), "linger", ranks=2, under=scripted()))
+        self.assertEqual(program["time"]["max"], 0.2)
         self.assertEqual(program["efficiency"]["inputs"]["cpus"], 4)
-        parallel = program["efficiency"]["parallel"]
-        with real_time():
-            self.assertAlmostEqual(parallel, useful / (4 * elapsed), delta=0.1)
+        self.assertEqual(program["efficiency"]["parallel"], 0.625)
 
-    @needs("papi")
     def test_counts_every_rank_and_thread(self):
-        # Waiting in MPI takes CPU time too: at most the run's length, on one rank.
-        seconds = self.cpu_seconds(ranks(), ranks=2)
-        with real_time():
-            self.assertGreater(seconds, 0.49)
-            self.assertLess(seconds, 0.55 + self.truth()[1])
+        # The threads work for 0.5 s, and rank 1 spins in MPI for 0.1 s.
+        self.assertEqual(self.cpu_seconds(self.scripted_ranks(), ranks=2), 0.6)
 
     def test_without_a_launcher(self):
         self.assertEqual(self.measure(ranks())["ranks"], 1)

@@ -1,25 +1,28 @@
-"""Sampled functions. The programs use known CPU times, so a busy machine changes nothing."""
+"""Sampled functions, of programs that use known CPU times in scripted time."""
 
-import os
+import json
 import platform
 import re
 import subprocess
+import time
 import unittest
 
-from harness import SCT, Case, build, main, needs, real_time, setting
+from harness import ENV, SCT, Case, build, main, needs, setting
+from machine import build_job, exact, scripted
 
-# A sample is 5 ms, and each end of a function can gain or lose one and a tick of the kernel's.
-SLACK = 0.04
 FIRST_SAFE_KERNEL = {"x86_64": (5, 10), "aarch64": (5, 16)}.get(platform.machine())
 
 
 @unittest.skipUnless(FIRST_SAFE_KERNEL, "sampling needs x86-64 or AArch64")
 @unittest.skipIf(setting("emulator"), "an emulator's CPU time is not the program's")
 class Sampling(Case):
-    def run_sampled(self, *arguments, flags=(), openmp=False, **options):
-        self.program = build("sampled.c", *flags, openmp=openmp)
-        options.setdefault("SCT_SAMPLE", 1)
-        self.sct("run", "-o", "run.json", self.program, *arguments, **options)
+    def run_sampled(self, *arguments, openmp=False, ranks=0, spinning=False, **env):
+        if ranks:
+            self.program = build_job("sampled.c", "-DWITH_MPI")
+        else:
+            self.program = build("sampled.c", openmp=openmp)
+        command = ("run", "-o", "run.json", self.program, *arguments)
+        self.sct(*command, ranks=ranks, under=scripted(spinning=spinning), **{"SCT_SAMPLE": 1} | env)
         return self.load("run.json")
 
     def functions(self, profile, timer):
@@ -33,14 +36,7 @@ class Sampling(Case):
 
     def assert_times(self, profile, timer, statistic="max", **expected):
         times = {name: time[statistic] for name, time in self.functions(profile, timer).items()}
-        with real_time():
-            for name, seconds in expected.items():
-                self.assertAlmostEqual(times.get(name, 0), seconds, delta=SLACK, msg=times)
-            self.assertLess(sum(times[name] for name in times.keys() - expected), SLACK, times)
-
-    def run_spinning_ranks(self, case):
-        flags = ("-DWITH_MPI",)
-        return self.run_sampled(case, flags=flags, ranks=2, OMPI_MCA_mpi_yield_when_idle=0)
+        self.assertEqual(exact(times), expected)
 
     def assert_shares(self, profile):
         self.assert_times(profile, "first", heavy=0.3, light=0.1)
@@ -48,7 +44,7 @@ class Sampling(Case):
 
     def linked(self, case, **variables):
         self.program = build("sampled.c")
-        self.call(self.program, case, "report", SCT_OUT="json", **variables)
+        self.call(self.program, case, "report", under=scripted(), SCT_OUT="json", **variables)
         return self.load()
 
     def test_two_functions_in_two_timers(self):
@@ -63,9 +59,25 @@ class Sampling(Case):
     @needs("cli")
     def test_snapshots(self):
         self.program = build("sampled.c")
-        self.call(self.program, "shares", SCT_SAMPLE=1, SCT_SNAPSHOT_DIR="snapshots")
+        self.call(
+            self.program, "shares", under=scripted(), SCT_SAMPLE=1, SCT_SNAPSHOT_DIR="snapshots"
+        )
         self.sct("report", "-o", "read.json", "snapshots")
         self.assert_shares(self.load("read.json"))
+
+    @needs("cli")
+    def test_the_real_kernel_sends_samples(self):
+        self.program = build("sampled.c")
+        env = {"SCT_SAMPLE": "1", "SCT_SNAPSHOT_DIR": "snapshots", "SCT_SNAPSHOT_INTERVAL": "0.05"}
+        job = subprocess.Popen([self.program, "endless"], env=ENV | env, cwd=self.dir)
+        self.addCleanup(job.wait)
+        self.addCleanup(job.kill)
+        deadline, functions = time.monotonic() + 60, {}
+        while "heavy" not in functions:
+            self.assertLess(time.monotonic(), deadline, functions)
+            report = self.sct("report", "-f", "json", "snapshots", status=None).stdout
+            if '"first"' in report:
+                functions = self.functions(json.loads(report), "first")
 
     @needs("cli", "intercept")
     def test_on_under_sct_run_where_it_is_harmless(self):
@@ -80,24 +92,23 @@ class Sampling(Case):
 
     @needs("cli", "intercept", "openmp")
     def test_spinning_threads_do_no_work(self):
-        profile = self.run_sampled("team", openmp=True, OMP_WAIT_POLICY="active")
+        profile = self.run_sampled("team", openmp=True, spinning=True)
         self.assert_times(profile, "first", heavy=0.3, light=0.2)
+        self.assertEqual(exact(profile["run"]["cpu_time"]["max"]), 0.8)
 
     @needs("cli", "intercept", "mpi")
     def test_ranks(self):
-        profile = self.run_spinning_ranks("uneven")
+        profile = self.run_sampled("uneven", ranks=2)
         self.assert_times(profile, "first", "max", heavy=0.45)
         self.assert_times(profile, "first", "min", heavy=0.15)
         self.assertEqual(self.functions(profile, "first")["heavy"]["max_rank"], 1)
 
     @needs("cli", "intercept", "mpi")
-    def test_polling_on_a_shared_core_is_not_the_next_functions_time(self):
-        cores = os.sched_getaffinity(0)
-        self.addCleanup(os.sched_setaffinity, 0, cores)
-        os.sched_setaffinity(0, {min(cores)})
-        light = self.functions(self.run_spinning_ranks("polling"), "first")["light"]
-        with real_time():
-            self.assertAlmostEqual(light["max"], 0.2, delta=3 * SLACK)  # it has ten pairs of ends
+    def test_polling_is_not_the_next_functions_time(self):
+        """It would be if polls read the CPU clock, and so made the thread miss the kernel's ticks."""
+        # No poll ends at the very moment of the send.
+        profile = self.run_sampled("polling", 0.0101, ranks=2)
+        self.assert_times(profile, "first", light=0.2, heavy=0.1)
 
     @needs("cli", "intercept")
     def test_no_room_for_pending_signals(self):

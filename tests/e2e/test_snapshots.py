@@ -155,7 +155,9 @@ class Endings(SnapshotCase):
         self.assertEqual(plain[1], plain[0])
         self.run_script("init calls=1", SCT_ENABLE=0)
         self.assertEqual(list(self.dir.iterdir()), [])
-        asked = self.run_script("init describe finalize sleep=100 describe").stdout.splitlines()
+        threads = int(re.search(r"\d+", plain[0])[0])
+        words = f"init describe finalize await-threads={threads} describe"
+        asked = self.run_script(words).stdout.splitlines()
         self.assertIn("handler 1", asked[0])
         self.assertEqual(asked[1], plain[0])
 

@@ -1,11 +1,12 @@
-"""The summary of real runs. Its exact figures are the business of the unit tests."""
+"""The summary of whole runs, in scripted time."""
 
 import os
 import pty
 import re
 import subprocess
 
-from harness import ENV, Case, build, main, needs, real_time, runnable
+from harness import ENV, Case, build, main, needs, runnable
+from machine import build_job, scripted
 
 MPI = "-DUSE_MPI"
 
@@ -21,49 +22,53 @@ def tree(text):
 
 
 class Summary(Case):
-    def summarise(self, *flags, openmp=False, ranks=0, **env):
-        program = build("summary_model.c", *flags, openmp=openmp)
-        text = self.call(program, ranks=ranks, **{"SCT_OUT": "summary", **env}).stdout
+    def summarise(self, openmp=False, ranks=0, reading_ns=None, **env):
+        if ranks:
+            program = build_job("summary_model.c", MPI, openmp=openmp)
+        else:
+            program = build("summary_model.c", openmp=openmp)
+        machine = scripted(reading_ns=reading_ns)
+        text = self.call(program, ranks=ranks, under=machine, **{"SCT_OUT": "summary", **env}).stdout
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
         return text
 
     def test_a_serial_run_shows_its_tree_marks_and_counters(self):
-        text = self.summarise()
+        text = self.summarise(reading_ns=10)
         names = [name.rstrip(" ~") for name in tree(text)]
         self.assertEqual(names[:4], ["total *", "  step", "    physics", "      radiation"])
         self.assertCountEqual(names[4:], ["    exchange", "  exchange", "  empty"])
         self.assertIn("  empty ~", tree(text))
         self.assertIn("      radiation", tree(text))
-        with real_time():
-            self.assertIn("The most time is spent in 'radiation'", text)
+        self.assertIn("The most time is spent in 'radiation'", text)
         self.assertIn("\ngrid=R2B4\n", text)
-        self.assertRegex(text, r"\n +radiation +1.00 k +[\d.]+ k?/s\n")
+        self.assertRegex(text, r"\n +radiation +1.00 k +1.25 k/s\n")
 
     @needs("openmp")
     def test_workers_hang_under_the_timer_around_their_region(self):
         text = self.summarise(openmp=True)
         self.assertEqual(tree(text)[2:4], ["    physics", "      radiation"])
-        with real_time():
-            self.assertIn("Imbalance between threads in 'radiation'", text)
-            self.assertIn("thread 1 takes", words(text))
+        self.assertIn("Imbalance between threads in 'radiation' costs 380 ms", text)
+        self.assertIn("thread 1 takes 800 ms against a mean of 420 ms", words(text))
         self.assertIn("Efficiencies were not measured: start the program with sct run", text)
 
     @needs("mpi", "openmp")
     def test_the_slowest_rank_and_thread_are_named(self):
-        text = self.summarise(MPI, openmp=True, ranks=2, TERM="xterm")
+        text = self.summarise(openmp=True, ranks=2, TERM="xterm")
         self.assertNotIn("\033", text)
-        self.assertRegex(text, r"\n +radiation .* 8 +\d+%")
-        with real_time():
-            self.assertRegex(text, r"\n +radiation .* 8 +\d+%  r1 t1\n")
-            self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 takes")
+        self.assertRegex(text, r"\n +radiation +100.0% +800 ms +420 ms .* 8 +\d+%  r1 t1\n")
+        self.assertIn("Imbalance in 'radiation' costs 380 ms, 47.5% of the run", words(text))
+        self.assertIn("rank 1 takes 800 ms against a mean of 420 ms", words(text))
 
     @needs("mpi", "intercept", "cli")
     def test_sct_run_explains_the_loss(self):
-        program = build("summary_model.c", MPI)
-        for options, transfer in (((), "not measured"), (("--ideal",), r"[\d.]+%")):
-            text = self.sct("run", *options, "--", program, ranks=2).stderr
-            with real_time():
-                self.assertRegex(words(text), r"Imbalance in 'radiation' [^:]*: rank 1 works")
+        program = build_job("summary_model.c", MPI)
+        for options, transfer in (((), "not measured"), (("--ideal",), "100.0%")):
+            text = self.sct("run", *options, program, ranks=2, under=scripted()).stderr
+            self.assertIn(
+                "Imbalance in 'radiation' costs 380 ms, 47.5% of the run: "
+                "rank 1 works 800 ms against a mean of 420 ms",
+                words(text),
+            )
             self.assertRegex(text, r"\n +exchange .*\n +\[MPI_Allreduce\] .* 4 +\(1.02 kB each\)\n")
             self.assertRegex(text, rf"\n +Transfer +{transfer} ")
 
@@ -71,7 +76,7 @@ class Summary(Case):
     def test_a_stored_profile_gives_the_summary_of_its_run(self):
         for choice in ("SCT_SELECT_ALL", "SCT_REDUCE_ALL"):
             text = self.summarise(
-                MPI, ranks=2, SCT_OUT="summary,json", SCT_PROC_CHOICE=choice, SCT_NESTEDTIMERS=1
+                ranks=2, SCT_OUT="summary,json", SCT_PROC_CHOICE=choice, SCT_NESTEDTIMERS=1
             )
             self.assertEqual(self.sct("report", "sct-timings.json").stdout, text)
 
@@ -88,7 +93,8 @@ class Summary(Case):
     def test_colour_is_for_terminals_that_want_it(self):
         self.assertIn("\033[1mTimer\033[0m", self.on_terminal())
         self.assertRegex(self.on_terminal(NO_COLOR="1"), r"\A[^\033]*Timer[^\033]*\Z")
-        self.assertNotIn("\033", self.summarise(TERM="xterm"))
+        piped = self.call(build("summary_model.c"), SCT_OUT="summary", TERM="xterm").stdout
+        self.assertRegex(piped, r"\A[^\033]*Timer[^\033]*\Z")
 
 
 if __name__ == "__main__":

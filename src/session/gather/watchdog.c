@@ -5,13 +5,12 @@
 
 #include <stdio.h>
 
-int sct_watchdog_patience = 60;
+enum { PATIENCE = 60 }; /* seconds */
 
 static void *watch(void *argument) {
   struct sct_watchdog *watchdog = argument;
-  if (sct_wait_for(&watchdog->done, sct_watchdog_patience)) return NULL;
-  sct_say("the report has waited %d s for other ranks, and %s", sct_watchdog_patience,
-          watchdog->outlook);
+  if (sct_wait_for(&watchdog->done, PATIENCE)) return NULL;
+  sct_say("the report has waited %d s for other ranks, and %s", PATIENCE, watchdog->outlook);
   fflush(stderr); /* under sct run it is a stream with a buffer */
   return NULL;
 }

@@ -6,9 +6,6 @@
 #include <semaphore.h>
 #include <stdbool.h>
 
-/* Seconds. Only tests change it. */
-extern int sct_watchdog_patience;
-
 struct sct_watchdog {
   bool running;
   const char *outlook;

@@ -1,16 +1,13 @@
-/* Rank 1 comes late to the report. Linked statically, it can shorten the root's patience. */
+/* Rank 1 comes late to the report. */
 #include <sct.h>
 #include <unistd.h>
-
-extern int sct_watchdog_patience;
 
 int main(void) {
   int rank;
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  sct_watchdog_patience = 1;
   sct_start(sct_timer("t"));
-  if (rank == 1) sleep(3);
+  if (rank == 1) usleep(61000000);
 #ifdef SCT_RUN
   if (rank == 1) fputs("rank 1 comes\n", stderr);
   if (rank == 1) usleep(200000); /* lets the launcher pass that on before the summary */

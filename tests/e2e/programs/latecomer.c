@@ -1,9 +1,8 @@
 /* Usage: latecomer STEPS WORK_MS DELAY_MS [REDUCTIONS]
- * Each step sleeps and then reduces; rank 2 sleeps longer by the delay. Every rank prints how long
- * it spent reducing. With -DSHMEM it is an OpenSHMEM program. */
+ * Each step sleeps and then reduces; rank 2 sleeps longer by the delay. With -DSHMEM it is an
+ * OpenSHMEM program. */
 #include <sct.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 static double mine = 1, total;
@@ -40,23 +39,13 @@ static void reduce(void) { MPI_Allreduce(&mine, &total, 1, MPI_DOUBLE, MPI_SUM, 
 static void end(void) { MPI_Finalize(); }
 #endif
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 int main(int argc, char **argv) {
   int rank = begin(), reductions = argc > 4 ? atoi(argv[4]) : 1;
-  double reducing = 0;
   for (int step = atoi(argv[1]); step > 0; step--) {
     usleep(1000 * (atoi(argv[2]) + (rank == 2 ? atoi(argv[3]) : 0)));
     SCT_SCOPE("solve");
-    double start = now();
     for (int i = 0; i < reductions; i++) reduce();
-    reducing += now() - start;
   }
-  printf("%f\n", reducing);
   end();
   return 0;
 }

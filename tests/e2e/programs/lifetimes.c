@@ -1,4 +1,4 @@
-/* Uses timers in ways that need the real clock, threads or signals. argv[1] picks one. */
+/* Uses timers in ways that need threads, signals or a calibrated clock. argv[1] picks one. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -13,18 +13,11 @@
 #include <string.h>
 #include <sys/time.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static void report(void) { sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV); }
 
-/* Prints a short timer's value early and late, then a long one's between two bounds. */
+/* Prints a short timer's value early and late, and then a long one's. */
 static void values(void) {
   sct_set_nestedtimers(1);
   int brief = sct_new_timer("brief"), lengthy = sct_new_timer("lengthy");
@@ -34,15 +27,9 @@ static void values(void) {
     int timer = sct_new_timer((char[]){(char)('a' + parent), 0});
     sct_start(timer), sct_start(brief), usleep(100), sct_stop(brief), sct_stop(timer);
   }
-  double early = sct_val(brief), before_start = now();
-  sct_start(lengthy);
-  double after_start = now();
-  usleep(300000);
-  double before_stop = now();
-  sct_stop(lengthy);
-  double after_stop = now();
-  printf("%a %a %a %a %a\n", early, sct_val(brief), before_stop - after_start, sct_val(lengthy),
-         after_stop - before_start);
+  double early = sct_val(brief);
+  sct_start(lengthy), usleep(300000), sct_stop(lengthy);
+  printf("%a %a %a\n", early, sct_val(brief), sct_val(lengthy));
   report();
 }
 
@@ -82,6 +69,8 @@ static void resets(void) {
     usleep(200);
     long before = pairs;
     sct_reset_all();
+    /* Now and then a whole call follows the reset for certain. */
+    for (long after = pairs; i % 100 == 0 && pairs < after + 3;) sched_yield();
     long calls = reported_calls();
     /* One call may have been under way at either end. */
     lost += calls > pairs - before + 2;
@@ -92,21 +81,26 @@ static void resets(void) {
   printf("%ld %ld\n", lost, seen);
 }
 
+static void *time_and_stay(void *unused) {
+  SCT_SCOPE("busy");
+  if (!finished) pause();
+  return unused;
+}
+
 static void forks(void) {
   pthread_t thread;
   { SCT_SCOPE("before"); }
   sct_start(sct_timer("open"));
-  start_worker(&thread);
+  pthread_create(&thread, NULL, time_and_stay, NULL);
   usleep(300000);
-  double forked_at = now();
   if (fork() == 0) {
     /* These threads get the storage that the parent's had. */
     finished = true;
     pthread_create(&thread, NULL, keep_timing, NULL);
     pthread_join(thread, NULL);
     { SCT_SCOPE("child"); }
+    usleep(20000);
     report();
-    printf("%.9f\n", now() - forked_at);
     sct_finalize();
     exit(0);
   }

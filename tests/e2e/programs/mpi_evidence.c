@@ -1,9 +1,10 @@
 /* Jobs that leave one kind of evidence each. The first argument names the job. */
+#include "../../machine/work.h"
+
 #include <mpi.h>
 #include <sct.h>
 #include <setjmp.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 static int rank;
@@ -16,10 +17,7 @@ static void talk(int colour, int calls) {
   MPI_Comm_free(&comm);
 }
 
-static void compute(void) {
-  clock_t until = clock() + CLOCKS_PER_SEC / 100;
-  while (clock() < until) continue;
-}
+static void work(void) { compute(0.01); }
 
 static void doze(void) { usleep(10000); }
 
@@ -60,6 +58,11 @@ static void doze_and_meet(void) {
   MPI_Barrier(MPI_COMM_SELF);
 }
 
+static void work_and_doze(void) {
+  work();
+  doze();
+}
+
 static jmp_buf recovery;
 
 static void jump_back(MPI_Comm *comm, int *error, ...) {
@@ -73,7 +76,7 @@ static void jump_out_of_a_call(void) {
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
   MPI_Errhandler_free(&handler);
   if (!setjmp(recovery)) MPI_Send(block, 1, MPI_CHAR, 99, 0, MPI_COMM_WORLD);
-  compute();
+  work();
 }
 
 static void use_file(void) {
@@ -119,9 +122,11 @@ int main(int argc, char **argv) {
   if (strcmp(job, "file") == 0) use_file();
   if (strcmp(job, "polls") == 0) {
     poll_around("sleeps", doze);
-    poll_around("works", compute);
+    poll_around("works", work);
+    poll_around("both", work_and_doze);
     poll_around("meets", doze_and_meet);
   }
+  if (strcmp(job, "works") == 0) poll_around("works", work);
   if (strcmp(job, "window") == 0) poll_window();
   if (strcmp(job, "jump") == 0) jump_out_of_a_call();
   if (strcmp(job, "late") == 0) {

@@ -9,16 +9,14 @@ program known
       integer(c_int), value, intent(in) :: microseconds
     end function
   end interface
-  integer :: rank, truth
+  integer :: rank
 
   call MPI_Init(ONLY_ERR)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank ERR)
   call sct_init(8)
-  open (newunit=truth, file='truth.'//achar(iachar('0') + rank))
   call run('fixed')
   call run('alternating')
   call run('synchronous')
-  close (truth)
   call sct_report()
   call MPI_Finalize(ONLY_ERR)
 
@@ -26,19 +24,15 @@ contains
 
   subroutine run(name)
     character(*), intent(in) :: name
-    double precision :: start, steps(10)
     integer :: step, nothing(1)
     logical :: slow
     call MPI_Barrier(MPI_COMM_WORLD ERR)
-    start = MPI_Wtime()
     call sct_start(sct_timer(name))
-    do step = 1, size(steps)
+    do step = 1, 10
       slow = rank == merge(1, mod(step, 2), name == 'fixed')
-      steps(step) = MPI_Wtime()
       call sct_start(sct_timer(name//'_work'))
       if (usleep(merge(80000, 20000, slow)) /= 0) error stop 'interrupted'
       call sct_stop(sct_timer(name//'_work'))
-      steps(step) = MPI_Wtime() - steps(step)
       if (name /= 'synchronous') then
         call MPI_Barrier(MPI_COMM_WORLD ERR)
       else if (slow) then
@@ -48,7 +42,6 @@ contains
       end if
     end do
     call sct_stop(sct_timer(name))
-    write (truth, '(a, *(1x, f10.6))') name, MPI_Wtime() - start, steps
   end subroutine
 
 end program

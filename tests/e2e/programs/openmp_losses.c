@@ -1,28 +1,15 @@
-/* Two threads lose time in the way that the argument names. Work is sleep, and the program prints
- * how much of it there was and how long it all took. With -DTIMERS it has a timer and reports. */
+/* Usage: openmp_losses CASE STEPS
+ * Two threads lose time in the way that CASE names. Work is sleep. With -DTIMERS the program has a
+ * timer, and reports. */
 #include <omp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <unistd.h>
 #ifdef TIMERS
 #include <sct.h>
 #endif
 
-static _Atomic long useful_ns;
-
-static long now_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000L + now.tv_nsec;
-}
-
-static void work(int ms) {
-  long start = now_ns();
-  nanosleep(&(struct timespec){0, ms * 1000000L}, NULL);
-  useful_ns += now_ns() - start;
-}
-
+static void work(unsigned ms) { usleep(1000 * ms); }
 static void uneven(int who) { work(who == 0 ? 80 : 20); }
 
 static void region(void) {
@@ -165,14 +152,12 @@ static const struct {
 
 int main(int argc, char **argv) {
   if (argc != 3) return 2;
-  long start = now_ns();
 #ifdef TIMERS
   sct_start(sct_timer("steps"));
 #endif
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
     if (strcmp(cases[i].name, argv[1]) == 0)
       for (int steps = atoi(argv[2]); steps > 0; steps--) cases[i].step();
-  printf("%f %f\n", (double)useful_ns * 1e-9, (double)(now_ns() - start) * 1e-9);
 #ifdef TIMERS
   sct_stop(sct_timer("steps"));
   sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);

@@ -1,7 +1,6 @@
-! Thread 0 works 80 ms per step and thread 1 20 ms. Prints the work and the time it all took.
+! Thread 0 works 80 ms per step and thread 1 20 ms.
 program openmp_losses
   use, intrinsic :: iso_c_binding, only: c_int
-  use omp_lib
   implicit none
   interface
     integer(c_int) function usleep(microseconds) bind(c)
@@ -9,18 +8,12 @@ program openmp_losses
       integer(c_int), value, intent(in) :: microseconds
     end function
   end interface
-  double precision :: start, began, useful
   integer :: step, thread
 
-  useful = 0
-  start = omp_get_wtime()
   do step = 1, 10
-    !$omp parallel do private(began) reduction(+:useful)
+    !$omp parallel do
     do thread = 0, 1
-      began = omp_get_wtime()
       if (usleep(merge(80000, 20000, thread == 0)) /= 0) error stop
-      useful = useful + omp_get_wtime() - began
     end do
   end do
-  print *, useful, omp_get_wtime() - start
 end program

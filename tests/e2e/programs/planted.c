@@ -1,17 +1,23 @@
 /* A job with one known cause of lost time, which its argument names. It sleeps in place of working,
- * so that the truth holds on a busy machine; only "spinning" needs a core. */
+ * so that it needs no cores in real time either; only "spinning" does. A real network and clock are
+ * far faster than the scripted ones, and need -DSCALE=100 times the messages and timer calls. */
+#include "../../machine/work.h"
+
 #include <fcntl.h>
 #include <mpi.h>
 #include <sct.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
 
-enum { STEPS = 12, USUAL_MS = 20, LARGE = 1 << 24 };
+#ifndef SCALE
+#define SCALE 1
+#endif
+
+enum { STEPS = 12, USUAL_MS = 20, LARGE = 1000000 };
 
 static const char *flaw;
 static int rank, ranks;
@@ -19,20 +25,15 @@ static int rank, ranks;
 static int is(const char *name) { return strcmp(flaw, name) == 0; }
 static void work(int ms) { usleep(1000 * ms); }
 
-static void spin(int ms) {
-  clock_t end = clock() + ms * (CLOCKS_PER_SEC / 1000);
-  while (clock() < end) continue;
-}
-
 static void work_in_team(int ms) {
 #pragma omp parallel
   work(ms);
 }
 
 static void write_file(void) {
-  static char block[1 << 20];
+  static char block[100000];
   int file = open(rank ? "one" : "zero", O_CREAT | O_WRONLY, 0600);
-  double end = MPI_Wtime() + 0.06;
+  double end = MPI_Wtime() + 0.0599;
   while (MPI_Wtime() < end)
     if (pwrite(file, block, sizeof block, 0) < 0) abort();
   close(file);
@@ -40,7 +41,7 @@ static void write_file(void) {
 
 static void exchange_much(void) {
   static char out[LARGE], in[LARGE];
-  for (int i = 0; i < 16; i++)
+  for (int i = 0; i < 4 * SCALE; i++)
     MPI_Sendrecv(out, LARGE, MPI_CHAR, 1 - rank, 0, in, LARGE, MPI_CHAR, 1 - rank, 0,
                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
@@ -53,7 +54,7 @@ static void work_in_chain(void) {
 }
 
 static void lose_time(int step) {
-  if (is("more_work") && rank == 1) work(100);
+  if (is("more_work") && rank == ranks - 1) work(100);
   if (is("in_turn") && rank == step % ranks) work(100);
   if (is("first_call") && step == 0) work(800);
   if (is("one_call") && step == 6 && rank == 1) work(800);
@@ -62,12 +63,12 @@ static void lose_time(int step) {
   if (is("server")) work(160);
   if (is("messages")) exchange_much();
   if (is("files")) write_file();
-  if (is("spinning")) spin(50);
+  if (is("spinning")) compute(0.05);
   if (is("serial")) work(100);
   if (is("tiny_timer")) {
     static int tiny;
     if (step == 0) tiny = sct_new_timer("tiny");
-    for (int i = 0; i < 1000000; i++) {
+    for (int i = 0; i < 10000 * SCALE; i++) {
       sct_start(tiny);
       sct_stop(tiny);
     }

@@ -1,12 +1,12 @@
 /* Uses memory or cores in a known way, as its argument says. */
 #define _GNU_SOURCE
+#include "../../machine/work.h"
+
 #include <sct.h>
 
 #include <pthread.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 static void touch(size_t megabytes) {
@@ -26,39 +26,28 @@ static void grow(void) {
   }
 }
 
-static double cpu_seconds(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
-static void *compute(void *unused) {
+static void *work(void *unused) {
   SCT_SCOPE("compute");
-  for (double end = cpu_seconds() + 0.2; cpu_seconds() < end;) {
-  }
+  compute(0.2);
   return unused;
 }
 
-/* Two threads that have ended by the time of the report share one core. */
+/* Two threads that have ended by the time of the report. */
 static void crowd(void) {
-  cpu_set_t one;
-  CPU_ZERO(&one);
-  CPU_SET(sched_getcpu(), &one);
-  sched_setaffinity(0, sizeof one, &one);
   pthread_t threads[2];
-  for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, compute, NULL);
+  for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, work, NULL);
   for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
 }
 
 static void leave_out(void) {
   SCT_SCOPE("model");
-  compute(NULL);
+  work(NULL);
   sct_reset_all();
   sct_pause();
-  compute(NULL);
+  work(NULL);
   touch(50);
   sct_resume();
-  compute(NULL);
+  work(NULL);
 }
 
 int main(int argc, char **argv) {

@@ -1,4 +1,6 @@
 /* A program that knows neither libsct nor MPI. It does what its arguments say, in turn. */
+#include "../../machine/work.h"
+
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -6,13 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 static void *burn(void *stay) {
-  struct timespec used;
-  do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  while (used.tv_nsec < 100000000);
+  compute(0.1);
   if (!stay) return NULL;
   pthread_barrier_wait(stay);
   for (;;) pause();

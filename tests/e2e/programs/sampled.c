@@ -1,37 +1,19 @@
 /* Functions that each use a known CPU time. */
+#include "../../machine/work.h"
+
 #include <pthread.h>
 #include <sct.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 #ifdef WITH_MPI
 #include <mpi.h>
 #endif
 
-static double seconds_of(clockid_t clock) {
-  struct timespec now;
-  clock_gettime(clock, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static double cpu_seconds(void) { return seconds_of(CLOCK_THREAD_CPUTIME_ID); }
-static double wall_seconds(void) { return seconds_of(CLOCK_MONOTONIC); }
-
-/* Reading the CPU clock lets the scheduler switch threads. One that does it all the time on a
- * shared core runs between the kernel's ticks, and is not sampled. So what is left is spent by the
- * wall clock, which cannot be slower. */
-#define BURNER(name, step)                                                                         \
-  __attribute__((noinline)) void name(double seconds) {                                            \
-    double end = cpu_seconds() + seconds;                                                          \
-    while ((seconds = end - cpu_seconds()) > 0)                                                    \
-      for (double until = wall_seconds() + seconds; wall_seconds() < until;)                       \
-        for (volatile int i = 0; i < 200000; i += (step)) {                                        \
-        }                                                                                          \
-  }
-BURNER(heavy, 1)
-BURNER(light, 2)
-BURNER(unwanted, 3)
+__attribute__((noinline)) void heavy(double seconds) { compute(seconds); }
+__attribute__((noinline)) void light(double seconds) { compute(seconds); }
+__attribute__((noinline)) void unwanted(double seconds) { compute(seconds); }
 
 static void shares(void) {
   {
@@ -94,6 +76,11 @@ static void team(void) {
   light(0.2);
 }
 
+static void endless(void) {
+  SCT_SCOPE("first");
+  for (;;) heavy(1);
+}
+
 #ifdef WITH_MPI
 static void uneven(int rank) {
   SCT_SCOPE("first");
@@ -101,17 +88,19 @@ static void uneven(int rank) {
   MPI_Barrier(MPI_COMM_WORLD);
 }
 
-static void polling(int rank) {
+/* Rank 0 polls while rank 1 works, and then works. */
+static void polling(int rank, double seconds) {
   SCT_SCOPE("first");
   for (int round = 0; round < 10; round++) {
     if (rank) {
-      heavy(0.1);
+      heavy(seconds);
       MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
-      continue;
+    } else {
+      for (int found = 0; !found;) MPI_Iprobe(1, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+      MPI_Recv(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      light(0.02);
     }
-    for (int found = 0; !found;) MPI_Iprobe(1, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
-    MPI_Recv(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    light(0.02);
+    MPI_Barrier(MPI_COMM_WORLD);
   }
 }
 #endif
@@ -122,13 +111,14 @@ int main(int argc, char **argv) {
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (strcmp(argv[1], "uneven") == 0) uneven(rank);
-  if (strcmp(argv[1], "polling") == 0) polling(rank);
+  if (strcmp(argv[1], "polling") == 0) polling(rank, atof(argv[2]));
   MPI_Finalize();
 #else
   if (strcmp(argv[1], "shares") == 0) shares();
   if (strcmp(argv[1], "forgotten") == 0) forgotten();
   if (strcmp(argv[1], "threads") == 0) threads();
   if (strcmp(argv[1], "team") == 0) team();
+  if (strcmp(argv[1], "endless") == 0) endless();
   if (argc > 2) sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
 #endif
 }

@@ -36,17 +36,21 @@ static void call(const char *name, int times) {
   for (int timer = sct_timer(name); times--; sct_stop(timer)) sct_start(timer);
 }
 
-static void describe_process(void) {
+static int count_threads(void) {
   int threads = 0;
   DIR *tasks = opendir("/proc/self/task");
   for (struct dirent *entry; (entry = readdir(tasks));) threads += *entry->d_name != '.';
   closedir(tasks);
+  return threads;
+}
+
+static void describe_process(void) {
   char line[256];
   FILE *status = fopen("/proc/self/status", "r");
   while (fgets(line, sizeof line, status) && strncmp(line, "SigCgt:", 7) != 0) continue;
   fclose(status);
   int caught = (int)(strtoull(line + 7, NULL, 16) >> (SIGTERM - 1) & 1);
-  printf("threads %d, handler %d\n", threads, caught);
+  printf("threads %d, handler %d\n", count_threads(), caught);
 }
 
 /* All that a program can learn of a signal's action. */
@@ -196,6 +200,7 @@ static void obey(const char *word, char *value) {
   if (IS("thread")) pthread_create(&thread, NULL, late_work, strdup(value));
   if (IS("pthread-exit")) pthread_exit(NULL);
   if (IS("_exit")) _exit(number);
+  while (IS("await-threads") && count_threads() != number) usleep(1000);
   while (IS("hang") && !handled) usleep(10000);
   for (int i = 0; IS("timers") && i < number; i++) {
     char name[32];

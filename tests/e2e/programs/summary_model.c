@@ -40,7 +40,7 @@ int main(void) {
     physics(cells);
     exchange();
   }
-  for (int i = 0; i < 100000; i++) {
+  for (int i = 0; i < 1000; i++) {
     sct_start(empty);
     sct_stop(empty);
   }

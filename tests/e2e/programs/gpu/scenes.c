@@ -1,5 +1,4 @@
-/* Plays the scenes that its arguments name on the stand-in. With -DSCRIPTED, time passes only while
- * the program sleeps or waits, so that every figure has one right value. */
+/* Plays the scenes that its arguments name on the stand-in. */
 #define _GNU_SOURCE
 #define TIMED
 #include "../guests/guest.h"
@@ -7,29 +6,9 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #define SPIN "_Z4spinl"
-
-#ifdef SCRIPTED
-static _Atomic int64_t scripted_ns = 1000 * MS;
-
-int clock_gettime(clockid_t clock, struct timespec *time) {
-  if (clock != CLOCK_MONOTONIC) return (int)syscall(SYS_clock_gettime, clock, time);
-  int64_t now = scripted_ns;
-  *time = (struct timespec){now / 1000000000, now % 1000000000};
-  return 0;
-}
-
-int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time,
-                    struct timespec *left) {
-  int64_t end = time->tv_sec * 1000 * MS + time->tv_nsec + (flags ? 0 : scripted_ns);
-  if (end > scripted_ns) scripted_ns = end;
-  return 0;
-}
-#endif
 
 #define IN(name, ...)                                                                              \
   do {                                                                                             \

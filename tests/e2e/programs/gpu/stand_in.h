@@ -1,5 +1,5 @@
 /* A simulated CUDA driver (driver.c), and the CUPTI that observes it (cupti.c). Times are
- * nanoseconds of CLOCK_MONOTONIC, so a program that scripts its clock scripts the devices too. */
+ * nanoseconds of CLOCK_MONOTONIC, so scripted time holds for the devices too. */
 #ifndef STAND_IN_H
 #define STAND_IN_H
 
