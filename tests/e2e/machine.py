@@ -42,8 +42,9 @@ def scripted(cores=None, reading_ns=None, spinning=False, monotonic=False):
         raise unittest.SkipTest("scripted time needs a kernel that tells how often threads have run")
     reads = "" if monotonic else _counter_reads()
     variables = [f"MACHINE_COUNTER_READS={reads}" if reads else "SCT_CLOCK=monotonic"]
-    # The processor's events are not scripted, and MPICH shows its progress only through UCX.
-    variables += ["SCT_EVENTCOUNTERS=0", "MPIR_CVAR_NOLOCAL=1"]
+    # The processor's events are not scripted. MPICH shows its waiting only through UCX, and
+    # LLVM's OpenMP by yielding.
+    variables += ["SCT_EVENTCOUNTERS=0", "MPIR_CVAR_NOLOCAL=1", "KMP_USE_YIELD=1"]
     options = [f"-c{cores}"] * bool(cores) + [f"-r{reading_ns}"] * bool(reading_ns)
     options += ["-s"] * spinning
     return ("env", *variables, FOLDER / "scheduler", *options, FOLDER / "libpreload.so")

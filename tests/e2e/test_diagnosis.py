@@ -61,9 +61,9 @@ class Planted(Case):
         self.assertIn("7.20 MB written at 10.0 MB/s", self.text)
 
     def test_a_timer_that_is_too_small(self):
-        losses = self.diagnose("tiny_timer", ranks=1, reading_ns=1000)
+        losses = self.diagnose("tiny_timer", ranks=1, reading_ns=1000, monotonic=True)
         self.assertEqual(losses, [("measurement", "flawed", [], 0.24)])
-        self.assertIn("'tiny' is timed 120,000 times, at 2.00 µs each", self.text)
+        self.assertIn("'tiny' is timed 120,000 times, at 2.00 us each", self.text)
 
     @needs("openmp")
     def test_serial_code(self):
@@ -74,7 +74,7 @@ class Planted(Case):
     def test_one_thread_has_more_work(self):
         losses = self.diagnose("one_thread", threads=2)
         self.assertEqual(losses, [("openmp_imbalance", "flawed", [], 0.6)])
-        self.assertIn("thread 1 is the slowest", self.text)
+        self.assertIn("largest part is in the region in lose_time", self.text)
 
     @needs("openmp")
     def test_threads_queue_at_a_lock(self):

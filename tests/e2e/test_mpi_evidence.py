@@ -3,7 +3,8 @@
 from harness import Case, main, needs
 from machine import START_UP, build_job, exact, scripted
 
-ELEVEN_PROBES = 0.00275  # seconds
+PROBE = 250e-6  # seconds
+ELEVEN_PROBES = 11 * PROBE
 
 
 def program():
@@ -41,13 +42,15 @@ class Evidence(Case):
 
     def test_only_sleep_between_polls_is_waiting(self):
         profile = self.measure("polls", ranks=1)
+        # The CPU clock cannot tell a probe from the work that follows it.
+        doubtful = 10 * PROBE
         self.assertEqual(
             {name: self.spent(profile, name) for name in ("sleeps", "works", "both", "meets")},
             exact(
                 {
-                    "sleeps": (0, 0.1 + ELEVEN_PROBES),
+                    "sleeps": (doubtful, 0.1 - doubtful + ELEVEN_PROBES),
                     "works": (0.1, ELEVEN_PROBES),
-                    "both": (0.1, 0.1 + ELEVEN_PROBES),
+                    "both": (0.1 + doubtful, 0.1 - doubtful + ELEVEN_PROBES),
                     "meets": (0.1, ELEVEN_PROBES),
                 }
             ),

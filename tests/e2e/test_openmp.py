@@ -96,6 +96,10 @@ class Constructs:
 class Libgomp(Constructs, Losses):
     compiler = "gcc"
 
+    def test_waiting_for_a_task_is_imbalance(self):
+        # LLVM's runtime spins there without a call, which scripted time would take for running.
+        self.check("idle_taskwait", "load_balance", 0.625)
+
     def test_known_answer_in_fortran(self):
         program = foreign.build("gfortran", "openmp_losses.f90", needing=OPENMP)
         self.expect_of_run("load_balance", 0.625, program)

@@ -45,7 +45,7 @@ static struct overlap *overlaps_of(const struct sct_profile *profile) {
 }
 
 static bool is_mostly_shared(const struct share *share, size_t kind) {
-  return share->shared[kind] >= share->all / 2;
+  return share->all > 0 && share->shared[kind] >= share->all / 2;
 }
 
 /* A server may do most of its little work in the set-up that all ranks run. */

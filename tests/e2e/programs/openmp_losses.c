@@ -71,23 +71,27 @@ static void tasks(void) {
   }
 }
 
-static void taskwait(void) {
+/* The thread that makes the tasks runs the last of them itself. */
+static void await_tasks(int longer) {
 #pragma omp parallel
 #pragma omp single
   {
     for (int i = 0; i < 2; i++) {
 #pragma omp task
-      uneven(i);
+      uneven(i != longer);
     }
 #pragma omp taskwait
   }
 }
 
+static void taskwait(void) { await_tasks(1); }
+static void idle_taskwait(void) { await_tasks(0); }
+
 static void taskloop(void) {
 #pragma omp parallel
 #pragma omp single
 #pragma omp taskloop grainsize(1)
-  for (int i = 0; i < 2; i++) uneven(i);
+  for (int i = 0; i < 2; i++) uneven(1 - i);
 }
 
 static void serial(void) {
@@ -148,7 +152,7 @@ static const struct {
   void (*step)(void);
 } cases[] = {CASE(region), CASE(slow_worker), CASE(barrier),  CASE(loops),    CASE(sections),
              CASE(nested), CASE(tasks),       CASE(taskwait), CASE(taskloop), CASE(serial),
-             CASE(locks),  CASE(team_of_one), CASE(critical), CASE(ordered)};
+             CASE(locks),  CASE(team_of_one), CASE(critical), CASE(ordered), CASE(idle_taskwait)};
 
 int main(int argc, char **argv) {
   if (argc != 3) return 2;

@@ -12,6 +12,7 @@
 static void touch(size_t megabytes) {
   size_t size = megabytes * 1000000;
   memset(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, size);
+  usleep(1000 * megabytes); /* libsct looks at the memory only after some time has passed */
 }
 
 static void grow(void) {
