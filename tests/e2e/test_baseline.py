@@ -69,7 +69,7 @@ class Findings:
 
     def measure(self):
         """A real baseline of this machine, with every cost replaced by a known one."""
-        self.sct("baseline", *self.options, "--memory", "0.001", "-o", "b.json", ranks=4)
+        self.sct("baseline", *self.options, "--memory", "0.01", "-o", "b.json", ranks=4)
         baseline = self.load("b.json")
         for cost in baseline["costs"]:
             cost["time"] = cost["median"] = COST

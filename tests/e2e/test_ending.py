@@ -17,6 +17,11 @@ def library(source, *flags):
     return build(source, "-shared", "-fPIC", *flags, libs=())
 
 
+def preloading(library):
+    """The start of a command that keeps what is preloaded already."""
+    return ("sh", "-c", 'export LD_PRELOAD="$LD_PRELOAD:$0" && exec "$@"', library)
+
+
 @needs("mpi", "intercept", "cli")
 class Ending(Case):
     def job(self, *ranks, says=(), **env):
@@ -61,7 +66,7 @@ class SomeRanks(Ending):
         self.assertEqual([timer["ranks"] for timer in timers if "work" in timer["path"]], [1, 1, 1])
 
     def test_a_disabled_rank_and_only_the_name_service(self):
-        run = ("env", f"LD_PRELOAD={library('poor_launcher.c')}", *RUN, plain())
+        run = (*preloading(library("poor_launcher.c")), *RUN, plain())
         self.job(("env", "SCT_ENABLE=0", *run), run, run)
         self.assert_part("run.json", [1, 2], "Missing: rank 0,")
 
@@ -70,7 +75,7 @@ class Tree(Case):
     def together(self, *arguments):
         tree = f"-I{SOURCE}/src", SOURCE / "src/intercept/mpi/roll/tree.c"
         program = build("roll_tree.c", *tree, libs=())
-        return int(self.call(program, *arguments, under=scripted()).stdout)
+        return int(self.call(program, *arguments).stdout)
 
     def test_all_ranks_find_each_other(self):
         for stages in 1, 2:
@@ -83,8 +88,8 @@ class Tree(Case):
 
 class NoChannel(Ending):
     def run_with(self, *settings):
-        preload = f"LD_PRELOAD={library('poor_launcher.c', '-DNO_NAMES')}"
-        return ("env", preload, *settings, *RUN, plain())
+        preload = preloading(library("poor_launcher.c", "-DNO_NAMES"))
+        return (*preload, "env", *settings, *RUN, plain())
 
     def test_all_ranks_report_together_but_without_the_ideal_network(self):
         self.assert_whole(self.job(*[self.run_with("SCT_IDEAL_NETWORK=1")] * 2))
@@ -126,7 +131,7 @@ class OtherLayers(Ending):
 
     def test_a_tool_before_us_and_one_after_us(self):
         tool = library("ending_tool.c")
-        before = ("env", f"LD_PRELOAD={tool}", *RUN, plain())
+        before = (*preloading(tool), *RUN, plain())
         after = (*RUN, build_job("ending.c", libs=("-Wl,--no-as-needed", tool)))
         self.assert_whole(self.job(before, after, says=self.SAYS))
 

@@ -200,11 +200,11 @@ class Reports(Case):
 
     def test_a_profile_keeps_its_names_but_snapshots_need_the_same_build(self):
         self.compile("-g")
-        named = "spin (spin.c:7)"
-        self.assertIn(named, self.summary("-o", "run.json", "--snapshots=saved"))
-        self.assertIn(named, self.sct("report", "saved").stdout)
+        named = r"spin \(work\.h:\d+\)"
+        self.assertRegex(self.summary("-o", "run.json", "--snapshots=saved"), named)
+        self.assertRegex(self.sct("report", "saved").stdout, named)
         self.compile("-g", "-O0")
-        self.assertIn(named, self.sct("report", "run.json").stdout)
+        self.assertRegex(self.sct("report", "run.json").stdout, named)
         later = " ".join(self.sct("report", "saved").stdout.split())
         self.assertIn("model+0x", later)
         self.assertIn("model has changed since the run began", later)

@@ -10,6 +10,11 @@ static const double NETWORK_RATE = 100e6, DISK_RATE = 10e6; /* bytes per second 
 
 static THREAD_LOCAL bool in_file_call;
 
+/* A command that sets LD_PRELOAD anew would otherwise run in real time, and nobody would notice. */
+__attribute__((constructor)) static void insist_on_scripted_time(void) {
+  if (getenv(MACHINE_VARIABLE) && !dlsym(RTLD_DEFAULT, "machine_begin_computing")) abort();
+}
+
 static double bytes_of(int count, MPI_Datatype type) {
   int size;
   PMPI_Type_size(type, &size);

@@ -58,13 +58,16 @@ static const char *variable(char **environment, const char *assignment) {
 static int note_object(struct dl_phdr_info *info, size_t size, void *environment) {
   (void)size;
   const char *name = info->dlpi_name, *reads = variable(environment, "MACHINE_COUNTER_READS=");
-  for (const char *at = name; *at; at++)
+  bool has_suffix = false;
+  for (const char *at = name; *at; at++) {
+    has_suffix = *at == '.' || (has_suffix && *at != '/');
     if (*at == '/') name = at + 1;
+  }
   if (reads && after("libsct.so", name)) script_counter(info->dlpi_addr, reads);
   struct object object = {.start = UINTPTR_MAX, .kind = after("libsct", name) ? LIBSCT : PROGRAM};
-  /* hardware.c and the stand-ins for CUDA are part of their test program. */
-  bool stands_in = after("libhardware.", name) || after("libcuda.", name) || after("libcupti.", name);
-  if (*name && object.kind != LIBSCT && !stands_in) return 0;
+  /* The tests' own libraries count as the program. Only those that play a part have a suffix. */
+  bool plays = after("libhardware.", name) || after("libcuda.", name) || after("libcupti.", name);
+  if (has_suffix && object.kind != LIBSCT && !plays) return 0;
   for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum; part++) {
     if (part->p_type != PT_LOAD) continue;
     if (object.start == UINTPTR_MAX) object.start = info->dlpi_addr + part->p_vaddr;
