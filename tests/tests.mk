@@ -16,6 +16,11 @@ check-unit: $(check_LTLIBRARIES) $(UNIT_TESTS)
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(UNIT_TESTS)'
 .PHONY: check-unit
 
+# The tests run side by side unless make was told how many jobs to run. They often wait, so there are
+# more of them than cores. The target is a variable's value, or Automake would leave its rule out.
+TESTING = check-TESTS
+$(TESTING): AM_MAKEFLAGS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell expr 2 '*' "`nproc`"))
+
 LOG_COMPILER = $(LIBTOOL) --mode=execute $(TEST_EMULATOR)
 
 # An end-to-end test builds programs as a user would, and reads what they print. The libraries

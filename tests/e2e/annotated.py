@@ -31,7 +31,7 @@ def kokkos_options():
             include = prefix / "include" / folder
             if not (include / "Kokkos_Core.hpp").exists():
                 continue
-            flags = ["-std=c++20", "-w", "-DOMPI_SKIP_MPICXX", "-idirafter", str(include)]
+            flags = ["-std=c++20", "-O0", "-w", "-DOMPI_SKIP_MPICXX", "-idirafter", str(include)]
             if "#define KOKKOS_ENABLE_OPENMP\n" in (include / "KokkosCore_config.h").read_text():
                 flags.append("-fopenmp")
             folders = (

@@ -10,7 +10,8 @@ import unittest
 
 from harness import Case
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first starts far sooner
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -134,7 +135,7 @@ class Browser:
                 )
 
 
-@unittest.skipUnless(CHROMIUM, "there is no chromium on PATH")
+@unittest.skipUnless(CHROMIUM, "there is no chromium-headless-shell or chromium on PATH")
 class PageCase(Case):
     """Every test also fails on an error in the script, or on a request for anything else."""
 

@@ -1,20 +1,29 @@
+# The slowest come first, so that no core idles at the end.
+E2E_TESTS += \
+  tests/e2e/test_report_page.py \
+  tests/e2e/test_guest.py \
+  tests/e2e/test_ending.py \
+  tests/e2e/test_run.py \
+  tests/e2e/test_baseline.py \
+  tests/e2e/test_ranks.py \
+  tests/e2e/test_history_page.py \
+  tests/e2e/test_mpi_ideal.py \
+  tests/e2e/test_snapshots.py \
+  tests/e2e/test_diagnosis.py
+
 E2E_TESTS += \
   tests/e2e/test_annotations.py \
-  tests/e2e/test_baseline.py \
   tests/e2e/test_claims.py \
   tests/e2e/test_cube.py \
   tests/e2e/test_detail_reports.py \
-  tests/e2e/test_diagnosis.py \
   tests/e2e/test_code_views.py \
   tests/e2e/test_diff.py \
-  tests/e2e/test_ending.py \
   tests/e2e/test_events.py \
   tests/e2e/test_examples.py \
   tests/e2e/test_exports.py \
   tests/e2e/test_fortran.py \
   tests/e2e/test_gpu_page.py \
   tests/e2e/test_gpu.py \
-  tests/e2e/test_guest.py \
   tests/e2e/test_hdf5.py \
   tests/e2e/test_hdf5_helper.py \
   tests/e2e/test_history_reports.py \
@@ -26,25 +35,19 @@ E2E_TESTS += \
   tests/e2e/test_resources.py \
   tests/e2e/test_mpi_efficiency.py \
   tests/e2e/test_mpi_evidence.py \
-  tests/e2e/test_mpi_ideal.py \
   tests/e2e/test_mpi_layers.py \
   tests/e2e/test_mpi_wrappers.py \
   tests/e2e/test_nvtx_ranges.py \
   tests/e2e/test_openmp.py \
   tests/e2e/test_places.py \
   tests/e2e/test_process.py \
-  tests/e2e/test_ranks.py \
   tests/e2e/test_released_files.py \
   tests/e2e/test_report_command.py \
   tests/e2e/test_report_views.py \
-  tests/e2e/test_history_page.py \
-  tests/e2e/test_report_page.py \
-  tests/e2e/test_run.py \
   tests/e2e/test_sampling.py \
   tests/e2e/test_scaling.py \
   tests/e2e/test_scaling_page.py \
   tests/e2e/test_snapshot_jobs.py \
-  tests/e2e/test_snapshots.py \
   tests/e2e/test_summary.py
 
 EXTRA_DIST += $(srcdir)/tests/e2e/*.py tests/e2e/programs tests/fixtures tests/counters

@@ -39,6 +39,9 @@ ENV = {
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "PRTE_MCA_hwloc_default_binding_policy": "none",
+    # Looking for PCI devices and GPUs takes most of the time of a small job in a virtual machine.
+    "HWLOC_COMPONENTS": "-linuxio,-x86",
+    "HWLOC_PLUGINS_PATH": os.devnull,
     "UCX_LOG_LEVEL": "error",
     "OMP_WAIT_POLICY": "passive",
     "OMP_NUM_THREADS": "2",

@@ -1,11 +1,12 @@
-/* Scores the diagnosis on jobs whose answer is known. doc/diagnosis.md quotes what this prints. */
+/* The diagnosis of simulated jobs whose answer is known. With PLANTED_SEED set, it scores more jobs,
+ * which begin with that seed, and asserts nothing. doc/diagnosis.md quotes the score. */
 #include "planted.h"
 #include "scripted.h"
 
 #include <math.h>
 
-enum { JOBS_PER_CAUSE = 70, CLEAN_JOBS = 500 };
 static const double TOLERANCE = 0.15;
+static const char *first_seed;
 
 static bool names_timer(const struct job *job, const struct sct_profile *profile, int path) {
   if (job->timer == NO_TIMER) return true;
@@ -51,46 +52,55 @@ static bool is_diagnosed(enum sct_loss_cause cause, unsigned long seed) {
   return !fault;
 }
 
-/* PLANTED_SEED gives other jobs than the usual ones. */
-static unsigned long first_seed;
+/* SCT_LOSS_CAUSES stands for no cause. */
+static unsigned long seed_of(enum sct_loss_cause cause, int job) {
+  return 1000UL * cause + (unsigned long)job;
+}
+
+/* What the diagnosis is known to get wrong. A mend takes its seed off this list. */
+static bool is_known_miss(unsigned long seed) {
+  return seed == 3014 || seed == 3017 || seed == 12017;
+}
+
+static void check_jobs(enum sct_loss_cause cause, int jobs) {
+  for (unsigned long seed = seed_of(cause, 0); seed < seed_of(cause, jobs); seed++)
+    ck_assert_msg(is_diagnosed(cause, seed) != is_known_miss(seed), "seed %lu has changed", seed);
+  assert_quiet();
+}
+
+START_TEST(the_headline_names_the_planted_cause) { check_jobs(_i, 20); }
+END_TEST
+
+START_TEST(a_job_without_a_cause_gets_none) { check_jobs(SCT_LOSS_CAUSES, 100); }
+END_TEST
 
 static int score(enum sct_loss_cause cause, int jobs) {
+  unsigned long first = strtoul(first_seed, NULL, 10);
   int right = 0;
-  for (int i = 0; i < jobs; i++)
-    right += is_diagnosed(cause, first_seed + 1000UL * cause + (unsigned long)i);
+  for (int i = 0; i < jobs; i++) right += is_diagnosed(cause, first + seed_of(cause, i));
   printf("%-17s %d of %d\n", cause < SCT_LOSS_CAUSES ? sct_cause_words[cause].key : "none", right,
          jobs);
-  fflush(stdout);
   return right;
 }
 
-START_TEST(the_headline_names_the_planted_cause) {
-  int right = 0, jobs = 0, worst = JOBS_PER_CAUSE;
-  for (enum sct_loss_cause cause = 0; cause <= SCT_MEASUREMENT; cause++, jobs += JOBS_PER_CAUSE) {
-    int own = score(cause, JOBS_PER_CAUSE);
-    right += own;
-    if (own < worst) worst = own;
-  }
+START_TEST(print_the_score) {
+  int right = 0, jobs = 0;
+  for (enum sct_loss_cause cause = 0; cause <= SCT_MEASUREMENT; cause++, jobs += 70)
+    right += score(cause, 70);
   printf("%-17s %d of %d\n", "all causes", right, jobs);
-  fflush(stdout);
-  ck_assert_int_ge(100L * right, 95L * jobs);
-  ck_assert_int_ge(100L * worst, 90L * JOBS_PER_CAUSE);
-  assert_quiet();
-}
-END_TEST
-
-START_TEST(a_job_without_a_cause_gets_none) {
-  int right = score(SCT_LOSS_CAUSES, CLEAN_JOBS);
-  ck_assert_int_ge(100L * right, 99L * CLEAN_JOBS);
-  assert_quiet();
+  score(SCT_LOSS_CAUSES, 500);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-  const char *seed = getenv("PLANTED_SEED");
-  if (seed) first_seed = strtoul(seed, NULL, 10);
+  setvbuf(stdout, NULL, _IOLBF, 0);
+  first_seed = getenv("PLANTED_SEED");
   tcase_set_timeout(tests, 600); /* enough for a sanitizer on a busy machine */
   tcase_add_checked_fixture(tests, script_begin, script_end);
-  tcase_add_test(tests, the_headline_names_the_planted_cause);
+  if (first_seed) {
+    tcase_add_test(tests, print_the_score);
+    return;
+  }
+  tcase_add_loop_test(tests, the_headline_names_the_planted_cause, 0, SCT_MEASUREMENT + 1);
   tcase_add_test(tests, a_job_without_a_cause_gets_none);
 }

@@ -166,6 +166,7 @@ static void set_facts(const struct job *job, int rank, const struct simulated_ra
 }
 
 struct sct_profile replay(const struct job *job, const struct simulation *simulation) {
+  setenv("SCT_SAMPLE", "0", 1); /* samples would come in real time */
   hooks = sct_hooks();
   struct sct_profile all = sct_profile_empty();
   for (int rank = 0; rank < job->ranks; rank++) {
