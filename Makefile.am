@@ -62,5 +62,6 @@ include tests/unit/unit.mk
 include tests/machine/machine.mk
 include tests/e2e/e2e.mk
 include tests/bench/bench.mk
+include tests/accuracy/accuracy.mk
 include tests/fuzz/fuzz.mk
 include build-aux/packaging.mk

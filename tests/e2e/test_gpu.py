@@ -43,6 +43,17 @@ class GpuCase(Case):
         self.profile = self.load(self.file)
         return done
 
+    def run_known_on_device(self):
+        """Checks the counts. Its times are real."""
+        done = self.call(build_cuda("gpu/known.cu"), status=None, **LINKED)
+        if done.returncode == NO_DEVICE:
+            self.skipTest(f"the program compiles, but finds no GPU: {done.stdout.strip()}")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.profile = self.load()
+        for name, (kernels, *_) in KNOWN.items():
+            self.assertEqual(self.row(name)[0], kernels, name)
+        self.assertEqual(self.metric("output", "gpu_copy_bytes"), COPIED)
+
     def summary(self):
         return " ".join(self.sct("report", self.file).stdout.split())
 
@@ -180,13 +191,8 @@ class StandIn(GpuCase):
 @needs("cuda")
 class RealDevice(GpuCase):
     def test_known_counts(self):
-        done = self.call(build_cuda("gpu/known.cu"), status=None, **LINKED)
-        if done.returncode == NO_DEVICE:
-            self.skipTest(f"the program compiles, but finds no GPU: {done.stdout.strip()}")
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.profile = self.load()
-        self.assertEqual({name: self.row(name)[0] for name in KNOWN}, {n: r[0] for n, r in KNOWN.items()})
-        self.assertEqual(self.metric("output", "gpu_copy_bytes"), COPIED)
+        self.run_known_on_device()
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -13,8 +13,22 @@ from machine import build_job, exact, scripted
 FIRST_SAFE_KERNEL = {"x86_64": (5, 10), "aarch64": (5, 16)}.get(platform.machine())
 
 
-@unittest.skipUnless(FIRST_SAFE_KERNEL, "sampling needs x86-64 or AArch64")
-@unittest.skipIf(setting("emulator"), "an emulator's CPU time is not the program's")
+def can_sample(case):
+    case = unittest.skipUnless(FIRST_SAFE_KERNEL, "sampling needs x86-64 or AArch64")(case)
+    return unittest.skipIf(setting("emulator"), "an emulator's CPU time is not the program's")(case)
+
+
+def sampled_functions(program, timer):
+    """By the names that nm gives their offsets, so that it works without elfutils."""
+    symbols = subprocess.check_output(["nm", program], text=True)
+    names = {int(at, 16): name for at, name in re.findall(r"(\w+) T (\w+)", symbols)}
+    return {
+        names.get(function.get("offset"), function["name"]): function["time"]
+        for function in timer.get("functions", [])
+    }
+
+
+@can_sample
 class Sampling(Case):
     def run_sampled(self, *arguments, openmp=False, ranks=0, spinning=False, **env):
         if ranks:
@@ -26,13 +40,7 @@ class Sampling(Case):
         return self.load("run.json")
 
     def functions(self, profile, timer):
-        """By the names that nm gives their offsets, so that it works without elfutils."""
-        symbols = subprocess.check_output(["nm", self.program], text=True)
-        names = {int(at, 16): name for at, name in re.findall(r"(\w+) T (\w+)", symbols)}
-        return {
-            names.get(function.get("offset"), function["name"]): function["time"]
-            for function in self.timer(profile, timer).get("functions", [])
-        }
+        return sampled_functions(self.program, self.timer(profile, timer))
 
     def assert_times(self, profile, timer, statistic="max", **expected):
         times = {name: time[statistic] for name, time in self.functions(profile, timer).items()}
@@ -118,4 +126,5 @@ class Sampling(Case):
         self.assertIn("SCT summary", done.stderr)
 
 
-main()
+if __name__ == "__main__":
+    main()
