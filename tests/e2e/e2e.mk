@@ -29,6 +29,7 @@ E2E_TESTS += \
   tests/e2e/test_history_reports.py \
   tests/e2e/test_io.py \
   tests/e2e/test_lifetimes.py \
+  tests/e2e/test_machine.py \
   tests/e2e/test_manuals.py \
   tests/e2e/test_metrics.py \
   tests/e2e/test_names.py \
@@ -48,6 +49,11 @@ E2E_TESTS += \
   tests/e2e/test_scaling.py \
   tests/e2e/test_scaling_page.py \
   tests/e2e/test_snapshot_jobs.py \
+  tests/e2e/test_stored_runs.py \
   tests/e2e/test_summary.py
+
+renew-reports: all
+	$(AM_TESTS_ENVIRONMENT) $(PYTHON) $(srcdir)/tests/e2e/stored_runs.py
+.PHONY: renew-reports
 
 EXTRA_DIST += $(srcdir)/tests/e2e/*.py tests/e2e/programs tests/fixtures tests/counters
