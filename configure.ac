@@ -20,6 +20,8 @@ PKG_PROG_PKG_CONFIG
 AX_CHECK_COMPILE_FLAG([-std=gnu11], [SCT_CFLAGS=-std=gnu11])
 AX_APPEND_COMPILE_FLAGS([-fvisibility=hidden -Wall -Wextra -Wshadow -Wstrict-prototypes \
   -Wmissing-prototypes -Wvla], [SCT_CFLAGS], [-Werror])
+# Fused multiply-adds would change the last digits of a report from one processor to the next.
+AX_APPEND_COMPILE_FLAGS([-ffp-contract=off], [SCT_CFLAGS], [-Werror])
 AX_APPEND_COMPILE_FLAGS([-fno-plt -fno-semantic-interposition -fno-tree-slp-vectorize],
   [HOT_CFLAGS], [-Werror])
 AC_SUBST([SCT_CFLAGS])

@@ -12,6 +12,7 @@ E2E_TESTS += \
   tests/e2e/test_diagnosis.py
 
 E2E_TESTS += \
+  tests/e2e/test_all_threads.py \
   tests/e2e/test_annotations.py \
   tests/e2e/test_claims.py \
   tests/e2e/test_cube.py \

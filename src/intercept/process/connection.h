@@ -7,8 +7,9 @@
 
 #define SCT_HIDDEN __attribute__((visibility("hidden")))
 
-/* NULL while nothing is measured; wrappers then only forward. */
-extern const struct sct_hooks *sct_core SCT_HIDDEN;
+/* NULL while nothing is measured; wrappers then only forward. Other threads may already be making
+ * wrapped calls when it is set. */
+extern const struct sct_hooks *_Atomic sct_core SCT_HIDDEN;
 
 /* Above 0 inside a wrapped MPI or OpenSHMEM call, MPI_Init and shmem_init included, whether or not
  * sct_core is set: threads that start there are the library's, and not the program's. */

@@ -20,6 +20,7 @@ static void stall(void) {
 }
 
 static void *help(void *unused) {
+  SCT_SCOPE("help");
   stall();
   compute(1);
   return unused;
