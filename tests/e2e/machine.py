@@ -39,7 +39,7 @@ def scripted(cores=None, reading_ns=None, spinning=False, monotonic=False):
     if platform.machine() not in ("x86_64", "aarch64") or (setting("emulator") and not SANITIZED):
         raise unittest.SkipTest("scripted time needs x86-64 or AArch64, and no emulator")
     if not Path("/proc/self/schedstat").exists():
-        raise unittest.SkipTest("scripted time needs a kernel that tells how often threads have run")
+        raise unittest.SkipTest("scripted time needs a kernel with /proc/self/schedstat")
     reads = "" if monotonic else _counter_reads()
     variables = [f"MACHINE_COUNTER_READS={reads}" if reads else "SCT_CLOCK=monotonic"]
     # The processor's events are not scripted. MPICH shows its waiting only through UCX, and

@@ -1,4 +1,4 @@
-"""The reports of the stored runs in tests/fixtures. Run as a script, it renews the expected ones."""
+"""The reports of the stored runs in tests/fixtures. As a script, it renews the expected ones."""
 
 import re
 import shutil

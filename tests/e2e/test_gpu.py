@@ -27,7 +27,11 @@ HOSTS_TIMES = "All times are the host's, and GPU time was not measured: "
 
 def scenes(ranks=0):
     libs = ("-lsct", *stand_in())
-    return build_job("gpu/scenes.c", "-DWITH_MPI", libs=libs) if ranks else build("gpu/scenes.c", libs=libs)
+    return (
+        build_job("gpu/scenes.c", "-DWITH_MPI", libs=libs)
+        if ranks
+        else build("gpu/scenes.c", libs=libs)
+    )
 
 
 class GpuCase(Case):

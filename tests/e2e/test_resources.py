@@ -36,7 +36,9 @@ class Resources(Case):
 
     def test_only_the_measured_time_counts(self):
         profile = self.profile("leave_out")
-        self.assertEqual((profile["run"]["cpu_time"]["mean"], profile["run"]["paused"]), (0.2, 0.25))
+        self.assertEqual(
+            (profile["run"]["cpu_time"]["mean"], profile["run"]["paused"]), (0.2, 0.25)
+        )
         self.assertLess(self.growth(profile)["model"], 10)
 
 

@@ -36,7 +36,9 @@ class Sampling(Case):
         else:
             self.program = build("sampled.c", openmp=openmp)
         command = ("run", "-o", "run.json", self.program, *arguments)
-        self.sct(*command, ranks=ranks, under=scripted(spinning=spinning), **{"SCT_SAMPLE": 1} | env)
+        self.sct(
+            *command, ranks=ranks, under=scripted(spinning=spinning), **{"SCT_SAMPLE": 1} | env
+        )
         return self.load("run.json")
 
     def functions(self, profile, timer):
@@ -113,7 +115,7 @@ class Sampling(Case):
 
     @needs("cli", "intercept", "mpi")
     def test_polling_is_not_the_next_functions_time(self):
-        """It would be if polls read the CPU clock, and so made the thread miss the kernel's ticks."""
+        """Polls that read the CPU clock would make the thread miss the kernel's ticks."""
         # No poll ends at the very moment of the send.
         profile = self.run_sampled("polling", 0.0101, ranks=2)
         self.assert_times(profile, "first", light=0.2, heavy=0.1)

@@ -28,7 +28,9 @@ class Summary(Case):
         else:
             program = build("summary_model.c", openmp=openmp)
         machine = scripted(reading_ns=reading_ns)
-        text = self.call(program, ranks=ranks, under=machine, **{"SCT_OUT": "summary", **env}).stdout
+        text = self.call(
+            program, ranks=ranks, under=machine, **{"SCT_OUT": "summary", **env}
+        ).stdout
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
         return text
 

@@ -17,10 +17,10 @@ enum { FIRST_TIMER = 1 << 24 };
 static struct thread account_of(int who) {
   const struct thread *own = self();
   struct thread sum = {0};
-  EACH_THREAD (thread) {
-    if (who == RUSAGE_THREAD ? thread != own
-                             : own->process != (who == RUSAGE_SELF ? thread->process
-                                                                   : thread->parent_process))
+  EACH_THREAD(thread) {
+    if (who == RUSAGE_THREAD
+            ? thread != own
+            : own->process != (who == RUSAGE_SELF ? thread->process : thread->parent_process))
       continue;
     sum.ran += thread->ran;
     sum.sleeps += thread->sleeps;

@@ -8,7 +8,8 @@
 int64_t read_clock(void) {
   if (!machine->cost_of_reading) return machine->now;
   self()->ran += machine->cost_of_reading;
-  return machine->now += machine->cost_of_reading;
+  machine->now += machine->cost_of_reading;
+  return machine->now;
 }
 
 static int64_t scripted_time(clockid_t clock) {
@@ -53,8 +54,8 @@ void script_counter(uintptr_t libsct, const char *offsets) {
       continue;
     }
     uintptr_t at = libsct + offset, page = at / PAGE * PAGE;
-    kernel(SYS_mprotect, (long)page, (long)(at + 2 - page), PROT_READ | PROT_WRITE | PROT_EXEC, 0, 0,
-           0);
+    kernel(SYS_mprotect, (long)page, (long)(at + 2 - page), PROT_READ | PROT_WRITE | PROT_EXEC, 0,
+           0, 0);
     unsigned char *instruction = (unsigned char *)at; /* NOLINT(performance-no-int-to-ptr) */
     instruction[0] = BREAKPOINT;
     instruction[1] = NO_OPERATION;

@@ -5,7 +5,7 @@
 #include <mpi.h>
 #include <stdlib.h>
 
-static const double START_UP = 0.25, PROBE = 250e-6; /* seconds */
+static const double START_UP = 0.25, PROBE = 250e-6;        /* seconds */
 static const double NETWORK_RATE = 100e6, DISK_RATE = 10e6; /* bytes per second */
 
 static THREAD_LOCAL bool in_file_call;

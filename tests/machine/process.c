@@ -22,8 +22,8 @@ enum caller caller_at(const void *code) {
 }
 
 struct thread *thread_with(int id) {
-  EACH_THREAD (thread)
-    if (thread->id == id) return thread;
+  EACH_THREAD(thread)
+  if (thread->id == id) return thread;
   return NULL;
 }
 
@@ -68,7 +68,8 @@ static int note_object(struct dl_phdr_info *info, size_t size, void *environment
   /* The tests' own libraries count as the program. Only those that play a part have a suffix. */
   bool plays = after("libhardware.", name) || after("libcuda.", name) || after("libcupti.", name);
   if (has_suffix && object.kind != LIBSCT && !plays) return 0;
-  for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum; part++) {
+  for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
+       part++) {
     if (part->p_type != PT_LOAD) continue;
     if (object.start == UINTPTR_MAX) object.start = info->dlpi_addr + part->p_vaddr;
     object.end = info->dlpi_addr + part->p_vaddr + part->p_memsz;
@@ -84,8 +85,8 @@ __attribute__((constructor)) static void join(int argc, char **argv, char **envi
   const char *path = variable(environment, MACHINE_VARIABLE "=");
   long file = kernel(SYS_openat, AT_FDCWD, (long)path, O_RDWR, 0, 0, 0);
   if (file < 0) abort();
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-  machine = (void *)kernel(SYS_mmap, 0, sizeof *machine, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  long memory = kernel(SYS_mmap, 0, sizeof *machine, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  machine = (void *)memory; /* NOLINT(performance-no-int-to-ptr) */
   kernel(SYS_close, file, 0, 0, 0, 0, 0);
   self()->timer.expiry = 0; /* an exec deletes it */
   dl_iterate_phdr(note_object, environment);

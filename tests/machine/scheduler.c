@@ -35,8 +35,8 @@ static void resume(struct thread *thread) {
 
 static int give_pollers_a_turn(void) {
   int count = 0;
-  EACH_THREAD (thread)
-    if (polls(thread)) resume(thread), count++;
+  EACH_THREAD(thread)
+  if (polls(thread)) resume(thread), count++;
   return count;
 }
 
@@ -68,13 +68,13 @@ static bool is_alive(const struct thread *thread) {
 /* How many threads take turns on the cores, or `cores` if there is one for each. */
 static int crowd(void) {
   int count = 0;
-  EACH_THREAD (thread) count += thread->state == COMPUTING;
+  EACH_THREAD(thread) count += thread->state == COMPUTING;
   return count > cores ? count : cores;
 }
 
 static int64_t time_to_next_event(void) {
   int64_t least = NEVER, sharing = crowd();
-  EACH_THREAD (thread) {
+  EACH_THREAD(thread) {
     int state = thread->state;
     int64_t left = NEVER;
     if (state == COMPUTING) left = (thread->work * sharing + cores - 1) / cores;
@@ -95,7 +95,8 @@ static bool expire_timer(struct thread *thread, int64_t since) {
     info.si_value.sival_ptr = timer->value;
     if (timer->expiry < since) info.si_overrun = (int)((since - timer->expiry) / timer->interval);
     timer->expiry += (1 + info.si_overrun) * timer->interval;
-    if (kernel(SYS_rt_tgsigqueueinfo, thread->process, thread->id, timer->signal, (long)&info, 0, 0))
+    if (kernel(SYS_rt_tgsigqueueinfo, thread->process, thread->id, timer->signal, (long)&info, 0,
+               0))
       abort();
   }
   return sent;
@@ -120,17 +121,19 @@ static bool charge(struct thread *thread, int64_t passed, int sharing) {
 static void pass_time(int64_t passed) {
   int sharing = crowd();
   bool signalled = false;
-  EACH_THREAD (thread) signalled |= charge(thread, passed, sharing);
+  EACH_THREAD(thread) signalled |= charge(thread, passed, sharing);
   /* The samples belong to the time before any thread goes on. */
   while (signalled && !descendants_rest()) usleep(50);
   machine->now += passed;
-  /* All are chosen first, since one that is resumed may let another begin its next piece of work. */
+  /* All are chosen first, since one that is resumed may let another begin its next piece of work.
+   */
   static struct thread *due[MOST_THREADS];
   int count = 0;
-  EACH_THREAD (thread) {
+  EACH_THREAD(thread) {
     int state = thread->state;
-    if (state == COMPUTING ? thread->work <= 0
-                           : (state == SLEEPING || state == DOZING) && thread->deadline <= machine->now)
+    if (state == COMPUTING
+            ? thread->work <= 0
+            : (state == SLEEPING || state == DOZING) && thread->deadline <= machine->now)
       due[count++] = thread;
   }
   machine->progress++;
@@ -139,8 +142,8 @@ static void pass_time(int64_t passed) {
 
 /* A thread that was killed while it waited must not hold the clock or a core. */
 static void forget_the_dead(void) {
-  EACH_THREAD (thread)
-    if (thread->state != RUNNING && !is_alive(thread)) thread->state = RUNNING;
+  EACH_THREAD(thread)
+  if (thread->state != RUNNING && !is_alive(thread)) thread->state = RUNNING;
 }
 
 static void take_step(void) {

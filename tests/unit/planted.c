@@ -1,5 +1,5 @@
-/* The diagnosis of simulated jobs whose answer is known. With PLANTED_SEED set, it scores more jobs,
- * which begin with that seed, and asserts nothing. doc/diagnosis.md quotes the score. */
+/* The diagnosis of simulated jobs whose answer is known. With PLANTED_SEED set, it only scores
+ * more jobs, which begin with that seed. doc/diagnosis.md quotes the score. */
 #include "planted.h"
 #include "scripted.h"
 

@@ -35,7 +35,7 @@ static void use_mpi(MPI_Comm comm) {
   MPI_Start(&request);
   MPI_Iprobe(!rank, 1, comm, &found, MPI_STATUS_IGNORE);
   MPI_Send(&out, 1, MPI_INT, !rank, 0, comm);
-  MPI_Wait(&request, MPI_STATUS_IGNORE); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
   MPI_Request_free(&request);
   MPI_Allreduce(&out, &in, 1, MPI_INT, MPI_SUM, comm);
   if (in != 1) abort();

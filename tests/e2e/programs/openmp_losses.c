@@ -152,7 +152,7 @@ static const struct {
   void (*step)(void);
 } cases[] = {CASE(region), CASE(slow_worker), CASE(barrier),  CASE(loops),    CASE(sections),
              CASE(nested), CASE(tasks),       CASE(taskwait), CASE(taskloop), CASE(serial),
-             CASE(locks),  CASE(team_of_one), CASE(critical), CASE(ordered), CASE(idle_taskwait)};
+             CASE(locks),  CASE(team_of_one), CASE(critical), CASE(ordered),  CASE(idle_taskwait)};
 
 int main(int argc, char **argv) {
   if (argc != 3) return 2;
