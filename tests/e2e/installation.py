@@ -130,7 +130,7 @@ class Manual(Installed):
         shown = self.follow("tutorial.md")
         self.assertRegex(shown, "CPUs 1 2 4 .*Load balance")
         self.assertRegex(shown, r"The run went from [\d.]+ m?s to [\d.]+ m?s \(")
-        self.assertIn('"name":"rows"', (self.dir / "report.html").read_text())
+        self.assertIn('"name": "rows"', (self.dir / "report.html").read_text())
         self.assertIn("Load balance", (self.dir / "scaling.html").read_text())
 
 
