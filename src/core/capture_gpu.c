@@ -52,21 +52,14 @@ static void take_ledger(void *argument) {
           1e-9 * (double)device->kernel_time, 1e-9 * (double)device->active_time};
 }
 
-static bool has_loaded(struct sct_taking *taking, const char *library) {
-  if (!taking->objects.count) sct_list_loaded_objects(&taking->objects);
-  SCT_EACH (object, taking->objects)
-    if (object->path && strncmp(basename(object->path), library, strlen(library)) == 0) return true;
-  return false;
-}
-
 static const char *why_unmeasured(struct sct_taking *taking) {
   if (sct_gpu_obstacle() || taking->request->from_outside) return sct_gpu_obstacle();
-  if (has_loaded(taking, "libamdhip64.so") || has_loaded(taking, "libze_intel_gpu.so"))
+  if (sct_has_loaded("libamdhip64.so") || sct_has_loaded("libze_intel_gpu.so"))
     return "only NVIDIA's devices can be measured";
   /* MPI may load the driver and never start it. If it starts, it loads the backend that it was told
    * of. */
   const char *backend = getenv(SCT_CUDA_VARIABLE);
-  if (!has_loaded(taking, "libcuda.so") || (backend && strstr(backend, "libsct"))) return NULL;
+  if (!sct_has_loaded("libcuda.so") || (backend && strstr(backend, "libsct"))) return NULL;
   if (backend && *backend) return "another tool holds " SCT_CUDA_VARIABLE;
   return sct_registry.under_sct_run || getenv("SCT_GPU")
              ? "either SCT_GPU turned it off, or libsct was built without the CUDA toolkit"

@@ -88,6 +88,13 @@ void sct_list_loaded_objects(sct_loaded_objects *objects) {
   dl_iterate_phdr(visit_object, &(struct visit){.objects = objects});
 }
 
+static int has_name(struct dl_phdr_info *info, size_t size, void *name) {
+  (void)size;
+  return strncmp(basename(info->dlpi_name), name, strlen(name)) == 0;
+}
+
+bool sct_has_loaded(const char *name) { return dl_iterate_phdr(has_name, (void *)name); }
+
 void sct_loaded_objects_free(sct_loaded_objects *objects) {
   SCT_EACH (object, *objects) {
     free(object->path);

@@ -17,6 +17,9 @@ struct sct_loaded_object {
 };
 typedef SCT_ARRAY(struct sct_loaded_object) sct_loaded_objects;
 
+/* Whether the name of a loaded library begins like this. It does not ask the file system. */
+bool sct_has_loaded(const char *name);
+
 /* Inside sct_try(). */
 void sct_list_loaded_objects(sct_loaded_objects *objects);
 void sct_loaded_objects_free(sct_loaded_objects *objects);

@@ -7,7 +7,6 @@ check_LTLIBRARIES += tests/unit/libscripted.la
 endif
 
 UNIT_TESTS += \
-  tests/unit/planted \
   tests/unit/baseline \
   tests/unit/classic \
   tests/unit/efficiency \
@@ -16,6 +15,7 @@ UNIT_TESTS += \
   tests/unit/history \
   tests/unit/merging \
   tests/unit/no_memory \
+  tests/unit/planted \
   tests/unit/pause \
   tests/unit/samples \
   tests/unit/places \
@@ -94,11 +94,9 @@ tests_unit_no_memory_LDADD = $(SCRIPTED_LIBS)
 tests_unit_no_memory_LDFLAGS = $(SCRIPTED_CLOCK) \
   -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
 tests_unit_planted_SOURCES = tests/unit/planted.c tests/unit/planted.h tests/unit/planted_job.c \
-  tests/unit/planted_replay.c tests/unit/planted_simulation.c src/formats/hdf5/write_none.c
+  tests/unit/planted_replay.c tests/unit/planted_simulation.c
 tests_unit_planted_CPPFLAGS = $(UNIT_CPPFLAGS)
-# Each simulated rank looks through all loaded libraries, and HDF5 would bring some forty.
-tests_unit_planted_LDADD = tests/unit/libscripted.la src/libcore.la tests/unit/libunit.la \
-  src/libmodel.la $(CHECK_LIBS)
+tests_unit_planted_LDADD = $(SCRIPTED_LIBS)
 tests_unit_planted_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_random_calls_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_random_calls_LDADD = $(SCRIPTED_LIBS)
