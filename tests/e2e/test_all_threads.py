@@ -5,7 +5,6 @@ from collections import Counter
 
 from harness import SCT, Case, build, main, needs
 
-NO_THREADS_IN_MPI = 77
 ROUNDS = 2 * 3 * 20  # of both ranks, in all waves
 EVERYTHING = {
     "SCT_OUT": "json",
@@ -19,16 +18,13 @@ EVERYTHING = {
 
 @needs("mpi", "intercept")
 class AllThreads(Case):
-    def check(self, *prefix, libs=("-lsct",), **env):
+    def check(self, *prefix, libs=("-lsct",)):
         if not shutil.which("gcc"):
             self.skipTest("libgomp comes with gcc, which is not on PATH")
         libgomp = self.call("gcc", "-print-file-name=libgomp.so.1").stdout.strip()
         order = build("gomp_order.c", "-shared", "-fPIC", libs=())
         program = build("all_threads.c", libs=("-Wl,--no-as-needed", *libs, order, libgomp))
-        done = self.call(*prefix, program, ranks=2, status=None, **EVERYTHING, **env)
-        if done.returncode == NO_THREADS_IN_MPI:
-            self.skipTest("this MPI has no MPI_THREAD_MULTIPLE")
-        self.assertEqual(done.returncode, 0, done.stderr[:8000])
+        self.call(*prefix, program, ranks=2, **EVERYTHING)
         calls, written = Counter(), 0
         for timer in self.load("last.json")["timers"]:
             calls[timer["path"][-1]] += timer["calls"]

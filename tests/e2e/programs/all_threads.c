@@ -59,7 +59,7 @@ static void in_team(void *unused) {
 int main(void) {
   int provided;
   MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided);
-  if (provided != MPI_THREAD_MULTIPLE) return 77;
+  if (provided != MPI_THREAD_MULTIPLE) abort();
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm comms[THREADS + 1];
   for (int i = 0; i <= THREADS; i++) MPI_Comm_dup(MPI_COMM_WORLD, &comms[i]);
