@@ -45,17 +45,29 @@ class Evidence(Case):
         # The CPU clock cannot tell a probe from the work that follows it.
         doubtful = 10 * PROBE
         self.assertEqual(
-            {name: self.spent(profile, name) for name in ("sleeps", "works", "both", "meets")},
+            {name: self.spent(profile, name) for name in ("sleeps", "works", "both")},
             exact(
                 {
                     "sleeps": (doubtful, 0.1 - doubtful + ELEVEN_PROBES),
                     "works": (0.1, ELEVEN_PROBES),
                     "both": (0.1 + doubtful, 0.1 - doubtful + ELEVEN_PROBES),
-                    "meets": (0.1, ELEVEN_PROBES),
                 }
             ),
         )
         self.assertEqual(self.spent(profile, "sleeps", "poll"), (0, ELEVEN_PROBES))
+
+    def test_anything_else_between_polls_ends_the_wait(self):
+        profile = self.measure("interruptions", ranks=1)
+        for name in "meets", "met", "writes", "pauses", "finds":
+            self.assertEqual(self.spent(profile, name), exact((0.1, ELEVEN_PROBES)), name)
+        # A timer that began during the sleep gets only its own part of it.
+        self.assertEqual(self.spent(profile, "begins"), exact((0, 0.002 + PROBE)))
+
+    @needs("openmp")
+    def test_sleep_between_polls_in_a_parallel_region(self):
+        profile = self.measure_command(build_job("mpi_evidence.c", openmp=True), "region")
+        spent = self.row(profile)["spent"]
+        self.assertEqual((spent["mpi"], spent["region_mpi"]), exact((0.1 + PROBE, 0.1 + PROBE)))
 
     def test_waiting_for_a_core_between_polls_is_not_waiting_in_mpi(self):
         profile = self.measure("works", cores=1)

@@ -1,9 +1,11 @@
 /* Jobs that leave one kind of evidence each. The first argument names the job. */
 #include "../../machine/work.h"
 
+#include <fcntl.h>
 #include <mpi.h>
 #include <sct.h>
 #include <setjmp.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,7 +23,7 @@ static void work(void) { compute(0.01); }
 
 static void doze(void) { usleep(10000); }
 
-/* Nothing is ever sent, so every poll misses. */
+/* Every poll misses, unless a message was sent before. */
 static void poll_around(const char *name, void (*between)(void)) {
   SCT_SCOPE(name);
   for (int i = 0, found; i <= 10; i++) {
@@ -61,6 +63,52 @@ static void doze_and_meet(void) {
 static void work_and_doze(void) {
   work();
   doze();
+}
+
+static void meet_and_doze(void) {
+  MPI_Barrier(MPI_COMM_SELF);
+  doze();
+}
+
+/* The machine's disk takes as long for this as a doze. */
+static void write_block(void) {
+  int file = open("block", O_CREAT | O_WRONLY, 0600);
+  if (pwrite(file, block, 100000, 0) < 0) abort();
+  close(file);
+}
+
+static void pause_and_doze(void) {
+  sct_pause();
+  doze();
+  sct_resume();
+  doze();
+}
+
+static void find_around_dozes(void) {
+  MPI_Request request;
+  MPI_Isend(NULL, 0, MPI_INT, rank, 0, MPI_COMM_WORLD, &request);
+  MPI_Probe(rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  poll_around("finds", doze);
+  MPI_Recv(NULL, 0, MPI_INT, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void start_between_polls(void) {
+  int found;
+  MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  doze();
+  SCT_SCOPE("begins");
+  sct_count(sct_new_counter("items"), 1);
+  usleep(2000);
+  MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+}
+
+static void poll_in_region(void) {
+#ifdef _OPENMP
+#pragma omp parallel num_threads(2)
+#pragma omp master
+#endif
+  poll_around("sleeps", doze);
 }
 
 static jmp_buf recovery;
@@ -124,8 +172,16 @@ int main(int argc, char **argv) {
     poll_around("sleeps", doze);
     poll_around("works", work);
     poll_around("both", work_and_doze);
-    poll_around("meets", doze_and_meet);
   }
+  if (strcmp(job, "interruptions") == 0) {
+    poll_around("meets", doze_and_meet);
+    poll_around("met", meet_and_doze);
+    poll_around("writes", write_block);
+    poll_around("pauses", pause_and_doze);
+    find_around_dozes();
+    start_between_polls();
+  }
+  if (strcmp(job, "region") == 0) poll_in_region();
   if (strcmp(job, "works") == 0) poll_around("works", work);
   if (strcmp(job, "window") == 0) poll_window();
   if (strcmp(job, "jump") == 0) jump_out_of_a_call();
