@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 static atomic_int signals, forks;
-static atomic_bool finished;
+static atomic_bool busy, finished;
 
 static void count_signal(int signal) { signals += signal == SIGCHLD; }
 static void count_fork(void) { forks++; }
@@ -18,6 +18,7 @@ static void count_fork(void) { forks++; }
 static void *keep_busy(void *unused) {
   while (!finished) {
     SCT_SCOPE("busy");
+    busy = true;
     usleep(10);
   }
   return unused;
@@ -28,6 +29,8 @@ int main(void) {
   pthread_atfork(count_fork, NULL, NULL);
   pthread_t thread;
   pthread_create(&thread, NULL, keep_busy, NULL);
+  /* A child that is forked before the first call is another case, which first_call.c covers. */
+  while (!busy) usleep(100);
   FILE *log = fopen("log.txt", "w");
   for (int i = 0; i < 3; i++) {
     fprintf(log, "child %d\n", i);
