@@ -99,6 +99,31 @@ static inline void hybrid_run(void) {
                                                        .overhead = 1.2};
 }
 
+/* A rank's seconds in a timer, without its children's. */
+struct own_time {
+  double work, wait, io;
+};
+
+/* Makes a run of 10 s on two ranks of one kind, whose timers then each get a split(). */
+static inline void begin_split_run(void) {
+  begin_run(2, 1);
+  add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10));
+  struct sct_rank_kind *kind = SCT_PUSH(profile.kinds);
+  kind->time = kind->busy = profile.paths.at[PROGRAM].time;
+  sct_set_add(&kind->ranks, 0, 1);
+}
+
+/* Adds a rank's own time to `path`. `work_inside` is that of the timers inside it. */
+static inline void split(int path, int rank, struct own_time own, double work_inside) {
+  struct sct_path_part part = {.calls = 1,
+                               .time = sct_spread_of(profile.paths.at[path].time.max, rank),
+                               .all_work = sct_spread_of(own.work + work_inside, rank),
+                               .work = sct_ranking_of(own.work, rank),
+                               .wait = sct_spread_of(own.wait, rank),
+                               .io = sct_spread_of(own.io, rank)};
+  sct_path_add_part(&profile.paths.at[path], &part);
+}
+
 /* NOLINTEND(clang-analyzer-core.*) */
 
 #endif

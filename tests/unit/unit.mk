@@ -18,6 +18,7 @@ UNIT_TESTS += \
   tests/unit/planted \
   tests/unit/pause \
   tests/unit/samples \
+  tests/unit/losses \
   tests/unit/places \
   tests/unit/gpu \
   tests/unit/random_calls \
@@ -122,6 +123,8 @@ tests_unit_threads_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_timers_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_timers_LDADD = $(SCRIPTED_LIBS)
 tests_unit_timers_LDFLAGS = $(SCRIPTED_CLOCK)
+tests_unit_losses_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_losses_LDADD = $(UNIT_LIBS)
 tests_unit_verdict_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_verdict_LDADD = $(UNIT_LIBS)
 

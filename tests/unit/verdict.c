@@ -16,31 +16,6 @@ static void assert_advice(const char *expected) {
   sct_diagnosis_free(&diagnosis);
 }
 
-/* A rank's seconds in a timer, without its children's. */
-struct own_time {
-  double work, wait, io;
-};
-
-/* Makes a run of 10 s on two ranks of one kind, whose timers then each get a split(). */
-static void begin_split_run(void) {
-  begin_run(2, 1);
-  add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10));
-  struct sct_rank_kind *kind = SCT_PUSH(profile.kinds);
-  kind->time = kind->busy = profile.paths.at[PROGRAM].time;
-  sct_set_add(&kind->ranks, 0, 1);
-}
-
-/* Adds a rank's own time to `path`. `work_inside` is that of the timers inside it. */
-static void split(int path, int rank, struct own_time own, double work_inside) {
-  struct sct_path_part part = {.calls = 1,
-                               .time = sct_spread_of(profile.paths.at[path].time.max, rank),
-                               .all_work = sct_spread_of(own.work + work_inside, rank),
-                               .work = sct_ranking_of(own.work, rank),
-                               .wait = sct_spread_of(own.wait, rank),
-                               .io = sct_spread_of(own.io, rank)};
-  sct_path_add_part(&profile.paths.at[path], &part);
-}
-
 START_TEST(imbalance_is_placed_in_the_work_and_not_in_the_wait) {
   one_slow_rank(true);
   assert_verdict("Imbalance in 'work' costs 300 ms, 37.5% of the run: rank 1 works 800 ms against "
@@ -198,79 +173,6 @@ START_TEST(events_are_blamed_for_the_cost_of_measuring_only_if_read) {
 }
 END_TEST
 
-static size_t count_losses(void) {
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  size_t count = diagnosis.count;
-  sct_diagnosis_free(&diagnosis);
-  return count;
-}
-
-static enum sct_loss_cause leading_cause(void) {
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  ck_assert_uint_gt(diagnosis.count, 0);
-  enum sct_loss_cause cause = diagnosis.at->cause;
-  sct_diagnosis_free(&diagnosis);
-  return cause;
-}
-
-/* A timer in which every rank does file I/O, and nothing else. */
-static void add_io(const char *name, double seconds) {
-  int path = add_timer(PROGRAM, name, EACH_RANK (seconds, seconds));
-  for (int rank = 0; rank < 2; rank++) split(path, rank, (struct own_time){.io = seconds}, 0);
-}
-
-START_TEST(a_loss_is_named_from_3_percent_of_the_run) {
-  for (size_t named = 0; named < 2; named++) {
-    begin_split_run();
-    add_io("output", named ? 0.301 : 0.299);
-    ck_assert_uint_eq(count_losses(), named);
-  }
-}
-END_TEST
-
-START_TEST(a_loss_is_named_from_2_ms) {
-  for (size_t named = 0; named < 2; named++) {
-    begin_run(2, 1);
-    profile.run.elapsed = 0.01;
-    add_timer(-1, "work", EACH_RANK (0.01, named ? 0.0058 : 0.0062));
-    ck_assert_uint_eq(count_losses(), named);
-  }
-}
-END_TEST
-
-START_TEST(only_the_20_largest_losses_are_kept) {
-  begin_split_run();
-  for (char name[] = "a"; *name < 'a' + 21; ++*name) add_io(name, 0.4 + 0.001 * (*name - 'a'));
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  ck_assert_uint_eq(diagnosis.count, 20);
-  ck_assert_str_eq(profile.paths.at[diagnosis.at[0].path].name, "u");
-  ck_assert_str_eq(profile.paths.at[diagnosis.at[19].path].name, "b");
-  sct_diagnosis_free(&diagnosis);
-}
-END_TEST
-
-START_TEST(starvation_leads_a_larger_loss_from_15_percent_of_the_run) {
-  for (int leads = 0; leads < 2; leads++) {
-    begin_split_run();
-    add_io("output", 5);
-    double seconds = leads ? 1.51 : 1.49;
-    profile.kinds.at->core_wait = sct_spread_of(seconds, 0);
-    profile.kinds.at->starved = sct_ranking_of(seconds, 0);
-    profile.kinds.at->runnable_ranks = 2;
-    ck_assert_uint_eq(count_losses(), 2);
-    ck_assert_int_eq(leading_cause(), leads ? SCT_STARVATION : SCT_FILE_IO);
-  }
-}
-END_TEST
-
-START_TEST(a_part_of_a_run_gets_no_diagnosis) {
-  one_slow_rank(true);
-  ck_assert_uint_eq(count_losses(), 1);
-  profile.run.narrowed = "timer work";
-  ck_assert_uint_eq(count_losses(), 0);
-}
-END_TEST
-
 static void make_unfinished(int running_path) {
   profile.run.complete = false;
   profile.paths.at[running_path].running = true;
@@ -340,11 +242,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_loss_outside_the_timers_is_called_so);
   tcase_add_test(tests, file_calls_without_bytes_have_no_rate);
   tcase_add_test(tests, events_are_blamed_for_the_cost_of_measuring_only_if_read);
-  tcase_add_test(tests, a_loss_is_named_from_3_percent_of_the_run);
-  tcase_add_test(tests, a_loss_is_named_from_2_ms);
-  tcase_add_test(tests, only_the_20_largest_losses_are_kept);
-  tcase_add_test(tests, starvation_leads_a_larger_loss_from_15_percent_of_the_run);
-  tcase_add_test(tests, a_part_of_a_run_gets_no_diagnosis);
   tcase_add_test(tests, waiting_in_a_call_that_never_returned_is_a_hang);
   tcase_add_test(tests, sleep_between_polls_is_no_hang);
   tcase_add_test(tests, ranks_that_block_each_other_are_a_hang);
