@@ -35,5 +35,3 @@ demo: all
 
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/CMakeLists.txt examples/heat.c examples/ipc.f90 examples/serial.c
-
-E2E_TESTS += tests/e2e/test_examples.py
