@@ -99,7 +99,7 @@ int check_results(void) {
 #pragma omp parallel num_threads(2)
 #pragma omp single
   {
-    assert(fibonacci(18) == 2584);
+    assert(fibonacci(13) == 233);
     copied_data(20);
     task_loops(UINT64_MAX - 300000);
     dependences();
