@@ -74,7 +74,9 @@ class Constructs:
         self.assertEqual(self.timer(self.load(), "(program)")["efficiency"]["parallel"], 1)
 
     def test_results_do_not_change(self):
-        self.assertEqual(self.sct("run", self.build("openmp_results.c")).stdout, "right\n")
+        # LLVM's runtime would yield the core between tasks, which takes minutes on a busy machine.
+        done = self.sct("run", self.build("openmp_results.c"), KMP_USE_YIELD=0)
+        self.assertEqual(done.stdout, "right\n")
 
     def test_errno_and_floating_point_do_not_change(self):
         program = self.build("openmp_unharmed.c", "-lm")

@@ -34,14 +34,6 @@ static void copied_data(int count) {
   assert(sum == -count * (count - 1) / 2);
 }
 
-/* With libgomp, a block of data for each of so many tasks would overflow the stack. LLVM's runtime
- * yields the core between tasks, and on a busy machine would take minutes over as many. */
-#ifdef __clang__
-enum { LOOP_TASKS = 200 };
-#else
-enum { LOOP_TASKS = 200000 };
-#endif
-
 static void task_loops(unsigned long long from) {
   long sum = 0;
 #pragma omp taskloop reduction(+ : sum) grainsize(7)
@@ -49,8 +41,8 @@ static void task_loops(unsigned long long from) {
   assert(sum == 1717);
   _Atomic long count = 0;
 #pragma omp taskloop shared(count) grainsize(1)
-  for (unsigned long long i = from; i < from + LOOP_TASKS; i++) count += i >= from;
-  assert(count == LOOP_TASKS);
+  for (unsigned long long i = from; i < from + 200000; i++) count += i >= from;
+  assert(count == 200000);
 }
 
 static void dependences(void) {
@@ -99,7 +91,7 @@ int check_results(void) {
 #pragma omp parallel num_threads(2)
 #pragma omp single
   {
-    assert(fibonacci(13) == 233);
+    assert(fibonacci(18) == 2584);
     copied_data(20);
     task_loops(UINT64_MAX - 300000);
     dependences();
