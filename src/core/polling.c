@@ -53,6 +53,7 @@ static double sample_sleep(struct sct_thread *self, uint64_t now, double gap) {
 /* The last poll marked the timers that have been open all through the gap, and only marked timers
  * see a total grow. One that began in the gap and is marked must not get more than its length. */
 static void book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
+  enum sct_thread_state state = SCT_LOAD(self->state);
   for (int stack = 0; stack < 2; stack++)
     for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot; slot = slot->outer) {
       double open_for = (double)((int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
@@ -60,8 +61,8 @@ static void book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
     }
   if (ticks <= 0) return;
   ticks = (double)(uint64_t)ticks; /* the ideal clock counts whole ticks */
-  SCT_ADD(self->totals[SCT_MPI_TIME], ticks);
-  if (!SCT_LOAD(self->in_region)) return;
+  SCT_ADD(self->totals[sct_metric_of_state(state)], ticks);
+  if (state != SCT_STATE_MPI || !SCT_LOAD(self->in_region)) return;
   sct_thread_use_metric(self, SCT_REGION_MPI_TIME);
   SCT_ADD(self->totals[SCT_REGION_MPI_TIME], ticks);
 }
@@ -72,20 +73,24 @@ static void look_back(struct sct_thread *self, uint64_t now, int64_t gap) {
   if (slept > 0) book_sleep(self, now, slept);
 }
 
-enum sct_thread_state sct_observe_enter_poll(bool after_miss) {
+enum sct_thread_state sct_poll_begin(enum sct_thread_state state, bool after_miss) {
   struct sct_thread *self = sct_hot.thread;
-  if (!self) return sct_observe_enter(SCT_STATE_MPI);
+  if (!self) return sct_observe_enter(state);
   struct sct_polling *polling = &self->polling;
   enum sct_thread_state previous = SCT_LOAD(self->state);
   /* Any other call since the last poll ends the wait. */
   bool waits = after_miss && previous == SCT_STATE_USEFUL && self->entered == polling->entered;
   int64_t paused_before = SCT_LOAD(self->paused_before);
-  uint64_t left = SCT_LOAD(self->since), now = sct_change_state(self, SCT_STATE_MPI);
+  uint64_t left = SCT_LOAD(self->since), now = sct_change_state(self, state);
   self->entered = polling->entered = now;
   /* So does a pause. */
   waits &= SCT_LOAD(self->paused_before) == paused_before;
   if (now - polling->sampled >= SCT_LOAD(sample_ticks))
     look_back(self, now, waits ? (int64_t)(now - left) : 0);
-  sct_thread_add(self, SCT_MPI_TIME, 0); /* marks the open timers, as any call does */
+  sct_thread_add(self, sct_metric_of_state(state), 0); /* marks the open timers, as any call does */
   return previous;
+}
+
+enum sct_thread_state sct_observe_enter_poll(bool after_miss) {
+  return sct_poll_begin(SCT_STATE_MPI, after_miss);
 }

@@ -4,6 +4,10 @@
 
 #include "hooks/hooks.h"
 
+/* Like sct_observe_enter, for a call that asks without blocking. With `after_miss` the thread's
+ * last such call found nothing, and what it has slept since then counts as time in `state`. */
+enum sct_thread_state sct_poll_begin(enum sct_thread_state state, bool after_miss);
+
 /* The hook enter_poll. */
 enum sct_thread_state sct_observe_enter_poll(bool after_miss);
 
