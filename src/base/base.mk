@@ -15,6 +15,7 @@ src_libmodel_la_SOURCES += \
   src/base/map.c src/base/map.h \
   src/base/memory.c src/base/memory.h \
   src/base/names.c src/base/names.h \
+  src/base/private_descriptors.c src/base/private_descriptors.h \
   src/base/signal_stack.c src/base/signal_stack.h \
   src/base/stable.c src/base/stable.h \
   src/base/text.c src/base/text.h

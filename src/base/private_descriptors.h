@@ -1,0 +1,13 @@
+/* Opening files behind the program's back. A program may count on open() returning the lowest free
+ * descriptor, so libsct must not hold one, even briefly, while the program's threads run. */
+#ifndef SCT_BASE_PRIVATE_DESCRIPTORS_H
+#define SCT_BASE_PRIVATE_DESCRIPTORS_H
+
+#include <stdbool.h>
+
+/* Runs `work` to its end with descriptors that the program cannot notice. It may run on another
+ * task of this process, so it names threads by their ids, makes only direct system calls, and
+ * closes what it opens. False if it could not be run. */
+bool sct_with_private_descriptors(void (*work)(void *data), void *data);
+
+#endif
