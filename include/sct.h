@@ -114,7 +114,8 @@ double sct_event(int timer, const char *event);
 double sct_resolution(void);
 
 /* A counter of the program's own, such as flops or bytes. The same name gives the same handle;
- * -1 if it was refused. sct_count adds to every timer that is open on the calling thread. */
+ * -1 if it was refused. sct_count adds to every timer that is open on the calling thread, or
+ * around its parallel region. */
 int sct_new_counter(const char *name);
 void sct_count(int counter, double amount);
 

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "core/capture_history.h"
+#include "core/corrections.h"
 #include "core/events.h"
 #include "core/facts.h"
 #include "core/growth.h"
@@ -9,6 +10,7 @@
 #include "core/observer.h"
 #include "core/openmp.h"
 #include "core/taking.h"
+#include "core/team_size.h"
 #include "sources/clock.h"
 
 #include <math.h>
@@ -18,7 +20,7 @@ static atomic_int known_openmp_threads = 1;
 static int count_openmp_threads(bool ask) {
   int threads = ask ? sct_openmp.max_threads() : known_openmp_threads;
   if (ask) known_openmp_threads = threads;
-  if (threads < sct_observations.team) threads = sct_observations.team;
+  if (threads < sct_largest_team()) threads = sct_largest_team();
   SCT_EACH_THREAD (thread)
     if (thread->thread_number >= threads) threads = thread->thread_number + 1;
   return threads;
@@ -34,13 +36,32 @@ static bool was_measured(const struct sct_slot *slot, const struct sct_value *va
   const struct sct_metric *metric = sct_registry_metric(value->metric);
   if (metric->origin == SCT_FROM_EVENT)
     return sct_counting_recorded(slot->thread, value->metric) && !isnan(value->min);
-  /* sct_count is for the timers that the calling thread has started. */
+  /* What other threads count reaches these rows as bookings. */
   if (metric->origin == SCT_FROM_PROGRAM)
     return !of_worker && (value->amount != 0 || value->max > 0);
+  if (value->metric == SCT_IO_DELAY && slot->thread_number != SCT_SERIAL_PHASE) return false;
   if (value->metric == SCT_MEMORY_GROWTH) return !of_worker && value->amount >= SCT_LEAST_GROWTH;
-  if (metric->internal && sct_timer_entry(slot->timer)->reset_alone) return false;
+  bool of_io = value->metric == SCT_IO_DELAY || value->metric == SCT_SHARED_IO_TIME;
+  if (metric->internal && !of_io && sct_timer_entry(slot->timer)->reset_alone) return false;
   return value->amount != 0 || value->metric == SCT_USEFUL_INSTRUCTIONS ||
          value->metric == SCT_USEFUL_CYCLES;
+}
+
+/* The main thread's rows speak for the rank. Its total of SCT_IO_DELAY is only the difference to
+ * its own I/O, so that a rank of one thread need not keep both. */
+static void speak_for_rank(struct sct_taking *taking, const struct sct_slot *slot,
+                           struct sct_row *row) {
+  const struct sct_thread *thread = slot->thread;
+  double tick = row->running ? taking->tick : 0;
+  SCT_EACH (value, row->values)
+    if (value->metric == SCT_MPI_TIME)
+      value->amount =
+          fmax(0, value->amount + (double)sct_pending_correction(thread, SCT_MPI_TIME) * tick);
+  if (!sct_rank_state.shares_io) return;
+  double booked = sct_amount_or(&row->values, SCT_IO_DELAY, 0),
+         delay = booked + sct_amount_or(&row->values, SCT_IO_TIME, 0) +
+                 (double)sct_pending_correction(thread, SCT_IO_DELAY) * tick;
+  sct_taking_add_value(taking, row, sct_value_of(SCT_IO_DELAY, fmax(0, delay) - booked));
 }
 
 static void take_values(struct sct_taking *taking, const struct sct_slot *slot,
@@ -56,6 +77,8 @@ static void take_values(struct sct_taking *taking, const struct sct_slot *slot,
   SCT_SORT(taking->values, sct_order_values);
   SCT_EACH (value, taking->values) sct_taking_add_value(taking, row, *value);
   taking->values.count = 0;
+  if (slot->thread == sct_rank_state.main && slot->thread_number == SCT_SERIAL_PHASE)
+    speak_for_rank(taking, slot, row);
 }
 
 /* Up to one instant for all slots, so that it tells in which order the timers started. */
@@ -103,7 +126,8 @@ static void take_names(struct sct_taking *taking) {
   /* Timers that were created since sct_reset_all have not been reset themselves. */
   taking->counted_from = sct_registry.all_reset_at;
   taking->paused_before = sct_registry.paused_at_all_reset;
-  if (earliest_reset && earliest_reset != UINT64_MAX) {
+  /* The report of sct run is of "(program)", which only sct_reset_all resets. */
+  if (earliest_reset && earliest_reset != UINT64_MAX && !taking->request->whole_run) {
     taking->counted_from = earliest_reset;
     taking->paused_before = paused_then;
   }
@@ -200,10 +224,13 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
 
                               .openmp_threads = count_openmp_threads(!request->from_outside),
                               .program = SCT_NO_PATH};
+  sct_rank_review(taking.began, false);
   if (sct_hot.thread && sct_hot.thread->reads_events) sct_thread_read_events(sct_hot.thread);
   if (!request->from_outside) sct_growth_look(sct_hot.thread);
   process->rank = request->rank;
   process->threads = taking.openmp_threads;
+  process->usual_team = sct_usual_team();
+  process->team = sct_largest_team();
   profile->run.interval = request->interval > 0 ? request->interval : sct_capture_interval();
   taking.contexts = sct_alloc((size_t)request->contexts, sizeof(int));
   for (int i = 0; i < request->contexts; i++) {
@@ -229,7 +256,7 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   sct_map_free(&taking.path_of_slot);
   sct_process_sort(profile, process);
   sct_capture_facts(profile, process, taking.began, request->from_outside, request->keep_warnings);
-  bool was_reset = !request->whole_run && taking.counted_from > sct_registry.started;
+  bool was_reset = taking.counted_from > sct_registry.started;
   int64_t paused = sct_paused_ticks(taking.began) -
                    (was_reset ? taking.paused_before : sct_registry.paused_at_start);
   profile->run.paused = paused > 0 ? sct_seconds(paused) : 0;

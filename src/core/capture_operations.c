@@ -4,20 +4,33 @@
 
 #include <math.h>
 
-static void take_booking(struct sct_taking *taking, const struct sct_operation_entry *entry) {
+/* In a worker row, since SCT 1.0's rows show only what their own thread has counted. */
+static void take_count(struct sct_taking *taking, const struct sct_thread *thread,
+                       const struct sct_slot *slot, struct sct_value value) {
+  int path = !slot                                ? taking->program
+             : sct_taking_is_wanted(taking, slot) ? sct_taking_path_of(taking, slot)
+                                                  : SCT_NO_PATH;
+  if (path == SCT_NO_PATH) return;
+  int number = sct_taking_reported_thread(taking, thread->thread_number > 0 ? thread->thread_number
+                                                                            : thread->plain_number);
+  if (number >= taking->process->threads) taking->process->threads = number + 1;
+  struct sct_row *row = SCT_PUSH(taking->process->worker_rows);
+  *row = (struct sct_row){.path = path, .timer = -1, .thread = number, .min = NAN, .max = NAN};
+  sct_taking_add_value(taking, row, value);
+}
+
+static void take_booking(struct sct_taking *taking, const struct sct_thread *thread,
+                         const struct sct_operation_entry *entry) {
   if (entry->all.calls == entry->voided.calls) return;
   struct sct_value value =
       sct_value_of(sct_booked_metric(entry), entry->all.amount - entry->voided.amount);
-  for (const struct sct_slot *open = entry->key.slot; open; open = open->parent)
-    sct_taking_book(taking, open, value);
-  sct_taking_book(taking, NULL, value);
+  if (sct_registry_metric(value.metric)->origin == SCT_FROM_PROGRAM)
+    take_count(taking, thread, entry->key.slot, value);
+  else if (value.metric != SCT_UNLISTED_TIME || taking->request->nested)
+    sct_taking_book(taking, entry->key.slot, value);
 }
 
 static void take_operation(struct sct_taking *taking, const struct sct_operation_entry *entry) {
-  if (!entry->key.type) {
-    take_booking(taking, entry);
-    return;
-  }
   uint64_t voided_calls = entry->voided.calls, voided_bytes = entry->voided.bytes,
            voided_ticks = entry->voided.ticks, calls = entry->all.calls - voided_calls;
   if (!calls) return;
@@ -44,6 +57,11 @@ static void take_operation(struct sct_taking *taking, const struct sct_operation
 
 void sct_take_operations(struct sct_taking *taking) {
   SCT_EACH_THREAD (thread)
-    for (int i = 0; i < sct_stable_count(&thread->operations); i++)
-      take_operation(taking, sct_operation_entry(thread, i));
+    for (int i = 0; i < sct_stable_count(&thread->operations); i++) {
+      const struct sct_operation_entry *entry = sct_operation_entry(thread, i);
+      if (entry->key.type)
+        take_operation(taking, entry);
+      else
+        take_booking(taking, thread, entry);
+    }
 }

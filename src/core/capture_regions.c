@@ -1,6 +1,7 @@
 /* The OpenMP regions of a capture. */
 #include "core/regions.h"
 #include "core/taking.h"
+#include "profile/usage.h"
 
 #include <math.h>
 
@@ -16,33 +17,40 @@ static double seconds(const struct sct_taking *taking, const struct sct_region_e
 
 static struct sct_usage usage_of(const struct sct_taking *taking,
                                  const struct sct_region_entry *region, int number) {
-  int cpus = SCT_LOAD(region->team);
+  double elapsed = seconds(taking, region, SCT_FORK_TO_JOIN),
+         thread_time = seconds(taking, region, SCT_FORK_TO_JOIN_OF_TEAM);
+  int cpus = sct_cpus_of_teams(taking->process, elapsed, thread_time);
+  if (cpus > SCT_LOAD(region->team)) cpus = SCT_LOAD(region->team);
   if (!cpus) return (struct sct_usage){0};
-  double elapsed = seconds(taking, region, SCT_FORK_TO_JOIN);
-  double useful_sum = 0, useful_max = 0, mpi = 0, overhead = 0;
+  double work_sum = 0, work_max = 0, gpu_wait = 0, overhead = 0,
+         mpi = seconds(taking, region, SCT_MPI_AT_JOIN);
   SCT_EACH_THREAD (thread) {
     const struct sct_region_entry *work = sct_region_entry(thread, number);
-    double useful = seconds(taking, work, SCT_WORK_USEFUL);
-    useful_sum += useful;
-    useful_max = fmax(useful_max, useful);
+    double own_wait = seconds(taking, work, SCT_WORK_GPU_WAIT),
+           own_work = seconds(taking, work, SCT_WORK_USEFUL) + own_wait;
+    gpu_wait += own_wait;
+    work_sum += own_work;
+    work_max = fmax(work_max, own_work);
     mpi += seconds(taking, work, SCT_WORK_MPI);
     overhead += seconds(taking, work, SCT_WORK_OVERHEAD);
   }
-  double outside = fmax(0, cpus * elapsed - mpi);
-  return (struct sct_usage){
-      .cpus = cpus,
-      .busiest_rank = taking->process->rank,
-      .elapsed = elapsed,
-      .useful_sum = fmin(useful_sum, outside),
-      .useful_max = fmin(useful_max, elapsed),
-      .ideal = NAN,
-      .instructions = NAN,
-      .cycles = NAN,
-      .outside_sum = outside,
-      .outside_max = outside / cpus,
-      /* The threads that its smaller teams left out. */
-      .idle = fmax(0, cpus * elapsed - seconds(taking, region, SCT_FORK_TO_JOIN_OF_TEAM)),
-      .overhead = overhead};
+  double in_larger_teams = thread_time - cpus * elapsed,
+         outside = fmax(0, cpus * elapsed + fmax(0, in_larger_teams) - mpi);
+  struct sct_usage usage = {.cpus = cpus,
+                            .busiest_rank = taking->process->rank,
+                            .elapsed = elapsed,
+                            .useful_sum = fmax(0, fmin(work_sum, outside) - gpu_wait),
+                            .gpu_wait = gpu_wait,
+                            .useful_max = fmin(work_max, elapsed),
+                            .ideal = NAN,
+                            .instructions = NAN,
+                            .cycles = NAN,
+                            .outside_sum = outside,
+                            /* The threads that its smaller teams left out. */
+                            .idle = fmax(0, -in_larger_teams),
+                            .overhead = overhead};
+  sct_usage_fit(&usage, in_larger_teams);
+  return usage;
 }
 
 static void take_region(struct sct_taking *taking, const struct sct_region_entry *entry,

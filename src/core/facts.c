@@ -8,6 +8,7 @@
 #include "core/openmp.h"
 #include "core/progress.h"
 #include "core/rank_values.h"
+#include "core/team_size.h"
 #include "sources/clock.h"
 
 #include <errno.h>
@@ -88,7 +89,7 @@ static void warn_of_unread_threads(void) {
 }
 
 static void take_observations(struct sct_profile *profile, struct sct_process *process) {
-  process->team = sct_observations.team > 1 ? sct_observations.team : 1;
+  process->team = sct_largest_team();
   /* A larger team may have come while the slots were read. */
   if (process->team > process->threads) profile->run.threads = process->threads = process->team;
   if (!sct_registry.intercepted) return;

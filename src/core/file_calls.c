@@ -1,19 +1,29 @@
 #include "core/file_calls.h"
 
+#include "core/activity.h"
+#include "core/corrections.h"
 #include "core/observer.h"
 #include "core/totals.h"
 #include "sources/clock.h"
 
-uint64_t sct_observe_file_call_begin(void) { return sct_now(); }
+/* Returns a time from which the pauses are taken out. */
+static uint64_t begin_or_end(struct sct_thread *self, uint64_t now) {
+  if (self) sct_activity_toggle(self, SCT_IN_MPI_IO, now);
+  return now - (uint64_t)sct_paused_ticks(now);
+}
+
+uint64_t sct_observe_file_call_begin(void) { return begin_or_end(sct_hot.thread, sct_now()); }
 
 void sct_observe_file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written) {
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
-  int64_t elapsed = (int64_t)(sct_now() - began);
-  double ticks = elapsed > 0 ? (double)elapsed : 0;
-  sct_thread_add(self, SCT_IO_TIME, ticks);
-  sct_thread_add(self, SCT_MPI_IO_TIME, ticks);
+  uint64_t now = sct_now();
+  int64_t ticks = (int64_t)(begin_or_end(self, now) - began);
+  if (ticks < 0) ticks = 0;
+  sct_thread_add_reentrant(self, SCT_IO_TIME, ticks);
+  sct_thread_add_reentrant(self, SCT_MPI_IO_TIME, ticks);
+  if (sct_rank_has_threads()) sct_correct_io(self, now, ticks);
   if (bytes_read) sct_thread_add(self, SCT_BYTES_READ, (double)bytes_read);
   if (bytes_written) sct_thread_add(self, SCT_BYTES_WRITTEN, (double)bytes_written);
-  sct_ideal_pass(self, ticks);
+  sct_ideal_pass(self, (double)ticks);
 }

@@ -1,49 +1,56 @@
 #include "core/io.h"
 
 #include "base/guard.h"
+#include "core/activity.h"
+#include "core/corrections.h"
 #include "core/totals.h"
 #include "sources/clock.h"
 
-uint64_t sct_io_clock(void) {
-  const struct sct_thread *self = sct_hot.thread;
-  if (!self || sct_guarded) return 0;
+static inline uint64_t read_io_clock(struct sct_thread *self) {
   /* A handler that books between the two readings would put the clock out by its time. */
   for (;;) {
     int64_t booked = (int64_t)SCT_LOAD(self->totals[SCT_IO_TIME]);
-    uint64_t now = sct_now();
-    if (booked == (int64_t)SCT_LOAD(self->totals[SCT_IO_TIME])) return now - (uint64_t)booked;
+    uint64_t now = self->activity.io_clock_read = sct_now();
+    if (booked == (int64_t)SCT_LOAD(self->totals[SCT_IO_TIME]))
+      return now - (uint64_t)(booked + sct_paused_ticks(now));
   }
 }
 
-/* Compares and exchanges in one step as far as this thread's signal handlers can tell. No other
- * thread writes the total, so x86 can do without the lock prefix, which is most of the cost. */
-static inline bool exchange_own(_Atomic double *total, double expected, double desired) {
-#ifdef __x86_64__
-  double found;
-  __asm__ volatile("cmpxchgq %3, %1"
-                   : "=a"(found), "+m"(*total)
-                   : "0"(expected), "r"(desired)
-                   : "cc");
-  return found == expected;
-#else
-  return atomic_compare_exchange_weak(total, &expected, desired);
-#endif
+uint64_t sct_io_clock(void) {
+  struct sct_thread *self = sct_hot.thread;
+  return self && !sct_guarded ? read_io_clock(self) : 0;
 }
 
-/* Like sct_thread_add, but it loses nothing if a signal handler adds in the middle of it. */
-static inline void add(struct sct_thread *self, int metric, int64_t amount) {
-  if (amount <= 0) return;
-  if (__builtin_expect(!self->uses[metric], 0)) sct_thread_use_metric(self, metric);
-  sct_readings_mark_open(self);
-  double total;
-  do total = SCT_LOAD(self->totals[metric]);
-  while (!exchange_own(&self->totals[metric], total, total + (double)amount));
+__attribute__((noinline)) static void begin_among_threads(struct sct_thread *self) {
+  uint64_t now = self->activity.io_clock_read;
+  if (!sct_activity_runs(self, SCT_IN_IO)) sct_activity_toggle(self, SCT_IN_IO, now);
+  sct_rank_review_if_due(now, false);
+}
+
+uint64_t sct_io_transfer_begins(void) {
+  struct sct_thread *self = sct_hot.thread;
+  if (!self || sct_guarded) return 0;
+  uint64_t began = read_io_clock(self);
+  if (sct_rank_has_threads()) begin_among_threads(self);
+  return began;
+}
+
+__attribute__((noinline)) static void end_among_threads(struct sct_thread *self, int64_t ticks) {
+  uint64_t now = self->activity.io_clock_read;
+  if (sct_activity_runs(self, SCT_IN_IO))
+    sct_activity_toggle(self, SCT_IN_IO, now);
+  else
+    sct_activity_credit(self, SCT_IN_IO, ticks);
+  sct_correct_io(self, now, ticks);
 }
 
 void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written) {
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
-  add(self, SCT_IO_TIME, ticks);
-  add(self, SCT_BYTES_READ, bytes_read);
-  add(self, SCT_BYTES_WRITTEN, bytes_written);
+  if (ticks < 0) ticks = 0;
+  sct_thread_add_reentrant(self, SCT_IO_TIME, ticks);
+  if (sct_rank_has_threads()) end_among_threads(self, ticks);
+  if (sct_is_paused()) return;
+  if (bytes_read > 0) sct_thread_add_reentrant(self, SCT_BYTES_READ, bytes_read);
+  if (bytes_written > 0) sct_thread_add_reentrant(self, SCT_BYTES_WRITTEN, bytes_written);
 }

@@ -32,6 +32,8 @@ static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key ke
   slot->depth = key.parent ? key.parent->depth + 1 : 0;
   struct sct_timer_entry *entry = sct_timer_entry(key.timer);
   slot->resets = entry->resets;
+  if (key.parent && !SCT_LOAD(sct_timer_entry(key.parent->timer)->has_children))
+    SCT_STORE(sct_timer_entry(key.parent->timer)->has_children, true);
   slot->index = sct_stable_publish(&self->slots);
   slot->next_of_timer = SCT_ACQUIRE(entry->slots);
   do slot->contexts_then = (uint16_t)sct_stable_count(&sct_registry.contexts);
@@ -48,8 +50,8 @@ void sct_slot_index(struct sct_thread *self, struct sct_slot *slot) {
         sct_map_try_put(&self->slot_by_key, first_half(key), second_half(key), slot->index);
 }
 
-struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
-                              struct sct_slot *recent) {
+static struct sct_slot *known_slot(struct sct_thread *self, struct sct_slot_key key,
+                                   struct sct_slot *recent) {
   uint64_t first = first_half(key), second = second_half(key);
   if (recent && recent->thread) {
     struct sct_slot_key own = key_of(recent);
@@ -58,8 +60,28 @@ struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
     sct_slot_index(self, recent);
   }
   int index = sct_map_get(&self->slot_by_key, first, second);
-  struct sct_slot *slot =
-      index < 0 ? new_slot(self, key) : sct_stable_at(&self->slots, index, sizeof *slot);
+  return index < 0 ? NULL : sct_stable_at(&self->slots, index, sizeof(struct sct_slot));
+}
+
+/* A timer's first path is always kept, so memory grows only with the timers that there are. */
+static bool has_room_for_path(struct sct_thread *self, const struct sct_slot *recent) {
+  if (recent && !recent->thread) return true;
+  if (self->further_paths == SCT_MAX_FURTHER_PATHS)
+    sct_warn("a thread has more than %d call paths, so calls on new ones are listed at the top. "
+             "Each timer's total is still exact",
+             SCT_MAX_FURTHER_PATHS);
+  if (self->further_paths <= SCT_MAX_FURTHER_PATHS) self->further_paths++;
+  return self->further_paths <= SCT_MAX_FURTHER_PATHS;
+}
+
+struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
+                              struct sct_slot *recent) {
+  struct sct_slot *slot = known_slot(self, key, recent);
+  if (!slot && key.parent && key.timer != SCT_WORKER && !has_room_for_path(self, recent)) {
+    key.parent = NULL;
+    slot = known_slot(self, key, recent);
+  }
+  if (!slot) slot = new_slot(self, key);
   if (!slot) sct_warn("memory ran out, so some intervals are not timed; what exists goes on");
   return slot;
 }
@@ -112,7 +134,7 @@ struct sct_slot *sct_slot_for_start(struct sct_thread *self, int timer, int thre
   slot->outer = top;
   /* Before the look at resets and deletions, which uncache the slot after they have counted. */
   slot->generation = generation;
-  if (entry->deleted || sct_is_paused()) sct_slot_uncache(slot);
+  if (entry->deleted || sct_is_paused() || slot->parent != key.parent) sct_slot_uncache(slot);
   sct_carry_out_reset(slot);
   if (recent != slot && recent->thread && recent->thread_number == thread_number &&
       recent->context == context && SCT_LOAD(recent->resets) == SCT_LOAD(slot->resets))

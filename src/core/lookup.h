@@ -4,13 +4,17 @@
 
 #include "core/thread.h"
 
+/* The call paths of a thread, beside the first of each of the program's timers. */
+enum { SCT_MAX_FURTHER_PATHS = 20000 };
+
 struct sct_slot_key {
   struct sct_slot *parent;
   int timer, thread_number, context;
   bool enclosed;
 };
 
-/* `recent`, which may be NULL, is the slot that the caller last used for this timer. */
+/* `recent`, which may be NULL, is the slot that the caller last used for this timer. Past
+ * SCT_MAX_FURTHER_PATHS, a new path gets the timer's slot without a parent. */
 struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
                               struct sct_slot *recent);
 

@@ -17,6 +17,7 @@ __attribute__((noinline)) static enum sct_thread_state enter_slowly(enum sct_thr
   self->entered = sct_change_state(self, state);
   /* Marks the open timers now, in time that is not useful anyway. */
   if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
+  if (state == SCT_STATE_MPI && sct_rank_has_threads()) sct_correct_before_mpi(self, self->entered);
   return previous;
 }
 
@@ -33,9 +34,10 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   uint64_t now = sct_counter();
   SCT_STORE(self->paused_before, sct_paused_ticks(now));
   SCT_STORE(self->since, now);
-  SCT_STORE(self->state, SCT_STATE_MPI);
+  sct_activity_switch(self, SCT_STATE_USEFUL, SCT_STATE_MPI, now);
   self->entered = now;
   if (UNLIKELY(!is_ready_for_mpi_time(self))) sct_thread_add(self, SCT_MPI_TIME, 0);
+  if (UNLIKELY(sct_rank_has_threads())) sct_correct_before_mpi(self, now);
   return SCT_STATE_USEFUL;
 }
 
@@ -61,6 +63,7 @@ __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previou
   uint64_t now = sct_change_state(self, previous);
   int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
   if (entry) book_call(self, entry, bytes, now, ticks > 0 ? ticks : 0);
+  if (sct_rank_has_threads()) sct_correct_mpi(self, now, ticks);
 }
 
 /* Whether all the time since the call was entered goes to SCT_MPI_TIME, and nowhere else. */
@@ -76,7 +79,7 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   struct sct_operation_key key = sct_operation_key_of(self, type, bytes, peers, caller);
   struct sct_operation_entry *entry = *sct_recent_operation(self, key);
   if (UNLIKELY(!sct_operation_is(entry, key) || !sct_state_change_reads_only_counter() ||
-               !is_plain_mpi_call(self))) {
+               previous != SCT_STATE_USEFUL || !is_plain_mpi_call(self))) {
     leave_slowly(previous, type, bytes, peers, caller);
     return;
   }
@@ -89,6 +92,7 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   if (ticks < 0) ticks = 0;
   SCT_STORE(self->since, now);
   SCT_ADD(self->totals[SCT_MPI_TIME], (double)ticks);
-  SCT_STORE(self->state, previous);
+  sct_activity_switch(self, SCT_STATE_MPI, SCT_STATE_USEFUL, now);
   book_call(self, entry, bytes, now, ticks);
+  if (UNLIKELY(sct_rank_has_threads())) sct_correct_mpi(self, now, ticks);
 }

@@ -1,6 +1,8 @@
 #include "core/observer.h"
 
 #include "base/guard.h"
+#include "core/activity.h"
+#include "core/corrections.h"
 #include "core/events.h"
 #include "core/growth.h"
 #include "core/lookup.h"
@@ -12,6 +14,7 @@
 #include "core/reset.h"
 #include "core/sampling.h"
 #include "core/state_change.h"
+#include "core/team_size.h"
 #include "sources/clock.h"
 
 struct sct_observations sct_observations;
@@ -37,6 +40,7 @@ static void begin_program(bool backdated) {
   }
   sct_growth_look(self);
   sct_rank_values_restart();
+  sct_rank_state_set_main(self);
   sct_reset_slots(SCT_PROGRAM);
   if (!backdated) sct_sampling_reset(SCT_PROGRAM);
   if (!backdated) sct_regions_reset(SCT_PROGRAM);
@@ -84,6 +88,8 @@ void sct_observe_program_end(void) {
   if (program->thread == sct_hot.thread) {
     sct_thread_read_events(program->thread);
     sct_thread_settle(program->thread, now);
+    sct_rank_review(now, false);
+    sct_book_awaited(program->thread);
   }
   sct_own_slot_end(program, now);
 }
@@ -93,7 +99,6 @@ void sct_observe_unobserved(const char *why) { sct_observations.unobserved = why
 void sct_observer_clear(void) {
   program = NULL;
   sct_observations.program_running = sct_observations.ideal = false;
-  sct_observations.team = 0;
   sct_observations.unmeasured = 0;
 }
 
@@ -107,6 +112,7 @@ void sct_observe_region_fork(struct sct_parallel_region *region, const void *cod
   /* Only the main thread has a serial phase for the team's time to count in. */
   *region = (struct sct_parallel_region){0};
   if (!self || self->thread_number != SCT_SERIAL_PHASE) return;
+  sct_book_awaited(self);
   *region = (struct sct_parallel_region){SCT_LOAD(self->stacks[0].top), self,
                                          sct_change_state(self, SCT_STATE_OVERHEAD), SCT_NO_REGION};
   const struct sct_slot *innermost = sct_thread_innermost(self);
@@ -114,20 +120,27 @@ void sct_observe_region_fork(struct sct_parallel_region *region, const void *cod
     region->number = sct_region_number(self, innermost, code);
   self->paused_at_fork = SCT_LOAD(self->paused_before);
   SCT_STORE(self->in_region, true);
+  sct_activity_set_in_team(self, true, region->forked);
 }
 
 void sct_observe_region_join(const struct sct_parallel_region *region, int threads) {
   struct sct_thread *self = sct_hot.thread;
   if (!self || region->opener != self) return;
-  uint64_t ticks = sct_change_state(self, SCT_STATE_USEFUL) - region->forked;
+  /* Its own wait for a teammate in MPI comes after its part of the region. */
+  double mpi_before = SCT_LOAD(self->totals[SCT_MPI_TIME]);
+  uint64_t now = sct_change_state(self, SCT_STATE_USEFUL), ticks = now - region->forked;
   ticks -= (uint64_t)(SCT_LOAD(self->paused_before) - self->paused_at_fork);
   if ((int64_t)ticks < 0) ticks = 0;
   SCT_STORE(self->in_region, false);
-  if (ticks || !sct_is_paused()) sct_region_count(self, region->number, ticks, threads);
+  sct_activity_set_in_team(self, false, now);
+  if (ticks || !sct_is_paused()) {
+    sct_region_count(self, region->number, ticks, threads,
+                     (int64_t)(SCT_LOAD(self->totals[SCT_MPI_TIME]) - mpi_before) +
+                         sct_correct_join(self, (int64_t)ticks, threads));
+    sct_team_size_note(threads, ticks);
+  }
   sct_thread_add_measured(self, SCT_REGION_TIME, (double)ticks);
   sct_thread_add_measured(self, SCT_REGION_THREAD_TIME, (double)(ticks * (uint64_t)threads));
-  if (threads > SCT_LOAD(sct_observations.team) && !sct_is_paused())
-    SCT_STORE(sct_observations.team, threads);
 }
 
 static void begin_worker_slots(struct sct_thread *self, struct sct_slot *timer, uint64_t now) {
@@ -163,6 +176,7 @@ void sct_observe_work_begin(const struct sct_parallel_region *region, bool first
   if (!opener) begin_worker_slots(self, region->timer, first ? region->forked : sct_now());
   uint64_t now = opener ? sct_change_state(self, SCT_STATE_USEFUL) : sct_now();
   int64_t delay = first ? (int64_t)(now - region->forked) : 0;
+  if (!opener) sct_activity_set_in_team(self, true, now);
   if (delay > 0 && !opener) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
   sct_region_work_begin(self, region->number, now, delay);
 }
@@ -170,11 +184,16 @@ void sct_observe_work_begin(const struct sct_parallel_region *region, bool first
 void sct_observe_work_end(void) {
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
-  if (SCT_LOAD(self->in_region))
+  bool opener = SCT_LOAD(self->in_region);
+  if (opener)
     sct_change_state(self, SCT_STATE_WAITING);
   else if (self->thread_number != SCT_FIRST_PLAIN_THREAD)
     sct_worker_slots_end(self);
   sct_region_work_end(self, SCT_LOAD(self->since));
+  if (!opener && self->activity.in_team)
+    sct_activity_set_in_team(self, false,
+                             self->thread_number == SCT_FIRST_PLAIN_THREAD ? sct_now()
+                                                                           : SCT_LOAD(self->since));
 }
 
 void sct_observe_thread_begin(void) {
@@ -198,5 +217,5 @@ const void *sct_observe_open_timer(void) {
 void sct_observe_book(const void *timer, int metric, double amount) {
   struct sct_thread *self = sct_active_thread();
   if (self && is_metric(metric) && !sct_is_paused())
-    sct_operations_book(self, timer, metric, amount);
+    sct_operations_book_around(self, timer, metric, amount);
 }

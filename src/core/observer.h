@@ -7,7 +7,6 @@
 struct sct_observations {
   _Atomic(const char *) unobserved, no_ideal;
   atomic_bool program_running, ideal;
-  atomic_int team; /* the largest */
   atomic_int community, community_size;
   _Atomic double unmeasured; /* seconds before "(program)" */
 };

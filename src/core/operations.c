@@ -47,10 +47,17 @@ void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, i
   /* The two classes have a byte each in the key. */
   struct sct_operation_key key = {
       .slot = slot, .size_class = metric & 0xff, .peers_class = metric >> 8};
-  struct sct_operation_entry *entry = sct_operation_look_up(self, key);
+  struct sct_operation_entry *entry = sct_operation_for(self, key);
   if (!entry) return;
   SCT_ADD(entry->all.amount, amount);
   SCT_ADD(entry->all.calls, 1);
+}
+
+void sct_operations_book_around(struct sct_thread *self, const struct sct_slot *innermost,
+                                int metric, double amount) {
+  for (const struct sct_slot *open = innermost; open; open = open->parent)
+    sct_operations_book(self, open, metric, amount);
+  sct_operations_book(self, NULL, metric, amount);
 }
 
 void sct_operations_reset(int timer) {

@@ -10,7 +10,7 @@ enum { SCT_MOST_CALL_SITE_ENTRIES = 16384 };
 
 /* What tells entries apart. */
 struct sct_operation_key {
-  const struct sct_slot *slot;           /* the innermost open timer, or NULL */
+  const struct sct_slot *slot; /* the innermost open timer, or a booking's own; may be NULL */
   const struct sct_operation_type *type; /* NULL for a booking */
   const void *caller; /* the return address, or NULL for all that found no room */
   int size_class, peers_class;
@@ -66,8 +66,12 @@ static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *s
   return *recent;
 }
 
+/* Adds to a metric of one slot, or for NULL of "(program)". Times are in seconds. */
 void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, int metric,
                          double amount);
+/* The same for a slot and all around it. Each has an entry of its own, so that it can be reset. */
+void sct_operations_book_around(struct sct_thread *self, const struct sct_slot *innermost,
+                                int metric, double amount);
 
 /* A booking keeps its metric in the key's two classes, which have a byte each. */
 static inline int sct_booked_metric(const struct sct_operation_entry *entry) {

@@ -3,6 +3,7 @@
 #include "base/guard.h"
 #include "core/events.h"
 #include "core/growth.h"
+#include "core/rank_state.h"
 #include "core/rank_values.h"
 #include "sources/clock.h"
 
@@ -21,6 +22,7 @@ void sct_set_paused(bool paused) {
     if (self) bring_totals_up_to_date(self);
     if (!paused) sct_rank_values_pause(false);
     uint64_t now = sct_now(), before = (uint64_t)sct_paused_ticks(now);
+    sct_rank_review(now, false);
     sct_registry.pause = paused ? 2 * (now - before) + 1 : 2 * before;
     sct_registry_changed();
     if (paused) sct_rank_values_pause(true);

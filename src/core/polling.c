@@ -13,25 +13,25 @@
 static const double SAMPLE_SECONDS = 50e-6;
 static _Atomic uint64_t sample_ticks;
 
-enum absence { KEPT_ITS_CORE, LOST_ITS_CORE, SLEPT };
+enum { SLEPT = 1, LOST_ITS_CORE = 2 };
 
 /* Since the last sample. Where a sandbox keeps no count, the thread may always have slept. */
-static enum absence absence_of(struct sct_polling *polling) {
+static int absence_of(struct sct_polling *polling) {
   struct rusage usage;
   if (getrusage(RUSAGE_THREAD, &usage) || (!usage.ru_nvcsw && !usage.ru_nivcsw)) return SLEPT;
   bool slept = usage.ru_nvcsw != polling->sleeps, lost = usage.ru_nivcsw != polling->preemptions;
   polling->sleeps = usage.ru_nvcsw;
   polling->preemptions = usage.ru_nivcsw;
-  return slept ? SLEPT : lost ? LOST_ITS_CORE : KEPT_ITS_CORE;
+  return (slept ? SLEPT : 0) | (lost ? LOST_ITS_CORE : 0);
 }
 
 /* Reading the CPU clock lets the scheduler switch threads. A loop that did so all the time on a
  * shared core would run between the kernel's ticks, and its time would go to the next sampled
  * function. So the wall clock stands in while the thread keeps its core. */
-static double cpu_used(struct sct_polling *polling, enum absence absence, double wall_seconds) {
+static double cpu_used(struct sct_polling *polling, int absence, double wall_seconds) {
   struct timespec cpu;
   double used = wall_seconds;
-  if (absence != KEPT_ITS_CORE && !clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu))
+  if (absence && !clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu))
     used = (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9 - polling->cpu_seconds;
   polling->cpu_seconds += used;
   return used > 0 ? used : 0; /* a hypervisor's pauses are on the wall clock alone */
@@ -42,35 +42,43 @@ static double sample_sleep(struct sct_thread *self, uint64_t now, double gap) {
   struct sct_polling *polling = &self->polling;
   double tick = sct_tick_length_at(now), io_ticks = SCT_LOAD(self->totals[SCT_IO_TIME]);
   SCT_STORE(sample_ticks, (uint64_t)(SAMPLE_SECONDS / tick));
-  enum absence absence = absence_of(polling);
-  double used = cpu_used(polling, absence, (double)(now - polling->sampled) * tick);
-  double idle = gap - used / tick - (io_ticks - polling->io_ticks);
+  int absence = absence_of(polling);
+  double elapsed = (double)(now - polling->sampled),
+         used = cpu_used(polling, absence, elapsed * tick) / tick;
+  /* Before the gap the thread polled, and so ran, unless it had to leave its core to another. */
+  if (!(absence & LOST_ITS_CORE)) used = used > elapsed - gap ? used - (elapsed - gap) : 0;
+  double idle = gap - used - (io_ticks - polling->io_ticks);
   polling->sampled = now;
   polling->io_ticks = io_ticks;
-  return absence == SLEPT && gap > 0 && idle * tick > SAMPLE_SECONDS / 10 ? idle : 0;
+  return absence & SLEPT && gap > 0 && idle * tick > SAMPLE_SECONDS / 10 ? idle : 0;
 }
 
 /* The last poll marked the timers that have been open all through the gap, and only marked timers
  * see a total grow. One that began in the gap and is marked must not get more than its length. */
-static void book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
+static int64_t book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
   enum sct_thread_state state = SCT_LOAD(self->state);
   for (int stack = 0; stack < 2; stack++)
     for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot; slot = slot->outer) {
       double open_for = (double)((int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
       if (SCT_LOAD(slot->marked) && open_for < ticks) ticks = open_for;
     }
-  if (ticks <= 0) return;
-  ticks = (double)(uint64_t)ticks; /* the ideal clock counts whole ticks */
-  SCT_ADD(self->totals[sct_metric_of_state(state)], ticks);
-  if (state != SCT_STATE_MPI || !SCT_LOAD(self->in_region)) return;
-  sct_thread_use_metric(self, SCT_REGION_MPI_TIME);
-  SCT_ADD(self->totals[SCT_REGION_MPI_TIME], ticks);
+  int64_t whole_ticks = (int64_t)ticks; /* as the ideal clock counts them */
+  if (whole_ticks <= 0) return 0;
+  SCT_ADD(self->totals[sct_metric_of_state(state)], (double)whole_ticks);
+  sct_activity_credit(self, sct_activity_in(self, SCT_STATE_USEFUL), -whole_ticks);
+  sct_activity_credit(self, sct_activity_in(self, state), whole_ticks);
+  if (state == SCT_STATE_MPI && SCT_LOAD(self->in_region)) {
+    sct_thread_use_metric(self, SCT_REGION_MPI_TIME);
+    SCT_ADD(self->totals[SCT_REGION_MPI_TIME], (double)whole_ticks);
+  }
+  return whole_ticks;
 }
 
-static void look_back(struct sct_thread *self, uint64_t now, int64_t gap) {
+/* Returns the ticks that it has booked as waiting. */
+static int64_t look_back(struct sct_thread *self, uint64_t now, int64_t gap) {
   SCT_GUARD;
   double slept = sample_sleep(self, now, (double)gap);
-  if (slept > 0) book_sleep(self, now, slept);
+  return slept > 0 ? book_sleep(self, now, slept) : 0;
 }
 
 enum sct_thread_state sct_poll_begin(enum sct_thread_state state, bool after_miss) {
@@ -85,9 +93,19 @@ enum sct_thread_state sct_poll_begin(enum sct_thread_state state, bool after_mis
   self->entered = polling->entered = now;
   /* So does a pause. */
   waits &= SCT_LOAD(self->paused_before) == paused_before;
-  if (now - polling->sampled >= SCT_LOAD(sample_ticks))
-    look_back(self, now, waits ? (int64_t)(now - left) : 0);
+  /* And so does the end of another thread, which is what this one is then likely to have slept for.
+   */
+  unsigned ended_threads = SCT_LOAD(sct_rank_state.ended_threads);
+  waits &= ended_threads == polling->ended_threads;
+  polling->ended_threads = ended_threads;
+  int64_t slept = now - polling->sampled >= SCT_LOAD(sample_ticks)
+                      ? look_back(self, now, waits ? (int64_t)(now - left) : 0)
+                      : 0;
   sct_thread_add(self, sct_metric_of_state(state), 0); /* marks the open timers, as any call does */
+  if (state == SCT_STATE_MPI && sct_rank_has_threads()) {
+    sct_correct_before_mpi(self, now);
+    sct_correct_mpi(self, now, slept);
+  }
   return previous;
 }
 

@@ -1,6 +1,7 @@
 #include "core/progress.h"
 
 #include "base/diagnostics.h"
+#include "core/paused.h"
 #include "core/registry.h"
 #include "sources/clock.h"
 
@@ -11,6 +12,12 @@ struct step {
   const char *unit;
 };
 
+/* A clock that stands still during pauses. */
+static uint64_t measured_ticks(void) {
+  uint64_t now = sct_now();
+  return now - (uint64_t)sct_paused_ticks(now);
+}
+
 static void add_step(void *argument) {
   const struct step *step = argument;
   const char *unit = sct_registry_name(step->unit, "unit", 0);
@@ -19,7 +26,7 @@ static void add_step(void *argument) {
     if (entry->unit && entry->unit != unit) continue;
     entry->unit = unit;
     entry->amount += step->amount;
-    entry->last_at = sct_now();
+    entry->last_at = measured_ticks();
     if (entry->steps++) return;
     entry->first_amount = entry->amount;
     entry->first_at = entry->last_at;
@@ -31,6 +38,7 @@ static void add_step(void *argument) {
 }
 
 void sct_progress_add(double amount, const char *unit) {
+  if (sct_is_paused()) return;
   sct_lock(&sct_registry_lock);
   if (!sct_try(add_step, &(struct step){amount, unit}))
     sct_warn("memory ran out, so progress is not recorded");
@@ -39,7 +47,7 @@ void sct_progress_add(double amount, const char *unit) {
 
 void sct_progress_restart(void) {
   memset(sct_registry.progress, 0, sizeof sct_registry.progress);
-  sct_registry.progress_from = sct_now();
+  sct_registry.progress_from = measured_ticks();
 }
 
 void sct_progress_capture(struct sct_profile *profile) {

@@ -1,15 +1,18 @@
 #include "core/ranges.h"
 
+#include "core/corrections.h"
 #include "core/events.h"
 #include "core/growth.h"
 #include "core/lookup.h"
 #include "core/own_slots.h"
+#include "core/unlisted.h"
 #include "sources/clock.h"
 
 static uint64_t bring_totals_up_to_date(struct sct_thread *self) {
   sct_thread_read_events(self);
   uint64_t now = sct_now();
   sct_thread_settle(self, now);
+  sct_book_awaited(self);
   return now;
 }
 
@@ -42,7 +45,11 @@ void sct_range_begin(int range) {
 static void end_down_to(struct sct_thread *self, const struct sct_slot *staying) {
   uint64_t now = bring_totals_up_to_date(self);
   for (struct sct_slot *open; (open = SCT_LOAD(self->open_range)) != staying;) {
+    const struct sct_slot *around =
+        open->shadowed && open->shadowed->outer == open->outer ? open->shadowed : open->outer;
+    int64_t before = SCT_LOAD(open->sum);
     sct_own_slot_end(open, now);
+    if (around && !open->parent) sct_unlisted_call(self, around, SCT_LOAD(open->sum) - before);
     open->recursion = 0;
     SCT_RELEASE(self->open_range, open->shadowed);
   }

@@ -196,6 +196,7 @@ struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sc
                                fmax(value.max_rate, rate)};
   }
   if (sct_is_counter(sct_registry_metric(metric))) return value;
+  if (!sct_is_in_ticks(metric)) return sct_value_of(metric, value.amount);
   return sct_value_of(metric,
-                      sct_is_in_ticks(metric) ? fmax(0, value.amount) * tick : value.amount);
+                      (metric == SCT_IO_DELAY ? value.amount : fmax(0, value.amount)) * tick);
 }

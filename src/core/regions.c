@@ -26,23 +26,27 @@ int sct_region_number(struct sct_thread *self, const struct sct_slot *slot, cons
   return sct_stable_publish(&self->regions);
 }
 
-void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int threads) {
+void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int threads,
+                      int64_t mpi_at_join) {
   struct sct_region_entry *entry = sct_region_entry(self, number);
   if (!entry) return;
   if (threads > SCT_LOAD(entry->team)) SCT_STORE(entry->team, threads);
   SCT_ADD(entry->all[SCT_FORK_TO_JOIN], (int64_t)ticks);
   SCT_ADD(entry->all[SCT_FORK_TO_JOIN_OF_TEAM], (int64_t)ticks * threads);
+  SCT_ADD(entry->all[SCT_MPI_AT_JOIN], mpi_at_join);
   SCT_ADD(entry->all[SCT_FORKS], 1);
 }
 
 static struct sct_region_work totals_at(const struct sct_thread *self, uint64_t now) {
   int64_t mpi = (int64_t)SCT_LOAD(self->totals[SCT_MPI_TIME]),
           overhead = (int64_t)SCT_LOAD(self->totals[SCT_OPENMP_OVERHEAD_TIME]),
-          waiting = (int64_t)SCT_LOAD(self->totals[SCT_OPENMP_WAIT]);
+          waiting = (int64_t)SCT_LOAD(self->totals[SCT_OPENMP_WAIT]),
+          gpu_wait = (int64_t)SCT_LOAD(self->totals[SCT_GPU_WAIT]);
   return (struct sct_region_work){.useful = (int64_t)now - sct_paused_ticks(now) - mpi - overhead -
-                                            waiting,
+                                            waiting - gpu_wait,
                                   .mpi = mpi,
-                                  .overhead = overhead};
+                                  .overhead = overhead,
+                                  .gpu_wait = gpu_wait};
 }
 
 void sct_region_work_begin(struct sct_thread *self, int number, uint64_t now, int64_t delay) {
@@ -66,6 +70,7 @@ void sct_region_work_end(struct sct_thread *self, uint64_t now) {
     SCT_ADD(entry->all[SCT_WORK_USEFUL], end.useful - self->work.useful);
   SCT_ADD(entry->all[SCT_WORK_MPI], end.mpi - self->work.mpi);
   SCT_ADD(entry->all[SCT_WORK_OVERHEAD], end.overhead - self->work.overhead);
+  SCT_ADD(entry->all[SCT_WORK_GPU_WAIT], end.gpu_wait - self->work.gpu_wait);
   self->work.entry = NULL;
 }
 

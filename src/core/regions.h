@@ -17,10 +17,12 @@ enum sct_region_sum {
   SCT_FORKS,
   SCT_FORK_TO_JOIN,
   SCT_FORK_TO_JOIN_OF_TEAM,
+  SCT_MPI_AT_JOIN, /* as SCT_JOIN_MPI_TIME */
   /* Of one thread. The rest of its time was spent waiting. */
   SCT_WORK_USEFUL,
   SCT_WORK_MPI,
   SCT_WORK_OVERHEAD,
+  SCT_WORK_GPU_WAIT,
   SCT_REGION_SUMS
 };
 
@@ -43,7 +45,8 @@ static inline struct sct_region_entry *sct_region_entry(const struct sct_thread 
 /* For the main thread, at the fork and the join. SCT_NO_REGION, after a warning, if memory ran out.
  */
 int sct_region_number(struct sct_thread *self, const struct sct_slot *slot, const void *code);
-void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int threads);
+void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int threads,
+                      int64_t mpi_at_join);
 
 /* Around a thread's work. Its totals must be settled at `now`. `delay` is the time since the fork.
  */

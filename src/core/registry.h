@@ -32,7 +32,8 @@ struct sct_timer_entry {
   atomic_int deleted_after; /* so many of the handles that follow are known to be deleted too */
   atomic_bool deleted;
   atomic_bool cached_by_team; /* see core/lookup.c */
-  atomic_bool reset_alone;    /* so the workers' slots under it no longer fit its time */
+  atomic_bool has_children;
+  atomic_bool reset_alone; /* so the workers' slots under it no longer fit its time */
 };
 
 struct sct_context_entry {

@@ -4,9 +4,12 @@
 #include "core/growth.h"
 #include "core/history.h"
 #include "core/operations.h"
+#include "core/rank_state.h"
 #include "core/rank_values.h"
 #include "core/regions.h"
 #include "core/sampling.h"
+#include "core/team_size.h"
+#include "core/unlisted.h"
 #include "sources/clock.h"
 
 void sct_carry_out_reset(struct sct_slot *slot) {
@@ -49,8 +52,9 @@ void sct_reset_one(int timer) {
   struct sct_timer_entry *entry = sct_timer_entry(timer);
   /* The workers' slots stay, as the timers around this one need them. */
   if (entry->slots && sct_registry.worker.slots) entry->reset_alone = true;
-  sct_reset_slots(timer);
   sct_operations_reset(timer);
+  sct_unlisted_by_reset(timer);
+  sct_reset_slots(timer);
   sct_sampling_reset(timer);
   sct_regions_reset(timer);
 }
@@ -69,8 +73,8 @@ void sct_reset_everything(void) {
   sct_regions_reset(SCT_EVERY_TIMER);
   sct_registry.all_reset_at = sct_now();
   sct_registry.paused_at_all_reset = sct_paused_ticks(sct_registry.all_reset_at);
-  /* The report of sct run is of the whole run. */
-  if (sct_registry.under_sct_run) return;
+  sct_rank_state_restart();
+  sct_team_size_clear();
   sct_rank_values_restart();
   sct_reset_slots(SCT_PROGRAM);
   sct_operations_reset(SCT_PROGRAM);

@@ -1,12 +1,14 @@
 #include "core/slow_path.h"
 
 #include "base/diagnostics.h"
+#include "core/corrections.h"
 #include "core/events.h"
 #include "core/growth.h"
 #include "core/lookup.h"
 #include "core/nvtx.h"
 #include "core/own_events.h"
 #include "core/reset.h"
+#include "core/unlisted.h"
 #include "sources/clock.h"
 
 static const char *name_of(const struct sct_slot *slot) {
@@ -86,6 +88,7 @@ void sct_start_slowly(int timer) {
   struct sct_slot *slot = cached_slot(sct_hot.thread, timer);
   if (!slot && !(slot = look_up(timer))) return;
   struct sct_thread *self = slot->thread;
+  sct_book_awaited(self);
   if (shows_in_nvtx(slot)) sct_nvtx_begin(slot);
   if (reads_events(self)) read_at_start(self, slot);
   if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, sct_now());
@@ -133,8 +136,12 @@ static void stop_slot(struct sct_thread *self, struct sct_slot *slot, uint64_t n
     sct_own_events_owe(self, SCT_OUTSIDE_PAIR);
   }
   if (SCT_LOAD(self->state) != SCT_STATE_USEFUL) sct_thread_settle(self, now);
+  sct_book_awaited(self);
+  bool lacks_path = SCT_LOAD(slot->generation) & SCT_NESTED && slot->outer && !slot->parent;
   if (SCT_LOAD(slot->generation) & (SCT_NESTED | SCT_STACKED)) take_off_stack(self, slot, quietly);
+  int64_t before = SCT_LOAD(slot->sum);
   sct_slot_end_slowly(slot, now);
+  if (lacks_path) sct_unlisted_call(self, slot->outer, SCT_LOAD(slot->sum) - before);
   if (shows_in_nvtx(slot)) sct_nvtx_end(slot);
   if (bits_of(slot) <= SCT_STACKED || slot == self->own_events.trial_slot) return;
 

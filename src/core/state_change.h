@@ -2,6 +2,8 @@
 #ifndef SCT_CORE_STATE_CHANGE_H
 #define SCT_CORE_STATE_CHANGE_H
 
+#include "core/activity.h"
+#include "core/corrections.h"
 #include "core/events.h"
 #include "core/totals.h"
 #include "sources/clock.h"
@@ -12,8 +14,13 @@ static inline bool sct_state_change_reads_only_counter(void) {
 
 static inline uint64_t sct_change_state_at(struct sct_thread *self, enum sct_thread_state state,
                                            uint64_t now) {
+  enum sct_thread_state previous = SCT_LOAD(self->state);
+  int64_t ticks = (int64_t)(now - SCT_LOAD(self->since));
   sct_thread_settle(self, now);
-  SCT_STORE(self->state, state);
+  sct_activity_switch(self, previous, state, now);
+  if (SCT_LOAD(self->activity.corrections[SCT_BARRIER_FOR_MPI]) &&
+      sct_activity_in(self, previous) == SCT_AT_BARRIER)
+    sct_correct_barrier(self, sct_metric_of_state(previous), ticks);
   return now;
 }
 

@@ -3,6 +3,7 @@
 #include "base/diagnostics.h"
 #include "base/guard.h"
 #include "base/signal_stack.h"
+#include "core/activity.h"
 #include "core/openmp.h"
 #include "sources/clock.h"
 #include "sources/nvtx_tool.h"
@@ -117,6 +118,7 @@ struct sct_thread *sct_thread_register(void) {
     self->hot = &sct_hot;
     self->growth = (struct sct_growth){0};
     self->below = in_openmp ? &main_thread.stacks[0] : &empty_stack;
+    self->is_openmp_worker = number;
     self->state = SCT_STATE_USEFUL;
     /* Its slots were cached for another thread's phase query. */
     for (unsigned i = 0; i < self->cache_size; i++)
@@ -190,7 +192,7 @@ void sct_threads_forked(void) {
     /* Its thread-local storage is free memory now, and it may have been halfway through a stop. */
     thread->hot = NULL;
     thread->has_timed = thread->in_region = false;
-    thread->state = SCT_STATE_USEFUL;
+    sct_activity_stop_all(thread, sct_now());
     thread->stacks[0].top = thread->stacks[1].top = thread->open_range = NULL;
     for (int i = 0; i < sct_stable_count(&thread->slots); i++) {
       struct sct_slot *slot = sct_stable_at(&thread->slots, i, sizeof *slot);

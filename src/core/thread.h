@@ -11,6 +11,8 @@
 #include "profile/process.h"
 #include "sources/resources.h"
 
+#include <time.h>
+
 /* All that the hot path needs. Kept small, as initial-exec TLS is scarce in a dlopened library.
  */
 struct sct_hot {
@@ -44,6 +46,48 @@ struct sct_own_events {
   struct sct_slot *trial_slot; /* while the costs are being measured */
 };
 
+/* A thread is in one of the first five at a time. File I/O runs beside that. */
+enum sct_activity {
+  SCT_UNSEEN,     /* outside a team and all calls, where it may compute or sleep; has no clock */
+  SCT_AT_WORK,    /* on its part of a parallel region, or waiting for a GPU */
+  SCT_AT_BARRIER, /* or otherwise waiting for its team */
+  SCT_IN_MPI,
+  SCT_IN_TEAM_MPI,
+  SCT_IN_IO,
+  SCT_IN_MPI_IO,
+  SCT_ACTIVITIES
+};
+
+/* Ticks that a thread has booked otherwise than the rule of core/rank_rule.h has them. */
+enum sct_correction {
+  /* Of the main thread: its calls while another worked, and others' calls that held the rank up. */
+  SCT_HIDDEN_MPI,
+  SCT_HIDDEN_IO,
+  SCT_AWAITED_MPI,
+  SCT_AWAITED_IO,
+  /* Of the main thread too: how long its team was held up by MPI, and how much of that the threads
+   * book themselves, summed over them. */
+  SCT_TEAM_HELD,
+  SCT_TEAM_BOOKED,
+  SCT_BARRIER_FOR_MPI, /* it waited for a teammate that was in MPI */
+  SCT_SHARED_IO,       /* its part of the time in which several threads did I/O at once */
+  SCT_CORRECTIONS
+};
+
+/* See core/activity.h and core/rank_state.h. */
+struct sct_thread_activity {
+  _Atomic uint64_t clocks[SCT_ACTIVITIES];
+  bool in_team;
+  uint64_t io_clock_read; /* ticks, when a file wrapper last asked for the time */
+  double ideal_wait_before_call;
+  _Atomic int64_t corrections[SCT_CORRECTIONS];
+  _Atomic(struct sct_hot *) hot;
+  _Atomic clockid_t cpu_clock;  /* 0 for an OpenMP worker, and once the thread has ended */
+  _Atomic int64_t cpu_of_ended; /* nanoseconds of the earlier threads with this record */
+  /* For reviews: where the clocks stood at the last, and what they had gained by then. */
+  int64_t reviewed[SCT_ACTIVITIES], reviewed_cpu, spent[SCT_ACTIVITIES];
+};
+
 struct sct_thread {
   /* The main thread has one for the serial phase and one for the parallel. */
   struct sct_stack stacks[2];
@@ -52,9 +96,11 @@ struct sct_thread {
   struct sct_slot **cache;
   unsigned cache_size;
   atomic_bool has_timed;
+  bool is_openmp_worker;   /* of the outermost team, or of a nested one */
   int thread_number;       /* at its first call; SCT_SERIAL_PHASE for the main thread */
   atomic_int plain_number; /* for when it is no thread of the outermost team, or 0 */
   struct sct_stable slots;
+  int further_paths;          /* of its slots: see SCT_MAX_FURTHER_PATHS */
   struct sct_map slot_by_key; /* only those that had to leave the cache */
   struct sct_arena arena;     /* for its slots' readings and histories */
   _Atomic(struct sct_recent_calls *) recent_calls;
@@ -72,6 +118,7 @@ struct sct_thread {
   _Atomic int64_t paused_before; /* sct_paused_ticks() at `since` */
   int64_t paused_at_fork;        /* and when it began its parallel region */
   atomic_bool in_region;
+  struct sct_thread_activity activity;
   atomic_int width; /* of `used` */
   _Atomic uint16_t
       used[SCT_MAX_METRICS]; /* the metrics that have a total, in the order of first use */
@@ -97,14 +144,15 @@ struct sct_thread {
   struct sct_stable regions; /* see core/regions.h */
   struct sct_map region_by_key;
   struct sct_region_work {
-    struct sct_region_entry *entry; /* NULL while the thread works in no region */
-    int64_t useful, mpi, overhead;  /* its running totals when it began to */
+    struct sct_region_entry *entry;          /* NULL while the thread works in no region */
+    int64_t useful, mpi, overhead, gpu_wait; /* its running totals when it began to */
   } work;
   struct sct_slot *worker_slot, *program_slot;
   struct sct_polling {
     uint64_t entered, sampled; /* ticks: when the last poll began, and when the rest was read */
     double cpu_seconds, io_ticks;
     long sleeps, preemptions; /* the kernel's counts */
+    unsigned ended_threads;   /* of the rank, at the last poll */
   } polling;
   _Atomic(struct sct_slot *) open_range; /* the innermost */
 

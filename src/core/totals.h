@@ -19,6 +19,32 @@ static inline void sct_thread_add(struct sct_thread *self, int metric, double am
   if (__builtin_expect(!sct_is_paused(), 1)) sct_thread_add_measured(self, metric, amount);
 }
 
+/* Compares and exchanges in one step as far as this thread's signal handlers can tell. No other
+ * thread writes the total, so x86 can do without the lock prefix, which is most of the cost. */
+static inline bool sct_exchange_own(_Atomic double *total, double expected, double desired) {
+#ifdef __x86_64__
+  double found;
+  __asm__ volatile("cmpxchgq %3, %1"
+                   : "=a"(found), "+m"(*total)
+                   : "0"(expected), "r"(desired)
+                   : "cc");
+  return found == expected;
+#else
+  return atomic_compare_exchange_weak(total, &expected, desired);
+#endif
+}
+
+/* Like sct_thread_add_measured, but it loses nothing if a signal handler adds in the middle of it.
+ */
+static inline void sct_thread_add_reentrant(struct sct_thread *self, int metric, int64_t amount) {
+  if (!amount) return;
+  if (__builtin_expect(!self->uses[metric], 0)) sct_thread_use_metric(self, metric);
+  sct_readings_mark_open(self);
+  double total;
+  do total = SCT_LOAD(self->totals[metric]);
+  while (!sct_exchange_own(&self->totals[metric], total, total + (double)amount));
+}
+
 /* Adds the time that the calling thread has been in its state to that state's total. */
 static inline void sct_thread_settle(struct sct_thread *self, uint64_t now) {
   enum sct_thread_state state = SCT_LOAD(self->state);

@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define SCT_HOOKS_VERSION 5
+#define SCT_HOOKS_VERSION 6
 #define SCT_EXPORT __attribute__((visibility("default")))
 
 enum sct_thread_state {
@@ -114,10 +114,13 @@ struct sct_hooks {
   const void *(*open_timer)(void);
   void (*book)(const void *timer, int metric, double amount);
 
-  /* File I/O, which leaves the thread's state alone. Both are safe in a signal handler. io_clock is
-   * in ticks, and leaves out the I/O that the thread has booked, so a call within a call counts
-   * once. It is 0 where I/O does not count. io_done ignores amounts below 0. */
+  /* File I/O, which leaves the thread's state alone. All are safe in a signal handler. io_clock is
+   * in ticks, and leaves out pauses and the I/O that the thread has booked, so a call within a call
+   * counts once. It is 0 where I/O does not count. io_begins reads it for a call that is known to
+   * be on a file, and tells the rank's other threads so until io_done, which ignores amounts below
+   * 0. */
   uint64_t (*io_clock)(void);
+  uint64_t (*io_begins)(void);
   void (*io_done)(int64_t ticks, int64_t bytes_read, int64_t bytes_written);
 
   /* Ranges that the program marks for another tool. They become timers that take no handle, and do

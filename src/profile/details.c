@@ -70,6 +70,7 @@ static void add_usage_of_same_ranks(struct sct_usage *into, const struct sct_usa
   into->outside_max += from->outside_max;
   into->idle += from->idle;
   into->overhead += from->overhead;
+  into->gpu_wait += from->gpu_wait;
 }
 
 void sct_detail_add(struct sct_detail *into, const struct sct_detail *from, bool same_rank) {

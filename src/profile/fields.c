@@ -317,7 +317,8 @@ static const struct sct_field name_fields[] = {
 #define OWNER struct sct_process
 const struct sct_field sct_process_fields[] = {
     RANK(rank, BOTH), PLAIN(host, BOTH), RANGED(threads, BOTH, 1, SCT_MAX_THREADS),
-    RANGED(team, BOTH, 1, SCT_MAX_THREADS), PLAIN(elapsed, BOTH), PLAIN(observed, BOTH),
+    RANGED(team, BOTH, 1, SCT_MAX_THREADS), RANGED(usual_team, BOTH, 0, SCT_MAX_THREADS),
+    PLAIN(elapsed, BOTH), PLAIN(observed, BOTH),
     PLAIN(program, BOTH), RANK(community, BOTH), RANK(community_size, BOTH),
     LIST(cpus, BOTH, number_run_fields), LIST(values, PACKED, sct_value_fields),
     PLAIN(ideal, BOTH), LIST(timers, PACKED, name_fields), LIST(memberships, PACKED, membership_fields),

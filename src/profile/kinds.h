@@ -9,7 +9,8 @@ struct sct_rank_path {
   int path;
   double calls, time;
   double mpi, mpi_io, ideal_wait, io; /* `mpi` is NAN if the rank was not observed */
-  double useful;                      /* of all its threads */
+  bool beside_main; /* it ran in the parallel phase, where its calls need not hold the rank up */
+  double useful;    /* of all its threads */
 };
 typedef SCT_ARRAY(struct sct_rank_path) sct_rank_paths;
 

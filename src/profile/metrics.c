@@ -22,6 +22,11 @@ const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS] = {
     [SCT_BYTES_READ] = {"bytes_read", "B", "Read", .inclusive = true},
     [SCT_BYTES_WRITTEN] = {"bytes_written", "B", "Written", .inclusive = true},
     [SCT_MPI_IO_TIME] = {"mpi_io_time", "s", "In MPI-IO", INPUT},
+    [SCT_IO_DELAY] = {"io_delay", "s", "Held up by file I/O", INPUT},
+    [SCT_SHARED_IO_TIME] = {"shared_io_time", "s", "In file I/O beside other threads", INPUT},
+    [SCT_JOIN_MPI_TIME] = {"join_mpi_time", "s", "Waiting for MPI at the end of regions", INPUT},
+    [SCT_UNLISTED_TIME] = {"unlisted_time", "s", "In children that the tree lacks",
+                           .internal = true},
     [SCT_MEMORY_GROWTH] = {"memory_growth", "B", "Peak memory grew", .scope = SCT_PER_RANK,
                            .inclusive = true},
     [SCT_GPU_WAIT] = {"gpu_wait", "s", "Waiting for a GPU", .inclusive = true},
@@ -69,6 +74,11 @@ const struct sct_value *sct_values_find(const sct_values *values, int metric) {
 double sct_amount_or(const sct_values *values, int metric, double otherwise) {
   const struct sct_value *value = sct_values_find(values, metric);
   return value ? value->amount : otherwise;
+}
+
+double sct_io_duration(const sct_values *values) {
+  return fmax(0,
+              sct_amount_or(values, SCT_IO_TIME, 0) - sct_amount_or(values, SCT_SHARED_IO_TIME, 0));
 }
 
 static void merge(sct_values *into, const struct sct_value *value, int rule) {

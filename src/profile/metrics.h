@@ -40,6 +40,12 @@ enum sct_built_in_metric {
   SCT_BYTES_READ,
   SCT_BYTES_WRITTEN,
   SCT_MPI_IO_TIME, /* is part of both SCT_MPI_TIME and SCT_IO_TIME */
+  /* These three come from the rule for a rank with several threads, in core/rank_rule.h. */
+  SCT_IO_DELAY,       /* for how long I/O held the rank up. If it is absent, all I/O did */
+  SCT_SHARED_IO_TIME, /* of SCT_IO_TIME: what counts more than once, as threads did I/O together */
+  SCT_JOIN_MPI_TIME,  /* thread time at the end of a region, while a teammate was in MPI */
+  /* A timer's self time is its time, less its children's and less this. See core/unlisted.h. */
+  SCT_UNLISTED_TIME,
   SCT_MEMORY_GROWTH,
   SCT_GPU_WAIT,
   /* Of what a timer launched, whenever the device did it. */
@@ -97,6 +103,8 @@ int sct_order_values(const void *left, const void *right);
 const struct sct_value *sct_values_find(const sct_values *values, int metric);
 double sct_amount_or(const sct_values *values, int metric, double otherwise);
 
+/* The time in which a rank did I/O on any thread, summed over the ranks. */
+double sct_io_duration(const sct_values *values);
 /* Both merge by the metric's rule. The second is for the value of another thread of the same rank.
  */
 void sct_values_add(const sct_metrics *table, sct_values *into, const struct sct_value *value);

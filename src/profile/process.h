@@ -48,11 +48,12 @@ typedef SCT_ARRAY(struct sct_row) sct_rows;
 
 struct sct_process {
   int rank;
-  int threads;   /* every number below it exists */
-  int team;      /* the largest OpenMP team that libsct-intercept saw, and at least 1 */
-  bool observed; /* libsct-intercept saw all its MPI and OpenMP, so its rows' times in them can be
-                    trusted */
-  bool ideal;    /* and SCT_IDEAL_WAIT too */
+  int threads;    /* every number below it exists */
+  int team;       /* the largest OpenMP team that libsct-intercept saw, and at least 1 */
+  int usual_team; /* as core/team_size.h defines it; 0 in older files, where `team` stands in */
+  bool observed;  /* libsct-intercept saw all its MPI and OpenMP, so its rows' times in them can be
+                     trusted */
+  bool ideal;     /* and SCT_IDEAL_WAIT too */
   const char *host;
   const char *program; /* its executable, or NULL */
   /* The ranks that it keeps communicating with, if they are not the whole job: the lowest of them,

@@ -36,7 +36,11 @@ static double self_time(const sct_totals *own, const child_times *children) {
     bool has_own = j == children->count || (i < own->count && (unsigned)own->at[i].sum.thread <=
                                                                   (unsigned)children->at[j].thread);
     int thread = has_own ? own->at[i].sum.thread : children->at[j].thread;
-    double left = has_own ? own->at[i++].own_time : 0;
+    double left = 0;
+    if (has_own) {
+      left = own->at[i].own_time - sct_amount_or(&own->at[i].sum.values, SCT_UNLISTED_TIME, 0);
+      i++;
+    }
     for (; j < children->count && children->at[j].thread == thread; j++)
       left -= children->at[j].time;
     if (thread == SCT_SERIAL_PHASE) {
@@ -47,6 +51,28 @@ static double self_time(const sct_totals *own, const child_times *children) {
     }
   }
   return fmax(0, serial - most_over) + most_left;
+}
+
+/* The rule for I/O on several threads looks at one moment at a time, and at the whole rank. These
+ * are the bounds that one timer's totals add to it. */
+static void bound_io(const struct sct_process *process, const sct_totals *own, sct_values *sums) {
+  double longest = 0, of_every_member = INFINITY;
+  int members = 0;
+  SCT_EACH (total, *own) {
+    double io = sct_amount_or(&total->sum.values, SCT_IO_TIME, 0);
+    longest = fmax(longest, io);
+    if (total->sum.thread >= process->team || total->sum.thread == 0) continue;
+    of_every_member = fmin(of_every_member, io);
+    members++;
+  }
+  SCT_EACH (value, *sums) {
+    /* The other threads may have been in another timer. */
+    if (value->metric == SCT_SHARED_IO_TIME)
+      value->amount = fmin(value->amount, sct_amount_or(sums, SCT_IO_TIME, 0) - longest);
+    /* What every thread of a team does delays the team, even if they take turns. */
+    if (value->metric == SCT_IO_DELAY && members > 1)
+      value->amount = fmax(value->amount, of_every_member);
+  }
 }
 
 /* A rank's time on a path is its serial time plus its slowest thread's. */
@@ -76,6 +102,7 @@ static struct sct_path sums_of(const struct sct_profile *profile, const struct s
     longest = fmax(longest, total->own_time);
     parallel += total->own_time;
   }
+  bound_io(process, own, &sums.values);
   if (sums.order < 0 || sums.order == INT32_MAX) sums.order = 0;
   sums.time = sct_spread_of(serial + longest, process->rank);
   sums.even_time = serial + (threads ? parallel / threads : 0);

@@ -64,6 +64,7 @@ static const struct sct_hooks hooks = {
     .open_timer = sct_observe_open_timer,
     .book = sct_observe_book,
     .io_clock = sct_io_clock,
+    .io_begins = sct_io_transfer_begins,
     .io_done = sct_io_done,
     .range_named = sct_registry_add_range,
     .range_begin = sct_range_begin,

@@ -30,6 +30,7 @@ E2E_TESTS += \
   tests/e2e/test_hdf5_helper.py \
   tests/e2e/test_history_reports.py \
   tests/e2e/test_io.py \
+  tests/e2e/test_left_out.py \
   tests/e2e/test_lifetimes.py \
   tests/e2e/test_machine.py \
   tests/e2e/test_manuals.py \
@@ -44,6 +45,7 @@ E2E_TESTS += \
   tests/e2e/test_openmp.py \
   tests/e2e/test_places.py \
   tests/e2e/test_process.py \
+  tests/e2e/test_rank_threads.py \
   tests/e2e/test_released_files.py \
   tests/e2e/test_report_command.py \
   tests/e2e/test_report_views.py \

@@ -42,15 +42,13 @@ class Evidence(Case):
 
     def test_only_sleep_between_polls_is_waiting(self):
         profile = self.measure("polls", ranks=1)
-        # The CPU clock cannot tell a probe from the work that follows it.
-        doubtful = 10 * PROBE
         self.assertEqual(
             {name: self.spent(profile, name) for name in ("sleeps", "works", "both")},
             exact(
                 {
-                    "sleeps": (doubtful, 0.1 - doubtful + ELEVEN_PROBES),
+                    "sleeps": (0, 0.1 + ELEVEN_PROBES),
                     "works": (0.1, ELEVEN_PROBES),
-                    "both": (0.1 + doubtful, 0.1 - doubtful + ELEVEN_PROBES),
+                    "both": (0.1, 0.1 + ELEVEN_PROBES),
                 }
             ),
         )
@@ -67,7 +65,7 @@ class Evidence(Case):
     def test_sleep_between_polls_in_a_parallel_region(self):
         profile = self.measure_command(build_job("mpi_evidence.c", openmp=True), "region")
         spent = self.row(profile)["spent"]
-        self.assertEqual((spent["mpi"], spent["region_mpi"]), exact((0.1 + PROBE, 0.1 + PROBE)))
+        self.assertEqual((spent["mpi"], spent["region_mpi"]), exact((0.1 + ELEVEN_PROBES,) * 2))
 
     def test_waiting_for_a_core_between_polls_is_not_waiting_in_mpi(self):
         profile = self.measure("works", cores=1)

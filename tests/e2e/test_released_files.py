@@ -14,6 +14,9 @@ class ReleasedFiles(Case):
     def check(self, stored, expected, *options):
         now = json.loads(self.sct("report", STORED / stored, "--format", "json", *options).stdout)
         then = json.loads((STORED / expected).read_text(encoding="utf-8"))
+        # The table of metrics also lists those that later releases measure.
+        known = {metric["name"] for metric in then.get("metrics", ())}
+        now["metrics"] = [metric for metric in now["metrics"] if metric["name"] in known]
         self.assert_holds(now, {key: then[key] for key in then if key not in JUDGED}, stored)
         return now
 

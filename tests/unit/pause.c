@@ -52,6 +52,22 @@ START_TEST(counts_in_a_pause_are_dropped) {
 }
 END_TEST
 
+START_TEST(progress_stands_still) {
+  sct_init(1, "model", 0);
+  work(1);
+  sct_progress(1, "steps");
+  sct_pause();
+  work(100);
+  sct_progress(10, "steps");
+  sct_resume();
+  work(1);
+  sct_progress(1, "steps");
+  const struct sct_throughput *steps = captured_profile()->profile.throughputs.at;
+  assert_near(steps->amount, 2);
+  assert_near(steps->elapsed, 2);
+}
+END_TEST
+
 START_TEST(a_reset_forgets_earlier_pauses) {
   int step = sct_new_timer("step");
   sct_start(step);
@@ -90,6 +106,7 @@ void add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, script_begin, script_end);
   tcase_add_loop_test(tests, a_call_counts_with_its_part_outside_the_pause, 0, 2);
   tcase_add_test(tests, counts_in_a_pause_are_dropped);
+  tcase_add_test(tests, progress_stands_still);
   tcase_add_test(tests, a_reset_forgets_earlier_pauses);
   tcase_add_test(tests, any_thread_pauses_all);
 }

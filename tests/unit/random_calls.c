@@ -95,7 +95,9 @@ static void compare_profile(void) {
         &seen[path->name[0] - 'a'][path->context][row->thread < 0 ? SERIAL : row->thread];
     totals->calls += (int)row->calls;
     totals->time += row->time;
-    SCT_EACH (measured, row->values) totals->counted += measured->amount;
+    SCT_EACH (measured, row->values)
+      if (sct_is_counter(sct_metric_of(&stored->profile, measured->metric)))
+        totals->counted += measured->amount;
   }
   for (int i = 0; i < TIMERS * CONTEXTS * LANES; i++) {
     int timer = i / LANES / CONTEXTS, context = i / LANES % CONTEXTS, lane = i % LANES;

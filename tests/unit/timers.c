@@ -1,5 +1,6 @@
 /* The calls of <sct.h> on one thread. */
 #include "api/fortran.h"
+#include "core/lookup.h"
 #include "core/registry.h"
 #include "scripted.h"
 
@@ -344,6 +345,55 @@ START_TEST(the_limit_on_nesting) {
   ck_assert_int_eq(occurrences(captured_stderr(), "\n"), 1);
 }
 
+START_TEST(the_limit_on_call_paths) {
+  enum { SIDE = 200 };
+  sct_set_nestedtimers(1);
+  for (int i = 0; i < 2 * SIDE; i++)
+    sct_new_timer((char[]){(char)('A' + i / 26), (char)('a' + i % 26), '\0'});
+  for (int outer = 0; outer < SIDE; outer++) {
+    sct_start(outer);
+    work(1);
+    for (int inner = SIDE; inner < 2 * SIDE; inner++) timed(inner, 0.5);
+    sct_stop(outer);
+  }
+  const struct sct_profile *profile = &captured_profile()->profile;
+  /* Each timer's first path, the further ones, and each inner timer at the top. */
+  ck_assert_int_eq((int)profile->paths.count, 2 * SIDE + SCT_MAX_FURTHER_PATHS + SIDE);
+  for (int timer = 0; timer < 2 * SIDE; timer++)
+    assert_near(sct_val(timer), timer < SIDE ? 1 + 0.5 * SIDE : 0.5 * SIDE);
+  SCT_EACH (path, profile->paths)
+    if (path->time.sum > 0.5 * SIDE) assert_near(path->self, 1);
+  ck_assert_int_eq(occurrences(captured_stderr(), "more than 20000 call paths"), 1);
+}
+END_TEST
+
+static void step_with_inner(double own, double inner) {
+  sct_start(sct_timer("step"));
+  work(own);
+  timed(sct_timer("inner"), inner);
+  sct_stop(sct_timer("step"));
+}
+
+START_TEST(a_tree_says_that_only_a_parent_was_reset) {
+  sct_set_nestedtimers(1);
+  sct_start(sct_timer("all"));
+  work(16);
+  step_with_inner(2, 8);
+  sct_reset_timer(sct_timer("step"));
+  step_with_inner(1, 4);
+  const struct sct_stored *stored = captured_profile();
+  assert_near(path_at(stored, "all")->self, 16);
+  assert_near(path_at(stored, "all/step")->self, 1);
+  assert_near(path_at(stored, "all/step/inner")->time.sum, 12);
+  ck_assert_int_eq(occurrences(written(stored, "summary"), "'step' was reset"), 1);
+  sct_reset_timer(sct_timer("inner"));
+  stored = captured_profile();
+  assert_near(path_at(stored, "all/step")->self, 1);
+  ck_assert_int_eq(occurrences(written(stored, "summary"), "was reset"), 0);
+  assert_quiet();
+}
+END_TEST
+
 START_TEST(a_timer_that_was_entered_again_and_left_open_is_named) {
   sct_set_callstats(1);
   int careless = sct_new_timer("careless"), other = sct_new_timer("other");
@@ -485,4 +535,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, an_attribute_keeps_only_its_last_text);
   tcase_add_test(tests, the_limit_on_timers);
   tcase_add_test(tests, the_limit_on_nesting);
+  tcase_add_test(tests, the_limit_on_call_paths);
+  tcase_add_test(tests, a_tree_says_that_only_a_parent_was_reset);
 }

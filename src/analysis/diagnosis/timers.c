@@ -11,6 +11,11 @@ static const double LARGE_PART = 0.1;
 static void say_bytes(char **text, const sct_values *values) {
   double read = sct_amount_or(values, SCT_BYTES_READ, 0),
          written = sct_amount_or(values, SCT_BYTES_WRITTEN, 0);
+  double time = sct_io_duration(values);
+  if (time < (1 - SCT_MOST_OF) * sct_amount_or(values, SCT_IO_DELAY, 0)) {
+    sct_append(text, ", in which it waits for other threads that read or write");
+    return;
+  }
   if (!(read + written > 0)) {
     sct_append(text, ", in calls that move no data, such as open, close and fsync");
     return;
@@ -19,7 +24,6 @@ static void say_bytes(char **text, const sct_values *values) {
              !written ? "read"
              : !read  ? "written"
                       : "read and written");
-  double time = sct_amount_or(values, SCT_IO_TIME, 0);
   if (time > 0)
     sct_append(text, " at %s a rank", sct_quantity((read + written) / time, "B/s").text);
 }
@@ -72,7 +76,7 @@ static void diagnose_openmp(struct sct_evidence *evidence, size_t which) {
     const struct sct_path *timer = &profile->paths.at[path];
     if (timer->usage.cpus <= timer->time.count) continue;
     double lost = sct_efficiency_of(profile, path).lost[openmp_losses[which].factor] *
-                  timer->usage.cpus / profile->paths.at[whole].usage.cpus;
+                  fmin(1, (double)timer->usage.cpus / profile->paths.at[whole].usage.cpus);
     int around = sct_enclosing_path(profile, path, evidence->program);
     if (isnan(lost)) continue;
     own[path] += lost;

@@ -71,7 +71,13 @@ struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int p
 }
 
 struct sct_efficiency sct_efficiency_of_region(const struct sct_detail *region) {
-  return efficiency_of_usage(&region->usage, region->time.all.count);
+  struct sct_efficiency efficiency = efficiency_of_usage(&region->usage, region->time.all.count);
+  /* A region has one figure for all that its threads lose. */
+  if (region->usage.gpu_wait > 0) {
+    efficiency.of[SCT_OPENMP_PARALLEL] *= efficiency.of[SCT_DEVICE_OFFLOAD];
+    efficiency.lost[SCT_OPENMP_PARALLEL] += efficiency.lost[SCT_DEVICE_OFFLOAD];
+  }
+  return efficiency;
 }
 
 size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes) {

@@ -37,9 +37,9 @@ struct sct_efficiency {
 
 struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path);
 
-/* Of a detail of kind SCT_OPENMP_REGION. Its own factors are SCT_OPENMP_PARALLEL and the two parts
- * of that, SCT_OPENMP_LOAD_BALANCE and SCT_OPENMP_OVERHEAD. SCT_PARALLEL and SCT_LOAD_BALANCE also
- * hold the differences between ranks. */
+/* Of a detail of kind SCT_OPENMP_REGION. Its own factors are SCT_OPENMP_PARALLEL and the parts
+ * of that: SCT_OPENMP_LOAD_BALANCE, SCT_OPENMP_OVERHEAD and SCT_DEVICE_OFFLOAD. SCT_PARALLEL and
+ * SCT_LOAD_BALANCE also hold the differences between ranks. */
 struct sct_efficiency sct_efficiency_of_region(const struct sct_detail *region);
 
 /* The tree to show for a run, in preorder: each factor is the product of its children. */

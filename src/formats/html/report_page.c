@@ -124,7 +124,10 @@ static void print_caveats(struct sct_json *json, const struct sct_profile *profi
     sct_json_string(json, NULL, unmeasured);
   }
   if (*gpu) sct_json_string(json, NULL, gpu);
+  char *reset = sct_partial_reset_text(profile);
+  if (*reset) sct_json_string(json, NULL, reset);
   sct_json_close(json, ']');
+  free(reset);
   free(unmeasured);
   free(gpu);
 }
@@ -329,7 +332,7 @@ static void print_counters(struct sct_json *json, const struct sct_profile *prof
   for (size_t i = 0; i < count; i++) print_pair(json, derived[i].label, derived[i].text.text);
   double moved = sct_amount_or(&path->values, SCT_BYTES_READ, 0) +
                  sct_amount_or(&path->values, SCT_BYTES_WRITTEN, 0);
-  double io_time = sct_amount_or(&path->values, SCT_IO_TIME, 0);
+  double io_time = sct_io_duration(&path->values);
   if (moved > 0 && io_time > 0)
     print_pair(json, "I/O rate of a rank", sct_quantity(moved / io_time, "B/s").text);
   sct_json_close(json, ']');

@@ -91,13 +91,6 @@ static bool has_counts(const struct sct_profile *profile, const struct sct_path 
   return has_shown_values(profile, path) && strcmp(path->name, SCT_PROGRAM_TIMER) != 0;
 }
 
-/* Events reach the timers around a parallel region, but the program's own counts do not. */
-static bool has_thread_counts(const struct sct_profile *profile) {
-  SCT_EACH (metric, profile->metrics)
-    if (metric->origin == SCT_FROM_PROGRAM && profile->run.threads > 1) return true;
-  return false;
-}
-
 void sct_summarise_counters(struct sct_document *document, const struct sct_profile *profile) {
   static const char *const headings[] = {"Counters by timer"};
   sct_metric_list shown = tabled_metrics(profile);
@@ -109,9 +102,6 @@ void sct_summarise_counters(struct sct_document *document, const struct sct_prof
     sct_document_end_row(document);
   }
   sct_document_end_table(document);
-  if (outline.rows.count && has_thread_counts(profile))
-    sct_document_paragraph(
-        document, "A worker thread's sct_count goes only to the timers that it started itself.");
   sct_outline_free(&outline);
   free(columns);
   free(shown.at);

@@ -12,13 +12,12 @@ static double bytes_of(const struct sct_path *path) {
 }
 
 static bool has_io(const struct sct_profile *profile, const struct sct_path *path) {
-  return path->time.count &&
-         (bytes_of(path) >= LEAST_BYTES ||
-          sct_amount_or(&path->values, SCT_IO_TIME, 0) > LEAST_SHARE * profile->run.elapsed);
+  return path->time.count && (bytes_of(path) >= LEAST_BYTES ||
+                              sct_io_duration(&path->values) > LEAST_SHARE * profile->run.elapsed);
 }
 
 static void io_cells(struct sct_document *document, const struct sct_path *path) {
-  double time = sct_amount_or(&path->values, SCT_IO_TIME, 0), bytes = bytes_of(path);
+  double time = sct_io_duration(&path->values), bytes = bytes_of(path);
   double read = sct_amount_or(&path->values, SCT_BYTES_READ, 0);
   if (!(time > 0)) return;
   sct_document_cells(document, sct_duration(time).text,

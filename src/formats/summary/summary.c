@@ -68,6 +68,9 @@ static void print_notes(struct sct_document *document, const struct sct_profile 
   char *gpu = sct_missing_gpu_text(profile);
   if (*gpu) sct_append(&text, " %s", gpu);
   free(gpu);
+  char *reset = sct_partial_reset_text(profile);
+  if (*reset) sct_append(&text, " %s", reset);
+  free(reset);
   if (*text) sct_document_styled(document, SCT_YELLOW, text);
   free(text);
 }

@@ -33,3 +33,20 @@ char *sct_missing_gpu_text(const struct sct_profile *profile) {
                *text ? " " : "", sct_grouped((double)run->gpu_dropped).text);
   return text;
 }
+
+char *sct_partial_reset_text(const struct sct_profile *profile) {
+  const struct sct_path *first = NULL;
+  int program = sct_profile_program(profile);
+  bool others = false;
+  SCT_EACH (path, profile->paths) {
+    if (path - profile->paths.at == program ||
+        !(sct_amount_or(&path->values, SCT_UNLISTED_TIME, 0) < -1e-6))
+      continue;
+    others |= first && first->name != path->name;
+    if (!first) first = path;
+  }
+  if (!first) return sct_copy("");
+  return sct_format("Timer '%.80s'%s reset and the timers inside were not, so these also hold time "
+                    "from before, and can be longer than their parent.",
+                    first->name, others ? " and others were" : " was");
+}

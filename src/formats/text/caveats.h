@@ -10,5 +10,7 @@
 char *sct_unmeasured_text(const struct sct_profile *profile);
 /* Whole sentences on GPU time that is missing. */
 char *sct_missing_gpu_text(const struct sct_profile *profile);
+/* Why children are longer than their parent, after sct_reset_timer. */
+char *sct_partial_reset_text(const struct sct_profile *profile);
 
 #endif

@@ -1,10 +1,11 @@
-/* MPI_Pcontrol, in every binding: level 0 pauses measuring, and any other resumes it. */
+/* MPI_Pcontrol, in every binding: level 0 pauses measuring, and level 1 resumes it. Level 2 asks to
+ * flush, which leaves nothing to do for a profile in memory; other levels are other tools'. */
 #include "intercept/mpi/call.h"
 
 #include <stdarg.h>
 
 static void control(int level) {
-  if (sct_core) sct_core->set_paused(level == 0);
+  if (sct_core && (level == 0 || level == 1)) sct_core->set_paused(level == 0);
 }
 
 /* The next tool may expect the name of a region after the level, as several do. */

@@ -1,0 +1,228 @@
+#include "core/rank_state.h"
+
+#include "core/activity.h"
+#include "core/paused.h"
+#include "core/rank_rule.h"
+#include "sources/clock.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <time.h>
+
+/* The seconds between two reviews, which keep their cost under 1%. */
+static const double LEAST_SPACING = 200e-6, SPACING_PER_THREAD = 50e-6;
+
+struct sct_rank_state sct_rank_state;
+
+static atomic_bool is_reviewing;
+/* Threads that are not OpenMP's workers, the main one included; and the cores that they share. */
+static atomic_int unseen_threads, cores;
+
+/* Only the thread that reviews uses these, and the members `reviewed` and `spent` of each thread.
+ */
+static struct {
+  uint64_t at; /* 0 if the time until the next review is not to count */
+  int64_t paused_ticks;
+  unsigned ended_threads;
+} last_review;
+
+static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+static int64_t within(int64_t ticks, int64_t most) { return larger(0, smaller(ticks, most)); }
+
+static int64_t part_of(int64_t ticks, int64_t part, int64_t whole) {
+  return part < whole ? (int64_t)((double)ticks * ((double)part / (double)whole)) : ticks;
+}
+
+/* Nanoseconds, or -1 if the thread has just ended. */
+static int64_t read_cpu_clock(clockid_t clock) {
+  struct timespec time;
+  return clock_gettime(clock, &time) ? -1 : time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+/* What the threads that had this record have used since the last call. */
+static int64_t cpu_nanoseconds_gained(struct sct_thread_activity *activity) {
+  clockid_t clock = activity->cpu_clock;
+  int64_t ended = activity->cpu_of_ended, running = clock ? read_cpu_clock(clock) : 0;
+  if (running < 0 || clock != activity->cpu_clock) return 0;
+  int64_t gain = larger(0, ended + running - activity->reviewed_cpu);
+  activity->reviewed_cpu += gain;
+  return gain;
+}
+
+static void read_clocks(struct sct_thread *thread, uint64_t now) {
+  struct sct_thread_activity *activity = &thread->activity;
+  for (int which = SCT_UNSEEN + 1; which < SCT_ACTIVITIES; which++) {
+    int64_t ticks = sct_activity_ticks(thread, which, now);
+    activity->spent[which] = larger(0, ticks - activity->reviewed[which]);
+    activity->reviewed[which] = ticks;
+  }
+}
+
+/* libsct cannot see whether a thread outside a team computes or waits for another, so the CPU time
+ * that it has used tells. Returns the ticks that count as work for that reason. */
+static int64_t unseen_work(struct sct_thread_activity *activity, int64_t length, double tick) {
+  const int64_t *spent = activity->spent;
+  int64_t seen = larger(spent[SCT_AT_WORK], spent[SCT_IN_IO]) + spent[SCT_AT_BARRIER] +
+                 spent[SCT_IN_MPI] + spent[SCT_IN_TEAM_MPI];
+  int64_t cpu = (int64_t)((double)cpu_nanoseconds_gained(activity) * 1e-9 / tick);
+  return within(cpu - spent[SCT_AT_WORK], length - seen);
+}
+
+static void add_calls(struct sct_stretch *stretch, const struct sct_thread *thread,
+                      bool main_calls_mpi) {
+  const int64_t *spent = thread->activity.spent;
+  stretch->team_mpi += spent[SCT_IN_TEAM_MPI];
+  if (thread == sct_rank_state.main) {
+    stretch->main_mpi = spent[SCT_IN_MPI];
+    stretch->main_io = spent[SCT_IN_IO];
+    stretch->main_mpi_io = spent[SCT_IN_MPI_IO];
+    return;
+  }
+  stretch->others_io += spent[SCT_IN_IO];
+  stretch->others_mpi_io += spent[SCT_IN_MPI_IO];
+  /* The main thread has gone on before this call has ended, so it was not waiting for it. */
+  if (!(main_calls_mpi && sct_activity_runs(thread, SCT_IN_MPI)))
+    stretch->others_mpi += spent[SCT_IN_MPI];
+}
+
+static struct sct_stretch read_stretch(uint64_t now, double tick, bool main_calls_mpi) {
+  struct sct_stretch stretch = {.length = (int64_t)(now - last_review.at)};
+  /* If the main thread is the only one outside a team, its own calls already tell the rest. */
+  bool reads_cpu = unseen_threads > 1;
+  unsigned ended_threads = sct_rank_state.ended_threads;
+  reads_cpu |= ended_threads != last_review.ended_threads;
+  last_review.ended_threads = ended_threads;
+  int64_t all_unseen_work = 0;
+  SCT_EACH_THREAD (thread) {
+    read_clocks(thread, now);
+    const int64_t *spent = thread->activity.spent;
+    int64_t unseen = reads_cpu ? unseen_work(&thread->activity, stretch.length, tick) : 0;
+    stretch.work = larger(stretch.work, larger(0, spent[SCT_AT_WORK] - spent[SCT_IN_IO]) + unseen);
+    all_unseen_work += unseen;
+    add_calls(&stretch, thread, main_calls_mpi);
+  }
+  /* Threads that outnumber the cores take turns, and each gets only a part of the time. */
+  stretch.work = larger(stretch.work, all_unseen_work / larger(1, cores));
+  return stretch;
+}
+
+static void correct(struct sct_thread *thread, enum sct_correction kind, int64_t ticks) {
+  if (ticks > 0) thread->activity.corrections[kind] += ticks;
+}
+
+static void correct_main(struct sct_thread *main, const struct sct_stretch *stretch,
+                         struct sct_holdup holdup) {
+  int64_t more_mpi = holdup.mpi - stretch->main_mpi,
+          more_io = holdup.io - stretch->main_io - stretch->main_mpi_io;
+  correct(main, SCT_AWAITED_MPI, more_mpi);
+  correct(main, SCT_HIDDEN_MPI, -more_mpi);
+  correct(main, SCT_AWAITED_IO, more_io);
+  correct(main, SCT_HIDDEN_IO, -more_io);
+  correct(main, SCT_TEAM_HELD, holdup.team_mpi);
+  correct(main, SCT_TEAM_BOOKED,
+          part_of(stretch->team_mpi, holdup.team_mpi, smaller(stretch->team_mpi, stretch->length)));
+  if (more_io || stretch->others_io || stretch->others_mpi_io) sct_rank_state.shares_io = true;
+  /* Its next start or stop then takes the slow path, while the same timers are still open. */
+  struct sct_hot *hot = main->activity.hot;
+  if (hot && (more_mpi > 0 || more_io > 0)) hot->capacity = 0;
+}
+
+static void correct_all(struct sct_thread *main, const struct sct_stretch *stretch) {
+  struct sct_holdup holdup = sct_holdup_in(stretch);
+  int64_t io =
+      stretch->main_io + stretch->main_mpi_io + stretch->others_io + stretch->others_mpi_io;
+  SCT_EACH_THREAD (thread) {
+    const int64_t *spent = thread->activity.spent;
+    int64_t for_teammate = smaller(spent[SCT_AT_BARRIER], holdup.team_mpi);
+    correct(thread, SCT_BARRIER_FOR_MPI, for_teammate);
+    correct(main, SCT_TEAM_BOOKED, for_teammate);
+    if (io > stretch->length)
+      correct(thread, SCT_SHARED_IO,
+              part_of(spent[SCT_IN_IO] + spent[SCT_IN_MPI_IO], io - stretch->length, io));
+  }
+  correct_main(main, stretch, holdup);
+}
+
+static void review(uint64_t now, bool main_calls_mpi) {
+  double tick = sct_tick_length_at(now), spacing = 0;
+  if (now < last_review.at || !(tick > 0)) return;
+  struct sct_stretch stretch = read_stretch(now, tick, main_calls_mpi);
+  /* A pause and its end each close a stretch, so one with paused time has little else. */
+  int64_t paused_ticks = sct_paused_ticks(now);
+  struct sct_thread *main = sct_rank_state.main;
+  if (main && last_review.at && paused_ticks == last_review.paused_ticks)
+    correct_all(main, &stretch);
+  last_review.at = now;
+  last_review.paused_ticks = paused_ticks;
+  SCT_EACH_THREAD (thread) spacing += SPACING_PER_THREAD;
+  if (spacing < LEAST_SPACING) spacing = LEAST_SPACING;
+  SCT_STORE(sct_rank_state.review_due, now + (uint64_t)(spacing / tick));
+}
+
+void sct_rank_review(uint64_t now, bool main_calls_mpi) {
+  if (!sct_rank_has_threads() || atomic_exchange(&is_reviewing, true)) return;
+  int error = errno;
+  review(now, main_calls_mpi);
+  errno = error;
+  is_reviewing = false;
+}
+
+void sct_rank_state_restart(void) {
+  sct_rank_review(sct_now(), false);
+  SCT_EACH_THREAD (thread)
+    for (int kind = 0; kind < SCT_CORRECTIONS; kind++) thread->activity.corrections[kind] = 0;
+}
+
+/* The first review only notes where the clocks stand. */
+static void begin_reviews(void) {
+  if (!sct_rank_state.main || !SCT_ACQUIRE(sct_threads)->next) return;
+  uint64_t never = 0;
+  atomic_compare_exchange_strong(&sct_rank_state.review_due, &never, 1);
+  sct_rank_review(sct_now(), false);
+}
+
+void sct_rank_state_set_main(struct sct_thread *self) {
+  sct_rank_state.main = self;
+  begin_reviews();
+  sct_rank_state_restart();
+}
+
+void sct_rank_state_begin_thread(struct sct_thread *self) {
+  struct sct_thread_activity *activity = &self->activity;
+  activity->hot = self->hot;
+  clockid_t clock;
+  bool is_first_plain_thread = false;
+  if (!self->is_openmp_worker && !pthread_getcpuclockid(pthread_self(), &clock)) {
+    activity->cpu_clock = clock;
+    is_first_plain_thread = ++unseen_threads == 2;
+  }
+  cpu_set_t allowed;
+  if (is_first_plain_thread)
+    cores = sched_getaffinity(0, sizeof allowed, &allowed) ? CPU_SETSIZE : CPU_COUNT(&allowed);
+  if (is_first_plain_thread || !sct_rank_has_threads()) begin_reviews();
+}
+
+void sct_rank_state_end_thread(struct sct_thread *self) {
+  struct sct_thread_activity *activity = &self->activity;
+  sct_activity_stop_all(self, sct_now());
+  activity->hot = NULL;
+  /* A review may still be about to write to the thread-local storage that now goes away. It never
+   * takes this many turns, unless a signal handler has jumped out of it. */
+  for (int turn = 0; turn < 10000 && self == sct_rank_state.main && is_reviewing; turn++)
+    sched_yield();
+  clockid_t clock = atomic_exchange(&activity->cpu_clock, 0);
+  if (!clock) return;
+  activity->cpu_of_ended += larger(0, read_cpu_clock(clock));
+  sct_rank_state.ended_threads++;
+  unseen_threads--;
+}
+
+void sct_rank_state_clear(void) {
+  sct_rank_state.review_due = 0;
+  sct_rank_state.main = NULL;
+  sct_rank_state.shares_io = is_reviewing = false;
+  last_review.at = unseen_threads = 0;
+  SCT_EACH_THREAD (thread) thread->activity.cpu_clock = 0;
+}

@@ -1,0 +1,44 @@
+/* Follows what a rank with several threads does, by the rule of core/rank_rule.h.
+ *
+ * A thread books its own calls as if it were alone. Now and then, as a call begins or ends, it also
+ * reviews the time since the last review: it reads every thread's clocks, applies the rule, and
+ * leaves corrections with the threads that they concern. Each thread enters those in its own totals
+ * (core/corrections.h). So threads share no memory that they write on every call, and a rank of one
+ * thread pays one comparison.
+ *
+ * The main thread here is the one that runs "(program)". Its rows speak for the rank. */
+#ifndef SCT_CORE_RANK_STATE_H
+#define SCT_CORE_RANK_STATE_H
+
+#include "core/thread.h"
+
+struct sct_rank_state {
+  _Atomic uint64_t review_due; /* ticks; 0 until the rank has had a second thread */
+  _Atomic(struct sct_thread *) main;
+  atomic_uint ended_threads;
+  atomic_bool shares_io; /* so the main thread's own I/O is not the rank's */
+};
+extern struct sct_rank_state sct_rank_state __attribute__((visibility("hidden")));
+
+static inline bool sct_rank_has_threads(void) { return SCT_LOAD(sct_rank_state.review_due); }
+
+/* Does nothing if another thread is at it. Safe in a signal handler. `main_calls_mpi` says that the
+ * caller is the main thread, and is entering MPI. */
+void sct_rank_review(uint64_t now, bool main_calls_mpi);
+
+static inline void sct_rank_review_if_due(uint64_t now, bool main_calls_mpi) {
+  if (now >= SCT_LOAD(sct_rank_state.review_due)) sct_rank_review(now, main_calls_mpi);
+}
+
+/* What has happened so far is to count for no timer. */
+void sct_rank_state_restart(void);
+void sct_rank_state_set_main(struct sct_thread *self);
+
+/* On the thread itself, under sct_registry_lock. */
+void sct_rank_state_begin_thread(struct sct_thread *self);
+void sct_rank_state_end_thread(struct sct_thread *self);
+
+/* Also for the child of a fork. */
+void sct_rank_state_clear(void);
+
+#endif
