@@ -76,9 +76,7 @@ static void leave_parents_run(void) {
 
   sct_warnings(NULL, NULL, true);
   if (sct_registry.life == SCT_ACTIVE) {
-    sct_threads_forked();
-    sct_registry.under_sct_run = false;
-    sct_reset_everything();
+    sct_core_forked();
     start_run();
   }
 }

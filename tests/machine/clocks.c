@@ -15,6 +15,8 @@ int64_t read_clock(void) {
 static int64_t scripted_time(clockid_t clock) {
   if (clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID)
     return read_cpu_clock(clock);
+  /* The clock of another thread is the complement of its id, above three bits of flags. */
+  if (clock < 0) return thread_with(~clock >> 3) ? thread_with(~clock >> 3)->ran : 0;
   return read_clock() + (clock == CLOCK_REALTIME ? DATE_AT_START - UPTIME_AT_START : 0);
 }
 

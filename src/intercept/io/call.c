@@ -29,14 +29,16 @@ static void book(int64_t ticks, ssize_t bytes_read, ssize_t bytes_written) {
 struct sct_io_call sct_io_begin(int descriptor) {
   enum sct_descriptor_kind kind = sct_descriptor_known(descriptor);
   if (kind == SCT_NOT_ASKED && io_clock()) kind = sct_descriptor_ask(descriptor);
-  return (struct sct_io_call){kind == SCT_IS_FILE ? io_clock() : 0, descriptor, transfers.count};
+  const struct sct_hooks *core = kind == SCT_IS_FILE && !sct_call_depth ? sct_core : NULL;
+  return (struct sct_io_call){core ? core->io_begins() : 0, descriptor, transfers.count};
 }
 
 void sct_io_end(struct sct_io_call call, ssize_t bytes_read, ssize_t bytes_written) {
   if (!call.began) return;
   int64_t ticks = ticks_of(call);
   /* Direct system calls can replace a descriptor unseen. A wait for a socket must not count. */
-  if (ticks > LONG_CALL_TICKS && sct_descriptor_ask(call.descriptor) != SCT_IS_FILE) return;
+  if (ticks > LONG_CALL_TICKS && sct_descriptor_ask(call.descriptor) != SCT_IS_FILE)
+    ticks = bytes_read = bytes_written = 0;
   /* Another tool may carry out one wrapped call by another, which has booked the bytes. */
   if (transfers.count != call.transfers && transfers.descriptor == call.descriptor &&
       sct_io_has_layer)
