@@ -1,71 +1,58 @@
 #include "core/gpu.h"
 
 #include "base/guard.h"
+#include "core/gpu_clock.h"
 #include "core/gpu_ledger.h"
+#include "core/gpu_submissions.h"
+#include "core/polling.h"
 #include "core/state_change.h"
 #include "core/totals.h"
 #include "sources/clock.h"
 
-/* The last submissions of all threads. Drivers queue about a thousand, and buffer a few thousand
- * records, so one is long done with when it is overwritten. */
-enum { SUBMISSIONS = 1 << 16 };
-static struct submissions {
-  _Atomic uint64_t count;
-  _Atomic uint32_t ids[SUBMISSIONS];
-  struct {
-    _Atomic(const struct sct_slot *) slot;
-    _Atomic uint64_t at;
-  } entries[SUBMISSIONS];
-} * _Atomic submissions;
-
-static _Atomic(void (*)(void)) backend_flush;
+static _Atomic(const struct sct_gpu_backend *) backend;
 static _Atomic(const char *) obstacle;
 
-bool sct_gpu_is_measured(void) { return backend_flush; }
+bool sct_gpu_is_measured(void) { return backend; }
 const char *sct_gpu_obstacle(void) { return obstacle; }
 
-static void begin(void (*flush)(void)) {
-  if (!submissions) submissions = calloc(1, sizeof *submissions);
-  obstacle = submissions ? NULL : "memory ran out";
-  if (!submissions) return;
-  backend_flush = flush;
+static void begin(const struct sct_gpu_backend *beginning, bool late) {
+  SCT_GUARD;
+  obstacle = sct_submissions_start() && sct_gpu_clock_start() ? NULL : "memory ran out";
+  if (obstacle) return;
   sct_registry.keeps_recent_calls = true;
+  sct_registry.keeps_many_recent_calls = true;
+  sct_ledger_begin(late);
+  backend = beginning;
 }
 
 static void step_aside(const char *why) {
-  backend_flush = NULL;
   obstacle = why;
-}
-
-static void submit(uint32_t id) {
-  struct sct_thread *self = backend_flush ? sct_active_thread() : NULL;
-  if (!self) return;
-  struct submissions *all = submissions;
-  uint64_t at = atomic_fetch_add_explicit(&all->count, 1, memory_order_relaxed) % SUBMISSIONS;
-  SCT_STORE(all->entries[at].slot, sct_thread_innermost(self));
-  SCT_STORE(all->entries[at].at, sct_is_paused() ? 0 : sct_now());
-  SCT_RELEASE(all->ids[at], id);
-}
-
-/* Records come nearly in the order of submission, so it looks outwards from the last one found. */
-static bool find(uint32_t id, struct sct_submission *found) {
-  static uint64_t last;
-  const struct submissions *all = submissions;
-  uint64_t count = all->count, filled = count < SUBMISSIONS ? count : SUBMISSIONS;
-  for (uint64_t step = 0; step < filled; step++) {
-    uint64_t at = (last + (step % 2 ? (step + 1) / 2 : filled - step / 2)) % filled;
-    if (SCT_ACQUIRE(all->ids[at]) != id) continue;
-    *found =
-        (struct sct_submission){SCT_LOAD(all->entries[at].slot), SCT_LOAD(all->entries[at].at)};
-    last = at;
-    return true;
+  if (sct_registry.life != SCT_ACTIVE) return;
+  /* Nobody will tell when the waits that have begun end, and they must not last for good. */
+  SCT_EACH_THREAD (thread) {
+    enum sct_thread_state waiting = SCT_STATE_GPU;
+    atomic_compare_exchange_strong(&thread->state, &waiting, SCT_STATE_USEFUL);
   }
-  return false;
+}
+
+static struct sct_thread *measured_thread(void) {
+  return backend && !obstacle ? sct_active_thread() : NULL;
+}
+
+static void submit(uint32_t id, bool is_graph) {
+  struct sct_thread *self = measured_thread();
+  if (self)
+    sct_submissions_add(id, (struct sct_submission){sct_thread_innermost(self), sct_now(),
+                                                    sct_is_paused(), is_graph});
+}
+
+static void may_not_run(uint32_t id) {
+  if (backend) sct_submissions_excuse(id);
 }
 
 /* Inside MPI or OpenMP's runtime, the time is already theirs. */
 static struct sct_thread *working_thread(void) {
-  struct sct_thread *self = backend_flush ? sct_active_thread() : NULL;
+  struct sct_thread *self = measured_thread();
   return self && SCT_LOAD(self->state) == SCT_STATE_USEFUL ? self : NULL;
 }
 
@@ -75,6 +62,13 @@ static bool wait_begin(void) {
   if (!self) return false;
   sct_change_state(self, SCT_STATE_GPU);
   sct_thread_add(self, SCT_GPU_WAIT, 0);
+  return true;
+}
+
+static bool poll_begin(bool after_miss) {
+  SCT_GUARD;
+  if (!working_thread()) return false;
+  sct_poll_begin(SCT_STATE_GPU, after_miss);
   return true;
 }
 
@@ -91,26 +85,40 @@ static void waited(uint64_t nanoseconds) {
 
 static void activities(const struct sct_gpu_activity *batch, size_t count) {
   SCT_GUARD;
-  if (submissions) sct_ledger_enter(batch, count, find);
+  if (backend) sct_ledger_enter(batch, count);
 }
 
 static void dropped(uint64_t count) { sct_ledger.dropped += count; }
 
-const struct sct_gpu_hooks sct_gpu_hooks = {
-    begin, step_aside, sct_monotonic_ns, submit, wait_begin, wait_end, waited, activities, dropped};
+const struct sct_gpu_hooks sct_gpu_hooks = {.begin = begin,
+                                            .step_aside = step_aside,
+                                            .now = sct_monotonic_ns,
+                                            .submit = submit,
+                                            .may_not_run = may_not_run,
+                                            .wait_begin = wait_begin,
+                                            .poll_begin = poll_begin,
+                                            .wait_end = wait_end,
+                                            .waited = waited,
+                                            .activities = activities,
+                                            .dropped = dropped};
 
-void sct_gpu_flush(void) {
-  void (*flush)(void) = backend_flush;
-  if (flush) flush();
+bool sct_gpu_flush(void) {
+  const struct sct_gpu_backend *flushed = backend;
+  return !flushed || flushed->flush();
+}
+
+void sct_gpu_name_device(uint32_t number, char name[SCT_GPU_NAME_BYTES]) {
+  backend->name_device(number, name);
 }
 
 void sct_gpu_clear(void) {
   sct_ledger_clear();
-  if (submissions) submissions->count = 0;
+  sct_submissions_clear();
+  sct_gpu_clock_clear();
 }
 
 void sct_gpu_forked(void) {
-  backend_flush = NULL;
+  backend = NULL;
   /* Another thread may have been changing it, so its memory is left alone. */
   sct_ledger = (struct sct_ledger){.mutex = PTHREAD_MUTEX_INITIALIZER};
 }

@@ -7,12 +7,16 @@
 
 extern const struct sct_gpu_hooks sct_gpu_hooks;
 
+/* Whether a backend has begun. It may have stepped aside since. */
 bool sct_gpu_is_measured(void);
 /* Why a backend has stepped aside, or NULL. */
 const char *sct_gpu_obstacle(void);
 
-/* Collects what has ended. Not while a signal may have stopped a thread inside the driver. */
-void sct_gpu_flush(void);
+/* Collects what has ended, and is false if the backend may hold more. Not while a signal may have
+ * stopped a thread inside the driver. */
+bool sct_gpu_flush(void);
+/* Only if GPU time is measured. */
+void sct_gpu_name_device(uint32_t number, char name[SCT_GPU_NAME_BYTES]);
 
 /* Before the slots are freed. */
 void sct_gpu_clear(void);

@@ -4,6 +4,7 @@
 
 #include "base/spans.h"
 #include "core/thread.h"
+#include "profile/occupancy.h"
 
 enum { SCT_GPU_METRICS = SCT_GPU_IDLE + 1 - SCT_GPU_TIME, SCT_MOST_KERNEL_ACCOUNTS = 1 << 14 };
 /* In place of a kernel's name: a timer's sums, with its children's; and kernels past the limit. */
@@ -14,18 +15,21 @@ struct sct_gpu_account {
   int kernel;                  /* in `names` */
   uint32_t resets;             /* of the timer. If that has had more, the account is void */
   uint64_t launches;
+  int64_t looked_up; /* the part of the timer's time of which the idle time is known */
   int64_t amounts[SCT_GPU_METRICS]; /* from SCT_GPU_TIME on */
 };
 
 struct sct_gpu_device {
-  int id; /* in `names` */
+  uint32_t number;
   struct sct_union kernels, all;
-  int64_t kernel_time, active_time;
+  int64_t kernel_time, active_time; /* since the last reset, and outside the pauses */
+  struct sct_occupancy occupancy;
 };
 
 struct sct_ledger {
   pthread_mutex_t mutex;
   SCT_ARRAY(struct sct_gpu_account) accounts;
+  size_t kernel_accounts;
   struct sct_map index;
   struct sct_names names;
   SCT_ARRAY(struct sct_gpu_device) devices;
@@ -33,23 +37,21 @@ struct sct_ledger {
   int64_t active_time;       /* the part of that which counts */
   uint32_t resets;           /* of "(program)", when the times of the devices began */
   int64_t idle_until;        /* up to which the timers have been charged with idle time */
+  int64_t overcharged;       /* at most, to a timer: late records that could not take it back */
+  _Atomic uint64_t last_end; /* ticks: of the latest activity, or when the backend began */
   _Atomic uint64_t dropped;
 };
 extern struct sct_ledger sct_ledger;
 
-struct sct_submission {
-  const struct sct_slot *slot; /* the innermost open timer, or NULL */
-  uint64_t at;                 /* ticks, or 0 during a pause */
-};
-typedef bool sct_submission_finder(uint32_t id, struct sct_submission *found);
-
-/* These two take the lock. */
-void sct_ledger_enter(const struct sct_gpu_activity *batch, size_t count,
-                      sct_submission_finder *find);
+/* These three take the lock. Unless it begins `late`, the devices have done nothing yet. */
+void sct_ledger_begin(bool late);
+void sct_ledger_enter(const struct sct_gpu_activity *batch, size_t count);
 void sct_ledger_clear(void);
 
-/* These three need it, and sct_try(). */
+/* The others need it, and sct_try(). */
 bool sct_account_is_void(const struct sct_gpu_account *account);
+/* A timer's sums, which are all 0 if it has none. */
+struct sct_gpu_account sct_ledger_sums_of(const struct sct_slot *slot);
 /* Forgets the times of the devices if the run was reset since. */
 void sct_ledger_follow_resets(void);
 /* Charges idle time up to now. Work that is still running takes its part back when it is entered.

@@ -21,6 +21,7 @@ KNOWN = {
     "graph": (25, 50, 50, 0, 50, 0),
     "overlap": (2, 100, 50, 0, 50, 0),
 }
+UUIDS = ["GPU-a0a0", "GPU-a1a1"]
 LINKED = {"SCT_GPU": "1", "SCT_OUT": "json"}
 HOSTS_TIMES = "All times are the host's, and GPU time was not measured: "
 
@@ -124,6 +125,7 @@ class StandIn(GpuCase):
         self.assertEqual(self.row("first"), (1000, 3000, 3000, 0, 0, 0))
         self.assertEqual(self.row("second"), (1000, 1000, 1000, 0, 0, 0))
         self.assertEqual(self.row("wait"), (0, 0, 0, 0, 3000, 0))
+        self.assertEqual(sorted(device["id"][:8] for device in self.devices()), UUIDS)
         self.assert_efficiencies(devices=2, load_balance=2 / 3, orchestration=1)
         self.assertIn("for only 66.7% as long", self.profile["diagnosis"][0]["text"])
 
@@ -140,6 +142,14 @@ class StandIn(GpuCase):
         (device,) = self.devices()
         self.assertEqual((device["ranks"], round(device["kernel_time"], 9)), (2, 0.06))
         self.assert_efficiencies(devices=1, load_balance=1, communication=1)
+
+    @needs("mpi")
+    def test_ranks_that_use_a_device_at_once_count_that_time_once(self):
+        self.play("init together", ranks=2)
+        self.assertEqual(self.row("work")[:3], (4, 40, 40))
+        (device,) = self.devices()
+        # It is known from instants that are 8 us apart.
+        self.assertAlmostEqual(device["kernel_time"], 0.03, delta=3e-5)
 
     @needs("cli")
     def test_a_snapshot_has_the_records_that_cupti_still_held(self):
@@ -166,7 +176,126 @@ class StandIn(GpuCase):
         self.assertIn("3 records of GPU kernels or copies were dropped", done.stderr)
         self.assertEqual(self.row("dynamics")[:2], (7, 210))
         self.assertIn("3 records of GPU kernels or copies were dropped", self.summary())
+        self.assert_no_idling_is_claimed()
+
+    def assert_no_idling_is_claimed(self):
+        self.assertNotIn("device_efficiency", self.profile)
         self.assertNotIn("gpu_idle", [loss["cause"] for loss in self.profile["diagnosis"]])
+        self.assertFalse(any("gpu_idle" in t.get("metrics", {}) for t in self.profile["timers"]))
+        self.assertIn("idle time and efficiencies are therefore not measured", self.summary())
+
+    def assert_missing(self, since, why):
+        self.assert_no_idling_is_claimed()
+        sentence = f"Some GPU time was not measured: from {since} s into the run of rank 0 on, "
+        self.assertRegex(self.summary(), sentence + "[^.]*" + why)
+
+    def assert_complete(self):
+        self.assertIsNone(self.profile["run"].get("no_gpu"))
+        self.assertEqual(self.profile["run"]["gpu_dropped"], 0)
+
+    @needs("cli", "intercept")
+    def test_it_says_from_when_on_no_records_came(self):
+        causes = {
+            "fatal-error": "CUPTI shut itself down after a fatal error",
+            "shut-down": "CUPTI has stopped",
+            "take-records": "another profiler",
+        }
+        for scene, why in causes.items():
+            for prefix in ((), (SCT, "run")):
+                with self.subTest(scene, prefix=prefix):
+                    self.play(f"init first {scene} second", prefix)
+                    self.assertEqual(self.row("first")[:2], (10, 100))
+                    self.assert_missing("0.100", why)
+
+    @needs("cli")
+    def test_a_wait_during_which_cupti_fails_does_not_last_for_good(self):
+        self.play("init first fail-in-wait input")
+        self.assertEqual(self.metric("input", "gpu_wait"), 0)
+        self.assert_missing("0.100", "fatal error")
+
+    @needs("cli")
+    def test_records_on_another_tools_clock_are_not_believed(self):
+        done = self.play("init first change-clock second")
+        self.assertIn("10 records of GPU kernels or copies were dropped", done.stderr)
+        self.assert_no_idling_is_claimed()
+
+    @needs("cli")
+    def test_a_report_says_what_running_work_holds_back(self):
+        self.play("init first running")
+        self.assert_missing("0.100", "work that was still running")
+
+    def test_launches_that_run_nothing_are_not_missed(self):
+        self.play("init known in-vain")
+        self.assert_complete()
+        self.assert_known()
+
+    @needs("cli", "intercept")
+    def test_any_number_of_threads_may_launch(self):
+        self.play("init crowd", (SCT, "run"))
+        self.assert_complete()
+        self.assertEqual(self.row("(program)")[:2], (300, 300))
+
+    def test_an_old_cupti_is_never_refused_a_buffer(self):
+        for version in (17, 26):
+            with self.subTest(version):
+                self.play("init hoard known", STAND_IN_CUPTI=version)
+                self.assert_known()
+
+    @needs("cli", "intercept")
+    def test_what_the_driver_launches_by_itself_counts_for_the_program(self):
+        self.play("init unseen", (SCT, "run"))
+        self.assertEqual(self.row("seen")[:2], (70000, 70))
+        self.assertEqual(self.row("unseen"), (0, 0, 0, 0, 70, 0))
+        self.assertEqual(self.kernels("(program)"), {"internal": 70000})
+
+    def test_a_kernel_may_outlast_many_launches(self):
+        self.play("init outlast")
+        self.assert_complete()
+        self.assertEqual(self.row("long")[:2], (1, 1000))
+        self.assertEqual(self.row("short")[:2], (100000, 100))
+
+    def test_records_are_taken_before_their_context_ends(self):
+        for scene in ("reset", "destroy"):
+            with self.subTest(scene):
+                self.play(f"init known {scene}")
+                self.assert_complete()
+                self.assert_known()
+
+    def test_a_reset_loses_only_what_is_still_running(self):
+        self.play("init running reset second")
+        self.assertEqual(self.row("running")[:2], (1, 10))
+        self.assertEqual(self.profile["run"]["gpu_dropped"], 1)
+
+    def test_sleep_between_polls_is_waiting(self):
+        self.play("init polls")
+        waits = {name: self.row(name)[4] for name in ("stream", "event", "finished", "launching")}
+        self.assertEqual(waits, {"stream": 100, "event": 50, "finished": 0, "launching": 0})
+
+    def test_a_launch_into_a_full_queue_waits_but_loading_a_kernel_is_work(self):
+        self.play("init full-queue")
+        waits = [self.row(name)[4] for name in ("loading", "kernels", "large graph", "graphs")]
+        self.assertEqual(waits, [10, 60, 0, 60])
+
+    def test_the_device_idles_before_the_driver_starts(self):
+        self.play("input init second")
+        self.assertEqual(self.row("input"), (0, 0, 0, 0, 0, 300))
+
+    def test_a_later_minor_version_is_measured(self):
+        self.play("init known", STAND_IN_CUPTI=130500)
+        self.assert_known()
+
+    @needs("cli")
+    def test_versions_that_cannot_be_used(self):
+        cases = {
+            "a new layout": {"STAND_IN_CUPTI": 130500, "STAND_IN_NEW_LAYOUT": 1},
+            "version 990000 are unknown": {"STAND_IN_CUPTI": 990000},
+            "version 16 are unknown": {"STAND_IN_CUPTI": 16},
+            "CUDA 12.4, too old for the CUPTI of CUDA 13": {"STAND_IN_DRIVER": 12040},
+        }
+        for why, variables in cases.items():
+            with self.subTest(why):
+                self.play("init known", **variables)
+                self.assert_unmeasured(why)
 
     def test_neither_a_timer_nor_a_report_waits_for_the_device(self):
         done = self.play("init known unfinished")
@@ -176,7 +305,7 @@ class StandIn(GpuCase):
     def assert_unmeasured(self, why):
         self.assertNotIn("device_efficiency", self.profile)
         self.assertEqual(self.row("dynamics"), (0,) * 6)
-        self.assertRegex(self.summary(), HOSTS_TIMES + "[^.]*" + why)
+        self.assertRegex(self.summary(), HOSTS_TIMES + r"(?:[^.]|\.\d)*" + why)
 
     @needs("cli")
     def test_another_tool_keeps_cupti(self):

@@ -78,8 +78,7 @@ static void diagnose_uneven_devices(struct sct_evidence *evidence,
 
 void sct_diagnose_gpus(struct sct_evidence *evidence) {
   struct sct_device_efficiency efficiency = sct_device_efficiency_of(evidence->profile);
-  /* Where records are missing, a device only seems to idle. */
-  if (!efficiency.devices || evidence->profile->run.gpu_dropped) return;
+  if (!efficiency.devices) return;
   diagnose_uneven_devices(evidence, &efficiency);
   diagnose_idling(evidence, efficiency.lost[SCT_DEVICE_ORCHESTRATION]);
   diagnose_copies(evidence, efficiency.lost[SCT_DEVICE_COMMUNICATION]);

@@ -20,12 +20,17 @@ static void step(struct sct_device_efficiency *efficiency, enum sct_device_facto
   efficiency->lost[factor] = from - to;
 }
 
+bool sct_has_all_gpu_records(const struct sct_profile *profile) {
+  return !profile->run.no_gpu && !profile->run.gpu_dropped;
+}
+
 struct sct_device_efficiency sct_device_efficiency_of(const struct sct_profile *profile) {
   struct sct_device_efficiency efficiency = {0};
   double length = sct_run_length(profile), kernel_sum = 0, kernel_max = 0, active_max = 0;
   SCT_EACH (host, profile->hosts)
     SCT_EACH (device, host->devices) {
-      /* Ranks that share a device may have used it at the same time. */
+      if (!sct_has_all_gpu_records(profile)) break;
+      /* The time of a device that ranks share is an estimate. */
       double active = fmin(device->active_time, length), kernel = fmin(device->kernel_time, active);
       efficiency.devices++;
       kernel_sum += kernel;

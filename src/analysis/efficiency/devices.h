@@ -24,6 +24,8 @@ struct sct_device_efficiency {
   double lost[SCT_DEVICE_FACTORS]; /* seconds of the mean device */
 };
 
+/* Where records are missing, a device only seems to idle, so there are no efficiencies. */
+bool sct_has_all_gpu_records(const struct sct_profile *profile);
 struct sct_device_efficiency sct_device_efficiency_of(const struct sct_profile *profile);
 
 #endif

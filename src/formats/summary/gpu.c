@@ -19,13 +19,15 @@ static bool has_gpu_time(const struct sct_profile *profile, const struct sct_pat
 
 static void print_timers(struct sct_document *document, const struct sct_profile *profile) {
   struct sct_outline outline = sct_outline_of(profile, SCT_TIMERS_IN_TABLES, has_gpu_time);
-  sct_document_begin_table(document, "lrrrrrr");
+  /* Some ranks may have their idle time although others have not. It is the last column. */
+  bool has_idle_time = sct_has_all_gpu_records(profile);
+  size_t count = SCT_LENGTH(columns) - !has_idle_time;
+  sct_document_begin_table(document, has_idle_time ? "lrrrrrr" : "lrrrrr");
   sct_document_cells(document, profile->run.ranks > 1 ? "GPU time per rank" : "GPU time", NULL);
-  for (size_t i = 0; i < SCT_LENGTH(columns); i++)
-    sct_document_cells(document, columns[i].heading, NULL);
+  for (size_t i = 0; i < count; i++) sct_document_cells(document, columns[i].heading, NULL);
   SCT_EACH (row, outline.rows) {
     sct_label_cell(document, row);
-    for (size_t i = 0; row->path && i < SCT_LENGTH(columns); i++) {
+    for (size_t i = 0; row->path && i < count; i++) {
       double amount = sct_amount_or(&row->path->values, columns[i].metric, 0);
       sct_document_cells(document,
                          amount > 0 ? sct_metric_text(sct_metric_of(profile, columns[i].metric),

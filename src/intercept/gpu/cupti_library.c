@@ -7,6 +7,7 @@
 #include <link.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct sct_cupti sct_cupti;
@@ -28,14 +29,52 @@ static void *open_library(void) {
   return library ? library : dlopen(SCT_CUPTI_FOLDER "/" SCT_CUPTI_SONAME, RTLD_LAZY);
 }
 
-const char *sct_cupti_load(void) {
+/* The major version of CUDA in the library's soname, or 0. The name of its file may lack it. */
+static long major_version_of(void *library) {
+  const struct link_map *object = NULL;
+  if (dlinfo(library, RTLD_DI_LINKMAP, &object)) return 0;
+  uintptr_t strings = 0, soname = 0;
+  for (const ElfW(Dyn) *entry = object->l_ld; entry->d_tag != DT_NULL; entry++) {
+    if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr;
+    if (entry->d_tag == DT_SONAME) soname = entry->d_un.d_val;
+  }
+  const char *suffix = strstr((const char *)(strings + soname), ".so.");
+  return suffix ? strtol(suffix + strlen(".so."), NULL, 10) : 0;
+}
+
+/* It must not ask CUPTI: 13.2 overflows its stack in any call if it cannot use the driver. */
+static const char *check_driver(void *library, int driver_version) {
+  long needed = major_version_of(library);
+  if (driver_version / 1000 >= needed) return NULL;
+  snprintf(reason, sizeof reason,
+           "the driver is for CUDA %d.%d, too old for the CUPTI of CUDA %ld; build libsct with the "
+           "program's toolkit",
+           driver_version / 1000, driver_version % 1000 / 10, needed);
+  return reason;
+}
+
+/* A later minor version has the same soname, and so must serve what was built for an earlier. */
+static const char *check_version(void) {
+  const char *why = SCT_CUPTI_TRY(GetVersion, &sct_cupti.version);
+  bool too_old = sct_cupti.version<SCT_CUPTI_11_6, too_new = sct_cupti.version / 10000>
+                     SCT_CUPTI_NEWEST_KNOWN /
+                 10000;
+  if (why || !(too_old || too_new)) return why;
+  snprintf(reason, sizeof reason, "the records of CUPTI version %u are unknown; %s",
+           sct_cupti.version,
+           too_old ? "use CUDA 11.6 or later" : "build libsct with that toolkit");
+  return reason;
+}
+
+const char *sct_cupti_load(int driver_version) {
   void *library = open_library();
   if (!library) return SCT_CUPTI_SONAME " could not be loaded; add its folder to LD_LIBRARY_PATH";
 #define FIND(name)                                                                                 \
   sct_cupti.name = dlsym(library, "cupti" #name);                                                  \
   if (!sct_cupti.name) return "this CUPTI lacks cupti" #name "; use CUDA 11.6 or later";
   SCT_CUPTI_FUNCTIONS(FIND)
-  return NULL;
+  const char *why = check_driver(library, driver_version);
+  return why ? why : check_version();
 }
 
 const char *sct_cupti_refusal(const char *function, CUptiResult result) {

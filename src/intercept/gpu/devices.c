@@ -2,30 +2,45 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEVICES = 256, NAME_BYTES = 64 };
+enum { MOST_DEVICES = 256 };
 
-/* As nvidia-smi writes it. The second version of the call tells a MIG device's parts apart. */
-static bool name_by_uuid(uint32_t number, char *name) {
+static CUresult (*get_uuid)(CUuuid *, CUdevice);
+static CUuuid uuids[MOST_DEVICES];
+static _Atomic uint32_t uuid_count;
+
+int sct_devices_find_driver(void) {
   void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  CUresult (*get_uuid)(CUuuid *, CUdevice) = driver ? dlsym(driver, "cuDeviceGetUuid_v2") : NULL;
-  if (driver && !get_uuid) get_uuid = dlsym(driver, "cuDeviceGetUuid");
-  dlerror(); /* or the program would find our failed lookups there */
-  CUuuid uuid;
-  if (!get_uuid || get_uuid(&uuid, (CUdevice)number) != CUDA_SUCCESS) return false;
-  int length = snprintf(name, NAME_BYTES, "GPU");
-  for (int i = 0; i < (int)sizeof uuid.bytes; i++) {
+  if (!driver) return 0;
+  /* The second version of the call tells a MIG device's parts apart. */
+  get_uuid = dlsym(driver, "cuDeviceGetUuid_v2");
+  if (!get_uuid) get_uuid = dlsym(driver, "cuDeviceGetUuid");
+  __typeof__(cuDriverGetVersion) *get_version = dlsym(driver, "cuDriverGetVersion");
+  int version = 0;
+  return get_version && get_version(&version) == CUDA_SUCCESS ? version : 0;
+}
+
+void sct_devices_identify(void) {
+  static atomic_bool asking;
+  if (uuid_count || !get_uuid || atomic_exchange(&asking, true)) return;
+  uint32_t count = uuid_count;
+  while (count < MOST_DEVICES && get_uuid(&uuids[count], (CUdevice)count) == CUDA_SUCCESS) count++;
+  uuid_count = count;
+  asking = false;
+}
+
+/* As nvidia-smi writes it. */
+static void name_by_uuid(const CUuuid *uuid, char *name) {
+  int length = snprintf(name, SCT_GPU_NAME_BYTES, "GPU");
+  for (int i = 0; i < (int)sizeof uuid->bytes; i++) {
     bool starts_group = i == 0 || (i >= 4 && i <= 10 && i % 2 == 0);
-    length += snprintf(name + length, (size_t)(NAME_BYTES - length), "%s%02x",
-                       starts_group ? "-" : "", (unsigned char)uuid.bytes[i]);
+    length += snprintf(name + length, (size_t)(SCT_GPU_NAME_BYTES - length), "%s%02x",
+                       starts_group ? "-" : "", (unsigned char)uuid->bytes[i]);
   }
-  return true;
 }
 
 /* CUDA numbers the devices in the order of this list, which has the node's numbers or UUIDs. */
@@ -37,23 +52,14 @@ static void name_by_number(uint32_t number, char *name) {
   }
   int length = entry ? (int)strcspn(entry, ",") : 0;
   if (length)
-    snprintf(name, NAME_BYTES, "%.*s", length, entry);
+    snprintf(name, SCT_GPU_NAME_BYTES, "%.*s", length, entry);
   else
-    snprintf(name, NAME_BYTES, "%u", number);
+    snprintf(name, SCT_GPU_NAME_BYTES, "%u", number);
 }
 
-const char *sct_device_name(uint32_t number) {
-  static char names[DEVICES][NAME_BYTES];
-  static atomic_bool named[DEVICES];
-  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-  if (number >= DEVICES) return "(other devices)";
-  if (named[number]) return names[number];
-  /* The driver and the loader have locks of their own, so they are asked outside ours. */
-  char name[NAME_BYTES] = "";
-  if (!name_by_uuid(number, name)) name_by_number(number, name);
-  pthread_mutex_lock(&mutex);
-  if (!named[number]) memcpy(names[number], name, sizeof name);
-  named[number] = true;
-  pthread_mutex_unlock(&mutex);
-  return names[number];
+void sct_device_name(uint32_t number, char name[SCT_GPU_NAME_BYTES]) {
+  if (number < uuid_count)
+    name_by_uuid(&uuids[number], name);
+  else
+    name_by_number(number, name);
 }

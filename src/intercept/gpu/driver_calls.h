@@ -1,4 +1,5 @@
-/* Follows the driver's calls that submit work or wait for it, on the threads that make them. */
+/* Follows the driver's calls that submit work or wait for it, on the threads that make them, and
+ * what else CUPTI tells its subscriber. */
 #ifndef SCT_INTERCEPT_GPU_DRIVER_CALLS_H
 #define SCT_INTERCEPT_GPU_DRIVER_CALLS_H
 

@@ -3,15 +3,12 @@
 #include "intercept/gpu/records.h"
 
 #include "intercept/gpu/cupti_library.h"
-#include "intercept/gpu/devices.h"
-#include "intercept/process/errno_kept.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Toolkits add members at the end of a record. We read through early structs, which is right for
- * every version from those to the newest in the headers. */
+ * every version from those to the newest in the headers. For later ones see has_likely_times. */
 #define SAME(old, new, member)                                                                     \
   (offsetof(old, member) == offsetof(new, member) &&                                               \
    sizeof((old *)0)->member == sizeof((new *)0)->member)
@@ -24,13 +21,7 @@ ASSERT_LAYOUT(CUpti_ActivityMemcpy, SCT_NEWEST_CUPTI_MEMCPY, bytes);
 ASSERT_LAYOUT(CUpti_ActivityMemcpyPtoP, SCT_NEWEST_CUPTI_MEMCPYPTOP, bytes);
 ASSERT_LAYOUT(CUpti_ActivityMemset, SCT_NEWEST_CUPTI_MEMSET, bytes);
 
-/* From CUDA 11.6 to 13.2, or to the release of the headers. Its updates are the last two digits. */
-enum {
-  OLDEST_VERSION = 17,
-  NEWEST_VERSION = (CUPTI_API_VERSION > 130200 ? CUPTI_API_VERSION : 130200) / 100 * 100 + 99
-};
-
-enum { BUFFER_BYTES = 256 << 10, MOST_BUFFERS = 64 };
+enum { BUFFER_BYTES = 256 << 10, MOST_BUFFERS = 256 };
 enum { MOST_RECORDS = BUFFER_BYTES / sizeof(CUpti_ActivityMemset) };
 
 /* CUPTI fills `bytes`. The batch comes with it, so that a full buffer needs no more memory. */
@@ -40,22 +31,20 @@ struct buffer {
 };
 
 static _Atomic(const struct sct_gpu_hooks *) core;
+static atomic_bool given_up;
 static atomic_int buffers;
+static uint64_t began;
 
-const char *sct_records_check_version(void) {
-  static char reason[128];
-  uint32_t version = 0;
-  const char *why = SCT_CUPTI_TRY(GetVersion, &version);
-  if (why || (version >= OLDEST_VERSION && version <= NEWEST_VERSION)) return why;
-  snprintf(reason, sizeof reason, "the records of CUPTI version %u are unknown; %s", version,
-           version < OLDEST_VERSION ? "use CUDA 11.6 or later" : "build libsct with that toolkit");
-  return reason;
+void sct_records_give_up(const char *why) {
+  const struct sct_gpu_hooks *hooks = core;
+  if (hooks && !atomic_exchange(&given_up, true)) hooks->step_aside(why);
 }
 
-/* Without a buffer CUPTI drops records, and counts them. */
+/* Without a buffer CUPTI drops records, and counts them. Before 12.9 it may crash instead. */
 static void CUPTIAPI lend_buffer(uint8_t **bytes, size_t *size, size_t *most_records) {
   SCT_KEEP_ERRNO;
-  struct buffer *buffer = ++buffers <= MOST_BUFFERS ? malloc(sizeof *buffer) : NULL;
+  bool refuse = ++buffers > MOST_BUFFERS && sct_cupti.version >= SCT_CUPTI_12_9;
+  struct buffer *buffer = refuse ? NULL : malloc(sizeof *buffer);
   if (!buffer) buffers--;
   *bytes = (uint8_t *)buffer;
   *size = buffer ? BUFFER_BYTES : 0;
@@ -65,7 +54,7 @@ static void CUPTIAPI lend_buffer(uint8_t **bytes, size_t *size, size_t *most_rec
 #define ACTIVITY(record, ...)                                                                      \
   (struct sct_gpu_activity) {                                                                      \
     .submission = (record)->correlationId, .start = (record)->start, .end = (record)->end,         \
-    .device = sct_device_name((record)->deviceId), __VA_ARGS__                                     \
+    .device = (record)->deviceId, __VA_ARGS__                                                      \
   }
 
 static bool translate(const CUpti_Activity *record, struct sct_gpu_activity *activity) {
@@ -93,12 +82,31 @@ static void count_dropped(const struct sct_gpu_hooks *hooks, CUcontext context, 
     hooks->dropped(count);
 }
 
+/* They are not if the record has another layout than we know, or another tool has changed the
+ * clock. The devices' clocks are matched to ours only roughly, hence the slack. */
+static bool has_likely_times(const struct sct_gpu_activity *activity, uint64_t now) {
+  const uint64_t slack = 10 * UINT64_C(1000000000);
+  return activity->start && activity->start <= activity->end && activity->end <= now + slack &&
+         activity->start + slack >= began;
+}
+
 static void hand_over(const struct sct_gpu_hooks *hooks, struct buffer *buffer, size_t filled) {
   size_t count = 0;
+  uint64_t now = hooks->now();
   CUpti_Activity *record = NULL;
   while (count < MOST_RECORDS &&
-         sct_cupti.ActivityGetNextRecord(buffer->bytes, filled, &record) == CUPTI_SUCCESS)
-    count += translate(record, &buffer->batch[count]);
+         sct_cupti.ActivityGetNextRecord(buffer->bytes, filled, &record) == CUPTI_SUCCESS) {
+    struct sct_gpu_activity *activity = &buffer->batch[count];
+    if (!translate(record, activity)) continue;
+    bool is_unfinished = !activity->end;
+    if (!is_unfinished && !has_likely_times(activity, now) &&
+        sct_cupti.version > SCT_CUPTI_NEWEST_KNOWN) {
+      sct_records_give_up("this CUPTI has records of a new layout; build libsct with its toolkit");
+      return;
+    }
+    if (!has_likely_times(activity, now)) activity->start = 0;
+    count++;
+  }
   if (count) hooks->activities(buffer->batch, count);
 }
 
@@ -106,11 +114,20 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *by
                                  size_t filled) {
   SCT_KEEP_ERRNO;
   if (!bytes || size != BUFFER_BYTES) return; /* it is that of a tool which came before us */
-  const struct sct_gpu_hooks *hooks = core;
+  const struct sct_gpu_hooks *hooks = given_up ? NULL : core;
   if (hooks && filled) hand_over(hooks, (struct buffer *)bytes, filled);
   if (hooks) count_dropped(hooks, context, stream);
   free(bytes);
   buffers--;
+}
+
+/* From 13 on CUPTI would keep a buffer for each thread that has ever launched. */
+static const char *share_buffers_among_threads(void) {
+  uint8_t per_thread = 0;
+  size_t size = sizeof per_thread;
+  if (sct_cupti.version < SCT_CUPTI_13_0) return NULL;
+  return SCT_CUPTI_TRY(ActivitySetAttribute, (CUpti_ActivityAttribute)SCT_CUPTI_BUFFER_PER_THREAD,
+                       &size, &per_thread);
 }
 
 const char *sct_records_start(const struct sct_gpu_hooks *hooks) {
@@ -118,7 +135,9 @@ const char *sct_records_start(const struct sct_gpu_hooks *hooks) {
   static const CUpti_ActivityKind kinds[] = {
       CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
       CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
-  const char *why = SCT_CUPTI_TRY(ActivityRegisterTimestampCallback, hooks->now);
+  began = hooks->now();
+  const char *why = share_buffers_among_threads();
+  if (!why) why = SCT_CUPTI_TRY(ActivityRegisterTimestampCallback, hooks->now);
   if (!why) why = SCT_CUPTI_TRY(ActivityRegisterCallbacks, lend_buffer, take_buffer);
   size_t enabled = 0;
   while (!why && enabled < sizeof kinds / sizeof *kinds) {
@@ -130,9 +149,18 @@ const char *sct_records_start(const struct sct_gpu_hooks *hooks) {
   return why;
 }
 
-void sct_records_flush(bool last) {
-  sct_cupti.ActivityFlushAll(last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
-  count_dropped(core, NULL, 0);
+static void flush(uint32_t flags) {
+  const struct sct_gpu_hooks *hooks = core;
+  if (!hooks || given_up) return;
+  SCT_CUPTI_GUARD;
+  if (sct_cupti.ActivityFlushAll(flags) == CUPTI_SUCCESS)
+    count_dropped(hooks, NULL, 0);
+  else
+    sct_records_give_up("CUPTI has stopped, after an error or because another tool ended it");
 }
+
+void sct_records_flush(void) { flush(0); }
+void sct_records_flush_unfinished_too(void) { flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
+bool sct_records_are_held_back(void) { return buffers > 0; }
 
 void sct_records_ignore(void) { core = NULL; }

@@ -4,13 +4,18 @@
 
 #include "hooks/gpu.h"
 
-/* These return NULL, or why GPU time cannot be measured. */
-const char *sct_records_check_version(void);
+/* NULL, or why GPU time cannot be measured. */
 const char *sct_records_start(const struct sct_gpu_hooks *hooks);
 
-/* Does not wait for the device, so CUPTI keeps back a buffer in which something is still running.
- * The `last` flush takes those too, and what has not ended then counts as dropped. */
-void sct_records_flush(bool last);
+/* Neither waits for the device. So CUPTI keeps back a buffer in which something is still running,
+ * unless it is forced by the second. What has not ended then counts as dropped. */
+void sct_records_flush(void);
+void sct_records_flush_unfinished_too(void);
+/* Whether some buffer has not come back. */
+bool sct_records_are_held_back(void);
+
+/* Tells libsct why no more records will come, and leaves CUPTI alone from now on. */
+void sct_records_give_up(const char *why);
 /* Ignores further records, without a word to CUPTI. */
 void sct_records_ignore(void);
 

@@ -10,11 +10,14 @@
 #include <string.h>
 #include <time.h>
 
-enum { MOST_PENDING = 4096 };
+enum { MOST_PENDING = 1 << 17, USUALLY_PENDING = 4096, MOST_HELD = 1024 };
+enum { CUDA_12_4 = 22, CUDA_12_9 = 27, CUDA_13_0 = 130000 };
 
 static _Atomic(CUpti_CallbackFunc) subscriber;
 static void *subscriber_data;
-static atomic_bool wanted[CUPTI_DRIVER_TRACE_CBID_SIZE], enabled[CUPTI_ACTIVITY_KIND_COUNT];
+static atomic_bool wanted[CUPTI_CB_DOMAIN_SIZE][CUPTI_DRIVER_TRACE_CBID_SIZE];
+static atomic_bool enabled[CUPTI_ACTIVITY_KIND_COUNT], has_shut_down, shares_buffers;
+static _Thread_local bool handing_over;
 static CUpti_BuffersCallbackRequestFunc request_buffer;
 static CUpti_BuffersCallbackCompleteFunc complete_buffer;
 static CUpti_TimestampCallbackFunc tool_clock;
@@ -22,12 +25,41 @@ static atomic_int to_drop, dropped, flushes;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct work pending[MOST_PENDING];
-static int pending_count;
+static int pending_count, pending_limit = USUALLY_PENDING;
 
 #define NAMED(name) [CUPTI_DRIVER_TRACE_CBID_##name] = #name
 static const char *const names[CUPTI_DRIVER_TRACE_CBID_SIZE] = {
     NAMED(cuLaunchKernel),       NAMED(cuGraphLaunch),       NAMED(cuMemcpyDtoH_v2),
-    NAMED(cuMemcpyDtoHAsync_v2), NAMED(cuStreamSynchronize), NAMED(cuCtxSynchronize)};
+    NAMED(cuMemcpyDtoHAsync_v2), NAMED(cuStreamSynchronize), NAMED(cuCtxSynchronize),
+    NAMED(cuStreamQuery_ptsz),   NAMED(cuEventQuery),        NAMED(cuStreamBeginCapture_v2),
+    NAMED(cuStreamEndCapture),   NAMED(cuCtxDestroy_v2),     NAMED(cuDevicePrimaryCtxReset_v2)};
+
+static int setting(const char *name, int otherwise) {
+  const char *value = getenv(name);
+  return value ? atoi(value) : otherwise;
+}
+
+static int version, driver_version, new_layout;
+
+__attribute__((constructor)) static void read_settings(void) {
+  version = setting("STAND_IN_CUPTI", CUDA_13_0);
+  driver_version = setting("STAND_IN_DRIVER", 13000);
+  new_layout = setting("STAND_IN_NEW_LAYOUT", 0);
+  shares_buffers = version < CUDA_13_0;
+}
+
+int stand_in_driver_version(void) { return driver_version; }
+bool cupti_is_handing_over(void) { return handing_over; }
+
+static void crash(const char *why) {
+  fprintf(stderr, "%s\n", why);
+  abort();
+}
+
+/* Its soname is that of CUDA 13. */
+static void need_driver(void) {
+  if (driver_version < 13000) crash("CUPTI was called with a driver that it cannot use");
+}
 
 static int64_t read_clock(clockid_t clock) {
   struct timespec time;
@@ -37,18 +69,22 @@ static int64_t read_clock(clockid_t clock) {
 
 int64_t stand_in_now(void) { return read_clock(CLOCK_MONOTONIC); }
 
-void cupti_call(uint32_t function, uint32_t correlation, bool leaving, uint64_t *kept) {
-  static const uint64_t parameters[16];
-  static CUresult result = CUDA_SUCCESS;
+static void tell(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data) {
   CUpti_CallbackFunc callback = subscriber;
-  if (!callback || !wanted[function]) return;
-  callback(subscriber_data, CUPTI_CB_DOMAIN_DRIVER_API, function,
-           &(CUpti_CallbackData){.callbackSite = leaving ? CUPTI_API_EXIT : CUPTI_API_ENTER,
-                                 .functionName = names[function],
-                                 .functionParams = parameters,
-                                 .functionReturnValue = leaving ? &result : NULL,
-                                 .correlationData = kept,
-                                 .correlationId = correlation});
+  if (callback && wanted[domain][id]) callback(subscriber_data, domain, id, data);
+}
+
+void cupti_call(struct call *call, bool leaving) {
+  static const uint64_t parameters[16] = {1};
+  bool of_driver = call->domain == CUPTI_CB_DOMAIN_DRIVER_API;
+  tell(call->domain, call->function,
+       &(CUpti_CallbackData){.callbackSite = leaving ? CUPTI_API_EXIT : CUPTI_API_ENTER,
+                             .functionName = of_driver ? names[call->function] : "cudaDeviceReset",
+                             .symbolName = call->kernel,
+                             .functionParams = parameters,
+                             .functionReturnValue = leaving ? &call->result : NULL,
+                             .correlationData = &call->kept,
+                             .correlationId = call->correlation});
 }
 
 union record {
@@ -62,28 +98,62 @@ struct buffer {
   size_t size, used;
 };
 
+/* These stand for the buffers that hold the pending records. Only a flush brings them back. */
+static struct buffer held[MOST_HELD];
+static int held_count, flush_round = 1;
+
 static void hand_over(struct buffer *buffer) {
+  handing_over = true;
   if (buffer->bytes) complete_buffer(NULL, 0, buffer->bytes, buffer->size, buffer->used);
+  handing_over = false;
   *buffer = (struct buffer){0};
+}
+
+static bool borrow(struct buffer *buffer) {
+  size_t most_records;
+  request_buffer(&buffer->bytes, &buffer->size, &most_records);
+  if (!buffer->bytes && version < CUDA_12_9) crash("an old CUPTI was refused a buffer");
+  return buffer->bytes;
+}
+
+static bool hold_another(void) {
+  if (held_count == MOST_HELD || !borrow(&held[held_count])) return false;
+  held_count++;
+  return true;
+}
+
+/* From 13 on each thread needs its own, unless the tool says otherwise. */
+static bool has_buffer(void) {
+  static _Thread_local int got_one_in_round;
+  if (shares_buffers ? held_count > 0 : got_one_in_round == flush_round) return true;
+  if (!hold_another()) return false;
+  got_one_in_round = flush_round;
+  return true;
+}
+
+void cupti_hoard_buffers(int count) {
+  for (int i = 0; i < count; i++) hold_another();
 }
 
 static void append(struct buffer *buffer, union record record) {
   if (buffer->used + sizeof record > buffer->size) {
-    size_t most_records;
     hand_over(buffer);
-    request_buffer(&buffer->bytes, &buffer->size, &most_records);
+    borrow(buffer);
   }
   if (!buffer->bytes) {
     dropped++;
     return;
   }
+  if (new_layout) {
+    memmove(&record.kernel.end, &record.kernel.start, sizeof record.kernel / 2);
+    record.kernel.start = 1;
+    record.kernel.name = (const char *)1;
+  }
   memcpy(buffer->bytes + buffer->used, &record, sizeof record);
   buffer->used += sizeof record;
 }
 
-static union record record_of(struct work work, bool ended) {
-  /* The clock of the records is the calendar's, unless the tool has named another. */
-  int64_t shift = tool_clock ? 0 : read_clock(CLOCK_REALTIME) - stand_in_now();
+static union record record_of(struct work work, int64_t shift, bool ended) {
 #define COMMON                                                                                     \
   .start = ended ? work.start + shift : 0, .end = ended ? work.end + shift : 0,                    \
   .deviceId = work.stream / STREAMS_PER_DEVICE, .streamId = work.stream,                           \
@@ -104,6 +174,8 @@ static void *deliver(void *argument) {
   enum share share = *(enum share *)argument;
   struct buffer buffer = {0};
   int64_t now = stand_in_now();
+  /* The clock of the records is the calendar's, unless the tool has named another. */
+  int64_t shift = tool_clock ? 0 : read_clock(CLOCK_REALTIME) - now;
   int kept = 0;
   for (int i = pending_count; i-- > 0;) {
     bool ended = pending[i].end <= now;
@@ -112,7 +184,7 @@ static void *deliver(void *argument) {
       pending[i].held_back = true;
       continue;
     }
-    append(&buffer, record_of(pending[i], ended));
+    append(&buffer, record_of(pending[i], shift, ended));
     pending[i].correlation = 0;
   }
   for (int i = 0; i < pending_count; i++)
@@ -141,8 +213,11 @@ void cupti_record(struct work work) {
   if (!enabled[work.kernel ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_MEMCPY])
     return;
   pthread_mutex_lock(&mutex);
-  if (pending_count == MOST_PENDING) deliver_on_thread(ALL_ENDED);
-  if (to_drop || pending_count == MOST_PENDING) {
+  if (pending_count >= pending_limit) {
+    deliver_on_thread(ALL_ENDED);
+    pending_limit = pending_count + USUALLY_PENDING;
+  }
+  if (to_drop || pending_count == MOST_PENDING || !has_buffer()) {
     to_drop -= to_drop > 0;
     dropped++;
   } else {
@@ -150,6 +225,44 @@ void cupti_record(struct work work) {
   }
   pthread_mutex_unlock(&mutex);
 }
+
+static void lose_records(void) {
+  pthread_mutex_lock(&mutex);
+  pending_count = 0;
+  pthread_mutex_unlock(&mutex);
+}
+
+void cupti_destroy_context(void) {
+  tell(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING,
+       &(CUpti_ResourceData){0});
+  lose_records();
+}
+
+void cupti_shut_down(bool fatal_error) {
+  if (fatal_error)
+    tell(CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR,
+         &(CUpti_StateData){.notification.result = CUPTI_ERROR_UNKNOWN});
+  has_shut_down = true;
+  subscriber = NULL;
+  for (int kind = 0; kind < CUPTI_ACTIVITY_KIND_COUNT; kind++) enabled[kind] = false;
+  lose_records();
+}
+
+static void lend_for_other_tool(uint8_t **bytes, size_t *size, size_t *most_records) {
+  *bytes = malloc(*size = 1 << 16);
+  *most_records = 0;
+}
+
+static void take_for_other_tool(CUcontext context, uint32_t stream, uint8_t *bytes, size_t size,
+                                size_t used) {
+  free(bytes);
+}
+
+void cupti_take_records_as_other_tool(void) {
+  cuptiActivityRegisterCallbacks(lend_for_other_tool, take_for_other_tool);
+}
+
+void cupti_change_clock_as_other_tool(void) { tool_clock = NULL; }
 
 void cupti_drop(int count) { to_drop = count; }
 int cupti_flushes(void) { return flushes; }
@@ -162,8 +275,9 @@ bool cupti_subscribe_as_other_tool(void) {
   return cuptiSubscribe(&handle, ignore, NULL) == CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiGetVersion(uint32_t *version) {
-  *version = CUPTI_API_VERSION;
+CUptiResult cuptiGetVersion(uint32_t *number) {
+  need_driver();
+  *number = (uint32_t)version;
   return CUPTI_SUCCESS;
 }
 
@@ -174,6 +288,7 @@ CUptiResult cuptiGetResultString(CUptiResult result, const char **text) {
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback,
                            void *data) {
+  need_driver();
   if (subscriber) return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
   *handle = (CUpti_SubscriberHandle)&subscriber_data;
   subscriber_data = data;
@@ -183,7 +298,8 @@ CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc ca
 
 CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle handle) {
   subscriber = NULL;
-  for (int i = 0; i < CUPTI_DRIVER_TRACE_CBID_SIZE; i++) wanted[i] = false;
+  for (int domain = 0; domain < CUPTI_CB_DOMAIN_SIZE; domain++)
+    for (int id = 0; id < CUPTI_DRIVER_TRACE_CBID_SIZE; id++) wanted[domain][id] = false;
   return CUPTI_SUCCESS;
 }
 
@@ -196,9 +312,20 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t id, const
 
 CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle handle,
                                 CUpti_CallbackDomain domain, CUpti_CallbackId id) {
-  if (domain != CUPTI_CB_DOMAIN_DRIVER_API) return CUPTI_SUCCESS;
-  if (id >= CUPTI_DRIVER_TRACE_CBID_SIZE) return CUPTI_ERROR_INVALID_PARAMETER;
-  wanted[id] = enable;
+  if (id >= CUPTI_DRIVER_TRACE_CBID_SIZE ||
+      (domain == CUPTI_CB_DOMAIN_STATE && version < CUDA_12_4))
+    return CUPTI_ERROR_INVALID_PARAMETER;
+  wanted[domain][id] = enable;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivitySetAttribute(CUpti_ActivityAttribute attribute, size_t *size,
+                                      void *value) {
+  if (attribute != CUPTI_ACTIVITY_ATTR_PER_THREAD_ACTIVITY_BUFFER || version < CUDA_12_4 ||
+      *size != sizeof(uint8_t))
+    return CUPTI_ERROR_INVALID_PARAMETER;
+  if (request_buffer) crash("the buffers' kind was changed after their callbacks were set");
+  shares_buffers = !*(uint8_t *)value;
   return CUPTI_SUCCESS;
 }
 
@@ -218,10 +345,7 @@ CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc requ
 }
 
 CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) {
-  if (kind == CUPTI_ACTIVITY_KIND_KERNEL) {
-    fputs("a tool has made the device run one kernel at a time\n", stderr);
-    abort();
-  }
+  if (kind == CUPTI_ACTIVITY_KIND_KERNEL) crash("a tool has made kernels run one at a time");
   enabled[kind] = true;
   return CUPTI_SUCCESS;
 }
@@ -243,8 +367,19 @@ CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext context, uint32_t stream
   return CUPTI_SUCCESS;
 }
 
+/* Unless it is forced, one unfinished record keeps back all that share its buffer. */
 CUptiResult cuptiActivityFlushAll(uint32_t flags) {
+  if (has_shut_down) return CUPTI_ERROR_NOT_INITIALIZED;
   flushes++;
-  lock_and_deliver(flags & CUPTI_ACTIVITY_FLAG_FLUSH_FORCED ? FORCED : ALL_ENDED);
+  pthread_mutex_lock(&mutex);
+  bool all_ended = true;
+  int64_t now = stand_in_now();
+  for (int i = 0; i < pending_count; i++) all_ended &= pending[i].end <= now;
+  if (all_ended || flags & CUPTI_ACTIVITY_FLAG_FLUSH_FORCED) {
+    deliver_on_thread(FORCED);
+    while (held_count) hand_over(&held[--held_count]);
+    flush_round++;
+  }
+  pthread_mutex_unlock(&mutex);
   return CUPTI_SUCCESS;
 }

@@ -20,23 +20,19 @@ static struct {
   int64_t durations[16];
 } graph;
 
-struct call {
-  uint32_t function, correlation;
-  uint64_t kept;
-};
+static int64_t next_launch_takes, longest_backlog;
 
-static struct call enter(uint32_t function) {
-  struct call call = {function, ++last_correlation, 0};
-  cupti_call(function, call.correlation, false, &call.kept);
+static struct call enter(struct call call) {
+  call.correlation = ++last_correlation;
+  cupti_call(&call, false);
   return call;
 }
 
-static void leave(struct call *call) {
-  cupti_call(call->function, call->correlation, true, &call->kept);
-}
+static void leave(struct call *call) { cupti_call(call, true); }
 
-#define CALL(name)                                                                                 \
-  __attribute__((cleanup(leave))) struct call call = enter(CUPTI_DRIVER_TRACE_CBID_##name)
+#define CALL(name, ...)                                                                            \
+  __attribute__((cleanup(leave))) struct call call = enter(                                        \
+      (struct call){CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_##name, __VA_ARGS__})
 
 static void sleep_until(int64_t end) {
   struct timespec time = {end / 1000000000, end % 1000000000};
@@ -64,8 +60,21 @@ void gpu_init(void) {
   if (initialize) initialize();
 }
 
+void gpu_slow_next_launch(int64_t duration) { next_launch_takes = duration; }
+void gpu_limit_queue(int64_t backlog) { longest_backlog = backlog; }
+
+static void prepare_launch(int stream) {
+  if (next_launch_takes) {
+    host_work(next_launch_takes);
+    next_launch_takes = 0;
+  }
+  if (longest_backlog && busy_until[stream] - longest_backlog > stand_in_now())
+    sleep_until(busy_until[stream] - longest_backlog);
+}
+
 void gpu_launch(int stream, const char *name, int64_t duration) {
-  CALL(cuLaunchKernel);
+  CALL(cuLaunchKernel, .kernel = name);
+  prepare_launch(stream);
   if (graph.capturing) {
     graph.kernels[graph.count] = name;
     graph.durations[graph.count++] = duration;
@@ -74,11 +83,28 @@ void gpu_launch(int stream, const char *name, int64_t duration) {
   }
 }
 
-void gpu_begin_capture(void) { graph.capturing = true; }
-void gpu_end_capture(void) { graph.capturing = false; }
+void gpu_launch_unseen(int stream, const char *name, int64_t duration) {
+  enqueue((struct work){name, ++last_correlation, stream}, duration);
+}
+
+void gpu_launch_wrongly(void) {
+  CALL(cuLaunchKernel, .kernel = "wrong");
+  call.result = CUDA_ERROR_INVALID_VALUE;
+}
+
+void gpu_begin_capture(void) {
+  CALL(cuStreamBeginCapture_v2);
+  graph.capturing = true;
+}
+
+void gpu_end_capture(void) {
+  CALL(cuStreamEndCapture);
+  graph.capturing = false;
+}
 
 void gpu_launch_graph(int stream) {
   CALL(cuGraphLaunch);
+  prepare_launch(stream);
   for (int i = 0; i < graph.count; i++)
     enqueue((struct work){graph.kernels[i], call.correlation, stream}, graph.durations[i]);
 }
@@ -106,9 +132,51 @@ void gpu_wait_for_device(int device) {
   cupti_deliver_some();
 }
 
+static bool answer_query(struct call *call, int stream) {
+  call->result = busy_until[stream] > stand_in_now() ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+  return call->result == CUDA_SUCCESS;
+}
+
+bool gpu_query_stream(int stream) {
+  CALL(cuStreamQuery_ptsz);
+  return answer_query(&call, stream);
+}
+
+bool gpu_query_event(int stream) {
+  CALL(cuEventQuery);
+  return answer_query(&call, stream);
+}
+
+static void destroy_context(void) {
+  cupti_destroy_context();
+  for (int stream = 0; stream < DEVICES * STREAMS_PER_DEVICE; stream++) busy_until[stream] = 0;
+}
+
+void gpu_reset(void) {
+  __attribute__((cleanup(leave))) struct call of_runtime = enter(
+      (struct call){CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020});
+  CALL(cuDevicePrimaryCtxReset_v2);
+  destroy_context();
+}
+
+void gpu_destroy_context(void) {
+  CALL(cuCtxDestroy_v2);
+  destroy_context();
+}
+
 /* The rest is what a tool may look for in the driver. */
 
+CUresult cuDriverGetVersion(int *version) {
+  *version = stand_in_driver_version();
+  return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+  if (cupti_is_handing_over()) {
+    fputs("a tool has called the driver while CUPTI held its lock\n", stderr);
+    abort();
+  }
+  if (device >= DEVICES) return CUDA_ERROR_INVALID_DEVICE;
   memset(uuid, 0xa0 + device, sizeof *uuid);
   return CUDA_SUCCESS;
 }

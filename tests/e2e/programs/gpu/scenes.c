@@ -79,6 +79,104 @@ static void unfinished(void) {
   gpu_wait_for_stream(0);
 }
 
+/* Both ranks use the device for 20 ms, of which 10 are at the same time. */
+static void together(void) {
+#ifdef WITH_MPI
+  MPI_Barrier(MPI_COMM_WORLD);
+#endif
+  IN("work", host_work(rank * 10 * MS); launch(2, 0, 10); gpu_wait_for_stream(0));
+  IN("host", host_work((70 + (1 - rank) * 10) * MS));
+}
+
+static void busy(const char *timer) { IN(timer, launch(10, 0, 10); gpu_wait_for_stream(0)); }
+
+static void first(void) {
+  busy("first");
+  REPORT(); /* so that CUPTI holds no record */
+}
+
+static void second(void) { busy("second"); }
+
+static void *fail_soon(void *unused) {
+  host_work(30 * MS);
+  cupti_shut_down(true);
+  return NULL;
+}
+
+static void fail_in_wait(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, fail_soon, NULL);
+  busy("interrupted");
+  pthread_join(thread, NULL);
+}
+
+static void *launch_once(void *unused) {
+  launch(1, 0, 1);
+  return NULL;
+}
+
+static void crowd(void) {
+  for (int i = 0; i < 300; i++) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, launch_once, NULL);
+    pthread_join(thread, NULL);
+  }
+  gpu_wait_for_stream(0);
+}
+
+static void unseen(void) {
+  IN("seen", for (int i = 0; i < 70000; i++) gpu_launch(0, SPIN, 1000); gpu_wait_for_stream(0));
+  IN("unseen", for (int i = 0; i < 70000; i++) gpu_launch_unseen(0, "internal", 1000);
+     gpu_wait_for_stream(0));
+}
+
+static void outlast(void) {
+  IN("long", launch(1, 1, 1000));
+  IN("short", for (int i = 0; i < 100000; i++) gpu_launch(0, SPIN, 1000));
+  IN("wait", gpu_wait_for_device(0));
+}
+
+static void polls(void) {
+  IN("stream", launch(1, 0, 100); while (!gpu_query_stream(0)) host_work(10 * MS));
+  IN("event", launch(1, 0, 50); while (!gpu_query_event(0)) host_work(10 * MS));
+  IN("finished", gpu_query_event(0); host_work(20 * MS); gpu_query_event(0));
+  IN("launching", launch(1, 0, 30); gpu_query_stream(0); host_work(10 * MS); launch(1, 1, 20);
+     host_work(20 * MS); gpu_query_stream(0));
+}
+
+static void full_queue(void) {
+  IN("loading", gpu_slow_next_launch(40 * MS); launch(1, 0, 10); gpu_wait_for_stream(0));
+  gpu_limit_queue(30 * MS);
+  IN("kernels", launch(10, 0, 10));
+  gpu_wait_for_stream(0);
+  gpu_begin_capture();
+  launch(2, 0, 5);
+  gpu_end_capture();
+  IN(
+      "large graph", for (int i = 0; i < 3; i++) {
+        gpu_slow_next_launch(10 * MS);
+        gpu_launch_graph(0);
+      });
+  gpu_wait_for_stream(0);
+  IN("graphs", for (int i = 0; i < 10; i++) gpu_launch_graph(0));
+  gpu_wait_for_stream(0);
+}
+
+/* The last launches rightly have no record. */
+static void in_vain(void) {
+  gpu_begin_capture();
+  launch(3, 0, 1);
+  gpu_end_capture();
+  gpu_launch_wrongly();
+}
+
+static void running(void) {
+  IN("running", launch(1, 0, 10); launch(1, 0, 5000); host_work(20 * MS));
+}
+static void input(void) { IN("input", host_work(300 * MS)); }
+static void fatal_error(void) { cupti_shut_down(true); }
+static void shut_down(void) { cupti_shut_down(false); }
+static void hoard(void) { cupti_hoard_buffers(300); }
 static void drop(void) { cupti_drop(3); }
 static void other_tool(void) { SAY("subscribed: %d\n", cupti_subscribe_as_other_tool()); }
 
@@ -91,11 +189,35 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*play)(void);
-  } scenes[] = {{"init", gpu_init},         {"known", known},
-                {"nested", nested},         {"threads", threads},
-                {"turns", turns},           {"many", many},
-                {"unfinished", unfinished}, {"drop", drop},
-                {"other-tool", other_tool}, {"hang", hang}};
+  } scenes[] = {{"init", gpu_init},
+                {"known", known},
+                {"nested", nested},
+                {"threads", threads},
+                {"turns", turns},
+                {"together", together},
+                {"many", many},
+                {"unfinished", unfinished},
+                {"first", first},
+                {"second", second},
+                {"fail-in-wait", fail_in_wait},
+                {"crowd", crowd},
+                {"unseen", unseen},
+                {"outlast", outlast},
+                {"polls", polls},
+                {"full-queue", full_queue},
+                {"in-vain", in_vain},
+                {"running", running},
+                {"input", input},
+                {"fatal-error", fatal_error},
+                {"shut-down", shut_down},
+                {"hoard", hoard},
+                {"drop", drop},
+                {"other-tool", other_tool},
+                {"hang", hang},
+                {"reset", gpu_reset},
+                {"destroy", gpu_destroy_context},
+                {"take-records", cupti_take_records_as_other_tool},
+                {"change-clock", cupti_change_clock_as_other_tool}};
   begin();
 #ifdef WITH_MPI
   sct_init(0, "", MPI_COMM_WORLD);

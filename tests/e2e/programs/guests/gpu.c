@@ -1,4 +1,4 @@
-/* Uses the stand-in's GPU, forks, and ends while a kernel still runs. */
+/* Uses the stand-in's GPU, resets it, forks, and ends while a kernel still runs. */
 #include "../gpu/stand_in.h"
 #include "guest.h"
 
@@ -22,6 +22,14 @@ int main(void) {
     int raised = fetestexcept(FE_ALL_EXCEPT);
     SAY("errno %d, exceptions %d, sum %ld\n", error, raised, step());
   }
+  feclearexcept(FE_ALL_EXCEPT);
+  errno = EDOM;
+  gpu_launch(0, "kernel", MS);
+  gpu_query_stream(0);
+  gpu_query_event(0);
+  gpu_reset();
+  int error = errno, raised = fetestexcept(FE_ALL_EXCEPT);
+  SAY("errno %d, exceptions %d after a reset\n", error, raised);
   int status;
   if (fork() == 0) exit(5);
   wait(&status);
