@@ -38,7 +38,8 @@ static long major_version_of(void *library) {
     if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr;
     if (entry->d_tag == DT_SONAME) soname = entry->d_un.d_val;
   }
-  const char *suffix = strstr((const char *)(strings + soname), ".so.");
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader has made it an address. */
+  const char *suffix = strings ? strstr((const char *)strings + soname, ".so.") : NULL;
   return suffix ? strtol(suffix + strlen(".so."), NULL, 10) : 0;
 }
 

@@ -153,7 +153,7 @@ static void destroy_context(void) {
 }
 
 void gpu_reset(void) {
-  __attribute__((cleanup(leave))) struct call of_runtime = enter(
+  __attribute__((cleanup(leave), unused)) struct call of_runtime = enter(
       (struct call){CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020});
   CALL(cuDevicePrimaryCtxReset_v2);
   destroy_context();

@@ -84,7 +84,7 @@ static void together(void) {
 #ifdef WITH_MPI
   MPI_Barrier(MPI_COMM_WORLD);
 #endif
-  IN("work", host_work(rank * 10 * MS); launch(2, 0, 10); gpu_wait_for_stream(0));
+  IN("work", host_work(10 * MS * rank); launch(2, 0, 10); gpu_wait_for_stream(0));
   IN("host", host_work((70 + (1 - rank) * 10) * MS));
 }
 
