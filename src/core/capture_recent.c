@@ -26,8 +26,8 @@ void sct_take_recent_calls(struct sct_taking *taking) {
     /* The thread goes on, and overwrites the oldest. */
     for (uint64_t i = end < SCT_RECENT_CALLS ? 0 : end - SCT_RECENT_CALLS; i < end; i++) {
       size_t taken = taking->process->recent_calls.count;
-      take_recent_call(taking, thread, &recent->ring[i % SCT_RECENT_CALLS]);
-      if (SCT_ACQUIRE(recent->count) >= i + SCT_RECENT_CALLS)
+      take_recent_call(taking, thread, &recent->ring[i & (recent->size - 1)]);
+      if (SCT_ACQUIRE(recent->count) >= i + recent->size)
         taking->process->recent_calls.count = taken;
     }
   }

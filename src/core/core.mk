@@ -10,8 +10,10 @@ src_libcore_la_SOURCES += \
   src/core/capture_history.c src/core/capture_history.h \
   src/core/capture_gpu.c \
   src/core/gpu.c src/core/gpu.h \
+  src/core/gpu_clock.c src/core/gpu_clock.h \
   src/core/gpu_idle.c src/core/gpu_idle.h \
   src/core/gpu_ledger.c src/core/gpu_ledger.h \
+  src/core/gpu_submissions.c src/core/gpu_submissions.h \
   src/core/capture_operations.c \
   src/core/capture_recent.c \
   src/core/capture_regions.c \

@@ -98,18 +98,28 @@ static void add_to_series(struct sct_slot *slot, struct sct_slot_history *histor
   SCT_STORE(history->calls_in_series, earlier_calls + 1);
 }
 
+static struct sct_recent_calls *recent_calls_of(struct sct_thread *self) {
+  bool many =
+      SCT_LOAD(sct_registry.keeps_many_recent_calls) && self->thread_number == SCT_SERIAL_PHASE;
+  uint64_t size = many ? SCT_MANY_RECENT_CALLS : SCT_RECENT_CALLS;
+  struct sct_recent_calls *recent = SCT_LOAD(self->recent_calls);
+  if (recent && recent->size >= size) return recent;
+  recent = sct_arena_take(&self->arena, sizeof *recent + size * sizeof *recent->ring);
+  if (recent) recent->size = size;
+  SCT_RELEASE(self->recent_calls, recent);
+  return recent;
+}
+
 void sct_history_note_recent(struct sct_thread *self, const struct sct_slot *slot,
                              const struct sct_operation_type *operation, uint64_t now,
                              int64_t ticks) {
   if (!SCT_LOAD(sct_registry.keeps_recent_calls) ||
       (double)ticks * sct_tick_length_at(now) <= SCT_LONG_CALL)
     return;
-  if (!SCT_LOAD(self->recent_calls))
-    SCT_RELEASE(self->recent_calls, sct_arena_take(&self->arena, sizeof(struct sct_recent_calls)));
-  struct sct_recent_calls *recent = SCT_LOAD(self->recent_calls);
+  struct sct_recent_calls *recent = recent_calls_of(self);
   if (!recent) return;
   uint64_t count = SCT_LOAD(recent->count);
-  struct sct_recent_entry *entry = &recent->ring[count % SCT_RECENT_CALLS];
+  struct sct_recent_entry *entry = &recent->ring[count & (recent->size - 1)];
   SCT_STORE(entry->slot, slot);
   SCT_STORE(entry->operation, operation);
   SCT_STORE(entry->end, now);

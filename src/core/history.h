@@ -13,6 +13,7 @@ enum {
   SCT_FIRST_TICK_OCTAVE = 6,
   SCT_TICK_BUCKETS = 44 * SCT_TICK_BUCKETS_PER_OCTAVE,
   SCT_RECENT_CALLS = 4096,
+  SCT_MANY_RECENT_CALLS = 1 << 17,
 };
 
 struct sct_slot_history {
@@ -40,12 +41,13 @@ _Static_assert(sizeof(struct sct_slot_history) <= 2000, "the manual promises 2 k
 /* A thread's last long calls, kept only for snapshots and GPU time. */
 struct sct_recent_calls {
   _Atomic uint64_t count;
+  uint64_t size; /* of the ring, a power of two */
   struct sct_recent_entry {
     _Atomic(const struct sct_slot *) slot; /* NULL for an operation outside all timers */
     _Atomic(const struct sct_operation_type *) operation;
     _Atomic uint64_t end;
     _Atomic int64_t ticks;
-  } ring[SCT_RECENT_CALLS];
+  } ring[];
 };
 
 /* For a call that is ending. Returns by how many ticks the slot's sum may grow until the next. */

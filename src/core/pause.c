@@ -2,6 +2,7 @@
 
 #include "base/guard.h"
 #include "core/events.h"
+#include "core/gpu_clock.h"
 #include "core/growth.h"
 #include "core/rank_state.h"
 #include "core/rank_values.h"
@@ -24,6 +25,7 @@ void sct_set_paused(bool paused) {
     uint64_t now = sct_now(), before = (uint64_t)sct_paused_ticks(now);
     sct_rank_review(now, false);
     sct_registry.pause = paused ? 2 * (now - before) + 1 : 2 * before;
+    sct_gpu_clock_note_pause(now);
     sct_registry_changed();
     if (paused) sct_rank_values_pause(true);
     if (self) self->growth.pause = sct_registry.pause;

@@ -60,9 +60,10 @@ struct sct_registry {
   atomic_bool has_events;  /* some can be counted */
   atomic_bool lost_values; /* for want of memory, where no warning could be given */
   atomic_bool keeps_histories, keeps_recent_calls;
-  atomic_bool tree_wanted; /* by a format of SCT_OUT that shows one, or by sampling */
-  uint64_t started;        /* ticks */
-  double started_at;       /* seconds since 1970 */
+  atomic_bool keeps_many_recent_calls; /* of the main thread, for the late records of a GPU */
+  atomic_bool tree_wanted;             /* by a format of SCT_OUT that shows one, or by sampling */
+  uint64_t started;                    /* ticks */
+  double started_at;                   /* seconds since 1970 */
   struct sct_timer_entry program, worker;
 
   _Alignas(128) struct sct_stable timers;

@@ -44,6 +44,7 @@ src_libsct_cuda_la_SOURCES = \
   src/intercept/gpu/devices.c src/intercept/gpu/devices.h \
   src/intercept/gpu/driver_calls.c src/intercept/gpu/driver_calls.h \
   src/intercept/gpu/injection.c \
+  src/intercept/gpu/queueing.c src/intercept/gpu/queueing.h \
   src/intercept/gpu/records.c src/intercept/gpu/records.h
 src_libsct_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUPTI_CFLAGS)
 src_libsct_cuda_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,nodelete

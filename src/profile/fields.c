@@ -255,9 +255,23 @@ static const struct sct_field reduced_row_fields[] = {
     {0}};
 #undef OWNER
 
+#define OWNER struct sct_occupancy_word
+static const struct sct_field occupancy_word_fields[] = {
+    PLAIN(kernels, PACKED), PLAIN(active, PACKED),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_occupancy
+static const struct sct_field occupancy_fields[] = {
+    PLAIN(first, PACKED), PLAIN(spacing, PACKED), PLAIN(end, PACKED),
+    ARRAY(words, PACKED, occupancy_word_fields),
+    {0}};
+#undef OWNER
+
 #define OWNER struct sct_device
 static const struct sct_field device_fields[] = {
     NAME(id, BOTH), RANK(ranks, BOTH), PLAIN(kernel_time, BOTH), PLAIN(active_time, BOTH),
+    STRUCT(occupancy, PACKED, occupancy_fields),
     {0}};
 #undef OWNER
 

@@ -60,9 +60,11 @@ void sct_devices_add(sct_devices *into, const struct sct_device *device) {
   size_t at = 0;
   while (at < into->count && into->at[at].id != device->id) at++;
   if (at == into->count) SCT_PUSH(*into)->id = device->id;
-  into->at[at].ranks = sct_add_counts(into->at[at].ranks, device->ranks);
-  into->at[at].kernel_time += device->kernel_time;
-  into->at[at].active_time += device->active_time;
+  struct sct_device *sum = &into->at[at];
+  struct sct_union_share share = sct_occupancy_join(&sum->occupancy, &device->occupancy);
+  sum->ranks = sct_add_counts(sum->ranks, device->ranks);
+  sum->kernel_time = share.kernels * (sum->kernel_time + device->kernel_time);
+  sum->active_time = share.active * (sum->active_time + device->active_time);
 }
 
 double sct_class_limit(int size_class) { return size_class > 0 ? ldexp(1, size_class - 1) : 0; }

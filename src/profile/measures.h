@@ -4,6 +4,7 @@
 #define SCT_PROFILE_MEASURES_H
 
 #include "base/memory.h"
+#include "profile/occupancy.h"
 
 #include <stdint.h>
 
@@ -42,12 +43,13 @@ static inline double sct_usage_work(const struct sct_usage *usage) {
   return usage->useful_sum + (usage->gpu_wait > 0 ? usage->gpu_wait : 0);
 }
 
-/* A GPU, with the time in which a kernel ran, and in which a kernel or a copy did. The times of
- * ranks that share it add up. */
+/* A GPU, with the time in which a kernel ran, and in which a kernel or a copy did. Where ranks
+ * that share it used it at once, that counts once. */
 struct sct_device {
   const char *id;
   int ranks;
   double kernel_time, active_time;
+  struct sct_occupancy occupancy;
 };
 typedef SCT_ARRAY(struct sct_device) sct_devices;
 

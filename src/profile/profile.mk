@@ -10,6 +10,7 @@ src_libmodel_la_SOURCES += \
   src/profile/metrics.c src/profile/metrics.h \
   src/profile/names_hint.c \
   src/profile/number_set.c src/profile/number_set.h \
+  src/profile/occupancy.c src/profile/occupancy.h \
   src/profile/order.c \
   src/profile/pack.c src/profile/pack.h \
   src/profile/path_name.c src/profile/path_name.h \

@@ -25,12 +25,17 @@ char *sct_unmeasured_text(const struct sct_profile *profile) {
 char *sct_missing_gpu_text(const struct sct_profile *profile) {
   const struct sct_run *run = &profile->run;
   char *text = sct_copy("");
+  bool has_some = false;
+  SCT_EACH (host, profile->hosts) has_some |= host->devices.count > 0;
   if (run->no_gpu)
-    sct_append(&text, "All times are the host's, and GPU time was not measured: %s.", run->no_gpu);
+    sct_append(&text, "%s GPU time was not measured: %s.",
+               has_some ? "Some" : "All times are the host's, and", run->no_gpu);
   if (run->gpu_dropped)
     sct_append(&text,
                "%s%s records of GPU kernels or copies were dropped, so GPU times are too low.",
                *text ? " " : "", sct_grouped((double)run->gpu_dropped).text);
+  if (*text && has_some)
+    sct_append(&text, " The GPUs' idle time and efficiencies are therefore not measured.");
   return text;
 }
 
