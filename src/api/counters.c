@@ -4,9 +4,8 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "core/operations.h"
 #include "core/progress.h"
-#include "core/rank_state.h"
+#include "core/team_counts.h"
 #include "core/totals.h"
 #include "session/session.h"
 
@@ -16,14 +15,9 @@ int sct_new_counter(const char *name) {
   SCT_GUARD;
   sct_session_resume();
   int metric = sct_registry_add_counter(name, false);
-  return metric < 0 ? -1 : metric - SCT_BUILT_IN_METRICS;
-}
-
-/* The timers around a worker's region are the main thread's, and so is "(program)". */
-static void count_for_main_thread(struct sct_thread *self, int metric, double amount) {
-  if (!sct_records_paths() || sct_is_paused() || self == SCT_LOAD(sct_rank_state.main)) return;
-  if (self->thread_number < 0 && !SCT_LOAD(self->plain_number)) sct_thread_number(self);
-  sct_operations_book_around(self, SCT_ACQUIRE(self->below->top), metric, amount);
+  if (metric < 0) return -1;
+  sct_team_counts_prepare(metric);
+  return metric - SCT_BUILT_IN_METRICS;
 }
 
 void sct_count(int counter, double amount) {
@@ -44,7 +38,7 @@ void sct_count(int counter, double amount) {
   if (!self) return;
   sct_thread_add(self, SCT_BUILT_IN_METRICS + counter, amount);
   if (self->thread_number != SCT_SERIAL_PHASE)
-    count_for_main_thread(self, SCT_BUILT_IN_METRICS + counter, amount);
+    sct_team_counts_add(self, SCT_BUILT_IN_METRICS + counter, amount);
 }
 
 void sct_progress(double amount, const char *unit) {

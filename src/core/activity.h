@@ -40,20 +40,20 @@ static inline enum sct_activity sct_activity_in(const struct sct_thread *self,
   return state == SCT_STATE_USEFUL ? SCT_AT_WORK : SCT_AT_BARRIER;
 }
 
-/* The one way to change a thread's state. */
-static inline void sct_activity_switch(struct sct_thread *self, enum sct_thread_state from,
-                                       enum sct_thread_state to, uint64_t now) {
-  sct_activity_toggle(self, sct_activity_in(self, from), now);
-  sct_activity_toggle(self, sct_activity_in(self, to), now);
-  SCT_STORE(self->state, to);
+/* The one way for a thread to change its state. */
+static inline void sct_activity_switch(struct sct_thread *self, enum sct_thread_state state,
+                                       uint64_t now) {
+  enum sct_activity from = self->activity.current, to = sct_activity_in(self, state);
+  if (from != SCT_UNSEEN) sct_activity_toggle(self, from, now);
+  if (to != SCT_UNSEEN) sct_activity_toggle(self, to, now);
+  self->activity.current = to;
+  SCT_STORE(self->state, state);
 }
 
 /* For a thread that begins or ends its part in a parallel region. */
 static inline void sct_activity_set_in_team(struct sct_thread *self, bool in_team, uint64_t now) {
-  enum sct_thread_state state = SCT_LOAD(self->state);
-  sct_activity_toggle(self, sct_activity_in(self, state), now);
   self->activity.in_team = in_team;
-  sct_activity_toggle(self, sct_activity_in(self, state), now);
+  sct_activity_switch(self, SCT_LOAD(self->state), now);
 }
 
 /* For a thread that ends, maybe by being cancelled in the middle of a call. */
@@ -61,6 +61,7 @@ static inline void sct_activity_stop_all(struct sct_thread *thread, uint64_t now
   for (int activity = 0; activity < SCT_ACTIVITIES; activity++)
     if (sct_activity_runs(thread, activity)) sct_activity_toggle(thread, activity, now);
   thread->activity.in_team = false;
+  thread->activity.current = SCT_UNSEEN;
   SCT_STORE(thread->state, SCT_STATE_USEFUL);
 }
 

@@ -3,6 +3,7 @@ src_libcore_la_SOURCES += \
   src/core/corrections.c src/core/corrections.h \
   src/core/rank_rule.c src/core/rank_rule.h \
   src/core/rank_state.c src/core/rank_state.h \
+  src/core/team_counts.c src/core/team_counts.h \
   src/core/team_size.c src/core/team_size.h \
   src/core/unlisted.c src/core/unlisted.h \
   src/core/attributes.c src/core/attributes.h \

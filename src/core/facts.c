@@ -96,6 +96,11 @@ static void take_observations(struct sct_profile *profile, struct sct_process *p
   const char *unobserved = sct_observations.unobserved;
   if (!unobserved && !profile->run.mpi && !profile->run.openmp && has_plain_threads(process))
     unobserved = "the program's threads are not OpenMP's, so their waiting cannot be seen";
+  bool has_unmeasured_teams =
+      sct_seconds((int64_t)sct_observations.in_unmeasured_teams) > 0.05 * process->elapsed;
+  if (!unobserved && has_unmeasured_teams)
+    unobserved = "OpenMP regions are opened by another thread than the main one, where their "
+                 "waiting cannot be seen";
   profile->run.unobserved = sct_intern(profile, unobserved);
   profile->run.no_ideal = sct_intern(profile, sct_observations.no_ideal);
   profile->run.unmeasured = sct_observations.unmeasured;

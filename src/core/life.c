@@ -34,7 +34,7 @@ void sct_core_forked(void) {
   struct sct_thread *self = sct_hot.thread;
   bool was_main = self && self == sct_rank_state.main;
   sct_threads_forked();
-  sct_rank_state_clear();
+  sct_rank_state_forked();
   if (self) sct_rank_state_begin_thread(self);
   if (was_main) sct_rank_state_set_main(self);
   sct_registry.under_sct_run = false;

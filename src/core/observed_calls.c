@@ -34,7 +34,7 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   uint64_t now = sct_counter();
   SCT_STORE(self->paused_before, sct_paused_ticks(now));
   SCT_STORE(self->since, now);
-  sct_activity_switch(self, SCT_STATE_USEFUL, SCT_STATE_MPI, now);
+  sct_activity_switch(self, SCT_STATE_MPI, now);
   self->entered = now;
   if (UNLIKELY(!is_ready_for_mpi_time(self))) sct_thread_add(self, SCT_MPI_TIME, 0);
   if (UNLIKELY(sct_rank_has_threads())) sct_correct_before_mpi(self, now);
@@ -92,7 +92,7 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   if (ticks < 0) ticks = 0;
   SCT_STORE(self->since, now);
   SCT_ADD(self->totals[SCT_MPI_TIME], (double)ticks);
-  sct_activity_switch(self, SCT_STATE_MPI, SCT_STATE_USEFUL, now);
+  sct_activity_switch(self, SCT_STATE_USEFUL, now);
   book_call(self, entry, bytes, now, ticks);
   if (UNLIKELY(sct_rank_has_threads())) sct_correct_mpi(self, now, ticks);
 }

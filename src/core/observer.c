@@ -100,6 +100,7 @@ void sct_observer_clear(void) {
   program = NULL;
   sct_observations.program_running = sct_observations.ideal = false;
   sct_observations.unmeasured = 0;
+  sct_observations.in_unmeasured_teams = 0;
 }
 
 void sct_observe_community(int lowest, int size) {
@@ -110,8 +111,10 @@ void sct_observe_community(int lowest, int size) {
 void sct_observe_region_fork(struct sct_parallel_region *region, const void *code) {
   struct sct_thread *self = sct_observed_thread();
   /* Only the main thread has a serial phase for the team's time to count in. */
-  *region = (struct sct_parallel_region){0};
-  if (!self || self->thread_number != SCT_SERIAL_PHASE) return;
+  if (!self || self->thread_number != SCT_SERIAL_PHASE) {
+    *region = (struct sct_parallel_region){.forked = sct_now()};
+    return;
+  }
   sct_book_awaited(self);
   *region = (struct sct_parallel_region){SCT_LOAD(self->stacks[0].top), self,
                                          sct_change_state(self, SCT_STATE_OVERHEAD), SCT_NO_REGION};
@@ -125,6 +128,8 @@ void sct_observe_region_fork(struct sct_parallel_region *region, const void *cod
 
 void sct_observe_region_join(const struct sct_parallel_region *region, int threads) {
   struct sct_thread *self = sct_hot.thread;
+  if (!region->opener && threads > 1 && !sct_is_paused())
+    sct_observations.in_unmeasured_teams += sct_now() - region->forked;
   if (!self || region->opener != self) return;
   /* Its own wait for a teammate in MPI comes after its part of the region. */
   double mpi_before = SCT_LOAD(self->totals[SCT_MPI_TIME]);
@@ -216,6 +221,8 @@ const void *sct_observe_open_timer(void) {
 
 void sct_observe_book(const void *timer, int metric, double amount) {
   struct sct_thread *self = sct_active_thread();
-  if (self && is_metric(metric) && !sct_is_paused())
-    sct_operations_book_around(self, timer, metric, amount);
+  if (!self || !is_metric(metric) || sct_is_paused()) return;
+  for (const struct sct_slot *open = timer; open; open = open->parent)
+    sct_operations_book(self, open, metric, amount);
+  sct_operations_book(self, NULL, metric, amount);
 }

@@ -8,7 +8,8 @@ struct sct_observations {
   _Atomic(const char *) unobserved, no_ideal;
   atomic_bool program_running, ideal;
   atomic_int community, community_size;
-  _Atomic double unmeasured; /* seconds before "(program)" */
+  _Atomic uint64_t in_unmeasured_teams; /* ticks, of those that other threads than the main open */
+  _Atomic double unmeasured;            /* seconds before "(program)" */
 };
 
 extern struct sct_observations sct_observations;

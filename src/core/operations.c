@@ -53,13 +53,6 @@ void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, i
   SCT_ADD(entry->all.calls, 1);
 }
 
-void sct_operations_book_around(struct sct_thread *self, const struct sct_slot *innermost,
-                                int metric, double amount) {
-  for (const struct sct_slot *open = innermost; open; open = open->parent)
-    sct_operations_book(self, open, metric, amount);
-  sct_operations_book(self, NULL, metric, amount);
-}
-
 void sct_operations_reset(int timer) {
   SCT_EACH_THREAD (thread) {
     for (int i = 0; i < sct_stable_count(&thread->operations); i++) {

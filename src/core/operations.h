@@ -69,9 +69,6 @@ static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *s
 /* Adds to a metric of one slot, or for NULL of "(program)". Times are in seconds. */
 void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, int metric,
                          double amount);
-/* The same for a slot and all around it. Each has an entry of its own, so that it can be reset. */
-void sct_operations_book_around(struct sct_thread *self, const struct sct_slot *innermost,
-                                int metric, double amount);
 
 /* A booking keeps its metric in the key's two classes, which have a byte each. */
 static inline int sct_booked_metric(const struct sct_operation_entry *entry) {

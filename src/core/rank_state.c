@@ -147,13 +147,12 @@ static void correct_all(struct sct_thread *main, const struct sct_stretch *stret
 
 static void review(uint64_t now, bool main_calls_mpi) {
   double tick = sct_tick_length_at(now), spacing = 0;
-  if (now < last_review.at || !(tick > 0)) return;
+  struct sct_thread *main = sct_rank_state.main;
+  if (!main || now < last_review.at || !(tick > 0)) return;
   struct sct_stretch stretch = read_stretch(now, tick, main_calls_mpi);
   /* A pause and its end each close a stretch, so one with paused time has little else. */
   int64_t paused_ticks = sct_paused_ticks(now);
-  struct sct_thread *main = sct_rank_state.main;
-  if (main && last_review.at && paused_ticks == last_review.paused_ticks)
-    correct_all(main, &stretch);
+  if (last_review.at && paused_ticks == last_review.paused_ticks) correct_all(main, &stretch);
   last_review.at = now;
   last_review.paused_ticks = paused_ticks;
   SCT_EACH_THREAD (thread) spacing += SPACING_PER_THREAD;
@@ -204,14 +203,17 @@ void sct_rank_state_begin_thread(struct sct_thread *self) {
   if (is_first_plain_thread || !sct_rank_has_threads()) begin_reviews();
 }
 
+/* None takes this many turns, unless a signal handler has jumped out of it. */
+static void await_review(void) {
+  for (int turn = 0; turn < 10000 && is_reviewing; turn++) sched_yield();
+}
+
 void sct_rank_state_end_thread(struct sct_thread *self) {
   struct sct_thread_activity *activity = &self->activity;
   sct_activity_stop_all(self, sct_now());
   activity->hot = NULL;
-  /* A review may still be about to write to the thread-local storage that now goes away. It never
-   * takes this many turns, unless a signal handler has jumped out of it. */
-  for (int turn = 0; turn < 10000 && self == sct_rank_state.main && is_reviewing; turn++)
-    sched_yield();
+  /* A review may be about to write to the thread-local storage that now goes away. */
+  if (self == sct_rank_state.main) await_review();
   clockid_t clock = atomic_exchange(&activity->cpu_clock, 0);
   if (!clock) return;
   activity->cpu_of_ended += larger(0, read_cpu_clock(clock));
@@ -219,10 +221,16 @@ void sct_rank_state_end_thread(struct sct_thread *self) {
   unseen_threads--;
 }
 
+void sct_rank_state_forked(void) {
+  is_reviewing = false;
+  sct_rank_state_clear();
+}
+
 void sct_rank_state_clear(void) {
-  sct_rank_state.review_due = 0;
   sct_rank_state.main = NULL;
-  sct_rank_state.shares_io = is_reviewing = false;
+  await_review();
+  sct_rank_state.review_due = 0;
+  sct_rank_state.shares_io = false;
   last_review.at = unseen_threads = 0;
   SCT_EACH_THREAD (thread) thread->activity.cpu_clock = 0;
 }

@@ -38,7 +38,7 @@ void sct_rank_state_set_main(struct sct_thread *self);
 void sct_rank_state_begin_thread(struct sct_thread *self);
 void sct_rank_state_end_thread(struct sct_thread *self);
 
-/* Also for the child of a fork. */
+void sct_rank_state_forked(void);
 void sct_rank_state_clear(void);
 
 #endif

@@ -17,7 +17,7 @@ static inline uint64_t sct_change_state_at(struct sct_thread *self, enum sct_thr
   enum sct_thread_state previous = SCT_LOAD(self->state);
   int64_t ticks = (int64_t)(now - SCT_LOAD(self->since));
   sct_thread_settle(self, now);
-  sct_activity_switch(self, previous, state, now);
+  sct_activity_switch(self, state, now);
   if (SCT_LOAD(self->activity.corrections[SCT_BARRIER_FOR_MPI]) &&
       sct_activity_in(self, previous) == SCT_AT_BARRIER)
     sct_correct_barrier(self, sct_metric_of_state(previous), ticks);

@@ -77,6 +77,7 @@ enum sct_correction {
 /* See core/activity.h and core/rank_state.h. */
 struct sct_thread_activity {
   _Atomic uint64_t clocks[SCT_ACTIVITIES];
+  enum sct_activity current; /* of the first five */
   bool in_team;
   uint64_t io_clock_read; /* ticks, when a file wrapper last asked for the time */
   double ideal_wait_before_call;

@@ -103,5 +103,10 @@ class RankThreads(Case):
         self.measure("one_small_team", 1)
         self.assertEqual(self.efficiency()["openmp"]["serial"], 0.875)
 
+    def test_a_team_that_another_thread_opens_is_not_measured(self):
+        self.measure("team_of_another_thread", 1)
+        self.assertIn("not measured: OpenMP regions are opened by another thread", self.summary)
+        self.assertNotIn("efficiency", self.timer(self.profile, "(program)"))
+
 
 main()

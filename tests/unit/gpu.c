@@ -277,7 +277,25 @@ START_TEST(the_union_of_random_spans_is_that_of_their_points) {
 }
 END_TEST
 
+START_TEST(a_wait_in_a_parallel_region_is_no_work_of_the_region) {
+  begin();
+  const struct sct_hooks *hooks = sct_hooks();
+  struct sct_parallel_region region;
+  hooks->region_fork(&region, (const void *)begin);
+  hooks->work_begin(&region, true);
+  work(1);
+  wait_for(3);
+  hooks->work_end();
+  hooks->region_join(&region, 1);
+  const struct sct_detail *detail = path_at(captured_profile(), "(program)")->details.at;
+  struct sct_efficiency efficiency = sct_efficiency_of_region(detail);
+  assert_near(efficiency.of[SCT_OPENMP_PARALLEL], 0.25);
+  assert_near(efficiency.of[SCT_OPENMP_LOAD_BALANCE], 1);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_test(tests, a_wait_in_a_parallel_region_is_no_work_of_the_region);
   tcase_set_timeout(tests, 120); /* enough for a sanitizer on a busy machine */
   tcase_add_checked_fixture(tests, script_begin, script_end);
   tcase_add_test(tests, kernels_count_where_they_were_launched_and_idling_where_the_host_was);

@@ -110,21 +110,23 @@ static double cells_in(const char *path) {
 
 START_TEST(a_teams_counts_reach_the_timers_around_its_region) {
   use_openmp(3);
-  sct_set_nestedtimers(1);
+  sct_set_nestedtimers(_i);
+  const char *inner = _i ? "step/solve" : "solve";
   int step = sct_timer("step"), solve = sct_timer("solve");
   sct_start(step);
+  sct_new_counter("cells");
   sct_start(solve);
   in_team(3, count_cells);
   in_pthread(count_cells);
-  assert_near(cells_in("step/solve"), 6);
+  assert_near(cells_in(inner), 6);
   /* SCT 1.0's values stay those of the calling thread. */
   assert_near(sct_event(solve, "cells"), 1);
   sct_reset_timer(solve);
   in_team(2, count_cells);
-  assert_near(cells_in("step/solve"), 3);
+  assert_near(cells_in(inner), 3);
   assert_near(cells_in("step"), 9);
   sct_reset_timer(step);
-  assert_near(cells_in("step/solve"), 3);
+  assert_near(cells_in(inner), 3);
   assert_near(cells_in("step"), 0);
 }
 END_TEST
@@ -183,7 +185,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, one_timer_around_and_inside_a_region);
   tcase_add_test(tests, everything_works_inside_a_region);
   tcase_add_test(tests, workers_hang_under_the_opening_timer);
-  tcase_add_test(tests, a_teams_counts_reach_the_timers_around_its_region);
+  tcase_add_loop_test(tests, a_teams_counts_reach_the_timers_around_its_region, 0, 2);
   tcase_add_test(tests, more_calls_than_32_bits_hold);
   tcase_add_loop_test(tests, reports_while_threads_run, 0, 2);
 }

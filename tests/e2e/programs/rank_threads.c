@@ -274,6 +274,13 @@ static void one_small_team(void) {
   region_of(4, 0.3);
 }
 
+static void *open_a_region(void *unused) {
+  region_of(2, 0.1);
+  return unused;
+}
+
+static void team_of_another_thread(void) { pthread_join(start(open_a_region), NULL); }
+
 int main(int argc, char **argv) {
   static const struct {
     const char *name;
@@ -287,7 +294,7 @@ int main(int argc, char **argv) {
       CASE(worker_ends_with_mpi),   CASE(mpi_in_critical_section), CASE(writer_is_hidden),
       CASE(writer_outlasts_work),   CASE(main_writes_beside_work), CASE(threads_write_at_once),
       CASE(team_writes_at_once),    CASE(team_writes_in_turn),     CASE(section_is_hidden),
-      CASE(one_large_team),         CASE(one_small_team),
+      CASE(one_large_team),         CASE(one_small_team),          CASE(team_of_another_thread),
   };
   int level;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
@@ -296,7 +303,6 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     if (strcmp(argv[1], cases[i].name) != 0) continue;
     cases[i].run();
-    if (argc > 2) sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
     return MPI_Finalize();
   }
   abort();
