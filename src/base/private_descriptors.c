@@ -1,6 +1,105 @@
+/* A thread that is alone needs only to hold signals back. Otherwise the work goes to a new thread,
+ * which leaves the process's table of descriptors for one of its own.
+ *
+ * A child process would show in wait() and in the program's RUSAGE_CHILDREN. This thread is not
+ * pthread_create's either, which a signal handler may not call. It borrows the thread-local storage
+ * of its caller, who sleeps meanwhile, so the C library and the sanitizers take it for the caller.
+ *
+ * POSIX locks belong to a table, so closing the new table's copies releases none. */
 #include "base/private_descriptors.h"
 
-bool sct_with_private_descriptors(void (*work)(void *data), void *data) {
-  work(data);
+#include "base/kernel_files.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* clone under its second name, as ThreadSanitizer takes the first for a fork. */
+int plain_clone(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
+
+#ifndef SYS_close_range
+#define SYS_close_range 436 /* on every architecture; headers before Linux 5.9 lack it */
+#endif
+#ifndef CLOSE_RANGE_UNSHARE
+#define CLOSE_RANGE_UNSHARE 2
+#endif
+
+/* Valgrind and qemu know a thread only by these flags, so it cannot start with its own table. */
+enum {
+  AS_THREAD = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM
+};
+/* Only the pages that are used take memory. */
+enum { STACK_BYTES = 256 << 10 };
+
+/* Kept for the next call, since unmapping memory interrupts every core that runs the program. */
+static _Atomic(char *) spare_stack;
+
+struct errand {
+  void (*work)(void *data);
+  void *data;
+  bool done;
+};
+
+static void close_copy(int listing, long descriptor, void *unused) {
+  (void)unused;
+  if (descriptor != listing) syscall(SYS_close, descriptor);
+}
+
+/* The copies go at once, as they would keep the program's pipes and sockets open. */
+static bool take_empty_table(void) {
+  if (syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0) return true;
+  if (syscall(SYS_unshare, CLONE_FILES) != 0) return false;
+  sct_each_numbered_file("/proc/thread-self/fd", close_copy, NULL);
   return true;
+}
+
+static int run_errand(void *argument) {
+  struct errand *errand = argument;
+  errand->done = take_empty_table();
+  if (errand->done) errand->work(errand->data);
+  return 0;
+}
+
+static void run_on_new_thread(struct errand *errand, char *stack) {
+  _Atomic pid_t running = 0;
+  pid_t thread = plain_clone(run_errand, stack + STACK_BYTES,
+                             AS_THREAD | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID, errand,
+                             &running, NULL, &running);
+  if (thread < 0) return;
+  while (running) syscall(SYS_futex, &running, FUTEX_WAIT, thread, NULL);
+  /* The kernel counts it a moment longer, and the program may be about to need a single thread. */
+  while (syscall(SYS_tgkill, getpid(), thread, 0) == 0) syscall(SYS_sched_yield);
+}
+
+static bool run_elsewhere(struct errand errand) {
+  char *stack = atomic_exchange(&spare_stack, NULL);
+  if (!stack)
+    stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK,
+                 -1, 0);
+  if (stack == MAP_FAILED) return false;
+  run_on_new_thread(&errand, stack);
+  stack = atomic_exchange(&spare_stack, stack);
+  if (stack) munmap(stack, STACK_BYTES);
+  return errand.done;
+}
+
+bool sct_with_private_descriptors(void (*work)(void *data), void *data) {
+  int error = errno;
+  /* pthread_sigmask would let the C library's own signals through, which cancel threads. */
+  uint64_t all = UINT64_MAX, before;
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+  bool done = true;
+  if (sct_count_own_threads() == 1)
+    work(data);
+  else
+    done = run_elsewhere((struct errand){.work = work, .data = data});
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
+  errno = error;
+  return done;
 }

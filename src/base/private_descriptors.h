@@ -7,7 +7,10 @@
 
 /* Runs `work` to its end with descriptors that the program cannot notice. It may run on another
  * task of this process, so it names threads by their ids, makes only direct system calls, and
- * closes what it opens. False if it could not be run. */
+ * closes what it opens. False if it could not be run.
+ *
+ * It keeps errno, and a signal handler may call it. It takes tens of microseconds if the process
+ * has other threads. */
 bool sct_with_private_descriptors(void (*work)(void *data), void *data);
 
 #endif
