@@ -1,29 +1,92 @@
 #include "base/machine.h"
 
-#include "base/file.h"
+#include "base/kernel_files.h"
 #include "base/memory.h"
+#include "base/private_descriptors.h"
 
+#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+enum { PROCESSOR_NAME_BYTES = 200, MOST_COMMAND_BYTES = 1 << 22 };
+
+struct question {
+  const char *path, *start;
+  char *answer;
+  size_t size;
+  bool answered;
+};
+
+static void ask_for_line(void *data) {
+  struct question *question = data;
+  question->answered =
+      sct_find_line(AT_FDCWD, question->path, question->start, question->answer, question->size);
+}
+
+bool sct_kernel_says(const char *path, const char *start, char *rest, size_t size) {
+  *rest = '\0';
+  struct question question = {path, start, rest, size, false};
+  sct_with_private_descriptors(ask_for_line, &question);
+  return question.answered;
+}
 
 char *sct_host_name(void) {
   char name[256] = "";
   return sct_copy(gethostname(name, sizeof name - 1) == 0 ? name : "unknown");
 }
 
+/* It stops at the first empty line, since the kernel is slow to describe hundreds of processors. */
+static bool take_processor_name(char *line, void *name) {
+  return *line && sscanf(line, "model name : %199[^\n]", (char *)name) != 1;
+}
+
+static void read_processor_name(void *name) {
+  sct_each_line(AT_FDCWD, "/proc/cpuinfo", take_processor_name, name);
+}
+
 char *sct_processor_name(void) {
-  /* Only the start: the kernel is slow to describe hundreds of processors. */
-  char text[1024], name[200];
-  sct_file_read_start("/proc/cpuinfo", text, sizeof text);
-  const char *line = strstr(text, "model name");
-  return line && sscanf(line, "model name : %199[^\n]", name) == 1 ? sct_copy(name) : NULL;
+  char name[PROCESSOR_NAME_BYTES] = "";
+  sct_with_private_descriptors(read_processor_name, name);
+  return *name ? sct_copy(name) : NULL;
+}
+
+struct arguments {
+  char path[48];
+  char *words;
+  size_t room, size;
+  bool readable;
+};
+
+static void read_arguments(void *data) {
+  struct arguments *arguments = data;
+  long file = syscall(SYS_openat, AT_FDCWD, arguments->path, O_RDONLY | O_CLOEXEC), got = 1;
+  if (file < 0) return;
+  for (; got > 0; arguments->size += got > 0 ? (size_t)got : 0)
+    got = syscall(SYS_read, file, arguments->words + arguments->size,
+                  arguments->room - arguments->size);
+  arguments->readable = got == 0;
+  syscall(SYS_close, file);
+}
+
+/* Each ends with a NUL. The reading cannot allocate, so it is repeated until there is room. */
+static char *arguments_of(long pid, size_t *size) {
+  for (size_t room = 1 << 14; room <= MOST_COMMAND_BYTES; room *= 16) {
+    struct arguments arguments = {.words = sct_alloc(room + 1, 1), .room = room};
+    snprintf(arguments.path, sizeof arguments.path, "/proc/%ld/cmdline", pid);
+    sct_with_private_descriptors(read_arguments, &arguments);
+    *size = arguments.size;
+    if (arguments.readable && arguments.size < room) return arguments.words;
+    free(arguments.words);
+    if (!arguments.readable) break;
+  }
+  return NULL;
 }
 
 char *sct_command_line(long pid) {
-  char path[48];
   size_t size;
-  snprintf(path, sizeof path, "/proc/%ld/cmdline", pid);
-  char *words = sct_file_read(path, 1 << 22, &size);
+  char *words = arguments_of(pid, &size);
   if (!words) return NULL;
   char *line = sct_alloc(4 * size + 4, 1), *end = line;
   for (const char *word = words; word < words + size; word += strlen(word) + 1) {

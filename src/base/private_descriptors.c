@@ -14,7 +14,6 @@
 #include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -36,9 +35,6 @@ enum {
 };
 /* Only the pages that are used take memory. */
 enum { STACK_BYTES = 256 << 10 };
-
-/* Kept for the next call, since unmapping memory interrupts every core that runs the program. */
-static _Atomic(char *) spare_stack;
 
 struct errand {
   void (*work)(void *data);
@@ -77,15 +73,14 @@ static void run_on_new_thread(struct errand *errand, char *stack) {
   while (syscall(SYS_tgkill, getpid(), thread, 0) == 0) syscall(SYS_sched_yield);
 }
 
+/* The stack is new each time. A program's ThreadSanitizer cannot see libsct's atomics, and would
+ * report a race on one that threads pass on. */
 static bool run_elsewhere(struct errand errand) {
-  char *stack = atomic_exchange(&spare_stack, NULL);
-  if (!stack)
-    stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK,
-                 -1, 0);
+  char *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
   if (stack == MAP_FAILED) return false;
   run_on_new_thread(&errand, stack);
-  stack = atomic_exchange(&spare_stack, stack);
-  if (stack) munmap(stack, STACK_BYTES);
+  munmap(stack, STACK_BYTES);
   return errand.done;
 }
 

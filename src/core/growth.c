@@ -2,10 +2,11 @@
 
 #include "core/totals.h"
 #include "sources/clock.h"
+#include "sources/resources.h"
 
 /* The seconds between two looks, which keep their cost under 1%. */
 #define SPACING 200e-6
-#define SPACING_AFTER_READING_A_FILE 2e-3
+#define SPACING_AFTER_READING_A_FILE 5e-3
 /* More bytes per second than page faults bring in. */
 #define FASTEST_GROWTH 20e9
 /* Less waits for the next look, so that a thread whose memory hardly grows keeps no total. */
@@ -18,13 +19,13 @@ static _Atomic uint64_t spacing_ticks;
 static double look(struct sct_growth *growth, uint64_t now) {
   uint64_t pause = SCT_LOAD(sct_registry.pause);
   /* If another thread has paused or resumed, nobody knows on which side the growth lies. */
-  bool comparable = growth->watch.peak && growth->pause == pause && !(pause & 1);
-  growth->spacing = sct_peak_watch_update(&growth->watch) ? SPACING : SPACING_AFTER_READING_A_FILE;
+  bool comparable = growth->peak && growth->pause == pause && !(pause & 1);
+  growth->spacing = sct_peak_memory_quickly(&growth->peak) ? SPACING : SPACING_AFTER_READING_A_FILE;
   growth->looked = now;
   growth->pause = pause;
-  int64_t bytes = growth->watch.peak - growth->charged;
+  int64_t bytes = growth->peak - growth->charged;
   if (comparable && bytes < LEAST_CHARGE) return 0;
-  growth->charged = growth->watch.peak;
+  growth->charged = growth->peak;
   return comparable ? (double)bytes : 0;
 }
 

@@ -1,39 +1,51 @@
 #include "sources/resources.h"
 
-#include <dirent.h>
+#include "base/kernel_files.h"
+#include "base/machine.h"
+#include "base/private_descriptors.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { WORD_BITS = 8 * sizeof(long), MASK_WORDS = 8192 / WORD_BITS, RECENT_ENDS = 256 };
+/* Nanoseconds of CPU time. Asking a briefer thread how long it waited would add over 1% to it. */
+enum { BRIEF_THREAD = 5000000 };
 
-static _Atomic int64_t ended_waited;
+/* What the kernel's scheduler has for one thread, or a sum of those. */
+struct account {
+  int64_t ran, waited;
+};
+
+static _Atomic int64_t ended_ran, ended_waited;
 static atomic_ulong ended_mask[MASK_WORDS];
 /* A thread is still listed for a moment after it has said that it ends. */
 static atomic_long recently_ended[RECENT_ENDS], own_thread;
 static atomic_uint ends;
 
-/* Empty if the file cannot be read. */
-static void read_text(long folder, const char *path, char *text, size_t size) {
-  long file = syscall(SYS_openat, folder, path, O_RDONLY | O_CLOEXEC);
-  long length = file < 0 ? 0 : syscall(SYS_read, file, text, size - 1);
-  text[length > 0 ? length : 0] = '\0';
-  if (file >= 0) syscall(SYS_close, file);
-}
+/* getrusage's peak survives exec, and hides ours until we pass it. This is that of the program
+ * before, or 0 once it is passed, or -1 until it is known. */
+static _Atomic int64_t inherited_peak = -1;
+/* Our own while it is hidden, and the faults until it was read. */
+static _Atomic int64_t hidden_peak, faults_at_hidden_peak;
 
-static int64_t waited_by(long folder, const char *thread) {
-  char path[300], text[96], *rest;
-  stpcpy(stpcpy(path, thread), "/schedstat");
-  read_text(folder, path, text, sizeof text);
+/* `threads` is the folder /proc/self/task. */
+static bool read_account(int threads, long thread, struct account *account) {
+  char path[40], text[96], *rest;
+  snprintf(path, sizeof path, "%ld/schedstat", thread);
   /* A kernel that keeps no such statistics has no file, or one of zeros. */
-  if (!*text || strcmp(text, "0 0 0\n") == 0) return -1;
-  rest = strchr(text, ' ');
-  return rest ? strtoll(rest, NULL, 10) : -1;
+  if (!sct_find_line(threads, path, "", text, sizeof text) || strcmp(text, "0 0 0") == 0)
+    return false;
+  account->ran = strtoll(text, &rest, 10);
+  account->waited = strtoll(rest, NULL, 10);
+  return true;
 }
 
 static void add_affinity(long thread, atomic_ulong *mask) {
@@ -43,47 +55,54 @@ static void add_affinity(long thread, atomic_ulong *mask) {
     if (own[i]) mask[i] |= own[i];
 }
 
-static bool is_left_out(long thread) {
+static bool has_ended(long thread) {
   for (unsigned i = 0; i < RECENT_ENDS && i < ends; i++)
     if (recently_ended[i] == thread) return true;
-  return thread == own_thread;
+  return false;
 }
 
-static int64_t visit_threads(atomic_ulong *mask) {
-  long folder =
-      syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0) return -1;
-  int64_t sum = ended_waited;
-  bool known = false;
-  _Alignas(struct dirent64) char entries[2048];
-  for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
-    for (long at = 0; at < size;) {
-      const struct dirent64 *entry = (const void *)(entries + at);
-      at += entry->d_reclen;
-      long thread = strtol(entry->d_name, NULL, 10);
-      if (thread <= 0 || is_left_out(thread)) continue;
-      int64_t waited = waited_by(folder, entry->d_name);
-      known |= waited >= 0;
-      if (waited > 0) sum += waited;
-      if (mask) add_affinity(thread, mask);
-    }
-  }
-  syscall(SYS_close, folder);
-  return known ? sum : -1;
+struct census {
+  long caller, taker; /* these threads differ if the descriptors needed one of their own */
+  atomic_ulong *mask; /* or NULL */
+  struct account sum;
+  bool known;
+};
+
+static void count_thread(int threads, long thread, void *data) {
+  struct census *census = data;
+  if (has_ended(thread) || (thread == census->taker && thread != census->caller)) return;
+  struct account account = {0};
+  census->known |= read_account(threads, thread, &account);
+  census->sum.ran += account.ran;
+  if (thread == own_thread) return;
+  census->sum.waited += account.waited;
+  if (census->mask) add_affinity(thread, census->mask);
+}
+
+static void take_census(void *data) {
+  struct census *census = data;
+  census->taker = syscall(SYS_gettid);
+  census->sum = (struct account){ended_ran, ended_waited};
+  sct_each_numbered_file("/proc/self/task", count_thread, census);
 }
 
 static int64_t nanoseconds(struct timeval time) {
   return time.tv_sec * INT64_C(1000000000) + time.tv_usec * INT64_C(1000);
 }
 
+/* This is the sum of the threads' schedstat, with that of all that have ended. */
+int64_t sct_cpu_time(void) {
+  struct rusage usage = {0};
+  getrusage(RUSAGE_SELF, &usage);
+  return nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
+}
+
 struct sct_core_times sct_core_times(void (*take_cpu)(int cpu, void *data), void *data) {
   int error = errno;
   atomic_ulong mask[MASK_WORDS] = {0};
-  /* This is the sum of the threads' schedstat, with that of all that have ended. */
-  struct rusage usage = {0};
-  getrusage(RUSAGE_SELF, &usage);
-  struct sct_core_times times = {nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime),
-                                 visit_threads(take_cpu ? mask : NULL)};
+  int64_t ran = sct_cpu_time();
+  struct census census = {.caller = syscall(SYS_gettid), .mask = take_cpu ? mask : NULL};
+  sct_with_private_descriptors(take_census, &census);
   if (take_cpu) add_affinity(getpid(), mask);
   errno = error;
   for (int i = 0; take_cpu && i < MASK_WORDS; i++) {
@@ -92,17 +111,32 @@ struct sct_core_times sct_core_times(void (*take_cpu)(int cpu, void *data), void
       take_cpu(cpu, data);
     }
   }
-  return times;
+  return (struct sct_core_times){ran, census.known ? census.sum.waited : -1, ran - census.sum.ran};
+}
+
+static void keep_account(void *thread) {
+  int threads = (int)syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_PATH | O_CLOEXEC);
+  if (threads < 0) return;
+  struct account account = {0};
+  read_account(threads, *(long *)thread, &account);
+  syscall(SYS_close, threads);
+  ended_ran += account.ran;
+  ended_waited += account.waited;
+}
+
+static bool is_brief_thread(void) {
+  struct timespec ran = {0};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ran);
+  return ran.tv_sec == 0 && ran.tv_nsec < BRIEF_THREAD;
 }
 
 void sct_resources_end_thread(void) {
   int error = errno;
   long thread = syscall(SYS_gettid);
-  if (!is_left_out(thread)) {
-    int64_t waited = waited_by(AT_FDCWD, "/proc/thread-self");
+  if (thread != own_thread && !has_ended(thread)) {
+    if (!is_brief_thread()) sct_with_private_descriptors(keep_account, &thread);
     add_affinity(0, ended_mask);
     recently_ended[ends++ % RECENT_ENDS] = thread;
-    if (waited > 0) ended_waited += waited;
   }
   errno = error;
 }
@@ -112,33 +146,35 @@ void sct_resources_leave_out_thread(void) { own_thread = syscall(SYS_gettid); }
 void sct_resources_forked(void) {
   ends = 0;
   own_thread = 0;
+  inherited_peak = -1;
   for (int i = 0; i < MASK_WORDS; i++) ended_mask[i] = 0;
 }
 
 int64_t sct_peak_memory(void) {
-  int error = errno;
-  char text[4096];
-  read_text(AT_FDCWD, "/proc/self/status", text, sizeof text);
-  const char *line = strstr(text, "\nVmHWM:");
-  int64_t peak = line ? strtoll(line + strlen("\nVmHWM:"), NULL, 10) * 1024 : -1;
-  errno = error;
-  return peak;
+  char kilobytes[32];
+  return sct_kernel_says("/proc/self/status", "VmHWM:", kilobytes, sizeof kilobytes)
+             ? strtoll(kilobytes, NULL, 10) * 1024
+             : -1;
 }
 
-bool sct_peak_watch_update(struct sct_peak_watch *watch) {
+bool sct_peak_memory_quickly(int64_t *peak) {
+  int64_t inherited = inherited_peak;
   /* Both give the peak of the process, but RUSAGE_SELF visits every thread for its faults. */
   struct rusage usage = {0};
-  getrusage(watch->inherited || !watch->peak ? RUSAGE_SELF : RUSAGE_THREAD, &usage);
-  int64_t peak = (int64_t)usage.ru_maxrss * 1024;
-  if (watch->peak && peak > watch->inherited) {
-    *watch = (struct sct_peak_watch){.peak = peak};
+  getrusage(inherited ? RUSAGE_SELF : RUSAGE_THREAD, &usage);
+  *peak = (int64_t)usage.ru_maxrss * 1024;
+  if (inherited >= 0 && *peak > inherited) {
+    if (inherited) inherited_peak = 0;
     return true;
   }
-  /* getrusage's peak survives exec, and hides ours until we pass it. Ours grows only by faults. */
-  long faults = usage.ru_minflt + usage.ru_majflt;
-  if (watch->peak && faults == watch->faults) return true;
-  int64_t own = sct_peak_memory();
-  if (own < 0) own = peak;
-  *watch = (struct sct_peak_watch){own, own < peak ? peak : 0, faults};
-  return false;
+  /* The peak grows only by faults. */
+  int64_t faults = usage.ru_minflt + usage.ru_majflt;
+  bool unchanged = inherited > 0 && faults == faults_at_hidden_peak;
+  int64_t own = unchanged ? hidden_peak : sct_peak_memory();
+  if (own < 0) own = *peak;
+  hidden_peak = own;
+  faults_at_hidden_peak = faults;
+  inherited_peak = own < *peak ? *peak : 0;
+  *peak = own;
+  return unchanged;
 }

@@ -2,7 +2,7 @@
 
 import unittest
 
-from harness import Case, build, main, needs, setting
+from harness import SANITIZED, Case, build, main, needs, setting
 from machine import build_job, exact, scripted
 
 
@@ -33,6 +33,24 @@ class Resources(Case):
     def test_threads_that_have_ended_count(self):
         run = self.profile("crowd", cores=1)["run"]
         self.assertEqual((run["cpu_time"]["mean"], run["core_wait"]["mean"]), (0.4, 0.4))
+
+    def test_no_wait_is_given_without_the_threads_that_ended_unseen(self):
+        for case in "untimed", "brief":
+            with self.subTest(case):
+                run = self.profile(case, cores=1)["run"]
+                self.assertEqual(run["cpu_time"]["mean"], 0.4)
+                self.assertNotIn("core_wait", run)
+
+    @needs("cli", "intercept")
+    @unittest.skipIf(SANITIZED, "a sanitizer may start threads before libsct can")
+    def test_sct_run_sees_threads_that_have_no_timer(self):
+        self.sct("run", "-o", "run.json", build("resources.c"), "untimed", under=scripted(1))
+        run = exact(self.load("run.json"))["run"]
+        self.assertEqual((run["cpu_time"]["mean"], run["core_wait"]["mean"]), (0.4, 0.4))
+
+    def test_waiting_is_divided_between_brief_pauses_and_the_rest(self):
+        run = self.profile("pause_often", cores=1)["run"]
+        self.assertEqual((run["cpu_time"]["mean"], run["core_wait"]["mean"]), (0.2, 0.2))
 
     def test_only_the_measured_time_counts(self):
         profile = self.profile("leave_out")

@@ -1,6 +1,7 @@
 /* The rules that say which losses are named, where, with how many seconds and in which order. */
 #include "analysis/diagnosis/diagnosis.h"
 #include "made_up_paths.h"
+#include "profile/kinds.h"
 #include "unit.h"
 
 static size_t count_losses(void) {
@@ -112,6 +113,37 @@ START_TEST(the_binding_is_blamed_only_if_threads_outnumber_their_cpus) {
 }
 END_TEST
 
+START_TEST(a_quota_is_blamed_as_far_as_it_stopped_the_threads) {
+  static const struct {
+    double throttled, quota, ran;
+    const char *words;
+  } cases[] = {
+      {8, 1.5, 2, "cgroup on node has a quota of 1.5 CPUs"},
+      {8, 0, 2, "a CPU quota on a cgroup around the container on node"},
+      {1, 1, 5, "cgroup on node has a quota of 1 CPU,"},
+      {1, 1.5, 2, "others had their cores. For 500 ms of that, a cgroup's CPU quota stopped them."},
+  };
+  begin_split_run();
+  starve(4);
+  struct sct_host *host = sct_profile_host(&profile, "node");
+  host->ranks = host->threads = 2;
+  sct_set_add(&host->members, 0, 1);
+  sct_set_add(&host->cpus, 0, 1);
+  const int metrics[] = {SCT_THROTTLED, SCT_CPU_QUOTA, SCT_CPU_TIME};
+  const double amounts[] = {cases[_i].throttled, cases[_i].quota, cases[_i].ran};
+  for (int rank = 0; rank < 2; rank++)
+    for (size_t i = 0; i < SCT_LENGTH(metrics); i++) {
+      struct sct_spread own = sct_spread_of(amounts[i], rank);
+      if (amounts[i] > 0) sct_rank_metrics_add(&host->per_rank, metrics[i], &own);
+    }
+  sct_diagnosis diagnosis = sct_diagnose(&profile);
+  ck_assert_uint_eq(diagnosis.count, 1);
+  assert_contains(diagnosis.at->text, cases[_i].words);
+  assert_contains(diagnosis.at->advice, _i < 3 ? "Raise that quota" : "other processes");
+  sct_diagnosis_free(&diagnosis);
+}
+END_TEST
+
 /* Rank 1 works 4 s longer in a timer than rank 0, which waits for `wait` seconds outside it. */
 static int uneven_timer(double wait) {
   begin_split_run();
@@ -192,6 +224,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_part_of_a_run_gets_no_diagnosis);
   tcase_add_test(tests, starvation_is_named_from_6_percent_of_the_run);
   tcase_add_test(tests, the_binding_is_blamed_only_if_threads_outnumber_their_cpus);
+  tcase_add_loop_test(tests, a_quota_is_blamed_as_far_as_it_stopped_the_threads, 0, 4);
   tcase_add_test(tests, uneven_work_costs_no_more_than_the_ranks_wait);
   tcase_add_test(tests, a_timer_that_was_never_stopped_is_not_blamed);
   tcase_add_test(tests, transfer_is_placed_where_the_ideal_network_saves_most);

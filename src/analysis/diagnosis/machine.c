@@ -1,5 +1,6 @@
 /* Losses that are the machine's or the job script's, and pass for others in the program. */
 #include "analysis/diagnosis/evidence.h"
+#include "profile/kinds.h"
 
 #include <math.h>
 
@@ -65,10 +66,43 @@ void sct_diagnose_slow_node(struct sct_evidence *evidence) {
       slow->name);
 }
 
-static void say_binding(struct sct_loss *loss, const struct sct_profile *profile, int rank) {
-  const struct sct_host *host = NULL;
-  SCT_EACH (own, profile->hosts)
-    if (sct_set_has(&own->members, rank)) host = own;
+static const struct sct_host *host_of(const struct sct_profile *profile, int rank) {
+  SCT_EACH (host, profile->hosts)
+    if (sct_set_has(&host->members, rank)) return host;
+  return NULL;
+}
+
+/* The kernel adds up the time for which a quota stopped each CPU, and a thread is on one of them.
+ */
+static double throttled_per_thread(const struct sct_host *host) {
+  struct sct_spread throttled = sct_rank_metric(&host->per_rank, SCT_THROTTLED);
+  if (!throttled.count) return 0;
+  double threads = (double)host->threads * throttled.count / fmax(host->ranks, 1);
+  return throttled.max / fmax(1, fmin(threads, sct_set_size(&host->cpus)));
+}
+
+/* Then free cores would not help. A quota may be that of one rank, or of all on the host. */
+static bool uses_up_quota(const struct sct_host *host, double length) {
+  struct sct_spread quota = sct_rank_metric(&host->per_rank, SCT_CPU_QUOTA),
+                    ran = sct_rank_metric(&host->per_rank, SCT_CPU_TIME);
+  double allowed = quota.min * length;
+  return quota.count &&
+         (ran.max >= 0.8 * allowed || (ran.sum >= 0.8 * allowed && ran.sum <= 1.2 * allowed));
+}
+
+static void say_quota(struct sct_loss *loss, const struct sct_host *host) {
+  struct sct_spread quota = sct_rank_metric(&host->per_rank, SCT_CPU_QUOTA);
+  if (quota.count)
+    sct_append(&loss->text, ": the job's cgroup on %s has a quota of %.4g CPU%s, and used it up.",
+               host->name, quota.min, quota.min == 1 ? "" : "s");
+  else
+    sct_append(&loss->text, ": a CPU quota on a cgroup around the container on %s was used up.",
+               host->name);
+  loss->advice = sct_copy("Raise that quota, as with Docker's --cpus, Kubernetes' limits.cpu or "
+                          "systemd's CPUQuota, or run fewer threads under it.");
+}
+
+static void say_binding(struct sct_loss *loss, const struct sct_host *host) {
   int cpus = host ? sct_set_size(&host->cpus) : 0;
   if (!cpus || host->threads <= cpus) {
     sct_append(&loss->text, ": threads were ready to run, and others had their cores.");
@@ -113,5 +147,14 @@ void sct_diagnose_starvation(struct sct_evidence *evidence) {
   for (int i = 0; !all_alike && i < sct_ranking_named(&ranks->starved); i++)
     if (ranks->starved.most[i].time >= ranks->starved.all.max / 2)
       sct_set_add(&loss->ranks, ranks->starved.most[i].rank, ranks->starved.most[i].rank);
-  say_binding(loss, evidence->profile, ranks->starved.all.max_rank);
+  const struct sct_host *host = host_of(evidence->profile, ranks->starved.all.max_rank);
+  double throttled = host ? fmin(throttled_per_thread(host), seconds) : 0;
+  if (host && (throttled >= seconds / 2 || uses_up_quota(host, evidence->length))) {
+    say_quota(loss, host);
+    return;
+  }
+  say_binding(loss, host);
+  if (throttled >= evidence->least)
+    sct_append(&loss->text, " For %s of that, a cgroup's CPU quota stopped them.",
+               sct_duration(throttled).text);
 }

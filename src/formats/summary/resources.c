@@ -56,8 +56,9 @@ static char *memory_text(const struct sct_profile *profile) {
     double sum = sct_rank_metric(&host->per_rank, SCT_PEAK_MEMORY).sum;
     if (sum > most) most = sum, fullest = host;
   }
+  /* The ranks' peaks need not coincide, and each counts the pages that they share. */
   if (fullest)
-    sct_append(&text, ", %s on %s", sct_quantity(most, "B").text,
+    sct_append(&text, ", at most %s on %s", sct_quantity(most, "B").text,
                profile->hosts.count > 1 ? fullest->name : "the node");
   say_growth(&text, profile, peak.max);
   return text;
@@ -88,7 +89,15 @@ static char *cores_text(const struct sct_profile *profile) {
                           cpu.count > 1 ? " per rank" : "");
   if (wait.count)
     sct_append(&text, ", and %s waiting for a core", sct_duration(sct_spread_mean(&wait)).text);
+  if (wait.count && wait.count < cpu.count)
+    sct_append(&text, " on the %d where that is measured", wait.count);
   say_binding(&text, profile);
+  struct sct_spread quota = sct_rank_metric(&profile->per_rank, SCT_CPU_QUOTA);
+  if (quota.count)
+    sct_append(&text, ", under a quota of %.4g CPU%s", quota.min, quota.min == 1 ? "" : "s");
+  if (!wait.count)
+    sct_append(&text, ". Waiting for a core was not measured: the kernel had no account of it for "
+                      "some threads, as when they have ended");
   return text;
 }
 

@@ -1,7 +1,9 @@
 #include "intercept/process/age.h"
 
-#include "intercept/process/errno_kept.h"
+#include "base/kernel_files.h"
+#include "base/private_descriptors.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,18 +16,29 @@ double sct_uptime(void) {
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-double sct_process_age(pid_t process) {
+struct start {
+  pid_t process;
+  unsigned long long ticks; /* since the machine started */
+};
+
+/* The name is in brackets, and may hold spaces, brackets and line ends itself. So the last line
+ * counts. */
+static bool take_start(char *line, void *data) {
   enum { NAME_FIELD = 2, START_FIELD = 22 };
-  SCT_KEEP_ERRNO;
-  char path[40], line[1024];
-  snprintf(path, sizeof path, "/proc/%ld/stat", (long)process);
-  FILE *file = fopen(path, "re");
-  if (!file) return 0;
-  line[fread(line, 1, sizeof line - 1, file)] = '\0';
-  fclose(file);
-  /* The name is in brackets, and may hold spaces and brackets itself. */
   const char *at = strrchr(line, ')');
   for (int field = NAME_FIELD; at && field < START_FIELD; field++) at = strchr(at + 1, ' ');
-  unsigned long long start = at ? strtoull(at, NULL, 10) : 0;
-  return start ? sct_uptime() - (double)start / (double)sysconf(_SC_CLK_TCK) : 0;
+  ((struct start *)data)->ticks = at ? strtoull(at, NULL, 10) : 0;
+  return true;
+}
+
+static void read_start(void *data) {
+  char path[40];
+  snprintf(path, sizeof path, "/proc/%ld/stat", (long)((struct start *)data)->process);
+  sct_each_line(AT_FDCWD, path, take_start, data);
+}
+
+double sct_process_age(pid_t process) {
+  struct start start = {.process = process};
+  sct_with_private_descriptors(read_start, &start);
+  return start.ticks ? sct_uptime() - (double)start.ticks / (double)sysconf(_SC_CLK_TCK) : 0;
 }

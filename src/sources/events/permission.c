@@ -1,13 +1,14 @@
 /* Whether the kernel lets a user count the processor's events. */
 #include "sources/events/events.h"
 
-#include "base/file.h"
+#include "base/machine.h"
 
 #include <glob.h>
+#include <stdlib.h>
 
 int sct_perf_event_paranoid(void) {
   char level[16];
-  sct_file_read_start("/proc/sys/kernel/perf_event_paranoid", level, sizeof level);
+  sct_kernel_says("/proc/sys/kernel/perf_event_paranoid", "", level, sizeof level);
   return (int)strtol(level, NULL, 10);
 }
 

@@ -33,10 +33,28 @@ static void *work(void *unused) {
   return unused;
 }
 
+static void *work_untimed(void *unused) {
+  compute(0.2);
+  return unused;
+}
+
+static void *work_briefly(void *unused) {
+  SCT_SCOPE("compute");
+  compute(0.004);
+  return unused;
+}
+
+static void *work_a_little(void *unused) {
+  SCT_SCOPE("compute");
+  compute(0.01);
+  return unused;
+}
+
 /* Two threads that have ended by the time of the report. */
-static void crowd(void) {
+static void crowd(void *(*body)(void *)) {
+  SCT_SCOPE("model");
   pthread_t threads[2];
-  for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, work, NULL);
+  for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, body, NULL);
   for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
 }
 
@@ -51,10 +69,23 @@ static void leave_out(void) {
   work(NULL);
 }
 
+/* Two threads share the core, in stretches that are paused and measured in turn. */
+static void pause_often(void) {
+  for (int i = 0; i < 10; i++) {
+    sct_pause();
+    crowd(work_a_little);
+    sct_resume();
+    crowd(work_a_little);
+  }
+}
+
 int main(int argc, char **argv) {
   if (argc != 2) return 2;
   if (strcmp(argv[1], "grow") == 0) grow();
-  if (strcmp(argv[1], "crowd") == 0) crowd();
+  if (strcmp(argv[1], "crowd") == 0) crowd(work);
+  if (strcmp(argv[1], "untimed") == 0) crowd(work_untimed);
+  for (int i = 0; i < 50 && strcmp(argv[1], "brief") == 0; i++) crowd(work_briefly);
+  if (strcmp(argv[1], "pause_often") == 0) pause_often();
   if (strcmp(argv[1], "leave_out") == 0) leave_out();
   sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
   return 0;
