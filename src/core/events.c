@@ -14,6 +14,12 @@ static uint64_t corrected_events;
 static atomic_int event_count;
 static atomic_flag events_started = ATOMIC_FLAG_INIT;
 atomic_bool sct_counting_useful_work;
+/* Opening a counter takes the program's next descriptor for a moment. Plain threads come and go
+ * at any time, so they open none for events that nobody asked for. */
+static atomic_bool only_offered;
+
+/* Of the CPU time. If threads that ran for longer are missing from a sum, it is not given. */
+static const double MOST_MISSED = 0.01;
 
 static bool add_event(const char *name, int event, bool quietly) {
   if (sct_registry_find_counter(name) >= 0) return false;
@@ -61,6 +67,7 @@ void sct_counting_start_events(const char *list, bool quietly) {
 /* A processor has few counters, and those that libsct took could be missing to the program. */
 void sct_counting_offer_events(const char *list) {
   if (!sct_program_has_papi()) {
+    if (!event_count) only_offered = true;
     sct_counting_start_events(list, true);
     if (!event_count && sct_counters_forbidden() && sct_processor_has_counters())
       sct_warn("the processor's events are not counted: %s", sct_counters_forbidden());
@@ -78,7 +85,7 @@ void sct_counting_clear(void) {
   event_count = 0;
   instructions = cycles = -1;
   corrected_events = 0;
-  sct_counting_useful_work = false;
+  sct_counting_useful_work = only_offered = false;
   atomic_flag_clear(&events_started);
 }
 
@@ -92,6 +99,8 @@ bool sct_thread_wants_events(struct sct_thread *self) {
   bool on = sct_events_are_on();
   /* Closed, so that what happens until they are turned on again is not counted. */
   if (!on && self->reads_events) sct_events_close_thread();
+  if (on && self->thread_number == SCT_FIRST_PLAIN_THREAD)
+    sct_events_count_thread(only_offered ? SCT_AS_UNCOUNTED_THREAD : SCT_AS_PLAIN_THREAD);
   return self->reads_events = on;
 }
 
@@ -134,7 +143,13 @@ double sct_counting_cost(void) {
   return cost;
 }
 
-void sct_counting_note_estimates(struct sct_profile *profile, int rank) {
+static void add_note(struct sct_profile *profile, int rank, const char *text) {
+  struct sct_note *note = sct_profile_note(profile, text);
+  note->ranks = 1;
+  note->first_rank = rank;
+}
+
+static void note_estimates(struct sct_profile *profile, int rank) {
   uint64_t multiplexed = event_count ? sct_events_multiplexed() : 0;
   if (!multiplexed) return;
   /* Rounded, so that most ranks say the same and their notes merge. */
@@ -146,7 +161,50 @@ void sct_counting_note_estimates(struct sct_profile *profile, int rank) {
            "the counts of the processor's %d events are estimates: they took turns on its "
            "counters, and each ran for %s of the time; choose fewer for exact counts",
            __builtin_popcountll(multiplexed), share);
-  struct sct_note *note = sct_profile_note(profile, text);
-  note->ranks = 1;
-  note->first_rank = rank;
+  add_note(profile, rank, text);
+}
+
+static bool is_event_of_threads(const struct sct_metric *metric) {
+  if (metric->origin != SCT_FROM_EVENT) return false;
+  for (int event = 0; event < event_count; event++)
+    if (metric_of_event[event] >= 0 &&
+        strcmp(sct_registry_metric(metric_of_event[event])->name, metric->name) == 0)
+      return sct_events_of_threads() >> event & 1;
+  return false;
+}
+
+/* `partial` has a flag for each path. */
+static void drop_events(const struct sct_profile *profile, sct_rows *rows, const bool *partial) {
+  SCT_EACH (row, *rows) {
+    if (!partial[row->path]) continue;
+    size_t kept = 0;
+    SCT_EACH (value, row->values)
+      if (!is_event_of_threads(sct_metric_of(profile, value->metric)))
+        row->values.at[kept++] = *value;
+    row->values.count = kept;
+  }
+}
+
+static void drop_partial_sums(struct sct_profile *profile, struct sct_process *process) {
+  int program = sct_profile_find_path(profile, 0, -1, SCT_PROGRAM_TIMER);
+  if (program < 0 || !event_count || !sct_events_of_threads()) return;
+  bool *partial = sct_alloc(profile->paths.count, sizeof *partial);
+  bool any = partial[program] = sct_events_share_missed() > MOST_MISSED;
+  SCT_EACH (row, process->rows)
+    if (only_offered && row->thread >= process->team && row->path != program)
+      any = partial[row->path] = true;
+  drop_events(profile, &process->rows, partial);
+  drop_events(profile, &process->worker_rows, partial);
+  free(partial);
+  if (any)
+    add_note(profile, process->rank,
+             only_offered ? "events are not measured where threads other than OpenMP's took part; "
+                            "'sct run -e PAPI_TOT_INS,PAPI_TOT_CYC' counts on those too"
+                          : "the events of the whole program are not measured, as some threads are "
+                            "still alive or could not count; join them before the program ends");
+}
+
+void sct_counting_capture(struct sct_profile *profile, struct sct_process *process) {
+  drop_partial_sums(profile, process);
+  note_estimates(profile, process->rank);
 }

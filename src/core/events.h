@@ -3,6 +3,7 @@
 #define SCT_CORE_EVENTS_H
 
 #include "core/totals.h"
+#include "profile/process.h"
 
 /* Starts the events of a list, once. With `quietly`, missing ones get no warning. */
 void sct_counting_start_events(const char *list, bool quietly);
@@ -18,8 +19,9 @@ double sct_counting_cost(void);
 
 /* True if the processor counts instructions or cycles, from which the pairs' own are taken. */
 bool sct_counting_corrects(void);
-/* Gives the profile a note if events take turns on the counters. */
-void sct_counting_note_estimates(struct sct_profile *profile, int rank);
+/* For a process that has its rows. Takes out the counts from which threads are missing, and gives
+ * the profile a note on that, and on events that take turns on the counters. */
+void sct_counting_capture(struct sct_profile *profile, struct sct_process *process);
 
 bool sct_thread_wants_events(struct sct_thread *self);
 void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_t counted);

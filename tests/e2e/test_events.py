@@ -4,8 +4,9 @@ import functools
 import json
 import re
 import subprocess
+import unittest
 
-from harness import BUILD, PROGRAMS, build, have, main, needs, runnable, setting
+from harness import BUILD, PROGRAMS, SANITIZED, build, have, main, needs, runnable, setting
 from scripts import ScriptCase, rows, timed
 
 FAULTS = "perf::PAGE-FAULTS"
@@ -229,6 +230,18 @@ class StandIn(EventCase):
         self.assertNotIn("PAPI_TOT_CYC", done.stderr)
         self.assertIn("counters are left to it", done.stderr)
 
+    @needs("cli", "intercept")
+    @unittest.skipIf(SANITIZED, "a sanitizer may start threads before libsct can")
+    def test_plain_threads_open_counters_only_if_asked(self):
+        for options, counted in ((), False), (("-e", "PAPI_TOT_CYC"), True):
+            command = ("run", *options, "-o", "run.json", build("resources.c"), "crowd")
+            done = self.sct(*command, LD_LIBRARY_PATH=self.dir)
+            self.assertEqual("not measured where threads other" in done.stderr, not counted)
+            self.assertNotIn("needs hardware counters", done.stderr)
+            for name, expected in ("(program)", counted), ("compute", counted), ("model", True):
+                counters = self.timer(self.load("run.json"), name).get("counters", {})
+                self.assertEqual("PAPI_TOT_CYC" in counters, expected, name)
+
 
 @needs("cli", "intercept")
 class BesideTheProgramsPapi(EventCase):
@@ -299,9 +312,20 @@ class Guest(EventCase):
     def test_papis_events_take_a_quarter_of_the_descriptors(self):
         self.need_papi_event(PAPI_FAULTS)
         files, threads, warnings = self.crowded(PAPI_FAULTS, "perf::TASK-CLOCK:u=1")
-        self.assertEqual(threads, 16)
+        self.assertEqual(threads, 15)
         self.assertGreater(files, 80)
         self.assertRegex(warnings, r"\Asct: .*leave out threads.*descriptors.*ulimit -n.*\n\Z")
+
+    @needs("cli", "intercept")
+    def test_papis_descriptors_are_out_of_the_way(self):
+        self.need_shared_papi()
+        self.need_papi_event(PAPI_FAULTS)
+        program = build("guests/next_descriptor.c", libs=())
+        done = self.sct("run", "-e", PAPI_FAULTS, "-o", "run.json", program, "numbers")
+        self.assertEqual(done.stdout, self.call(program, "numbers").stdout)
+        self.assertGreater(
+            self.timer(self.load("run.json"), "(program)")["counters"][PAPI_FAULTS], 0
+        )
 
     def awkward(self, mode, count=10):
         program = self.with_sde("awkward_events.c")

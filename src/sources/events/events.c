@@ -5,16 +5,16 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
+#include "sources/events/high_descriptors.h"
 #include "sources/events/scope.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#include <sys/queue.h>
+#include <time.h>
 
 /* The first that knows a name counts it. */
 static const struct sct_event_source *const sources[] = {&sct_kernel_events, &sct_sde_events,
@@ -45,6 +45,12 @@ struct reader {
   uint64_t begun;   /* `last` holds a reading */
   uint64_t awaited; /* shared, and not yet registered at the last read */
   long long last[SCT_MAX_EVENTS];
+  /* Only for a plain thread. */
+  LIST_ENTRY(reader) link;
+  clockid_t cpu_clock;
+  double cpu_time_at_open;
+  bool is_plain, lacks_events;
+
   int group_count;
   struct group groups[];
 };
@@ -57,7 +63,11 @@ static _Thread_local volatile bool busy SCT_TLS_MODEL;
 /* Held to open and close counters, as PAPI's tables are not safe against concurrent changes. The
  * child of a fork never takes it. */
 static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
-static int descriptors_held;
+static int descriptors_held = 2; /* for the copies of PAPI and libpfm */
+static LIST_HEAD(, reader) plain_readers;
+static double cpu_time_lacked; /* by the plain threads that have closed their readers */
+
+static _Thread_local enum sct_thread_counting counting SCT_TLS_MODEL;
 
 static bool begin_change(void) {
   if (busy || abandoned) return false;
@@ -69,18 +79,6 @@ static bool begin_change(void) {
 static void end_change(void) {
   pthread_mutex_unlock(&changing);
   busy = false;
-}
-
-/* libsct takes at most a quarter of the descriptors, and none of the last quarter. */
-static bool can_spare_descriptors(int wanted) {
-  struct rlimit limit;
-  if (!wanted || getrlimit(RLIMIT_NOFILE, &limit) != 0) return true;
-  int lowest_free = open("/", O_PATH | O_CLOEXEC);
-  if (lowest_free < 0) return false;
-  close(lowest_free);
-  rlim_t quarter = limit.rlim_cur / 4;
-  return (rlim_t)descriptors_held + (rlim_t)wanted <= quarter &&
-         (rlim_t)lowest_free + (rlim_t)wanted <= 3 * quarter;
 }
 
 static uint64_t bit(int event) { return UINT64_C(1) << event; }
@@ -106,7 +104,7 @@ static const char *open_group(struct group *group, uint64_t members) {
     group->types[group->size] = (unsigned char)event->type;
     group->events[group->size++] = (unsigned char)(event - events);
   }
-  if (!can_spare_descriptors(group->descriptors))
+  if (group->descriptors && descriptors_held + group->descriptors > sct_descriptor_allowance())
     return "libsct leaves most file descriptors to the program; raise 'ulimit -n'";
   const char *(*start)(int *, const int *, int) =
       multiplexed ? group->source->open_multiplexed : group->source->open;
@@ -120,7 +118,21 @@ static void close_group(const struct group *group) {
   descriptors_held -= group->descriptors;
 }
 
+static double seconds_on(clockid_t clock) {
+  struct timespec time = {0};
+  clock_gettime(clock, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static double cpu_time_of(const struct reader *reader) {
+  return seconds_on(reader->cpu_clock) - reader->cpu_time_at_open;
+}
+
 static void close_reader(void) {
+  if (thread_reader && thread_reader->is_plain) {
+    if (thread_reader->lacks_events) cpu_time_lacked += cpu_time_of(thread_reader);
+    LIST_REMOVE(thread_reader, link);
+  }
   for (int i = 0; thread_reader && i < thread_reader->group_count; i++)
     close_group(&thread_reader->groups[i]);
   free(thread_reader);
@@ -208,6 +220,9 @@ static const char *open_reader(void) {
   if (!reader) return "memory ran out";
   reader->list_version = list_version;
   reader->shared = shared;
+  reader->is_plain = counting != SCT_AS_TEAM_THREAD;
+  reader->lacks_events = counting == SCT_AS_UNCOUNTED_THREAD;
+  if (reader->lacks_events) left = 0;
   const char *failure = NULL;
   while (left) {
     uint64_t members = left & group_of(__builtin_ctzll(left), event_count);
@@ -217,6 +232,12 @@ static const char *open_reader(void) {
     else
       reader->group_count++;
     left &= ~members;
+  }
+  if (failure) reader->lacks_events = true;
+  if (reader->is_plain) {
+    pthread_getcpuclockid(pthread_self(), &reader->cpu_clock);
+    reader->cpu_time_at_open = seconds_on(reader->cpu_clock);
+    LIST_INSERT_HEAD(&plain_readers, reader, link);
   }
   thread_reader = reader;
   return failure;
@@ -300,6 +321,28 @@ uint64_t sct_events_read(double gains[SCT_MAX_EVENTS]) {
   busy = false;
   return counted;
 }
+
+void sct_events_count_thread(enum sct_thread_counting how) { counting = how; }
+
+double sct_events_share_missed(void) {
+  /* The thread that holds the lock may have crashed, and be waiting for a snapshot. */
+  struct timespec soon = {.tv_sec = time(NULL) + 2};
+  if (busy || abandoned) return 0;
+  busy = true;
+  if (pthread_mutex_timedlock(&changing, &soon) != 0) {
+    busy = false;
+    return 0;
+  }
+  double missed = cpu_time_lacked;
+  const struct reader *reader;
+  LIST_FOREACH(reader, &plain_readers, link) {
+    if (reader->lacks_events || reader != thread_reader) missed += cpu_time_of(reader);
+  }
+  end_change();
+  return missed > 0 ? missed / seconds_on(CLOCK_PROCESS_CPUTIME_ID) : 0;
+}
+
+uint64_t sct_events_of_threads(void) { return events_of(SCT_OF_THREAD); }
 
 void sct_events_measure_from_here(void) {
   if (thread_reader) thread_reader->awaited = 0;

@@ -32,6 +32,18 @@ void sct_events_clear(void);
  * for each event that it counts. The first read starts the counters. It keeps errno and the
  * floating-point state, inexact aside. A signal handler that interrupts it reads nothing. */
 uint64_t sct_events_read(double gains[SCT_MAX_EVENTS]);
+/* A thread says which it is before its first read. The first is the default. */
+enum sct_thread_counting {
+  SCT_AS_TEAM_THREAD,      /* the main thread or OpenMP's, which read whenever their work ends */
+  SCT_AS_PLAIN_THREAD,     /* one whose last counts come only when it ends */
+  SCT_AS_UNCOUNTED_THREAD, /* a plain one that opens no counters */
+};
+void sct_events_count_thread(enum sct_thread_counting how);
+/* The share of the process's CPU time that went to plain threads whose counts are missing: they are
+ * uncounted, could not count, or have not ended. The caller has read its own. */
+double sct_events_share_missed(void);
+/* A bit for each event that every thread counts for itself. */
+uint64_t sct_events_of_threads(void);
 /* The calling thread measures from here on, so nothing is missing from an event that the program
  * has registered by now. */
 void sct_events_measure_from_here(void);

@@ -8,10 +8,13 @@
 
 #include "sources/events/papi_library.h"
 
+#include "sources/events/high_descriptors.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +22,7 @@
 #include <sys/resource.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static char failure[256];
@@ -37,7 +41,8 @@ static int copy_to_memory(const char *path, size_t *size) {
   if (fstat(file, &status) == 0 && getrlimit(RLIMIT_FSIZE, &limit) == 0) {
     *size = (size_t)status.st_size;
     errno = EFBIG; /* writing past 'ulimit -f' would kill the program */
-    if (*size <= limit.rlim_cur) copy = memfd_create(basename(path), MFD_CLOEXEC);
+    if (*size <= limit.rlim_cur)
+      copy = sct_move_descriptor_up(memfd_create(basename(path), MFD_CLOEXEC));
   }
   for (off_t done = 0; copy >= 0 && done < status.st_size;) {
     if (sendfile(copy, file, &done, *size - (size_t)done) > 0) continue;
@@ -73,9 +78,38 @@ static void make_private(char *file, const struct link_map *original) {
   }
 }
 
+/* Takes the place of syscall() in the copies, which open their counters with that. */
+static long papis_syscall(long number, ...) {
+  long argument[6];
+  va_list list;
+  va_start(list, number);
+  for (int i = 0; i < 6; i++) argument[i] = va_arg(list, long);
+  va_end(list);
+  long result =
+      syscall(number, argument[0], argument[1], argument[2], argument[3], argument[4], argument[5]);
+  return number == SYS_perf_event_open ? sct_move_descriptor_up((int)result) : result;
+}
+
+/* The loader looks no further for a hidden symbol with an absolute address. */
+static void redirect_syscall(char *file) {
+  const ElfW(Ehdr) *header = (void *)file;
+  const ElfW(Shdr) *sections = (void *)(file + header->e_shoff);
+  for (const ElfW(Shdr) *table = sections; table < sections + header->e_shnum; table++) {
+    if (table->sh_type != SHT_DYNSYM) continue;
+    const char *names = file + sections[table->sh_link].sh_offset;
+    ElfW(Sym) *symbols = (void *)(file + table->sh_offset);
+    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
+      if (strcmp(names + symbols[i].st_name, "syscall") != 0) continue;
+      symbols[i].st_other = STV_HIDDEN;
+      symbols[i].st_shndx = SHN_ABS;
+      symbols[i].st_value = (ElfW(Addr))papis_syscall;
+    }
+  }
+}
+
 /* The descriptor stays open, as the loader and debuggers know the copy by its path. */
 static void *load_copy(const struct link_map *original) {
-  size_t size;
+  size_t size = 0;
   int copy = copy_to_memory(original->l_name, &size);
   if (copy < 0) return fail(strerror(errno));
   void *library = NULL, *file = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, copy, 0);
@@ -83,6 +117,7 @@ static void *load_copy(const struct link_map *original) {
     fail(strerror(errno));
   } else {
     make_private(file, original);
+    redirect_syscall(file);
     munmap(file, size);
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), copy);
