@@ -116,6 +116,85 @@ class Trends(MadeUp):
         self.assertNotIn("spike", self.sct("report", self.save(timers, ranks=1)).stdout)
 
 
+def steps_with(count, *plans, usual=0.01, **more):
+    """Each plan is a period, a first step counted from 0, and the seconds that it adds. A keyword
+    such as at13 adds seconds to that step."""
+    steps = [usual + more.get(f"at{step}", 0) for step in range(count)]
+    for period, first, seconds in plans:
+        for step in range(first, count, period):
+            steps[step] += seconds
+    return steps
+
+
+@needs("cli")
+class LongByPlan(MadeUp):
+    def trend(self, steps, ranks=1):
+        """The shape, its excess, and the causes of the diagnosis."""
+        each = [[step * (1 + 1e-4 * (number % 7)) for number, step in enumerate(steps)]] * ranks
+        profile = self.as_json("report", self.save([timer_with_calls("step", *each)], ranks=ranks))
+        trend = profile["timers"][0]["call_times"]["trend"]
+        causes = [loss["cause"] for loss in profile["diagnosis"]]
+        return trend["shape"], round(trend.get("excess", 0), 2), causes
+
+    def test_any_period_and_phase(self):
+        plans = [(period, first) for period in (2, 3, 6, 11, 16) for first in (0, 1, period - 1)]
+        for ranks in 1, 8:
+            for period, first in (*plans, (16, 16), (24, 0), (24, 23), (20, 20), (47, 0), (11, 5)):
+                with self.subTest(ranks=ranks, period=period, first=first):
+                    steps = steps_with(48, (period, first, 0.3))
+                    self.assertEqual(self.trend(steps, ranks), ("steady", 0, []))
+
+    def test_several_periods(self):
+        for ranks in 1, 8:
+            for count, *plans in (
+                (48, (6, 0, 0.08), (24, 23, 0.5)),
+                (48, (6, 0, 0.08), (16, 0, 0.5)),
+                (30, (6, 0, 0.2), (10, 0, 0.2)),
+            ):
+                with self.subTest(ranks=ranks, plans=plans):
+                    steps = steps_with(count, *plans)
+                    self.assertEqual(self.trend(steps, ranks), ("steady", 0, []))
+
+    def test_what_is_beyond_the_plan_is_found(self):
+        radiation = (6, 0, 0.08)
+        for steps, expected in (
+            (steps_with(48, radiation, at0=0.4), ("warm-up", 0.4, ["warm_up"])),
+            (steps_with(48, radiation, at12=0.4), ("spike", 0.4, ["spike"])),
+            (steps_with(48, radiation, at14=0.4), ("spike", 0.4, ["spike"])),
+            (steps_with(48, (24, 23, 1), at14=0.4), ("spike", 0.4, ["spike"])),
+            (steps_with(48, at12=0.4, at30=0.4), ("spike", 0.4, ["spike"])),
+            (steps_with(48, at3=0.4, at9=0.4, at40=0.4), ("spike", 0.4, ["spike"])),
+        ):
+            with self.subTest(steps=steps):
+                shape, excess, causes = self.trend(steps)
+                self.assertEqual((shape, causes), (expected[0], expected[2]))
+                self.assertAlmostEqual(excess, expected[1], delta=0.011)
+
+    def test_a_warm_up_of_several_calls_is_no_plan(self):
+        for ranks in 1, 8:
+            for first in [0.3] + [0.29] * 4, [0.3, 0.24, 0.19, 0.15, 0.12]:
+                self.assertEqual(self.trend(first + [0.01] * 43, ranks)[0], "warm-up")
+
+    def test_a_timer_that_runs_only_in_the_long_steps(self):
+        program = build("planned.c")
+        for period, first, late, expected in (
+            (6, 0, -1, {}),
+            (25, 7, -1, {}),
+            (100, 0, -1, {}),
+            (100, 30, -1, {}),
+            (100, 30, 12, {"step": "spike"}),
+            (6, 0, 0, {"step": "warm-up"}),
+        ):
+            with self.subTest(period=period, first=first, late=late):
+                variables = {"SCT_OUT": "json", "SCT_NESTEDTIMERS": 1, "SCT_CALLSTATS": 1}
+                self.call(program, period, first, late, under=scripted(), **variables)
+                shapes = {
+                    timer["path"][-1]: timer["call_times"]["trend"]["shape"]
+                    for timer in self.load()["timers"]
+                }
+                self.assertEqual(shapes, dict.fromkeys(shapes, "steady") | expected)
+
+
 @needs("cli")
 class Stored(MadeUp):
     def setUp(self):

@@ -22,24 +22,21 @@ typedef SCT_ARRAY(struct anomaly) anomalies;
 static void count_slow_calls(const struct sct_path *path, struct anomaly *found) {
   const struct sct_history *history = path->history.at;
   const struct sct_trend *trend = &found->trend;
-  double listed = 0, least = trend->excess, in_histogram = 0;
-  SCT_EACH (call, history->slowest) {
-    const struct sct_call *same = history->slowest.at;
-    while (same->number != call->number) same++;
-    if (same != call || found->slow_steps == trend->slow_calls) continue;
-    found->slow_steps++;
-    least = call->seconds - trend->usual;
-    listed += least;
-  }
+  double least = trend->least_slow - trend->usual, in_histogram = 0;
+  double planned_up_to = 1.25 * (trend->outlier.seconds - trend->usual - trend->excess);
+  found->slow_steps = trend->slow_calls;
   SCT_EACH (bucket, history->buckets) {
     double excess =
         sqrt(sct_bucket_start(bucket->index) * sct_bucket_start(bucket->index + 1)) - trend->usual;
-    if (excess < SCT_MOST_OF * least) continue;
+    /* Calls that are long by plan may lie below the outlier, or above it. */
+    if (excess < fmax(SCT_MOST_OF * least, planned_up_to) ||
+        bucket->index > sct_bucket_of(trend->outlier.seconds) + SCT_BUCKETS_PER_OCTAVE / 4)
+      continue;
     found->slow_calls += bucket->calls;
     in_histogram += bucket->calls * excess;
   }
   double steps = fmin(round(found->slow_calls / path->time.count), SCT_SLOWEST_CALLS);
-  found->seconds = steps > found->slow_steps ? in_histogram / path->time.count : listed;
+  found->seconds = steps > found->slow_steps ? in_histogram / path->time.count : trend->slow_excess;
   if (steps > found->slow_steps) found->slow_steps = (int)steps;
 }
 
@@ -75,7 +72,7 @@ static anomalies find(const struct sct_evidence *evidence) {
   for (size_t i = 0; i < profile->paths.count; i++) {
     const struct sct_path *path = &profile->paths.at[order[i]];
     if (!path->time.count || path->unstopped) continue;
-    struct anomaly own = {.path = order[i], .trend = sct_trend_of(path)};
+    struct anomaly own = {.path = order[i], .trend = sct_trend_of(profile, path)};
     weigh(path, &own);
     own.wait = sct_amount_or(&path->values, SCT_MPI_TIME, 0) / path->time.count;
     own.in_own_work =
@@ -100,7 +97,7 @@ static anomalies find(const struct sct_evidence *evidence) {
 
 /* One slow call shows again in the timer where the other ranks wait for it, at the same time. */
 static bool echoes(const struct anomaly *own, const struct anomaly *other) {
-  const struct sct_call *a = &own->trend.call, *b = &other->trend.call;
+  const struct sct_call *a = &own->trend.outlier, *b = &other->trend.outlier;
   if (own == other || own->trend.shape == SCT_DRIFT || other->trend.shape == SCT_DRIFT)
     return false;
   double shared = fmin(a->at + a->seconds, b->at + b->seconds) - fmax(a->at, b->at);
@@ -126,14 +123,14 @@ static void find_slow_ranks(const struct sct_evidence *evidence, const struct an
                        found->slow_calls > SCT_MOST_OF * found->slow_steps * path->time.count))
     return;
   SCT_EACH (call, path->history.at->slowest)
-    if (call->number == found->trend.call.number &&
+    if (call->number == found->trend.outlier.number &&
         call->seconds - found->trend.usual >= SCT_MOST_OF * found->trend.excess)
       sct_set_add(ranks, call->rank, call->rank);
 }
 
 static void add(struct sct_evidence *evidence, const struct anomaly *found) {
   const struct sct_trend *trend = &found->trend;
-  const struct sct_call *call = &trend->call;
+  const struct sct_call *call = &trend->outlier;
   struct sct_loss *loss = sct_add_loss(evidence,
                                        trend->shape == SCT_DRIFT   ? SCT_DRIFTING_CALLS
                                        : trend->shape == SCT_SPIKE ? SCT_SLOW_CALLS

@@ -1,5 +1,6 @@
 #include "analysis/efficiency/trend.h"
 
+#include "analysis/efficiency/planned.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -37,12 +38,20 @@ bool sct_time_per_call_in_parts(const struct sct_history *history, double *parts
   return true;
 }
 
+/* Where every few calls one is long by plan, a part may hold one more of them than another. */
+static bool is_one_long_call(const struct sct_history *history, double calls, double difference) {
+  double recurring = sct_history_quantile(history, 1 - (PARTS - 2) / calls);
+  return recurring > OUTLIER * history->shortest &&
+         difference * calls / PARTS < 1.25 * (recurring - history->shortest);
+}
+
 static bool find_drift(struct sct_trend *trend, const struct sct_path *path, double calls) {
   const struct sct_history *history = path->history.at;
   double parts[PARTS];
   if (calls < CALLS_FOR_DRIFT || !sct_time_per_call_in_parts(history, parts, PARTS)) return false;
   double first = parts[0], last = parts[PARTS - 1];
   if (!(fmax(first, last) > LEAST_DRIFT * fmin(first, last))) return false;
+  if (is_one_long_call(history, calls, fabs(last - first))) return false;
   int steps = 0;
   for (int i = 1; i < PARTS; i++) {
     double step = (parts[i] - parts[i - 1]) / (last - first);
@@ -65,7 +74,8 @@ static bool find_drift(struct sct_trend *trend, const struct sct_path *path, dou
   return true;
 }
 
-static void find_outliers(struct sct_trend *trend, const struct sct_path *path, double calls) {
+static void find_outliers(struct sct_trend *trend, const struct sct_profile *profile,
+                          const struct sct_path *path, double calls) {
   const struct sct_history *history = path->history.at;
   if (calls < CALLS_FOR_OUTLIER || !trend->call.number || isnan(trend->usual)) return;
   /* On a rank that is always slow, every call is far above the median, and none stands out. */
@@ -75,21 +85,26 @@ static void find_outliers(struct sct_trend *trend, const struct sct_path *path, 
   SCT_EACH (call, history->slowest) {
     const struct sct_call *same = history->slowest.at;
     while (same->number != call->number) same++;
-    trend->slow_calls += same == call && call->seconds > limit;
+    if (same != call || !(call->seconds > limit)) continue;
+    double excess = sct_unplanned_time(profile, path, call, trend->usual);
+    if (!(excess > LEAST_EXCESS * path->time.max)) continue;
+    trend->slow_excess += excess;
+    trend->least_slow = call->seconds;
+    if (trend->slow_calls++) continue;
+    trend->shape = call->number == 1 ? SCT_WARM_UP : SCT_SPIKE;
+    trend->outlier = *call;
+    trend->excess = excess;
   }
-  if (!trend->slow_calls) return;
-  trend->shape = trend->call.number == 1 ? SCT_WARM_UP : SCT_SPIKE;
-  trend->excess = trend->call.seconds - trend->usual;
 }
 
-struct sct_trend sct_trend_of(const struct sct_path *path) {
+struct sct_trend sct_trend_of(const struct sct_profile *profile, const struct sct_path *path) {
   struct sct_trend trend = {.shape = SCT_STEADY, .usual = NAN, .from = NAN, .to = NAN};
   const struct sct_history *history = sct_history_in(&path->history);
   if (!history || !path->time.count) return trend;
   trend.usual = sct_history_quantile(history, 0.5);
   if (history->slowest.count) trend.call = history->slowest.at[0];
   double calls = (double)path->calls / path->time.count;
-  if (!find_drift(&trend, path, calls)) find_outliers(&trend, path, calls);
+  if (!find_drift(&trend, path, calls)) find_outliers(&trend, profile, path, calls);
   return trend;
 }
 
@@ -100,10 +115,10 @@ char *sct_trend_text(const struct sct_profile *profile, const struct sct_trend *
                       trend->to > trend->from ? "rise" : "fall", sct_duration(trend->from).text,
                       sct_duration(trend->to).text);
   char *text = sct_format("a %s: call %s took %s", sct_shape_names[trend->shape],
-                          sct_grouped((double)trend->call.number).text,
-                          sct_duration(trend->call.seconds).text);
-  if (profile->run.ranks > 1) sct_append(&text, " on rank %d", trend->call.rank);
-  if (trend->call.thread >= 0) sct_append(&text, " in thread %d", trend->call.thread);
+                          sct_grouped((double)trend->outlier.number).text,
+                          sct_duration(trend->outlier.seconds).text);
+  if (profile->run.ranks > 1) sct_append(&text, " on rank %d", trend->outlier.rank);
+  if (trend->outlier.thread >= 0) sct_append(&text, " in thread %d", trend->outlier.thread);
   sct_append(&text, ", against a median of %s", sct_duration(trend->usual).text);
   if (trend->slow_calls > 1) sct_append(&text, "; at least %d calls stand out", trend->slow_calls);
   return text;

@@ -14,14 +14,18 @@ struct sct_trend {
   enum sct_shape shape; /* steady too without a history, or with too few calls to tell */
   double usual;         /* the median call, or NAN */
   struct sct_call call; /* the slowest; its number is 0 if none is known */
-  int slow_calls;       /* of a warm-up or a spike: how many steps are known to stand out */
-  double from, to;      /* of a drift: seconds per call at the start and at the end */
-  /* The seconds that a rank loses: in `call` beyond a usual one, or in a drift beyond what its
+  /* Of a warm-up or a spike: the longest call that is not long by plan, how many steps are known to
+   * stand out, the excess of them all, and the time of the shortest. */
+  struct sct_call outlier;
+  int slow_calls;
+  double slow_excess, least_slow;
+  double from, to; /* of a drift: seconds per call at the start and at the end */
+  /* The seconds that a rank loses: in `outlier` beyond the plan, or in a drift beyond what its
    * faster end would take. Compare it with the run before naming the timer. */
   double excess;
 };
 
-struct sct_trend sct_trend_of(const struct sct_path *path);
+struct sct_trend sct_trend_of(const struct sct_profile *profile, const struct sct_path *path);
 
 /* What is not steady in words, to be freed: "a spike: call 14 took 1.05 s on rank 0, against a
  * median of 50.0 ms". NULL if it is steady. */

@@ -43,7 +43,7 @@ static void call_cells(struct sct_document *document, const struct sct_profile *
 static bool timer_cells(struct sct_document *document, const struct sct_profile *profile,
                         const struct sct_path *path, double length) {
   const struct sct_history *history = path->history.at;
-  struct sct_trend trend = sct_trend_of(path);
+  struct sct_trend trend = sct_trend_of(profile, path);
   call_cells(document, profile, history->shortest, history->shortest_rank);
   sct_document_cells(document, isnan(trend.usual) ? "" : sct_duration(trend.usual).text, NULL);
   call_cells(document, profile, history->slowest.count ? trend.call.seconds : NAN, trend.call.rank);
