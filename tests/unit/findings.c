@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/json/write_parts.h"
 #include "formats/summary/summary.h"
+#include "profile/kinds.h"
 #include "unit.h"
 
 #include <string.h>
@@ -177,6 +178,44 @@ START_TEST(a_late_sender_is_found_though_it_never_receives) {
 }
 END_TEST
 
+/* Gives the program that much work on each rank, and returns its path. */
+static int program_with_work(const double *times) {
+  int path = timer(-1, SCT_PROGRAM_TIMER), busiest = 0;
+  for (int rank = 0; rank < profile.run.ranks; rank++) {
+    struct sct_path_part part = {.work = sct_ranking_of(times[rank], rank)};
+    sct_path_add_part(&profile.paths.at[path], &part);
+    if (times[rank] > times[busiest]) busiest = rank;
+  }
+  profile.paths.at[path].usage.busiest_rank = busiest;
+  return path;
+}
+
+START_TEST(where_not_all_wait_the_work_tells_who_was_late) {
+  static const struct {
+    const char *name, *role;
+    double work[4];
+    const char *words;
+  } cases[] = {
+      {"MPI_Reduce", "all2one", {6, 6, 10, 6}, "rank 0 waits for rank 2."},
+      {"MPI_Gather", "all2one", {6, 10, 6, 10}, "rank 0 waits for ranks 1, 3."},
+      {"MPI_Reduce", "all2one", {6, 10, 10, 10}, "rank 0 waits for ranks 1-3."},
+      {"MPI_Reduce", "all2one", {6, 6, 6, 6}, "rank 0 waits for other ranks."},
+      {"MPI_Recv", "point2point", {6, 10, 6, 6}, "rank 0 waits for rank 1."},
+      {"MPI_Bcast", "one2all", {5, 9, 10, 9}, "rank 0 waits for other ranks."},
+  };
+  book(program_with_work(cases[_i].work), cases[_i].name, cases[_i].role, 10, 8, TIMES(4, 0, 0, 0));
+  assert_contains(find(false, 1)->text, cases[_i].words);
+}
+END_TEST
+
+START_TEST(a_late_rank_is_found_among_many_that_do_not_wait) {
+  profile.run.ranks = 12;
+  book(program_with_work(TIMES(2, 2, 2, 2, 2, 2, 2, 2, 2, 10, 2, 2)), "MPI_Reduce", "all2one", 10,
+       8, TIMES(8));
+  assert_contains(find(false, 1)->text, "rank 0 waits for rank 9.");
+}
+END_TEST
+
 START_TEST(what_does_not_synchronise_is_set_against_the_median) {
   book(timer(-1, "a"), "MPI_File_write", "file io", 1, 8, TIMES(0.5, 1, 5, 1));
   const struct sct_finding *finding = find(_i, 1);
@@ -276,6 +315,8 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_late_rank_is_not_taken_for_small_messages, 0, 2);
   tcase_add_loop_test(tests, a_wait_bears_the_cost_of_what_was_posted, 0, 2);
   tcase_add_test(tests, a_late_sender_is_found_though_it_never_receives);
+  tcase_add_loop_test(tests, where_not_all_wait_the_work_tells_who_was_late, 0, 6);
+  tcase_add_test(tests, a_late_rank_is_found_among_many_that_do_not_wait);
   tcase_add_loop_test(tests, what_does_not_synchronise_is_set_against_the_median, 0, 2);
   tcase_add_test(tests, many_ranks_are_named_in_part);
   tcase_add_test(tests, another_machine_or_library_gets_a_warning);
