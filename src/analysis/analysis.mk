@@ -1,4 +1,5 @@
 src_libmodel_la_SOURCES += \
+  src/analysis/diagnosis/awaited.c \
   src/analysis/diagnosis/baseline.c src/analysis/diagnosis/baseline.h \
   src/analysis/diagnosis/calls.c \
   src/analysis/diagnosis/demand.c \
@@ -22,6 +23,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/efficiency/devices.c src/analysis/efficiency/devices.h \
   src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h \
   src/analysis/efficiency/figures.c src/analysis/efficiency/figures.h \
+  src/analysis/efficiency/planned.c src/analysis/efficiency/planned.h \
   src/analysis/efficiency/throughput.c src/analysis/efficiency/throughput.h \
   src/analysis/efficiency/trend.c src/analysis/efficiency/trend.h
 

@@ -10,6 +10,7 @@ src_libmodel_la_SOURCES += \
   src/base/interrupted.h \
   src/base/json.c src/base/json.h \
   src/base/json_scanner.c src/base/json_scanner.h \
+  src/base/kernel_files.c src/base/kernel_files.h \
   src/base/lock.c src/base/lock.h \
   src/base/machine.c src/base/machine.h \
   src/base/map.c src/base/map.h \

@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/memory.h"
+#include "base/private_descriptors.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,6 +11,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -90,7 +92,7 @@ static int open_draft(const char *path, char draft[DRAFT_BYTES]) {
   int file;
   do {
     snprintf(draft, DRAFT_BYTES, "%s.%ld-%u.part", path, (long)getpid(), drafts++);
-    file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    file = (int)syscall(SYS_openat, AT_FDCWD, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   } while (file < 0 && errno == EEXIST);
   return file;
 }
@@ -167,24 +169,39 @@ bool sct_file_write(const char *path, enum sct_file_mode mode, sct_file_filler *
 
 static int write_all(int file, const char *bytes, size_t size) {
   for (const char *end = bytes + size; bytes < end;) {
-    ssize_t written = write(file, bytes, (size_t)(end - bytes));
+    long written = syscall(SYS_write, file, bytes, (size_t)(end - bytes));
     if (written < 0) return errno;
     bytes += written;
   }
   return 0;
 }
 
-bool sct_file_replace(const char *path, const void *bytes, size_t size, bool sync) {
+struct replacement {
+  const char *path, *bytes;
+  size_t size;
+  bool sync;
+  int error;
+};
+
+static void replace(void *data) {
+  struct replacement *job = data;
   char draft[DRAFT_BYTES];
-  int file = open_draft(path, draft);
-  if (file < 0) return false;
-  int error = write_all(file, bytes, size);
-  if (!error && sync && fdatasync(file) != 0 && errno != EINVAL) error = errno;
-  if (close(file) != 0 && !error) error = errno;
-  if (!error && rename(draft, path) != 0) error = errno;
-  if (error) unlink(draft);
-  errno = error;
-  return error == 0;
+  int file = open_draft(job->path, draft);
+  job->error = file < 0 ? errno : write_all(file, job->bytes, job->size);
+  if (file < 0) return;
+  if (!job->error && job->sync && syscall(SYS_fdatasync, file) != 0 && errno != EINVAL)
+    job->error = errno;
+  if (syscall(SYS_close, file) != 0 && !job->error) job->error = errno;
+  if (!job->error && rename(draft, job->path) != 0) job->error = errno;
+  if (job->error) unlink(draft);
+}
+
+bool sct_file_replace(const char *path, const void *bytes, size_t size, bool sync) {
+  struct replacement job = {path, bytes, size, sync, 0};
+  /* The user has asked for this file, so it is written even where no thread can be started. */
+  if (!sct_with_private_descriptors(replace, &job)) replace(&job);
+  errno = job.error;
+  return job.error == 0;
 }
 
 bool sct_file_can_write(const char *path) {
@@ -244,13 +261,6 @@ char *sct_file_read(const char *path, size_t limit, size_t *size) {
   if (error) free(bytes.at);
   errno = error;
   return error ? NULL : bytes.at;
-}
-
-void sct_file_read_start(const char *path, char *text, size_t size) {
-  int file = open(path, O_RDONLY | O_CLOEXEC);
-  ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
-  text[length > 0 ? length : 0] = '\0';
-  if (file >= 0) close(file);
 }
 
 bool sct_make_directories(const char *path) {

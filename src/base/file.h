@@ -39,10 +39,6 @@ const char *sct_file_in_folder(const char *path);
 /* The whole file plus a NUL, to be freed; NULL, with errno set, on failure or past `limit`. */
 char *sct_file_read(const char *path, size_t limit, size_t *size);
 
-/* What one read gives of a file of the kernel's, cut to fit `size` with a NUL; "" on failure. It
- * takes none of stdio's locks either. */
-void sct_file_read_start(const char *path, char *text, size_t size);
-
 /* Like mkdir -p. False, with errno set, on failure. */
 bool sct_make_directories(const char *path);
 

@@ -79,15 +79,6 @@ static bool has_plain_threads(const struct sct_process *process) {
   return false;
 }
 
-/* Only a thread itself may read its event set. */
-static void warn_of_unread_threads(void) {
-  SCT_EACH_SLOT (slot, &sct_registry.program)
-    if (slot->thread_number < SCT_SERIAL_PHASE && sct_slot_is_running(slot) &&
-        slot->thread != sct_hot.thread && SCT_LOAD(slot->thread->events_counted))
-      sct_warn(
-          "the events leave out threads that are still alive; join them before the program ends");
-}
-
 static void take_observations(struct sct_profile *profile, struct sct_process *process) {
   process->team = sct_largest_team();
   /* A larger team may have come while the slots were read. */
@@ -138,8 +129,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
     sct_warn("memory ran out, so some counters and histories are not recorded; timing went on");
   take_observations(profile, process);
   sct_rank_values_capture(profile, process);
-  if (!from_outside) warn_of_unread_threads();
-  sct_counting_note_estimates(profile, process->rank);
+  sct_counting_capture(profile, process);
   take_statements(profile, from_outside);
   sct_warnings(take_warning, &(struct warned){profile, process->rank},
                !from_outside && !keep_warnings);

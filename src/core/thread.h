@@ -9,7 +9,6 @@
 #include "core/registry.h"
 #include "hooks/hooks.h"
 #include "profile/process.h"
-#include "sources/resources.h"
 
 #include <time.h>
 
@@ -127,7 +126,7 @@ struct sct_thread {
 
   /* See core/growth.h. */
   struct sct_growth {
-    struct sct_peak_watch watch;
+    int64_t peak;           /* at the last look, or 0 before the first */
     int64_t charged;        /* the peak up to which timers have been charged */
     uint64_t looked, pause; /* the clock and sct_registry.pause at the last look */
     double spacing;         /* seconds until the next */

@@ -1,4 +1,5 @@
 src_libsct_intercept_la_SOURCES = \
+  src/base/kernel_files.c src/base/private_descriptors.c \
   src/intercept/annotations/host.c \
   src/intercept/io/call.c src/intercept/io/call.h \
   src/intercept/io/descriptors.c src/intercept/io/descriptors.h \

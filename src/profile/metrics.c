@@ -39,6 +39,9 @@ const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS] = {
     [SCT_CORE_WAIT] = {"core_wait", "s", "Waiting for a core", .scope = SCT_PER_RANK},
     [SCT_PEAK_MEMORY] = {"peak_memory", "B", "Peak memory", .merge = SCT_MAXIMUM,
                          .scope = SCT_PER_RANK},
+    [SCT_THROTTLED] = {"throttled", "s", "Stopped by a CPU quota", .merge = SCT_MAXIMUM,
+                       .scope = SCT_PER_RANK},
+    [SCT_CPU_QUOTA] = {"cpu_quota", "", "CPU quota", .merge = SCT_MAXIMUM, .scope = SCT_PER_RANK},
 };
 
 int sct_find_built_in_metric(const char *name) {

@@ -58,6 +58,9 @@ enum sct_built_in_metric {
   SCT_CPU_TIME,
   SCT_CORE_WAIT,
   SCT_PEAK_MEMORY,
+  /* Only if a cgroup's quota held the rank up. Its size is absent if the rank cannot see it. */
+  SCT_THROTTLED, /* of the whole cgroup, summed over its CPUs */
+  SCT_CPU_QUOTA,
   SCT_BUILT_IN_METRICS
 };
 extern const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS];

@@ -1,7 +1,7 @@
 #include "sources/clock.h"
 
 #include "base/diagnostics.h"
-#include "base/file.h"
+#include "base/machine.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -53,9 +53,9 @@ static struct pairing pair_clocks(void) {
 static bool kernel_trusts_counter(void) {
   if (!*SCT_COUNTER_CLOCKSOURCE) return true;
   char source[32];
-  sct_file_read_start("/sys/devices/system/clocksource/clocksource0/current_clocksource", source,
-                      sizeof source);
-  return strcmp(source, SCT_COUNTER_CLOCKSOURCE "\n") == 0;
+  sct_kernel_says("/sys/devices/system/clocksource/clocksource0/current_clocksource", "", source,
+                  sizeof source);
+  return strcmp(source, SCT_COUNTER_CLOCKSOURCE) == 0;
 }
 
 void sct_clock_start(enum sct_clock wanted) {

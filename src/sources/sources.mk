@@ -1,6 +1,7 @@
 src_libcore_la_SOURCES += \
   src/sources/clock.c src/sources/clock.h \
   src/sources/code.c src/sources/code.h \
+  src/sources/cpu_quota.c src/sources/cpu_quota.h \
   src/sources/cpu_timer.c src/sources/cpu_timer.h \
   src/sources/nvtx_tool.c src/sources/nvtx_tool.h \
   src/sources/resources.c src/sources/resources.h \
@@ -11,6 +12,7 @@ src_libmodel_la_CPPFLAGS += $(PAPI_CFLAGS)
 src_libmodel_la_SOURCES += \
   src/sources/events/event_names.c \
   src/sources/events/events.c src/sources/events/events.h \
+  src/sources/events/high_descriptors.c src/sources/events/high_descriptors.h \
   src/sources/events/kernel_events.c \
   src/sources/events/multiplexing.c src/sources/events/multiplexing.h \
   src/sources/events/permission.c \

@@ -26,6 +26,7 @@ E2E_TESTS += \
   tests/e2e/test_fortran.py \
   tests/e2e/test_gpu_page.py \
   tests/e2e/test_gpu.py \
+  tests/e2e/test_guest_machine.py \
   tests/e2e/test_hdf5.py \
   tests/e2e/test_hdf5_helper.py \
   tests/e2e/test_history_reports.py \

@@ -168,9 +168,10 @@ class WithoutMpi(Run):
     def test_counts_threads_that_end(self):
         self.assertEqual(self.cpu_seconds(plain(), "threads"), 0.2)
 
-    def test_says_that_threads_which_never_end_are_left_out(self):
-        warning = "leave out threads that are still alive"
-        self.cpu_seconds(plain(), "pool")
+    def test_gives_no_sum_without_the_threads_that_never_end(self):
+        warning = "events of the whole program are not measured"
+        program = self.measure("-e", CPU_TIME, plain(), "pool", under=scripted())
+        self.assertNotIn(CPU_TIME, program.get("counters", {}))
         self.assertIn(warning, self.done.stderr)
         self.setUp()
         self.cpu_seconds(plain(), "threads")

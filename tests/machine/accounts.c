@@ -63,15 +63,11 @@ static int open_schedstat(const char *path) {
 }
 
 /* Of a process's stat, only the time of its start is scripted. */
-EXPORT FILE *fopen(const char *path, const char *mode) {
-  if (CALLER == OTHER_LIBRARY || fnmatch("/proc/[0-9]*/stat", path, 0) != 0)
-    return NEXT(fopen)(path, mode);
-  const struct thread *first = thread_with(atoi(path + sizeof "/proc"));
-  if (!first) return NEXT(fopen)(path, mode);
+static int open_stat(const struct thread *first) {
   char text[128];
-  int length = snprintf(text, sizeof text, "1 (name) R 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 %ld\n",
-                        (long)(first->born / (SECOND / sysconf(_SC_CLK_TCK))));
-  return fdopen(file_with(text, length), mode);
+  return file_with(text, snprintf(text, sizeof text,
+                                  "1 (name) R 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 %ld\n",
+                                  (long)(first->born / (SECOND / sysconf(_SC_CLK_TCK)))));
 }
 
 static long create_timer(const struct sigevent *event, int *id) {
@@ -99,6 +95,13 @@ EXPORT long syscall(long number, ...) {
   va_end(arguments);
   if (number == SYS_openat && fnmatch("*/schedstat", (char *)a[1], 0) == 0)
     return open_schedstat((char *)a[1]);
+  if (number == SYS_openat && fnmatch("/proc/[0-9]*/stat", (char *)a[1], 0) == 0) {
+    const struct thread *first = thread_with(atoi((char *)a[1] + sizeof "/proc"));
+    if (first) return open_stat(first);
+  }
+  /* The scripted machine is in no cgroup, whatever limits the real one has. */
+  if (number == SYS_openat && fnmatch("/proc/self/cgroup", (char *)a[1], 0) == 0)
+    return file_with("", 0);
   if (number == SYS_timer_create && (clockid_t)a[0] == CLOCK_THREAD_CPUTIME_ID)
     return create_timer((void *)a[1], (int *)a[2]);
   if ((number == SYS_timer_settime || number == SYS_timer_delete) && (int)a[0] >= FIRST_TIMER)

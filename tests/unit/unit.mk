@@ -9,10 +9,12 @@ endif
 UNIT_TESTS += \
   tests/unit/baseline \
   tests/unit/classic \
+  tests/unit/cpu_quota \
   tests/unit/efficiency \
   tests/unit/events \
   tests/unit/findings \
   tests/unit/history \
+  tests/unit/kernel_files \
   tests/unit/merging \
   tests/unit/no_memory \
   tests/unit/planted \
@@ -51,6 +53,10 @@ tests_unit_baseline_LDADD = $(UNIT_LIBS)
 tests_unit_classic_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_classic_LDADD = $(SCRIPTED_LIBS)
 tests_unit_classic_LDFLAGS = $(SCRIPTED_CLOCK)
+tests_unit_cpu_quota_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_cpu_quota_LDADD = src/libcore.la $(UNIT_LIBS)
+tests_unit_kernel_files_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_kernel_files_LDADD = $(UNIT_LIBS)
 tests_unit_efficiency_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_efficiency_LDADD = $(UNIT_LIBS)
 tests_unit_events_CPPFLAGS = $(UNIT_CPPFLAGS)

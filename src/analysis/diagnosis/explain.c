@@ -74,6 +74,7 @@ static void name_ranks(const struct sct_profile *profile, const struct sct_candi
   finding->awaited = ranks_within(operation, 0, low + range / 4);
   if (!finding->awaited.count && is_uneven(candidate))
     finding->awaited = absent_senders(profile, candidate, low + range / 4);
+  sct_keep_late_ranks(profile, candidate, finding);
 }
 
 static char *ranks_text(const struct sct_rank_list *list) {

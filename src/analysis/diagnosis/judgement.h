@@ -38,6 +38,10 @@ void sct_compare_machines(const struct sct_profile *profile, const struct sct_ba
 /* Whether a node had more ranks than processors. */
 bool sct_is_crowded(const struct sct_profile *profile, const struct sct_baseline *baseline);
 
+/* Of the awaited ranks, which so far are those that hardly waited, keeps those that were late. */
+void sct_keep_late_ranks(const struct sct_profile *profile, const struct sct_candidate *candidate,
+                         struct sct_finding *finding);
+
 /* Names the ranks, and puts it into words. */
 struct sct_finding sct_explain(const struct sct_profile *profile,
                                const struct sct_candidate *candidate, double share);

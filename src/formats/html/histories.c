@@ -60,7 +60,7 @@ bool *sct_plotted_paths(const struct sct_profile *profile) {
 
 static void print_trend(struct sct_json *json, const struct sct_profile *profile,
                         const struct sct_path *path) {
-  struct sct_trend trend = sct_trend_of(path);
+  struct sct_trend trend = sct_trend_of(profile, path);
   char *text = sct_trend_text(profile, &trend);
   sct_json_string(json, "shape", sct_shape_names[trend.shape]);
   sct_json_string(json, "text", text);

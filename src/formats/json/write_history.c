@@ -6,8 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-static void write_trend(struct sct_json *json, const struct sct_path *path) {
-  struct sct_trend trend = sct_trend_of(path);
+static void write_trend(struct sct_json *json, const struct sct_profile *profile,
+                        const struct sct_path *path) {
+  struct sct_trend trend = sct_trend_of(profile, path);
   sct_json_open(json, "trend", '{');
   sct_json_string(json, "shape", sct_shape_names[trend.shape]);
   if (trend.shape != SCT_STEADY) sct_json_number(json, "excess", trend.excess);
@@ -18,8 +19,8 @@ static void write_trend(struct sct_json *json, const struct sct_path *path) {
   sct_json_close(json, '}');
 }
 
-static void write_call_times(struct sct_json *json, const struct sct_path *path,
-                             const struct sct_history *history) {
+static void write_call_times(struct sct_json *json, const struct sct_profile *profile,
+                             const struct sct_path *path, const struct sct_history *history) {
   sct_json_open(json, "call_times", '{');
   sct_json_number(json, "p50", sct_history_quantile(history, 0.5));
   sct_json_number(json, "p90", sct_history_quantile(history, 0.9));
@@ -43,7 +44,7 @@ static void write_call_times(struct sct_json *json, const struct sct_path *path,
   SCT_EACH (bucket, history->buckets) sct_json_number(json, NULL, bucket->calls);
   sct_json_close(json, ']');
   sct_json_close(json, '}');
-  write_trend(json, path);
+  write_trend(json, profile, path);
   sct_json_close(json, '}');
 }
 
@@ -84,12 +85,12 @@ static void write_whole_series(struct sct_json *json, const struct sct_run *run,
   free(whole.series.at);
 }
 
-void sct_json_history(struct sct_json *json, const struct sct_run *run,
+void sct_json_history(struct sct_json *json, const struct sct_profile *profile,
                       const struct sct_path *path) {
   const struct sct_history *history = sct_history_in(&path->history);
   if (!history) return;
-  write_call_times(json, path, history);
-  if (history->series.count) write_whole_series(json, run, path);
+  write_call_times(json, profile, path, history);
+  if (history->series.count) write_whole_series(json, &profile->run, path);
 }
 
 void sct_json_progress(struct sct_json *json, const struct sct_profile *profile) {

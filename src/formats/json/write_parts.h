@@ -35,7 +35,7 @@ void sct_json_details(struct sct_json *json, const struct sct_path *path, enum s
                       const char *operation);
 
 /* "call_times" and "series", if the timer has a history; and "progress", if there was any. */
-void sct_json_history(struct sct_json *json, const struct sct_run *run,
+void sct_json_history(struct sct_json *json, const struct sct_profile *profile,
                       const struct sct_path *path);
 void sct_json_progress(struct sct_json *json, const struct sct_profile *profile);
 

@@ -158,7 +158,7 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   sct_json_counters(json, profile, &path->values);
   sct_json_metrics(json, profile, &path->values, 0, true);
   write_derived(json, profile, path);
-  sct_json_history(json, &profile->run, path);
+  sct_json_history(json, profile, path);
   if (path->usage.cpus) {
     struct sct_efficiency efficiency = sct_efficiency_of(profile, index);
     sct_json_efficiency(json, &efficiency, &path->usage);

@@ -165,7 +165,10 @@ void sct_summarise_nodes(struct sct_document *document, const struct sct_profile
     free(columns);
     free(shown.at);
   }
-  if (isnan(sct_event_sum(profile, &program->values, "PAPI_TOT_CYC")))
+  bool counts_cycles = false; /* if they are missing from the totals, a note says why */
+  SCT_EACH (metric, profile->metrics)
+    counts_cycles |= sct_event_has_role(metric->name, "PAPI_TOT_CYC");
+  if (!counts_cycles)
     sct_document_paragraph(
         document,
         "IPC was not measured: it needs hardware counters. 'sct events' lists those that work.");

@@ -132,9 +132,7 @@ void sct_program_started(void (*meet)(void)) {
   int programs_errno = errno;
   meet();
   errno = programs_errno;
-  sct_call_depth++; /* the files that tell the age are not the program's */
   double lived = age(), asked = sct_uptime();
-  sct_call_depth--;
   begin();
   double now = sct_uptime();
   if (sct_core)

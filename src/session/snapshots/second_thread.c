@@ -1,35 +1,22 @@
 #include "session/snapshots/second_thread.h"
 
+#include "base/kernel_files.h"
+#include "base/machine.h"
+
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <gnu/libc-version.h>
 #include <linux/futex.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { TEXT_BYTES = 1024 };
-
-/* `text` must be all zeros. */
-static bool read_text(const char *path, char text[TEXT_BYTES]) {
-  int file = open(path, O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  bool good = read(file, text, TEXT_BYTES - 1) > 0;
-  close(file);
-  return good;
-}
-
 /* The main thread's state, as in proc(5), if the caller is the only other thread; otherwise 0. */
 static char state_of_lone_main_thread(void) {
-  enum { FROM_NAME_TO_THREADS = 18 };
-  char text[TEXT_BYTES] = "";
-  const char *name_end = read_text("/proc/self/stat", text) ? strrchr(text, ')') : NULL;
-  const char *field = name_end;
-  for (int i = 0; field && i < FROM_NAME_TO_THREADS; i++) field = strchr(field + 1, ' ');
-  if (!field || strtol(field, NULL, 10) != 2) return 0;
-  return name_end[2];
+  char state[2] = "";
+  if (sct_count_own_threads() == 2)
+    sct_kernel_says("/proc/self/status", "State:\t", state, sizeof state);
+  return *state;
 }
 
 bool sct_is_last_thread(void) { return state_of_lone_main_thread() == 'Z'; }
@@ -43,8 +30,8 @@ static bool is_in_libc(const void *address) {
 /* The lock that the main thread is asleep on with no time limit, or NULL. */
 static atomic_int *awaited_lock(void) {
   enum { NUMBER, ADDRESS, OPERATION, VALUE, TIMEOUT, FIELDS, CONTENDED = 2 };
-  char text[TEXT_BYTES] = "", *at = text;
-  if (!read_text("/proc/self/syscall", text)) return NULL;
+  char text[256], *at = text;
+  if (!sct_kernel_says("/proc/self/syscall", "", text, sizeof text)) return NULL;
   unsigned long call[FIELDS];
   for (int i = 0; i < FIELDS; i++) call[i] = strtoul(at, &at, 0);
   bool waits = call[NUMBER] == SYS_futex && call[OPERATION] == FUTEX_WAIT_PRIVATE &&
