@@ -114,9 +114,23 @@ static double less_own(struct sct_own_events *own, int which, double gain) {
   return gain > owed ? gain - owed : 0;
 }
 
+/* Only a thread itself can read its events, so a pause that another has made may fall between two
+ * reads. The gain is then shared out by time. */
+static double share_outside_pauses(struct sct_thread *self) {
+  uint64_t now = sct_now();
+  int64_t paused_until_now = sct_paused_ticks(now), ticks = (int64_t)(now - self->events_read_at),
+          paused = paused_until_now - self->paused_at_events_read;
+  bool is_first = !self->events_read_at;
+  self->events_read_at = now;
+  self->paused_at_events_read = paused_until_now;
+  if (is_first || !paused || ticks <= 0) return !sct_is_paused();
+  return paused < ticks ? (double)(ticks - paused) / (double)ticks : 0;
+}
+
 void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_t counted) {
   SCT_STORE(self->events_counted, SCT_LOAD(self->events_counted) | counted);
   bool useful = SCT_LOAD(self->state) == SCT_STATE_USEFUL;
+  double share = share_outside_pauses(self);
   for (; counted; counted &= counted - 1) {
     int event = __builtin_ctzll(counted), metric = metric_of_event[event];
     double gain = gains[event];
@@ -124,10 +138,12 @@ void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_
       gain = less_own(&self->own_events, event == cycles, gain);
       if (self->own_events.trial_slot) gain = 0;
     }
-    if (metric >= 0) sct_thread_add(self, metric, gain);
+    if (share == 0) continue;
+    gain *= share;
+    if (metric >= 0) sct_thread_add_measured(self, metric, gain);
     if (event == instructions || event == cycles)
-      sct_thread_add(self, event == cycles ? SCT_USEFUL_CYCLES : SCT_USEFUL_INSTRUCTIONS,
-                     useful ? gain : 0);
+      sct_thread_add_measured(self, event == cycles ? SCT_USEFUL_CYCLES : SCT_USEFUL_INSTRUCTIONS,
+                              useful ? gain : 0);
   }
 }
 

@@ -28,7 +28,11 @@ void sct_set_paused(bool paused) {
     sct_gpu_clock_note_pause(now);
     sct_registry_changed();
     if (paused) sct_rank_values_pause(true);
-    if (self) self->growth.pause = sct_registry.pause;
+    if (self) {
+      self->growth.pause = sct_registry.pause;
+      self->events_read_at = now;
+      self->paused_at_events_read = (int64_t)before;
+    }
   }
   sct_unlock(&sct_registry_lock);
 }

@@ -117,6 +117,7 @@ struct sct_thread *sct_thread_register(void) {
     bool in_openmp = thread_number == SCT_SERIAL_PHASE || number;
     self->hot = &sct_hot;
     self->growth = (struct sct_growth){0};
+    self->events_read_at = 0;
     self->below = in_openmp ? &main_thread.stacks[0] : &empty_stack;
     self->is_openmp_worker = number;
     self->state = SCT_STATE_USEFUL;

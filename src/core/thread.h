@@ -111,6 +111,8 @@ struct sct_thread {
   bool counting; /* it has a total, so even without nesting its open timers are on a stack */
   bool reads_events;
   _Atomic uint64_t events_counted;
+  uint64_t events_read_at;       /* ticks */
+  int64_t paused_at_events_read; /* sct_paused_ticks() then */
   struct sct_own_events own_events;
   _Atomic(enum sct_thread_state) state;
   _Atomic uint64_t since; /* ticks, when the time in that state was last added to its total */

@@ -33,7 +33,26 @@ START_TEST(the_limit_on_events) {
   ck_assert_double_eq(sct_event(timer, "E64"), 0);
 }
 
+static void pause_for_three_seconds(int thread) {
+  (void)thread;
+  sct_pause();
+  work(3);
+  sct_resume();
+}
+
+START_TEST(another_threads_pause_takes_its_share_of_the_events) {
+  setenv("SCT_EVENT_LIST", "E0", 1);
+  int timer = sct_new_timer("t");
+  sct_start(timer);
+  work(1);
+  in_pthread(pause_for_three_seconds);
+  sct_stop(timer);
+  ck_assert_double_eq(sct_event(timer, "E0"), 0.25);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, script_begin, script_end);
+  tcase_add_test(tests, another_threads_pause_takes_its_share_of_the_events);
   tcase_add_test(tests, the_limit_on_events);
 }
