@@ -16,7 +16,9 @@ src_libmodel_la_SOURCES += \
   src/base/map.c src/base/map.h \
   src/base/memory.c src/base/memory.h \
   src/base/names.c src/base/names.h \
+  src/base/onstack.c src/base/onstack.h \
   src/base/private_descriptors.c src/base/private_descriptors.h \
+  src/base/signal_frame.h \
   src/base/signal_stack.c src/base/signal_stack.h \
   src/base/stable.c src/base/stable.h \
   src/base/text.c src/base/text.h

@@ -1,62 +1,156 @@
 #include "base/signal_stack.h"
 
+#include "config.h"
+
+#include "base/lock.h"
+#include "base/signal_frame.h"
+
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdint.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
-/* Ample, as the program's own handlers run here too if they ask for SA_ONSTACK. It takes no memory
- * until it is used. The guard is a whole number of pages everywhere. */
+/* Ample, as Go takes it for its own handlers. It takes no memory until it is used. The guard is a
+ * whole number of pages everywhere. */
 enum { GUARD_BYTES = 1 << 16, STACK_BYTES = 1 << 18 };
 
-static pthread_key_t own_stack;
-static atomic_bool enabled;
+/* SS_AUTODISARM, which only the kernel's headers have. */
+static const unsigned AUTODISARM = 1U << 31;
 
-static void release(void *start) {
-  stack_t replaced;
-  if (sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &replaced) != 0) return;
-  if (replaced.ss_sp != start) sigaltstack(&replaced, NULL); /* the program has set its own since */
-  munmap((char *)start - GUARD_BYTES, GUARD_BYTES + STACK_BYTES);
+static _Thread_local struct {
+  char *spare;      /* its lowest address, or NULL */
+  stack_t programs; /* of size 0 if it has none */
+} own SCT_TLS_MODEL;
+
+static pthread_key_t exit_key;
+static atomic_bool enabled;
+static void (*_Atomic notify_of_loss)(bool ending);
+
+/* Those of ended threads. Mapping and unmapping one would cost as much as the thread itself. */
+static char *_Atomic unused[32];
+
+static char *take_stack(void) {
+  for (size_t i = 0; i < sizeof unused / sizeof *unused; i++) {
+    char *stack = unused[i] ? atomic_exchange(&unused[i], NULL) : NULL;
+    if (stack) return stack;
+  }
+  char *guard = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (guard == MAP_FAILED) return NULL;
+  mprotect(guard, GUARD_BYTES, PROT_NONE);
+  return guard + GUARD_BYTES;
+}
+
+static void put_back(char *stack) {
+  for (size_t i = 0; i < sizeof unused / sizeof *unused; i++)
+    if (atomic_compare_exchange_strong(&unused[i], &(char *){NULL}, stack)) return;
+  munmap(stack - GUARD_BYTES, GUARD_BYTES + STACK_BYTES);
+}
+
+/* Only the kernel knows, as returning from a handler and a direct system call change it too. */
+static bool kernel_has_spare(void) {
+  stack_t present = {0};
+  return own.spare && sct_kernel_sigaltstack(NULL, &present) == 0 && present.ss_sp == own.spare;
+}
+
+static bool install_spare(void) {
+  return sct_kernel_sigaltstack(&((stack_t){.ss_sp = own.spare, .ss_size = STACK_BYTES}), NULL) ==
+         0;
+}
+
+/* The kernel's test, for a stack that grows down. */
+static bool is_on_programs(uintptr_t stack_pointer) {
+  return stack_pointer - 1 - (uintptr_t)own.programs.ss_sp < own.programs.ss_size;
+}
+
+static stack_t programs_with(int flags) {
+  if (!own.programs.ss_size) return (stack_t){.ss_flags = SS_DISABLE};
+  return (stack_t){.ss_sp = own.programs.ss_sp, .ss_size = own.programs.ss_size, .ss_flags = flags};
+}
+
+/* False if the thread is running on the spare stack, which therefore stays. */
+static bool withdraw_spare(bool ending) {
+  if (notify_of_loss) notify_of_loss(ending);
+  stack_t programs = programs_with(0);
+  return !kernel_has_spare() || sct_kernel_sigaltstack(&programs, NULL) == 0;
+}
+
+void sct_signal_stack_give_up(void) {
+  if (own.spare) withdraw_spare(false);
+}
+
+static void on_thread_exit(void *spare) {
+  if (!withdraw_spare(true)) return;
+  own.spare = NULL;
+  put_back(spare);
 }
 
 void sct_signal_stacks_enable(void) {
-  if (!enabled) enabled = pthread_key_create(&own_stack, release) == 0;
+  if (SCT_KNOWS_SIGNAL_FRAMES && !enabled)
+    enabled = pthread_key_create(&exit_key, on_thread_exit) == 0;
 }
 
-void sct_signal_stack_provide(void) {
+void sct_signal_stacks_on_loss(void (*notify)(bool ending)) { notify_of_loss = notify; }
+
+bool sct_signal_stack_provide(void) {
+  if (!enabled || own.spare) return kernel_has_spare();
+  SCT_DEFER_SIGNALS;
+  /* By name, so that another copy of libsct tells the program's stack and not its spare one. */
   stack_t present;
-  if (!enabled || pthread_getspecific(own_stack) || sigaltstack(NULL, &present) != 0 ||
-      present.ss_flags != SS_DISABLE)
-    return;
-  char *guard = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-  if (guard == MAP_FAILED) return;
-  mprotect(guard, GUARD_BYTES, PROT_NONE);
-  pthread_setspecific(own_stack, guard + GUARD_BYTES);
-  sigaltstack(&(stack_t){.ss_sp = guard + GUARD_BYTES, .ss_size = STACK_BYTES}, NULL);
+  if (sigaltstack(NULL, &present) != 0 || present.ss_flags & (SS_ONSTACK | AUTODISARM))
+    return false;
+  own.programs = present;
+  own.spare = take_stack();
+  pthread_setspecific(exit_key, own.spare);
+  return own.spare && install_spare();
 }
 
-/* Linux refuses to change the stack that a thread is on. Since 6.12, on x86-64, that also goes for
- * the change that returning from a handler makes. So ask with a stack pointer of 0, while no signal
- * can come. */
-static void change_while_on_it(const stack_t *stack) {
-#ifdef __x86_64__
-  uint64_t all = UINT64_MAX, before, away = 0, call = SYS_sigaltstack;
+/* The kernel gets the stack for a moment, to judge it. No sample may come then, and the C library
+ * refuses to block their signal. */
+static int note_programs(const stack_t *stack) {
+  uint64_t all = UINT64_MAX, before;
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
-  __asm__ volatile("xchg %1, %%rsp; syscall; xchg %1, %%rsp"
-                   : "+a"(call), "+d"(away)
-                   : "D"(stack), "S"(0L)
-                   : "rcx", "r11", "memory");
+  int error = (int)-sct_kernel_sigaltstack(stack, NULL);
+  if (!error) {
+    (void)sct_kernel_sigaltstack(NULL, &own.programs);
+    install_spare();
+  }
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
-#else
-  (void)stack;
-#endif
+  return error;
 }
 
-void sct_signal_stack_disown(stack_t *stack) {
-  if (!enabled || !stack->ss_sp || stack->ss_sp != pthread_getspecific(own_stack)) return;
-  *stack = (stack_t){.ss_flags = SS_DISABLE};
-  change_while_on_it(stack);
+int sct_signal_stack_exchange(__typeof__(sigaltstack) *real, const stack_t *stack, stack_t *old) {
+  bool is_on_it = sct_is_on_programs_signal_stack();
+  /* Such a stack is armed again as a handler returns, which only the kernel sees. */
+  if (stack && stack->ss_flags & AUTODISARM && !is_on_it) sct_signal_stack_give_up();
+  if (!kernel_has_spare()) return real(stack, old);
+  stack_t before = programs_with(is_on_it ? SS_ONSTACK : 0);
+  int error = !stack ? 0 : is_on_it ? EPERM : note_programs(stack);
+  if (error) return errno = error, -1;
+  if (old) *old = before;
+  return 0;
+}
+
+/* Returning from the handler would install `saved`, and maybe on another thread: user-level threads
+ * move while they are preempted. The kernel leaves the stack as it is if a flag is unknown. */
+void sct_signal_stack_disown(stack_t *saved) {
+  enum { UNKNOWN_FLAG = 1 << 30 };
+  if (!own.spare || saved->ss_sp != own.spare) return;
+  *saved = programs_with(0);
+  saved->ss_flags |= UNKNOWN_FLAG;
+}
+
+uintptr_t sct_spare_stack_top(uintptr_t address) {
+  uintptr_t bottom = (uintptr_t)own.spare;
+  return bottom && address - bottom < STACK_BYTES ? bottom + STACK_BYTES : 0;
+}
+
+uintptr_t sct_programs_stack_top(uintptr_t stack_pointer) {
+  if (!own.programs.ss_size || is_on_programs(stack_pointer)) return 0;
+  return (uintptr_t)own.programs.ss_sp + own.programs.ss_size;
+}
+
+bool sct_is_on_programs_signal_stack(void) {
+  return is_on_programs((uintptr_t)__builtin_frame_address(0));
 }

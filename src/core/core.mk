@@ -46,6 +46,7 @@ src_libcore_la_SOURCES += \
   src/core/regions.c src/core/regions.h \
   src/core/registry.c src/core/registry.h \
   src/core/reset.c src/core/reset.h \
+  src/core/samplers.c src/core/samplers.h \
   src/core/samples.c src/core/samples.h \
   src/core/sampling.c src/core/sampling.h \
   src/core/side_door.c src/core/side_door.h \
@@ -56,4 +57,6 @@ src_libcore_la_SOURCES += \
   src/core/thread.c src/core/thread.h \
   src/core/timer_index.c src/core/timer_index.h \
   src/core/totals.c src/core/totals.h \
+  src/core/unloading.c src/core/unloading.h \
+  src/core/unsampled.c src/core/unsampled.h \
   src/core/values.c src/core/values.h

@@ -18,7 +18,6 @@ static void welcome(struct sct_thread *self) {
 }
 
 static void stop_all(struct sct_thread *self) {
-  sct_sampling_end_thread(self);
   sct_ranges_end_all(self);
   sct_stop_everything(self);
   sct_worker_slots_end(self);

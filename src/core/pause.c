@@ -6,6 +6,7 @@
 #include "core/growth.h"
 #include "core/rank_state.h"
 #include "core/rank_values.h"
+#include "core/unsampled.h"
 #include "sources/clock.h"
 
 /* What has grown unannounced counts before a pause, and is dropped before its end. */
@@ -27,6 +28,7 @@ void sct_set_paused(bool paused) {
     sct_registry.pause = paused ? 2 * (now - before) + 1 : 2 * before;
     sct_gpu_clock_note_pause(now);
     sct_registry_changed();
+    sct_unsampled_pause(paused);
     if (paused) sct_rank_values_pause(true);
     if (self) {
       self->growth.pause = sct_registry.pause;

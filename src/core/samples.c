@@ -1,19 +1,15 @@
 #include "core/samples.h"
 
 #include <stddef.h>
-#include <sys/mman.h>
+#include <string.h>
 
 /* The last entries are kept for what is left over, by timer, and the very last for any timer. */
 enum { FOR_ADDRESSES = SCT_SAMPLE_ENTRIES - 1024, FOR_TIMERS = SCT_SAMPLE_ENTRIES - 1 };
 
-struct sct_samples *sct_samples_new(void) {
-  void *table = mmap(NULL, sizeof(struct sct_samples), PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return table == MAP_FAILED ? NULL : table;
-}
-
-void sct_samples_free(struct sct_samples *table) {
-  if (table) munmap(table, sizeof *table);
+void sct_samples_clear(struct sct_samples *table) {
+  int count = atomic_exchange(&table->count, 0);
+  if (count) memset(table->index, 0, sizeof table->index);
+  memset(table->entries, 0, (size_t)count * sizeof *table->entries);
 }
 
 /* NULL if it is new, and there are `most` entries already. */
@@ -23,7 +19,7 @@ static struct sct_sample_entry *entry_for(struct sct_samples *table, uintptr_t a
   size_t at = hash >> (63 - SCT_SAMPLE_ENTRY_BITS);
   for (; table->index[at]; at = (at + 1) % (sizeof table->index / sizeof *table->index)) {
     struct sct_sample_entry *entry = &table->entries[table->index[at] - 1];
-    if (entry->address == address && entry->slot == slot) return entry;
+    if (entry->address == address && entry->slot == slot && !entry->unloaded) return entry;
   }
   int count = SCT_LOAD(table->count);
   if (count >= most) return NULL;

@@ -10,6 +10,8 @@ enum { SCT_SAMPLE_ENTRY_BITS = 15, SCT_SAMPLE_ENTRIES = 1 << SCT_SAMPLE_ENTRY_BI
 struct sct_sample_entry {
   uintptr_t address; /* 0 for all that found the table full */
   const struct sct_slot *slot;
+  /* The library that held the address, once that is unloaded. The entry then takes no more. */
+  struct sct_loaded_object *_Atomic unloaded;
   /* Only the thread writes `all`. A reset copies it to `voided`, which readers take off. */
   struct {
     _Atomic uint32_t samples, periods;
@@ -22,9 +24,8 @@ struct sct_samples {
   struct sct_sample_entry entries[SCT_SAMPLE_ENTRIES];
 };
 
-/* NULL if memory ran out. */
-struct sct_samples *sct_samples_new(void);
-void sct_samples_free(struct sct_samples *table);
+/* All zeros is an empty table. This empties one that no handler is adding to. */
+void sct_samples_clear(struct sct_samples *table);
 
 /* Safe in a signal handler. */
 void sct_samples_add(struct sct_samples *table, uintptr_t address, const struct sct_slot *slot,

@@ -1,16 +1,40 @@
 #include "core/sampling.h"
 
-#include "base/diagnostics.h"
 #include "base/guard.h"
 #include "base/signal_stack.h"
 #include "core/paused.h"
 #include "core/reset.h"
-#include "core/samples.h"
-#include "sources/cpu_timer.h"
+#include "core/samplers.h"
+#include "core/unsampled.h"
 
-#include <errno.h>
+enum obstacle { NO_HANDLER, OLD_KERNEL, NO_TIMER, NO_PENDING_SIGNALS, NO_STACK, NO_MEMORY };
 
-static atomic_bool is_on, was_on;
+static const char *const obstacle_notes[] = {
+    [NO_HANDLER] = "Functions are not sampled, as that needs glibc on x86-64 or AArch64, and a "
+                   "libsct that was built without ThreadSanitizer.",
+    [OLD_KERNEL] = "Functions are not sampled where perf_event_open is refused, as this kernel's "
+                   "other timers can make system calls fail with EINTR; set "
+                   "kernel.perf_event_paranoid to 2 or less, or take that risk with SCT_SAMPLE=1.",
+    [NO_TIMER] = "Some threads are not sampled, as the system refuses a timer of CPU time.",
+    [NO_PENDING_SIGNALS] =
+        "Some threads are not sampled, as too few signals may be pending; raise ulimit -i.",
+    [NO_STACK] = "Some threads are not sampled, as no signal stack is sure to be free on them: the "
+                 "program sets its own with SS_AUTODISARM or a direct system call, or is linked "
+                 "statically.",
+    [NO_MEMORY] = "Some threads are not sampled, as memory ran out.",
+};
+
+static atomic_bool is_on, was_on, accepts_harm;
+static atomic_uint obstacles;
+
+static _Thread_local struct {
+  struct sct_sampler *_Atomic sampler;
+  /* For a thread of an OpenMP team that is not measured; see sct_sampling_assist. */
+  const struct sct_slot *_Atomic assisted_timer;
+  _Atomic enum sct_assistant role;
+} own SCT_TLS_MODEL;
+
+static void meet(enum obstacle obstacle) { obstacles |= 1U << obstacle; }
 
 static bool is_program_running(void) {
   SCT_EACH_SLOT (slot, &sct_registry.program)
@@ -18,66 +42,120 @@ static bool is_program_running(void) {
   return false;
 }
 
-/* Between regions an OpenMP worker spins or sleeps with none of its slots running. */
-static bool is_at_work(const struct sct_thread *self) {
-  if (SCT_LOAD(self->state) != SCT_STATE_USEFUL || sct_is_paused() || sct_guarded) return false;
-  if (SCT_LOAD(self->stacks[1].top) || SCT_LOAD(self->open_range)) return true;
-  if (self->thread_number == SCT_SERIAL_PHASE && sct_thread_top(self)) return true;
-  if (self->worker_slot && sct_slot_is_running(self->worker_slot)) return true;
-  if (self->thread_number != SCT_SERIAL_PHASE)
-    return self->program_slot && sct_slot_is_running(self->program_slot);
-  return is_program_running();
+/* What a sample has found a thread at. Unplaced time may be work, but lies in no timer. */
+enum activity { WORK, LEFT_OUT, UNPLACED };
+
+static enum activity activity_of(const struct sct_thread *self) {
+  if (sct_is_paused() || sct_guarded || own.role == SCT_IDLE_ASSISTANT ||
+      (self && SCT_LOAD(self->state) != SCT_STATE_USEFUL))
+    return LEFT_OUT;
+  if (own.role == SCT_ASSISTING)
+    return own.assisted_timer || is_program_running() ? WORK : LEFT_OUT;
+  if (!self) return UNPLACED;
+  if (SCT_LOAD(self->stacks[1].top) || SCT_LOAD(self->open_range)) return WORK;
+  if (self->worker_slot && sct_slot_is_running(self->worker_slot)) return WORK;
+  if (self->thread_number == SCT_SERIAL_PHASE)
+    return sct_thread_top(self) || is_program_running() ? WORK : LEFT_OUT;
+  if (!self->program_slot) return UNPLACED;
+  /* Between regions an OpenMP worker spins or sleeps with none of its slots running. */
+  return sct_slot_is_running(self->program_slot) ? WORK : LEFT_OUT;
 }
 
-static void take_sample(uintptr_t address, unsigned periods) {
-  struct sct_thread *self = sct_hot.thread;
-  struct sct_samples *table = self ? SCT_LOAD(self->samples) : NULL;
-  if (table && is_at_work(self))
-    sct_samples_add(table, address, sct_thread_innermost(self), periods);
+const void *sct_sampling_timer(void) {
+  const struct sct_thread *self = sct_hot.thread;
+  bool has_own = self && (SCT_LOAD(self->stacks[1].top) || SCT_LOAD(self->open_range));
+  if (own.role != SCT_NO_ASSISTANT && !has_own) return own.assisted_timer;
+  return self ? sct_thread_innermost(self) : NULL;
+}
+
+static void on_stack_loss(bool ending) {
+  struct sct_sampler *sampler = own.sampler;
+  if (!sampler) return;
+  if (!ending && sct_cpu_timer_runs(&sampler->timer)) meet(NO_STACK);
+  sct_cpu_timer_stop(&sampler->timer);
+  if (!ending) return;
+  own.sampler = NULL;
+  sampler->taken = false;
+}
+
+static void take_sample(struct sct_sample sample) {
+  struct sct_sampler *sampler = own.sampler;
+  if (!sampler) return;
+  const struct sct_thread *self = sct_hot.thread;
+  enum activity activity = activity_of(self);
+  bool at_work = activity == WORK;
+  if (at_work)
+    sct_samples_add(&sampler->samples, sample.address, sct_sampling_timer(), sample.periods);
+  /* Unseen time is missing only if it is sure to be work, and not a wait for MPI or a thread. */
+  uint64_t entered = self ? self->entered : 0;
+  bool only_worked = at_work && sampler->was_at_work && entered == sampler->entered;
+  if (activity != UNPLACED)
+    sct_unsampled_deduct(sample.periods + (only_worked || sct_is_paused() ? 0 : sample.unseen));
+  sampler->was_at_work = at_work;
+  sampler->entered = entered;
+  /* The program has changed the alternate stack in a way that libsct cannot see coming. */
+  if (!sct_spare_stack_top((uintptr_t)__builtin_frame_address(0))) on_stack_loss(false);
+}
+
+static bool start_timer(struct sct_sampler *sampler) {
+  enum sct_cpu_timer_outcome outcome = sct_cpu_timer_start(&sampler->timer, accepts_harm);
+  if (outcome == SCT_TIMER_NO_PENDING_SIGNALS) meet(NO_PENDING_SIGNALS);
+  if (outcome == SCT_TIMER_ONLY_HARMFUL) meet(OLD_KERNEL);
+  if (outcome == SCT_TIMER_REFUSED) meet(NO_TIMER);
+  return outcome == SCT_TIMER_RUNS;
 }
 
 void sct_sampling_begin_thread(struct sct_thread *self) {
-  if (!is_on || self->is_sampled) return;
+  if (!is_on || (own.sampler && sct_cpu_timer_runs(&own.sampler->timer))) return;
   SCT_GUARD;
-  /* The thread's own stack may have no room for a handler. */
-  sct_signal_stack_provide();
-  if (!self->samples) self->samples = sct_samples_new();
-  self->is_sampled =
-      self->samples && sct_cpu_timer_create(&self->cpu_timer, SCT_SAMPLING_PERIOD_NS);
-  if (self->is_sampled) return;
-  sct_warn("some threads are not sampled, so functions have too little time: %s",
-           errno == EAGAIN   ? "too few signals may be pending; raise ulimit -i"
-           : errno == ENOMEM ? "memory ran out"
-                             : "the system refuses a timer of CPU time; set SCT_SAMPLE=0");
+  if (!sct_signal_stack_provide()) {
+    meet(NO_STACK);
+    return;
+  }
+  if (!own.sampler) own.sampler = sct_sampler_take();
+  struct sct_sampler *sampler = own.sampler;
+  if (!sampler) {
+    meet(NO_MEMORY);
+    return;
+  }
+  sampler->was_at_work = true;
+  sampler->entered = self ? self->entered : 0;
+  if (!start_timer(sampler)) return;
+  was_on = true;
+  sct_unsampled_add_thread();
 }
 
-void sct_sampling_end_thread(struct sct_thread *self) {
-  if (!self->is_sampled) return;
-  sct_cpu_timer_delete(self->cpu_timer);
-  self->is_sampled = false;
-  sct_cpu_timers_recover(); /* it may be ending because it was cancelled */
+void sct_sampling_assist(const void *timer, enum sct_assistant role) {
+  bool is_new = own.role == SCT_NO_ASSISTANT && !own.sampler;
+  own.assisted_timer = timer;
+  own.role = role;
+  if (!is_new || !is_on) return;
+  sct_lock(&sct_registry_lock);
+  sct_sampling_begin_thread(sct_hot.thread);
+  sct_unlock(&sct_registry_lock);
 }
 
-void sct_sampling_start(void) {
+void sct_sampling_start(bool even_if_harmful) {
   if (!sct_cpu_timers_open(take_sample)) {
-    sct_warn("SCT_SAMPLE is ignored, as sampling needs glibc on x86-64 or AArch64, and a libsct "
-             "that was built without ThreadSanitizer");
+    meet(NO_HANDLER);
     return;
   }
   sct_cpu_timers_recover();
-  sct_signal_stacks_enable();
+  sct_signal_stacks_on_loss(on_stack_loss);
   sct_lock(&sct_registry_lock);
-  is_on = was_on = true;
+  if (!is_on) sct_unsampled_restart();
+  is_on = true;
+  accepts_harm = even_if_harmful;
   if (sct_hot.thread) sct_sampling_begin_thread(sct_hot.thread);
   sct_unlock(&sct_registry_lock);
 }
 
-/* Also as a destructor, so that no timer outlives the tables that its samples go to. */
+/* Also as a destructor, so that no timer outlives the slots that its samples name. */
 __attribute__((destructor)) static void stop(void) {
   if (!is_on) return;
   sct_lock(&sct_registry_lock);
   is_on = false;
-  SCT_EACH_THREAD (thread) sct_sampling_end_thread(thread);
+  SCT_EACH_SAMPLER (sampler) sct_cpu_timer_stop(&sampler->timer);
   sct_unlock(&sct_registry_lock);
   sct_cpu_timers_close();
 }
@@ -85,22 +163,30 @@ __attribute__((destructor)) static void stop(void) {
 void sct_sampling_clear(void) {
   stop();
   was_on = false;
-  SCT_EACH_THREAD (thread) sct_samples_free(atomic_exchange(&thread->samples, NULL));
+  obstacles = 0;
+  SCT_EACH_SAMPLER (sampler) sct_samples_clear(&sampler->samples);
+  sct_unsampled_pause(false);
 }
 
 void sct_sampling_forked(void) {
   sct_cpu_timers_forked();
   is_on = was_on = false;
-  SCT_EACH_THREAD (thread) thread->is_sampled = false;
+  obstacles = 0;
+  SCT_EACH_SAMPLER (sampler) sampler->timer = (struct sct_cpu_timer){0};
 }
 
 bool sct_sampling_was_on(void) { return was_on; }
 
+void sct_sampling_notes(void (*visit)(const char *text, void *data), void *data) {
+  for (size_t i = 0; i < SCT_LENGTH(obstacle_notes); i++)
+    if (obstacles >> i & 1) visit(obstacle_notes[i], data);
+}
+
 void sct_sampling_reset(int timer) {
-  SCT_EACH_THREAD (thread) {
-    struct sct_samples *table = thread->samples;
-    for (int i = 0; table && i < table->count; i++) {
-      struct sct_sample_entry *entry = &table->entries[i];
+  if (timer == SCT_PROGRAM) sct_unsampled_restart();
+  SCT_EACH_SAMPLER (sampler) {
+    for (int i = 0; i < sampler->samples.count; i++) {
+      struct sct_sample_entry *entry = &sampler->samples.entries[i];
       if (!sct_reset_covers(timer, entry->slot)) continue;
       SCT_STORE(entry->voided.samples, SCT_LOAD(entry->all.samples));
       SCT_STORE(entry->voided.periods, SCT_LOAD(entry->all.periods));

@@ -74,7 +74,11 @@ int sct_taking_path_around(struct sct_taking *taking, const struct sct_slot *inn
 
 struct sct_code sct_taking_code_at(struct sct_taking *taking, uintptr_t address, bool of_function) {
   if (!taking->objects.count) sct_list_loaded_objects(&taking->objects);
-  struct sct_loaded_object *object = sct_object_of(&taking->objects, address);
+  return sct_taking_code_in(taking, sct_object_of(&taking->objects, address), address, of_function);
+}
+
+struct sct_code sct_taking_code_in(struct sct_taking *taking, struct sct_loaded_object *object,
+                                   uintptr_t address, bool of_function) {
   if (!object) return (struct sct_code){0};
   uint64_t offset = address - object->bias;
   return (struct sct_code){

@@ -47,6 +47,9 @@ int sct_taking_path_around(struct sct_taking *taking, const struct sct_slot *inn
 /* The place of an address, or with `of_function` that of the function around it, with the address
  * as its hot offset. */
 struct sct_code sct_taking_code_at(struct sct_taking *taking, uintptr_t address, bool of_function);
+/* The same in a given object, which may be NULL. */
+struct sct_code sct_taking_code_in(struct sct_taking *taking, struct sct_loaded_object *object,
+                                   uintptr_t address, bool of_function);
 /* Adds a detail that took `seconds` on this rank. Several of one place add up. */
 void sct_taking_add_detail(struct sct_taking *taking, int path, struct sct_detail detail,
                            double seconds);

@@ -134,11 +134,6 @@ struct sct_thread {
     double spacing;         /* seconds until the next */
   } growth;
 
-  /* See core/sampling.h. */
-  _Atomic(struct sct_samples *) samples;
-  bool is_sampled;
-  int cpu_timer;
-
   /* For libsct-intercept. */
   struct sct_stable operations;
   struct sct_map operation_by_key, call_site_by_key;

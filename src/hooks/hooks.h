@@ -47,6 +47,9 @@ struct sct_parallel_region {
   int number;
 };
 
+/* What a worker does in a team that is not measured, but only sampled. */
+enum sct_assistant { SCT_NO_ASSISTANT, SCT_ASSISTING, SCT_IDLE_ASSISTANT };
+
 /* Which ranks make the report of sct run together, as the roll call after MPI_Init found. */
 struct sct_attendance {
   enum {
@@ -152,6 +155,11 @@ struct sct_hooks {
 
   /* Adds the events of the calling thread, which is not OpenMP's, to "(program)" when it ends. */
   void (*thread_begin)(void);
+
+  /* For teams that are not measured, as nested ones. sampled_timer is where a sample of the calling
+   * thread would go. A worker passes assist what that gave the thread that opened the region. */
+  const void *(*sampled_timer)(void);
+  void (*assist)(const void *timer, enum sct_assistant role);
 
   /* As sct_pause and sct_resume. */
   void (*set_paused)(bool paused);

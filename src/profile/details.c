@@ -8,6 +8,10 @@ static int order_texts(const char *a, const char *b) {
   return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
 }
 
+bool sct_is_unsampled_time(const struct sct_detail *detail) {
+  return order_texts(detail->code.name, SCT_NOT_SAMPLED) == 0;
+}
+
 static int order_kinds(const struct sct_detail *a, const struct sct_detail *b) {
   int order = SCT_ORDER(a->kind, b->kind);
   if (!order) order = order_texts(a->operation, b->operation);

@@ -19,6 +19,9 @@ enum {
   SCT_LEAST_SAMPLES = 5,  /* a function with fewer is chance, and people are not shown it */
 };
 
+/* The name of a function of "(program)" that stands for the CPU time which the samples missed. */
+#define SCT_NOT_SAMPLED "(not sampled)"
+
 /* A place in the program. Addresses differ between ranks, so it is known by object and offset. */
 struct sct_code {
   const char *object; /* the path of the executable or library, or NULL for code that is in none */
@@ -43,6 +46,8 @@ struct sct_detail {
   struct sct_usage usage; /* of a region */
 };
 typedef SCT_ARRAY(struct sct_detail) sct_details;
+
+bool sct_is_unsampled_time(const struct sct_detail *detail);
 
 /* By kind, operation and place, so 0 for two that are to be added up. */
 int sct_order_details(const void *left, const void *right);

@@ -9,6 +9,7 @@
 #include "core/pause.h"
 #include "core/polling.h"
 #include "core/ranges.h"
+#include "core/sampling.h"
 #include "session/gpu_backend.h"
 #include "session/report.h"
 #include "session/session.h"
@@ -79,6 +80,8 @@ static const struct sct_hooks hooks = {
     .work_begin = sct_observe_work_begin,
     .work_end = sct_observe_work_end,
     .thread_begin = sct_observe_thread_begin,
+    .sampled_timer = sct_sampling_timer,
+    .assist = sct_sampling_assist,
     .set_paused = sct_set_paused,
     .gpu = &sct_gpu_hooks,
     .gpu_allowed = sct_gpu_backend_allowed,

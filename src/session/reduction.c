@@ -41,6 +41,7 @@ static bool take(struct sct_gather *gather) {
 
 static void print_warnings(const struct sct_profile *profile) {
   SCT_EACH (note, profile->notes) {
+    if (!note->ranks) continue; /* the report itself has those on the whole run */
     if (note->ranks > 1)
       sct_say("%s (on rank %d and %s more)", note->text, note->first_rank,
               sct_grouped(note->ranks - 1).text);

@@ -17,11 +17,10 @@
 #include "session/gather/comm.h"
 #include "session/job_rank.h"
 #include "session/outputs.h"
+#include "session/sampler_calls.h"
 #include "session/snapshots/saver.h"
-#include "session/snapshots/signal_calls.h"
 #include "session/unreported.h"
 #include "sources/clock.h"
-#include "sources/cpu_timer.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -99,9 +98,7 @@ __attribute__((constructor)) static void watch_forks(void) {
 
 static int either(int choice, int otherwise) { return choice == SCT_UNSET ? otherwise : choice; }
 
-static bool is_to_sample(void) {
-  return !forked && either(settings.sample, wrapped_by_run && sct_cpu_timers_are_harmless());
-}
+static bool is_to_sample(void) { return !forked && either(settings.sample, wrapped_by_run); }
 
 static void apply_choices(void) {
   int events = either(chosen[SCT_CHOICE_OF_EVENTS], settings.eventcounters);
@@ -118,8 +115,8 @@ static void apply_choices(void) {
                                  sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY);
   sct_registry_changed();
   if (is_to_sample()) {
-    sct_signal_calls_redirect(); /* which hides the spare stacks */
-    sct_sampling_start();
+    sct_sampler_calls_redirect();
+    sct_sampling_start(settings.sample != SCT_UNSET);
   }
   if (events == SCT_NO_EVENTS || forked) return;
   if (*settings.event_list)

@@ -9,8 +9,10 @@ src_libcore_la_SOURCES += \
   src/session/outputs.c src/session/outputs.h \
   src/session/reduction.c src/session/reduction.h \
   src/session/report.c src/session/report.h \
+  src/session/sampler_calls.c src/session/sampler_calls.h \
   src/session/session.c src/session/session.h \
   src/session/snapshots/aborts.c src/session/snapshots/aborts.h \
+  src/session/snapshots/definitions.c src/session/snapshots/definitions.h \
   src/session/snapshots/gains.c src/session/snapshots/gains.h \
   src/session/snapshots/identity.c src/session/snapshots/identity.h \
   src/session/snapshots/imports.c src/session/snapshots/imports.h \

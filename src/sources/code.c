@@ -64,6 +64,7 @@ struct visit {
   const struct dl_phdr_info *info;
   sct_loaded_objects *objects;
   struct sct_loaded_object *object;
+  void (*step)(void *visit);
 };
 
 static void add_object(void *argument) {
@@ -81,11 +82,46 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *argument) 
   (void)size;
   struct visit *visit = argument;
   visit->info = info;
-  return !sct_try(visit->object ? add_functions : add_object, visit);
+  return !sct_try(visit->step, visit);
 }
 
 void sct_list_loaded_objects(sct_loaded_objects *objects) {
-  dl_iterate_phdr(visit_object, &(struct visit){.objects = objects});
+  dl_iterate_phdr(visit_object, &(struct visit){.objects = objects, .step = add_object});
+}
+
+static void follow_object(void *argument) {
+  const struct visit *visit = argument;
+  uint64_t identity = visit->info->dlpi_addr;
+  for (const char *letter = visit->info->dlpi_name; *letter; letter++)
+    identity = 31 * identity + (unsigned char)*letter;
+  SCT_EACH (object, *visit->objects) {
+    if (object->identity != identity) continue;
+    object->is_loaded = true;
+    return;
+  }
+  struct sct_loaded_object *object = SCT_PUSH(*visit->objects);
+  describe(object, visit->info);
+  copy_functions(object, visit->info);
+  object->has_functions = object->is_loaded = true;
+  object->identity = identity;
+}
+
+static void free_object(struct sct_loaded_object *object) {
+  free(object->path);
+  free(object->functions.at);
+}
+
+void sct_follow_loaded_objects(sct_loaded_objects *objects,
+                               void (*gone)(struct sct_loaded_object *object)) {
+  SCT_EACH (object, *objects) object->is_loaded = false;
+  if (dl_iterate_phdr(visit_object, &(struct visit){.objects = objects, .step = follow_object}))
+    return;
+  for (size_t i = objects->count; i-- > 0;) {
+    if (objects->at[i].is_loaded) continue;
+    if (objects->at[i].path) gone(&objects->at[i]);
+    free_object(&objects->at[i]);
+    objects->at[i] = objects->at[--objects->count];
+  }
 }
 
 static int has_name(struct dl_phdr_info *info, size_t size, void *name) {
@@ -96,10 +132,7 @@ static int has_name(struct dl_phdr_info *info, size_t size, void *name) {
 bool sct_has_loaded(const char *name) { return dl_iterate_phdr(has_name, (void *)name); }
 
 void sct_loaded_objects_free(sct_loaded_objects *objects) {
-  SCT_EACH (object, *objects) {
-    free(object->path);
-    free(object->functions.at);
-  }
+  SCT_EACH (object, *objects) free_object(object);
   free(objects->at);
   *objects = (sct_loaded_objects){0};
 }
@@ -111,8 +144,10 @@ struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintp
 }
 
 uint64_t sct_function_start(struct sct_loaded_object *object, uint64_t offset) {
-  if (!object->has_functions) dl_iterate_phdr(visit_object, &(struct visit){.object = object});
-  object->has_functions = true;
+  if (!object->has_functions) {
+    dl_iterate_phdr(visit_object, &(struct visit){.object = object, .step = add_functions});
+    object->has_functions = true;
+  }
   size_t at = 0, end = object->functions.count;
   while (at < end) {
     size_t middle = (at + end) / 2;

@@ -1,5 +1,10 @@
 #include "sources/cpu_timer.h"
 
+#include "config.h"
+
+#include "base/signal_frame.h"
+#include "sources/task_clock.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <sched.h>
@@ -12,7 +17,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CANCEL_SIGNAL = 32, HAS_RESTORER = 0x04000000 };
+enum { CANCEL_SIGNAL = 32, HAS_RESTORER = 0x04000000, PERIOD = SCT_SAMPLING_PERIOD_NS };
+
+/* The kernel's name for the calling thread's CPU time as counted by the ticks that found it
+ * running.
+ */
+enum { TICKED_CLOCK = -4 };
 
 /* ThreadSanitizer cannot defer a handler that is installed without its knowledge. If it instruments
  * this one, the handler waits forever for a lock that the interrupted thread holds. */
@@ -27,7 +37,6 @@ enum { CANCEL_SIGNAL = 32, HAS_RESTORER = 0x04000000 };
 /* SAFE_KERNEL is the first with POSIX_CPU_TIMERS_TASK_WORK, as 100 * major + minor. It sends the
  * signal as the thread returns to the program, and so never in the middle of a system call. */
 #if defined __GLIBC__ && defined __x86_64__ && !defined HANDLER_IS_INSTRUMENTED
-#define ADDRESS_IN(context) (context)->uc_mcontext.gregs[REG_RIP]
 #define RESTORER sct_return_from_signal
 enum { SUPPORTED = true, SAFE_KERNEL = 510, FLAGS = HAS_RESTORER };
 /* Here a handler needs code to return to. Unwinders know it by these very instructions, provided
@@ -37,11 +46,9 @@ __asm__(".pushsection .text\n nop\n"
         ".globl sct_return_from_signal\n .hidden sct_return_from_signal\n"
         "sct_return_from_signal: movq $15, %rax\n syscall\n .popsection");
 #elif defined __GLIBC__ && defined __aarch64__ && !defined HANDLER_IS_INSTRUMENTED
-#define ADDRESS_IN(context) (context)->uc_mcontext.pc
 #define RESTORER NULL
 enum { SUPPORTED = true, SAFE_KERNEL = 516, FLAGS = 0 };
 #else
-#define ADDRESS_IN(context) ((void)(context), 0)
 #define RESTORER NULL
 enum { SUPPORTED = false, SAFE_KERNEL = INT_MAX, FLAGS = 0 };
 #endif
@@ -58,6 +65,7 @@ static struct action displaced;
 static bool installed;
 static _Atomic(sct_cpu_timer_visit *) visitor;
 static atomic_int visits_in_progress, timers;
+static _Thread_local struct sct_cpu_timer *own_timer SCT_TLS_MODEL;
 
 static bool change_action(const struct action *action, struct action *old) {
   return syscall(SYS_rt_sigaction, CANCEL_SIGNAL, action, old, sizeof old->mask) == 0;
@@ -73,15 +81,47 @@ static void pass_on(int signal, siginfo_t *info, ucontext_t *context) {
   displaced.handler(signal, info, context);
 }
 
-/* A visit calls no library, so errno stays. The kernel restores the floating-point state. */
+static int64_t time_on(clockid_t clock) {
+  struct timespec time = {0};
+  syscall(SYS_clock_gettime, clock, &time);
+  return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+/* The kernel looks at a POSIX timer only at a tick. On a shared core a thread can run between the
+ * ticks for long, as when it polls, and the next sample then comes with all that time. So a sample
+ * stands for no more than the ticks have seen. */
+static struct sct_sample weigh_tick(struct sct_cpu_timer *timer, unsigned overrun) {
+  int64_t seen = overrun ? (time_on(TICKED_CLOCK) - timer->counted_until) / PERIOD : 0;
+  unsigned unseen = seen <= 0 ? overrun : seen < overrun ? overrun - (unsigned)seen : 0;
+  struct sct_sample sample = {.periods = 1 + overrun - unseen, .unseen = unseen};
+  timer->counted_until += (int64_t)sample.periods * PERIOD;
+  return sample;
+}
+
+/* The task clock is silent in the kernel. */
+static struct sct_sample weigh_task_clock(struct sct_cpu_timer *timer) {
+  int64_t periods = (time_on(CLOCK_THREAD_CPUTIME_ID) - timer->counted_until) / PERIOD;
+  if (periods < 1) periods = 1;
+  timer->counted_until += periods * PERIOD;
+  return (struct sct_sample){.periods = 1, .unseen = (unsigned)periods - 1};
+}
+
+/* No call in here can fail, so errno stays. The kernel restores the floating-point state. */
 static void on_signal(int signal, siginfo_t *info, void *context) {
-  if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &displaced) {
+  struct sct_cpu_timer *timer = own_timer;
+  bool is_tick = info->si_code == SI_TIMER && info->si_value.sival_ptr == &displaced;
+  if (!is_tick && !(info->si_code == POLL_IN && timer && timer->task_clock)) {
     pass_on(signal, info, context);
     return;
   }
   visits_in_progress++;
   sct_cpu_timer_visit *visit = visitor;
-  if (visit) visit((uintptr_t)ADDRESS_IN((ucontext_t *)context), 1 + (unsigned)info->si_overrun);
+  if (visit && timer) {
+    struct sct_sample sample =
+        is_tick ? weigh_tick(timer, (unsigned)info->si_overrun) : weigh_task_clock(timer);
+    sample.address = sct_interrupted_code(context);
+    visit(sample);
+  }
   visits_in_progress--;
 }
 
@@ -93,9 +133,9 @@ static bool install(const struct action *present) {
   return change_action(&ours, NULL);
 }
 
-bool sct_cpu_timers_are_harmless(void) {
+static bool posix_timers_are_harmless(void) {
   struct utsname system;
-  if (!SUPPORTED || uname(&system) != 0) return false;
+  if (uname(&system) != 0) return false;
   char *rest;
   long major = strtol(system.release, &rest, 10), minor = *rest ? strtol(rest + 1, NULL, 10) : 0;
   return 100 * major + minor >= SAFE_KERNEL;
@@ -108,11 +148,10 @@ bool sct_cpu_timers_open(sct_cpu_timer_visit *visit) {
   return installed;
 }
 
-bool sct_cpu_timers_recover(void) {
+void sct_cpu_timers_recover(void) {
   struct action present;
   /* One that blocks signals is ours, or that of another copy of libsct, which passes ours on. */
-  return visitor && installed && change_action(NULL, &present) && !present.mask &&
-         install(&present);
+  if (visitor && installed && change_action(NULL, &present) && !present.mask) install(&present);
 }
 
 void sct_cpu_timers_close(void) {
@@ -133,24 +172,65 @@ static bool may_take_another(void) {
   return getrlimit(RLIMIT_SIGPENDING, &limit) != 0 || (rlim_t)timers < limit.rlim_cur / 16;
 }
 
-bool sct_cpu_timer_create(int *timer, long period_ns) {
+/* Threads take their first sample at times that are spread evenly over a period, so that together
+ * even the shortest get their share. The first thread's comes after half a period. */
+static long first_expiry(void) {
+  static _Atomic uint32_t started;
+  const uint32_t half = UINT32_C(1) << 31, golden_ratio = 2654435769;
+  uint32_t turn = started++;
+  if (!turn) return PERIOD / 2;
+  long due = (long)((uint64_t)(uint32_t)(half + turn * golden_ratio) * PERIOD >> 32);
+  /* A signal waits for the next tick, which takes half a tick on average. One that is due within a
+   * tick comes with the thread's first, however early that is. */
+  struct timespec tick = {0};
+  clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+  return due <= tick.tv_nsec ? 1 : due - tick.tv_nsec / 2;
+}
+
+static bool start_posix_timer(struct sct_cpu_timer *timer) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                            .sigev_signo = CANCEL_SIGNAL,
                            .sigev_value.sival_ptr = &displaced};
 #ifdef __GLIBC__
   event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
 #endif
-  errno = EAGAIN;
-  if (!may_take_another() || syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, timer) != 0)
-    return false;
-  timers++;
-  /* Half a period first, so that a thread's time is rounded to the nearest, and not down. */
-  struct itimerspec times = {.it_interval.tv_nsec = period_ns, .it_value.tv_nsec = period_ns / 2};
-  syscall(SYS_timer_settime, *timer, 0, &times, NULL);
+  int id;
+  if (syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &id) != 0) return false;
+  timer->counted_until = time_on(TICKED_CLOCK);
+  timer->posix_id = 1 + id;
+  struct itimerspec times = {.it_interval.tv_nsec = PERIOD, .it_value.tv_nsec = first_expiry()};
+  syscall(SYS_timer_settime, id, 0, &times, NULL);
   return true;
 }
 
-void sct_cpu_timer_delete(int timer) {
-  syscall(SYS_timer_delete, timer);
-  timers--;
+static bool start_task_clock(struct sct_cpu_timer *timer) {
+  timer->counted_until = time_on(CLOCK_THREAD_CPUTIME_ID);
+  /* Not quite a round period, which work that is paced by the clock would keep step with. */
+  timer->task_clock = sct_task_clock_start(CANCEL_SIGNAL, PERIOD + PERIOD / 389);
+  return timer->task_clock;
+}
+
+enum sct_cpu_timer_outcome sct_cpu_timer_start(struct sct_cpu_timer *timer, bool even_if_harmful) {
+  if (!may_take_another()) return SCT_TIMER_NO_PENDING_SIGNALS;
+  own_timer = timer;
+  bool harmless = posix_timers_are_harmless();
+  if (harmless || !start_task_clock(timer)) {
+    if (!harmless && !even_if_harmful) return SCT_TIMER_ONLY_HARMFUL;
+    if (!start_posix_timer(timer))
+      return errno == EAGAIN ? SCT_TIMER_NO_PENDING_SIGNALS : SCT_TIMER_REFUSED;
+  }
+  timers++;
+  return SCT_TIMER_RUNS;
+}
+
+bool sct_cpu_timer_runs(const struct sct_cpu_timer *timer) {
+  return timer->posix_id || timer->task_clock;
+}
+
+void sct_cpu_timer_stop(struct sct_cpu_timer *timer) {
+  int id = atomic_exchange(&timer->posix_id, 0);
+  void *task_clock = atomic_exchange(&timer->task_clock, NULL);
+  if (id) syscall(SYS_timer_delete, id - 1);
+  if (task_clock) sct_task_clock_stop(task_clock);
+  if (id || task_clock) timers--;
 }

@@ -9,24 +9,45 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Runs in a signal handler. `periods` is more than 1 if the kernel's tick came late. */
-typedef void sct_cpu_timer_visit(uintptr_t address, unsigned periods);
+enum { SCT_SAMPLING_PERIOD_NS = 5000000 };
 
-/* False where the timers could change what a program does, as by interrupting a system call. */
-bool sct_cpu_timers_are_harmless(void);
+/* One thread's. All zeros is one that is stopped. */
+struct sct_cpu_timer {
+  _Atomic int posix_id;     /* 1 + the kernel's, or 0 */
+  void *_Atomic task_clock; /* in its place, on a kernel whose POSIX timers interrupt calls */
+  int64_t counted_until;    /* the time on the thread's clock that samples have accounted for */
+};
+
+struct sct_sample {
+  uintptr_t address;
+  unsigned periods; /* more than 1 after a long system call, or if the kernel ticks seldom */
+  unsigned unseen;  /* further periods since the last sample, which may have been spent anywhere */
+};
+
+/* Runs in a signal handler, on the thread's alternate stack. */
+typedef void sct_cpu_timer_visit(struct sct_sample sample);
 
 /* Installs the handler; false on a system for which there is none. */
 bool sct_cpu_timers_open(sct_cpu_timer_visit *visit);
 /* The first pthread_cancel of a process installs glibc's handler over ours. This gets ahead of it
- * again, and says whether it had to. */
-bool sct_cpu_timers_recover(void);
-/* For when all timers are deleted. No visit is in progress when it returns. */
+ * again. */
+void sct_cpu_timers_recover(void);
+/* For when all timers are stopped. No visit is in progress when it returns. */
 void sct_cpu_timers_close(void);
-/* In the child of a fork, which inherits no timer. */
+/* In the child of a fork, which inherits no timer. Zero the structs of the parent's. */
 void sct_cpu_timers_forked(void);
 
-/* For the calling thread. False, with errno, if there is none to be had. */
-bool sct_cpu_timer_create(int *timer, long period_ns);
-void sct_cpu_timer_delete(int timer);
+enum sct_cpu_timer_outcome {
+  SCT_TIMER_RUNS,
+  SCT_TIMER_NO_PENDING_SIGNALS,
+  SCT_TIMER_ONLY_HARMFUL, /* what the system allows could make a system call fail with EINTR */
+  SCT_TIMER_REFUSED,
+};
+
+/* For the calling thread. `timer` must stay where it is for as long as the thread lives. */
+enum sct_cpu_timer_outcome sct_cpu_timer_start(struct sct_cpu_timer *timer, bool even_if_harmful);
+bool sct_cpu_timer_runs(const struct sct_cpu_timer *timer);
+/* From any thread or signal handler, and for one that is stopped already too. */
+void sct_cpu_timer_stop(struct sct_cpu_timer *timer);
 
 #endif

@@ -3,6 +3,7 @@ src_libcore_la_SOURCES += \
   src/sources/code.c src/sources/code.h \
   src/sources/cpu_quota.c src/sources/cpu_quota.h \
   src/sources/cpu_timer.c src/sources/cpu_timer.h \
+  src/sources/task_clock.c src/sources/task_clock.h \
   src/sources/nvtx_tool.c src/sources/nvtx_tool.h \
   src/sources/resources.c src/sources/resources.h \
   src/sources/ticks.h

@@ -6,15 +6,17 @@ import re
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
 from harness import ENV, SCT, Case, build, main, needs, setting
 from machine import build_job, exact, scripted
 
-FIRST_SAFE_KERNEL = {"x86_64": (5, 10), "aarch64": (5, 16)}.get(platform.machine())
+SUPPORTED = platform.machine() in ("x86_64", "aarch64")
+MISSING = "(not sampled)"
 
 
 def can_sample(case):
-    case = unittest.skipUnless(FIRST_SAFE_KERNEL, "sampling needs x86-64 or AArch64")(case)
+    case = unittest.skipUnless(SUPPORTED, "sampling needs x86-64 or AArch64")(case)
     return unittest.skipIf(setting("emulator"), "an emulator's CPU time is not the program's")(case)
 
 
@@ -78,8 +80,11 @@ class Sampling(Case):
     @needs("cli")
     def test_the_real_kernel_sends_samples(self):
         self.program = build("sampled.c")
-        env = {"SCT_SAMPLE": "1", "SCT_SNAPSHOT_DIR": "snapshots", "SCT_SNAPSHOT_INTERVAL": "0.05"}
-        job = subprocess.Popen([self.program, "endless"], env=ENV | env, cwd=self.dir)
+        self.await_sample(self.program, SCT_SAMPLE="1")
+
+    def await_sample(self, *command, **variables):
+        env = ENV | variables | {"SCT_SNAPSHOT_DIR": "snapshots", "SCT_SNAPSHOT_INTERVAL": "0.05"}
+        job = subprocess.Popen([*command, "endless"], env=env, cwd=self.dir)
         self.addCleanup(job.wait)
         self.addCleanup(job.kill)
         deadline, functions = time.monotonic() + 60, {}
@@ -88,13 +93,93 @@ class Sampling(Case):
             report = self.sct("report", "-f", "json", "snapshots", status=None).stdout
             if '"first"' in report:
                 functions = self.functions(json.loads(report), "first")
+        return job
+
+    def old_kernel(self, perf):
+        """What a command runs under to find Linux 2.6, with perf_event_open allowed or refused."""
+        launcher = build("old_kernel.c", libs=())
+        done = self.call(launcher, perf, "true", status=None)
+        if done.returncode:
+            self.skipTest(done.stderr)
+        return (launcher, perf)
 
     @needs("cli", "intercept")
-    def test_on_under_sct_run_where_it_is_harmless(self):
-        kernel = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
-        functions = self.functions(self.run_sampled("forgotten", SCT_SAMPLE=""), "first")
-        self.assertEqual("heavy" in functions, kernel >= FIRST_SAFE_KERNEL)
+    def test_an_old_kernel_samples_without_a_posix_timer_or_a_descriptor(self):
+        self.program = build("sampled.c")
+        job = self.await_sample(*self.old_kernel("allowed"), SCT, "run", self.program)
+        process = Path(f"/proc/{job.pid}")
+        self.assertIn("[perf_event]", (process / "maps").read_text())
+        if (process / "timers").exists():
+            self.assertEqual((process / "timers").read_text(), "")
+
+    @needs("cli", "intercept")
+    def test_an_old_kernel_interrupts_no_call(self):
+        program = build("guests/all_signals.c", libs=())
+        done = self.call(*self.old_kernel("allowed"), SCT, "run", program, "stay")
+        self.assertEqual(done.stdout, self.call(program, "stay").stdout)
+        self.assertNotIn("perf_event_open is refused", done.stderr)
+
+    @needs("cli", "intercept")
+    def test_an_old_kernel_that_refuses_perf(self):
+        self.program = build("sampled.c")
+        command = (*self.old_kernel("refused"), SCT, "run", "-o", "run.json", self.program)
+        self.assertIn("perf_event_open is refused", self.call(*command, "forgotten").stderr)
+        self.assertEqual(self.functions(self.load("run.json"), "first"), {})
+        self.await_sample(*command, SCT_SAMPLE="1")
+
+    @needs("cli", "intercept")
+    def test_on_under_sct_run(self):
+        self.assert_times(self.run_sampled("forgotten", SCT_SAMPLE=""), "first", heavy=0.2)
         self.assertEqual(self.functions(self.run_sampled("forgotten", SCT_SAMPLE=0), "first"), {})
+
+    @needs("cli", "intercept")
+    def test_threads_shorter_than_a_period(self):
+        self.assert_times(self.run_sampled("brief"), "(program)", heavy=0.3)
+
+    @needs("cli", "intercept", "openmp")
+    def test_nested_teams(self):
+        profile = self.run_sampled("nested", openmp=True, spinning=True)
+        self.assert_times(profile, "first", heavy=0.4, light=0.4)
+        self.assert_times(profile, "(program)")
+
+    @needs("cli", "intercept", "openmp")
+    def test_a_team_that_another_thread_opens(self):
+        profile = self.run_sampled("other_team", openmp=True)
+        self.assert_times(profile, "(program)", heavy=0.2, light=0.15)
+
+    @needs("cli", "intercept")
+    def test_a_thread_that_cannot_be_sampled_is_a_row(self):
+        profile = self.run_sampled("unreachable")
+        self.assert_times(profile, "(program)", light=0.1, **{MISSING: 0.3})
+        summary = self.sct("report", "run.json").stdout
+        self.assertRegex(summary, r"\(not sampled\) +75.0% +300 ms")
+        self.assertIn("Some threads are not sampled", summary)
+        self.assertNotIn("hottest function", summary)
+
+    @needs("cli", "intercept")
+    def test_time_between_ticks_is_not_the_next_functions(self):
+        """It gets only the one sample that was overdue."""
+        profile = self.run_sampled("dodging")
+        self.assert_times(profile, "first", light=0.1, heavy=0.105)
+        self.assert_times(profile, "(program)", **{MISSING: 0.095})
+        profile = self.run_sampled("dodging_in_a_pause")
+        self.assert_times(profile, "first", light=0.1, heavy=0.105)
+        self.assert_times(profile, "(program)")
+
+    @needs("cli", "intercept")
+    def test_sampling_goes_on_after_pthread_cancel(self):
+        for whom in ("another", "itself"):
+            self.assert_times(self.run_sampled("cancelling", whom), "(program)", heavy=0.2)
+
+    @needs("cli", "intercept")
+    def test_a_library_that_is_unloaded(self):
+        plugins = [
+            str(build("sampled_plugin.c", "-shared", "-fPIC", f"-DNUMBER={number}", libs=()))
+            for number in (1, 2)
+        ]
+        functions = self.timer(self.run_sampled("plugins", *plugins), "(program)")["functions"]
+        times = {function.get("object"): function["time"]["max"] for function in functions}
+        self.assertEqual(exact(times), {plugins[0]: 0.3, plugins[1]: 0.1})
 
     @needs("cli", "intercept")
     def test_threads_that_block_all_signals_after_one_was_cancelled(self):
@@ -111,6 +196,7 @@ class Sampling(Case):
         profile = self.run_sampled("uneven", ranks=2)
         self.assert_times(profile, "first", "max", heavy=0.45)
         self.assert_times(profile, "first", "min", heavy=0.15)
+        self.assert_times(profile, "(program)")
         self.assertEqual(self.functions(profile, "first")["heavy"]["max_rank"], 1)
 
     @needs("cli", "intercept", "mpi")
@@ -124,7 +210,7 @@ class Sampling(Case):
     def test_no_room_for_pending_signals(self):
         command = (SCT, "run", build("sampled.c"), "forgotten")
         done = self.call("bash", "-c", 'ulimit -i 8 && exec "$@"', "-", *command, SCT_SAMPLE=1)
-        self.assertIn("raise ulimit -i", done.stderr)
+        self.assertRegex(done.stderr, r"raise\sulimit\s-i")
         self.assertIn("SCT summary", done.stderr)
 
 

@@ -13,6 +13,8 @@
 
 /* Above the numbers of the kernel's own timers. */
 enum { FIRST_TIMER = 1 << 24 };
+/* The kernel's name for the calling thread's CPU time as counted by the ticks. */
+enum { TICKED_CLOCK = -4 };
 
 static struct thread account_of(int who) {
   const struct thread *own = self();
@@ -102,6 +104,10 @@ EXPORT long syscall(long number, ...) {
   /* The scripted machine is in no cgroup, whatever limits the real one has. */
   if (number == SYS_openat && fnmatch("/proc/self/cgroup", (char *)a[1], 0) == 0)
     return file_with("", 0);
+  if (number == SYS_clock_gettime && (clockid_t)a[0] == TICKED_CLOCK) {
+    *(struct timespec *)a[1] = (struct timespec){self()->ticked / SECOND, self()->ticked % SECOND};
+    return 0;
+  }
   if (number == SYS_timer_create && (clockid_t)a[0] == CLOCK_THREAD_CPUTIME_ID)
     return create_timer((void *)a[1], (int *)a[2]);
   if ((number == SYS_timer_settime || number == SYS_timer_delete) && (int)a[0] >= FIRST_TIMER)

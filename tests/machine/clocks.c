@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/utsname.h>
 
 int64_t read_clock(void) {
   if (!machine->cost_of_reading) return machine->now;
@@ -27,6 +29,21 @@ EXPORT int clock_gettime(clockid_t clock, struct timespec *time) {
   }
   int64_t now = scripted_time(clock);
   *time = (struct timespec){now / SECOND, now % SECOND};
+  return 0;
+}
+
+/* A coarse clock's resolution is the kernel's tick. */
+EXPORT int clock_getres(clockid_t clock, struct timespec *resolution) {
+  if (CALLER != LIBSCT || clock != CLOCK_MONOTONIC_COARSE)
+    return NEXT(clock_getres)(clock, resolution);
+  *resolution = (struct timespec){.tv_nsec = TICK};
+  return 0;
+}
+
+/* The machine's timers interrupt no system call, whatever the real kernel's do. */
+EXPORT int uname(struct utsname *system) {
+  kernel(SYS_uname, (long)system, 0, 0, 0, 0, 0);
+  if (CALLER == LIBSCT) strcpy(system->release, "6.1.0");
   return 0;
 }
 

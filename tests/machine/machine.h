@@ -20,6 +20,8 @@
 #define DATE_AT_START (1800000000 * SECOND)
 
 enum { MOST_THREADS = 2048 };
+/* The kernel looks at a thread's timers and at its share of the core only this often. */
+enum { TICK = 500000 };
 
 enum thread_state {
   RUNNING = MACHINE_RUNNING, /* or blocked in the kernel, which only /proc tells */
@@ -42,6 +44,7 @@ struct thread {
   int process, parent_process;
   int64_t born, deadline, work;
   int64_t ran, waited, last_tick; /* CPU time; time without a core; CPU time at the last tick */
+  int64_t ticked;                 /* CPU time as counted by the ticks */
   long sleeps, preemptions;
   struct cpu_timer timer;
 };

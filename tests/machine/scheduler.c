@@ -16,8 +16,6 @@
 /* Threads that poll get so many turns without progress before they count as waiting. Progress
  * that we cannot see, such as handing a lock on, takes a turn for each step. */
 enum { QUIET_TURNS = 8 };
-/* The kernel looks at a thread's timers and at its share of the core only this often. */
-enum { TICK = 500000 };
 
 struct machine *machine;
 static int cores = MOST_THREADS;
@@ -72,12 +70,19 @@ static int crowd(void) {
   return count > cores ? count : cores;
 }
 
+/* A sample that is overdue comes at the next tick, and must find the accounts as they are then. */
+static int64_t work_to_next_event(const struct thread *thread) {
+  int64_t to_tick = thread->last_tick + TICK - thread->ran;
+  bool overdue = thread->timer.expiry && thread->timer.expiry + TICK < thread->ran;
+  return overdue && to_tick < thread->work ? to_tick : thread->work;
+}
+
 static int64_t time_to_next_event(void) {
   int64_t least = NEVER, sharing = crowd();
   EACH_THREAD(thread) {
     int state = thread->state;
     int64_t left = NEVER;
-    if (state == COMPUTING) left = (thread->work * sharing + cores - 1) / cores;
+    if (state == COMPUTING) left = (work_to_next_event(thread) * sharing + cores - 1) / cores;
     if ((state == SLEEPING || state == DOZING) && thread->deadline != NEVER)
       left = thread->deadline - machine->now;
     if (left < least) least = left;
@@ -114,6 +119,7 @@ static bool charge(struct thread *thread, int64_t passed, int sharing) {
   if (computes) thread->work -= share;
   int64_t ticks = (thread->ran - thread->last_tick) / TICK;
   thread->last_tick += ticks * TICK;
+  thread->ticked += ticks * TICK;
   if (share < passed) thread->preemptions += ticks;
   return ticks && expire_timer(thread, before);
 }

@@ -5,7 +5,8 @@
 START_TEST(a_full_table_loses_no_sample) {
   enum { ADDRESSES = 2 * SCT_SAMPLE_ENTRIES, SLOTS = 2000 };
   static struct sct_slot slots[SLOTS];
-  struct sct_samples *table = sct_samples_new();
+  static struct sct_samples samples_of_thread;
+  struct sct_samples *table = &samples_of_thread;
   for (uintptr_t i = 0; i < ADDRESSES; i++) sct_samples_add(table, i + 1, &slots[i % SLOTS], 3);
   sct_samples_add(table, 1, &slots[0], 1);
   ck_assert_int_eq(table->count, SCT_SAMPLE_ENTRIES);
@@ -20,7 +21,10 @@ START_TEST(a_full_table_loses_no_sample) {
   }
   ck_assert_uint_eq(samples, ADDRESSES + 1);
   ck_assert_uint_eq(periods, 3 * ADDRESSES + 1);
-  sct_samples_free(table);
+  sct_samples_clear(table);
+  sct_samples_add(table, 1, &slots[0], 1);
+  ck_assert_int_eq(table->count, 1);
+  ck_assert_uint_eq(table->entries[0].all.periods, 1);
 }
 END_TEST
 

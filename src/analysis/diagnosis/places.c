@@ -46,7 +46,7 @@ static void name_place(const struct sct_evidence *evidence, struct sct_loss *los
   double whole = kind == SCT_FUNCTION
                      ? fmax(all, loss->seconds * share_on_a_core(evidence->profile))
                      : loss->seconds;
-  if (found && most >= LEAST_PART * whole) {
+  if (found && !sct_is_unsampled_time(found) && most >= LEAST_PART * whole) {
     loss->place = sct_detail_label(found, true);
     sct_append(&loss->text, " %s %s.", sentence, loss->place);
   }

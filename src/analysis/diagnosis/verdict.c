@@ -20,7 +20,7 @@ static void say_hottest_function(char **text, const struct sct_path *program) {
     if (!function->rest && (!hottest || function->time.all.sum > hottest->time.all.sum))
       hottest = function;
   }
-  if (hottest && hottest->time.all.sum >= 0.05 * all) {
+  if (hottest && !sct_is_unsampled_time(hottest) && hottest->time.all.sum >= 0.05 * all) {
     char *label = sct_detail_label(hottest, false);
     sct_append(text, " The hottest function is %s, with %s of the samples.", label,
                sct_percent(hottest->time.all.sum / all).text);

@@ -23,6 +23,7 @@ struct table {
   double capacity; /* the seconds that a share refers to, summed over ranks */
   bool grouped;    /* the ranks do different things, so one that lacks a function is not idle */
   bool timers;     /* some row is in a timer of the program's */
+  bool unsampled;  /* a row shows the CPU time that the samples missed */
 };
 
 static int order_rows(const void *left, const void *right) {
@@ -50,6 +51,7 @@ static rows rows_of(struct table *table, enum sct_detail_kind kind) {
   if (all.count > MOST_ROWS) all.count = MOST_ROWS;
   table->timers = false;
   SCT_EACH (row, all) table->timers |= row->path - profile->paths.at != program;
+  SCT_EACH (row, all) table->unsampled |= sct_is_unsampled_time(&row->detail);
   table->capacity = table->length * profile->run.ranks;
   /* Samples count CPU time, which is summed over threads, and is less than the run's on a crowded
    * node. */
@@ -67,13 +69,14 @@ static void print_row(const struct table *table, const struct row *row) {
   int ranks =
       table->grouped || time->count > row->path->time.count ? time->count : row->path->time.count;
   char *label = sct_detail_label(detail, true);
-  sct_document_cells(
-      document, label, detail->operation ? detail->operation : "",
-      table->timers ? row->path->name : "", sct_percent(time->sum / table->capacity).text,
-      sct_duration(time->max).text, several ? sct_duration(time->sum / ranks).text : "",
-      detail->kind == SCT_FUNCTION ? ""
-                                   : sct_grouped(ceil((double)detail->calls / time->count)).text,
-      NULL);
+  sct_document_cells(document, label, detail->operation ? detail->operation : "",
+                     table->timers && !sct_is_unsampled_time(detail) ? row->path->name : "",
+                     sct_percent(time->sum / table->capacity).text, sct_duration(time->max).text,
+                     several ? sct_duration(time->sum / ranks).text : "",
+                     detail->kind == SCT_FUNCTION
+                         ? ""
+                         : sct_grouped(ceil((double)detail->calls / time->count)).text,
+                     NULL);
   free(label);
   if (several)
     sct_document_cell(document, "rank %d", time->max_rank);
@@ -113,6 +116,9 @@ void sct_summarise_details(struct sct_document *document, const struct sct_profi
   if (sampled)
     sct_append(&text, "A function's time is CPU time without its callees, summed over threads; its "
                       "Share is of all CPU time, and its line is the hottest. ");
+  if (table.unsampled)
+    sct_append(&text, SCT_NOT_SAMPLED " is CPU time that no sample saw, as on threads that libsct "
+                                      "cannot reach; it may belong to any function and timer. ");
   if (hint) sct_append(&text, "%s", hint);
   if (*text) sct_document_styled(document, SCT_DIM, text);
   free(text);

@@ -24,7 +24,7 @@ static _Thread_local int team_size SCT_TLS_MODEL;
 
 static inline void run_outermost(const struct team *team, bool measured) {
   sct_gomp_current = team->runtime;
-  sct_team_enter(measured ? &team->region : NULL);
+  sct_team_enter(measured ? &team->region : NULL, team == opened);
   team->body(team->data);
   if (team == opened) team_size = team->runtime->team_size();
   sct_team_switch(SCT_FINISHED);
@@ -39,6 +39,13 @@ static void run_nested(void *argument) {
   sct_gomp_current = team->runtime;
   team->body(team->data);
   sct_team_switch(SCT_WAITING);
+}
+
+/* Its other threads are sampled. */
+static void run_nested_and_sampled(void *argument) {
+  const struct team *team = argument;
+  if (team->runtime->queries.thread_number() > 0) sct_team_assist(team->region.timer);
+  run_nested(argument);
 }
 
 /* Returns the runtime to call, with `*body` and `*data` as they are to be passed to it. */
@@ -59,7 +66,11 @@ static inline const struct sct_gomp *open_region(struct opening *opening, sct_go
   *body = opening->nested ? run_nested : opening->measured ? run_measured : run_unmeasured;
   *data = team;
   if (!opening->nested) opened = team;
-  if (opening->measured) sct_core->region_fork(&team->region, (const void *)team->body);
+  if (opening->measured) sct_team_fork(&team->region, (const void *)team->body);
+  if (opening->nested && sct_team_can_assist()) {
+    team->region.timer = (void *)sct_core->sampled_timer();
+    *body = run_nested_and_sampled;
+  }
   return runtime;
 }
 

@@ -37,6 +37,10 @@ enum { MUTEX_CRITICAL = 5, MUTEX_ORDERED = 7 };
 /* A task's tool data holds its activity, which the thread resumes when it returns to that task. */
 _Static_assert(SCT_WORKING == 0, "the runtime starts a task's data at 0");
 
+/* A region's tool data points to its struct sct_parallel_region. With this bit, the region is
+ * nested, and the other bits are the timer under which its workers are sampled. */
+enum { NESTED = 1 };
+
 /* On a cache line of its own, since the whole team reads it. */
 static _Thread_local struct {
   _Alignas(64) struct sct_parallel_region region;
@@ -54,10 +58,12 @@ static void on_parallel_begin(tool_data *task, const void *frame, tool_data *par
   /* `code` is a return address, which may belong to the next line. */
   const void *place = sct_outlined ? sct_outlined : code ? (const char *)code - 1 : NULL;
   sct_outlined = NULL;
+  if (self.depth && sct_team_can_assist())
+    parallel->value = (uintptr_t)sct_core->sampled_timer() | NESTED;
   if (self.depth || flags & PARALLEL_LEAGUE || !sct_team_measurable()) return;
   self.opened_at = code;
   parallel->pointer = &opened.region;
-  sct_core->region_fork(&opened.region, place);
+  sct_team_fork(&opened.region, place);
 }
 
 static void on_parallel_end(tool_data *parallel, tool_data *task, int flags, const void *code) {
@@ -67,13 +73,15 @@ static void on_parallel_end(tool_data *parallel, tool_data *task, int flags, con
 
 static void on_implicit_task(int endpoint, tool_data *parallel, tool_data *task, unsigned team_size,
                              unsigned index, int flags) {
-  (void)index;
   if (flags & TASK_INITIAL) return;
   if (endpoint == SCOPE_BEGIN) {
     if (task->value) task->value = SCT_WORKING;
     if (self.depth++ || !parallel->pointer) return;
     self.team_size = (int)team_size;
-    sct_team_enter(parallel->pointer);
+    if (parallel->value & NESTED)
+      sct_team_assist((tool_data){.value = parallel->value - NESTED}.pointer);
+    else
+      sct_team_enter(parallel->pointer, index == 0);
   } else if (self.depth && !--self.depth && self.team_size) {
     sct_team_switch(SCT_FINISHED); /* a team of one has no barrier */
     sct_member.region = NULL;
@@ -92,7 +100,7 @@ static bool closes_region(int kind, const void *code) {
 static void on_wait(int kind, int endpoint, tool_data *parallel, tool_data *task,
                     const void *code) {
   (void)task; /* for a task group, LLVM passes a copy */
-  if (!sct_member.region) return;
+  if (!sct_member.region && !sct_member.assists) return;
   enum sct_team_activity next = SCT_WORKING;
   if (endpoint == SCOPE_BEGIN)
     next = closes_region(kind, code) ? SCT_FINISHED : SCT_WAITING;

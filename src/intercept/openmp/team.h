@@ -17,6 +17,9 @@ enum sct_team_activity {
 struct sct_member {
   const struct sct_parallel_region *region; /* NULL if the thread is in no team that is measured */
   enum sct_team_activity activity;
+  /* A worker of a team that is not measured, as a nested one, is only sampled: under `timer`. */
+  bool assists;
+  const void *timer;
 };
 
 extern _Thread_local struct sct_member sct_member SCT_HIDDEN SCT_TLS_MODEL;
@@ -30,17 +33,41 @@ static inline bool sct_team_measurable(void) {
   return sct_core && !sct_call_depth && !sct_member.region;
 }
 
+/* Whether the workers of a region that this thread opened now could at least be sampled. */
+static inline bool sct_team_can_assist(void) { return sct_core && !sct_call_depth; }
+
+/* Has a worker of a team that is not measured sampled. `timer` is what the hook sampled_timer gave
+ * the thread that opened the region. */
+static inline void sct_team_assist(const void *timer) {
+  sct_member.activity = SCT_WORKING;
+  sct_member.assists = true;
+  sct_member.timer = timer;
+  sct_core->assist(timer, SCT_ASSISTING);
+}
+
+static inline void sct_team_fork(struct sct_parallel_region *region, const void *code) {
+  sct_core->region_fork(region, code);
+  if (!region->opener) region->timer = (void *)sct_core->sampled_timer();
+}
+
 /* At the start of an implicit task. `region` may be NULL. */
-static inline void sct_team_enter(const struct sct_parallel_region *region) {
-  sct_member = (struct sct_member){region, SCT_WORKING};
-  if (region) sct_core->work_begin(region, true);
+static inline void sct_team_enter(const struct sct_parallel_region *region, bool is_opener) {
+  if (sct_member.assists) sct_core->assist(NULL, SCT_NO_ASSISTANT);
+  sct_member = (struct sct_member){.region = region, .activity = SCT_WORKING};
+  if (!region) return;
+  sct_core->work_begin(region, true);
+  /* libsct measures only the regions of the main thread. */
+  if (!region->opener && !is_opener) sct_team_assist(region->timer);
 }
 
 /* Returns the activity to go back to. */
 static inline enum sct_team_activity sct_team_switch(enum sct_team_activity next) {
   enum sct_team_activity previous = sct_member.activity;
-  if (!sct_member.region || next == previous) return previous;
+  if (next == previous || (!sct_member.region && !sct_member.assists)) return previous;
   sct_member.activity = next;
+  if (sct_member.assists)
+    sct_core->assist(sct_member.timer, next == SCT_WORKING ? SCT_ASSISTING : SCT_IDLE_ASSISTANT);
+  if (!sct_member.region) return previous;
   if (previous == SCT_FINISHED) sct_core->work_begin(sct_member.region, false);
   enum sct_team_activity from = previous == SCT_FINISHED ? SCT_WORKING : previous;
   enum sct_team_activity to = next == SCT_FINISHED ? SCT_WORKING : next;

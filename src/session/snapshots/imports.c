@@ -37,7 +37,7 @@ static uintptr_t dynamic_value(const struct dl_phdr_info *object, int tag) {
 }
 
 /* The loader has added the object's base to the address, unless the section is read-only. */
-static const void *dynamic_table(const struct dl_phdr_info *object, int tag) {
+const void *sct_dynamic_table(const struct dl_phdr_info *object, int tag) {
   uintptr_t address = dynamic_value(object, tag);
   return (void *)(address && address < object->dlpi_addr ? object->dlpi_addr + address : address);
 }
@@ -58,9 +58,9 @@ static void overwrite(const struct dl_phdr_info *object, void *_Atomic *entry, v
  * serves code built with -fno-plt, the ones that hold the function's address are taken. */
 static void redirect_table(const struct dl_phdr_info *object, const struct request *request,
                            int table_tag, int size_tag) {
-  const ElfW(Rela) *relocations = dynamic_table(object, table_tag);
-  const ElfW(Sym) *symbols = dynamic_table(object, DT_SYMTAB);
-  const char *names = dynamic_table(object, DT_STRTAB);
+  const ElfW(Rela) *relocations = sct_dynamic_table(object, table_tag);
+  const ElfW(Sym) *symbols = sct_dynamic_table(object, DT_SYMTAB);
+  const char *names = sct_dynamic_table(object, DT_STRTAB);
   size_t count = dynamic_value(object, size_tag) / sizeof *relocations;
   for (size_t i = 0; relocations && i < count; i++) {
     const ElfW(Sym) *symbol = &symbols[ELF_NATIVE(R_SYM)(relocations[i].r_info)];

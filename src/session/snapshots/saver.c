@@ -160,7 +160,6 @@ void sct_snapshots_start(const struct sct_snapshot_plan *plan) {
   if (saver.owner != getpid()) return;
   sct_signal_calls_redirect();
   sct_aborts_precede(before_mpi_abort);
-  sct_signal_stacks_enable();
   sct_signal_stack_provide();
   if (saver.running && is_same_place(plan, &saver.store.plan)) return;
   sct_snapshots_stop(false);

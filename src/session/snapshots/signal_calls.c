@@ -1,51 +1,129 @@
 #include "session/snapshots/signal_calls.h"
 
+#include "base/memory.h"
+#include "base/onstack.h"
 #include "base/signal_stack.h"
-#include "session/snapshots/imports.h"
+#include "session/snapshots/definitions.h"
 #include "session/snapshots/signals.h"
 
-static __typeof__(sigaction) replace_sigaction;
-static __typeof__(signal) replace_signal, replace_iso_signal;
-static __typeof__(sigaltstack) replace_sigaltstack;
+#include <poll.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-enum { SIGACTION, SIGNAL, ISO_SIGNAL, SIGALTSTACK };
+/* `signal` stands for __sysv_signal in a file that is compiled as strict ISO C. */
+#define EACH_KIND_OF_SIGNAL(X) X(signal) X(__sysv_signal) X(sysv_signal) X(bsd_signal) X(sigset)
+/* clang-format off */
+#define EACH_CALL(X)                                                                               \
+  EACH_KIND_OF_SIGNAL(X) X(sigaction) X(sigaltstack) X(syscall) X(__longjmp_chk)                   \
+  X(sigsuspend) X(pselect) X(ppoll) X(epoll_pwait)
+/* clang-format on */
 
-static struct sct_import imports[] = {
-    [SIGACTION] = {.name = "sigaction", .replacement = (void *)replace_sigaction},
-    [SIGNAL] = {.name = "signal", .replacement = (void *)replace_signal},
-    /* What signal stands for in a file that is compiled as strict ISO C. */
-    [ISO_SIGNAL] = {.name = "__sysv_signal", .replacement = (void *)replace_iso_signal},
-    [SIGALTSTACK] = {.name = "sigaltstack", .replacement = (void *)replace_sigaltstack},
-};
+#define NUMBER(name) CALL_##name,
+enum { EACH_CALL(NUMBER) CALLS };
+static struct sct_import imports[CALLS];
 
-static void *original(int which) { return imports[which].original; }
+#define ORIGINAL(name) ((__typeof__(replace_##name) *)(void *)imports[CALL_##name].original)
+
+/* Go asks the kernel itself for a thread's alternate stack, and its own stacks are too small for a
+ * handler. It always handles SIGSEGV. */
+static void look_for_go(int number, const struct sigaction *action) {
+  const int gos_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  if (number == SIGSEGV && (action->sa_flags & gos_flags) == gos_flags &&
+      sct_object_exports((void *)action->sa_sigaction, "_cgo_topofstack"))
+    sct_onstack_lend_spare();
+}
 
 static int replace_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
-  int result = ((__typeof__(sigaction) *)original(SIGACTION))(number, action, old);
+  if (action) look_for_go(number, action);
+  int result = sct_onstack_sigaction(ORIGINAL(sigaction), number, action, old);
   if (result == 0 && old) sct_signals_as_programs(number, old);
   if (result == 0 && action) sct_signals_changed(number);
   return result;
 }
 
-static sighandler_t set_handler(int which, int number, sighandler_t handler) {
-  struct sigaction old = {.sa_handler = ((__typeof__(signal) *)original(which))(number, handler)};
+static sighandler_t after_setting(int number, sighandler_t displaced) {
+  struct sigaction old = {.sa_handler = displaced};
+  sct_onstack_hide(number, &old);
   sct_signals_as_programs(number, &old);
+  sct_onstack_adopt(ORIGINAL(sigaction), number);
   sct_signals_changed(number);
   return old.sa_handler;
 }
 
-static sighandler_t replace_signal(int number, sighandler_t handler) {
-  return set_handler(SIGNAL, number, handler);
-}
-
-static sighandler_t replace_iso_signal(int number, sighandler_t handler) {
-  return set_handler(ISO_SIGNAL, number, handler);
-}
+#define REPLACE_SIGNAL(name)                                                                       \
+  static sighandler_t replace_##name(int number, sighandler_t handler) {                           \
+    return after_setting(number, ORIGINAL(name)(number, handler));                                 \
+  }
+EACH_KIND_OF_SIGNAL(REPLACE_SIGNAL)
 
 static int replace_sigaltstack(const stack_t *stack, stack_t *old) {
-  int result = ((__typeof__(sigaltstack) *)original(SIGALTSTACK))(stack, old);
-  if (result == 0 && old) sct_signal_stack_disown(old);
-  return result;
+  return sct_signal_stack_exchange(ORIGINAL(sigaltstack), stack, old);
 }
 
-void sct_signal_calls_redirect(void) { sct_redirect_imports(imports, SCT_LENGTH(imports)); }
+/* Code that sets its stack in this way may install its handlers in this way too, unseen. So the
+ * kernel must have that stack. A call has up to six arguments, and to read more does no harm. */
+__attribute__((no_sanitize_address)) static long replace_syscall(long number, ...) {
+  va_list list;
+  va_start(list, number);
+  void *first = va_arg(list, void *), *second = va_arg(list, void *);
+  long rest[4];
+  for (size_t i = 0; i < SCT_LENGTH(rest); i++) rest[i] = va_arg(list, long);
+  va_end(list);
+  if (number == SYS_sigaltstack) {
+    if (first) sct_signal_stack_give_up();
+    return replace_sigaltstack(first, second);
+  }
+  return ORIGINAL(syscall)(number, first, second, rest[0], rest[1], rest[2], rest[3]);
+}
+
+/* With _FORTIFY_SOURCE, longjmp aborts on a jump to a lower address, unless the kernel says that it
+ * leaves the alternate stack. siglongjmp is the same without that check. */
+extern void unchecked_longjmp(sigjmp_buf target, int value) __asm__("siglongjmp");
+
+static void replace___longjmp_chk(sigjmp_buf target, int value) {
+  if (sct_is_on_programs_signal_stack()) unchecked_longjmp(target, value);
+  ORIGINAL(__longjmp_chk)(target, value);
+}
+
+static int replace_sigsuspend(const sigset_t *mask) {
+  sct_onstack_note_wait(mask);
+  return ORIGINAL(sigsuspend)(mask);
+}
+
+static int replace_pselect(int count, fd_set *reading, fd_set *writing, fd_set *failing,
+                           const struct timespec *timeout, const sigset_t *mask) {
+  sct_onstack_note_wait(mask);
+  return ORIGINAL(pselect)(count, reading, writing, failing, timeout, mask);
+}
+
+static int replace_ppoll(struct pollfd *files, nfds_t count, const struct timespec *timeout,
+                         const sigset_t *mask) {
+  sct_onstack_note_wait(mask);
+  return ORIGINAL(ppoll)(files, count, timeout, mask);
+}
+
+static int replace_epoll_pwait(int set, struct epoll_event *events, int count, int timeout,
+                               const sigset_t *mask) {
+  sct_onstack_note_wait(mask);
+  return ORIGINAL(epoll_pwait)(set, events, count, timeout, mask);
+}
+
+#define IMPORT(call) {.name = #call, .replacement = (void *)replace_##call},
+static struct sct_import imports[CALLS] = {EACH_CALL(IMPORT)};
+
+void sct_signal_calls_redirect(void) {
+  static atomic_flag done = ATOMIC_FLAG_INIT;
+  if (atomic_flag_test_and_set(&done)) return;
+  sct_redirect_for_good(imports, CALLS);
+  if (!ORIGINAL(sigaction)) return;
+  sct_signals_use(ORIGINAL(sigaction));
+  struct sigaction on_fault;
+  if (ORIGINAL(sigaction)(SIGSEGV, NULL, &on_fault) == 0) look_for_go(SIGSEGV, &on_fault);
+  for (int number = 1; number < NSIG; number++) sct_onstack_adopt(ORIGINAL(sigaction), number);
+  sct_signal_stacks_enable();
+}

@@ -4,9 +4,8 @@
 #include "session/snapshots/signals.h"
 
 #include "base/diagnostics.h"
-#include "base/signal_stack.h"
+#include "base/onstack.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -40,13 +39,14 @@ static void (*_Atomic preceding)(enum sct_occasion);
 static _Atomic pid_t owner; /* 0 while the links are withdrawn; a forked child installs none */
 static atomic_flag installing = ATOMIC_FLAG_INIT;
 
-/* Our own calls by name are redirected like the program's, and would not see the links. */
-static __typeof__(sigaction) *true_sigaction;
-
 /* Taking the address of sigaction itself could keep the program's calls from being redirected. */
 static int call_sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
   return sigaction(signal, action, old);
 }
+
+static __typeof__(sigaction) *real_sigaction = call_sigaction;
+
+void sct_signals_use(__typeof__(sigaction) *real) { real_sigaction = real; }
 
 static void handle(int link, int signal, siginfo_t *info, void *context);
 
@@ -70,6 +70,18 @@ static struct chain *chain_of(int signal) {
   for (size_t i = 0; i < SCT_LENGTH(chains); i++)
     if (chains[i].signal == signal) return &chains[i];
   return NULL;
+}
+
+/* The link for a crash belongs on the spare stack, as the thread's own may have overflowed. Any
+ * other handler runs where the program has asked for. Unless calls are redirected, there is no
+ * spare stack. */
+static int true_sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
+  if (real_sigaction == call_sigaction) return call_sigaction(signal, action, old);
+  if (!action || link_of(action) == NO_LINK || !chain_of(signal)->crash)
+    return sct_onstack_sigaction(real_sigaction, signal, action, old);
+  int result = real_sigaction(signal, action, old);
+  if (result == 0 && old) sct_onstack_hide(signal, old);
+  return result;
 }
 
 static struct sigaction action_of(int signal) {
@@ -96,14 +108,12 @@ static void take_default_action(int signal) {
   raise(signal);
 }
 
-/* Has a crash happen again when the link returns, this time under the program's action and without
- * our stack. A backtrace and a core dump then show no trace of libsct. */
-static void step_aside(struct chain *chain, struct sigaction action, siginfo_t *info,
-                       ucontext_t *context) {
+/* Has a crash happen again when the link returns, this time under the program's action. A
+ * backtrace and a core dump then show no trace of libsct. */
+static void step_aside(struct chain *chain, struct sigaction action, siginfo_t *info) {
   sct_signals_as_programs(chain->signal, &action);
   chain->precedes = action.sa_handler == SIG_DFL ? NO_ACTION : DEFAULT_ACTION;
   true_sigaction(chain->signal, &action, NULL);
-  sct_signal_stack_disown(&context->uc_stack);
   /* An instruction that faulted will fault again, but a signal that was sent must be sent again. */
   if (info->si_code <= 0)
     syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), chain->signal, info);
@@ -118,7 +128,7 @@ static void handle(int link, int signal, siginfo_t *info, void *context) {
   bool fatal = chain->crash && behind->sa_handler == SIG_DFL;
   if (first_link == link || (chain->crash ? fatal : first_link == NO_LINK))
     preceding(chain->occasion);
-  if (first_link == link && chain->crash) step_aside(chain, installed, info, context);
+  if (first_link == link && chain->crash) step_aside(chain, installed, info);
   errno = programs_errno;
   if (first_link == link && chain->crash) return;
 
@@ -212,10 +222,6 @@ void sct_signals_changed(int signal) {
 }
 
 void sct_signals_precede(void (*first)(enum sct_occasion)) {
-  if (!true_sigaction) {
-    void *found = dlsym(RTLD_DEFAULT, "sigaction"); /* NULL in a wholly static program */
-    true_sigaction = found ? (__typeof__(sigaction) *)found : call_sigaction;
-  }
   preceding = first;
   owner = getpid();
   for (size_t i = 0; i < SCT_LENGTH(chains); i++) update(&chains[i]);

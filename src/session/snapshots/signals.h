@@ -6,6 +6,10 @@
 
 #include <signal.h>
 
+/* The C library's sigaction, for when calls by name are redirected and would not see our handlers.
+ */
+void sct_signals_use(__typeof__(sigaction) *real);
+
 /* Has `first`, which must be async-signal-safe, called before each signal's present action, unless
  * that is to ignore it. Call it again to get ahead of handlers that were installed since. */
 void sct_signals_precede(void (*first)(enum sct_occasion occasion));

@@ -1,0 +1,157 @@
+#include "base/onstack.h"
+
+#include "config.h"
+
+#include "base/signal_frame.h"
+#include "base/signal_stack.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <string.h>
+
+typedef void handler_function(int signal, siginfo_t *info, void *context);
+
+/* What the relay's own action replaces of the program's. */
+struct relayed {
+  handler_function *handler;
+  uint64_t mask;
+  int flags;
+};
+
+static struct {
+  handler_function *_Atomic handler;
+  _Atomic uint64_t mask;
+  atomic_int flags;
+} programs[NSIG];
+
+static atomic_bool spare_is_lent;
+static _Thread_local uint64_t mask_of_wait SCT_TLS_MODEL;
+
+SCT_FRAME_INLINE uint64_t bit_of(int signal) { return UINT64_C(1) << (signal - 1); }
+
+/* The part of a set that the kernel has. */
+SCT_FRAME_INLINE uint64_t bits_of(const sigset_t *set) {
+  typedef uint64_t __attribute__((may_alias)) word;
+  return *(const word *)set;
+}
+
+SCT_FRAME_INLINE uint64_t mask_for_handler(int signal, const ucontext_t *context) {
+  uint64_t mask = bits_of(&context->uc_sigmask);
+  if (mask & bit_of(signal)) mask = mask_of_wait; /* nothing else lets a blocked signal through */
+  return mask | programs[signal].mask | (programs[signal].flags & SA_NODEFER ? 0 : bit_of(signal));
+}
+
+/* NOLINTBEGIN(performance-no-int-to-ptr): the kernel gives the stack pointer as a number. */
+
+/* Copies the frame to where the kernel would have put it, and returns how far that is. If that
+ * stack is full, the fault kills the process with SIGSEGV, as the kernel would have. */
+__attribute__((no_sanitize_address)) static intptr_t move_frame(uintptr_t frame,
+                                                                const ucontext_t *context) {
+  uintptr_t top = sct_spare_stack_top(frame), interrupted = sct_interrupted_stack(context);
+  if (!top || sct_spare_stack_top(interrupted)) return 0;
+  uintptr_t new_top = sct_programs_stack_top(interrupted);
+  if (!new_top && spare_is_lent) return 0;
+  if (!new_top) new_top = interrupted - SCT_RED_ZONE;
+  intptr_t distance = (intptr_t)(new_top / SCT_FRAME_ALIGNMENT * SCT_FRAME_ALIGNMENT - top);
+  /* Not with memcpy, which a sanitizer would check. Downwards, so that a guard page is hit first.
+   */
+  for (uintptr_t at = top - sizeof at; at >= frame; at -= sizeof at)
+    *(volatile uintptr_t *)(at + distance) = *(const uintptr_t *)at;
+  sct_frame_moved((ucontext_t *)((uintptr_t)context + distance), distance);
+  return distance;
+}
+
+/* NOLINTEND(performance-no-int-to-ptr) */
+
+/* It leaves no frame of its own behind. So the handler may return, jump out, switch to another
+ * coroutine or print a backtrace. For SA_ONSTACK it runs with all signals blocked, as another
+ * handler must not start on the spare stack, and then sets the mask that the kernel would have. */
+__attribute__((no_sanitize_address)) static void relay(int signal, siginfo_t *info, void *context) {
+  handler_function *handler = programs[signal].handler;
+  uintptr_t frame = sct_frame_start(__builtin_dwarf_cfa(), info, context);
+  if (!frame) {
+    handler(signal, info, context);
+    return;
+  }
+  sct_signal_stack_disown(&((ucontext_t *)context)->uc_stack);
+  intptr_t distance = move_frame(frame, context);
+  uint64_t mask = mask_for_handler(signal, context);
+  struct sct_handler_entry entry = {.handler = (uintptr_t)handler,
+                                    .frame = frame + distance,
+                                    .info = (uintptr_t)info + distance,
+                                    .context = (uintptr_t)context + distance,
+                                    .return_address = (uintptr_t)__builtin_return_address(0),
+                                    .signal = signal,
+                                    .mask = programs[signal].flags & SA_ONSTACK ? &mask : NULL};
+  sct_enter_handler(&entry);
+}
+
+/* The handlers of these may switch to a user-level thread, and so return on another thread. */
+static bool can_preempt(int signal) {
+  return signal == SIGALRM || signal == SIGVTALRM || signal == SIGPROF || signal == SIGUSR1 ||
+         signal == SIGUSR2 || signal == SIGURG || signal >= SIGRTMIN;
+}
+
+static bool needs_relay(int signal, const struct sigaction *action) {
+  return SCT_KNOWS_SIGNAL_FRAMES && (action->sa_flags & SA_ONSTACK || can_preempt(signal)) &&
+         action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN &&
+         action->sa_sigaction != relay;
+}
+
+static uint64_t unblockable(void) { return bit_of(SIGKILL) | bit_of(SIGSTOP); }
+
+static bool is_signal(int signal) { return signal > 0 && signal < NSIG; }
+
+static struct relayed relayed_for(int signal) {
+  return (struct relayed){programs[signal].handler, programs[signal].mask, programs[signal].flags};
+}
+
+static void hide_relay(struct sigaction *action, struct relayed behind) {
+  /* SA_RESETHAND takes the handler away, and leaves the rest of the action. */
+  const int of_reset_relay = (int)(SA_RESETHAND | SA_SIGINFO);
+  bool was_reset = action->sa_handler == SIG_DFL && behind.flags & SA_RESETHAND &&
+                   (action->sa_flags & of_reset_relay) == of_reset_relay;
+  if (action->sa_sigaction != relay && !was_reset) return;
+  if (!was_reset) action->sa_sigaction = behind.handler;
+  memcpy(&action->sa_mask, &behind.mask, sizeof behind.mask);
+  if (!(behind.flags & SA_SIGINFO)) action->sa_flags &= ~SA_SIGINFO;
+}
+
+int sct_onstack_sigaction(__typeof__(sigaction) *real, int signal, const struct sigaction *action,
+                          struct sigaction *old) {
+  if (!is_signal(signal)) return real(signal, action, old);
+  struct relayed before = relayed_for(signal);
+  struct sigaction ours;
+  if (action && needs_relay(signal, action)) {
+    programs[signal].mask = bits_of(&action->sa_mask) & ~unblockable();
+    programs[signal].flags = action->sa_flags;
+    programs[signal].handler = action->sa_sigaction;
+    ours = *action;
+    ours.sa_sigaction = relay;
+    ours.sa_flags |= SA_SIGINFO;
+    /* Not with sigfillset, which leaves out the sampler's signal. */
+    if (ours.sa_flags & SA_ONSTACK) memset(&ours.sa_mask, 0xff, sizeof ours.sa_mask);
+    action = &ours;
+  }
+  int result = real(signal, action, old);
+  if (result == 0 && old) hide_relay(old, before);
+  return result;
+}
+
+void sct_onstack_hide(int signal, struct sigaction *action) {
+  if (is_signal(signal)) hide_relay(action, relayed_for(signal));
+}
+
+void sct_onstack_adopt(__typeof__(sigaction) *real, int signal) {
+  int error = errno;
+  struct sigaction action;
+  if (real(signal, NULL, &action) == 0 && needs_relay(signal, &action))
+    sct_onstack_sigaction(real, signal, &action, NULL);
+  errno = error;
+}
+
+void sct_onstack_note_wait(const sigset_t *mask) {
+  if (mask) mask_of_wait = bits_of(mask);
+}
+
+void sct_onstack_lend_spare(void) { spare_is_lent = true; }

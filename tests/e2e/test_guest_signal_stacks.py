@@ -1,0 +1,50 @@
+"""A program's handlers run on the stacks that they have alone, and samples leave those alone."""
+
+import shutil
+import unittest
+
+from guest import GuestCase
+from harness import PROGRAMS, SANITIZED, SCT, build, main, needs, setting
+from test_sampling import can_sample
+
+SOURCE = "signal_stacks.c"
+
+
+class SignalStacks(GuestCase):
+    def test_handlers(self):
+        self.compare(SOURCE, "handlers", flags=() if SANITIZED else ("-D_FORTIFY_SOURCE=2",))
+
+    @unittest.skipIf(SANITIZED, "the sanitizers do not follow swapcontext")
+    def test_coroutines_that_a_handler_preempts(self):
+        self.compare(SOURCE, "preemption")
+        self.compare(SOURCE, "migration")
+
+    def test_a_library_that_is_loaded_later(self):
+        plugin = build(f"guests/{SOURCE}", "-DPLUGIN", "-shared", "-fPIC", libs=())
+        self.compare(SOURCE, "plugin", plugin)
+
+    @needs("cli", "intercept")
+    @can_sample
+    def test_stacks_that_only_the_kernel_can_keep(self):
+        for way in ("disarming", "direct"):
+            self.compare(SOURCE, way)
+            done = self.sct("run", build(f"guests/{SOURCE}", libs=()), way)
+            self.assertIn("Some threads are not sampled", done.stderr)
+
+    @needs("cli", "intercept")
+    @can_sample
+    def test_a_thread_with_a_stack_of_its_own_is_sampled(self):
+        done = self.sct("run", build(f"guests/{SOURCE}", libs=()), "handlers")
+        self.assertNotIn("threads are not sampled", done.stderr)
+
+    @needs("cli", "intercept")
+    @unittest.skipIf(not shutil.which("go") or setting("emulator") or SANITIZED, "needs native Go")
+    def test_go(self):
+        source = PROGRAMS / "guests/preempted.go"
+        self.call("go", "build", "-o", "program", source, GOCACHE=self.dir / "cache", timeout=300)
+        alone = self.call("./program").stdout
+        self.assertIn("nil pointer", alone)
+        self.assertEqual(self.call(SCT, "run", "./program").stdout, alone)
+
+
+main()
