@@ -68,7 +68,7 @@ __attribute__((no_sanitize_address)) static intptr_t move_frame(uintptr_t frame,
  * handler must not start on the spare stack, and then sets the mask that the kernel would have. */
 __attribute__((no_sanitize_address)) static void relay(int signal, siginfo_t *info, void *context) {
   handler_function *handler = programs[signal].handler;
-  uintptr_t frame = sct_frame_start(__builtin_dwarf_cfa(), info, context);
+  uintptr_t frame = sct_frame_start(__builtin_return_address(0), info, context);
   if (!frame) {
     handler(signal, info, context);
     return;
@@ -93,9 +93,9 @@ static bool can_preempt(int signal) {
 }
 
 static bool needs_relay(int signal, const struct sigaction *action) {
-  return SCT_KNOWS_SIGNAL_FRAMES && (action->sa_flags & SA_ONSTACK || can_preempt(signal)) &&
-         action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN &&
-         action->sa_sigaction != relay;
+  return sct_signal_stacks_are_enabled() &&
+         (action->sa_flags & SA_ONSTACK || can_preempt(signal)) && action->sa_handler != SIG_DFL &&
+         action->sa_handler != SIG_IGN && action->sa_sigaction != relay;
 }
 
 static uint64_t unblockable(void) { return bit_of(SIGKILL) | bit_of(SIGSTOP); }

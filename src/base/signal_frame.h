@@ -36,12 +36,15 @@ SCT_FRAME_INLINE uintptr_t sct_interrupted_stack(const ucontext_t *context) {
   return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
 }
 
-/* The lowest address of the frame, or 0 if the handler with this __builtin_dwarf_cfa() was called
- * by other code and not by the kernel. */
-SCT_FRAME_INLINE uintptr_t sct_frame_start(const void *cfa, const siginfo_t *info,
+/* The lowest address of the frame, or 0 if the handler was called by other code and not by the
+ * kernel. Then it does not return to the two instructions that make the call rt_sigreturn. */
+SCT_FRAME_INLINE uintptr_t sct_frame_start(const void *return_address, const siginfo_t *info,
                                            const ucontext_t *context) {
   (void)info;
-  return cfa == context ? (uintptr_t)context - sizeof(void *) : 0;
+  const char *code = return_address, *expected = "\x48\xc7\xc0\x0f\0\0\0\x0f\x05";
+  for (int i = 0; i < 9; i++)
+    if (code[i] != expected[i]) return 0;
+  return (uintptr_t)context - sizeof(void *);
 }
 
 /* Mends the pointers that a copied frame has to its own parts. */
@@ -85,10 +88,11 @@ SCT_FRAME_INLINE uintptr_t sct_interrupted_stack(const ucontext_t *context) {
   return context->uc_mcontext.sp;
 }
 
-SCT_FRAME_INLINE uintptr_t sct_frame_start(const void *cfa, const siginfo_t *info,
+SCT_FRAME_INLINE uintptr_t sct_frame_start(const void *return_address, const siginfo_t *info,
                                            const ucontext_t *context) {
   (void)context;
-  return cfa == info ? (uintptr_t)info : 0;
+  const uint32_t *code = return_address;
+  return code[0] == 0xd2801168 && code[1] == 0xd4000001 ? (uintptr_t)info : 0;
 }
 
 /* The context ends with a list of records. With long vectors, one of them points to more. */
@@ -137,7 +141,7 @@ SCT_FRAME_INLINE long sct_kernel_sigaltstack(const stack_t *stack, stack_t *old)
 enum { SCT_KNOWS_SIGNAL_FRAMES = false, SCT_RED_ZONE = 0 };
 #define sct_interrupted_code(context) ((void)(context), (uintptr_t)0)
 #define sct_interrupted_stack(context) ((void)(context), (uintptr_t)0)
-#define sct_frame_start(cfa, info, context) ((uintptr_t)0)
+#define sct_frame_start(return_address, info, context) ((uintptr_t)0)
 #define sct_frame_moved(copy, distance) ((void)(copy), (void)(distance))
 #define sct_enter_handler(entry) ((void)(entry))
 #define sct_kernel_sigaltstack(stack, old) ((void)(stack), (void)(old), -1L)

@@ -91,6 +91,8 @@ void sct_signal_stacks_enable(void) {
     enabled = pthread_key_create(&exit_key, on_thread_exit) == 0;
 }
 
+bool sct_signal_stacks_are_enabled(void) { return enabled; }
+
 void sct_signal_stacks_on_loss(void (*notify)(bool ending)) { notify_of_loss = notify; }
 
 bool sct_signal_stack_provide(void) {

@@ -13,6 +13,7 @@
 /* Until this is called, no thread gets one. From then on, the program's calls of sigaltstack must
  * go to sct_signal_stack_exchange. */
 void sct_signal_stacks_enable(void);
+bool sct_signal_stacks_are_enabled(void);
 /* `notify` is called on a thread just before it loses its spare stack: because it is `ending`, or
  * else maybe in a signal handler. */
 void sct_signal_stacks_on_loss(void (*notify)(bool ending));

@@ -19,8 +19,8 @@ static const char *const obstacle_notes[] = {
     [NO_PENDING_SIGNALS] =
         "Some threads are not sampled, as too few signals may be pending; raise ulimit -i.",
     [NO_STACK] = "Some threads are not sampled, as no signal stack is sure to be free on them: the "
-                 "program sets its own with SS_AUTODISARM or a direct system call, or is linked "
-                 "statically.",
+                 "program sets its own with SS_AUTODISARM or in a way that libsct cannot follow, "
+                 "or runs under Valgrind or a sanitizer.",
     [NO_MEMORY] = "Some threads are not sampled, as memory ran out.",
 };
 

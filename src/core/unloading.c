@@ -1,15 +1,17 @@
 #include "core/unloading.h"
 
 #include "base/guard.h"
-#include "base/lock.h"
 #include "core/samplers.h"
 #include "core/sampling.h"
 #include "sources/code.h"
 
-static struct sct_lock lock = SCT_LOCK_INITIALIZER;
-static sct_loaded_objects known;
+#include <link.h>
 
-/* The samples keep their copy for good, as a snapshot may be reading it at any time. */
+static sct_loaded_objects known;
+/* Those that samples point to. They stay for good, as a snapshot may be reading them at any time.
+ */
+static SCT_ARRAY(void *) unloaded;
+
 static void hand_to_samples(struct sct_loaded_object *object) {
   struct sct_loaded_object *kept = NULL;
   SCT_EACH_SAMPLER (sampler) {
@@ -19,6 +21,7 @@ static void hand_to_samples(struct sct_loaded_object *object) {
         continue;
       if (!kept) {
         kept = sct_alloc(1, sizeof *kept);
+        *SCT_PUSH(unloaded) = kept;
         *kept = *object;
         object->path = NULL;
         object->functions.at = NULL;
@@ -33,10 +36,16 @@ static void update(void *unused) {
   sct_follow_loaded_objects(&known, hand_to_samples);
 }
 
+/* The loader's lock, which it holds during a visit, serves as ours. A second one could deadlock
+ * with a program that calls dlclose in a visit of its own. */
+static int update_under_loaders_lock(struct dl_phdr_info *first, size_t size, void *unused) {
+  (void)first, (void)size;
+  sct_try(update, unused);
+  return 1;
+}
+
 void sct_unloading_look(void) {
   if (!sct_sampling_was_on()) return;
   SCT_GUARD;
-  sct_lock(&lock);
-  sct_try(update, NULL);
-  sct_unlock(&lock);
+  dl_iterate_phdr(update_under_loaders_lock, NULL);
 }

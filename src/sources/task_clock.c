@@ -26,7 +26,7 @@ static void open_event(void *argument) {
   if (file >= 0 && syscall(SYS_fcntl, file, F_SETOWN_EX, &request->thread) == 0 &&
       syscall(SYS_fcntl, file, F_SETSIG, request->signal) == 0 &&
       syscall(SYS_fcntl, file, F_SETFL, O_ASYNC) == 0)
-    request->page = (long)mmap(NULL, request->page_size, PROT_READ, MAP_SHARED, (int)file, 0);
+    request->page = syscall(SYS_mmap, 0L, request->page_size, PROT_READ, MAP_SHARED, file, 0L);
   request->error = errno;
   if (file >= 0) syscall(SYS_close, file);
 }
@@ -45,7 +45,9 @@ void *sct_task_clock_start(int signal, long period_ns) {
                             .error = ENOMEM};
   sct_with_private_descriptors(open_event, &request);
   errno = request.error;
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): a system call gives an address as a number. */
   return request.page == -1 ? NULL : (void *)request.page;
 }
 
-void sct_task_clock_stop(void *clock) { munmap(clock, (size_t)getpagesize()); }
+/* Not by munmap, which UCX and others take over with code that locks. */
+void sct_task_clock_stop(void *clock) { syscall(SYS_munmap, clock, (size_t)getpagesize()); }

@@ -8,11 +8,13 @@ from harness import PROGRAMS, SANITIZED, SCT, build, main, needs, setting
 from test_sampling import can_sample
 
 SOURCE = "signal_stacks.c"
+# A sanitizer adds calls, which a full stack has no room to bind.
+FLAGS = ("-Wl,-z,now",) if SANITIZED else ("-D_FORTIFY_SOURCE=2",)
 
 
 class SignalStacks(GuestCase):
     def test_handlers(self):
-        self.compare(SOURCE, "handlers", flags=() if SANITIZED else ("-D_FORTIFY_SOURCE=2",))
+        self.compare(SOURCE, "handlers", flags=FLAGS)
 
     @unittest.skipIf(SANITIZED, "the sanitizers do not follow swapcontext")
     def test_coroutines_that_a_handler_preempts(self):
@@ -28,14 +30,25 @@ class SignalStacks(GuestCase):
     def test_stacks_that_only_the_kernel_can_keep(self):
         for way in ("disarming", "direct"):
             self.compare(SOURCE, way)
-            done = self.sct("run", build(f"guests/{SOURCE}", libs=()), way)
+            done = self.sct("run", build(f"guests/{SOURCE}", libs=()), way, SCT_SAMPLE=1)
             self.assertIn("Some threads are not sampled", done.stderr)
 
     @needs("cli", "intercept")
     @can_sample
     def test_a_thread_with_a_stack_of_its_own_is_sampled(self):
-        done = self.sct("run", build(f"guests/{SOURCE}", libs=()), "handlers")
+        done = self.sct("run", build(f"guests/{SOURCE}", *FLAGS, libs=()), "handlers", SCT_SAMPLE=1)
         self.assertNotIn("threads are not sampled", done.stderr)
+
+    @needs("cli", "intercept")
+    @unittest.skipIf(
+        not shutil.which("valgrind") or setting("emulator") or SANITIZED, "needs native Valgrind"
+    )
+    def test_valgrind_finds_no_moved_frame(self):
+        program = build(f"guests/{SOURCE}", libs=())
+        plugin = build(f"guests/{SOURCE}", "-DPLUGIN", "-shared", "-fPIC", libs=())
+        done = self.call("valgrind", "--trace-children=yes", SCT, "run", program, "plugin", plugin)
+        self.assertIn("on its own stack: 1", done.stdout)
+        self.assertNotIn("Invalid write", done.stderr)
 
     @needs("cli", "intercept")
     @unittest.skipIf(not shutil.which("go") or setting("emulator") or SANITIZED, "needs native Go")

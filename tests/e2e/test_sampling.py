@@ -1,8 +1,10 @@
 """Sampled functions, of programs that use known CPU times in scripted time."""
 
 import json
+import os
 import platform
 import re
+import signal
 import subprocess
 import time
 import unittest
@@ -106,14 +108,19 @@ class Sampling(Case):
     @needs("cli", "intercept")
     def test_an_old_kernel_samples_without_a_posix_timer_or_a_descriptor(self):
         self.program = build("sampled.c")
-        job = self.await_sample(*self.old_kernel("allowed"), SCT, "run", self.program)
+        job = self.await_sample(
+            *self.old_kernel("allowed"), SCT, "run", self.program, SCT_EVENTCOUNTERS="0"
+        )
+        job.send_signal(signal.SIGSTOP)
+        os.waitpid(job.pid, os.WUNTRACED)
         process = Path(f"/proc/{job.pid}")
         self.assertIn("[perf_event]", (process / "maps").read_text())
+        self.assertNotIn("anon_inode:[perf_event]", map(os.readlink, (process / "fd").iterdir()))
         if (process / "timers").exists():
             self.assertEqual((process / "timers").read_text(), "")
 
     @needs("cli", "intercept")
-    def test_an_old_kernel_interrupts_no_call(self):
+    def test_the_task_clock_goes_unnoticed(self):
         program = build("guests/all_signals.c", libs=())
         done = self.call(*self.old_kernel("allowed"), SCT, "run", program, "stay")
         self.assertEqual(done.stdout, self.call(program, "stay").stdout)

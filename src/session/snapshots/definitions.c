@@ -73,12 +73,19 @@ static int redefine_in(struct dl_phdr_info *object, size_t size, void *argument)
   return 0;
 }
 
+/* The name under which the loader has the object that holds `code`: empty for the executable. */
+static const char *object_name(const void *code) {
+  Dl_info symbol;
+  struct link_map *object;
+  return dladdr1(code, &symbol, (void **)&object, RTLD_DL_LINKMAP) ? object->l_name : "";
+}
+
+bool sct_is_in_executable(const void *code) { return !*object_name(code); }
+
 /* libsct.a may be part of a plugin, which must not be unloaded under the redirected calls. */
 static void stay_loaded(void) {
-  Dl_info symbol;
-  struct link_map *own;
-  if (dladdr1((void *)stay_loaded, &symbol, (void **)&own, RTLD_DL_LINKMAP) && *own->l_name)
-    dlopen(own->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  const char *name = object_name((void *)stay_loaded);
+  if (*name) dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 void sct_redirect_for_good(struct sct_import *imports, size_t count) {

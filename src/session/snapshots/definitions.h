@@ -12,6 +12,7 @@
  * for each function: a second call would take the replacement for the original. */
 void sct_redirect_for_good(struct sct_import *imports, size_t count);
 
+bool sct_is_in_executable(const void *code);
 /* Whether the object that holds `code` exports `name`. It leaves dlerror alone. */
 bool sct_object_exports(const void *code, const char *name);
 

@@ -5,6 +5,7 @@
 #include "base/signal_stack.h"
 #include "session/snapshots/definitions.h"
 #include "session/snapshots/signals.h"
+#include "sources/code.h"
 
 #include <poll.h>
 #include <setjmp.h>
@@ -116,14 +117,24 @@ static int replace_epoll_pwait(int set, struct epoll_event *events, int count, i
 #define IMPORT(call) {.name = #call, .replacement = (void *)replace_##call},
 static struct sct_import imports[CALLS] = {EACH_CALL(IMPORT)};
 
+/* Not if the executable has its own way to these calls, as with Clang's sanitizers. ThreadSanitizer
+ * calls handlers from one of its own, and Valgrind takes the moving of a frame for an error. */
+static bool can_keep_stacks_apart(void) {
+  return !sct_is_in_executable((void *)ORIGINAL(sigaction)) &&
+         !sct_is_in_executable((void *)ORIGINAL(sigaltstack)) &&
+         !sct_object_exports((void *)ORIGINAL(sigaction), "__tsan_init") &&
+         !sct_has_loaded("vgpreload_core");
+}
+
 void sct_signal_calls_redirect(void) {
   static atomic_flag done = ATOMIC_FLAG_INIT;
   if (atomic_flag_test_and_set(&done)) return;
   sct_redirect_for_good(imports, CALLS);
   if (!ORIGINAL(sigaction)) return;
   sct_signals_use(ORIGINAL(sigaction));
+  if (!can_keep_stacks_apart()) return;
+  sct_signal_stacks_enable();
   struct sigaction on_fault;
   if (ORIGINAL(sigaction)(SIGSEGV, NULL, &on_fault) == 0) look_for_go(SIGSEGV, &on_fault);
   for (int number = 1; number < NSIG; number++) sct_onstack_adopt(ORIGINAL(sigaction), number);
-  sct_signal_stacks_enable();
 }

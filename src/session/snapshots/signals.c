@@ -73,10 +73,8 @@ static struct chain *chain_of(int signal) {
 }
 
 /* The link for a crash belongs on the spare stack, as the thread's own may have overflowed. Any
- * other handler runs where the program has asked for. Unless calls are redirected, there is no
- * spare stack. */
+ * other handler runs where the program has asked for. */
 static int true_sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
-  if (real_sigaction == call_sigaction) return call_sigaction(signal, action, old);
   if (!action || link_of(action) == NO_LINK || !chain_of(signal)->crash)
     return sct_onstack_sigaction(real_sigaction, signal, action, old);
   int result = real_sigaction(signal, action, old);
