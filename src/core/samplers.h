@@ -11,9 +11,11 @@ struct sct_sampler {
   struct sct_sampler *next;
   atomic_bool taken;
   struct sct_cpu_timer timer;
-  /* As of the previous sample: whether it was work, and the thread's `entered`. */
-  bool was_at_work;
-  uint64_t entered;
+  struct sct_sample_moment {
+    bool at_work;
+    uint64_t entered, pause; /* the thread's and the registry's */
+    unsigned resets;
+  } previous;
   struct sct_samples samples;
 };
 

@@ -25,7 +25,7 @@ static const char *const obstacle_notes[] = {
 };
 
 static atomic_bool is_on, was_on, accepts_harm;
-static atomic_uint obstacles;
+static atomic_uint obstacles, resets;
 
 static _Thread_local struct {
   struct sct_sampler *_Atomic sampler;
@@ -78,21 +78,38 @@ static void on_stack_loss(bool ending) {
   sampler->taken = false;
 }
 
+static struct sct_sample_moment moment_of(const struct sct_thread *self, bool at_work) {
+  return (struct sct_sample_moment){at_work, self ? self->entered : 0, SCT_LOAD(sct_registry.pause),
+                                    resets};
+}
+
+/* Ranks and threads that share a core hand it on whenever they wait, and so miss a few ticks all
+ * the time, in all that they do. A sample then stands for the gap before it. */
+static bool is_usual_gap(struct sct_sample sample, struct sct_sample_moment from,
+                         struct sct_sample_moment to) {
+  enum { MOST_PERIODS = 8 };
+  return sample.by_tick && sample.unseen <= MOST_PERIODS && from.entered != to.entered &&
+         from.pause == to.pause && from.resets == to.resets;
+}
+
+/* Any other gap is missing time, unless it may have been a wait for MPI or for a thread. Paused
+ * time is not compared at all. */
+static bool may_be_waiting(struct sct_sample_moment from, struct sct_sample_moment to) {
+  return from.pause == to.pause && (!from.at_work || !to.at_work || from.entered != to.entered);
+}
+
 static void take_sample(struct sct_sample sample) {
   struct sct_sampler *sampler = own.sampler;
   if (!sampler) return;
-  const struct sct_thread *self = sct_hot.thread;
-  enum activity activity = activity_of(self);
-  bool at_work = activity == WORK;
-  if (at_work)
-    sct_samples_add(&sampler->samples, sample.address, sct_sampling_timer(), sample.periods);
-  /* Unseen time is missing only if it is sure to be work, and not a wait for MPI or a thread. */
-  uint64_t entered = self ? self->entered : 0;
-  bool only_worked = at_work && sampler->was_at_work && entered == sampler->entered;
+  enum activity activity = activity_of(sct_hot.thread);
+  struct sct_sample_moment then = sampler->previous,
+                           now = moment_of(sct_hot.thread, activity == WORK);
+  sampler->previous = now;
+  if (activity == WORK)
+    sct_samples_add(&sampler->samples, sample.address, sct_sampling_timer(),
+                    sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0));
   if (activity != UNPLACED)
-    sct_unsampled_deduct(sample.periods + (only_worked || sct_is_paused() ? 0 : sample.unseen));
-  sampler->was_at_work = at_work;
-  sampler->entered = entered;
+    sct_unsampled_deduct(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0));
   /* The program has changed the alternate stack in a way that libsct cannot see coming. */
   if (!sct_spare_stack_top((uintptr_t)__builtin_frame_address(0))) on_stack_loss(false);
 }
@@ -118,8 +135,7 @@ void sct_sampling_begin_thread(struct sct_thread *self) {
     meet(NO_MEMORY);
     return;
   }
-  sampler->was_at_work = true;
-  sampler->entered = self ? self->entered : 0;
+  sampler->previous = moment_of(self, true);
   if (!start_timer(sampler)) return;
   was_on = true;
   sct_unsampled_add_thread();
@@ -183,6 +199,7 @@ void sct_sampling_notes(void (*visit)(const char *text, void *data), void *data)
 }
 
 void sct_sampling_reset(int timer) {
+  resets++;
   if (timer == SCT_PROGRAM) sct_unsampled_restart();
   SCT_EACH_SAMPLER (sampler) {
     for (int i = 0; i < sampler->samples.count; i++) {

@@ -93,7 +93,7 @@ static int64_t time_on(clockid_t clock) {
 static struct sct_sample weigh_tick(struct sct_cpu_timer *timer, unsigned overrun) {
   int64_t seen = overrun ? (time_on(TICKED_CLOCK) - timer->counted_until) / PERIOD : 0;
   unsigned unseen = seen <= 0 ? overrun : seen < overrun ? overrun - (unsigned)seen : 0;
-  struct sct_sample sample = {.periods = 1 + overrun - unseen, .unseen = unseen};
+  struct sct_sample sample = {.periods = 1 + overrun - unseen, .unseen = unseen, .by_tick = true};
   timer->counted_until += (int64_t)sample.periods * PERIOD;
   return sample;
 }

@@ -22,6 +22,7 @@ struct sct_sample {
   uintptr_t address;
   unsigned periods; /* more than 1 after a long system call, or if the kernel ticks seldom */
   unsigned unseen;  /* further periods since the last sample, which may have been spent anywhere */
+  bool by_tick;     /* those passed between the kernel's ticks, and not in the kernel */
 };
 
 /* Runs in a signal handler, on the thread's alternate stack. */

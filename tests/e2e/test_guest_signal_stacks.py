@@ -45,9 +45,8 @@ class SignalStacks(GuestCase):
     )
     def test_valgrind_finds_no_moved_frame(self):
         program = build(f"guests/{SOURCE}", libs=())
-        plugin = build(f"guests/{SOURCE}", "-DPLUGIN", "-shared", "-fPIC", libs=())
-        done = self.call("valgrind", "--trace-children=yes", SCT, "run", program, "plugin", plugin)
-        self.assertIn("on its own stack: 1", done.stdout)
+        done = self.call("valgrind", "--trace-children=yes", SCT, "run", program, "simple")
+        self.assertIn("below its caller: 1", done.stdout)
         self.assertNotIn("Invalid write", done.stderr)
 
     @needs("cli", "intercept")

@@ -180,6 +180,7 @@ class Sampling(Case):
 
     @needs("cli", "intercept")
     def test_a_library_that_is_unloaded(self):
+        """The definitions only make two builds of it."""
         plugins = [
             str(build("sampled_plugin.c", "-shared", "-fPIC", f"-DNUMBER={number}", libs=()))
             for number in (1, 2)
@@ -205,6 +206,12 @@ class Sampling(Case):
         self.assert_times(profile, "first", "min", heavy=0.15)
         self.assert_times(profile, "(program)")
         self.assertEqual(self.functions(profile, "first")["heavy"]["max_rank"], 1)
+
+    @needs("cli", "intercept", "mpi")
+    def test_ranks_that_miss_some_ticks_keep_their_time(self):
+        profile = self.run_sampled("turns", ranks=2)
+        self.assert_times(profile, "first", heavy=0.16)
+        self.assert_times(profile, "(program)")
 
     @needs("cli", "intercept", "mpi")
     def test_polling_is_not_the_next_functions_time(self):

@@ -87,9 +87,9 @@ static void unreachable(void) {
 }
 
 /* The machine's ticks miss a thread that reads its CPU clock more often than they come. */
-static void dodge_ticks(double seconds) {
+static void dodge_ticks(void (*work)(double), double seconds) {
   for (int i = 0; i < seconds / 0.0004 - 0.5; i++) {
-    unwanted(0.0004);
+    work(0.0004);
     seconds_on(CLOCK_THREAD_CPUTIME_ID);
   }
 }
@@ -97,7 +97,7 @@ static void dodge_ticks(double seconds) {
 static void dodging(void) {
   SCT_SCOPE("first");
   light(0.1);
-  dodge_ticks(0.1);
+  dodge_ticks(unwanted, 0.1);
   heavy(0.1);
 }
 
@@ -105,7 +105,7 @@ static void dodging_in_a_pause(void) {
   SCT_SCOPE("first");
   light(0.1);
   sct_pause();
-  dodge_ticks(0.1);
+  dodge_ticks(unwanted, 0.1);
   sct_resume();
   heavy(0.1);
 }
@@ -125,7 +125,7 @@ static void *until_cancelled(void *unused) {
 }
 
 static void *cancel_itself(void *unused) {
-  pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
+  pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL); /* NOLINT(cert-pos47-c): on purpose */
   pthread_cancel(pthread_self());
   return unused;
 }
@@ -213,6 +213,17 @@ static void uneven(int rank) {
   MPI_Barrier(MPI_COMM_WORLD);
 }
 
+/* The ticks miss the start of each piece of work, as on a shared core. */
+static void taking_turns(void) {
+  SCT_SCOPE("first");
+  heavy(0.01);
+  for (int round = 0; round < 5; round++) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    dodge_ticks(heavy, 0.02);
+    heavy(0.01);
+  }
+}
+
 /* Rank 0 polls while rank 1 works, and then works. */
 static void polling(int rank, double seconds) {
   SCT_SCOPE("first");
@@ -237,6 +248,7 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (strcmp(argv[1], "uneven") == 0) uneven(rank);
   if (strcmp(argv[1], "polling") == 0) polling(rank, atof(argv[2]));
+  if (strcmp(argv[1], "turns") == 0) taking_turns();
   MPI_Finalize();
 #else
   if (strcmp(argv[1], "shares") == 0) shares();

@@ -284,6 +284,7 @@ int main(int argc, char **argv) {
     pthread_join(thread, NULL);
     contexts();
   }
+  if (strcmp(argv[1], "simple") == 0) without_a_stack();
   if (strcmp(argv[1], "preemption") == 0) preemption();
   if (strcmp(argv[1], "migration") == 0) migration();
   if (strcmp(argv[1], "disarming") == 0) disarming();
