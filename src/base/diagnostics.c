@@ -1,6 +1,7 @@
 #include "base/diagnostics.h"
 
 #include "base/guard.h"
+#include "base/harmless_writes.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -20,6 +21,11 @@ static struct warning {
 } warnings[MOST_WARNINGS];
 static atomic_int warning_count;
 static atomic_bool holding, aborting;
+static void (*_Atomic diverted_write)(const char *bytes, size_t size);
+
+void sct_diagnostics_divert(void (*write)(const char *bytes, size_t size)) {
+  diverted_write = write;
+}
 
 void sct_diagnostics_hold(bool hold) { holding = hold; }
 
@@ -30,7 +36,15 @@ static void SCT_PRINTF(2, 0) format_line(char *line, const char *format, va_list
   for (; *line; line++) memset(line, '?', (size_t)sct_control_bytes(line));
 }
 
-static void print_line(const char *line) { fprintf(stderr, "sct: %s\n", line); }
+static void print_line(const char *line, const char *ending) {
+  SCT_HARMLESS_WRITES;
+  char whole[LINE_BYTES + 64];
+  size_t length = (size_t)snprintf(whole, sizeof whole, "sct: %s%s\n", line, ending);
+  if (diverted_write)
+    diverted_write(whole, length);
+  else
+    fputs(whole, stderr);
+}
 
 void sct_say(const char *format, ...) {
   char line[LINE_BYTES];
@@ -38,7 +52,7 @@ void sct_say(const char *format, ...) {
   va_start(arguments, format);
   format_line(line, format, arguments);
   va_end(arguments);
-  print_line(line);
+  print_line(line, "");
 }
 
 /* NULL if the text is known already, or there is no room for it. */
@@ -70,12 +84,12 @@ static void SCT_PRINTF(2, 0) warn(bool fatal, const char *format, va_list argume
   char line[LINE_BYTES];
   format_line(line, format, arguments);
   if (fatal) {
-    fprintf(stderr, "sct: %s (aborting, as SCT_STRICT is on)\n", line);
+    print_line(line, " (aborting, as SCT_STRICT is on)");
     abort();
   }
   bool hold = holding;
   const struct warning *warning = remember(format, line, hold);
-  if (warning && !hold) print_line(warning->text);
+  if (warning && !hold) print_line(warning->text, "");
 }
 
 void sct_warn(const char *format, ...) {

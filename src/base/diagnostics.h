@@ -13,6 +13,9 @@ void sct_warn(const char *format, ...) SCT_PRINTF(1, 2);
 /* A warning about the program's own mistake, which aborts in strict mode. */
 void sct_misuse(const char *format, ...) SCT_PRINTF(1, 2);
 
+/* Has messages go to `write` in place of stderr, each in one call. */
+void sct_diagnostics_divert(void (*write)(const char *bytes, size_t size));
+
 /* While `hold` is set, warnings are kept for the report instead of printed: see sct_warnings. */
 void sct_diagnostics_hold(bool hold);
 void sct_diagnostics_set_strict(bool strict);

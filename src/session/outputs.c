@@ -2,10 +2,10 @@
 
 #include "base/diagnostics.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "formats/baseline/read.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 struct delivery {
@@ -15,6 +15,16 @@ struct delivery {
   bool failed;
   char path[SCT_SETTING_BYTES + 96];
 };
+
+static const struct sct_message_stream *message_stream;
+
+void sct_outputs_use_stream(const struct sct_message_stream *stream) {
+  message_stream = stream;
+  sct_diagnostics_divert(stream->write);
+}
+
+/* The program has not asked for the report of sct run, so its stdout is no place for it. */
+static bool falls_back(const struct delivery *delivery) { return delivery->to->kind != SCT_TO_RUN; }
 
 static void to_stream(struct delivery *delivery, const char *format, FILE *out) {
   const struct sct_writer *writer = sct_writer_named(format);
@@ -26,7 +36,8 @@ static void to_stream(struct delivery *delivery, const char *format, FILE *out) 
 
 static void to_file(struct delivery *delivery, const struct sct_writer *writer, const char *path) {
   if (sct_write_to_file(writer, &delivery->view, path, writer->flags & SCT_APPENDED)) return;
-  sct_say("cannot write %.200s: %s; the text report goes to stdout", path, sct_write_error(errno));
+  sct_say("cannot write %.200s: %s%s", path, sct_write_error(errno),
+          falls_back(delivery) ? "; the text report goes to stdout" : "");
   delivery->failed = true;
 }
 
@@ -66,9 +77,21 @@ static void to_settings(struct delivery *delivery) {
   }
 }
 
+static void print_summary(const struct delivery *delivery) {
+  struct sct_view view = delivery->view;
+  view.colour = message_stream->is_terminal && sct_terminals_take_colour();
+  char *text = NULL;
+  size_t size = 0;
+  FILE *memory = open_memstream(&text, &size);
+  bool whole = memory && sct_write_to_stream(sct_writer_named("summary"), &view, memory);
+  if (memory && fclose(memory) == 0 && text) message_stream->write(text, size);
+  if (!whole) sct_say("cannot print the summary report: %s", sct_write_error(ENOMEM));
+  free(text);
+}
+
 static void to_run(struct delivery *delivery) {
   const char *file = delivery->to->run_file;
-  to_stream(delivery, "summary", stderr);
+  print_summary(delivery);
   if (!file) return;
   const struct sct_writer *writer = sct_writer_for_file(file);
   to_file(delivery, writer ? writer : sct_writer_named("json"), file);
@@ -82,25 +105,14 @@ static void read_baseline(void *argument) {
   free(error);
 }
 
-static void deliver(struct delivery *delivery) {
-  if (*delivery->to->settings->baseline) sct_try(read_baseline, delivery);
-  delivery->view.baseline = delivery->baseline;
-  if (delivery->to->kind == SCT_TO_SETTINGS) to_settings(delivery);
-  if (delivery->to->kind == SCT_TO_RUN) to_run(delivery);
-  if (delivery->to->kind == SCT_TO_STREAM) to_stream(delivery, "classic", delivery->to->stream);
-  if (delivery->failed && !delivery->to->text_shown) to_stream(delivery, "classic", stdout);
-  sct_baseline_free(delivery->baseline);
-}
-
 void sct_deliver(struct sct_view view, struct sct_destination *destination) {
-  /* A closed pipe or a limit on file sizes must fail the write, not end the job. */
-  sigset_t fatal, before;
-  sigemptyset(&fatal);
-  sigaddset(&fatal, SIGPIPE);
-  sigaddset(&fatal, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &fatal, &before);
   struct delivery delivery = {.view = view, .to = destination};
-  deliver(&delivery);
-  while (delivery.failed && sigtimedwait(&fatal, NULL, &(struct timespec){0}) > 0) continue;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (*destination->settings->baseline) sct_try(read_baseline, &delivery);
+  delivery.view.baseline = delivery.baseline;
+  if (destination->kind == SCT_TO_SETTINGS) to_settings(&delivery);
+  if (destination->kind == SCT_TO_RUN) to_run(&delivery);
+  if (destination->kind == SCT_TO_STREAM) to_stream(&delivery, "classic", destination->stream);
+  if (delivery.failed && falls_back(&delivery) && !destination->text_shown)
+    to_stream(&delivery, "classic", stdout);
+  sct_baseline_free(delivery.baseline);
 }

@@ -3,6 +3,7 @@
 #define SCT_SESSION_OUTPUTS_H
 
 #include "formats/table.h"
+#include "hooks/hooks.h"
 #include "profile/view.h"
 #include "settings/settings.h"
 
@@ -19,7 +20,11 @@ struct sct_destination {
   char suffix[48];      /* goes before a file's extension, where several processes write */
 };
 
-/* Whatever cannot be written gets a message, and the classic text goes to stdout in its place. */
+/* See use_message_stream in hooks.h. */
+void sct_outputs_use_stream(const struct sct_message_stream *stream);
+
+/* Whatever cannot be written gets a message. For the program's own report, the classic text then
+ * goes to stdout in its place. Call it under SCT_HARMLESS_WRITES. */
 void sct_deliver(struct sct_view view, struct sct_destination *destination);
 
 /* Those of SCT_OUT's `outputs` whose format has one of the `flags` of formats/table.h. */

@@ -3,15 +3,12 @@
 #include "base/background.h"
 #include "base/diagnostics.h"
 
-#include <stdio.h>
-
 enum { PATIENCE = 60 }; /* seconds */
 
 static void *watch(void *argument) {
   struct sct_watchdog *watchdog = argument;
   if (sct_wait_for(&watchdog->done, PATIENCE)) return NULL;
   sct_say("the report has waited %d s for other ranks, and %s", PATIENCE, watchdog->outlook);
-  fflush(stderr); /* under sct run it is a stream with a buffer */
   return NULL;
 }
 
