@@ -78,7 +78,7 @@ class WithoutMpi(Run):
         os.mkfifo(self.dir / "fifo")
         done = self.sct("run", "-o", "fifo", plain(), "exit", 3, status=3)
         self.assertIn("nothing is reading", done.stderr)
-        self.assertIn("(program)", done.stdout)
+        self.assertEqual(done.stdout, "")
 
     def test_the_last_output_counts_and_a_notice_says_so(self):
         done = self.sct("run", "-o", "x.html", "-o", "x.json", plain())
@@ -93,14 +93,13 @@ class WithoutMpi(Run):
         )
         self.assertEqual(done.returncode, -signal.SIGTERM)
 
-    def test_no_report_from_a_signal_handler(self):
-        done = self.sct("run", plain(), "catch", "terminate", status=signal.SIGTERM)
-        self.assertEqual(done.stderr, "")
+    def test_a_report_from_a_signal_handler(self):
+        self.measure(plain(), "catch", "terminate", status=signal.SIGTERM)
 
     def test_exit_from_a_handler_that_interrupted_malloc(self):
         words = ("exit-on=15", "idle-thread", "raise-in-malloc=15")
         done = self.sct("run", harness.build("snapshot_script.c"), *words, status=15, timeout=20)
-        self.assertIn("no report, as exit was called in a signal handler", done.stderr)
+        self.assertIn("no report, as the program ended in a signal handler", done.stderr)
 
     def test_sct_out_alone_is_pointed_to_the_option(self):
         done = self.sct("run", plain(), "helpers", SCT_OUT="json")

@@ -93,6 +93,7 @@ static bool enter_finalize(void) {
 static void leave_finalize(bool measured, const void *caller) {
   static const struct sct_operation_type type = {"MPI_Finalize", "function", "mpi", SCT_STATE_MPI};
   if (measured && sct_core) sct_core->leave_call(SCT_STATE_USEFUL, &type, 0, 0, caller);
+  sct_program_reported();
 }
 
 SCT_EXPORT int MPI_Finalize(void) {

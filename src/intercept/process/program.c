@@ -1,21 +1,24 @@
 #include "intercept/process/program.h"
 
-#include "base/interrupted.h"
 #include "intercept/openmp/team.h"
 #include "intercept/process/age.h"
 #include "intercept/process/bypass.h"
-#include "intercept/process/heap.h"
+#include "intercept/process/errno_kept.h"
+#include "intercept/process/first_stderr.h"
+#include "intercept/process/shelter.h"
+#include "intercept/process/stderr_keeper.h"
 #include "intercept/process/wrapped.h"
 
-#include <errno.h>
-#include <stdio.h>
+#include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const struct sct_hooks *attached;
-static bool started, stopped, ended;
-static struct sct_attendance attending;
+static atomic_bool started, stopped, ended;
 static const struct sct_operation_type *start_call;
 static const void *start_caller;
 static double start_call_began;
@@ -31,6 +34,7 @@ static double cpu_seconds(int who) {
 static void begin(void) {
   enum sct_role role = sct_wrapped_role();
   if (role == SCT_ROLE_HELPER) return;
+  if (role == SCT_ROLE_PROGRAM) attached->use_message_stream(sct_first_stderr_note());
   sct_call_depth++; /* a thread that libsct starts is not the program's */
   sct_core = attached->program_begin(role == SCT_ROLE_PROGRAM, started) ? attached : NULL;
   sct_call_depth--;
@@ -40,43 +44,64 @@ static void begin(void) {
   childrens_at_begin = cpu_seconds(RUSAGE_CHILDREN);
 }
 
-static void report(void) {
+static void report(struct sct_attendance attendance) {
   double childrens = cpu_seconds(RUSAGE_CHILDREN) - childrens_at_begin;
   bool delegated = !started && childrens > cpu_seconds(RUSAGE_SELF) - own_at_begin;
-  sct_core->program_report(sct_wrapped_output(), attending);
+  sct_core->program_report(sct_wrapped_output(), attendance);
   if (delegated)
-    fputs("sct: most of the CPU time went to child processes, which are not measured. In a script, "
-          "put exec or sct run in front of the program\n",
-          stderr);
+    sct_first_stderr_print("sct: most of the CPU time went to child processes, which are not "
+                           "measured. In a script, put exec or sct run in front of the program\n");
 }
 
 bool sct_program_reports(void) { return sct_core && sct_wrapped_role() == SCT_ROLE_PROGRAM; }
 
-/* With MPI the report is left to MPI_Finalize, which a later handler or destructor may call. */
-static void at_exit(void) {
-  if (ended || !sct_core) return;
-  if (sct_program_reports() && (sct_wrapped_superseded() || sct_heap_is_locked()))
-    ended = true;
-  else if (!started)
-    sct_program_ended((struct sct_attendance){.kind = SCT_NO_ROLL_CALL});
+static void excuse_report(const char *cause) {
+  char line[256];
+  stpcpy(stpcpy(stpcpy(line, "sct: no report, as "), cause),
+         ". sct run --snapshots DIR keeps what is measured until then\n");
+  sct_first_stderr_print(line);
 }
 
-/* The report is collective, and the other ranks may never come to it. */
-static void excuse_report(void) {
-  fputs("sct: no report, as the program ended without MPI_Finalize or shmem_finalize. "
-        "sct run --snapshots DIR keeps what is measured until then\n",
-        stderr);
+static void end_without_mpi(void) {
+  sct_program_ended((struct sct_attendance){.kind = SCT_NO_ROLL_CALL});
+}
+
+/* With MPI the report is left to MPI_Finalize, which a later handler or destructor may call. */
+static void at_exit(void) {
+  if (started || !sct_core) return;
+  if (!sct_program_reports()) {
+    end_without_mpi();
+    return;
+  }
+  SCT_KEEP_ERRNO;
+  sct_keeper_stay();
+  if (sct_wrapped_superseded()) ended = true;
+  const char *failure = ended ? NULL : sct_shelter_run(end_without_mpi);
+  ended = true;
+  if (failure) excuse_report(failure);
 }
 
 static void at_last(int status, void *unused) {
   (void)status, (void)unused;
-  if (!ended && sct_program_reports()) sct_wrapped_print(excuse_report);
+  if (!sct_program_reports()) return;
+  /* The report is collective, and the other ranks may never come to it. */
+  if (started && !atomic_exchange(&ended, true))
+    excuse_report("the program ended without MPI_Finalize or shmem_finalize");
+  sct_core->name_late_timers();
 }
 
 /* What is registered while the destructors run comes after them all. Not so with atexit(), which
  * ties its handler to this library. */
 __attribute__((destructor)) static void on_unload(void) {
-  if (!ended && sct_program_reports()) on_exit(at_last, NULL);
+  if (sct_program_reports()) on_exit(at_last, NULL);
+}
+
+/* For the ways out that run no destructor. */
+static void at_sudden_exit(void) {
+  if (!sct_program_reports()) return;
+  sct_shelter_give_way();
+  at_exit();
+  at_last(0, NULL);
 }
 
 /* Why this copy of libsct cannot take the place of the attached one, or NULL. */
@@ -95,12 +120,13 @@ void sct_intercept_attach(const struct sct_hooks *hooks) {
   if (hooks == attached || hooks == refused) return;
   const char *obstacle = obstacle_to(hooks);
   if (obstacle) {
-    fputs(obstacle, stderr);
+    sct_first_stderr_print(obstacle);
     refused = hooks;
     return;
   }
   sct_core = NULL;
   if (attached) attached->detach();
+  if (!attached) at_quick_exit(at_sudden_exit);
   attached = hooks;
   begin();
   /* Anew for each copy of libsct, so as to run before that copy's destructors. */
@@ -113,9 +139,23 @@ void sct_program_attach_early(void) {
 
 void sct_program_starting(const struct sct_operation_type *call, const void *caller) {
   if (start_call) return;
+  sct_keeper_stay(); /* a launcher waits for its ranks to end in any case */
   start_call = call;
   start_caller = caller;
   start_call_began = sct_uptime();
+}
+
+void sct_program_opens_session(void) {
+  static atomic_flag seen = ATOMIC_FLAG_INIT;
+  if (started || atomic_flag_test_and_set(&seen)) return;
+  SCT_KEEP_ERRNO;
+  sct_program_attach_early();
+  sct_keeper_stay();
+  sct_wrapped_claim();
+  if (!sct_core) begin();
+  sct_call_depth++; /* a thread that libsct starts is not the program's */
+  if (sct_core) sct_core->mpi_session_opened();
+  sct_call_depth--;
 }
 
 static double age(void) {
@@ -159,16 +199,34 @@ void sct_program_ended(struct sct_attendance attendance) {
   ended = true;
   sct_program_ending();
   if (!sct_program_reports()) return;
-  attending = attendance;
   sct_team_check_late();
-  sct_wrapped_print(report);
+  report(attendance);
+  sct_program_reported();
 }
 
-/* Some shells and interpreters leave this way. In a signal handler a report could hang. */
+void sct_program_reported(void) {
+  if (ended && sct_program_reports()) sct_core->begin_late_timers();
+}
+
+static void (*next_exit)(int);
+
+/* dlsym is not safe in a signal handler. */
+__attribute__((constructor)) static void find_next_exit(void) {
+  next_exit = (void (*)(int))dlsym(RTLD_NEXT, "_exit");
+}
+
+void sct_exit_unreported(int status) {
+  if (next_exit) next_exit(status);
+  for (;;) syscall(SYS_exit_group, status);
+}
+
+/* Some shells and interpreters leave this way, and so do signal handlers. */
 SCT_EXPORT void _exit(int status) {
-  if (sct_program_reports() && !sct_maybe_in_signal_handler()) {
-    at_exit();
-    at_last(status, NULL);
-  }
-  _Exit(status);
+  at_sudden_exit();
+  sct_exit_unreported(status);
+}
+
+SCT_EXPORT void _Exit(int status) {
+  at_sudden_exit();
+  sct_exit_unreported(status);
 }

@@ -16,6 +16,10 @@ void sct_program_starting(const struct sct_operation_type *call, const void *cal
  * call counts. */
 void sct_program_started(void (*meet)(void));
 
+/* For the start of MPI_Session_init. Unless MPI_Init is called too, the process then reports alone
+ * when it ends, as one rank of its job. */
+void sct_program_opens_session(void);
+
 /* Whether this process is measured, and is to make the report of sct run. */
 bool sct_program_reports(void);
 
@@ -29,5 +33,12 @@ void sct_program_ending(void);
 /* For when the program has no more use for MPI: stops "(program)" and, under sct run, makes the
  * report, which is collective. Only the first call counts. */
 void sct_program_ended(struct sct_attendance attendance);
+
+/* For the end of MPI_Finalize: what timers measure from now on is named as missing from the report.
+ */
+void sct_program_reported(void);
+
+/* _exit, without the report that its wrapper would make. */
+_Noreturn void sct_exit_unreported(int status);
 
 #endif

@@ -26,9 +26,6 @@ bool sct_wrapped_superseded(void);
 /* The profile to write, or NULL. */
 const char *sct_wrapped_output(void);
 
-/* Calls `print` with stderr as it was at the start, even if the program has closed it since. */
-void sct_wrapped_print(void (*print)(void));
-
 /* Takes libsct out of the environment that descendants get. False if it was not in LD_PRELOAD. */
 bool sct_wrapped_release(void);
 

@@ -1,0 +1,18 @@
+/* A safe place for the report of a process that is ending.
+ *
+ * The program may end from any state: on a tiny stack, with an alarm about to go off, beside
+ * threads that use what it has just destroyed, or in a signal handler that has interrupted malloc.
+ * Alone it would be gone before any of that mattered, so none of it may change its exit status. */
+#ifndef SCT_INTERCEPT_PROCESS_SHELTER_H
+#define SCT_INTERCEPT_PROCESS_SHELTER_H
+
+/* Runs `report` on the calling thread, but on a stack of its own, with the program's alarms and
+ * signal handlers held back. Returns NULL, or why it had to be given up. Only the first call in a
+ * process runs anything; one on another thread is like sct_shelter_give_way. */
+const char *sct_shelter_run(void (*report)(void));
+
+/* For a thread that is about to end the process. If another one is in the shelter, that one came
+ * first, so this waits for it to end the process. It does not wait for ever. */
+void sct_shelter_give_way(void);
+
+#endif

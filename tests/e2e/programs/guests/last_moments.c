@@ -1,0 +1,89 @@
+/* Ends with status 7, from the awkward state that argv[1] names. */
+#define _GNU_SOURCE
+#include "guest.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { STATUS = 7 };
+
+static void *leave(void *unused) { exit(unused ? 0 : STATUS); }
+static void leave_at_once(int signal) { _exit(signal ? STATUS : 0); }
+static void leave_in_order(int signal) { exit(signal ? STATUS : 0); }
+
+static void block_everything(void) {
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, NULL);
+}
+
+static void raise_everything(void) {
+  block_everything();
+  for (int signal = 1; signal < NSIG; signal++)
+    if (signal != SIGKILL && signal != SIGSTOP && (signal <= SIGSYS || signal >= SIGRTMIN))
+      raise(signal);
+}
+
+static void leave_on_small_stack(void) {
+  pthread_attr_t small;
+  pthread_t thread;
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, PTHREAD_STACK_MIN);
+  pthread_create(&thread, &small, leave, NULL);
+  pause();
+}
+
+/* What lies below the signal stack must stay as it is. */
+static struct { char below[1 << 16], stack[24 << 10]; } area;
+
+static void check_below(void) {
+  for (size_t i = 0; i < sizeof area.below; i++)
+    if (area.below[i]) _exit(1);
+}
+
+static void leave_on_signal_stack(void (*handler)(int)) {
+  sigaltstack(&(stack_t){.ss_sp = area.stack, .ss_size = sizeof area.stack}, NULL);
+  sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_ONSTACK}, NULL);
+  atexit(check_below);
+  raise(SIGUSR1);
+}
+
+static void *leave_though_cancelled(void *ready) {
+  pthread_cancel(pthread_self());
+  _exit(ready ? STATUS : 0);
+}
+
+static void *hold_streams(void *held) {
+  flockfile(stderr);
+  flockfile(stdout);
+  pthread_barrier_wait(held);
+  for (;;) pause();
+}
+
+static void leave_beside(void *(*body)(void *), int waits) {
+  static pthread_barrier_t ready;
+  pthread_t thread;
+  pthread_barrier_init(&ready, NULL, 2);
+  pthread_create(&thread, NULL, body, &ready);
+  if (!waits) pthread_join(thread, NULL);
+  if (waits) pthread_barrier_wait(&ready);
+  _exit(waits ? STATUS : 1);
+}
+
+int main(int argc, char **argv) {
+  const char *way = argc > 1 ? argv[1] : "";
+  SAY("sum %ld\n", step());
+  REPORT();
+  if (strcmp(way, "quick_exit") == 0) quick_exit(STATUS);
+  if (strcmp(way, "_Exit") == 0) _Exit(STATUS);
+  if (strcmp(way, "blocked") == 0) block_everything(), _exit(STATUS);
+  if (strcmp(way, "pending") == 0) raise_everything();
+  if (strcmp(way, "small stack") == 0) leave_on_small_stack();
+  if (strcmp(way, "_exit on a signal stack") == 0) leave_on_signal_stack(leave_at_once);
+  if (strcmp(way, "exit on a signal stack") == 0) leave_on_signal_stack(leave_in_order);
+  if (strcmp(way, "cancelled") == 0) leave_beside(leave_though_cancelled, 0);
+  if (strcmp(way, "locked streams") == 0) leave_beside(hold_streams, 1);
+  return STATUS;
+}

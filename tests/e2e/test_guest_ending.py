@@ -1,0 +1,201 @@
+"""However a program ends, and whatever it does with its descriptors, sct run leaves it as it is
+alone. There is a report, or a line on why not."""
+
+import os
+import resource
+import shutil
+import signal
+import socket
+import subprocess
+import unittest
+
+from guest import GuestCase
+from harness import ENV, SANITIZED, SCT, build, main, needs, runnable, setting
+
+RUN = (SCT, "run")
+WAYS_OUT = ("quick_exit", "_Exit", "blocked", "pending", "small stack", "cancelled")
+WAYS_OUT += ("_exit on a signal stack", "exit on a signal stack", "locked streams")
+WAYS_TO_CLOSE = ("close", "fclose", "dup2", "dup3", "freopen", "closefrom", "close_range", "all")
+
+
+def descriptors():
+    return build("guests/descriptors.c", libs=())
+
+
+class Ending(GuestCase):
+    def assert_as_alone(self, *command, status=0, options=()):
+        """Returns the stderr of the measured run."""
+        alone, errors = self.outcome(command, 0)
+        self.assertEqual(alone[0], status, errors)
+        measured, errors = self.outcome((*RUN, *options, *command), 0)
+        self.assertEqual(measured, alone, errors)
+        self.assertEqual(errors.count("SCT summary"), 1, errors)
+        return errors
+
+    def start(self, *command, **streams):
+        process = subprocess.Popen(
+            ["timeout", "-s", "KILL", "60", *command], env=ENV, cwd=self.dir, **streams
+        )
+        self.addCleanup(process.__exit__, None, None, None)
+        return process
+
+
+@needs("cli", "intercept")
+class Exits(Ending):
+    def test_every_way_out_has_its_status_and_a_summary(self):
+        for way in WAYS_OUT:
+            with self.subTest(way):
+                self.assert_as_alone(build("guests/last_moments.c", libs=()), way, status=7)
+
+    def test_the_same_with_timers_and_every_option(self):
+        for way in WAYS_OUT:
+            self.compare("last_moments.c", way, status=7)
+
+    def test_timers_in_a_librarys_destructor_are_named(self):
+        library = build("late_library.c", "-shared", "-fPIC")
+        program = build("guests/descriptors.c", libs=("-Wl,--no-as-needed", library))
+        last_line = self.sct("run", program).stderr.splitlines()[-1]
+        self.assertRegex(last_line, r'leaves out what they timed: "clean-up" \([^)]*\)$')
+
+    def test_valgrind_finds_nothing(self):
+        if not shutil.which("valgrind") or SANITIZED:
+            self.skipTest("this needs valgrind, and a build without sanitizers")
+        checked = ("valgrind", "-q", "--error-exitcode=9", descriptors(), "at exit")
+        done = self.sct("run", *checked, status=None)
+        if "debuginfo reader" in done.stderr or "unhandled dwarf" in done.stderr:
+            self.skipTest("this valgrind cannot read the compiler's debugging information")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("SCT summary", done.stderr)
+
+    def test_a_profile_that_cannot_be_written_leaves_stdout_alone(self):
+        limited = ("sh", "-c", 'ulimit -f 1 && exec "$@"', "sh")
+        done = self.call(*limited, *RUN, "-o", "run.json", "echo", "hello")
+        self.assertEqual(done.stdout, "hello\n")
+        self.assertRegex(done.stderr, r"(?s)SCT summary.*run.json: File too large\n\Z")
+        self.assertEqual(list(self.dir.iterdir()), [])
+
+
+@needs("cli", "intercept")
+class DuringTheReport(Ending):
+    def meanwhile(self, habit, status=7):
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        os.mkfifo(self.dir / habit)
+        return self.sct("run", "-o", habit, build("during_report.c"), habit, habit, status=status)
+
+    def test_the_programs_alarms_stand_still_and_then_go_on(self):
+        self.assertEqual(self.meanwhile("alarms").stdout, "held held held held\nset set set set\n")
+
+    def test_another_thread_does_not_end_the_process_first(self):
+        for habit in ("exit", "_exit", "quick_exit", "abort", "fault"):
+            with self.subTest(habit):
+                self.meanwhile(habit)
+
+    def test_another_thread_keeps_its_stderr(self):
+        self.assertNotIn("from the thread", self.meanwhile("stderr").stderr)
+        self.assertEqual((self.dir / "log").read_text(), "from the thread\n")
+
+    def test_a_crash_of_the_report_is_not_the_programs(self):
+        self.assertIn("no report, as making it failed", self.meanwhile("failure").stderr)
+
+    def test_a_user_can_still_end_it(self):
+        self.meanwhile("interrupt", status=-signal.SIGTERM)
+
+
+class BrokenStderr(Ending):
+    """Nothing reads stderr, or it is a file that may not grow."""
+
+    def statuses(self, *command):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        limited = ("sh", "-c", 'ulimit -f 0 && exec "$@" 2>errors', "sh")
+        return [
+            self.start(*before, *command, stdout=subprocess.DEVNULL, stderr=writer).wait()
+            for before in ((), limited)
+        ]
+
+    @unittest.skipIf(setting("emulator"), "the emulator's own files would be limited too")
+    def test_a_warning_does_not_kill(self):
+        self.assertEqual(self.statuses(*runnable(build("guests/descriptors.c", "-DTIMED"))), [0, 0])
+
+    @needs("cli", "intercept")
+    def test_the_summary_does_not_kill(self):
+        for way in ("", "at exit"):
+            self.assertEqual(self.statuses(*RUN, descriptors(), way), [0, 0])
+
+    @needs("cli", "intercept")
+    def test_a_full_pipe_that_is_read_only_after_the_exit(self):
+        streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        self.assertEqual(self.start(*RUN, descriptors(), "full", **streams).wait(), 0)
+
+
+@needs("cli", "intercept")
+class Descriptors(Ending):
+    def setUp(self):
+        super().setUp()
+        # Where the processor has counters, they take descriptors. This event needs none, but PAPI
+        # is loaded to look for the other.
+        self.options = ("-e", "perf::TASK-CLOCK,NO_SUCH_EVENT")
+
+    def test_the_program_sees_only_its_own(self):
+        for way in ("", "at exit", "used up", *WAYS_TO_CLOSE):
+            with self.subTest(way):
+                self.assert_as_alone(descriptors(), way, options=self.options)
+
+    def test_a_script_may_pick_any_number(self):
+        if not shutil.which("bash"):
+            self.skipTest("only bash takes numbers above 9")
+        script = (
+            'exec 2>errors; for n in {3..250}; do eval "exec $n>>data; echo $n >&$n; exec $n>&-"; '
+            "done; cat data"
+        )
+        self.assert_as_alone("bash", "-c", f"{script}; true", options=self.options)
+
+    def test_a_warning_stays_out_of_the_programs_file(self):
+        done = self.sct("run", build("guests/descriptors.c", "-DTIMED"), "close")
+        self.assertIn("never started", done.stderr)
+        self.assertEqual((self.dir / "data").read_text(), "")
+
+    def test_a_file_gets_the_summary_between_its_other_writers(self):
+        script = '{ echo before >&2; "$@"; echo after >&2; } 2>errors'
+        self.call("sh", "-c", script, "sh", *RUN, descriptors(), "at exit")
+        text = (self.dir / "errors").read_text()
+        self.assertRegex(text, r"(?s)\Abefore\nSCT summary.*\nafter\n\Z")
+
+    def test_a_reader_sees_the_end_while_the_program_runs_on(self):
+        for way, (ours, theirs) in (
+            ("close", os.pipe()),
+            ("dup2", [end.detach() for end in socket.socketpair()]),
+        ):
+            with self.subTest(way):
+                # Not timeout, which would itself keep the stream open.
+                with subprocess.Popen(
+                    [*RUN, "-o", f"{way}.json", descriptors(), way, "stay"],
+                    env=ENV,
+                    cwd=self.dir,
+                    stdin=subprocess.PIPE,
+                    stdout=theirs,
+                    stderr=theirs,
+                ) as process:
+                    os.close(theirs)
+                    read = subprocess.run(
+                        ["cat"], stdin=ours, capture_output=True, timeout=30, check=True
+                    )
+                    os.close(ours)
+                    self.assertIsNone(process.poll())
+                self.assertIn(b"no summary will follow", read.stdout)
+                self.assertEqual(process.returncode, 0)
+                self.assertEqual(self.load(f"{way}.json")["format"], "sct-profile")
+
+    def test_a_stream_that_the_program_still_holds_gets_the_summary(self):
+        errors = self.assert_as_alone("sh", "-c", "exec 7>&2 2>errors; sleep 1.5; true")
+        self.assertNotIn("no summary", errors)
+
+    def test_with_snapshots_the_last_thread_still_ends_the_process(self):
+        script = 'exec "$@" 2>errors'
+        command = (*RUN, "--snapshots", "snaps", descriptors(), "pthread_exit")
+        self.call("sh", "-c", script, "sh", *command, timeout=20)
+        self.assertIn("SCT summary", (self.dir / "errors").read_text())
+
+
+main()
