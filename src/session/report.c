@@ -3,6 +3,7 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
+#include "base/harmless_writes.h"
 #include "base/text.h"
 #include "core/observer.h"
 #include "core/registry.h"
@@ -197,7 +198,16 @@ static bool all_come_in_time(void) {
   return came;
 }
 
+/* With sessions alone there is no moment at which all ranks are known to call MPI, and so none at
+ * which they could find out whether the others are measured. */
+static bool has_only_sessions(void) {
+  return sct_session_has_joined_job() && sct_mpi_state() == SCT_MPI_NOT_STARTED;
+}
+
 static struct participants participants_of_run(struct sct_attendance attendance) {
+  if (has_only_sessions())
+    return (struct participants){
+        NULL, true, "as the program uses MPI sessions without MPI_Init and so each reports alone"};
   if (sct_mpi_state() == SCT_MPI_NOT_STARTED) return (struct participants){0};
   if (attendance.kind == SCT_NO_ROLL_CALL)
     return (struct participants){NULL, true,
@@ -220,7 +230,8 @@ static void name_files(struct sct_reduction *reduction, int world_rank) {
   struct sct_destination *to = &reduction->destination;
   if (sct_session_forked())
     snprintf(to->suffix, sizeof to->suffix, ".pid-%ld", (long)getpid());
-  else if (!reduction->comm && world_rank && sct_mpi_state() != SCT_MPI_NOT_STARTED)
+  else if (!reduction->comm && world_rank &&
+           (sct_mpi_state() != SCT_MPI_NOT_STARTED || has_only_sessions()))
     snprintf(to->suffix, sizeof to->suffix, ".rank-%d", world_rank);
   struct stat file;
   if (!to->run_file || !*to->suffix || (stat(to->run_file, &file) == 0 && !S_ISREG(file.st_mode)))
@@ -280,7 +291,10 @@ static void report_wider_contexts(const struct sct_report_request *request, int 
   }
 }
 
-static void check_mpi_was_seen(void) {
+static void check_mpi_was_seen(int world_size) {
+  if (has_only_sessions() && world_size > 1)
+    sct_observe_unobserved("they compare the ranks, which report together only if the program "
+                           "calls MPI_Init");
   if (sct_registry.intercepted && !saw_mpi_start && sct_mpi_state() != SCT_MPI_NOT_STARTED)
     sct_observe_unobserved(
         "MPI was started past libsct-intercept, so its calls cannot be seen; call MPI by name and "
@@ -295,6 +309,7 @@ void sct_make_report(struct sct_report_request request) {
     return;
   }
   if (!sct_checked_life("sct_report") || !sct_session_begin()) return;
+  SCT_HARMLESS_WRITES;
   int world_rank = 0, world_size = 1;
   reporting = true;
   pthread_mutex_lock(&report_lock);
@@ -305,7 +320,7 @@ void sct_make_report(struct sct_report_request request) {
   request.destination.settings = &settings;
   request.destination.forked = sct_session_forked();
   sct_unreported_note(&request.destination);
-  check_mpi_was_seen();
+  check_mpi_was_seen(world_size);
   report_default_context(&request, world_rank, world_size);
   report_wider_contexts(&request, world_rank);
   uselocale(callers_locale);

@@ -29,7 +29,7 @@
 
 static struct sct_lock session_lock = SCT_LOCK_INITIALIZER;
 static struct sct_settings settings;
-static bool has_booted, initialised, attached, wrapped_by_run, forked;
+static bool has_booted, initialised, attached, wrapped_by_run, forked, joined_job;
 /* Under sct run, sct_finalize frees nothing, as the report of the whole run is still to come. */
 static bool finalize_put_off;
 /* What the sct_set_* calls asked for, which may come before sct_init. */
@@ -145,7 +145,7 @@ static void start_snapshots(void) {
   struct sct_snapshot_plan plan = {.folder = settings.snapshot_dir,
                                    .interval = settings.snapshot_interval,
                                    .size = 1,
-                                   .mpi = sct_mpi_state() != SCT_MPI_NOT_STARTED,
+                                   .mpi = joined_job || sct_mpi_state() != SCT_MPI_NOT_STARTED,
                                    .whole_run = wrapped_by_run};
   if (plan.mpi || !wrapped_by_run) sct_job_rank(&plan.rank, &plan.size);
   plan.mpi |= plan.size > 1;
@@ -198,6 +198,16 @@ bool sct_session_attach(bool wrapped) {
   sct_unlock(&session_lock);
   return sct_registry.life == SCT_ACTIVE;
 }
+
+void sct_session_join_job(void) {
+  SCT_GUARD;
+  sct_lock(&session_lock);
+  joined_job = true;
+  if (sct_registry.life == SCT_ACTIVE) start_snapshots();
+  sct_unlock(&session_lock);
+}
+
+bool sct_session_has_joined_job(void) { return joined_job; }
 
 bool sct_session_initialise(const char *name) {
   sct_lock(&session_lock);

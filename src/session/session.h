@@ -31,6 +31,10 @@ bool sct_session_begin(void);
 bool sct_session_attach(bool wrapped);
 void sct_session_end(void);
 
+/* See mpi_session_opened in hooks.h. */
+void sct_session_join_job(void);
+bool sct_session_has_joined_job(void);
+
 /* As they were at the start. */
 const struct sct_settings *sct_session_settings(void);
 /* True in the child of a fork, which must leave MPI and the parent's files alone. */

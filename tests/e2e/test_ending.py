@@ -1,6 +1,7 @@
 """The report of sct run, in jobs where not every rank is measured or MPI ends in an unusual way."""
 
 import os
+import re
 
 from harness import SCT, SOURCE, Case, build, launcher, main, needs, setting
 from machine import build_job, scripted
@@ -123,6 +124,63 @@ class Finalizing(Ending):
             self.skipTest("only MPICH runs out of communicators soon")
         self.assertIn("another communicator", self.job(*[(*RUN, plain(), "greedy")] * 2))
         self.assertEqual(sorted(os.listdir(self.dir)), ["run.json", "run.rank-1.json"])
+
+
+class AfterFinalize(Ending):
+    def late_lines(self, *arguments):
+        program = build_job("after_finalize.c")
+        stderr = self.call(*RUN, program, *arguments, ranks=2, under=scripted()).stderr
+        self.assertEqual(stderr.count("SCT summary"), 1, stderr)
+        return sorted(re.findall(r"leaves out what (.*)", stderr))
+
+    def test_each_rank_names_what_the_report_lacks(self):
+        said = [
+            'rank 0 timed after that: "total" (500 ms), "step" (200 ms), "brief" (0 s), '
+            '"post" (300 ms)',
+            'rank 1 timed after that: "total" (800 ms), "step" (200 ms), "post" (600 ms)',
+        ]
+        for way in ("return", "_exit", "quick_exit"):
+            with self.subTest(way):
+                self.assertEqual(self.late_lines(way), said)
+
+    def test_a_timer_that_only_encloses_the_call_is_not_named(self):
+        self.assertEqual(self.late_lines(), [])
+
+
+class Sessions(Ending):
+    def program(self):
+        program = build("sessions.c", libs=())
+        if self.call(program, "ask", status=None).returncode:
+            self.skipTest("this MPI has no sessions")
+        return program
+
+    def assert_apart(self, *command):
+        stderr = self.call(*command, ranks=2).stderr
+        self.assertEqual(stderr.count("This report is partial"), 2, stderr)
+        self.assertEqual(
+            sorted(path.name for path in self.dir.glob("run*")), ["run.json", "run.rank-1.json"]
+        )
+        for rank, file in enumerate(["run.json", "run.rank-1.json"]):
+            self.assert_part(
+                file, [rank], f"Missing: rank {1 - rank}, .* MPI sessions .* not measured"
+            )
+            calls = self.timer(self.load(file), "(program)")["operations"]
+            self.assertLess({"MPI_Session_init", "MPI_Allreduce"}, {call["name"] for call in calls})
+
+    def test_each_rank_has_a_label_and_a_file(self):
+        self.assert_apart(*RUN, self.program())
+
+    def test_behind_a_script(self):
+        self.assert_apart(*RUN, "sh", "-c", '"$0"; true', self.program())
+
+    def test_the_snapshots_are_of_one_job(self):
+        self.call(SCT, "run", "--snapshots", "snaps", self.program(), ranks=2)
+        self.assertIn("2 of 2 ranks", self.sct("watch", "snaps").stdout)
+
+    def test_with_mpi_init_too_there_is_one_report(self):
+        stderr = self.call(*RUN, self.program(), "world", ranks=2).stderr
+        self.assertEqual(stderr.count("SCT summary"), 1, stderr)
+        self.assertTrue(self.load("run.json")["run"]["complete"])
 
 
 class OtherLayers(Ending):
