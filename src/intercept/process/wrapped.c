@@ -67,6 +67,8 @@ void sct_wrapped_claim(void) {
     /* A wrapper that has gone would leave the mark behind. */
     if (job.mark && kill(job.reporter, 0) == 0) mknod(job.mark, S_IFREG | S_IRUSR, 0);
     job.reporter = getpid();
+    free(job.mark); /* it is for the wrapper to find */
+    job.mark = NULL;
   }
   job.unclaimed = false;
   if (job.wrapped) sct_wrapped_release();
