@@ -126,7 +126,16 @@ class BrokenStderr(Ending):
     @needs("cli", "intercept")
     def test_a_full_pipe_that_is_read_only_after_the_exit(self):
         streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-        self.assertEqual(self.start(*RUN, descriptors(), "full", **streams).wait(), 0)
+        process = self.start(*RUN, descriptors(), "full", **streams)
+        self.assertEqual(process.wait(), 0)
+        self.assertIn(b"xSCT summary", process.stderr.read())
+
+    @needs("cli", "intercept")
+    def test_a_full_socket_that_is_never_read(self):
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            streams = {"stdout": subprocess.DEVNULL, "stderr": theirs}
+            self.assertEqual(self.start(*RUN, descriptors(), "full", **streams).wait(), 0)
 
 
 @needs("cli", "intercept")
@@ -161,6 +170,19 @@ class Descriptors(Ending):
         self.call("sh", "-c", script, "sh", *RUN, descriptors(), "at exit")
         text = (self.dir / "errors").read_text()
         self.assertRegex(text, r"(?s)\Abefore\nSCT summary.*\nafter\n\Z")
+
+    def test_a_terminal_gets_its_colours_though_the_program_has_closed_it(self):
+        ours, theirs = os.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        plain = ("env", "-u", "NO_COLOR", "TERM=xterm")
+        command = (*plain, *RUN, descriptors(), "at exit")
+        self.assertEqual(self.start(*command, stdout=subprocess.DEVNULL, stderr=theirs).wait(), 0)
+        os.write(theirs, b"the end")
+        text = b""
+        while not text.endswith(b"the end"):
+            text += os.read(ours, 4096)
+        self.assertIn(b"\x1b[", text)
 
     def test_a_reader_sees_the_end_while_the_program_runs_on(self):
         for way, (ours, theirs) in (

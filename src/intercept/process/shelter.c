@@ -58,6 +58,7 @@ static pid_t thread_id(void) { return (pid_t)syscall(SYS_gettid); }
 void sct_shelter_give_way(void) {
   if (!occupant || occupant == thread_id()) return;
   SCT_KEEP_ERRNO;
+  if (syscall(SYS_tgkill, getpid(), occupant, 0) != 0) return; /* this is the child of a fork */
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   bool delayed = !is_over;

@@ -1,9 +1,7 @@
 /* The keeper is a bare thread of the kernel's. pthread_create would not be safe in a signal
  * handler, would turn on the locks of malloc and stdio, and would keep the process alive after
- * pthread_exit in main. A bare thread has no thread-local storage, though: it must not call the C
- * library, whose errno is that of another thread. Its buffers are static, since stack protection
- * reads there too.
- */
+ * pthread_exit in main. A bare thread has no thread-local storage, though. So its functions are
+ * BARE, and do not call the C library, whose errno is that of another thread. */
 #include "intercept/process/stderr_keeper.h"
 
 #include <dirent.h>
@@ -16,6 +14,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,9 +27,14 @@ int plain_clone(int (*run)(void *), void *stack, int flags, void *argument, ...)
 #endif
 
 #if __has_attribute(disable_sanitizer_instrumentation)
-#define BARE __attribute__((no_sanitize("address"), disable_sanitizer_instrumentation))
+#define UNSANITIZED __attribute__((no_sanitize("address"), disable_sanitizer_instrumentation))
 #else
-#define BARE __attribute__((no_sanitize("address", "thread")))
+#define UNSANITIZED __attribute__((no_sanitize("address", "thread")))
+#endif
+#if __has_attribute(no_stack_protector)
+#define BARE UNSANITIZED __attribute__((no_stack_protector))
+#else
+#define BARE UNSANITIZED __attribute__((optimize("no-stack-protector")))
 #endif
 
 enum { UNSHARE_FIRST = 2 }; /* CLOSE_RANGE_UNSHARE */
@@ -86,18 +90,25 @@ BARE static void wait_while(atomic_int *word, int value) {
   while (*word == value) kernel(SYS_futex, (long)word, FUTEX_WAIT, value, 0);
 }
 
-BARE static bool has_room_soon(void) {
-  static const struct timespec patience = {.tv_sec = 5};
+BARE static bool has_room_within(long seconds) {
   struct pollfd stream = {.fd = STDERR_FILENO, .events = POLLOUT};
-  struct timespec left = patience;
-  long ready;
-  do ready = kernel(SYS_ppoll, (long)&stream, 1, (long)&left, 0);
-  while (ready == -EINTR);
+  struct timespec left = {.tv_sec = seconds};
+  long ready = -EINTR;
+  while (ready == -EINTR) ready = kernel(SYS_ppoll, (long)&stream, 1, (long)&left, 0);
   return ready != 0;
 }
 
+/* A pipe that grows needs no waiting for. */
+BARE static bool make_room(void) {
+  enum { LARGEST_PIPE = 1 << 20, PATIENCE = 5 };
+  if (has_room_within(0)) return true;
+  long size = kernel(SYS_fcntl, STDERR_FILENO, F_GETPIPE_SZ, 0, 0);
+  if (size > 0 && size < LARGEST_PIPE) kernel(SYS_fcntl, STDERR_FILENO, F_SETPIPE_SZ, 2 * size, 0);
+  return has_room_within(PATIENCE);
+}
+
 BARE void sct_write_patiently(const char *bytes, size_t size) {
-  while (size && has_room_soon()) {
+  while (size && make_room()) {
     /* No more than a pipe with room takes without blocking. */
     long written =
         kernel(SYS_write, STDERR_FILENO, (long)bytes, (long)(size < PIPE_BUF ? size : PIPE_BUF), 0);
@@ -168,6 +179,7 @@ BARE static bool ends_now(void) {
 BARE static int keep(void *unused) {
   static const struct timespec second = {.tv_sec = 1};
   (void)unused;
+  kernel(SYS_prctl, PR_SET_NAME, (long)"sct-stderr", 0, 0);
   bool has_stream = take_stderr_alone();
   announce(has_stream ? IDLE : ABSENT);
   while (has_stream) {
@@ -187,7 +199,7 @@ BARE static int keep(void *unused) {
 /* The keeper inherits the mask, and so never runs a handler. Nor may a handler interrupt a thread
  * that has made the state BUSY. Not pthread_sigmask, which leaves out glibc's own signals. */
 static uint64_t set_mask(uint64_t mask) {
-  uint64_t before;
+  uint64_t before = 0;
   kernel(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, (long)&before, sizeof mask);
   return before;
 }
