@@ -170,6 +170,10 @@ class Endings(SnapshotCase):
         self.assertFalse(self.timer(profile, "work")["running"])
         self.assertTrue(self.timer(profile, "open")["running"])
 
+    def test_quick_exit_saves(self):
+        self.run_script("init calls=4 quick_exit=3", status=3)
+        self.assertEqual(self.calls(), {"work": 4})
+
     def test_each_session_of_a_process_is_kept(self):
         self.run_script("init calls=4 finalize init calls=6 finalize")
         self.assertEqual(self.calls(), {"work": 6})

@@ -156,6 +156,7 @@ void sct_snapshots_start(const struct sct_snapshot_plan *plan) {
     sem_init(&saver.wake, 0, 0);
     saver.owner = getpid();
     atexit(at_exit);
+    at_quick_exit(at_exit);
   }
   if (saver.owner != getpid()) return;
   sct_signal_calls_redirect();

@@ -199,6 +199,7 @@ static void obey(const char *word, char *value) {
   if (IS("churn")) churn();
   if (IS("thread")) pthread_create(&thread, NULL, late_work, strdup(value));
   if (IS("pthread-exit")) pthread_exit(NULL);
+  if (IS("quick_exit")) quick_exit(number);
   if (IS("_exit")) _exit(number);
   while (IS("await-threads") && count_threads() != number) usleep(1000);
   while (IS("hang") && !handled) usleep(10000);
