@@ -199,15 +199,16 @@ static bool all_come_in_time(void) {
 }
 
 /* With sessions alone there is no moment at which all ranks are known to call MPI, and so none at
- * which they could find out whether the others are measured. */
+ * which they could find out whether the others are measured. And MPICH puts off the callbacks of
+ * MPI_Finalize, and with them the report, until the last session has ended. */
 static bool has_only_sessions(void) {
-  return sct_session_has_joined_job() && sct_mpi_state() == SCT_MPI_NOT_STARTED;
+  return sct_session_has_joined_job() && sct_mpi_state() != SCT_MPI_UP;
 }
 
 static struct participants participants_of_run(struct sct_attendance attendance) {
   if (has_only_sessions())
     return (struct participants){
-        NULL, true, "as the program uses MPI sessions without MPI_Init and so each reports alone"};
+        NULL, true, "as the program ends with MPI sessions alone and so each reports by itself"};
   if (sct_mpi_state() == SCT_MPI_NOT_STARTED) return (struct participants){0};
   if (attendance.kind == SCT_NO_ROLL_CALL)
     return (struct participants){NULL, true,
@@ -293,8 +294,8 @@ static void report_wider_contexts(const struct sct_report_request *request, int 
 
 static void check_mpi_was_seen(int world_size) {
   if (has_only_sessions() && world_size > 1)
-    sct_observe_unobserved("they compare the ranks, which report together only if the program "
-                           "calls MPI_Init");
+    sct_observe_unobserved("they compare the ranks, which report together only in MPI_Finalize; "
+                           "call MPI_Init, and end all sessions before MPI_Finalize");
   if (sct_registry.intercepted && !saw_mpi_start && sct_mpi_state() != SCT_MPI_NOT_STARTED)
     sct_observe_unobserved(
         "MPI was started past libsct-intercept, so its calls cannot be seen; call MPI by name and "

@@ -180,7 +180,17 @@ class Sessions(Ending):
     def test_with_mpi_init_too_there_is_one_report(self):
         stderr = self.call(*RUN, self.program(), "world", ranks=2).stderr
         self.assertEqual(stderr.count("SCT summary"), 1, stderr)
-        self.assertTrue(self.load("run.json")["run"]["complete"])
+        profile = self.load("run.json")
+        self.assertTrue(profile["run"]["complete"])
+        calls = [call["name"] for call in self.timer(profile, "(program)")["operations"]]
+        self.assertNotIn("MPI_Session_init", calls, "it came before (program) began")
+
+    def test_a_session_that_outlasts_mpi_finalize(self):
+        self.call(*RUN, self.program(), "outlasting", ranks=2)
+        if setting("mpi_name") == ["MPICH"] and (self.dir / "run.rank-1.json").exists():
+            self.assert_part("run.rank-1.json", [1], "Missing: rank 0, .* MPI sessions")
+        else:
+            self.assertEqual(self.timer(self.load("run.json"), "(program)")["ranks"], 2)
 
 
 class OtherLayers(Ending):
