@@ -2,6 +2,7 @@
 alone. There is a report, or a line on why not."""
 
 import os
+import platform
 import resource
 import shutil
 import signal
@@ -50,6 +51,11 @@ class Exits(Ending):
     def test_the_same_with_timers_and_every_option(self):
         for way in WAYS_OUT:
             self.compare("last_moments.c", way, status=7)
+
+    @unittest.skipIf(platform.machine() != "x86_64", "only the frames of x86-64 are known")
+    def test_the_heap_is_left_alone_if_a_handler_has_interrupted_the_c_library(self):
+        done = self.sct("run", build("guests/last_moments.c", libs=()), "inside libc", status=7)
+        self.assertRegex(done.stderr, r"\Asct: no report, .* interrupted the C library.*\n\Z")
 
     def test_timers_in_a_librarys_destructor_are_named(self):
         library = build("late_library.c", "-shared", "-fPIC")

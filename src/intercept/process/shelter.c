@@ -3,6 +3,7 @@
 #include "base/interrupted.h"
 #include "intercept/process/alarms.h"
 #include "intercept/process/errno_kept.h"
+#include "intercept/process/signal_frame.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -43,7 +44,7 @@ static atomic_bool is_over;
 /* Static, as the caller's stack may have no room. */
 static struct {
   void (*report)(void);
-  struct patience patience;
+  const void *handlers_stack; /* NULL if the caller shows no sign of being a signal handler */
   const char *volatile if_late, *volatile failure;
   sigjmp_buf way_out;
   ucontext_t inside, outside;
@@ -127,16 +128,20 @@ static void set_deadline(long milliseconds, const char *if_late) {
 }
 
 static void try_report(void) {
+  struct patience patience = shelter.handlers_stack ? patience_in_handler : usual_patience;
+  set_deadline(patience.report, "it did not finish in time");
+  if (shelter.handlers_stack && sct_signal_frame_stops_libc(shelter.handlers_stack)) {
+    shelter.failure = "the program ended in a signal handler that had interrupted the C library";
+    return;
+  }
   /* No allocator tells whether the calling thread holds its lock, so this tries. */
-  set_deadline(shelter.patience.heap, "the program ended in a signal handler that had interrupted "
-                                      "malloc");
+  set_deadline(patience.heap, "the program ended in a signal handler that had interrupted malloc");
   void *volatile block = malloc(TRIAL_BYTES);
   free(block);
-  set_deadline(shelter.patience.report, "it did not finish in time");
+  set_deadline(patience.report, "it did not finish in time");
   on_exit(give_way_in_exit, NULL);
   at_quick_exit(sct_shelter_give_way);
   shelter.report();
-  set_deadline(0, NULL);
 }
 
 /* The borrowed signals are blocked before and after. */
@@ -147,6 +152,7 @@ static void run_with_borrowed_signals(void) {
     sigset_t before;
     pthread_sigmask(SIG_UNBLOCK, &shelter.borrowed, &before);
     try_report();
+    set_deadline(0, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
   }
   if (shelter.deadline_signal) timer_delete(shelter.deadline);
@@ -195,7 +201,7 @@ const char *sct_shelter_run(void (*report)(void)) {
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   shelter.report = report;
-  shelter.patience = sct_maybe_in_signal_handler() ? patience_in_handler : usual_patience;
+  shelter.handlers_stack = sct_maybe_in_signal_handler() ? __builtin_frame_address(0) : NULL;
   sigset_t held, programs_mask;
   sigfillset(&held);
   for (size_t i = 0; i < sizeof interruptions / sizeof *interruptions; i++)

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { STATUS = 7 };
@@ -50,6 +51,13 @@ static void leave_on_signal_stack(void (*handler)(int)) {
   raise(SIGUSR1);
 }
 
+/* The handler is sure to interrupt the C library, as it is the library that faults. */
+static void leave_from_inside_libc(void) {
+  signal(SIGSEGV, leave_at_once);
+  const char *volatile unreadable = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  exit(atoi(unreadable));
+}
+
 static void *leave_though_cancelled(void *ready) {
   pthread_cancel(pthread_self());
   _exit(ready ? STATUS : 0);
@@ -83,6 +91,7 @@ int main(int argc, char **argv) {
   if (strcmp(way, "small stack") == 0) leave_on_small_stack();
   if (strcmp(way, "_exit on a signal stack") == 0) leave_on_signal_stack(leave_at_once);
   if (strcmp(way, "exit on a signal stack") == 0) leave_on_signal_stack(leave_in_order);
+  if (strcmp(way, "inside libc") == 0) leave_from_inside_libc();
   if (strcmp(way, "cancelled") == 0) leave_beside(leave_though_cancelled, 0);
   if (strcmp(way, "locked streams") == 0) leave_beside(hold_streams, 1);
   return STATUS;
