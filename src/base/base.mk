@@ -5,6 +5,7 @@ src_libmodel_la_SOURCES += \
   src/base/diagnostics.c src/base/diagnostics.h \
   src/base/file.c src/base/file.h \
   src/base/guard.c src/base/guard.h \
+  src/base/harmless_writes.h \
   src/base/spans.c src/base/spans.h \
   src/base/installed.c src/base/installed.h \
   src/base/interrupted.h \

@@ -209,9 +209,11 @@ char *sct_ranges(const int *numbers, size_t count, int most) {
   return text;
 }
 
-bool sct_wants_colour(FILE *out) {
+bool sct_terminals_take_colour(void) {
   const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
   if ((refusal && *refusal) || (terminal && strcmp(terminal, "dumb") == 0)) return false;
   /* Open MPI gives its ranks a terminal of its own, even when the job writes to a file. */
-  return isatty(fileno(out)) && !getenv("OMPI_COMM_WORLD_RANK");
+  return !getenv("OMPI_COMM_WORLD_RANK");
 }
+
+bool sct_wants_colour(FILE *out) { return sct_terminals_take_colour() && isatty(fileno(out)); }

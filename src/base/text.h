@@ -45,7 +45,9 @@ struct sct_label sct_local_time(double epoch_seconds);          /* "2026-01-05 1
 /* "0-3, 7" for `count` ascending numbers; past `most` ranges it ends in "...". Free it. */
 char *sct_ranges(const int *numbers, size_t count, int most);
 
-/* True if `out` is a terminal that takes colour, and NO_COLOR is unset. */
+/* As far as the environment tells, NO_COLOR included. */
+bool sct_terminals_take_colour(void);
+/* True if `out` is a terminal that does. */
 bool sct_wants_colour(FILE *out);
 
 #endif

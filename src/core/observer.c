@@ -42,6 +42,7 @@ static void begin_program(bool backdated) {
   sct_rank_values_restart();
   sct_rank_state_set_main(self);
   sct_reset_slots(SCT_PROGRAM);
+  if (!backdated) sct_operations_reset(SCT_PROGRAM);
   if (!backdated) sct_sampling_reset(SCT_PROGRAM);
   if (!backdated) sct_regions_reset(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};

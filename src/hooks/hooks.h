@@ -10,6 +10,7 @@
 #include "hooks/gpu.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define SCT_HOOKS_VERSION 6
@@ -62,6 +63,13 @@ struct sct_attendance {
   int comm; /* of SCT_SOME_RANKS: the Fortran handle of a private communicator, in world order */
 };
 
+/* Where the messages and the summary of sct run go. A signal handler may write to it. */
+struct sct_message_stream {
+  void (*write)(const char *bytes, size_t size);
+  bool is_terminal;
+  const _Atomic int *thread; /* the id of a bare thread that holds the stream open, or 0 */
+};
+
 struct sct_hooks {
   int version;
 
@@ -80,6 +88,13 @@ struct sct_hooks {
   /* The report of sct run, collective over the ranks that attend: the summary on stderr,
    * and unless `file` is NULL the format that its extension names, or else JSON. */
   void (*program_report)(const char *file, struct sct_attendance attendance);
+  /* `stream` is static, and takes the place of stderr. Call it before program_begin. */
+  void (*use_message_stream)(const struct sct_message_stream *stream);
+  /* What timers measure between these two comes too late for that report, and gets a message. */
+  void (*begin_late_timers)(void);
+  void (*name_late_timers)(void);
+  /* The process is a rank of its launcher's job, even if it never calls MPI_Init. */
+  void (*mpi_session_opened)(void);
   /* Whether the program has made timers in this copy of libsct, which detach would destroy. */
   bool (*has_timers)(void);
   /* Frees this copy of libsct, because another one has attached. */

@@ -13,13 +13,17 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/openmp/ompt.c \
   src/intercept/openmp/team.c src/intercept/openmp/team.h \
   src/intercept/process/age.c src/intercept/process/age.h \
+  src/intercept/process/alarms.c src/intercept/process/alarms.h \
   src/intercept/process/bypass.c src/intercept/process/bypass.h \
   src/intercept/process/connection.c src/intercept/process/connection.h \
   src/intercept/process/errno_kept.h \
-  src/intercept/process/heap.c src/intercept/process/heap.h \
+  src/intercept/process/first_stderr.c src/intercept/process/first_stderr.h \
   src/intercept/process/mismatch.c \
   src/intercept/process/objects.c src/intercept/process/objects.h \
   src/intercept/process/program.c src/intercept/process/program.h \
+  src/intercept/process/shelter.c src/intercept/process/shelter.h \
+  src/intercept/process/signal_frame.c src/intercept/process/signal_frame.h \
+  src/intercept/process/stderr_keeper.c src/intercept/process/stderr_keeper.h \
   src/intercept/process/symbols.c src/intercept/process/symbols.h \
   src/intercept/process/threads.c \
   src/intercept/process/wrapped.c src/intercept/process/wrapped.h
@@ -90,6 +94,7 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/roll/pmix.c \
   src/intercept/mpi/roll/roll_call.c src/intercept/mpi/roll/roll_call.h \
   src/intercept/mpi/roll/tree.c src/intercept/mpi/roll/tree.h \
+  src/intercept/mpi/sessions.c \
   src/intercept/mpi/table.c src/intercept/mpi/table.h
 nodist_src_libsct_intercept_la_SOURCES = src/intercept/mpi/wrappers.c
 endif

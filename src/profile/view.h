@@ -18,6 +18,7 @@ struct sct_view {
   bool (*each_process)(const struct sct_view *view, int context, sct_visitor *visit, void *data);
   void *source;                        /* for each_process */
   const struct sct_baseline *baseline; /* or NULL */
+  bool colour; /* the text goes through memory, but on to a terminal that takes colour */
 };
 
 /* Visits, in order, the ranks that have a part in `context`; ranks whose data is missing are

@@ -11,9 +11,11 @@
 #include "core/ranges.h"
 #include "core/sampling.h"
 #include "session/gpu_backend.h"
+#include "session/late_timers.h"
 #include "session/report.h"
 #include "session/session.h"
 #include "session/snapshots/saver.h"
+#include "session/snapshots/second_thread.h"
 
 #include <dlfcn.h>
 
@@ -28,6 +30,11 @@ static bool program_begin(bool wrapped, bool in_mpi) {
     sct_observe_program_begin();
   if (in_mpi) sct_gpu_backend_wake(&hooks);
   return true;
+}
+
+static void use_message_stream(const struct sct_message_stream *stream) {
+  sct_outputs_use_stream(stream);
+  sct_second_thread_overlook(stream->thread);
 }
 
 static bool has_timers(void) { return sct_next_live_timer(sct_registry.first_timer) >= 0; }
@@ -50,6 +57,10 @@ static const struct sct_hooks hooks = {
     .program_started = sct_observe_program_started,
     .program_end = sct_observe_program_end,
     .program_report = sct_report_whole_run,
+    .use_message_stream = use_message_stream,
+    .begin_late_timers = sct_late_timers_begin,
+    .name_late_timers = sct_late_timers_name,
+    .mpi_session_opened = sct_session_join_job,
     .has_timers = has_timers,
     .detach = detach,
     .unobserved = sct_observe_unobserved,

@@ -6,6 +6,7 @@ src_libcore_la_SOURCES += \
   src/session/gpu_backend.c src/session/gpu_backend.h \
   src/session/hooks.c src/session/hooks.h \
   src/session/job_rank.c src/session/job_rank.h \
+  src/session/late_timers.c src/session/late_timers.h \
   src/session/outputs.c src/session/outputs.h \
   src/session/reduction.c src/session/reduction.h \
   src/session/report.c src/session/report.h \

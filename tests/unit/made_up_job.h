@@ -53,7 +53,8 @@ static inline struct sct_view made_up_job(struct sct_profile *profile, int ranks
     snprintf(name, sizeof name, "timer %d", timer);
     sct_profile_path(profile, context, timer ? 0 : -1, name);
   }
-  struct sct_view view = {profile, visit_made_up_ranks, profile, NULL};
+  struct sct_view view = {
+      .profile = profile, .each_process = visit_made_up_ranks, .source = profile};
   sct_each_process(&view, SCT_ALL_CONTEXTS, fold_made_up_rank, profile);
   return view;
 }

@@ -86,7 +86,8 @@ static void print_throughput(struct sct_document *document, const struct sct_pro
 bool sct_write_summary(const struct sct_view *view, FILE *out, const char *name) {
   (void)name;
   const struct sct_profile *profile = view->profile;
-  struct sct_document document = {.out = out, .colour = sct_wants_colour(out), .begun = true};
+  bool colour = view->colour || sct_wants_colour(out);
+  struct sct_document document = {.out = out, .colour = colour, .begun = true};
   sct_groups groups = sct_groups_of(profile);
   struct sct_profile unmixed = sct_profile_unmixed(profile, &groups);
   print_title(out, profile, &groups);

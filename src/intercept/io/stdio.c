@@ -3,6 +3,7 @@
 #include "intercept/io/call.h"
 #include "intercept/io/next.h"
 #include "intercept/process/errno_kept.h"
+#include "intercept/process/first_stderr.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,6 +13,12 @@
 static int descriptor_of(FILE *stream) {
   SCT_KEEP_ERRNO;
   return stream ? fileno_unlocked(stream) : -1;
+}
+
+static FILE *reopened(FILE *stream) {
+  int descriptor = descriptor_of(stream);
+  sct_first_stderr_survive(descriptor, descriptor);
+  return stream;
 }
 
 #define ON_STREAM(type, name, parameters, arguments, bytes_read, bytes_written)                    \
@@ -121,8 +128,8 @@ WAITS(fseeko64, (FILE *stream, off64_t at, int whence), (stream, at, whence))
 
 OPENS(fopen, (const char *path, const char *mode), (path, mode))
 OPENS(fopen64, (const char *path, const char *mode), (path, mode))
-OPENS(freopen, (const char *path, const char *mode, FILE *stream), (path, mode, stream))
-OPENS(freopen64, (const char *path, const char *mode, FILE *stream), (path, mode, stream))
+OPENS(freopen, (const char *path, const char *mode, FILE *stream), (path, mode, reopened(stream)))
+OPENS(freopen64, (const char *path, const char *mode, FILE *stream), (path, mode, reopened(stream)))
 OPENS(tmpfile, (void), ())
 OPENS(tmpfile64, (void), ())
 CLOSES(fclose)

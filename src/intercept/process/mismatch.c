@@ -2,6 +2,7 @@
  * command, because only here is it known what a wrapper starts and what the loader has found. */
 #include "hooks/run_protocol.h"
 #include "intercept/process/objects.h"
+#include "intercept/process/program.h"
 #include "intercept/process/wrapped.h"
 
 #include <dlfcn.h>
@@ -48,7 +49,7 @@ static __attribute__((constructor)) void check_program(int argc, char **argv) {
   const char *name = program_invocation_short_name;
   if (!complain_of_launcher(name) && !complain_of_mpi(name)) return;
   /* Nothing has run yet, so the command refuses. Halfway through a script, the job goes on. */
-  if (role == SCT_ROLE_PROGRAM) _Exit(2);
+  if (role == SCT_ROLE_PROGRAM) sct_exit_unreported(2);
   fprintf(stderr, "sct: %s runs unmeasured\n", name);
   if (sct_wrapped_release() && argc > 0) execv("/proc/self/exe", argv);
 }

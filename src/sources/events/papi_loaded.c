@@ -17,6 +17,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -107,7 +108,28 @@ static void redirect_syscall(char *file) {
   }
 }
 
-/* The descriptor stays open, as the loader and debuggers know the copy by its path. */
+/* The descriptor is closed next, but the loader goes on knowing the copy by that path, so each gets
+ * one more slash. Debuggers are sent to the original, under a name by which the program will not
+ * ask for it. */
+static void *load_from(int copy, const struct link_map *original) {
+  char path[128];
+  size_t start = sizeof path / 2;
+  memset(path, '/', start);
+  snprintf(path + start, start, "/proc/%d/fd/%d", (int)getpid(), copy);
+  while (start && dlopen(path + start, RTLD_LAZY | RTLD_NOLOAD)) start--;
+  void *library = dlopen(path + start, RTLD_NOW | RTLD_LOCAL);
+  if (!library) return fail(dlerror());
+  struct link_map *loaded;
+  char *name;
+  if (dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded) != 0 ||
+      asprintf(&name, "/.%s", original->l_name) < 0)
+    return library;
+  char *stale = loaded->l_name;
+  loaded->l_name = name;
+  free(stale);
+  return library;
+}
+
 static void *load_copy(const struct link_map *original) {
   size_t size = 0;
   int copy = copy_to_memory(original->l_name, &size);
@@ -119,12 +141,9 @@ static void *load_copy(const struct link_map *original) {
     make_private(file, original);
     redirect_syscall(file);
     munmap(file, size);
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), copy);
-    library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) fail(dlerror());
+    library = load_from(copy, original);
   }
-  if (!library) close(copy);
+  close(copy);
   return library;
 }
 
