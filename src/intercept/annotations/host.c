@@ -1,9 +1,9 @@
 /* libsct-intercept's part in annotations: it gives libsct-annotations its way into libsct, and fits
  * Kokkos's variables to each process, which sct run cannot do for those that a script starts. */
+#include "base/objects.h"
 #include "hooks/annotations.h"
 #include "intercept/process/connection.h"
 #include "intercept/process/errno_kept.h"
-#include "intercept/process/objects.h"
 
 #include <stdio.h>
 #include <stdlib.h>

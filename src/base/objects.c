@@ -1,4 +1,4 @@
-#include "intercept/process/objects.h"
+#include "base/objects.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -50,27 +50,40 @@ struct sct_object sct_object_at(const void *address) {
 
 /* Not memmem: AddressSanitizer replaces it, and objects to reading across the program's constants.
  */
-static bool contains(const char *bytes, size_t size, const char *text) {
-  for (size_t at = 0; at < size; at++) {
+static const char *find(const char *start, const char *end, const char *text) {
+  for (const char *at = start; at < end; at++) {
     size_t same = 0;
-    while (text[same] && at + same < size && bytes[at + same] == text[same]) same++;
-    if (!text[same]) return true;
+    while (text[same] && at + same < end && at[same] == text[same]) same++;
+    if (!text[same]) return at;
   }
-  return false;
+  return NULL;
 }
 
-bool sct_object_mentions(struct sct_object object, const char *text) {
+const char *sct_object_find_text(struct sct_object object, const char *text, const char *from) {
   for (int i = 0; i < object.segment_count; i++) {
     const ElfW(Phdr) *segment = &object.segments[i];
     if (segment->p_type != PT_LOAD || (segment->p_flags & (PF_R | PF_W)) != PF_R) continue;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
     const char *start = (const char *)(object.bias + segment->p_vaddr);
-    if (contains(start, segment->p_filesz, text)) return true;
+    const char *found =
+        find((uintptr_t)from > (uintptr_t)start ? from : start, start + segment->p_filesz, text);
+    if (found) return found;
   }
-  return false;
+  return NULL;
 }
 
-void *sct_object_symbol(const char *path, const char *symbol) {
-  void *library = path && *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-  return library ? dlsym(library, symbol) : NULL;
+void sct_object_pin(const char *path) {
+  if (path && *path) dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+static int count_changes(struct dl_phdr_info *info, size_t size, void *changes) {
+  (void)size;
+  *(unsigned long long *)changes = info->dlpi_adds + info->dlpi_subs;
+  return 1;
+}
+
+unsigned long long sct_loader_changes(void) {
+  unsigned long long changes = 0;
+  dl_iterate_phdr(count_changes, &changes);
+  return changes;
 }

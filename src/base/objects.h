@@ -1,9 +1,10 @@
 /* The executable and the shared libraries that are loaded in this process. */
-#ifndef SCT_INTERCEPT_PROCESS_OBJECTS_H
-#define SCT_INTERCEPT_PROCESS_OBJECTS_H
+#ifndef SCT_BASE_OBJECTS_H
+#define SCT_BASE_OBJECTS_H
 
 #include <link.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct sct_object {
@@ -24,11 +25,17 @@ static inline bool sct_object_holds(struct sct_object object, const void *addres
   return (uintptr_t)address >= object.start && (uintptr_t)address < object.end;
 }
 
-/* Whether `text` is among the object's constants. */
-bool sct_object_mentions(struct sct_object object, const char *text);
+/* The first place of `text` among the object's constants that is not before `from`, or NULL. */
+const char *sct_object_find_text(struct sct_object object, const char *text, const char *from);
 
-/* The address of `symbol` in the loaded library `path` or in one that it needs, or NULL. The
- * library then stays loaded. */
-void *sct_object_symbol(const char *path, const char *symbol);
+static inline bool sct_object_mentions(struct sct_object object, const char *text) {
+  return sct_object_find_text(object, text, NULL) != NULL;
+}
+
+/* Keeps the loaded library `path` from being unloaded. */
+void sct_object_pin(const char *path);
+
+/* A number that grows whenever an object is loaded or unloaded. */
+unsigned long long sct_loader_changes(void);
 
 #endif
