@@ -1,17 +1,21 @@
 /* MPI's name service as a board. One server holds it all, so this is the second choice. */
 #include "intercept/mpi/roll/board.h"
 
-#include <mpi.h>
+#include "base/weak_mpi.h"
+#include "intercept/mpi/roll/job_id.h"
+
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct entry {
   struct entry *next;
-  char name[48], port[MPI_MAX_PORT_NAME];
+  char name[64], port[MPI_MAX_PORT_NAME];
 };
 
 static struct entry *posted;
+static uint64_t job;
 
 enum action { PUBLISH, LOOK_UP, UNPUBLISH };
 
@@ -44,7 +48,7 @@ static bool ask_server(enum action action, struct entry *entry) {
 
 static struct entry entry_for(int author, const char *key) {
   struct entry entry = {0};
-  snprintf(entry.name, sizeof entry.name, "sct-%s-%d", key, author);
+  snprintf(entry.name, sizeof entry.name, "sct-%" PRIx64 "-%s-%d", job, key, author);
   return entry;
 }
 
@@ -75,6 +79,8 @@ int sct_name_service_stages(struct sct_stage *stages, int rank, int size) {
   PMPI_Comm_get_parent(&parent);
   /* A spawned job would take the names of its parent for its own. */
   if (parent != MPI_COMM_NULL) return 0;
+  job = sct_job_id(size);
+  if (!job) return 0;
   char text[SCT_BOARD_TEXT];
   stages[0] = (struct sct_stage){&board, rank, size, NULL};
   return publish(rank, "test", "on") && look_up(rank, "test", text);

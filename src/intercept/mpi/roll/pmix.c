@@ -71,7 +71,6 @@ static bool find_functions(void) {
   bool found = FIND(Initialized) && FIND(Put) && FIND(Commit) && FIND(Get) && FIND(Publish) &&
                FIND(Lookup) && FIND(Resolve_nodes) && FIND(Group_construct);
   if (library) dlclose(library);
-  dlerror(); /* the program must not find our failures there */
   return found;
 }
 

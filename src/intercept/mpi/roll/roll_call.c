@@ -1,8 +1,10 @@
 #include "intercept/mpi/roll/roll_call.h"
 
+#include "base/loader_error.h"
+#include "base/weak_mpi.h"
+#include "intercept/mpi/roll/handshake.h"
 #include "intercept/mpi/roll/tree.h"
 
-#include <mpi.h>
 #include <stdlib.h>
 
 static const double PATIENCE = 3, PATIENCE_PER_RANK = 0.002; /* seconds */
@@ -47,9 +49,10 @@ static void call(struct sct_roll *roll, int *members) {
   if (!collect(roll)) {
     attendance.kind = SCT_UNKNOWN_RANKS;
     ideal_obstacle = "the ranks cannot agree on the ideal network, as the launcher offers neither "
-                     "PMIx 4 nor MPI's name service";
+                     "PMIx 4 nor MPI's name service with a name for the job";
     return;
   }
+  if (!roll->answers[roll->rank] || !sct_roll_shake_hands(roll)) return;
   if (count_of(roll, REPORTS | WANTS_IDEAL) == roll->size) {
     /* Polling has spread the ranks out, which would show as waiting in the program. */
     PMPI_Barrier(MPI_COMM_WORLD);
@@ -66,7 +69,8 @@ static void call(struct sct_roll *roll, int *members) {
 
 void sct_roll_call(bool reports, bool wants_ideal) {
   if (!reports && !wants_ideal) return;
-  struct sct_roll roll;
+  SCT_KEEP_DLERROR;
+  struct sct_roll roll = {0};
   PMPI_Comm_rank(MPI_COMM_WORLD, &roll.rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &roll.size);
   roll.patience = PATIENCE + PATIENCE_PER_RANK * roll.size;

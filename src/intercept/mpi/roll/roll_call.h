@@ -2,7 +2,7 @@
  *
  * At the end of a job a rank that is not measured looks like one that is hours late, but now the
  * ranks are close together. The absent ones may not even have this library, so nothing is sent
- * that their program could receive. */
+ * that their program could receive. Every step has a deadline. */
 #ifndef SCT_INTERCEPT_MPI_ROLL_ROLL_CALL_H
 #define SCT_INTERCEPT_MPI_ROLL_ROLL_CALL_H
 

@@ -13,8 +13,6 @@
 #include <time.h>
 
 enum { NOBODY = -1, KEY_SIZE = 24, PIECE = SCT_BOARD_TEXT - 2 };
-/* A rank that has signed in always posts the rest, unless it or the board breaks down. */
-static const double BREAKDOWN = 40; /* times the patience */
 
 struct meeting {
   struct sct_roll *roll;
@@ -78,7 +76,7 @@ static void post_list(const struct meeting *meeting, const char *kind) {
 /* Into roll->text. */
 static bool read_list(const struct meeting *meeting, int author, const char *kind) {
   const struct sct_roll *roll = meeting->roll;
-  double deadline = now() + BREAKDOWN * roll->patience;
+  double deadline = now() + SCT_ROLL_BREAKDOWN * roll->patience;
   for (int number = 0; number * PIECE <= roll->size + KEY_SIZE; number++) {
     char key[KEY_SIZE], text[SCT_BOARD_TEXT];
     snprintf(key, sizeof key, "%s%d", kind, number);
@@ -107,11 +105,13 @@ static bool go_up(struct meeting *meeting) {
   if (!stage->board->post(author_at(stage, stage->place), "here", text)) return false;
   for (int width = 1; width < stage->places && meeting->parent == NOBODY; width *= 2) {
     int sibling = (stage->place / width ^ 1) * width, leader = leader_of(meeting, sibling, width);
-    if (sibling < stage->place)
+    if (sibling < stage->place) {
       meeting->parent = leader;
-    else if (leader != NOBODY && read_list(meeting, leader, "up") &&
-             strtol(roll->text, NULL, 10) == roll->rank)
+    } else if (leader != NOBODY && read_list(meeting, leader, "up") &&
+               strtol(roll->text, NULL, 10) == roll->rank) {
       add_list(roll);
+      roll->children[roll->child_count++] = leader;
+    }
   }
   post_list(meeting, "up");
   return true;
@@ -129,7 +129,9 @@ bool sct_roll_collect(struct sct_roll *roll, const struct sct_stage *stages, int
   } while (meetings[reached++].parent == NOBODY && reached < count);
   if (!reached) return false;
   const struct meeting *last = &meetings[reached - 1];
-  if (last->parent != NOBODY) {
+  roll->parent = last->parent;
+  roll->has_parent = last->parent != NOBODY;
+  if (roll->has_parent) {
     memset(roll->answers, 0, (size_t)roll->size);
     if (read_list(last, last->parent, "down")) add_list(roll);
   }
