@@ -31,7 +31,7 @@ void sct_io_closed(struct sct_io_call call);
 #define SCT_WRAP_IO(type, name, parameters, arguments, descriptor, bytes_read, bytes_written)      \
   SCT_WRAP(type, name, parameters) {                                                               \
     struct sct_io_call call = sct_io_begin(sct_io_is_watched() ? (descriptor) : -1);               \
-    type result = next_##name() arguments;                                                         \
+    type result = SCT_NEXT(name) arguments;                                                        \
     if (call.began) sct_io_end(call, (ssize_t)(bytes_read), (ssize_t)(bytes_written));             \
     return result;                                                                                 \
   }

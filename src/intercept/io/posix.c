@@ -20,7 +20,7 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
 #define OPEN(name, arguments)                                                                      \
   struct sct_io_call call = sct_io_begin_opening();                                                \
-  int fd = next_##name() arguments;                                                                \
+  int fd = SCT_NEXT(name) arguments;                                                               \
   sct_io_opened(call, fd);                                                                         \
   return fd
 #define OPENS(name, parameters, arguments)                                                         \
@@ -100,7 +100,7 @@ OPENS_WITH_MODE(openat64, (int folder, const char *path, int flags, ...),
 
 SCT_WRAP(int, close, (int fd)) {
   struct sct_io_call call = sct_io_begin_closing(fd);
-  int result = next_close()(fd);
+  int result = SCT_NEXT(close)(fd);
   sct_io_closed(call);
   return result;
 }

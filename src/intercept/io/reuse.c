@@ -8,15 +8,15 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
 #define GIVES_ONE(name, parameters, arguments)                                                     \
-  SCT_WRAP(int, name, parameters) { return sct_descriptor_forget(next_##name() arguments); }
+  SCT_WRAP(int, name, parameters) { return sct_descriptor_forget(SCT_NEXT(name) arguments); }
 #define REPLACES(name, parameters, arguments)                                                      \
   SCT_WRAP(int, name, parameters) {                                                                \
     sct_first_stderr_survive(copy, copy);                                                          \
-    return sct_descriptor_forget(next_##name() arguments);                                         \
+    return sct_descriptor_forget(SCT_NEXT(name) arguments);                                        \
   }
 #define GIVES_TWO(name, parameters, arguments)                                                     \
   SCT_WRAP(int, name, parameters) {                                                                \
-    int result = next_##name() arguments;                                                          \
+    int result = SCT_NEXT(name) arguments;                                                         \
     for (int i = 0; result == 0 && i < 2; i++) sct_descriptor_forget(ends[i]);                     \
     return result;                                                                                 \
   }
@@ -39,14 +39,14 @@ GIVES_TWO(socketpair, (int domain, int type, int protocol, int *ends),
 #if __GLIBC_PREREQ(2, 34)
 SCT_WRAP(int, close_range, (unsigned first, unsigned last, int flags)) {
   sct_first_stderr_survive(first, last);
-  int result = next_close_range()(first, last, flags);
+  int result = SCT_NEXT(close_range)(first, last, flags);
   sct_descriptors_forget(first, last);
   return result;
 }
 
 SCT_WRAP(void, closefrom, (int first)) {
   sct_first_stderr_survive(first, INT_MAX);
-  next_closefrom()(first);
+  SCT_NEXT(closefrom)(first);
   sct_descriptors_forget(first > 0 ? (unsigned)first : 0, UINT_MAX);
 }
 #endif

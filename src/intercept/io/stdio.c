@@ -39,7 +39,11 @@ static FILE *reopened(FILE *stream) {
 
 /* C cannot pass "..." on, so these go to the wrapper of the form that takes a list. */
 #define BY_LIST(name, parameters, list_form, arguments)                                            \
-  SCT_DEFINE_AS(int, name, parameters) {                                                           \
+  static void *choose_##name(struct sct_gate *gate, const void *caller, void *const *words) {      \
+    (void)words;                                                                                   \
+    return sct_io_choose_by_list(gate, caller, &sct_gate_##list_form);                             \
+  }                                                                                                \
+  SCT_WRAP_WITH(choose_##name, int, name, parameters) {                                            \
     va_list list;                                                                                  \
     va_start(list, format);                                                                        \
     int result = sct_wrapped_##list_form arguments;                                                \
@@ -51,14 +55,14 @@ static FILE *reopened(FILE *stream) {
 #define OPENS(name, parameters, arguments)                                                         \
   SCT_WRAP(FILE *, name, parameters) {                                                             \
     struct sct_io_call call = sct_io_begin_opening();                                              \
-    FILE *result = next_##name() arguments;                                                        \
+    FILE *result = SCT_NEXT(name) arguments;                                                       \
     sct_io_opened(call, descriptor_of(result));                                                    \
     return result;                                                                                 \
   }
 #define CLOSES(name)                                                                               \
   SCT_WRAP(int, name, (FILE * stream)) {                                                           \
     struct sct_io_call call = sct_io_begin_closing(descriptor_of(stream));                         \
-    int result = next_##name()(stream);                                                            \
+    int result = SCT_NEXT(name)(stream);                                                           \
     sct_io_closed(call);                                                                           \
     return result;                                                                                 \
   }

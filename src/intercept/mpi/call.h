@@ -7,6 +7,7 @@
 #include "intercept/mpi/declarations.h"
 #include "intercept/mpi/fortran.h"
 #include "intercept/mpi/ideal/ideal.h"
+#include "intercept/mpi/next.h"
 #include "intercept/mpi/persistent.h"
 #include "intercept/process/errno_kept.h"
 

@@ -15,7 +15,7 @@ enum { SCT_STEADY_CALLS = 5 };
 void sct_community_add(MPI_Comm comm);
 
 /* Counts a call that communicates, and gives the communicator's peers. */
-static inline int sct_community_count(MPI_Comm comm) {
+SCT_IN_EVERY_WRAPPER int sct_community_count(MPI_Comm comm) {
   struct sct_known_comm *known = sct_known_comm(comm);
   if (__builtin_expect(atomic_load_explicit(&known->calls, memory_order_relaxed) < SCT_STEADY_CALLS,
                        0) &&

@@ -1,26 +1,6 @@
 #include "intercept/mpi/fortran.h"
 
-#include "intercept/mpi/fortran_libraries.h"
-
-#include <stdio.h>
-#include <unistd.h>
-
-void *sct_fortran_find(const char *symbol) {
-  void *function = sct_fortran_symbol(symbol);
-  if (!function) {
-    /* As the dynamic linker would: there is nothing to call. */
-    fprintf(stderr,
-            "sct: no MPI library that is loaded has %s. Link the program with "
-            "-Wl,--no-as-needed, or configure sct with Fortran.\n",
-            symbol);
-    _exit(127);
-  }
-  /* MPICH sets MPI_F_STATUS_IGNORE in its first Fortran call, which is too late for the wrapper. */
-  void (*set_constants)(void) =
-      MPI_F_STATUS_IGNORE ? NULL : (void (*)(void))sct_fortran_symbol("mpirinitf_");
-  if (set_constants) set_constants();
-  return function;
-}
+#include <stddef.h>
 
 typedef void waitany(MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *);
 typedef void other_wait(MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *, MPI_Fint *);

@@ -3,15 +3,9 @@
 #ifndef SCT_INTERCEPT_MPI_FORTRAN_H
 #define SCT_INTERCEPT_MPI_FORTRAN_H
 
-#include "intercept/mpi/next.h"
+#include "base/weak_mpi.h"
 
-#include <mpi.h>
 #include <stdbool.h>
-
-/* The next definition of the function that this is used in. */
-#define SCT_FORTRAN_NEXT() SCT_FOUND_ONCE(sct_fortran_find(__func__))
-
-void *sct_fortran_find(const char *symbol) __attribute__((cold, returns_nonnull));
 
 /* A status is as large in Fortran as in C. */
 #define SCT_STATUS_INTEGERS (sizeof(MPI_Status) / sizeof(MPI_Fint))

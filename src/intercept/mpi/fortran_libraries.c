@@ -1,30 +1,37 @@
 #include "intercept/mpi/fortran_libraries.h"
 
-#include "config.h"
-#include "intercept/process/errno_kept.h"
+#include "base/weak_mpi.h"
+#include "intercept/process/scope.h"
 
 #include <dlfcn.h>
-#include <stddef.h>
 
-/* MPICH knows MPI_IN_PLACE and its like by their addresses in these common blocks. The linker
- * exports a program's blocks only if a library names them, and otherwise the library that is
- * opened below would use blocks of its own. Open MPI's are named by its C library. */
-extern char mpipriv1_ __attribute__((weak)), mpipriv2_ __attribute__((weak)),
-    mpiprivc_ __attribute__((weak)), mpifcmb5_ __attribute__((weak)),
-    mpifcmb9_ __attribute__((weak)), mpifcmba_ __attribute__((weak));
-__attribute__((used)) static const char *const common_blocks[] = {
-    &mpipriv1_, &mpipriv2_, &mpiprivc_, &mpifcmb5_, &mpifcmb9_, &mpifcmba_};
+/* MPI knows MPI_IN_PLACE and its like by their addresses in these common blocks. The linker exports
+ * a program's blocks only if a library on its link line names them, and otherwise the library that
+ * is opened below would use blocks of its own. */
+#define COMMON_BLOCKS(X)                                                                           \
+  X(mpipriv1_)                                                                                     \
+  X(mpipriv2_)                                                                                     \
+  X(mpiprivc_)                                                                                     \
+  X(mpifcmb5_)                                                                                     \
+  X(mpifcmb9_) X(mpifcmba_)                                                       /* MPICH's */    \
+      X(mpi_fortran_argv_null_) X(mpi_fortran_argvs_null_) X(mpi_fortran_bottom_) /* Open MPI's */ \
+      X(mpi_fortran_errcodes_ignore_) X(mpi_fortran_in_place_) X(mpi_fortran_status_ignore_)       \
+          X(mpi_fortran_statuses_ignore_) X(mpi_fortran_unweighted_) X(mpi_fortran_weights_empty_)
+#define DECLARE(block)                                                                             \
+  extern char block __attribute__((weak)); /* NOLINT(bugprone-macro-parentheses) */
+#define ADDRESS(block) &(block),
+COMMON_BLOCKS(DECLARE)
+__attribute__((used)) static const char *const common_blocks[] = {COMMON_BLOCKS(ADDRESS)};
 
-void *sct_fortran_symbol(const char *symbol) {
+void sct_fortran_load(const char *name) {
   static const char *const sonames[] = {SCT_MPI_FORTRAN_SONAMES NULL};
-  SCT_KEEP_ERRNO;
-  void *found = dlsym(RTLD_NEXT, symbol);
-  /* The wrappers can replace all that a program uses of these libraries, which --as-needed then
-   * drops from it. RTLD_NEXT also misses those that came with a plugin. */
-  for (const char *const *soname = sonames; !found && *soname; soname++) {
-    void *library = dlopen(*soname, RTLD_LAZY);
-    if (library) found = dlsym(library, symbol);
-  }
-  dlerror(); /* or the program would find our failed lookups there */
-  return found;
+  for (const char *const *soname = sonames; *soname && !sct_scope_any_definition(name); soname++)
+    dlopen(*soname, RTLD_LAZY | RTLD_GLOBAL);
+}
+
+/* MPICH sets MPI_F_STATUS_IGNORE in its first Fortran call, which is too late for the wrapper. */
+void sct_fortran_prepare(struct sct_object library) {
+  if (MPI_F_STATUS_IGNORE) return;
+  void (*set_constants)(void) = (void (*)(void))sct_scope_definition(library, "mpirinitf_");
+  if (set_constants) set_constants();
 }

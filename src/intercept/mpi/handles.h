@@ -7,10 +7,13 @@
 #ifndef SCT_INTERCEPT_MPI_HANDLES_H
 #define SCT_INTERCEPT_MPI_HANDLES_H
 
+#include "base/weak_mpi.h"
 #include "intercept/process/connection.h"
 
-#include <mpi.h>
 #include <stdatomic.h>
+
+/* There are so many wrappers that the compiler would stop inlining halfway through them. */
+#define SCT_IN_EVERY_WRAPPER static inline __attribute__((always_inline))
 
 /* Handles are integers in some MPIs and pointers in others. This is never 0, even for an invalid
  * handle, so 0 can mark an empty slot. */
@@ -64,7 +67,7 @@ static inline uint64_t sct_type_size(MPI_Datatype type) {
 }
 
 /* Valid until the communicator is freed. It has no ranks if it is invalid or memory failed. */
-static inline struct sct_known_comm *sct_known_comm(MPI_Comm comm) {
+SCT_IN_EVERY_WRAPPER struct sct_known_comm *sct_known_comm(MPI_Comm comm) {
   const struct sct_cache_slot *slot = sct_cache_slot(&sct_comm_cache, SCT_HANDLE(comm));
   return sct_cache_holds(slot, SCT_HANDLE(comm)) ? slot->value.comm : sct_learn_comm(comm);
 }

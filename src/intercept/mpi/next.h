@@ -1,20 +1,16 @@
-/* Where a wrapper passes its call on to: the next definition of the same name in the loader's
- * order. That is another tool's wrapper if there is one, and otherwise MPI's own function. */
+/* Which calls reach the MPI wrappers: those that are meant for the MPI that sct was built for, or
+ * for another tool's wrapper of it. A wrapper passes its call on to that, with SCT_NEXT. */
 #ifndef SCT_INTERCEPT_MPI_NEXT_H
 #define SCT_INTERCEPT_MPI_NEXT_H
 
-#include <stdatomic.h>
+#include "intercept/process/gate.h"
 
-/* Evaluates `search` only the first time. */
-#define SCT_FOUND_ONCE(search)                                                                     \
-  __extension__({                                                                                  \
-    static void *_Atomic known;                                                                    \
-    void *found = atomic_load_explicit(&known, memory_order_acquire);                              \
-    if (!found) atomic_store(&known, found = (search));                                            \
-    found;                                                                                         \
-  })
+sct_gate_chooser sct_mpi_choose SCT_HIDDEN;
 
-/* Ends the process if there is none, as the loader would. */
-void *sct_next_definition(const char *symbol) __attribute__((cold, returns_nonnull));
+/* The head of a wrapper, in C or Fortran. */
+#define SCT_WRAP_MPI(type, name, parameters) SCT_GATE(sct_mpi_choose, type, name, parameters)
+
+/* Whether our MPI is loaded. No code may use it before this has said so. */
+bool sct_mpi_bind(void) SCT_HIDDEN;
 
 #endif

@@ -97,20 +97,17 @@ function body(binding, name, invocation) {
   print "  sct_mpi_leave(&call, &" name "_operation, " (binding == "c" ? "SCT_CALLER" : "caller") ");"
 }
 
-function c_wrapper(name, suffix,    i, declared, passed, forward, symbol, defined) {
+function c_wrapper(name, suffix,    i, declared, passed, forward, symbol) {
   for (i = 1; i <= count; i++) {
     declared = declared (i > 1 ? ", " : "") (suffix ? large_type[parameter[i]] : c_type[parameter[i]]) " " parameter[i]
     passed = passed (i > 1 ? ", " : "") parameter[i]
   }
   if (!count) declared = "void"
   forward = "next(" passed ")"
-  defined = symbol = name suffix
-  if (also("unchecked")) {
-    defined = symbol "_unchecked"
-    print "SCT_EXPORT int " defined "(" declared ") __asm__(\"" symbol "\");"
-  }
-  print "SCT_EXPORT int " defined "(" declared ") {"
-  print "  int (*next)(" declared ") = SCT_FOUND_ONCE(sct_next_definition(\"" symbol "\"));"
+  symbol = name suffix
+  print "SCT_WRAP_MPI(int, " symbol ", (" declared ")) {"
+  if (!also("unchecked")) print "  SCT_SAME_TYPE(" symbol ");"
+  print "  int (*next)(" declared ") = SCT_NEXT(" symbol ");"
   print "  if (sct_mpi_passes()) return " forward ";"
   print entering(name)
   body("c", name, "int error = " forward)
@@ -138,8 +135,8 @@ function fortran_wrappers(name, endings,    i, declared, passed, lengths, all, e
   print "  if (ierror) *ierror = error;\n}"
   for (i = split(endings, ending, " "); i > 0; i--) {
     symbol = tolower(name) ending[i]
-    print "SCT_EXPORT " name "_fortran " symbol ";"
-    print "void " symbol "(" declared ") { " name "_wrapper(" all ", SCT_FORTRAN_NEXT(), SCT_CALLER); }"
+    print "SCT_WRAP_MPI(void, " symbol ", (" declared ")) {"
+    print "  " name "_wrapper(" all ", (void *)SCT_NEXT(" symbol "), SCT_CALLER);\n}"
   }
 }
 

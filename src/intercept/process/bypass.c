@@ -1,11 +1,13 @@
 #include "intercept/process/bypass.h"
 
+#include "base/symbols.h"
 #include "intercept/process/connection.h"
 #include "intercept/process/errno_kept.h"
-#include "intercept/process/symbols.h"
 
 #include <fnmatch.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -55,13 +57,13 @@ static bool is_c_name_of(const char *name, const char *fortran) {
 }
 
 struct survey {
-  struct sct_symbols ours;
+  struct sct_object ours;
   bool past_ours;
   const char *call; /* that is being looked into */
 };
 
 static bool is_wrapped(const struct survey *survey, const char *name) {
-  return sct_symbols_have(survey->ours, SCT_DEFINED, equals, name);
+  return sct_object_defines(survey->ours, name);
 }
 
 static bool program_imports(struct sct_object object, void *data) {
@@ -102,6 +104,9 @@ static bool takes_wrapped_call(struct sct_object object, struct survey *survey) 
   for (size_t i = 0; i < symbols.count; i++) {
     const char *call = survey->call = sct_symbol_name(symbols, i, SCT_DEFINED);
     if (!(can_wait(call) || starts_with(call, "shmem_")) || !is_wrapped(survey, call)) continue;
+    /* The program's own functions for shared memory may have such names. */
+    if (starts_with(call, "shmem_") && !sct_object_has_prefix(object, SCT_IMPORTED, "pshmem_"))
+      continue;
     if (*object.path && !sct_any_object(program_imports, survey)) continue;
     if (*object.path)
       snprintf(reason, sizeof reason,
@@ -118,16 +123,91 @@ static bool takes_wrapped_call(struct sct_object object, struct survey *survey) 
   return false;
 }
 
+/* Tools call the profiling names, and so do MPI's own parts and libsct, which may be inside the
+ * executable. A tool shows by the names that it defines, and MPI by its use of MPI's internals. */
+static bool may_use_profiling_names(struct sct_object object) {
+  static const char *const internals[] = {"opal_", "ompi_", "mca_", "MPIR_", "MPIU_"};
+  if (sct_object_has_prefix(object, SCT_DEFINED, "mpi_") ||
+      sct_object_has_prefix(object, SCT_DEFINED, "pmpi"))
+    return true;
+  for (size_t i = 0; *object.path && i < sizeof internals / sizeof *internals; i++)
+    if (sct_object_has_prefix(object, SCT_IMPORTED, internals[i])) return true;
+  return sct_object_mentions(object, "sct_intercept_attach");
+}
+
+static bool calls_profiling_name(struct sct_object object) {
+  struct sct_symbols symbols = sct_symbols_of(object);
+  for (size_t i = 0; i < symbols.count; i++) {
+    const char *call = sct_symbol_name(symbols, i, SCT_IMPORTED);
+    if (!starts_with(call, "pmpi") || !can_wait(call + 1)) continue;
+    if (may_use_profiling_names(object)) return false;
+    snprintf(reason, sizeof reason, "%s calls %s, which sct cannot see; call %s instead",
+             *object.path ? basename(object.path) : "the program", call, call + 1);
+    return true;
+  }
+  return false;
+}
+
 static bool bypasses(struct sct_object object, void *data) {
   struct survey *survey = data;
   if (sct_object_holds(object, reason)) survey->past_ours = true;
   return (!survey->past_ours && takes_wrapped_call(object, survey)) ||
-         uses_unwrapped_call(object, survey);
+         uses_unwrapped_call(object, survey) || calls_profiling_name(object);
+}
+
+bool sct_is_whole_mpi(struct sct_object object) {
+  return sct_object_defines(object, "PMPI_T_init_thread");
+}
+
+static bool is_other_mpi(struct sct_object object, void *unused) {
+  (void)unused;
+  if (!*object.path || !sct_is_whole_mpi(object) || sct_object_is(object, SCT_MPI_SONAME))
+    return false;
+  snprintf(reason, sizeof reason,
+           "the program has loaded %s, and this sct was built for another MPI; use an sct that was "
+           "configured with that one",
+           basename(object.path));
+  return true;
+}
+
+/* MPICH gives itself away by a setting, and Open MPI by a file's name. Searching takes time, and
+ * a process on its own waits for no other, so this looks only where a launcher has started it. */
+static bool has_mpi_inside(struct sct_object executable, void *found) {
+  static bool looked;
+  if (looked || !(getenv("PMIX_RANK") || getenv("PMI_RANK"))) return true;
+  looked = true;
+  *(bool *)found = sct_object_mentions(executable, "MPIR_CVAR_ABORT_ON_LEAKED_HANDLES") ||
+                   sct_object_mentions(executable, "help-mpi-runtime.txt");
+  if (*(bool *)found)
+    snprintf(reason, sizeof reason,
+             "MPI is linked statically; link the program with the shared one");
+  return true;
+}
+
+static bool find_reason(void) {
+  struct survey survey = {.ours = sct_object_at(reason)};
+  if (sct_object_named(SCT_MPI_SONAME).path) return sct_any_object(bypasses, &survey);
+  bool found = sct_any_object(is_other_mpi, NULL);
+  if (!found) sct_any_object(has_mpi_inside, &found); /* which ends with the first object */
+  return found;
 }
 
 void sct_bypass_check(void) {
   SCT_KEEP_ERRNO;
-  struct survey survey = {.ours = sct_symbols_of(sct_object_at(reason))};
   /* A reason is written once, as a snapshot may be reading it. */
-  if (*reason || sct_any_object(bypasses, &survey)) sct_core->unobserved(reason);
+  if (*reason || find_reason()) sct_core->unobserved(reason);
+}
+
+/* Stubs call nothing of MPI's, and look nothing up. */
+void sct_bypass_passed(const char *name, struct sct_object library) {
+  static atomic_flag said = ATOMIC_FLAG_INIT;
+  static char why[sizeof reason];
+  bool communicates =
+      sct_is_whole_mpi(library) || sct_object_defines(library, "shmem_ctx_quiet") ||
+      (sct_object_named(SCT_MPI_SONAME).path && can_wait(name) &&
+       sct_object_imports(library, "dlsym") && !sct_object_defines(library, "MPI_Comm_rank"));
+  if (!communicates || !sct_core || atomic_flag_test_and_set(&said)) return;
+  snprintf(why, sizeof why, "%s goes to %s, which is not the library that this sct was built for",
+           name, basename(library.path));
+  sct_core->unobserved(why);
 }

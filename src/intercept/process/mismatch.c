@@ -1,38 +1,33 @@
 /* Catches, before main, the programs that sct run cannot measure. This is done here and not in the
  * command, because only here is it known what a wrapper starts and what the loader has found. */
+#include "config.h"
+
+#include "base/symbols.h"
 #include "hooks/run_protocol.h"
-#include "intercept/process/objects.h"
+#include "intercept/process/bypass.h"
 #include "intercept/process/program.h"
 #include "intercept/process/wrapped.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/time.h>
 #include <unistd.h>
 
-/* The MPI library, other than the one that defines `ours`, that the program has loaded. */
-static const char *other_mpi(const void *ours) {
-  struct link_map *object = NULL;
-  dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, (void *)&object);
-  for (; object; object = object->l_next) {
-    if (strncmp(basename(object->l_name), "libmpi", strlen("libmpi")) != 0) continue;
-    const void *init = sct_object_symbol(object->l_name, "PMPI_Initialized");
-    if (init && init != ours) return sct_object_at(init).path;
-  }
-  return NULL;
+static bool is_other_mpi(struct sct_object object, void *path) {
+  *(const char **)path = object.path;
+  return strncmp(basename(object.path), "libmpi", strlen("libmpi")) == 0 &&
+         sct_is_whole_mpi(object) && !sct_object_is(object, SCT_MPI_SONAME);
 }
 
 static bool complain_of_mpi(const char *name) {
-  const void *ours = sct_object_symbol(sct_object_at((void *)other_mpi).path, "PMPI_Initialized");
-  const char *theirs = other_mpi(ours);
-  if (theirs)
-    fprintf(
-        stderr,
-        "sct: %s was built for another MPI: it uses %s, and this sct was built %s%s. Use an sct "
-        "that was configured with the program's MPI (MPICC=...)\n",
-        name, theirs, ours ? "for " : "without MPI", ours ? sct_object_at(ours).path : "");
-  return theirs != NULL;
+  const char *theirs;
+  if (!sct_any_object(is_other_mpi, (void *)&theirs)) return false;
+  fprintf(stderr,
+          "sct: %s was built for another MPI: it uses %s, and this sct was built %s. Use an sct "
+          "that was configured with the program's MPI (MPICC=...)\n",
+          name, theirs, *SCT_MPI_SONAME ? "for " SCT_MPI_SONAME : "without MPI");
+  return true;
 }
 
 static bool complain_of_launcher(const char *name) {
@@ -40,6 +35,12 @@ static bool complain_of_launcher(const char *name) {
   if (!pid || !*pid || !sct_is_launcher(name)) return false;
   fprintf(stderr, "sct: " SCT_RUN_LAUNCHER_ADVICE "\n", name, name);
   return true;
+}
+
+/* A preloaded profiler may have started its timer, which would outlive the exec and its handler. */
+static void start_again(char **argv) {
+  setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+  execv("/proc/self/exe", argv);
 }
 
 /* The C library passes main's arguments to constructors. */
@@ -51,5 +52,5 @@ static __attribute__((constructor)) void check_program(int argc, char **argv) {
   /* Nothing has run yet, so the command refuses. Halfway through a script, the job goes on. */
   if (role == SCT_ROLE_PROGRAM) sct_exit_unreported(2);
   fprintf(stderr, "sct: %s runs unmeasured\n", name);
-  if (sct_wrapped_release() && argc > 0) execv("/proc/self/exe", argv);
+  if (sct_wrapped_release() && argc > 0) start_again(argv);
 }

@@ -1,6 +1,9 @@
 /* Under sct run, has libsct count the events of the program's own threads. */
+#include "base/loader_error.h"
+#include "base/symbols.h"
+#include "hooks/run_protocol.h"
+#include "intercept/io/next.h"
 #include "intercept/process/errno_kept.h"
-#include "intercept/process/objects.h"
 #include "intercept/process/program.h"
 #include "intercept/process/wrapped.h"
 
@@ -14,7 +17,7 @@ typedef void *thread_body(void *argument);
 typedef int thread_creator(pthread_t *, const pthread_attr_t *, thread_body *, void *);
 
 struct start {
-  thread_body *body;
+  void *body;
   void *argument;
   bool programs; /* as opposed to the MPI library's or a GPU driver's */
 };
@@ -23,7 +26,7 @@ struct start {
  * otherwise use the block again, and so come to need the lock of its creator's arena. */
 enum { START_BYTES = 2048 };
 
-static void *run_thread(void *argument) {
+static struct start begin_thread(void *argument) {
   struct start start = *(struct start *)argument;
   free(argument);
   if (!start.programs) {
@@ -32,20 +35,25 @@ static void *run_thread(void *argument) {
     SCT_KEEP_ERRNO;
     sct_core->thread_begin();
   }
-  return start.body(start.argument);
+  return start;
 }
 
-/* These threads are counted in their parallel regions, or are libsct's own. */
-static bool is_runtime(const char *path) {
-  static const char *const runtimes[] = {"libgomp", "libomp.", "libomp-", "libiomp5", "libsct."};
-  for (size_t i = 0; i < sizeof runtimes / sizeof *runtimes; i++)
-    if (strncmp(basename(path), runtimes[i], strlen(runtimes[i])) == 0) return true;
-  return false;
+static void *run_thread(void *argument) {
+  struct start start = begin_thread(argument);
+  return ((thread_body *)start.body)(start.argument);
 }
 
-static bool is_drivers(thread_body *body) {
+/* An OpenMP runtime's threads are counted in their parallel regions. Vendors give it many file
+ * names, so it is known by its entry points. */
+static bool is_runtime(struct sct_object object) {
+  return *object.path && sct_object_defines(object, "omp_get_level") &&
+         (sct_object_defines(object, "__kmpc_fork_call") ||
+          sct_object_defines(object, "GOMP_parallel"));
+}
+
+static bool is_drivers(const void *body) {
   SCT_KEEP_ERRNO;
-  const char *path = sct_object_at((const void *)body).path;
+  const char *path = sct_object_at(body).path;
   return path && (strncmp(basename(path), "libcuda.", strlen("libcuda.")) == 0 ||
                   strncmp(basename(path), "libcupti", strlen("libcupti")) == 0);
 }
@@ -66,30 +74,57 @@ static bool follows_sanitizer(void) {
     /* The first pthread_create is in the same object as a sanitizer's runtime. */
     struct sct_object first = sct_object_at(dlsym(RTLD_DEFAULT, "pthread_create"));
     follows = sct_object_holds(first, dlsym(RTLD_DEFAULT, "__interceptor_pthread_create"));
-    dlerror();
   }
   return follows;
 }
 
-static bool needs_wrapping(thread_body *body) {
+static bool needs_wrapping(const void *body) {
   SCT_KEEP_ERRNO;
+  SCT_KEEP_DLERROR;
   if (sct_wrapped_role() != SCT_ROLE_PROGRAM || follows_sanitizer()) return false;
   if (sct_call_depth) return true;
-  struct sct_object home = sct_object_at((const void *)body);
-  if (home.path && is_runtime(home.path)) return false;
+  struct sct_object home = sct_object_at(body);
+  if (home.path && (is_runtime(home) || sct_object_is(home, SCT_RUN_LIBRARY))) return false;
   sct_program_attach_early();
   if (sct_core && home.path && !*home.path) look_for_static_libgomp(home);
   return true;
 }
 
+/* What a thread that begins with begin_thread() is to get, or NULL if it is left alone. */
+static struct start *prepare_start(void *body, void *argument) {
+  struct start *start = needs_wrapping(body) ? malloc(START_BYTES) : NULL;
+  if (start) *start = (struct start){body, argument, !sct_call_depth && !is_drivers(body)};
+  return start;
+}
+
 SCT_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                               thread_body *body, void *argument) {
   static _Atomic(thread_creator *) next;
-  if (!next) next = (thread_creator *)dlsym(RTLD_NEXT, "pthread_create");
-  struct start *start = needs_wrapping(body) ? malloc(START_BYTES) : NULL;
+  if (!next) {
+    SCT_KEEP_DLERROR;
+    next = (thread_creator *)dlsym(RTLD_NEXT, "pthread_create");
+  }
+  struct start *start = prepare_start((void *)body, argument);
   if (!start) return next(thread, attributes, body, argument);
-  *start = (struct start){body, argument, !sct_call_depth && !is_drivers(body)};
   int error = next(thread, attributes, run_thread, start);
   if (error) free(start);
   return error;
 }
+
+/* The C library's thrd_create does not pass pthread_create. A library's stand-in for it does. */
+#if __GLIBC_PREREQ(2, 28)
+#include <threads.h>
+
+static int run_c11_thread(void *argument) {
+  struct start start = begin_thread(argument);
+  return ((thrd_start_t)start.body)(start.argument);
+}
+
+SCT_WRAP(int, thrd_create, (thrd_t * thread, thrd_start_t body, void *argument)) {
+  struct start *start = prepare_start((void *)body, argument);
+  if (!start) return SCT_NEXT(thrd_create)(thread, body, argument);
+  int result = SCT_NEXT(thrd_create)(thread, run_c11_thread, start);
+  if (result != thrd_success) free(start);
+  return result;
+}
+#endif

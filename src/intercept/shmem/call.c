@@ -2,19 +2,12 @@
  * liboshmem, which a program that uses only MPI should never load. */
 #include "intercept/shmem/call.h"
 
+#include "base/symbols.h"
+#include "base/weak_mpi.h"
 #include "intercept/mpi/roll/roll_call.h"
-#include "intercept/process/errno_kept.h"
 
-#include <dlfcn.h>
-#include <mpi.h>
-#include <shmem.h>
-#include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* Its name from Open MPI 3 to 5. */
-#define LIBRARY "liboshmem.so.40"
 
 /* liboshmem finds the end of the program's data by this symbol, and with another object's it can
  * crash in shmem_init. A program exports it only if a library on its link line refers to it, and
@@ -25,32 +18,12 @@ __attribute__((used)) static const char *const end_of_data = _end;
 int sct_shmem_pes;
 static pid_t owner; /* the process that is to report as it exits, or 0 */
 
-static void *look_up(const char *name) {
-  SCT_KEEP_ERRNO;
-  char profiling_name[64];
-  snprintf(profiling_name, sizeof profiling_name, "p%s", name);
-  void *real = dlsym(RTLD_NEXT, name); /* which may be another tool's wrapper */
-  if (!real) real = dlsym(RTLD_DEFAULT, profiling_name);
-  if (real) return real;
-  /* A linker that finds every function here drops liboshmem from the program. */
-  void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_GLOBAL);
-  real = library ? dlsym(library, profiling_name) : NULL;
-  if (real) return real;
-  /* The program could not have run without us either. */
-  fprintf(stderr, "sct: the program calls %s, but %s\n", name, dlerror());
-  _exit(127);
-}
-
-#define REAL(name) ((__typeof__(&(name)))look_up(#name))
-
-struct sct_shmem_call sct_shmem_enter(struct sct_shmem_function *function, uint64_t bytes,
+struct sct_shmem_call sct_shmem_enter(const struct sct_operation_type *type, uint64_t bytes,
                                       int peers, const void *caller) {
-  struct sct_shmem_call call = {atomic_load(&function->real), .bytes = bytes, .peers = peers,
-                                .caller = caller};
-  if (!call.real) atomic_store(&function->real, call.real = look_up(function->type.name));
+  struct sct_shmem_call call = {.bytes = bytes, .peers = peers, .caller = caller};
   /* The library calls some of its own functions: a barrier as it ends, atomics for its locks. */
   if (sct_call_depth++ == 0 && sct_core) {
-    call.type = &function->type;
+    call.type = type;
     call.previous = sct_core->enter(call.type->activity);
   }
   return call;
@@ -92,45 +65,49 @@ static void starting(const void *caller) {
   sct_program_starting(&type, caller);
 }
 
+static int count_pes(void) {
+  return ((int (*)(void))sct_object_address(sct_object_named(SCT_SHMEM_SONAME), "shmem_n_pes"))();
+}
+
 static void started(void) {
   if (sct_shmem_pes) return;
-  sct_shmem_pes = REAL(shmem_n_pes)();
+  sct_shmem_pes = count_pes();
   owner = getpid();
   atexit(at_exit);
   sct_program_started(meet);
   give_up_ideal_network();
 }
 
-SCT_EXPORT void shmem_init(void) {
+SCT_WRAP_SHMEM(void, shmem_init, (void)) {
   starting(SCT_CALLER);
-  REAL(shmem_init)();
+  SCT_NEXT(shmem_init)();
   sct_call_depth--;
   started();
 }
 
-SCT_EXPORT int shmem_init_thread(int requested, int *provided) {
+SCT_WRAP_SHMEM(int, shmem_init_thread, (int requested, int *provided)) {
   starting(SCT_CALLER);
-  int status = REAL(shmem_init_thread)(requested, provided);
+  int status = SCT_NEXT(shmem_init_thread)(requested, provided);
   sct_call_depth--;
   if (status == 0) started();
   return status;
 }
 
-SCT_EXPORT void start_pes(int npes) {
+SCT_WRAP_SHMEM(void, start_pes, (int npes)) {
   starting(SCT_CALLER);
-  REAL(start_pes)(npes);
+  SCT_NEXT(start_pes)(npes);
   sct_call_depth--;
   started();
 }
 
-SCT_EXPORT void shmem_finalize(void) {
+SCT_WRAP_SHMEM(void, shmem_finalize, (void)) {
   if (owner) ending();
   sct_call_depth++;
-  REAL(shmem_finalize)();
+  SCT_NEXT(shmem_finalize)();
   sct_call_depth--;
 }
 
-SCT_EXPORT void shmem_global_exit(int status) {
+SCT_WRAP_SHMEM(void, shmem_global_exit, (int status)) {
   owner = 0;
-  REAL(shmem_global_exit)(status);
+  SCT_NEXT(shmem_global_exit)(status);
 }

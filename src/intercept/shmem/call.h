@@ -2,16 +2,19 @@
 #ifndef SCT_INTERCEPT_SHMEM_CALL_H
 #define SCT_INTERCEPT_SHMEM_CALL_H
 
+#include "intercept/process/gate.h"
 #include "intercept/process/program.h"
 
-struct sct_shmem_function {
-  struct sct_operation_type type;
-  void *_Atomic real;
-};
+/* Its name from Open MPI 3 to 5. */
+#define SCT_SHMEM_SONAME "liboshmem.so.40"
+
+sct_gate_chooser sct_shmem_choose SCT_HIDDEN;
+
+/* The head of a wrapper. */
+#define SCT_WRAP_SHMEM(type, name, parameters) SCT_GATE(sct_shmem_choose, type, name, parameters)
 
 /* One call in progress. */
 struct sct_shmem_call {
-  void *real;
   const struct sct_operation_type *type; /* NULL if it is not recorded */
   enum sct_thread_state previous;
   uint64_t bytes;
@@ -19,7 +22,7 @@ struct sct_shmem_call {
   const void *caller;
 };
 
-struct sct_shmem_call sct_shmem_enter(struct sct_shmem_function *function, uint64_t bytes,
+struct sct_shmem_call sct_shmem_enter(const struct sct_operation_type *type, uint64_t bytes,
                                       int peers, const void *caller) SCT_HIDDEN;
 void sct_shmem_leave(const struct sct_shmem_call *call) SCT_HIDDEN;
 

@@ -10,11 +10,12 @@
 #define LIST(...) __VA_ARGS__
 
 #define WRAP(result, name, role, bytes, peers, parameters, arguments)                              \
-  SCT_EXPORT result name parameters {                                                              \
-    static struct sct_shmem_function function = {.type = {#name, role, "shmem", SCT_STATE_MPI}};   \
+  SCT_WRAP_SHMEM(result, name, parameters) {                                                       \
+    SCT_SAME_TYPE(name);                                                                           \
+    static const struct sct_operation_type type = {#name, role, "shmem", SCT_STATE_MPI};           \
     __attribute__((cleanup(sct_shmem_leave))) struct sct_shmem_call call =                         \
-        sct_shmem_enter(&function, bytes, peers, SCT_CALLER);                                      \
-    return ((__typeof__(&name))call.real) arguments;                                               \
+        sct_shmem_enter(&type, bytes, peers, SCT_CALLER);                                          \
+    return SCT_NEXT(name) arguments;                                                               \
   }
 
 /* Operations on one other PE, without and with a twin that takes a context. */

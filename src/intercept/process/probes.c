@@ -1,0 +1,106 @@
+/* A program may ask whether it has MPI, OpenMP or OpenSHMEM, by a weak reference or with dlsym().
+ * Where only our wrapper has the name, the answer must be no. */
+#include "base/relocations.h"
+#include "base/symbols.h"
+#include "intercept/process/errno_kept.h"
+#include "intercept/process/scope.h"
+
+#include <dlfcn.h>
+
+/* A sanitizer calls dlsym() before it is ready for checked code, or for the C library's string
+ * functions. */
+#if defined __clang__ && __clang_major__ >= 14
+#define UNCHECKED __attribute__((disable_sanitizer_instrumentation, no_sanitize("address")))
+#else
+#define UNCHECKED __attribute__((no_sanitize_address, no_sanitize_thread))
+#endif
+
+UNCHECKED static bool is_optional(const char *name) {
+  static const char prefixes[][10] = {"MPI",   "PMPI_", "mpi_",   "mpix_",
+                                      "GOMP_", "omp_",  "shmem_", "start_pes"};
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+    size_t same = 0;
+    while (prefixes[i][same] && prefixes[i][same] == name[same]) same++;
+    if (!prefixes[i][same]) return true;
+  }
+  return false;
+}
+
+static struct sct_object own_object(void) { return sct_object_at((const void *)own_object); }
+
+static void *unless_only_ours(const char *name, void *bound, void *ours) {
+  bool only_ours = sct_object_holds(*(struct sct_object *)ours, bound) && is_optional(name) &&
+                   !sct_scope_any_definition(name);
+  return only_ours ? NULL : bound;
+}
+
+static bool clear_in(struct sct_object object, void *ours) {
+  if (object.start != ((struct sct_object *)ours)->start)
+    sct_rebind_weak_imports(object, unless_only_ours, ours);
+  return false;
+}
+
+static atomic_bool constructed;
+
+__attribute__((constructor)) static void clear_weak_references(void) {
+  SCT_KEEP_ERRNO;
+  struct sct_object ours = own_object();
+  sct_any_object(clear_in, &ours);
+  constructed = true;
+}
+
+/* dlsym() goes by its caller, so only a jump can pass it on. */
+#if SCT_HAS_GATES
+
+#ifdef __x86_64__
+#define FIRST_GLIBC "GLIBC_2.2.5"
+#else
+#define FIRST_GLIBC "GLIBC_2.17"
+#endif
+
+/* Nothing tells us of a dlopen(), but the program next asks for the plugin's functions. */
+static void clear_in_plugin(const struct link_map *plugin) {
+  static _Thread_local unsigned long long changes_seen SCT_TLS_MODEL;
+  static _Thread_local const struct link_map *last SCT_TLS_MODEL;
+  unsigned long long changes = sct_loader_changes();
+  if (plugin == last && changes == changes_seen) return;
+  last = plugin;
+  changes_seen = changes;
+  SCT_KEEP_ERRNO;
+  struct sct_object ours = own_object();
+  clear_in(sct_object_at(plugin->l_ld), &ours);
+}
+
+static bool would_find_only_ours(void *handle, const char *name, const void *caller) {
+  SCT_KEEP_ERRNO;
+  struct sct_object ours = own_object(), from = sct_object_at(caller);
+  if (from.start == ours.start || !sct_object_defines(ours, name)) return false;
+  if (handle != RTLD_DEFAULT && handle != RTLD_NEXT) {
+    if (handle != dlopen(NULL, RTLD_LAZY)) return false;
+    from = (struct sct_object){
+        0}; /* the program's handle does not reach into a plugin's own libraries */
+  }
+  return (handle == RTLD_NEXT || sct_object_holds(ours, dlsym(RTLD_DEFAULT, name))) &&
+         !sct_scope_definition(from, name);
+}
+
+UNCHECKED static void *choose(struct sct_gate *gate, const void *caller, void *const *arguments) {
+  if (!gate->next) {
+    /* The C library's leads to the next one, which may be another tool's. */
+    __typeof__(dlsym) *libcs = (__typeof__(dlsym) *)dlvsym(RTLD_NEXT, "dlsym", FIRST_GLIBC);
+    gate->next = libcs(RTLD_NEXT, "dlsym");
+  }
+  if (constructed && arguments[0] != RTLD_DEFAULT && arguments[0] != RTLD_NEXT)
+    clear_in_plugin(arguments[0]);
+  bool hide = is_optional(arguments[1]) && would_find_only_ours(arguments[0], arguments[1], caller);
+  return hide ? gate->wrapper : gate->next;
+}
+
+/* Fails, and leaves the message for dlerror(). A tail call would search from the program on. */
+SCT_GATE(choose, void *, dlsym, (void *handle, const char *name)) {
+  (void)handle;
+  void *volatile nothing = SCT_NEXT(dlsym)(RTLD_NEXT, name);
+  return nothing;
+}
+
+#endif

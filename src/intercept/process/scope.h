@@ -1,0 +1,28 @@
+/* Where a call would have gone without libsct-intercept. For a library that is optional, as MPI is,
+ * that depends on the caller: each plugin may bring its own. */
+#ifndef SCT_INTERCEPT_PROCESS_SCOPE_H
+#define SCT_INTERCEPT_PROCESS_SCOPE_H
+
+#include "base/objects.h"
+#include "intercept/process/gate.h"
+
+/* The definition of `name` to which the loader would bind the object's calls, or NULL. */
+void *sct_scope_definition(struct sct_object caller, const char *name);
+
+/* The first definition that was loaded after ours, in whatever scope, or NULL. */
+void *sct_scope_any_definition(const char *name);
+
+struct sct_optional_library {
+  /* Whether `definition` is the function that the wrapper of `name` was written for. */
+  bool (*is_meant)(const char *name, const void *definition);
+  /* The wrappers may define all that a program uses of a library, which the linker's --as-needed
+   * then drops from it. This loads the one that has `name`. */
+  void (*load)(const char *name);
+};
+
+/* The work of a gate's chooser. It ends the process if nothing defines the name, as the loader
+ * would. */
+void *sct_scope_choose(struct sct_gate *gate, const void *caller,
+                       const struct sct_optional_library *library);
+
+#endif
