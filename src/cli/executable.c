@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -68,32 +69,4 @@ const char *sct_preload_obstacle(const char *name) {
   const char *obstacle = obstacle_in(file);
   close(file);
   return obstacle;
-}
-
-static bool read_section(int file, const ElfW(Ehdr) * header, size_t number, ElfW(Shdr) * section) {
-  off_t offset = (off_t)(header->e_shoff + number * sizeof *section);
-  return number < header->e_shnum &&
-         pread(file, section, sizeof *section, offset) == sizeof *section;
-}
-
-static bool imports(int file, const char *symbol) {
-  ElfW(Ehdr) header;
-  ElfW(Shdr) section = {0};
-  if (!read_header(file, &header)) return false;
-  for (size_t i = 0; section.sh_type != SHT_DYNSYM; i++)
-    if (!read_section(file, &header, i, &section)) return false;
-  if (!read_section(file, &header, section.sh_link, &section)) return false;
-  char *names = malloc(section.sh_size);
-  ssize_t size = names ? pread(file, names, section.sh_size, (off_t)section.sh_offset) : 0;
-  bool found = size > 0 && memmem(names, (size_t)size, symbol, strlen(symbol) + 1);
-  free(names);
-  return found;
-}
-
-bool sct_has_thread_sanitizer(const char *name) {
-  int file = open_command(name);
-  if (file < 0) return false;
-  bool found = imports(file, "__tsan_init");
-  close(file);
-  return found;
 }

@@ -2,12 +2,8 @@
 #ifndef SCT_CLI_EXECUTABLE_H
 #define SCT_CLI_EXECUTABLE_H
 
-#include <stdbool.h>
-
 /* Why the loader would not preload a library into the command `name`, as the rest of a sentence
  * that starts with the name. NULL if it would, or if only trying can tell. */
 const char *sct_preload_obstacle(const char *name);
-
-bool sct_has_thread_sanitizer(const char *name);
 
 #endif

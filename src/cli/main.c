@@ -4,7 +4,9 @@
 #include "cli/command.h"
 #include "settings/spelling.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct subcommand {
   const char *name;
@@ -29,7 +31,7 @@ static int print_usage(FILE *out, int status) {
   return status;
 }
 
-int main(int argc, char **argv) {
+static int dispatch(int argc, char **argv) {
   sct_use_plain_locale();
   if (argc < 2) return print_usage(stderr, 2);
   const char *word = argv[1];
@@ -50,3 +52,16 @@ int main(int argc, char **argv) {
   return help ? nearest->run(2, (char *[]){argv[2], "--help", NULL})
               : nearest->run(argc - 1, argv + 1);
 }
+
+/* What the user has preloaded is meant for the program. Its constructors would start timers, open
+ * files, bind threads or change the environment, and all that outlives an exec. So sct run does its
+ * work before any library's constructor has run, the C library's included. */
+static void run_before_constructors(int argc, char **argv, char **environment) {
+  if (argc < 2 || strcmp(argv[1], "run") != 0) return;
+  environ = environment;
+  exit(dispatch(argc, argv));
+}
+__attribute__((section(".preinit_array"), used)) static __typeof__(&run_before_constructors) early =
+    run_before_constructors;
+
+int main(int argc, char **argv) { return dispatch(argc, argv); }

@@ -154,12 +154,6 @@ static void reassure_sanitizer(void) {
   set_made("ASAN_OPTIONS", sct_format("verify_asan_link_order=0:%s", options ? options : ""));
 }
 
-/* Our libraries bring MPI into a program that may have none, and MPI may bring UCX. Its hooks on
- * memory run in a thread that ThreadSanitizer has already taken down, and crash there. */
-static void keep_ucx_from_sanitizer(const char *program) {
-  if (!getenv("UCX_MEM_EVENTS") && sct_has_thread_sanitizer(program)) set("UCX_MEM_EVENTS", "no");
-}
-
 static void name_this_process(void) {
   const char *temporary = getenv("TMPDIR");
   struct timespec now;
@@ -180,7 +174,6 @@ int sct_command_run(int argc, char **argv) {
   offer_tool("NVTX", SCT_NVTX_VARIABLE);
   offer_gpu_backend();
   reassure_sanitizer();
-  keep_ucx_from_sanitizer(*command);
   name_this_process();
   execvp(*command, command);
   int error = errno;
