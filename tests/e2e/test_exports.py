@@ -4,7 +4,7 @@ import fnmatch
 import re
 import unittest
 
-from harness import LIBDIR, SOURCE, Case, have, main, needs, setting
+from harness import LIBDIR, SOURCE, Case, have, main, needs
 
 
 def listed(list_file):
@@ -52,9 +52,9 @@ class Exports(Case):
     def test_libsct_has_its_soname(self):
         self.assertIn("soname: [libsct.so.1]", self.dynamic_section("libsct.so"))
 
-    def test_they_load_only_the_c_library_and_mpi(self):
-        mpi = {f"lib{word[2:]}" for word in setting("mpi_libs") if word.startswith("-l")}
-        allowed = {"libc", "libm", "libdl", "libpthread", "librt", "libsct", *mpi}
+    def test_they_load_only_the_c_library(self):
+        """Not even MPI, which would take the place of a program's stubs."""
+        allowed = {"libc", "libm", "libdl", "libpthread", "librt", "libsct"}
         for library in ["libsct.so"] + ["libsct-intercept.so"] * have("intercept"):
             with self.subTest(library):
                 needed = re.findall(r"\(NEEDED\).*\[(lib.*?)\.so", self.dynamic_section(library))

@@ -55,6 +55,10 @@ class AnotherTool(Run):
         call = "int (*volatile barrier)(MPI_Comm) = MPI_Barrier; barrier(WORLD)"
         self.assert_counted("MPI_Barrier", program(call, "-fno-pie", "-no-pie"))
 
+    def test_a_program_that_calls_the_profiling_name_itself(self):
+        self.assert_void("the program calls PMPI_Barrier", program("PMPI_Barrier(WORLD)"))
+        self.assert_counted("MPI_Barrier", program("PMPI_Wtime(), MPI_Barrier(WORLD)"))
+
 
 @needs("mpi", "intercept", "cli")
 class LaterMpi(Run):
