@@ -8,17 +8,17 @@
 /* MPI knows MPI_IN_PLACE and its like by their addresses in these common blocks. The linker exports
  * a program's blocks only if a library on its link line names them, and otherwise the library that
  * is opened below would use blocks of its own. */
+/* clang-format off */
 #define COMMON_BLOCKS(X)                                                                           \
-  X(mpipriv1_)                                                                                     \
-  X(mpipriv2_)                                                                                     \
-  X(mpiprivc_)                                                                                     \
-  X(mpifcmb5_)                                                                                     \
-  X(mpifcmb9_) X(mpifcmba_)                                                       /* MPICH's */    \
-      X(mpi_fortran_argv_null_) X(mpi_fortran_argvs_null_) X(mpi_fortran_bottom_) /* Open MPI's */ \
-      X(mpi_fortran_errcodes_ignore_) X(mpi_fortran_in_place_) X(mpi_fortran_status_ignore_)       \
-          X(mpi_fortran_statuses_ignore_) X(mpi_fortran_unweighted_) X(mpi_fortran_weights_empty_)
-#define DECLARE(block)                                                                             \
-  extern char block __attribute__((weak)); /* NOLINT(bugprone-macro-parentheses) */
+  /* MPICH's */                                                                                    \
+  X(mpipriv1_) X(mpipriv2_) X(mpiprivc_) X(mpifcmb5_) X(mpifcmb9_) X(mpifcmba_)                    \
+  /* Open MPI's */                                                                                 \
+  X(mpi_fortran_argv_null_) X(mpi_fortran_argvs_null_) X(mpi_fortran_bottom_)                      \
+  X(mpi_fortran_errcodes_ignore_) X(mpi_fortran_in_place_) X(mpi_fortran_status_ignore_)           \
+  X(mpi_fortran_statuses_ignore_) X(mpi_fortran_unweighted_) X(mpi_fortran_weights_empty_)
+/* clang-format on */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration. */
+#define DECLARE(block) extern char block __attribute__((weak));
 #define ADDRESS(block) &(block),
 COMMON_BLOCKS(DECLARE)
 __attribute__((used)) static const char *const common_blocks[] = {COMMON_BLOCKS(ADDRESS)};
