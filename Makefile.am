@@ -32,7 +32,7 @@ noinst_LTLIBRARIES += src/libcore.la
 src_libcore_la_SOURCES =
 src_libcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 src_libcore_la_CFLAGS = $(AM_CFLAGS) $(HOT_CFLAGS)
-src_libcore_la_LIBADD = $(MPI_LIBS)
+src_libcore_la_LIBADD = $(MPI_FOR_ARCHIVE)
 
 if WITH_CLI
 noinst_LTLIBRARIES += src/libcli.la

@@ -26,6 +26,18 @@ AC_DEFUN([SCT_MPI_C], [
   SCT_TRY_LIBRARY([$MPI_CFLAGS], [$MPI_LIBS], [mpi.h], [return MPICH_NUMVERSION;], [MPI_NAME=MPICH])
 ])
 
+# The shared libraries do not load MPI's, but know it by its name when the program does. With no
+# name, MPI is an archive.
+AC_DEFUN([SCT_MPI_SHARED_LIBRARY], [
+  AC_MSG_CHECKING([for MPI's shared library])
+  sct_saved_CPPFLAGS=$CPPFLAGS CPPFLAGS="$MPI_CFLAGS $CPPFLAGS"
+  sct_saved_LIBS=$LIBS LIBS="-Wl,--as-needed $MPI_LIBS $LIBS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <mpi.h>], [PMPI_Finalize();])],
+    [sct_mpi_soname=`$OBJDUMP -p conftest$EXEEXT | sed -n 's/^ *NEEDED *\(.*mpi.*\)/\1/p' | sed 1q`])
+  CPPFLAGS=$sct_saved_CPPFLAGS LIBS=$sct_saved_LIBS
+  AC_MSG_RESULT([${sct_mpi_soname:-none}])
+])
+
 # SCT_FORTRAN_HANDLE(name)
 # Sets FORTRAN_name to the handle's value in Fortran, with no program run. The module sct cannot
 # simply use the module mpi: libsct would then define MPI's common blocks, such as MPI_IN_PLACE.
@@ -84,9 +96,16 @@ AC_DEFUN([SCT_MPI], [
   SCT_OPTIONAL([mpi], [reports across MPI ranks], [SCT_MPI_C])
   AS_IF([test "$have_mpi" = yes], [
     SCT_WITH_MPI=1
+    SCT_MPI_SHARED_LIBRARY
     SCT_MPI_LAUNCH
     AS_IF([test "$have_fortran" = yes], [SCT_MPI_FORTRAN])],
     [SCT_WITH_MPI=0 MPI_CFLAGS= MPI_LIBS= MPI_NAME= MPI_LAUNCH=])
+  AS_IF([test -n "$sct_mpi_soname"], [sct_mpi_is_shared=1], [sct_mpi_is_shared=0])
+  AC_DEFINE_UNQUOTED([SCT_MPI_SONAME], ["$sct_mpi_soname"], [The soname of MPI's C library, if any.])
+  AC_DEFINE_UNQUOTED([SCT_MPI_IS_SHARED], [$sct_mpi_is_shared], [Whether it has one.])
+  dnl Only objects for shared libraries import MPI weakly.
+  AS_IF([test "$enable_shared:$sct_mpi_is_shared" != yes:1], [MPI_FOR_ARCHIVE=$MPI_LIBS])
+  AC_SUBST([MPI_FOR_ARCHIVE])
   AC_SUBST([SCT_WITH_MPI])
   AC_SUBST([MPI_NAME])
   AC_SUBST([MPI_CFLAGS])

@@ -39,6 +39,7 @@ src_libsct_la_LDFLAGS += -Wl,--push-state,--as-needed \
   $(addprefix -Wl$(comma),$(filter -L% -l%,$(FCLIBS))) -Wl,--pop-state
 endif
 src_libsct_la_LIBADD += $(FORTRAN_LIBRARY)
+src_libsct_la_LDFLAGS += $(MPI_IF_NEEDED)
 
 src/api/fortran/sct.lo: src/api/fortran/c_functions.inc src/api/fortran/wide_integers.inc \
   src/api/fortran/communicators.inc
@@ -59,7 +60,7 @@ nosctpkgconfigdir = $(nosctlibdir)/pkgconfig
 
 src_api_nosct_libsct_la_SOURCES = src/api/nosct/nothing.c
 src_api_nosct_libsct_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
-src_api_nosct_libsct_la_LDFLAGS = $(filter-out -shared,$(src_libsct_la_LDFLAGS))
+src_api_nosct_libsct_la_LDFLAGS = $(filter-out -shared $(MPI_IF_NEEDED),$(src_libsct_la_LDFLAGS))
 src_api_nosct_libsct_la_LIBADD = $(FORTRAN_LIBRARY)
 
 if WITH_FAKELIB

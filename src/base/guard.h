@@ -1,4 +1,4 @@
-/* Keeps the program's floating-point state and errno out of libsct's reach.
+/* Keeps the program's floating-point state, errno and dlerror() out of libsct's reach.
  *
  * Off the hot path libsct compares NaNs and divides by zero, which would trap in a program built
  * with -ffpe-trap, and would leave flags that Fortran's STOP reports. */
@@ -16,6 +16,7 @@ extern _Thread_local bool sct_guarded SCT_TLS_MODEL __attribute__((visibility("h
 struct sct_guard {
   fenv_t floating_point;
   int error_number;
+  void *loader_error;
   bool nested;
 };
 
@@ -23,7 +24,7 @@ struct sct_guard sct_guard_enter(void);
 void sct_guard_leave(const struct sct_guard *guard);
 
 /* The first statement of a way into libsct. Until the block ends no exception traps and rounding
- * is to nearest; the program then has its traps, flags, rounding and errno back. */
+ * is to nearest; the program then has its traps, flags, rounding and errors back. */
 #define SCT_GUARD                                                                                  \
   __attribute__((cleanup(sct_guard_leave), unused)) const struct sct_guard guard_ =                \
       sct_guard_enter()

@@ -41,40 +41,49 @@ static void overwrite(struct sct_object object, void *_Atomic *place, void *addr
   pthread_mutex_unlock(&lock);
 }
 
-void sct_rebind_weak_imports(struct sct_object object,
-                             void *(*choose)(const char *name, void *bound, void *data),
-                             void *data) {
+static void rebind_table(struct sct_object object, bool for_calls, sct_import_chooser *choose,
+                         void *data) {
   const ElfW(Sym) *symbols = sct_dynamic_table(object, DT_SYMTAB);
   const char *names = sct_dynamic_table(object, DT_STRTAB);
-  static const long tables[][2] = {{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}};
-  if (!sct_dynamic_table(object, DT_RELA)) return; /* the processor has another form of them */
-  for (int table = 0; table < 2; table++) {
-    const ElfW(Rela) *relocations = sct_dynamic_table(object, tables[table][0]);
-    size_t count = sct_dynamic_number(object, tables[table][1]) / sizeof *relocations;
-    /* Most name no symbol, and those come first. */
-    for (size_t i = table ? 0 : sct_dynamic_number(object, DT_RELACOUNT); i < count; i++) {
-      const ElfW(Sym) *symbol = &symbols[ELF_NATIVE(R_SYM)(relocations[i].r_info)];
-      if (symbol->st_shndx != SHN_UNDEF || ELF_NATIVE(ST_BIND)(symbol->st_info) != STB_WEAK ||
-          relocations[i].r_addend || (object.bias + relocations[i].r_offset) % sizeof(void *))
-        continue;
-      void *_Atomic *place = (void *)(object.bias + relocations[i].r_offset);
-      void *bound = *place, *chosen = choose(names + symbol->st_name, bound, data);
-      if (chosen != bound) overwrite(object, place, chosen);
-    }
+  const ElfW(Rela) *relocations = sct_dynamic_table(object, for_calls ? DT_JMPREL : DT_RELA);
+  size_t count =
+      sct_dynamic_number(object, for_calls ? DT_PLTRELSZ : DT_RELASZ) / sizeof *relocations;
+  /* Most name no symbol, and those come first. */
+  for (size_t i = for_calls ? 0 : sct_dynamic_number(object, DT_RELACOUNT); i < count; i++) {
+    const ElfW(Sym) *symbol = &symbols[ELF_NATIVE(R_SYM)(relocations[i].r_info)];
+    uintptr_t address = object.bias + relocations[i].r_offset;
+    if (symbol == symbols || relocations[i].r_addend || address % sizeof(void *)) continue;
+    void *_Atomic *place = (void *)address;
+    struct sct_import_place import = {symbol, names + symbol->st_name, *place, for_calls};
+    void *chosen = choose(&import, data);
+    if (chosen != import.bound) overwrite(object, place, chosen);
   }
 }
 
 /* NOLINTEND(performance-no-int-to-ptr) */
+
+void sct_rebind_imports(struct sct_object object, sct_import_chooser *choose, void *data) {
+  rebind_table(object, false, choose, data);
+  /* Some processors have another form of relocations. */
+  if (sct_dynamic_number(object, DT_PLTREL) == DT_RELA) rebind_table(object, true, choose, data);
+}
+
+bool sct_is_weak_import(const struct sct_import_place *import) {
+  return import->symbol->st_shndx == SHN_UNDEF &&
+         ELF_NATIVE(ST_BIND)(import->symbol->st_info) == STB_WEAK;
+}
 
 struct binding {
   struct sct_object own, library;
 };
 
 /* The place of a call that the loader has yet to bind points back into the object. */
-static void *from_library(const char *name, void *bound, void *data) {
+static void *from_library(const struct sct_import_place *import, void *data) {
   const struct binding *binding = data;
-  if (bound && !sct_object_holds(binding->own, bound)) return bound;
-  void *found = sct_object_address(binding->library, name);
+  void *bound = import->bound;
+  if (!sct_is_weak_import(import) || (bound && !sct_object_holds(binding->own, bound)))
+    return bound;
+  void *found = sct_object_address(binding->library, import->name);
   return found ? found : bound;
 }
 
@@ -84,6 +93,6 @@ bool sct_bind_own_imports(const char *soname) {
   SCT_KEEP_DLERROR;
   binding.own = sct_object_at((const void *)from_library);
   sct_object_pin(binding.library.path);
-  sct_rebind_weak_imports(binding.own, from_library, &binding);
+  sct_rebind_imports(binding.own, from_library, &binding);
   return true;
 }

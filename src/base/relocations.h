@@ -4,11 +4,18 @@
 
 #include "base/objects.h"
 
-/* Offers each place of a weak import to `choose`, which gets the address that is there and returns
- * the one that is to be. */
-void sct_rebind_weak_imports(struct sct_object object,
-                             void *(*choose)(const char *name, void *bound, void *data),
-                             void *data);
+struct sct_import_place {
+  const ElfW(Sym) * symbol;
+  const char *name;
+  void *bound;    /* the address that is there */
+  bool for_calls; /* only, in which case the loader may not have bound it yet */
+};
+
+/* Offers each place to `choose`, which returns the address that is to be there. */
+typedef void *sct_import_chooser(const struct sct_import_place *import, void *data);
+void sct_rebind_imports(struct sct_object object, sct_import_chooser *choose, void *data);
+
+bool sct_is_weak_import(const struct sct_import_place *import);
 
 /* The loader leaves a weak import NULL if its library is loaded later. This binds those of the
  * object that this code is in to the library `soname`, which then stays loaded. False if it is not

@@ -96,19 +96,26 @@ bool sct_symbols_have(struct sct_symbols symbols, enum sct_linkage linkage,
   return false;
 }
 
-const ElfW(Sym) * sct_symbol_defined(struct sct_object object, const char *name) {
+const ElfW(Sym) *
+    sct_next_definition(struct sct_object object, const char *name, const ElfW(Sym) * previous) {
   const ElfW(Sym) *table = sct_dynamic_table(object, DT_SYMTAB);
   const char *names = sct_dynamic_table(object, DT_STRTAB);
   const uint32_t *hash = sct_dynamic_table(object, DT_GNU_HASH);
   size_t first = 0;
   size_t end = hash ? find_chain(hash_table_at(hash), name, &first) : count_symbols(object);
-  enum { OLD_VERSION = 0x8000 };
-  const ElfW(Half) *versions = sct_dynamic_table(object, DT_VERSYM);
-  for (size_t i = first; table && names && i < end; i++)
-    if (table[i].st_shndx != SHN_UNDEF && !(versions && versions[i] & OLD_VERSION) &&
-        strcmp(names + table[i].st_name, name) == 0)
+  for (size_t i = previous ? (size_t)(previous - table) + 1 : first; table && names && i < end; i++)
+    if (table[i].st_shndx != SHN_UNDEF && strcmp(names + table[i].st_name, name) == 0)
       return &table[i];
   return NULL;
+}
+
+const ElfW(Sym) * sct_symbol_defined(struct sct_object object, const char *name) {
+  enum { OLD_VERSION = 0x8000 };
+  const ElfW(Sym) *table = sct_dynamic_table(object, DT_SYMTAB), *symbol = NULL;
+  const ElfW(Half) *versions = sct_dynamic_table(object, DT_VERSYM);
+  do symbol = sct_next_definition(object, name, symbol);
+  while (symbol && versions && versions[symbol - table] & OLD_VERSION);
+  return symbol;
 }
 
 void *sct_object_address(struct sct_object object, const char *name) {

@@ -31,7 +31,12 @@ static inline const char *sct_symbol_name(struct sct_symbols symbols, size_t ind
 bool sct_symbols_have(struct sct_symbols symbols, enum sct_linkage linkage,
                       bool (*matches)(const char *name, const char *text), const char *text);
 
-/* The object's own definition of `name`, of any type and in its default version, or NULL. */
+/* The object's own definition of `name` that follows `previous`, or the first for NULL. Each
+ * version has one. NULL after the last. */
+const ElfW(Sym) *
+    sct_next_definition(struct sct_object object, const char *name, const ElfW(Sym) * previous);
+
+/* The one in its default version, or NULL. */
 const ElfW(Sym) * sct_symbol_defined(struct sct_object object, const char *name);
 
 static inline bool sct_object_defines(struct sct_object object, const char *name) {

@@ -110,8 +110,10 @@ static void take_sample(struct sct_sample sample) {
                     sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0));
   if (activity != UNPLACED)
     sct_unsampled_deduct(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0));
-  /* The program has changed the alternate stack in a way that libsct cannot see coming. */
-  if (!sct_spare_stack_top((uintptr_t)__builtin_frame_address(0))) on_stack_loss(false);
+  /* The program has changed the alternate stack in a way that libsct cannot see coming. Under the
+   * guard it is libsct's doing, for the report at exit. */
+  if (!sct_guarded && !sct_spare_stack_top((uintptr_t)__builtin_frame_address(0)))
+    on_stack_loss(false);
 }
 
 static bool start_timer(struct sct_sampler *sampler) {

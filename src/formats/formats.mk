@@ -137,6 +137,10 @@ endif
 # Libtool would put the stand-in into libsct.a too. So where both kinds are built, it makes only
 # the shared one, and the archive is made here. It comes second, as linking libsct.la removes it.
 src_libarchive_la_SOURCES =
+src_libarchive_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS) -DSCT_FOR_ARCHIVE
+if WITH_MPI
+src_libarchive_la_SOURCES += src/session/gather/comm_mpi.c
+endif
 src_libarchive_la_LIBADD = $(src_libsct_la_LIBADD:hdf5client.la=hdf5writer.la)
 archivedir = $(libdir)
 if WITH_OWN_ARCHIVE
@@ -144,5 +148,5 @@ noinst_LTLIBRARIES += src/libarchive.la
 src_libsct_la_LDFLAGS += -shared
 archive_DATA = src/.libs/libsct.a
 src/.libs/libsct.a: src/libarchive.la src/libsct.la
-	$(AM_V_GEN)cp src/.libs/libarchive.a $@
+	$(AM_V_GEN)cp src/.libs/libarchive.a $@ && $(AR) d $@ libcore_la-comm_mpi.o
 endif

@@ -1,5 +1,6 @@
 src_libsct_intercept_la_SOURCES = \
   src/base/kernel_files.c src/base/private_descriptors.c \
+  src/base/loader_error.c src/base/objects.c src/base/relocations.c src/base/symbols.c \
   src/intercept/annotations/host.c \
   src/intercept/io/call.c src/intercept/io/call.h \
   src/intercept/io/descriptors.c src/intercept/io/descriptors.h \
@@ -18,19 +19,20 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/process/connection.c src/intercept/process/connection.h \
   src/intercept/process/errno_kept.h \
   src/intercept/process/first_stderr.c src/intercept/process/first_stderr.h \
+  src/intercept/process/gate.c src/intercept/process/gate.h \
   src/intercept/process/mismatch.c \
-  src/intercept/process/objects.c src/intercept/process/objects.h \
+  src/intercept/process/probes.c \
   src/intercept/process/program.c src/intercept/process/program.h \
   src/intercept/process/shelter.c src/intercept/process/shelter.h \
   src/intercept/process/signal_frame.c src/intercept/process/signal_frame.h \
   src/intercept/process/stderr_keeper.c src/intercept/process/stderr_keeper.h \
-  src/intercept/process/symbols.c src/intercept/process/symbols.h \
+  src/intercept/process/scope.c src/intercept/process/scope.h \
   src/intercept/process/threads.c \
   src/intercept/process/wrapped.c src/intercept/process/wrapped.h
 src_libsct_intercept_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 src_libsct_intercept_la_CFLAGS = $(AM_CFLAGS) $(HOT_CFLAGS)
-src_libsct_intercept_la_LDFLAGS = -version-info 1:0:0
-src_libsct_intercept_la_LIBADD = src/libsct.la $(MPI_LIBS)
+src_libsct_intercept_la_LDFLAGS = -version-info 1:0:0 $(MPI_IF_NEEDED)
+src_libsct_intercept_la_LIBADD = src/libsct.la
 
 src_libsct_annotations_la_SOURCES = \
   src/intercept/annotations/kokkos.c \
@@ -61,6 +63,7 @@ endif
 if WITH_SHMEM
 src_libsct_intercept_la_SOURCES += \
   src/intercept/shmem/call.c src/intercept/shmem/call.h \
+  src/intercept/shmem/next.c \
   src/intercept/shmem/table.c
 endif
 
@@ -90,6 +93,8 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/next.c src/intercept/mpi/next.h \
   src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \
   src/intercept/mpi/roll/board.h \
+  src/intercept/mpi/roll/handshake.c src/intercept/mpi/roll/handshake.h \
+  src/intercept/mpi/roll/job_id.c src/intercept/mpi/roll/job_id.h \
   src/intercept/mpi/roll/name_service.c \
   src/intercept/mpi/roll/pmix.c \
   src/intercept/mpi/roll/roll_call.c src/intercept/mpi/roll/roll_call.h \

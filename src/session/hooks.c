@@ -1,5 +1,6 @@
 #include "session/hooks.h"
 
+#include "base/loader_error.h"
 #include "core/file_calls.h"
 #include "core/gpu.h"
 #include "core/io.h"
@@ -101,8 +102,8 @@ static const struct sct_hooks hooks = {
 const struct sct_hooks *sct_hooks(void) { return &hooks; }
 
 void sct_hooks_offer(const struct sct_hooks *offered) {
+  SCT_KEEP_DLERROR;
   __typeof__(sct_intercept_attach) *attach_to = dlsym(RTLD_DEFAULT, "sct_intercept_attach");
   if (attach_to) attach_to(offered);
   sct_gpu_backend_request(offered);
-  dlerror(); /* or the program would find our failed lookups there */
 }

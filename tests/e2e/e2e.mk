@@ -4,6 +4,7 @@ E2E_TESTS += \
   tests/e2e/test_guest.py \
   tests/e2e/test_guest_signal_stacks.py \
   tests/e2e/test_guest_ending.py \
+  tests/e2e/test_guest_names.py \
   tests/e2e/test_ending.py \
   tests/e2e/test_no_memory.py \
   tests/e2e/test_run.py \

@@ -5,7 +5,8 @@ import json
 from harness import SOURCE, Case, main, needs
 
 STORED = SOURCE / "tests/fixtures"
-# These are worked out anew from the stored figures, and may be worded or judged better.
+# These are worked out anew from the stored figures, and may be worded or judged better. So is a
+# timer's trend.
 JUDGED = ("diagnosis", "findings", "findings_method", "findings_warnings", "notes")
 
 
@@ -17,6 +18,8 @@ class ReleasedFiles(Case):
         # The table of metrics also lists those that later releases measure.
         known = {metric["name"] for metric in then.get("metrics", ())}
         now["metrics"] = [metric for metric in now["metrics"] if metric["name"] in known]
+        for timer in then["timers"]:
+            timer.get("call_times", {}).pop("trend", None)
         self.assert_holds(now, {key: then[key] for key in then if key not in JUDGED}, stored)
         return now
 

@@ -5,8 +5,6 @@
 #include "intercept/mpi/roll/roll_call.h"
 #include "intercept/process/program.h"
 
-#define NEXT(name) ((__typeof__(&(name)))sct_next_definition(#name))
-
 static bool ideal_wanted(void) { return sct_core && sct_core->ideal_wanted(); }
 
 static void meet(void) {
@@ -50,25 +48,25 @@ static int initialised(int error) {
   return error;
 }
 
-SCT_EXPORT int MPI_Init(int *argc, char ***argv) {
+SCT_WRAP_MPI(int, MPI_Init, (int *argc, char ***argv)) {
   initialising(SCT_CALLER);
-  return initialised(NEXT(MPI_Init)(argc, argv));
+  return initialised(SCT_NEXT(MPI_Init)(argc, argv));
 }
 
-SCT_EXPORT int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+SCT_WRAP_MPI(int, MPI_Init_thread, (int *argc, char ***argv, int required, int *provided)) {
   initialising(SCT_CALLER);
-  return initialised(NEXT(MPI_Init_thread)(argc, argv, required, provided));
+  return initialised(SCT_NEXT(MPI_Init_thread)(argc, argv, required, provided));
 }
 
 /* A tool that comes before us starts MPI through these two. */
-SCT_EXPORT int PMPI_Init(int *argc, char ***argv) {
+SCT_WRAP_MPI(int, PMPI_Init, (int *argc, char ***argv)) {
   initialising(SCT_CALLER);
-  return initialised(NEXT(PMPI_Init)(argc, argv));
+  return initialised(SCT_NEXT(PMPI_Init)(argc, argv));
 }
 
-SCT_EXPORT int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+SCT_WRAP_MPI(int, PMPI_Init_thread, (int *argc, char ***argv, int required, int *provided)) {
   initialising(SCT_CALLER);
-  return initialised(NEXT(PMPI_Init_thread)(argc, argv, required, provided));
+  return initialised(SCT_NEXT(PMPI_Init_thread)(argc, argv, required, provided));
 }
 
 /* A wrapper that never returned has left the thread in MPI, and has hidden all later calls. */
@@ -96,18 +94,15 @@ static void leave_finalize(bool measured, const void *caller) {
   sct_program_reported();
 }
 
-SCT_EXPORT int MPI_Finalize(void) {
+SCT_WRAP_MPI(int, MPI_Finalize, (void)) {
   bool measured = enter_finalize();
-  int error = NEXT(MPI_Finalize)();
+  int error = SCT_NEXT(MPI_Finalize)();
   leave_finalize(measured, SCT_CALLER);
   return error;
 }
 
 typedef void plain_fortran(MPI_Fint *ierror);
 typedef void init_thread_fortran(MPI_Fint *required, MPI_Fint *provided, MPI_Fint *ierror);
-
-SCT_EXPORT plain_fortran mpi_init_, mpi_init_f08_, mpi_finalize_, mpi_finalize_f08_;
-SCT_EXPORT init_thread_fortran mpi_init_thread_, mpi_init_thread_f08_;
 
 static void init(plain_fortran *next, MPI_Fint *ierror, const void *caller) {
   MPI_Fint error = MPI_SUCCESS;
@@ -132,15 +127,24 @@ static void finalize(plain_fortran *next, MPI_Fint *ierror, const void *caller) 
   leave_finalize(measured, caller);
 }
 
-void mpi_init_(MPI_Fint *ierror) { init(SCT_FORTRAN_NEXT(), ierror, SCT_CALLER); }
-void mpi_init_f08_(MPI_Fint *ierror) { init(SCT_FORTRAN_NEXT(), ierror, SCT_CALLER); }
-void mpi_finalize_(MPI_Fint *ierror) { finalize(SCT_FORTRAN_NEXT(), ierror, SCT_CALLER); }
-void mpi_finalize_f08_(MPI_Fint *ierror) { finalize(SCT_FORTRAN_NEXT(), ierror, SCT_CALLER); }
-
-void mpi_init_thread_(MPI_Fint *required, MPI_Fint *provided, MPI_Fint *ierror) {
-  init_thread(SCT_FORTRAN_NEXT(), required, provided, ierror, SCT_CALLER);
+SCT_WRAP_MPI(void, mpi_init_, (MPI_Fint * ierror)) {
+  init(SCT_NEXT(mpi_init_), ierror, SCT_CALLER);
+}
+SCT_WRAP_MPI(void, mpi_init_f08_, (MPI_Fint * ierror)) {
+  init(SCT_NEXT(mpi_init_f08_), ierror, SCT_CALLER);
+}
+SCT_WRAP_MPI(void, mpi_finalize_, (MPI_Fint * ierror)) {
+  finalize(SCT_NEXT(mpi_finalize_), ierror, SCT_CALLER);
+}
+SCT_WRAP_MPI(void, mpi_finalize_f08_, (MPI_Fint * ierror)) {
+  finalize(SCT_NEXT(mpi_finalize_f08_), ierror, SCT_CALLER);
 }
 
-void mpi_init_thread_f08_(MPI_Fint *required, MPI_Fint *provided, MPI_Fint *ierror) {
-  init_thread(SCT_FORTRAN_NEXT(), required, provided, ierror, SCT_CALLER);
+SCT_WRAP_MPI(void, mpi_init_thread_, (MPI_Fint * required, MPI_Fint *provided, MPI_Fint *ierror)) {
+  init_thread(SCT_NEXT(mpi_init_thread_), required, provided, ierror, SCT_CALLER);
+}
+
+SCT_WRAP_MPI(void, mpi_init_thread_f08_,
+             (MPI_Fint * required, MPI_Fint *provided, MPI_Fint *ierror)) {
+  init_thread(SCT_NEXT(mpi_init_thread_f08_), required, provided, ierror, SCT_CALLER);
 }

@@ -9,28 +9,26 @@ static void control(int level) {
 }
 
 /* The next tool may expect the name of a region after the level, as several do. */
-SCT_EXPORT int MPI_Pcontrol(const int level, ...) {
-  __typeof__(&MPI_Pcontrol) next = SCT_FOUND_ONCE(sct_next_definition("MPI_Pcontrol"));
+SCT_WRAP_MPI(int, MPI_Pcontrol, (const int level, ...)) {
   va_list more;
   va_start(more, level);
   void *name = va_arg(more, void *);
   va_end(more);
   control(level);
-  return next(level, name);
+  return SCT_NEXT(MPI_Pcontrol)(level, name);
 }
 
 /* The standard has no second argument, but MPICH has one. It is passed on and never read. */
 typedef void pcontrol_fortran(MPI_Fint *level, void *more);
-SCT_EXPORT pcontrol_fortran mpi_pcontrol_, mpi_pcontrol_f08_;
 
 static void control_from_fortran(pcontrol_fortran *next, MPI_Fint *level, void *more) {
   control(*level);
   next(level, more);
 }
 
-void mpi_pcontrol_(MPI_Fint *level, void *more) {
-  control_from_fortran(SCT_FORTRAN_NEXT(), level, more);
+SCT_WRAP_MPI(void, mpi_pcontrol_, (MPI_Fint * level, void *more)) {
+  control_from_fortran(SCT_NEXT(mpi_pcontrol_), level, more);
 }
-void mpi_pcontrol_f08_(MPI_Fint *level, void *more) {
-  control_from_fortran(SCT_FORTRAN_NEXT(), level, more);
+SCT_WRAP_MPI(void, mpi_pcontrol_f08_, (MPI_Fint * level, void *more)) {
+  control_from_fortran(SCT_NEXT(mpi_pcontrol_f08_), level, more);
 }

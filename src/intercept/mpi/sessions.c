@@ -19,17 +19,14 @@ static struct start enter(void) {
   return (struct start){0};
 }
 
-SCT_EXPORT int MPI_Session_init(MPI_Info info, MPI_Errhandler handler, MPI_Session *session) {
-  __typeof__(&MPI_Session_init) next = SCT_FOUND_ONCE(sct_next_definition("MPI_Session_init"));
+SCT_WRAP_MPI(int, MPI_Session_init, (MPI_Info info, MPI_Errhandler handler, MPI_Session *session)) {
   struct start start = enter();
-  int error = next(info, handler, session);
+  int error = SCT_NEXT(MPI_Session_init)(info, handler, session);
   if (start.is_measured) sct_mpi_leave(&start.call, &operation, SCT_CALLER);
   return error;
 }
 
 typedef void fortran(void *info, void *handler, void *session, MPI_Fint *ierror);
-
-SCT_EXPORT fortran mpi_session_init_, mpi_session_init_f08_;
 
 static void init(fortran *next, void *info, void *handler, void *session, MPI_Fint *ierror,
                  const void *caller) {
@@ -38,12 +35,14 @@ static void init(fortran *next, void *info, void *handler, void *session, MPI_Fi
   if (start.is_measured) sct_mpi_leave(&start.call, &operation, caller);
 }
 
-void mpi_session_init_(void *info, void *handler, void *session, MPI_Fint *ierror) {
-  init(SCT_FORTRAN_NEXT(), info, handler, session, ierror, SCT_CALLER);
+SCT_WRAP_MPI(void, mpi_session_init_,
+             (void *info, void *handler, void *session, MPI_Fint *ierror)) {
+  init(SCT_NEXT(mpi_session_init_), info, handler, session, ierror, SCT_CALLER);
 }
 
-void mpi_session_init_f08_(void *info, void *handler, void *session, MPI_Fint *ierror) {
-  init(SCT_FORTRAN_NEXT(), info, handler, session, ierror, SCT_CALLER);
+SCT_WRAP_MPI(void, mpi_session_init_f08_,
+             (void *info, void *handler, void *session, MPI_Fint *ierror)) {
+  init(SCT_NEXT(mpi_session_init_f08_), info, handler, session, ierror, SCT_CALLER);
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* The OMPT tool, for the runtimes of LLVM and Intel. GCC has no omp-tools.h, so the few types and
  * numbers that it needs are declared here, as OpenMP 5 fixes them. */
+#include "base/loader_error.h"
 #include "intercept/openmp/team.h"
 #include "intercept/process/errno_kept.h"
 
@@ -158,6 +159,7 @@ SCT_EXPORT struct tool *ompt_start_tool(unsigned version, const char *runtime);
  * those in OMP_TOOL_LIBRARIES. */
 struct tool *ompt_start_tool(unsigned version, const char *runtime) {
   SCT_KEEP_ERRNO;
+  SCT_KEEP_DLERROR;
   static struct tool ours = {initialize, finalize, {0}};
   __typeof__(ompt_start_tool) *next = dlsym(RTLD_NEXT, "ompt_start_tool");
   struct tool *other = next ? next(version, runtime) : NULL;

@@ -1,6 +1,7 @@
 #include "intercept/openmp/team.h"
 
-#include "intercept/process/objects.h"
+#include "base/loader_error.h"
+#include "base/objects.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -27,6 +28,7 @@ void sct_team_give_way(void) {
 }
 
 void sct_team_check_early(void) {
+  SCT_KEEP_DLERROR;
   if (gave_way) sct_core->unobserved(without_ompt);
   if (!has_runtime()) return;
   if (runtime_is_libgomp()) {
@@ -40,6 +42,7 @@ void sct_team_check_early(void) {
 }
 
 void sct_team_check_late(void) {
+  SCT_KEEP_DLERROR;
   if (sct_ompt_active || !has_runtime() || runtime_is_libgomp()) return;
   /* A runtime looks for tools at its first use, which may be still to come. */
   int (*max_threads)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "omp_get_max_threads");

@@ -28,15 +28,16 @@ UNCHECKED static bool is_optional(const char *name) {
 
 static struct sct_object own_object(void) { return sct_object_at((const void *)own_object); }
 
-static void *unless_only_ours(const char *name, void *bound, void *ours) {
-  bool only_ours = sct_object_holds(*(struct sct_object *)ours, bound) && is_optional(name) &&
-                   !sct_scope_any_definition(name);
-  return only_ours ? NULL : bound;
+static void *unless_only_ours(const struct sct_import_place *import, void *ours) {
+  bool only_ours = sct_is_weak_import(import) &&
+                   sct_object_holds(*(struct sct_object *)ours, import->bound) &&
+                   is_optional(import->name) && !sct_scope_any_definition(import->name);
+  return only_ours ? NULL : import->bound;
 }
 
 static bool clear_in(struct sct_object object, void *ours) {
   if (object.start != ((struct sct_object *)ours)->start)
-    sct_rebind_weak_imports(object, unless_only_ours, ours);
+    sct_rebind_imports(object, unless_only_ours, ours);
   return false;
 }
 

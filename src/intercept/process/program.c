@@ -1,5 +1,6 @@
 #include "intercept/process/program.h"
 
+#include "base/loader_error.h"
 #include "intercept/openmp/team.h"
 #include "intercept/process/age.h"
 #include "intercept/process/bypass.h"
@@ -212,6 +213,7 @@ static void (*next_exit)(int);
 
 /* dlsym is not safe in a signal handler. */
 __attribute__((constructor)) static void find_next_exit(void) {
+  SCT_KEEP_DLERROR;
   next_exit = (void (*)(int))dlsym(RTLD_NEXT, "_exit");
 }
 

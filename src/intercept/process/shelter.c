@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -207,6 +208,9 @@ const char *sct_shelter_run(void (*report)(void)) {
   for (size_t i = 0; i < sizeof interruptions / sizeof *interruptions; i++)
     if (has_default_action(interruptions[i])) sigdelset(&held, interruptions[i]);
   pthread_sigmask(SIG_BLOCK, &held, &programs_mask);
+  /* A sample would find no spare stack. The C library refuses to block their signal. */
+  uint64_t samples = UINT64_C(1) << (__SIGRTMIN - 1);
+  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &samples, NULL, sizeof samples);
   run_on_own_stack();
   is_over = true;
   sct_alarms_release();

@@ -2,6 +2,8 @@
 #include "session/gather/comm.h"
 
 #include "base/diagnostics.h"
+#include "base/relocations.h"
+#include "base/weak_mpi.h"
 
 #include <string.h>
 #include <time.h>
@@ -16,7 +18,16 @@ struct sct_comm {
 
 static struct sct_comm world = {.held = WORLD};
 
+/* Stubs lack this call. Not inlined, so that no caller has read an address before it is bound. */
+static __attribute__((noinline)) bool is_loaded(void) {
+  static _Atomic bool loaded;
+  void *volatile landmark = (void *)PMPI_Ibarrier;
+  if (!loaded && (landmark || sct_bind_own_imports(SCT_MPI_SONAME))) loaded = true;
+  return loaded;
+}
+
 enum sct_mpi_state sct_mpi_state(void) {
+  if (!is_loaded()) return SCT_MPI_NOT_STARTED;
   int started = 0, finalized = 0;
   PMPI_Initialized(&started);
   PMPI_Finalized(&finalized);
@@ -91,7 +102,7 @@ static struct sct_comm *keep(struct sct_comm given) {
 }
 
 struct sct_comm *sct_comm_keep(sct_comm_type handle) {
-  if (!handle || handle == MPI_COMM_NULL) return NULL;
+  if (!handle || (is_loaded() && handle == MPI_COMM_NULL)) return NULL;
   return keep((struct sct_comm){.held = IN_C, .handle = handle});
 }
 

@@ -5,15 +5,9 @@
 
 #include "session/snapshots/imports.h"
 
-#include <stdbool.h>
-
 /* As sct_redirect_imports, and then rewrites each function's entry in the symbol table of the
  * object that defines it, so that the loader finds the replacement from now on. Call it only once
  * for each function: a second call would take the replacement for the original. */
 void sct_redirect_for_good(struct sct_import *imports, size_t count);
-
-bool sct_is_in_executable(const void *code);
-/* Whether the object that holds `code` exports `name`. It leaves dlerror alone. */
-bool sct_object_exports(const void *code, const char *name);
 
 #endif

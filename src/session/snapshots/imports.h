@@ -18,8 +18,4 @@ struct sct_import {
  * through the dynamic linker stays as it is. */
 void sct_redirect_imports(struct sct_import *imports, size_t count);
 
-/* What an entry of an object's dynamic section points to, or NULL. */
-struct dl_phdr_info;
-const void *sct_dynamic_table(const struct dl_phdr_info *object, int tag);
-
 #endif

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/onstack.h"
 #include "base/signal_stack.h"
+#include "base/symbols.h"
 #include "session/snapshots/definitions.h"
 #include "session/snapshots/signals.h"
 #include "sources/code.h"
@@ -35,7 +36,7 @@ static struct sct_import imports[CALLS];
 static void look_for_go(int number, const struct sigaction *action) {
   const int gos_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   if (number == SIGSEGV && (action->sa_flags & gos_flags) == gos_flags &&
-      sct_object_exports((void *)action->sa_sigaction, "_cgo_topofstack"))
+      sct_object_defines(sct_object_at((void *)action->sa_sigaction), "_cgo_topofstack"))
     sct_onstack_lend_spare();
 }
 
@@ -117,12 +118,17 @@ static int replace_epoll_pwait(int set, struct epoll_event *events, int count, i
 #define IMPORT(call) {.name = #call, .replacement = (void *)replace_##call},
 static struct sct_import imports[CALLS] = {EACH_CALL(IMPORT)};
 
+static bool is_in_library(const void *code) {
+  const char *path = sct_object_at(code).path;
+  return path && *path;
+}
+
 /* Not if the executable has its own way to these calls, as with Clang's sanitizers. ThreadSanitizer
  * calls handlers from one of its own, and Valgrind takes the moving of a frame for an error. */
 static bool can_keep_stacks_apart(void) {
-  return !sct_is_in_executable((void *)ORIGINAL(sigaction)) &&
-         !sct_is_in_executable((void *)ORIGINAL(sigaltstack)) &&
-         !sct_object_exports((void *)ORIGINAL(sigaction), "__tsan_init") &&
+  return is_in_library((void *)ORIGINAL(sigaction)) &&
+         is_in_library((void *)ORIGINAL(sigaltstack)) &&
+         !sct_object_defines(sct_object_at((void *)ORIGINAL(sigaction)), "__tsan_init") &&
          !sct_has_loaded("vgpreload_core");
 }
 
