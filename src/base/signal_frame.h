@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 #define SCT_FRAME_INLINE static inline __attribute__((always_inline, no_sanitize_address))
 
@@ -137,14 +138,14 @@ SCT_FRAME_INLINE long sct_kernel_sigaltstack(const stack_t *stack, stack_t *old)
 
 #else
 
-/* No thread gets a spare stack here, so none of these is reached. */
+/* No thread gets a spare stack here, so only the last of these is reached. */
 enum { SCT_KNOWS_SIGNAL_FRAMES = false, SCT_RED_ZONE = 0 };
 #define sct_interrupted_code(context) ((void)(context), (uintptr_t)0)
 #define sct_interrupted_stack(context) ((void)(context), (uintptr_t)0)
 #define sct_frame_start(return_address, info, context) ((uintptr_t)0)
 #define sct_frame_moved(copy, distance) ((void)(copy), (void)(distance))
 #define sct_enter_handler(entry) ((void)(entry))
-#define sct_kernel_sigaltstack(stack, old) ((void)(stack), (void)(old), -1L)
+#define sct_kernel_sigaltstack(stack, old) syscall(SYS_sigaltstack, stack, old)
 
 #endif
 

@@ -1,5 +1,7 @@
 #include "core/ranges.h"
 
+#include "base/diagnostics.h"
+#include "base/guard.h"
 #include "core/corrections.h"
 #include "core/events.h"
 #include "core/growth.h"
@@ -63,6 +65,15 @@ void sct_range_end(int range) {
     open->recursion--;
   else if (open)
     end_down_to(self, open->shadowed);
+}
+
+void sct_range_lost(int range) {
+  if (range < 0 || range >= sct_stable_count(&sct_registry.ranges)) return;
+  struct sct_timer_entry *entry = sct_timer_entry(SCT_FIRST_RANGE - range);
+  entry->deleted = true;
+  SCT_GUARD;
+  sct_warn("range \"%.80s\" is not measured, as it ended on another thread than it began on",
+           entry->name);
 }
 
 void sct_ranges_end_all(struct sct_thread *self) {

@@ -9,6 +9,8 @@
 void sct_range_begin(int range);
 /* Also ends the ranges that began inside it. */
 void sct_range_end(int range);
+/* From any thread. What lies inside it is then listed under the timer around it. */
+void sct_range_lost(int range);
 void sct_ranges_end_all(struct sct_thread *self);
 
 #endif

@@ -18,8 +18,8 @@ int sct_taking_context_of(struct sct_taking *taking, int context) {
 }
 
 bool sct_taking_is_live(const struct sct_taking *taking, const struct sct_slot *slot) {
-  return slot->timer <= SCT_FIRST_RANGE ||
-         sct_map_get(&taking->positions, (uint64_t)slot->timer, 0) >= 0;
+  if (slot->timer <= SCT_FIRST_RANGE) return !sct_timer_entry(slot->timer)->deleted;
+  return sct_map_get(&taking->positions, (uint64_t)slot->timer, 0) >= 0;
 }
 
 /* Timers that were deleted, or that ran in another context, are no part of a path. */

@@ -147,6 +147,8 @@ struct sct_hooks {
   int (*range_named)(const char *name);
   void (*range_begin)(int range);
   void (*range_end)(int range);
+  /* Leaves a range out of reports, as its time cannot be told. */
+  void (*range_lost)(int range);
 
   /* The ideal network. ideal_wanted is this rank's SCT_IDEAL_NETWORK. ideal_begin sets the clock
    * to 0 and turns it on; it then advances outside SCT_STATE_MPI. The clock is the main thread's:

@@ -82,6 +82,7 @@ static const struct sct_hooks hooks = {
     .range_named = sct_registry_add_range,
     .range_begin = sct_range_begin,
     .range_end = sct_range_end,
+    .range_lost = sct_range_lost,
     .ideal_wanted = ideal_wanted,
     .ideal_begin = sct_ideal_begin,
     .ideal_now = sct_ideal_now,

@@ -65,10 +65,9 @@ class Nvtx(Annotated):
 
     def test_a_range_that_another_thread_ends(self):
         calls = self.measure(self.program(), "cross")
-        self.assertEqual(
-            (calls["main/handed over"], calls["main/last"], calls["worker"]), (1, 1, 3)
-        )
-        self.assertEqual(self.done.stderr.count("ended on another thread"), 1)
+        self.assertNotIn("main/handed over", calls)
+        self.assertEqual((calls["main/last"], calls["worker"]), (1, 3))
+        self.assertEqual(self.done.stderr.count('"handed over" is not measured'), 1)
 
     def test_endless_names(self):
         calls = self.measure(self.program(), "names", SCT_STRICT=1)

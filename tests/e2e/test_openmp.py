@@ -64,7 +64,7 @@ class Constructs:
                 self.check(case, "serial", 0.625)
 
     def test_exclusion_is_overhead(self):
-        for case in ("critical", "locks", "ordered"):
+        for case in ("critical", "locks", "nest_locks", "ordered"):
             with self.subTest(case):
                 self.check(case, "overhead", 0.75)
 

@@ -34,6 +34,13 @@ class RankThreads(Case):
                 self.expect_imbalance(case)
         self.expect_imbalance("timers_on_a_thread", "work")
 
+    def test_a_linked_program_has_the_same_rule(self):
+        program = build_job("rank_threads.c", openmp=True, libs=("-lsct-intercept", "-lsct"))
+        command = (program, "main_waits_beside_work", "report")
+        self.call(*command, ranks=2, under=scripted(), SCT_OUT="json")
+        self.profile = exact(self.load())
+        self.assertEqual(self.efficiency()["parallel"], 0.625)
+
     def test_a_timer_waits_for_another_threads_call(self):
         self.expect_imbalance("mpi_is_delegated", "work")
         self.assertEqual(self.efficiency("halo")["parallel"], 0)

@@ -141,9 +141,8 @@ void sct_annotation_stop(int range) {
     started[range].open--;
   } else if (started[range].open > 0) {
     started[range].crosses = true;
-    if (crossings++ == 0)
-      fputs("sct: an NVTX range or Kokkos section ended on another thread than it began "
-            "on; its time is too long, and its later calls are not timed\n",
-            stderr);
+    crossings++;
+    const struct sct_hooks *hooks = core();
+    if (hooks) hooks->range_lost(range);
   }
 }

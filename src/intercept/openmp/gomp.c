@@ -118,6 +118,8 @@ SCT_GOMP_WAITS(WRAP_WAIT)
   }
 WRAP_LOCK(omp_set_lock)
 WRAP_LOCK(omp_set_lock_)
+WRAP_LOCK(omp_set_nest_lock)
+WRAP_LOCK(omp_set_nest_lock_)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 unsigned GOMP_parallel_reductions(sct_gomp_body *body, void *data, unsigned threads,

@@ -80,7 +80,9 @@ typedef unsigned long long sct_gomp_ull;
   SCT_GOMP_TASKLOOP(X, GOMP_taskloop, long)                                                        \
   SCT_GOMP_TASKLOOP(X, GOMP_taskloop_ull, sct_gomp_ull)                                            \
   X(void, omp_set_lock, (void *lock), )                                                            \
-  X(void, omp_set_lock_, (void *lock), )
+  X(void, omp_set_lock_, (void *lock), )                                                           \
+  X(void, omp_set_nest_lock, (void *lock), )                                                       \
+  X(void, omp_set_nest_lock_, (void *lock), )
 
 /* Applies SCT_GOMP_ENTRY(result, name, parameters, ...), as defined there, to every function. */
 #define SCT_GOMP_REGION_ENTRY(...) SCT_GOMP_ENTRY(void, __VA_ARGS__)

@@ -1,6 +1,7 @@
 #include "intercept/process/shelter.h"
 
 #include "base/interrupted.h"
+#include "base/signal_frame.h"
 #include "intercept/process/alarms.h"
 #include "intercept/process/errno_kept.h"
 #include "intercept/process/signal_frame.h"
@@ -166,9 +167,9 @@ static void run_with_borrowed_signals(void) {
  * the next handler's frame on top of the caller's. */
 static void run_without_signal_stack(void) {
   stack_t programs;
-  bool disabled = syscall(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, &programs) == 0;
+  bool disabled = sct_kernel_sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &programs) == 0;
   run_with_borrowed_signals();
-  if (disabled) syscall(SYS_sigaltstack, &programs, NULL);
+  if (disabled) (void)sct_kernel_sigaltstack(&programs, NULL);
 }
 
 /* Not swapcontext, of which AddressSanitizer would warn on the program's stderr. The stack is not

@@ -132,6 +132,20 @@ static void locks(void) {
   omp_destroy_lock(&lock);
 }
 
+static void nest_locks(void) {
+  omp_nest_lock_t lock;
+  omp_init_nest_lock(&lock);
+  _Atomic int turn = 0;
+#pragma omp parallel
+  {
+    omp_set_nest_lock(&lock), omp_set_nest_lock(&lock);
+    work(40);
+    omp_unset_nest_lock(&lock), omp_unset_nest_lock(&lock);
+    if (turn++ == 0) work(40);
+  }
+  omp_destroy_nest_lock(&lock);
+}
+
 /* libgomp hands the turn on only at the end of an iteration. */
 static void ordered(void) {
 #pragma omp parallel
@@ -150,9 +164,10 @@ static void ordered(void) {
 static const struct {
   const char *name;
   void (*step)(void);
-} cases[] = {CASE(region), CASE(slow_worker), CASE(barrier),  CASE(loops),    CASE(sections),
-             CASE(nested), CASE(tasks),       CASE(taskwait), CASE(taskloop), CASE(serial),
-             CASE(locks),  CASE(team_of_one), CASE(critical), CASE(ordered),  CASE(idle_taskwait)};
+} cases[] = {CASE(region),   CASE(slow_worker), CASE(barrier),       CASE(loops),
+             CASE(sections), CASE(nested),      CASE(tasks),         CASE(taskwait),
+             CASE(taskloop), CASE(serial),      CASE(locks),         CASE(team_of_one),
+             CASE(critical), CASE(ordered),     CASE(idle_taskwait), CASE(nest_locks)};
 
 int main(int argc, char **argv) {
   if (argc != 3) return 2;

@@ -1,5 +1,6 @@
-/* Ranks with several threads, for the scripted machine. The argument names a case. In those with
- * MPI, rank 1 has four times the work of rank 0 unless the case says otherwise. */
+/* Ranks with several threads, for the scripted machine. The first argument names a case, and a
+ * second asks for a report. In those with MPI, rank 1 has four times the work of rank 0 unless the
+ * case says otherwise. */
 #include "../../machine/work.h"
 
 #include <fcntl.h>
@@ -303,6 +304,7 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     if (strcmp(argv[1], cases[i].name) != 0) continue;
     cases[i].run();
+    if (argc > 2) sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
     return MPI_Finalize();
   }
   abort();
