@@ -1,6 +1,7 @@
 src_libmodel_la_SOURCES += \
   src/base/arena.c src/base/arena.h \
   src/base/background.c src/base/background.h \
+  src/base/bare_thread.h \
   src/base/csv.c src/base/csv.h \
   src/base/diagnostics.c src/base/diagnostics.h \
   src/base/file.c src/base/file.h \

@@ -8,31 +8,17 @@
  * POSIX locks belong to a table, so closing the new table's copies releases none. */
 #include "base/private_descriptors.h"
 
+#include "base/bare_thread.h"
 #include "base/kernel_files.h"
 
 #include <errno.h>
 #include <linux/futex.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* clone under its second name, as ThreadSanitizer takes the first for a fork. */
-int plain_clone(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
-
-#ifndef SYS_close_range
-#define SYS_close_range 436 /* on every architecture; headers before Linux 5.9 lack it */
-#endif
-#ifndef CLOSE_RANGE_UNSHARE
-#define CLOSE_RANGE_UNSHARE 2
-#endif
-
-/* Valgrind and qemu know a thread only by these flags, so it cannot start with its own table. */
-enum {
-  AS_THREAD = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM
-};
 /* Only the pages that are used take memory. */
 enum { STACK_BYTES = 256 << 10 };
 
@@ -64,9 +50,7 @@ static int run_errand(void *argument) {
 
 static void run_on_new_thread(struct errand *errand, char *stack) {
   _Atomic pid_t running = 0;
-  pid_t thread = plain_clone(run_errand, stack + STACK_BYTES,
-                             AS_THREAD | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID, errand,
-                             &running, NULL, &running);
+  pid_t thread = sct_start_bare_thread(run_errand, stack + STACK_BYTES, errand, &running);
   if (thread < 0) return;
   while (running) syscall(SYS_futex, &running, FUTEX_WAIT, thread, NULL);
   /* The kernel counts it a moment longer, and the program may be about to need a single thread. */

@@ -6,10 +6,11 @@ from machine import build_job, exact, scripted
 
 @needs("cli", "intercept", "mpi", "openmp")
 class RankThreads(Case):
-    def measure(self, case, ranks):
+    def measure(self, case, ranks, **machine):
         program = build_job("rank_threads.c", openmp=True)
         (self.dir / "run.json").unlink(missing_ok=True)
-        done = self.sct("run", "-o", "run.json", program, case, ranks=ranks, under=scripted())
+        command = ("run", "-o", "run.json", program, case)
+        done = self.sct(*command, ranks=ranks, under=scripted(**machine))
         self.summary = " ".join(done.stderr.split())
         self.profile = exact(self.load("run.json"))
 
@@ -78,6 +79,10 @@ class RankThreads(Case):
                 self.measure(case, 1)
                 self.assertEqual(self.losses(), [])
                 self.assertIn("write 200 ms 100.0% 2.00 MB 10.0 MB/s", self.summary)
+
+    def test_work_that_waits_for_a_core_still_hides_io(self):
+        self.measure("writer_is_hidden", 2, cores=1)
+        self.assertEqual([cause for cause, *_ in self.losses()], ["starvation"])
 
     def test_io_that_holds_the_rank_up_is_a_loss(self):
         for case, loss in {

@@ -4,6 +4,8 @@
  * BARE, and do not call the C library, whose errno is that of another thread. */
 #include "intercept/process/stderr_keeper.h"
 
+#include "base/bare_thread.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -19,13 +21,6 @@
 #include <time.h>
 #include <unistd.h>
 
-/* clone under its second name, as ThreadSanitizer takes the first for a fork. */
-int plain_clone(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
-
-#ifndef SYS_close_range
-#define SYS_close_range 436 /* on every architecture; headers before Linux 5.9 lack it */
-#endif
-
 #if __has_attribute(disable_sanitizer_instrumentation)
 #define UNSANITIZED __attribute__((no_sanitize("address"), disable_sanitizer_instrumentation))
 #else
@@ -37,7 +32,6 @@ int plain_clone(int (*run)(void *), void *stack, int flags, void *argument, ...)
 #define BARE UNSANITIZED __attribute__((optimize("no-stack-protector")))
 #endif
 
-enum { UNSHARE_FIRST = 2 }; /* CLOSE_RANGE_UNSHARE */
 enum { LINK_BYTES = 256 };
 
 /* A system call that returns the negative of its error, and leaves errno alone. */
@@ -144,7 +138,7 @@ BARE static bool close_unless_stderr(long folder, const char *number) {
 
 /* Old kernels lack close_range, and containers tend to forbid unshare. */
 BARE static bool take_stderr_alone(void) {
-  bool closed = kernel(SYS_close_range, STDERR_FILENO + 1, UINT_MAX, UNSHARE_FIRST, 0) == 0;
+  bool closed = kernel(SYS_close_range, STDERR_FILENO + 1, UINT_MAX, CLOSE_RANGE_UNSHARE, 0) == 0;
   if (!closed && kernel(SYS_unshare, CLONE_FILES, 0, 0, 0) != 0) return false;
   kernel(SYS_close, STDIN_FILENO, 0, 0, 0);
   kernel(SYS_close, STDOUT_FILENO, 0, 0, 0);
@@ -220,14 +214,8 @@ static bool launch(void) {
   return false;
 #endif
   static _Alignas(16) char stack[1 << 14];
-  /* Valgrind and QEMU know only this kind of thread, so it starts with the program's table. */
-  enum {
-    THREAD = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM
-  };
   for (int earlier; (earlier = sct_keepers_id);) wait_while(&sct_keepers_id, earlier);
-  return plain_clone(keep, stack + sizeof stack,
-                     THREAD | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID, NULL, &sct_keepers_id,
-                     NULL, &sct_keepers_id) > 0;
+  return sct_start_bare_thread(keep, stack + sizeof stack, NULL, &sct_keepers_id) > 0;
 }
 
 void sct_keeper_start(bool awaited) {
