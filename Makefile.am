@@ -14,7 +14,8 @@ noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
-BUILT_SOURCES =
+# config.h is among them so that a change to configure reaches it before anything is compiled.
+BUILT_SOURCES = src/config.h
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = LICENSE NEWS README.md
 UNIT_TESTS =

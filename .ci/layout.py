@@ -14,6 +14,7 @@ from pathlib import Path
 TOP = Path(__file__).resolve().parent.parent
 SRC = TOP / "src"
 Graph = dict[str, set[str]]
+SUFFIXES = (".c", ".f90")
 
 # ICON's build looks for this file at the top of src/.
 LOOSE_FILES = {"sct_reporter": "api"}
@@ -51,6 +52,8 @@ def calls(build: Path) -> Graph:
     needed: Graph = {}
     for built in root.rglob(".libs/*.o"):
         file = source_of(built, root)
+        if not any((top / f"{file}{end}").exists() for top in (SRC, root) for end in SUFFIXES):
+            continue  # its source has moved since it was built
         listing = subprocess.run(["nm", "-gP", built], check=True, capture_output=True, text=True)
         for symbol, kind in re.findall(r"^(sct_\w+) (\w)", listing.stdout, re.MULTILINE):
             if kind == "U":

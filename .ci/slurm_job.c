@@ -4,7 +4,7 @@
  *
  * It also stands in for the PMPI functions by which a tool would send, and each rank prints how
  * many messages that were not its own went over MPI_COMM_WORLD, and how many over other
- * communicators. */
+ * communicators. The empty ones that end the roll call inside MPI_Init do not count. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -14,12 +14,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static int number, on_world, elsewhere;
+static int number, on_world, elsewhere, started;
 
 #define SEND_PARAMETERS                                                                            \
   const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm
 #define COUNT_AND_SEND(name, ...)                                                                  \
-  if (buffer != &number) ++*(comm == MPI_COMM_WORLD ? &on_world : &elsewhere);                     \
+  if (buffer != &number && (started || count))                                                     \
+    ++*(comm == MPI_COMM_WORLD ? &on_world : &elsewhere);                                          \
   return ((__typeof__(&name))dlsym(RTLD_NEXT, #name))(buffer, count, type, to, tag, __VA_ARGS__)
 
 int PMPI_Send(SEND_PARAMETERS) { COUNT_AND_SEND(PMPI_Send, comm); }
@@ -30,6 +31,7 @@ int PMPI_Issend(SEND_PARAMETERS, MPI_Request *sent) { COUNT_AND_SEND(PMPI_Issend
 int main(int argc, char **argv) {
   int rank, size, received, sum;
   MPI_Init(&argc, &argv);
+  started = 1;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   number = rank;

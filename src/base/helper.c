@@ -2,6 +2,7 @@
 
 #include "base/guard.h"
 #include "base/installed.h"
+#include "base/machine.h"
 #include "base/memory.h"
 
 #include <dlfcn.h>
@@ -32,7 +33,7 @@ static char *find(const char *directory, const char *file) {
   find_library(); /* another constructor may ask before this one has run */
   if (*library_path) return sct_find_installed(library_path, SCT_LIBDIR, directory, file);
   char self[PATH_MAX];
-  return sct_find_installed(realpath("/proc/self/exe", self), SCT_BINDIR, directory, file);
+  return sct_find_installed(sct_executable(self), SCT_BINDIR, directory, file);
 }
 
 char *sct_helper_find(const char *file) { return find(SCT_PKGLIBEXECDIR, file); }

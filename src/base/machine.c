@@ -32,6 +32,11 @@ bool sct_kernel_says(const char *path, const char *start, char *rest, size_t siz
   return question.answered;
 }
 
+/* Emulators answer only for /proc/self, and that is empty once the first thread has ended. */
+char *sct_executable(char path[PATH_MAX]) {
+  return realpath("/proc/self/exe", path) ? path : realpath("/proc/thread-self/exe", path);
+}
+
 char *sct_host_name(void) {
   char name[256] = "";
   return sct_copy(gethostname(name, sizeof name - 1) == 0 ? name : "unknown");

@@ -3,6 +3,7 @@
 #ifndef SCT_BASE_MACHINE_H
 #define SCT_BASE_MACHINE_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -15,5 +16,8 @@ char *sct_host_name(void);
 char *sct_processor_name(void);
 /* The arguments of process `pid`, quoted as a shell would need them; NULL if unreadable. */
 char *sct_command_line(long pid);
+
+/* Fills `path` with that of the running program, and returns it, or NULL. */
+char *sct_executable(char path[PATH_MAX]);
 
 #endif

@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <linux/futex.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -68,13 +69,27 @@ static bool run_elsewhere(struct errand errand) {
   return errand.done;
 }
 
+/* The child of a fork has one thread of its own, so any more are an emulator's. qemu cannot start a
+ * thread there. */
+static int threads_when_alone = 1;
+static void count_in_child(void) {
+  int error = errno, threads = sct_count_own_threads();
+  threads_when_alone = threads > 1 ? threads : 1;
+  errno = error;
+}
+
+/* Early, so that it comes before the other handlers of libsct's, which open files. */
+__attribute__((constructor(101))) static void watch_forks(void) {
+  pthread_atfork(NULL, NULL, count_in_child);
+}
+
 bool sct_with_private_descriptors(void (*work)(void *data), void *data) {
   int error = errno;
   /* pthread_sigmask would let the C library's own signals through, which cancel threads. */
   uint64_t all = UINT64_MAX, before;
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
   bool done = true;
-  if (sct_count_own_threads() == 1)
+  if (sct_count_own_threads() == threads_when_alone)
     work(data);
   else
     done = run_elsewhere((struct errand){.work = work, .data = data});

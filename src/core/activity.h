@@ -61,6 +61,8 @@ static inline void sct_activity_stop_all(struct sct_thread *thread, uint64_t now
   for (int activity = 0; activity < SCT_ACTIVITIES; activity++)
     if (sct_activity_runs(thread, activity)) sct_activity_toggle(thread, activity, now);
   thread->activity.in_team = false;
+  thread->activity.polls = false;
+  thread->activity.open_wait = 0;
   thread->activity.current = SCT_UNSEEN;
   SCT_STORE(thread->state, SCT_STATE_USEFUL);
 }

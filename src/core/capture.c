@@ -17,9 +17,11 @@
 
 static atomic_int known_openmp_threads = 1;
 
-static int count_openmp_threads(bool ask) {
+/* SCT 1.0's reports list all threads that OpenMP offers, and that of sct run those that ran. */
+static int count_openmp_threads(bool ask, bool whole_run) {
   int threads = ask ? sct_openmp.max_threads() : known_openmp_threads;
   if (ask) known_openmp_threads = threads;
+  if (whole_run && !sct_observations.unobserved) threads = 1;
   if (threads < sct_largest_team()) threads = sct_largest_team();
   SCT_EACH_THREAD (thread)
     if (thread->thread_number >= threads) threads = thread->thread_number + 1;
@@ -28,7 +30,7 @@ static int count_openmp_threads(bool ask) {
 
 int sct_capture_threads(bool *threaded) {
   *threaded = sct_openmp_loaded() || sct_plain_threads_timed();
-  return count_openmp_threads(true) + sct_plain_threads_timed();
+  return count_openmp_threads(true, false) + sct_plain_threads_timed();
 }
 
 static bool was_measured(const struct sct_slot *slot, const struct sct_value *value,
@@ -53,10 +55,11 @@ static void speak_for_rank(struct sct_taking *taking, const struct sct_slot *slo
                            struct sct_row *row) {
   const struct sct_thread *thread = slot->thread;
   double tick = row->running ? taking->tick : 0;
+  int64_t more_mpi = sct_pending_correction(thread, SCT_MPI_TIME) +
+                     (taking->request->from_outside ? sct_rank_longest_open_wait() : 0);
   SCT_EACH (value, row->values)
     if (value->metric == SCT_MPI_TIME)
-      value->amount =
-          fmax(0, value->amount + (double)sct_pending_correction(thread, SCT_MPI_TIME) * tick);
+      value->amount = fmax(0, value->amount + fmin((double)more_mpi * tick, row->running_for));
   if (!sct_rank_state.shares_io) return;
   double booked = sct_amount_or(&row->values, SCT_IO_DELAY, 0),
          delay = booked + sct_amount_or(&row->values, SCT_IO_TIME, 0) +
@@ -193,6 +196,22 @@ static void take_ranges(struct sct_taking *taking) {
   }
 }
 
+/* As core/unlisted.h does for the calls that found no room for their paths. */
+static void take_cut_paths(struct sct_taking *taking) {
+  SCT_EACH_THREAD (thread) {
+    for (int i = 0; i < sct_stable_count(&thread->slots); i++) {
+      const struct sct_slot *slot = sct_stable_at(&thread->slots, i, sizeof *slot);
+      if (!sct_taking_cuts_off(taking, slot) || slot->parent->thread != thread ||
+          !sct_taking_is_wanted(taking, slot))
+        continue;
+      double seconds = sct_seconds(sct_slot_state_of(slot).sum);
+      sct_taking_book(taking, slot->parent, sct_value_of(SCT_UNLISTED_TIME, seconds));
+      if (slot->thread_number == SCT_SERIAL_PHASE)
+        sct_taking_book(taking, NULL, sct_value_of(SCT_UNLISTED_TIME, -seconds));
+    }
+  }
+}
+
 /* A worker has a slot only under the innermost timer that the main thread had open when it began a
  * parallel region. The timers around that one enclose the region too, so each gets a row. */
 static void take_workers(struct sct_taking *taking) {
@@ -222,9 +241,11 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
                               .tick = sct_tick_length(),
                               .began = sct_now(),
 
-                              .openmp_threads = count_openmp_threads(!request->from_outside),
+                              .openmp_threads =
+                                  count_openmp_threads(!request->from_outside, request->whole_run),
+                              .paths_cut_at = sct_registry.paths_cut_at,
                               .program = SCT_NO_PATH};
-  sct_rank_review(taking.began, false);
+  sct_rank_review(taking.began);
   if (sct_hot.thread && sct_hot.thread->reads_events) sct_thread_read_events(sct_hot.thread);
   if (!request->from_outside) sct_growth_look(sct_hot.thread);
   process->rank = request->rank;
@@ -242,6 +263,7 @@ void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
   take_timers(&taking);
   take_ranges(&taking);
   take_workers(&taking);
+  if (taking.paths_cut_at && request->nested) take_cut_paths(&taking);
   sct_take_samples(&taking);
   sct_take_operations(&taking);
   sct_take_gpu_time(&taking);

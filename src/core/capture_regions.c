@@ -19,12 +19,13 @@ static struct sct_usage usage_of(const struct sct_taking *taking,
                                  const struct sct_region_entry *region, int number) {
   double elapsed = seconds(taking, region, SCT_FORK_TO_JOIN),
          thread_time = seconds(taking, region, SCT_FORK_TO_JOIN_OF_TEAM);
-  int cpus = sct_cpus_of_teams(taking->process, elapsed, thread_time);
+  int cpus = sct_cpus_of_teams(taking->process, SCT_LOAD(region->team), elapsed, thread_time);
   if (cpus > SCT_LOAD(region->team)) cpus = SCT_LOAD(region->team);
   if (!cpus) return (struct sct_usage){0};
   double work_sum = 0, work_max = 0, gpu_wait = 0, overhead = 0,
          mpi = seconds(taking, region, SCT_MPI_AT_JOIN);
   SCT_EACH_THREAD (thread) {
+    if (thread->thread_number >= cpus) continue;
     const struct sct_region_entry *work = sct_region_entry(thread, number);
     double own_wait = seconds(taking, work, SCT_WORK_GPU_WAIT),
            own_work = seconds(taking, work, SCT_WORK_USEFUL) + own_wait;
@@ -34,9 +35,8 @@ static struct sct_usage usage_of(const struct sct_taking *taking,
     mpi += seconds(taking, work, SCT_WORK_MPI);
     overhead += seconds(taking, work, SCT_WORK_OVERHEAD);
   }
-  double in_larger_teams = thread_time - cpus * elapsed,
-         outside = fmax(0, cpus * elapsed + fmax(0, in_larger_teams) - mpi);
-  struct sct_usage usage = {.cpus = cpus,
+  double outside = fmax(0, cpus * elapsed - mpi);
+  return (struct sct_usage){.cpus = cpus,
                             .busiest_rank = taking->process->rank,
                             .elapsed = elapsed,
                             .useful_sum = fmax(0, fmin(work_sum, outside) - gpu_wait),
@@ -46,11 +46,10 @@ static struct sct_usage usage_of(const struct sct_taking *taking,
                             .instructions = NAN,
                             .cycles = NAN,
                             .outside_sum = outside,
+                            .outside_max = outside / cpus,
                             /* The threads that its smaller teams left out. */
-                            .idle = fmax(0, -in_larger_teams),
+                            .idle = fmax(0, cpus * elapsed - thread_time),
                             .overhead = overhead};
-  sct_usage_fit(&usage, in_larger_teams);
-  return usage;
 }
 
 static void take_region(struct sct_taking *taking, const struct sct_region_entry *entry,

@@ -2,18 +2,41 @@
 
 #include "core/totals.h"
 
+#include <string.h>
+
 /* As the time was measured before, it counts even if a pause has begun since. */
 static void add(struct sct_thread *self, int metric, int64_t ticks) {
   if (ticks) sct_thread_add_measured(self, metric, (double)ticks);
 }
 
-void sct_correct_before_mpi(struct sct_thread *self, uint64_t now) {
-  sct_rank_review_if_due(now, self == SCT_LOAD(sct_rank_state.main));
+void sct_correct_before_mpi(struct sct_thread *self, uint64_t now, bool is_poll) {
+  SCT_STORE(self->activity.polls, is_poll);
+  sct_rank_review_if_due(now);
+  if (!is_poll && SCT_LOAD(sct_rank_state.has_open_waits) && self == SCT_LOAD(sct_rank_state.main))
+    sct_rank_goes_on();
   self->activity.ideal_wait_before_call = SCT_LOAD(self->totals[SCT_IDEAL_WAIT]);
 }
 
-void sct_correct_mpi(struct sct_thread *self, uint64_t now, int64_t ticks) {
-  sct_rank_review_if_due(now, false);
+static bool is_collective(const struct sct_operation_type *type) {
+  static const char *const roles[] = {"barrier", "one2all", "all2one", "all2all",
+                                      "other collective"};
+  for (size_t i = 0; i < SCT_LENGTH(roles); i++)
+    if (strcmp(type->role, roles[i]) == 0) return true;
+  return false;
+}
+
+void sct_correct_after_mpi(struct sct_thread *self, uint64_t now, int64_t ticks,
+                           const struct sct_operation_type *type) {
+  sct_rank_review_if_due(now);
+  if (SCT_LOAD(sct_rank_state.has_open_waits) && !SCT_LOAD(self->activity.polls)) {
+    sct_rank_wait_ends(self);
+    /* A mere message may be a heartbeat, but a collective call is a step of the job's own work. */
+    if (is_collective(type)) sct_rank_goes_on();
+  }
+  sct_correct_hidden_mpi(self, ticks);
+}
+
+void sct_correct_hidden_mpi(struct sct_thread *self, int64_t ticks) {
   int64_t hidden = self->activity.in_team ? 0 : sct_take_correction(self, SCT_HIDDEN_MPI, ticks);
   if (!hidden) return;
   add(self, SCT_MPI_TIME, -hidden);
@@ -31,7 +54,7 @@ void sct_correct_barrier(struct sct_thread *self, int metric, int64_t ticks) {
 }
 
 void sct_correct_io(struct sct_thread *self, uint64_t now, int64_t ticks) {
-  sct_rank_review_if_due(now, false);
+  sct_rank_review_if_due(now);
   sct_thread_add_reentrant(self, SCT_SHARED_IO_TIME,
                            sct_take_correction(self, SCT_SHARED_IO, ticks));
   sct_thread_add_reentrant(self, SCT_IO_DELAY, -sct_take_correction(self, SCT_HIDDEN_IO, ticks));

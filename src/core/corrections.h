@@ -15,9 +15,12 @@ static inline int64_t sct_take_correction(struct sct_thread *self, enum sct_corr
   return ticks;
 }
 
-/* These four are for while sct_rank_has_threads(). The last is safe in a signal handler. */
-void sct_correct_before_mpi(struct sct_thread *self, uint64_t now);
-void sct_correct_mpi(struct sct_thread *self, uint64_t now, int64_t ticks);
+/* These are for while sct_rank_has_threads(). sct_correct_io is safe in a signal handler. */
+void sct_correct_before_mpi(struct sct_thread *self, uint64_t now, bool is_poll);
+void sct_correct_after_mpi(struct sct_thread *self, uint64_t now, int64_t ticks,
+                           const struct sct_operation_type *type);
+/* After `ticks` that have gone to SCT_MPI_TIME. */
+void sct_correct_hidden_mpi(struct sct_thread *self, int64_t ticks);
 /* After the thread has waited in its team for `ticks`, which have gone to `metric`. */
 void sct_correct_barrier(struct sct_thread *self, int metric, int64_t ticks);
 void sct_correct_io(struct sct_thread *self, uint64_t now, int64_t ticks);

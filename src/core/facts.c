@@ -12,6 +12,7 @@
 #include "sources/clock.h"
 
 #include <errno.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -119,7 +120,7 @@ void sct_capture_facts(struct sct_profile *profile, struct sct_process *process,
   /* A reduction keeps the first rank's, and a merge of snapshots may lack any rank. */
   if (process->rank == 0 || process->rank == profile->choices.rank || from_outside) {
     run->program = sct_intern(profile, program_invocation_name);
-    run->command = intern_and_free(profile, sct_command_line(getpid()));
+    run->command = intern_and_free(profile, sct_command_line(syscall(SYS_gettid)));
     run->processor = intern_and_free(profile, sct_processor_name());
     run->job = sct_intern(profile, sct_batch_job());
     run->clock = sct_intern(profile, sct_clock_name());

@@ -19,7 +19,7 @@ void sct_observe_file_call_end(uint64_t began, uint64_t bytes_read, uint64_t byt
   if (!self) return;
   uint64_t now = sct_now();
   int64_t ticks = (int64_t)(begin_or_end(self, now) - began);
-  if (ticks < 0) ticks = 0;
+  ticks = ticks < 0 ? 0 : sct_ticks_since_reset(ticks, now);
   sct_thread_add_reentrant(self, SCT_IO_TIME, ticks);
   sct_thread_add_reentrant(self, SCT_MPI_IO_TIME, ticks);
   if (sct_rank_has_threads()) sct_correct_io(self, now, ticks);

@@ -24,7 +24,7 @@ uint64_t sct_io_clock(void) {
 __attribute__((noinline)) static void begin_among_threads(struct sct_thread *self) {
   uint64_t now = self->activity.io_clock_read;
   if (!sct_activity_runs(self, SCT_IN_IO)) sct_activity_toggle(self, SCT_IN_IO, now);
-  sct_rank_review_if_due(now, false);
+  sct_rank_review_if_due(now);
 }
 
 uint64_t sct_io_transfer_begins(void) {
@@ -37,17 +37,19 @@ uint64_t sct_io_transfer_begins(void) {
 
 __attribute__((noinline)) static void end_among_threads(struct sct_thread *self, int64_t ticks) {
   uint64_t now = self->activity.io_clock_read;
-  if (sct_activity_runs(self, SCT_IN_IO))
+  if (sct_activity_runs(self, SCT_IN_IO)) {
     sct_activity_toggle(self, SCT_IN_IO, now);
-  else
+  } else {
     sct_activity_credit(self, SCT_IN_IO, ticks);
+    sct_rank_review_after_credit(now, ticks);
+  }
   sct_correct_io(self, now, ticks);
 }
 
 void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written) {
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
-  if (ticks < 0) ticks = 0;
+  ticks = ticks < 0 ? 0 : sct_ticks_since_reset(ticks, self->activity.io_clock_read);
   sct_thread_add_reentrant(self, SCT_IO_TIME, ticks);
   if (sct_rank_has_threads()) end_among_threads(self, ticks);
   if (sct_is_paused()) return;

@@ -64,20 +64,29 @@ static struct sct_slot *known_slot(struct sct_thread *self, struct sct_slot_key 
 }
 
 /* A timer's first path is always kept, so memory grows only with the timers that there are. */
-static bool has_room_for_path(struct sct_thread *self, const struct sct_slot *recent) {
-  if (recent && !recent->thread) return true;
-  if (self->further_paths == SCT_MAX_FURTHER_PATHS)
-    sct_warn("a thread has more than %d call paths, so calls on new ones are listed at the top. "
+static bool has_room_for_path(struct sct_thread *self, const struct sct_slot *recent, int depth) {
+  if ((recent && !recent->thread) || self->further_paths < SCT_PATHS_OF_A_THREAD) {
+    self->further_paths += !recent || recent->thread;
+    return true;
+  }
+  int most = SCT_SHARED_PATHS + (depth < SCT_SHALLOW_LEVELS ? SCT_SHALLOW_PATHS : 0);
+  if (SCT_LOAD(sct_registry.shared_paths) < most) return ++sct_registry.shared_paths;
+  int cut = SCT_LOAD(sct_registry.paths_cut_at);
+  if (!cut)
+    sct_warn("the program has more than %d call paths, so the deeper ones are listed at the top. "
              "Each timer's total is still exact",
-             SCT_MAX_FURTHER_PATHS);
-  if (self->further_paths <= SCT_MAX_FURTHER_PATHS) self->further_paths++;
-  return self->further_paths <= SCT_MAX_FURTHER_PATHS;
+             SCT_SHARED_PATHS);
+  while ((!cut || depth < cut) &&
+         !atomic_compare_exchange_weak(&sct_registry.paths_cut_at, &cut, depth))
+    continue;
+  return false;
 }
 
 struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
                               struct sct_slot *recent) {
   struct sct_slot *slot = known_slot(self, key, recent);
-  if (!slot && key.parent && key.timer != SCT_WORKER && !has_room_for_path(self, recent)) {
+  if (!slot && key.parent && key.timer != SCT_WORKER &&
+      !has_room_for_path(self, recent, key.parent->depth + 1)) {
     key.parent = NULL;
     slot = known_slot(self, key, recent);
   }

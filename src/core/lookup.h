@@ -4,8 +4,14 @@
 
 #include "core/thread.h"
 
-/* The call paths of a thread, beside the first of each of the program's timers. */
-enum { SCT_MAX_FURTHER_PATHS = 20000 };
+/* The call paths beside the first of each of the program's timers: each thread's own, those that
+ * the threads share out among them, and some more for the top levels, which matter most. */
+enum {
+  SCT_PATHS_OF_A_THREAD = 500,
+  SCT_SHARED_PATHS = 20000,
+  SCT_SHALLOW_PATHS = 2000,
+  SCT_SHALLOW_LEVELS = 3,
+};
 
 struct sct_slot_key {
   struct sct_slot *parent;
@@ -13,8 +19,8 @@ struct sct_slot_key {
   bool enclosed;
 };
 
-/* `recent`, which may be NULL, is the slot that the caller last used for this timer. Past
- * SCT_MAX_FURTHER_PATHS, a new path gets the timer's slot without a parent. */
+/* `recent`, which may be NULL, is the slot that the caller last used for this timer. Past the
+ * limits above, a new path gets the timer's slot without a parent. */
 struct sct_slot *sct_slot_for(struct sct_thread *self, struct sct_slot_key key,
                               struct sct_slot *recent);
 

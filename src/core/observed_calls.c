@@ -17,7 +17,8 @@ __attribute__((noinline)) static enum sct_thread_state enter_slowly(enum sct_thr
   self->entered = sct_change_state(self, state);
   /* Marks the open timers now, in time that is not useful anyway. */
   if (state != SCT_STATE_USEFUL) sct_thread_add(self, sct_metric_of_state(state), 0);
-  if (state == SCT_STATE_MPI && sct_rank_has_threads()) sct_correct_before_mpi(self, self->entered);
+  if (state == SCT_STATE_MPI && sct_rank_has_threads())
+    sct_correct_before_mpi(self, self->entered, false);
   return previous;
 }
 
@@ -37,7 +38,7 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   sct_activity_switch(self, SCT_STATE_MPI, now);
   self->entered = now;
   if (UNLIKELY(!is_ready_for_mpi_time(self))) sct_thread_add(self, SCT_MPI_TIME, 0);
-  if (UNLIKELY(sct_rank_has_threads())) sct_correct_before_mpi(self, now);
+  if (UNLIKELY(sct_rank_has_threads())) sct_correct_before_mpi(self, now, false);
   return SCT_STATE_USEFUL;
 }
 
@@ -62,8 +63,9 @@ __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previou
   int64_t paused_before = SCT_LOAD(self->paused_before);
   uint64_t now = sct_change_state(self, previous);
   int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
+  ticks = sct_ticks_since_reset(ticks, now);
   if (entry) book_call(self, entry, bytes, now, ticks > 0 ? ticks : 0);
-  if (sct_rank_has_threads()) sct_correct_mpi(self, now, ticks);
+  if (sct_rank_has_threads()) sct_correct_after_mpi(self, now, ticks, type);
 }
 
 /* Whether all the time since the call was entered goes to SCT_MPI_TIME, and nowhere else. */
@@ -84,7 +86,8 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
     return;
   }
   uint64_t now = sct_counter();
-  if (UNLIKELY(!sct_has_run_since(SCT_LOAD(self->paused_before)))) {
+  if (UNLIKELY(!sct_has_run_since(SCT_LOAD(self->paused_before)) ||
+               self->entered < SCT_LOAD(sct_registry.all_reset_at))) {
     leave_slowly(previous, type, bytes, peers, caller);
     return;
   }
@@ -94,5 +97,5 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   SCT_ADD(self->totals[SCT_MPI_TIME], (double)ticks);
   sct_activity_switch(self, SCT_STATE_USEFUL, now);
   book_call(self, entry, bytes, now, ticks);
-  if (UNLIKELY(sct_rank_has_threads())) sct_correct_mpi(self, now, ticks);
+  if (UNLIKELY(sct_rank_has_threads())) sct_correct_after_mpi(self, now, ticks, type);
 }

@@ -9,6 +9,7 @@
 #include "core/observed_calls.h"
 #include "core/operations.h"
 #include "core/own_slots.h"
+#include "core/progress.h"
 #include "core/rank_values.h"
 #include "core/regions.h"
 #include "core/reset.h"
@@ -41,7 +42,10 @@ static void begin_program(bool backdated) {
   sct_growth_look(self);
   sct_rank_values_restart();
   sct_rank_state_set_main(self);
-  sct_reset_slots(SCT_PROGRAM);
+  sct_lock(&sct_registry_lock);
+  if (!backdated) sct_progress_restart();
+  sct_unlock(&sct_registry_lock);
+  sct_reset_slots(SCT_PROGRAM, sct_now());
   if (!backdated) sct_operations_reset(SCT_PROGRAM);
   if (!backdated) sct_sampling_reset(SCT_PROGRAM);
   if (!backdated) sct_regions_reset(SCT_PROGRAM);
@@ -89,7 +93,7 @@ void sct_observe_program_end(void) {
   if (program->thread == sct_hot.thread) {
     sct_thread_read_events(program->thread);
     sct_thread_settle(program->thread, now);
-    sct_rank_review(now, false);
+    sct_rank_review(now);
     sct_book_awaited(program->thread);
   }
   sct_own_slot_end(program, now);
@@ -136,11 +140,11 @@ void sct_observe_region_join(const struct sct_parallel_region *region, int threa
   double mpi_before = SCT_LOAD(self->totals[SCT_MPI_TIME]);
   uint64_t now = sct_change_state(self, SCT_STATE_USEFUL), ticks = now - region->forked;
   ticks -= (uint64_t)(SCT_LOAD(self->paused_before) - self->paused_at_fork);
-  if ((int64_t)ticks < 0) ticks = 0;
+  ticks = (int64_t)ticks < 0 ? 0 : (uint64_t)sct_ticks_since_reset((int64_t)ticks, now);
   SCT_STORE(self->in_region, false);
   sct_activity_set_in_team(self, false, now);
   if (ticks || !sct_is_paused()) {
-    sct_region_count(self, region->number, ticks, threads,
+    sct_region_count(self, sct_region_since_reset(region), ticks, threads,
                      (int64_t)(SCT_LOAD(self->totals[SCT_MPI_TIME]) - mpi_before) +
                          sct_correct_join(self, (int64_t)ticks, threads));
     sct_team_size_note(threads, ticks);
@@ -184,7 +188,7 @@ void sct_observe_work_begin(const struct sct_parallel_region *region, bool first
   int64_t delay = first ? (int64_t)(now - region->forked) : 0;
   if (!opener) sct_activity_set_in_team(self, true, now);
   if (delay > 0 && !opener) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
-  sct_region_work_begin(self, region->number, now, delay);
+  sct_region_work_begin(self, region, now, delay);
 }
 
 void sct_observe_work_end(void) {

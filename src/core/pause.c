@@ -24,7 +24,7 @@ void sct_set_paused(bool paused) {
     if (self) bring_totals_up_to_date(self);
     if (!paused) sct_rank_values_pause(false);
     uint64_t now = sct_now(), before = (uint64_t)sct_paused_ticks(now);
-    sct_rank_review(now, false);
+    sct_rank_review(now);
     sct_registry.pause = paused ? 2 * (now - before) + 1 : 2 * before;
     sct_gpu_clock_note_pause(now);
     sct_registry_changed();

@@ -19,4 +19,10 @@ static inline bool sct_has_run_since(int64_t paused_ticks) {
   return SCT_ACQUIRE(sct_registry.pause) == 2 * (uint64_t)paused_ticks;
 }
 
+/* For a time that ends `now`: no more than has passed since sct_reset_all. */
+static inline int64_t sct_ticks_since_reset(int64_t ticks, uint64_t now) {
+  int64_t most = (int64_t)(now - SCT_LOAD(sct_registry.all_reset_at));
+  return ticks <= most ? ticks : most > 0 ? most : 0;
+}
+
 #endif

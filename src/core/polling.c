@@ -37,6 +37,15 @@ static double cpu_used(struct sct_polling *polling, int absence, double wall_sec
   return used > 0 ? used : 0; /* a hypervisor's pauses are on the wall clock alone */
 }
 
+/* Since the last call. A child is work of the program's, as in system(). */
+static bool has_waited_for_child(struct sct_polling *polling) {
+  struct rusage children = {0};
+  getrusage(RUSAGE_CHILDREN, &children);
+  bool has_waited = children.ru_minflt != polling->childrens_faults;
+  polling->childrens_faults = children.ru_minflt;
+  return has_waited;
+}
+
 /* Takes a sample, and gives the part of the last `gap` ticks that was neither work nor file I/O. */
 static double sample_sleep(struct sct_thread *self, uint64_t now, double gap) {
   struct sct_polling *polling = &self->polling;
@@ -50,7 +59,10 @@ static double sample_sleep(struct sct_thread *self, uint64_t now, double gap) {
   double idle = gap - used - (io_ticks - polling->io_ticks);
   polling->sampled = now;
   polling->io_ticks = io_ticks;
-  return absence & SLEPT && gap > 0 && idle * tick > SAMPLE_SECONDS / 10 ? idle : 0;
+  return absence & SLEPT && !has_waited_for_child(polling) && gap > 0 &&
+                 idle * tick > SAMPLE_SECONDS / 10
+             ? idle
+             : 0;
 }
 
 /* The last poll marked the timers that have been open all through the gap, and only marked timers
@@ -62,7 +74,8 @@ static int64_t book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
       double open_for = (double)((int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
       if (SCT_LOAD(slot->marked) && open_for < ticks) ticks = open_for;
     }
-  int64_t whole_ticks = (int64_t)ticks; /* as the ideal clock counts them */
+  int64_t whole_ticks =
+      sct_ticks_since_reset((int64_t)ticks, now); /* as the ideal clock counts them */
   if (whole_ticks <= 0) return 0;
   SCT_ADD(self->totals[sct_metric_of_state(state)], (double)whole_ticks);
   sct_activity_credit(self, sct_activity_in(self, SCT_STATE_USEFUL), -whole_ticks);
@@ -75,9 +88,9 @@ static int64_t book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
 }
 
 /* Returns the ticks that it has booked as waiting. */
-static int64_t look_back(struct sct_thread *self, uint64_t now, int64_t gap) {
+static int64_t look_back(struct sct_thread *self, uint64_t now, int64_t gap, int64_t joined) {
   SCT_GUARD;
-  double slept = sample_sleep(self, now, (double)gap);
+  double slept = sample_sleep(self, now, (double)gap) - (double)joined;
   return slept > 0 ? book_sleep(self, now, slept) : 0;
 }
 
@@ -93,22 +106,25 @@ enum sct_thread_state sct_poll_begin(enum sct_thread_state state, bool after_mis
   self->entered = polling->entered = now;
   /* So does a pause. */
   waits &= SCT_LOAD(self->paused_before) == paused_before;
-  /* And so does the end of another thread, which is what this one is then likely to have slept for.
-   */
-  unsigned ended_threads = SCT_LOAD(sct_rank_state.ended_threads);
-  waits &= ended_threads == polling->ended_threads;
-  polling->ended_threads = ended_threads;
+  /* A thread that has ended meanwhile is what this one is likely to have slept for. */
+  int64_t ended = SCT_LOAD(sct_rank_state.ended_lifetimes), joined = ended - polling->ended_threads;
+  polling->ended_threads = ended;
   int64_t slept = now - polling->sampled >= SCT_LOAD(sample_ticks)
-                      ? look_back(self, now, waits ? (int64_t)(now - left) : 0)
+                      ? look_back(self, now, waits ? (int64_t)(now - left) : 0, joined)
                       : 0;
   sct_thread_add(self, sct_metric_of_state(state), 0); /* marks the open timers, as any call does */
   if (state == SCT_STATE_MPI && sct_rank_has_threads()) {
-    sct_correct_before_mpi(self, now);
-    sct_correct_mpi(self, now, slept);
+    sct_correct_before_mpi(self, now, true);
+    sct_rank_review_after_credit(now, slept);
+    sct_correct_hidden_mpi(self, slept);
   }
   return previous;
 }
 
 enum sct_thread_state sct_observe_enter_poll(bool after_miss) {
   return sct_poll_begin(SCT_STATE_MPI, after_miss);
+}
+
+void sct_observe_poll_succeeds(void) {
+  if (sct_hot.thread) SCT_STORE(sct_hot.thread->activity.polls, false);
 }

@@ -8,7 +8,8 @@
  * last such call found nothing, and what it has slept since then counts as time in `state`. */
 enum sct_thread_state sct_poll_begin(enum sct_thread_state state, bool after_miss);
 
-/* The hook enter_poll. */
+/* The hooks enter_poll and poll_succeeds. */
+void sct_observe_poll_succeeds(void);
 enum sct_thread_state sct_observe_enter_poll(bool after_miss);
 
 #endif

@@ -14,7 +14,8 @@ struct sct_holdup sct_holdup_in(const struct sct_stretch *stretch) {
   holdup.io = take(&left, stretch->main_io + stretch->others_io);
   holdup.team_mpi = take(&left, stretch->team_mpi);
   holdup.mpi += take(&left, stretch->others_mpi);
-  int64_t in_mpi = holdup.mpi + holdup.team_mpi;
+  holdup.open_mpi = take(&left, stretch->others_open_mpi);
+  int64_t in_mpi = holdup.mpi + holdup.team_mpi + holdup.open_mpi;
   holdup.io += take(&in_mpi, stretch->main_mpi_io + stretch->others_mpi_io);
   return holdup;
 }

@@ -12,21 +12,23 @@
 
 #include <stdint.h>
 
-/* The ticks that a rank's threads spent in a stretch of time. Threads that work are taken to do so
- * side by side, and their calls to fall into the time that is left. That is exact, except in the
- * first moments of a stretch: core/rank_state.h ends one whenever a call begins or ends later. */
+/* The ticks that a rank's threads spent in a stretch of time. Their calls are taken to fall into
+ * the time that work leaves. That is exact, except in the first moments of a stretch:
+ * core/rank_state.h ends one whenever a call begins or ends later. */
 struct sct_stretch {
   int64_t length;
   int64_t work;                           /* of the rank */
   int64_t main_mpi, main_io, main_mpi_io; /* `main_mpi` is that outside parallel regions */
   int64_t team_mpi;                       /* summed over the threads, as are the rest */
   int64_t others_mpi, others_io, others_mpi_io;
+  int64_t others_open_mpi; /* in waits that go on, and no part of `others_mpi` */
 };
 
 /* For how many of those ticks the rank as a whole waited. */
 struct sct_holdup {
   int64_t mpi;      /* for the main thread outside regions, or for a thread of no team */
   int64_t team_mpi; /* for a thread of a team */
+  int64_t open_mpi; /* if one of the waits that go on turns out to matter */
   int64_t io;       /* MPI-IO counts here as well */
 };
 

@@ -8,16 +8,20 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <time.h>
 
 /* The seconds between two reviews, which keep their cost under 1%. */
 static const double LEAST_SPACING = 200e-6, SPACING_PER_THREAD = 50e-6;
+/* Nanoseconds. A sample tells of starvation only afterwards, so up to this much counts later. */
+enum { MOST_LATE_STARVATION = 50000000 };
 
 struct sct_rank_state sct_rank_state;
 
 static atomic_bool is_reviewing;
-/* Threads that are not OpenMP's workers, the main one included; and the cores that they share. */
-static atomic_int unseen_threads, cores;
+/* Threads that are not OpenMP's workers, the main one included. */
+static atomic_int unseen_threads;
+static atomic_uint ended_threads;
 
 /* Only the thread that reviews uses these, and the members `reviewed` and `spent` of each thread.
  */
@@ -60,18 +64,29 @@ static void read_clocks(struct sct_thread *thread, uint64_t now) {
   }
 }
 
-/* libsct cannot see whether a thread outside a team computes or waits for another, so the CPU time
- * that it has used tells. Returns the ticks that count as work for that reason. */
+/* libsct cannot see whether a thread outside a team computes or waits for another, so the time for
+ * which it had or wanted a core tells. Returns the ticks that count as work for that reason. */
 static int64_t unseen_work(struct sct_thread_activity *activity, int64_t length, double tick) {
   const int64_t *spent = activity->spent;
-  int64_t seen = larger(spent[SCT_AT_WORK], spent[SCT_IN_IO]) + spent[SCT_AT_BARRIER] +
-                 spent[SCT_IN_MPI] + spent[SCT_IN_TEAM_MPI];
-  int64_t cpu = (int64_t)((double)cpu_nanoseconds_gained(activity) * 1e-9 / tick);
-  return within(cpu - spent[SCT_AT_WORK], length - seen);
+  int64_t unseen = length - larger(spent[SCT_AT_WORK], spent[SCT_IN_IO]) - spent[SCT_AT_BARRIER] -
+                   spent[SCT_IN_MPI] - spent[SCT_IN_TEAM_MPI];
+  double ticks_per_nanosecond = 1e-9 / tick;
+  int64_t cpu = (int64_t)((double)cpu_nanoseconds_gained(activity) * ticks_per_nanosecond),
+          ran = within(cpu - spent[SCT_AT_WORK], unseen);
+  int64_t starved = activity->starved,
+          filled = within(starved - activity->reviewed_starved,
+                          (int64_t)((double)(unseen - ran) / ticks_per_nanosecond));
+  activity->reviewed_starved =
+      larger(activity->reviewed_starved + filled, starved - MOST_LATE_STARVATION);
+  return ran + (int64_t)((double)filled * ticks_per_nanosecond);
 }
 
-static void add_calls(struct sct_stretch *stretch, const struct sct_thread *thread,
-                      bool main_calls_mpi) {
+static bool has_open_wait(const struct sct_thread *thread) {
+  return thread != sct_rank_state.main &&
+         (sct_activity_runs(thread, SCT_IN_MPI) || SCT_LOAD(thread->activity.polls));
+}
+
+static void add_calls(struct sct_stretch *stretch, const struct sct_thread *thread) {
   const int64_t *spent = thread->activity.spent;
   stretch->team_mpi += spent[SCT_IN_TEAM_MPI];
   if (thread == sct_rank_state.main) {
@@ -82,34 +97,44 @@ static void add_calls(struct sct_stretch *stretch, const struct sct_thread *thre
   }
   stretch->others_io += spent[SCT_IN_IO];
   stretch->others_mpi_io += spent[SCT_IN_MPI_IO];
-  /* The main thread has gone on before this call has ended, so it was not waiting for it. */
-  if (!(main_calls_mpi && sct_activity_runs(thread, SCT_IN_MPI)))
-    stretch->others_mpi += spent[SCT_IN_MPI];
+  *(thread->activity.was_waiting ? &stretch->others_open_mpi : &stretch->others_mpi) +=
+      spent[SCT_IN_MPI];
 }
 
-static struct sct_stretch read_stretch(uint64_t now, double tick, bool main_calls_mpi) {
+/* A team works side by side. Other threads may well take turns, as under Python's lock, so their
+ * work adds up. Samples end a stretch every few milliseconds, which bounds what that counts twice.
+ */
+static struct sct_stretch read_stretch(uint64_t now, double tick) {
   struct sct_stretch stretch = {.length = (int64_t)(now - last_review.at)};
   /* If the main thread is the only one outside a team, its own calls already tell the rest. */
   bool reads_cpu = unseen_threads > 1;
-  unsigned ended_threads = sct_rank_state.ended_threads;
-  reads_cpu |= ended_threads != last_review.ended_threads;
-  last_review.ended_threads = ended_threads;
-  int64_t all_unseen_work = 0;
+  unsigned ended = ended_threads;
+  reads_cpu |= ended != last_review.ended_threads;
+  last_review.ended_threads = ended;
+  int64_t seen_work = 0;
   SCT_EACH_THREAD (thread) {
     read_clocks(thread, now);
+    thread->activity.was_waiting = has_open_wait(thread);
     const int64_t *spent = thread->activity.spent;
-    int64_t unseen = reads_cpu ? unseen_work(&thread->activity, stretch.length, tick) : 0;
-    stretch.work = larger(stretch.work, larger(0, spent[SCT_AT_WORK] - spent[SCT_IN_IO]) + unseen);
-    all_unseen_work += unseen;
-    add_calls(&stretch, thread, main_calls_mpi);
+    seen_work = larger(seen_work, spent[SCT_AT_WORK] - spent[SCT_IN_IO]);
+    if (reads_cpu) stretch.work += unseen_work(&thread->activity, stretch.length, tick);
+    add_calls(&stretch, thread);
   }
-  /* Threads that outnumber the cores take turns, and each gets only a part of the time. */
-  stretch.work = larger(stretch.work, all_unseen_work / larger(1, cores));
+  stretch.work += seen_work;
   return stretch;
 }
 
 static void correct(struct sct_thread *thread, enum sct_correction kind, int64_t ticks) {
   if (ticks > 0) thread->activity.corrections[kind] += ticks;
+}
+
+/* Its next start or stop then takes the slow path, while the same timers are still open. Only for
+ * the thread that holds is_reviewing. */
+static void alert_main(struct sct_thread *main) {
+  struct sct_hot *hot = main->activity.hot;
+  if (hot &&
+      (main->activity.corrections[SCT_AWAITED_MPI] || main->activity.corrections[SCT_AWAITED_IO]))
+    hot->capacity = 0;
 }
 
 static void correct_main(struct sct_thread *main, const struct sct_stretch *stretch,
@@ -124,9 +149,7 @@ static void correct_main(struct sct_thread *main, const struct sct_stretch *stre
   correct(main, SCT_TEAM_BOOKED,
           part_of(stretch->team_mpi, holdup.team_mpi, smaller(stretch->team_mpi, stretch->length)));
   if (more_io || stretch->others_io || stretch->others_mpi_io) sct_rank_state.shares_io = true;
-  /* Its next start or stop then takes the slow path, while the same timers are still open. */
-  struct sct_hot *hot = main->activity.hot;
-  if (hot && (more_mpi > 0 || more_io > 0)) hot->capacity = 0;
+  alert_main(main);
 }
 
 static void correct_all(struct sct_thread *main, const struct sct_stretch *stretch) {
@@ -138,6 +161,10 @@ static void correct_all(struct sct_thread *main, const struct sct_stretch *stret
     int64_t for_teammate = smaller(spent[SCT_AT_BARRIER], holdup.team_mpi);
     correct(thread, SCT_BARRIER_FOR_MPI, for_teammate);
     correct(main, SCT_TEAM_BOOKED, for_teammate);
+    if (thread->activity.was_waiting && holdup.open_mpi > 0) {
+      thread->activity.open_wait += smaller(spent[SCT_IN_MPI], holdup.open_mpi);
+      sct_rank_state.has_open_waits = true;
+    }
     if (io > stretch->length)
       correct(thread, SCT_SHARED_IO,
               part_of(spent[SCT_IN_IO] + spent[SCT_IN_MPI_IO], io - stretch->length, io));
@@ -145,11 +172,11 @@ static void correct_all(struct sct_thread *main, const struct sct_stretch *stret
   correct_main(main, stretch, holdup);
 }
 
-static void review(uint64_t now, bool main_calls_mpi) {
+static void review(uint64_t now) {
   double tick = sct_tick_length_at(now), spacing = 0;
   struct sct_thread *main = sct_rank_state.main;
   if (!main || now < last_review.at || !(tick > 0)) return;
-  struct sct_stretch stretch = read_stretch(now, tick, main_calls_mpi);
+  struct sct_stretch stretch = read_stretch(now, tick);
   /* A pause and its end each close a stretch, so one with paused time has little else. */
   int64_t paused_ticks = sct_paused_ticks(now);
   if (last_review.at && paused_ticks == last_review.paused_ticks) correct_all(main, &stretch);
@@ -160,16 +187,67 @@ static void review(uint64_t now, bool main_calls_mpi) {
   SCT_STORE(sct_rank_state.review_due, now + (uint64_t)(spacing / tick));
 }
 
-void sct_rank_review(uint64_t now, bool main_calls_mpi) {
+void sct_rank_review(uint64_t now) {
   if (!sct_rank_has_threads() || atomic_exchange(&is_reviewing, true)) return;
   int error = errno;
-  review(now, main_calls_mpi);
+  review(now);
   errno = error;
   is_reviewing = false;
 }
 
+void sct_rank_goes_on(void) {
+  sct_rank_state.has_open_waits = false;
+  SCT_EACH_THREAD (thread) thread->activity.open_wait = 0;
+}
+
+void sct_rank_wait_ends(struct sct_thread *self) {
+  struct sct_thread *main = sct_rank_state.main;
+  int64_t ticks = atomic_exchange(&self->activity.open_wait, 0);
+  if (ticks <= 0 || !main) return;
+  /* Other threads may have waited during the same time. */
+  SCT_EACH_THREAD (thread)
+    if (thread->activity.open_wait > 0)
+      thread->activity.open_wait = larger(0, thread->activity.open_wait - ticks);
+  correct(main, SCT_AWAITED_MPI, ticks);
+  if (atomic_exchange(&is_reviewing, true)) return;
+  alert_main(main);
+  is_reviewing = false;
+}
+
+int64_t sct_rank_longest_open_wait(void) {
+  int64_t longest = 0;
+  SCT_EACH_THREAD (thread)
+    if (has_open_wait(thread)) longest = larger(longest, thread->activity.open_wait);
+  return longest;
+}
+
+static int64_t nanoseconds_of(struct timeval time) {
+  return time.tv_sec * INT64_C(1000000000) + time.tv_usec * INT64_C(1000);
+}
+
+/* If a thread has not slept between two samples, it wanted a core all the time. */
+void sct_rank_note_sample(struct sct_thread *self) {
+  struct sct_thread_activity *activity = &self->activity;
+  struct rusage usage;
+  if (unseen_threads < 2 || !activity->cpu_clock || activity->current != SCT_UNSEEN ||
+      getrusage(RUSAGE_THREAD, &usage))
+    return;
+  struct sct_last_sample then = activity->last_sample,
+                         now = {sct_now(), self->entered,
+                                nanoseconds_of(usage.ru_utime) + nanoseconds_of(usage.ru_stime),
+                                usage.ru_nvcsw};
+  activity->last_sample = now;
+  /* Where a sandbox keeps no counts, the thread may always have slept. */
+  if (then.at && now.sleeps == then.sleeps && now.entered == then.entered && usage.ru_nivcsw)
+    SCT_ADD(activity->starved,
+            (int64_t)(1e9 * (double)(now.at - then.at) * sct_tick_length_at(now.at)) -
+                (now.cpu - then.cpu));
+  sct_rank_review_if_due(now.at);
+}
+
 void sct_rank_state_restart(void) {
-  sct_rank_review(sct_now(), false);
+  sct_rank_review(sct_now());
+  sct_rank_goes_on();
   SCT_EACH_THREAD (thread)
     for (int kind = 0; kind < SCT_CORRECTIONS; kind++) thread->activity.corrections[kind] = 0;
 }
@@ -179,7 +257,7 @@ static void begin_reviews(void) {
   if (!sct_rank_state.main || !SCT_ACQUIRE(sct_threads)->next) return;
   uint64_t never = 0;
   atomic_compare_exchange_strong(&sct_rank_state.review_due, &never, 1);
-  sct_rank_review(sct_now(), false);
+  sct_rank_review(sct_now());
 }
 
 void sct_rank_state_set_main(struct sct_thread *self) {
@@ -191,15 +269,14 @@ void sct_rank_state_set_main(struct sct_thread *self) {
 void sct_rank_state_begin_thread(struct sct_thread *self) {
   struct sct_thread_activity *activity = &self->activity;
   activity->hot = self->hot;
+  activity->began = sct_now();
+  activity->last_sample.at = 0;
   clockid_t clock;
   bool is_first_plain_thread = false;
   if (!self->is_openmp_worker && !pthread_getcpuclockid(pthread_self(), &clock)) {
     activity->cpu_clock = clock;
     is_first_plain_thread = ++unseen_threads == 2;
   }
-  cpu_set_t allowed;
-  if (is_first_plain_thread)
-    cores = sched_getaffinity(0, sizeof allowed, &allowed) ? CPU_SETSIZE : CPU_COUNT(&allowed);
   if (is_first_plain_thread || !sct_rank_has_threads()) begin_reviews();
 }
 
@@ -210,14 +287,16 @@ static void await_review(void) {
 
 void sct_rank_state_end_thread(struct sct_thread *self) {
   struct sct_thread_activity *activity = &self->activity;
-  sct_activity_stop_all(self, sct_now());
+  uint64_t now = sct_now();
+  sct_activity_stop_all(self, now);
   activity->hot = NULL;
   /* A review may be about to write to the thread-local storage that now goes away. */
   if (self == sct_rank_state.main) await_review();
   clockid_t clock = atomic_exchange(&activity->cpu_clock, 0);
   if (!clock) return;
   activity->cpu_of_ended += larger(0, read_cpu_clock(clock));
-  sct_rank_state.ended_threads++;
+  sct_rank_state.ended_lifetimes += (int64_t)(now - activity->began);
+  ended_threads++;
   unseen_threads--;
 }
 
@@ -231,6 +310,7 @@ void sct_rank_state_clear(void) {
   await_review();
   sct_rank_state.review_due = 0;
   sct_rank_state.shares_io = false;
-  last_review.at = unseen_threads = 0;
+  last_review.at = 0;
+  unseen_threads = 0;
   SCT_EACH_THREAD (thread) thread->activity.cpu_clock = 0;
 }

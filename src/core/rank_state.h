@@ -1,10 +1,10 @@
 /* Follows what a rank with several threads does, by the rule of core/rank_rule.h.
  *
- * A thread books its own calls as if it were alone. Now and then, as a call begins or ends, it also
- * reviews the time since the last review: it reads every thread's clocks, applies the rule, and
- * leaves corrections with the threads that they concern. Each thread enters those in its own totals
- * (core/corrections.h). So threads share no memory that they write on every call, and a rank of one
- * thread pays one comparison.
+ * A thread books its own calls as if it were alone. Now and then, as a call begins or ends or a
+ * sample is taken, it also reviews the time since the last review: it reads every thread's clocks,
+ * applies the rule, and leaves corrections with the threads that they concern. Each thread enters
+ * those in its own totals (core/corrections.h). So threads share no memory that they write on every
+ * call, and a rank of one thread pays one comparison.
  *
  * The main thread here is the one that runs "(program)". Its rows speak for the rank. */
 #ifndef SCT_CORE_RANK_STATE_H
@@ -15,20 +15,38 @@
 struct sct_rank_state {
   _Atomic uint64_t review_due; /* ticks; 0 until the rank has had a second thread */
   _Atomic(struct sct_thread *) main;
-  atomic_uint ended_threads;
+  _Atomic int64_t
+      ended_lifetimes; /* ticks, summed over the threads outside teams that have ended */
+  atomic_bool has_open_waits;
   atomic_bool shares_io; /* so the main thread's own I/O is not the rank's */
 };
 extern struct sct_rank_state sct_rank_state __attribute__((visibility("hidden")));
 
 static inline bool sct_rank_has_threads(void) { return SCT_LOAD(sct_rank_state.review_due); }
 
-/* Does nothing if another thread is at it. Safe in a signal handler. `main_calls_mpi` says that the
- * caller is the main thread, and is entering MPI. */
-void sct_rank_review(uint64_t now, bool main_calls_mpi);
+/* Does nothing if another thread is at it. Safe in a signal handler. */
+void sct_rank_review(uint64_t now);
 
-static inline void sct_rank_review_if_due(uint64_t now, bool main_calls_mpi) {
-  if (now >= SCT_LOAD(sct_rank_state.review_due)) sct_rank_review(now, main_calls_mpi);
+static inline void sct_rank_review_if_due(uint64_t now) {
+  if (now >= SCT_LOAD(sct_rank_state.review_due)) sct_rank_review(now);
 }
+
+/* The same after the caller has credited its clock with `ticks` that earlier reviews have missed.
+ */
+static inline void sct_rank_review_after_credit(uint64_t now, int64_t ticks) {
+  if (now + (uint64_t)ticks >= SCT_LOAD(sct_rank_state.review_due)) sct_rank_review(now);
+}
+
+/* A thread outside the team may wait in MPI all the time, for a message that stops the job. So the
+ * time in which it alone could hold the rank up is kept as its `open_wait`. That counts when its
+ * call returns or its poll succeeds, and is dropped if the rank goes on without it. */
+void sct_rank_wait_ends(struct sct_thread *self);
+void sct_rank_goes_on(void);
+/* Ticks. For a snapshot, which cannot wait to see how it ends. */
+int64_t sct_rank_longest_open_wait(void);
+
+/* From the sampler's signal handler. */
+void sct_rank_note_sample(struct sct_thread *self);
 
 /* What has happened so far is to count for no timer. */
 void sct_rank_state_restart(void);

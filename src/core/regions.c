@@ -49,7 +49,9 @@ static struct sct_region_work totals_at(const struct sct_thread *self, uint64_t 
                                   .gpu_wait = gpu_wait};
 }
 
-void sct_region_work_begin(struct sct_thread *self, int number, uint64_t now, int64_t delay) {
+void sct_region_work_begin(struct sct_thread *self, const struct sct_parallel_region *region,
+                           uint64_t now, int64_t delay) {
+  int number = region->number;
   while (sct_stable_count(&self->regions) <= number) {
     if (!sct_stable_next(&self->regions, sizeof(struct sct_region_entry))) {
       warn_of_memory();
@@ -59,19 +61,20 @@ void sct_region_work_begin(struct sct_thread *self, int number, uint64_t now, in
   }
   self->work = totals_at(self, now);
   self->work.entry = sct_region_entry(self, number);
+  self->work.forked = region->forked;
   if (delay > 0 && !sct_is_paused()) self->work.overhead -= delay;
 }
 
 void sct_region_work_end(struct sct_thread *self, uint64_t now) {
   struct sct_region_entry *entry = self->work.entry;
-  if (!entry) return;
+  self->work.entry = NULL;
+  if (!entry || self->work.forked < SCT_LOAD(sct_registry.all_reset_at)) return;
   struct sct_region_work end = totals_at(self, now);
   if (end.useful > self->work.useful)
     SCT_ADD(entry->all[SCT_WORK_USEFUL], end.useful - self->work.useful);
   SCT_ADD(entry->all[SCT_WORK_MPI], end.mpi - self->work.mpi);
   SCT_ADD(entry->all[SCT_WORK_OVERHEAD], end.overhead - self->work.overhead);
   SCT_ADD(entry->all[SCT_WORK_GPU_WAIT], end.gpu_wait - self->work.gpu_wait);
-  self->work.entry = NULL;
 }
 
 static void void_region(int number) {

@@ -48,9 +48,16 @@ int sct_region_number(struct sct_thread *self, const struct sct_slot *slot, cons
 void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int threads,
                       int64_t mpi_at_join);
 
+/* A region that was open at sct_reset_all is left out, as its threads' times cannot be cut there.
+ */
+static inline int sct_region_since_reset(const struct sct_parallel_region *region) {
+  return region->forked < SCT_LOAD(sct_registry.all_reset_at) ? SCT_NO_REGION : region->number;
+}
+
 /* Around a thread's work. Its totals must be settled at `now`. `delay` is the time since the fork.
  */
-void sct_region_work_begin(struct sct_thread *self, int number, uint64_t now, int64_t delay);
+void sct_region_work_begin(struct sct_thread *self, const struct sct_parallel_region *region,
+                           uint64_t now, int64_t delay);
 void sct_region_work_end(struct sct_thread *self, uint64_t now);
 
 /* `timer` is as for sct_reset_covers. */

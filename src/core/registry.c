@@ -257,5 +257,7 @@ void sct_registry_clear(void) {
   registry->paused_at_start = registry->paused_at_all_reset = 0;
   memset(registry->progress, 0, sizeof registry->progress);
   registry->context = 0;
+  registry->shared_paths = 0;
+  registry->paths_cut_at = 0;
   registry->intercepted = registry->lost_values = false;
 }

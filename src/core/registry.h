@@ -72,6 +72,9 @@ struct sct_registry {
   struct sct_stable metrics; /* those after the built-in ones. A counter's handle is its index */
   _Atomic uint64_t all_reset_at;                        /* ticks, at the last sct_reset_all */
   _Atomic int64_t paused_at_start, paused_at_all_reset; /* sct_paused_ticks() then */
+  /* See core/lookup.h. From the depth `paths_cut_at` on some call paths are missing, unless it is
+   * 0. */
+  atomic_int shared_paths, paths_cut_at;
   SCT_ARRAY(int) context_stack;
   struct sct_names names;
   struct sct_timer_index timer_by_name, range_by_name;

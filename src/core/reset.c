@@ -30,7 +30,7 @@ void sct_carry_out_reset(struct sct_slot *slot) {
   SCT_RELEASE(slot->resets, resets);
 }
 
-void sct_reset_slots(int timer) {
+void sct_reset_slots(int timer, uint64_t now) {
   struct sct_timer_entry *entry = sct_timer_entry(timer);
   SCT_EACH_SLOT (slot, entry) {
     if (!sct_slot_is_running(slot)) continue;
@@ -41,7 +41,7 @@ void sct_reset_slots(int timer) {
     }
     sct_readings_note_reset(slot);
   }
-  entry->reset_at = sct_now();
+  entry->reset_at = now;
   entry->paused_at_reset = sct_paused_ticks(entry->reset_at);
   entry->resets++;
   /* A thread that caches its slot looks at `resets` afterwards, so one of us sees the other. */
@@ -54,30 +54,32 @@ void sct_reset_one(int timer) {
   if (entry->slots && sct_registry.worker.slots) entry->reset_alone = true;
   sct_operations_reset(timer);
   sct_unlisted_by_reset(timer);
-  sct_reset_slots(timer);
+  sct_reset_slots(timer, sct_now());
   sct_sampling_reset(timer);
   sct_regions_reset(timer);
 }
 
 void sct_reset_everything(void) {
   sct_growth_look(sct_hot.thread);
+  sct_rank_values_restart();
+  sct_rank_state_restart();
+  sct_team_size_clear();
+  /* One instant for all timers, so that no child comes out longer than its parent. */
+  uint64_t now = sct_now();
   SCT_EACH_LIVE_TIMER (timer) {
-    sct_reset_slots(timer);
+    sct_reset_slots(timer, now);
     sct_timer_entry(timer)->reset_alone = false;
   }
   for (int range = 0; range < sct_stable_count(&sct_registry.ranges); range++)
-    sct_reset_slots(SCT_FIRST_RANGE - range);
-  sct_reset_slots(SCT_WORKER);
-  sct_operations_reset(SCT_EVERY_TIMER);
-  sct_sampling_reset(SCT_EVERY_TIMER);
-  sct_regions_reset(SCT_EVERY_TIMER);
-  sct_registry.all_reset_at = sct_now();
-  sct_registry.paused_at_all_reset = sct_paused_ticks(sct_registry.all_reset_at);
-  sct_rank_state_restart();
-  sct_team_size_clear();
-  sct_rank_values_restart();
-  sct_reset_slots(SCT_PROGRAM);
-  sct_operations_reset(SCT_PROGRAM);
-  sct_sampling_reset(SCT_PROGRAM);
-  sct_regions_reset(SCT_PROGRAM);
+    sct_reset_slots(SCT_FIRST_RANGE - range, now);
+  sct_reset_slots(SCT_WORKER, now);
+  sct_reset_slots(SCT_PROGRAM, now);
+  sct_registry.all_reset_at = now;
+  sct_registry.paused_at_all_reset = sct_paused_ticks(now);
+  static const int both[] = {SCT_EVERY_TIMER, SCT_PROGRAM};
+  for (size_t i = 0; i < SCT_LENGTH(both); i++) {
+    sct_operations_reset(both[i]);
+    sct_sampling_reset(both[i]);
+    sct_regions_reset(both[i]);
+  }
 }

@@ -3,6 +3,7 @@
 #include "base/guard.h"
 #include "base/signal_stack.h"
 #include "core/paused.h"
+#include "core/rank_state.h"
 #include "core/reset.h"
 #include "core/samplers.h"
 #include "core/unsampled.h"
@@ -108,6 +109,7 @@ static void take_sample(struct sct_sample sample) {
   if (activity == WORK)
     sct_samples_add(&sampler->samples, sample.address, sct_sampling_timer(),
                     sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0));
+  if (sct_hot.thread && !sct_guarded) sct_rank_note_sample(sct_hot.thread);
   if (activity != UNPLACED)
     sct_unsampled_deduct(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0));
   /* The program has changed the alternate stack in a way that libsct cannot see coming. Under the
@@ -140,7 +142,6 @@ void sct_sampling_begin_thread(struct sct_thread *self) {
   sampler->previous = moment_of(self, true);
   if (!start_timer(sampler)) return;
   was_on = true;
-  sct_unsampled_add_thread();
 }
 
 void sct_sampling_assist(const void *timer, enum sct_assistant role) {

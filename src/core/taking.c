@@ -25,7 +25,8 @@ bool sct_taking_is_live(const struct sct_taking *taking, const struct sct_slot *
 /* Timers that were deleted, or that ran in another context, are no part of a path. */
 const struct sct_slot *sct_taking_parent_of(const struct sct_taking *taking,
                                             const struct sct_slot *slot) {
-  const struct sct_slot *parent = taking->request->nested ? slot->parent : NULL;
+  const struct sct_slot *parent =
+      taking->request->nested && !sct_taking_cuts_off(taking, slot) ? slot->parent : NULL;
   while (parent && (parent->context != slot->context || !sct_taking_is_live(taking, parent)))
     parent = parent->parent;
   return parent;

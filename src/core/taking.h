@@ -15,6 +15,7 @@ struct sct_taking {
   double tick;
   uint64_t began;
   int openmp_threads;
+  int paths_cut_at;         /* slots of this depth and more are listed at the top, unless it is 0 */
   int *contexts;            /* ours to the profile's, or -1 */
   SCT_ARRAY(int) handles;   /* of process->timers */
   struct sct_map positions; /* the other way */
@@ -33,6 +34,11 @@ int sct_taking_context_of(struct sct_taking *taking, int context);
 /* False for a slot of a deleted timer; the second also if another timer alone is asked for. */
 bool sct_taking_is_live(const struct sct_taking *taking, const struct sct_slot *slot);
 bool sct_taking_is_wanted(const struct sct_taking *taking, const struct sct_slot *slot);
+/* A level of the tree that lacks some paths would mislead, and would differ from rank to rank. */
+static inline bool sct_taking_cuts_off(const struct sct_taking *taking,
+                                       const struct sct_slot *slot) {
+  return taking->paths_cut_at && slot->depth >= taking->paths_cut_at;
+}
 /* The slot that it stands under in the report, or NULL. */
 const struct sct_slot *sct_taking_parent_of(const struct sct_taking *taking,
                                             const struct sct_slot *slot);

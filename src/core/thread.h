@@ -78,14 +78,26 @@ struct sct_thread_activity {
   _Atomic uint64_t clocks[SCT_ACTIVITIES];
   enum sct_activity current; /* of the first five */
   bool in_team;
-  uint64_t io_clock_read; /* ticks, when a file wrapper last asked for the time */
+  atomic_bool polls;         /* its last MPI call was a poll, and none has found anything yet */
+  _Atomic int64_t open_wait; /* see sct_rank_wait_ends */
+  uint64_t io_clock_read;    /* ticks, when a file wrapper last asked for the time */
   double ideal_wait_before_call;
   _Atomic int64_t corrections[SCT_CORRECTIONS];
   _Atomic(struct sct_hot *) hot;
   _Atomic clockid_t cpu_clock;  /* 0 for an OpenMP worker, and once the thread has ended */
   _Atomic int64_t cpu_of_ended; /* nanoseconds of the earlier threads with this record */
+  uint64_t began;               /* ticks */
+  /* Nanoseconds for which it was ready but had no core, as its samples tell; and at the last one.
+   */
+  _Atomic int64_t starved;
+  struct sct_last_sample {
+    uint64_t at, entered;
+    int64_t cpu;
+    long sleeps;
+  } last_sample;
   /* For reviews: where the clocks stood at the last, and what they had gained by then. */
-  int64_t reviewed[SCT_ACTIVITIES], reviewed_cpu, spent[SCT_ACTIVITIES];
+  int64_t reviewed[SCT_ACTIVITIES], reviewed_cpu, reviewed_starved, spent[SCT_ACTIVITIES];
+  bool was_waiting;
 };
 
 struct sct_thread {
@@ -100,7 +112,7 @@ struct sct_thread {
   int thread_number;       /* at its first call; SCT_SERIAL_PHASE for the main thread */
   atomic_int plain_number; /* for when it is no thread of the outermost team, or 0 */
   struct sct_stable slots;
-  int further_paths;          /* of its slots: see SCT_MAX_FURTHER_PATHS */
+  int further_paths;          /* of its slots: see core/lookup.h */
   struct sct_map slot_by_key; /* only those that had to leave the cache */
   struct sct_arena arena;     /* for its slots' readings and histories */
   _Atomic(struct sct_recent_calls *) recent_calls;
@@ -143,13 +155,15 @@ struct sct_thread {
   struct sct_region_work {
     struct sct_region_entry *entry;          /* NULL while the thread works in no region */
     int64_t useful, mpi, overhead, gpu_wait; /* its running totals when it began to */
+    uint64_t forked;
   } work;
   struct sct_slot *worker_slot, *program_slot;
   struct sct_polling {
     uint64_t entered, sampled; /* ticks: when the last poll began, and when the rest was read */
     double cpu_seconds, io_ticks;
     long sleeps, preemptions; /* the kernel's counts */
-    unsigned ended_threads;   /* of the rank, at the last poll */
+    int64_t ended_threads;    /* sct_rank_state.ended_lifetimes at the last poll */
+    long childrens_faults;    /* which grow when the process has waited for a child */
   } polling;
   _Atomic(struct sct_slot *) open_range; /* the innermost */
 

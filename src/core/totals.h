@@ -53,6 +53,7 @@ static inline void sct_thread_settle(struct sct_thread *self, uint64_t now) {
   SCT_STORE(self->paused_before, paused);
   SCT_STORE(self->since, now);
   if (state == SCT_STATE_USEFUL || ticks < 0) return;
+  ticks = sct_ticks_since_reset(ticks, now);
   sct_thread_add_measured(self, sct_metric_of_state(state), (double)ticks);
   if (state == SCT_STATE_MPI && SCT_LOAD(self->in_region))
     sct_thread_add_measured(self, SCT_REGION_MPI_TIME, (double)ticks);

@@ -14,7 +14,6 @@ static _Atomic int64_t accounted;
 /* While measuring, each holds its total less what counts. While paused, it holds what counts. */
 static _Atomic int64_t cpu_meter, accounted_meter;
 static atomic_bool is_paused;
-static atomic_uint roundings;
 
 static int64_t cpu_time(void) {
   struct rusage usage = {0};
@@ -27,8 +26,6 @@ void sct_unsampled_deduct(unsigned periods) {
   accounted += (int64_t)periods * SCT_SAMPLING_PERIOD_NS;
 }
 
-void sct_unsampled_add_thread(void) { roundings++; }
-
 void sct_unsampled_restart(void) {
   cpu_meter = is_paused ? 0 : cpu_time();
   accounted_meter = is_paused ? 0 : accounted;
@@ -39,12 +36,11 @@ void sct_unsampled_pause(bool paused) {
   cpu_meter = cpu_time() - cpu_meter;
   accounted_meter = accounted - accounted_meter;
   is_paused = paused;
-  roundings += paused;
 }
 
 double sct_unsampled_seconds(void) {
   double cpu = (double)(is_paused ? cpu_meter : cpu_time() - cpu_meter);
   double missing = cpu - (double)(is_paused ? accounted_meter : accounted - accounted_meter);
-  double noise = (SCT_LEAST_SAMPLES + sqrt(roundings)) * SCT_SAMPLING_PERIOD_NS;
+  double noise = (double)SCT_LEAST_SAMPLES * SCT_SAMPLING_PERIOD_NS;
   return missing > fmax(noise, LEAST_SHARE * cpu) ? 1e-9 * missing : 0;
 }

@@ -8,14 +8,12 @@
 /* Sampling periods that are accounted for, as work or as time that is left out on purpose. Safe in
  * a signal handler. */
 void sct_unsampled_deduct(unsigned periods);
-/* Another thread is sampled, whose time will be rounded to whole periods. */
-void sct_unsampled_add_thread(void);
 
 /* The measured time begins now. */
 void sct_unsampled_restart(void);
 void sct_unsampled_pause(bool paused);
 
-/* In the measured time, or 0 if rounding can explain it. It takes no lock. */
+/* In the measured time, or 0 if it is too little to tell. It takes no lock. */
 double sct_unsampled_seconds(void);
 
 #endif

@@ -115,6 +115,8 @@ struct sct_hooks {
   /* enter(SCT_STATE_MPI) for a test or probe that does not block. With `after_miss` the thread's
    * last one found nothing, and what it has slept since then counts as time in MPI. */
   enum sct_thread_state (*enter_poll)(bool after_miss);
+  /* Before leave_call, if a poll after a miss has found something. */
+  void (*poll_succeeds)(void);
   /* These go around the part of an MPI call that works on a file, which is then I/O as well. */
   uint64_t (*file_call_begin)(void);
   void (*file_call_end)(uint64_t began, uint64_t bytes_read, uint64_t bytes_written);

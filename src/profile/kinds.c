@@ -99,7 +99,6 @@ struct sct_rank_path sct_rank_path_of(int path, const struct sct_path *sums) {
                                     fmin(sct_amount_or(&sums->values, SCT_MPI_IO_TIME, 0), io),
                                 .ideal_wait = sct_amount_or(&sums->values, SCT_IDEAL_WAIT, 0),
                                 .io = io,
-                                .hidden_io = fmax(0, sct_io_duration(&sums->values) - io),
                                 .beside_main = sums->slowest_thread >= 0,
                                 .useful = sums->usage.useful_sum};
 }
@@ -178,20 +177,6 @@ static struct split *own_splits(const struct sct_profile *profile, const sct_ran
   return splits;
 }
 
-/* I/O is hidden while another thread has a core. One that was ready but had none would have hidden
- * more, in the proportion of the rank's waiting to its CPU time. */
-static void allow_for_starved_work(const struct sct_process *process,
-                                   const struct sct_rank_path *whole, struct split *splits,
-                                   size_t count) {
-  double ran = sct_amount_or(&process->values, SCT_CPU_TIME, 0),
-         waited = sct_amount_or(&process->values, SCT_CORE_WAIT, 0);
-  double kept = ran > 0 ? share_that_counts(whole->hidden_io * waited / ran, whole->io) : 1;
-  for (struct split *own = splits; own < splits + count; own++) {
-    own->work += (1 - kept) * own->io;
-    own->io *= kept;
-  }
-}
-
 static uint64_t repeated_operations(const struct sct_process *process) {
   uint64_t bits = 0, calls = 0;
   SCT_EACH (row, process->operations) {
@@ -221,9 +206,17 @@ static uint64_t key_of(const struct sct_profile *profile, const struct sct_rank_
 
 /* OpenMP offers threads that many programs never start. Interception sees how many did run. */
 static int running_threads(const struct sct_process *process) {
-  int threads = process->observed ? process->team : process->threads;
-  SCT_EACH (row, process->rows) threads = row->thread < threads ? threads : row->thread + 1;
-  SCT_EACH (row, process->worker_rows) threads = row->thread < threads ? threads : row->thread + 1;
+  bool intercepted = process->observed || process->worker_rows.count;
+  int team = intercepted ? sct_usual_threads(process) : process->threads;
+  /* The other threads are numbered after all that OpenMP offers. */
+  sct_number_set others = {0};
+  SCT_EACH (row, process->rows)
+    if (row->thread >= process->team && row->thread >= team)
+      sct_set_add(&others, row->thread, row->thread);
+  SCT_EACH (row, process->worker_rows)
+    if (row->thread >= process->team) sct_set_add(&others, row->thread, row->thread);
+  int threads = team + sct_set_size(&others);
+  free(others.at);
   return threads > 1 ? threads : 1;
 }
 
@@ -273,7 +266,6 @@ void sct_fold_kind(struct sct_profile *profile, const struct sct_process *proces
   double time = whole ? whole->time
                       : fmax(longest, process->elapsed - profile->run.reset - profile->run.paused);
   if (whole) wait = split_of(whole).wait;
-  if (whole) allow_for_starved_work(process, whole, splits, paths->count);
   struct sct_rank_kind kind = {.program = process->program,
                                .community = process->community,
                                .community_size = process->community_size,

@@ -9,7 +9,6 @@ struct sct_rank_path {
   int path;
   double calls, time;
   double mpi, mpi_io, ideal_wait, io; /* `mpi` is NAN if the rank was not observed */
-  double hidden_io;                   /* beside work, and so no part of `io` */
   bool beside_main; /* it ran in the parallel phase, where its calls need not hold the rank up */
   double useful;    /* of all its threads */
 };

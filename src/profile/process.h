@@ -81,6 +81,10 @@ void sct_process_free(struct sct_process *process);
  * differ in nothing else. Whoever fills a process calls it last; all readers rely on it. */
 void sct_process_sort(const struct sct_profile *profile, struct sct_process *process);
 
+static inline int sct_usual_threads(const struct sct_process *process) {
+  return process->usual_team > 0 ? process->usual_team : process->team;
+}
+
 /* -1 if the process has no part in that context. */
 int sct_process_rank_in(const struct sct_process *process, int context);
 

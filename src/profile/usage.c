@@ -8,29 +8,16 @@ struct sums {
   double team[SCT_BUILT_IN_METRICS];                /* of the parallel phase */
   double main_mpi, main_ideal_waiting, main_useful;
   double useful_sum, useful_max;
-  int threads;        /* that ran the timer themselves, in the parallel phase */
-  double of_visitors; /* the time of those that did so only in teams larger than the usual one */
+  int threads; /* that ran the timer themselves, in the parallel phase */
 };
 
-int sct_cpus_of_teams(const struct sct_process *process, double region_time, double thread_time) {
-  int usual = process->usual_team > 0 ? process->usual_team : process->team;
-  /* Rounded down, as a CPU more would seem to idle. The hundredth allows for rounded times. */
-  double mean = region_time > 0 ? floor(thread_time / region_time + 0.01) : 0;
-  return mean > usual ? (int)fmin(mean, process->team) : usual;
+int sct_cpus_of_teams(const struct sct_process *process, int largest, double region_time,
+                      double thread_time) {
+  int usual = sct_usual_threads(process);
+  return largest > usual && 2 * thread_time > (usual + largest) * region_time ? largest : usual;
 }
 
-void sct_usage_fit(struct sct_usage *usage, double extra_thread_time) {
-  double capacity = usage->cpus * usage->elapsed;
-  double scale = extra_thread_time > 0 ? capacity / (capacity + extra_thread_time) : 1;
-  usage->useful_sum *= scale;
-  usage->gpu_wait *= scale;
-  usage->outside_sum *= scale;
-  usage->idle *= scale;
-  usage->overhead *= scale;
-  usage->outside_max = usage->outside_sum / usage->cpus;
-}
-
-static void add_total(struct sums *sums, const struct sct_total *total, bool is_visitor) {
+static void add_total(struct sums *sums, const struct sct_total *total) {
   const struct sct_row *sum = &total->sum;
   bool serial = sum->thread == SCT_SERIAL_PHASE;
   double *amounts = serial ? sums->serial : sums->team,
@@ -42,10 +29,7 @@ static void add_total(struct sums *sums, const struct sct_total *total, bool is_
   if (!sct_values_find(&sum->values, SCT_USEFUL_CYCLES)) amounts[SCT_USEFUL_CYCLES] = NAN;
   sums->has_serial |= serial;
   if (serial) sums->serial_time = sum->time;
-  if (is_visitor)
-    sums->of_visitors += total->own_time;
-  else
-    sums->threads += total->ran && !serial;
+  sums->threads += total->ran && !serial;
   sums->useful_sum += useful;
   /* The serial phase is part of thread 0. */
   if (sum->thread <= 0) {
@@ -56,29 +40,38 @@ static void add_total(struct sums *sums, const struct sct_total *total, bool is_
   sums->useful_max = fmax(sums->useful_max, useful);
 }
 
-static struct sums sums_of(const struct sct_process *process, const sct_totals *totals) {
+static int cpus_of_path(const struct sct_process *process, const sct_totals *totals) {
+  const struct sct_row *last = &totals->at[totals->count - 1].sum;
+  int largest = 1;
+  SCT_EACH (total, *totals)
+    if (total->sum.thread < process->team && total->sum.thread >= largest)
+      largest = total->sum.thread + 1;
+  if (last->thread != SCT_SERIAL_PHASE) return sct_usual_threads(process);
+  return sct_cpus_of_teams(process, largest, sct_amount_or(&last->values, SCT_REGION_TIME, 0),
+                           sct_amount_or(&last->values, SCT_REGION_THREAD_TIME, 0));
+}
+
+/* The first `cpus` threads of a larger team stand for it, except in a timer that the others run as
+ * often as they do. What a thread outside the teams does is in the main thread's row. */
+static struct sums sums_of(const struct sct_process *process, const sct_totals *totals, int cpus) {
   struct sums sums = {0};
-  int usual = sct_cpus_of_teams(process, 0, 0);
-  uint64_t calls_of_usual = 0;
+  uint64_t calls = 0;
   SCT_EACH (total, *totals) {
     int thread = total->sum.thread;
-    if (thread >= 0 && thread < usual && total->sum.calls > calls_of_usual)
-      calls_of_usual = total->sum.calls;
-    /* What a thread outside the team does is in the main thread's row, if it held the rank up. */
-    if (total->ran || (thread < process->team && total->sum.time > 0))
-      add_total(&sums, total,
-                thread >= usual && thread < process->team && total->sum.calls < calls_of_usual);
+    if (thread >= 0 && thread < cpus && total->sum.calls > calls) calls = total->sum.calls;
+    if (thread < cpus ? total->ran || total->sum.time > 0
+                      : total->ran && (thread >= process->team || total->sum.calls >= calls))
+      add_total(&sums, total);
   }
   return sums;
 }
 
 struct sct_usage sct_usage_of(const struct sct_process *process, const sct_totals *totals,
                               double time) {
-  if (!process->observed) return (struct sct_usage){0};
-  struct sums sums = sums_of(process, totals);
+  if (!process->observed || !totals->count) return (struct sct_usage){0};
+  int of_teams = cpus_of_path(process, totals);
+  struct sums sums = sums_of(process, totals, of_teams);
   const double *serial = sums.serial, *team = sums.team;
-  int of_teams =
-      sct_cpus_of_teams(process, serial[SCT_REGION_TIME], serial[SCT_REGION_THREAD_TIME]);
   int cpus = sums.has_serial && of_teams > sums.threads ? of_teams : sums.threads;
   if (isnan(sums.useful_sum) || !cpus) return (struct sct_usage){0};
 
@@ -86,18 +79,17 @@ struct sct_usage sct_usage_of(const struct sct_process *process, const sct_total
   double serial_mpi = serial[SCT_MPI_TIME] - serial[SCT_REGION_MPI_TIME];
   double mpi = cpus * serial_mpi + serial[SCT_REGION_MPI_TIME] + team[SCT_MPI_TIME] +
                serial[SCT_JOIN_MPI_TIME];
-  double in_larger_teams = serial[SCT_REGION_THREAD_TIME] - cpus * serial[SCT_REGION_TIME];
-  double extra = fmax(0, in_larger_teams) + sums.of_visitors;
-  double outside = fmax(0, cpus * time + extra - mpi);
+  double outside = fmax(0, cpus * time - mpi);
   double serial_code = fmax(0, sums.serial_time - serial[SCT_REGION_TIME] - serial_mpi);
   double left_out_of_teams =
-      fmax(0, -in_larger_teams) + (cpus - sums.threads) * (time - sums.serial_time);
+      fmax(0, cpus * serial[SCT_REGION_TIME] - serial[SCT_REGION_THREAD_TIME]) +
+      (cpus - sums.threads) * (time - sums.serial_time);
   /* A rank of one thread gets no OpenMP factors, so what its regions cost must count as work. */
   bool alone = cpus == 1 && process->team == 1;
   if (alone) sums.useful_sum = sums.useful_max = outside;
   double work = fmin(sums.useful_sum, outside),
          gpu_wait = fmin(serial[SCT_GPU_WAIT] + team[SCT_GPU_WAIT], work);
-  struct sct_usage usage = {
+  return (struct sct_usage){
       .cpus = cpus,
       .gpu_wait = gpu_wait,
       .busiest_rank = process->rank,
@@ -108,8 +100,7 @@ struct sct_usage sct_usage_of(const struct sct_process *process, const sct_total
       .instructions = serial[SCT_USEFUL_INSTRUCTIONS] + team[SCT_USEFUL_INSTRUCTIONS],
       .cycles = serial[SCT_USEFUL_CYCLES] + team[SCT_USEFUL_CYCLES],
       .outside_sum = outside,
+      .outside_max = outside / cpus,
       .idle = (cpus - 1) * serial_code + left_out_of_teams,
       .overhead = alone ? 0 : serial[SCT_OPENMP_OVERHEAD_TIME] + team[SCT_OPENMP_OVERHEAD_TIME]};
-  sct_usage_fit(&usage, extra);
-  return usage;
 }

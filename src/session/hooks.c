@@ -69,6 +69,7 @@ static const struct sct_hooks hooks = {
     .enter = sct_observe_enter,
     .leave_call = sct_observe_leave_call,
     .enter_poll = sct_observe_enter_poll,
+    .poll_succeeds = sct_observe_poll_succeeds,
     .file_call_begin = sct_observe_file_call_begin,
     .file_call_end = sct_observe_file_call_end,
     .community = sct_observe_community,

@@ -1,5 +1,7 @@
 #include "sources/code.h"
 
+#include "base/machine.h"
+
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
@@ -32,9 +34,10 @@ static void describe(struct sct_loaded_object *object, const struct dl_phdr_info
     if (start + segment->p_memsz > object->end) object->end = start + segment->p_memsz;
   }
   char path[PATH_MAX];
-  object->path = sct_copy(realpath(*info->dlpi_name ? info->dlpi_name : "/proc/self/exe", path)
-                              ? path
-                              : info->dlpi_name);
+  object->path =
+      sct_copy((*info->dlpi_name ? realpath(info->dlpi_name, path) : sct_executable(path))
+                   ? path
+                   : info->dlpi_name);
 }
 
 /* .eh_frame_hdr, in the one encoding that linkers write. */

@@ -6,9 +6,9 @@ from machine import build_job, exact, scripted
 
 @needs("cli", "intercept", "mpi", "openmp")
 class LeftOut(Case):
-    def measure(self, case):
+    def measure(self, *case):
         program = build_job("left_out.c", openmp=True)
-        done = self.sct("run", "-o", "run.json", program, case, ranks=1, under=scripted())
+        done = self.sct("run", "-o", "run.json", program, *case, ranks=1, under=scripted())
         self.summary = " ".join(done.stderr.split())
         return exact(self.load("run.json"))
 
@@ -40,6 +40,20 @@ class LeftOut(Case):
         profile = self.measure("pause_in_a_write")
         self.assertEqual(self.timer(profile, "(program)")["metrics"]["io_time"], 0.1)
         self.assertEqual(self.timer(profile, "all")["metrics"]["io_delay"], 0.1)
+
+    def test_a_write_counts_from_the_reset(self):
+        profile = self.measure("reset_in_a_write")
+        self.assertEqual(self.timer(profile, "all")["metrics"]["io_time"], 0.1)
+
+    def test_a_region_counts_from_the_reset(self):
+        whole = self.timer(self.measure("reset_in_a_region"), "(program)")
+        self.assertEqual((whole["time"]["max"], whole["efficiency"]["parallel"]), (0.1, 1))
+        self.assertEqual(whole["efficiency"]["inputs"]["cpus"], 2)
+        self.assertNotIn("regions", whole)
+
+    def test_throughput_leaves_out_the_start_of_mpi(self):
+        (steps,) = self.measure("pause", "progress")["progress"]
+        self.assertEqual(steps["per_second"], 10)
 
 
 main()

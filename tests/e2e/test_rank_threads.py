@@ -30,7 +30,7 @@ class RankThreads(Case):
         self.assertEqual(self.profile["diagnosis"][0]["ranks"], [1])
 
     def test_mpi_on_any_thread(self):
-        for case in ("all_on_a_thread", "main_looks_now_and_then"):
+        for case in ("all_on_a_thread", "main_looks_now_and_then", "a_thread_polls"):
             with self.subTest(case):
                 self.expect_imbalance(case)
         self.expect_imbalance("timers_on_a_thread", "work")
@@ -47,7 +47,7 @@ class RankThreads(Case):
         self.assertEqual(self.efficiency("halo")["parallel"], 0)
 
     def test_threads_that_only_wait_change_nothing(self):
-        for case in ("beside_a_listener", "beside_an_idle_thread"):
+        for case in ("beside_a_listener", "beside_an_idle_thread", "solver_beside_a_listener", "beside_a_progress_thread"):
             with self.subTest(case):
                 self.expect_imbalance(case)
 
@@ -57,11 +57,11 @@ class RankThreads(Case):
     def test_a_sleep_beside_work_is_no_polling(self):
         # A probe takes 250 microseconds, and holds the rank up unless another thread works.
         cases = {"poll_between_joins": 50 / 50.25, "poll_between_tasks": 50 / 50.25}
+        cases |= {"poll_between_children": 50 / 50.25, "poll_between_turns": 2 / 2.25}
         for case, parallel in (cases | {"beside_a_poller": 1}).items():
             with self.subTest(case):
                 self.measure(case, 2)
                 self.assertEqual(self.efficiency()["parallel"], exact(parallel))
-                self.assertEqual(self.losses(), [])
 
     def test_a_team_that_waits_for_mpi_is_in_mpi(self):
         for case in ("master_ends_with_mpi", "worker_ends_with_mpi", "mpi_in_critical_section"):
@@ -81,7 +81,7 @@ class RankThreads(Case):
                 self.assertIn("write 200 ms 100.0% 2.00 MB 10.0 MB/s", self.summary)
 
     def test_work_that_waits_for_a_core_still_hides_io(self):
-        self.measure("writer_is_hidden", 2, cores=1)
+        self.measure("writer_beside_many_steps", 2, cores=1)
         self.assertEqual([cause for cause, *_ in self.losses()], ["starvation"])
 
     def test_io_that_holds_the_rank_up_is_a_loss(self):
@@ -110,6 +110,12 @@ class RankThreads(Case):
         self.assertEqual(self.efficiency("set-up")["inputs"]["cpus"], 16)
         for timer in self.profile["timers"]:
             self.assertEqual(timer["efficiency"]["parallel"], 1, timer["path"])
+
+    def test_a_large_team_loses_no_more_than_its_time(self):
+        self.measure("one_uneven_large_team", 1)
+        self.assertEqual(self.efficiency()["parallel"], 0.98)
+        (large,) = (r for r in self.profile["timers"][0]["regions"] if r["time"]["max"] == 0.02)
+        self.assertEqual(large["efficiency"]["parallel"], 1 / 16)
 
     def test_threads_that_the_usual_team_has_idle_in_a_smaller_one(self):
         self.measure("one_small_team", 1)

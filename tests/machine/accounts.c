@@ -108,6 +108,16 @@ EXPORT long syscall(long number, ...) {
     *(struct timespec *)a[1] = (struct timespec){self()->ticked / SECOND, self()->ticked % SECOND};
     return 0;
   }
+  /* The sampler's handler reads the counter, which is a breakpoint, and a blocked one kills. */
+  struct {
+    void *handler, *flags, *restorer;
+    uint64_t mask;
+  } action;
+  if (number == SYS_rt_sigaction && a[1] && (int)a[0] == __SIGRTMIN) {
+    action = *(__typeof__(action) *)a[1];
+    action.mask &= ~(UINT64_C(1) << (SIGTRAP - 1));
+    a[1] = (long)&action;
+  }
   if (number == SYS_timer_create && (clockid_t)a[0] == CLOCK_THREAD_CPUTIME_ID)
     return create_timer((void *)a[1], (int *)a[2]);
   if ((number == SYS_timer_settime || number == SYS_timer_delete) && (int)a[0] >= FIRST_TIMER)

@@ -107,13 +107,14 @@ static bool expire_timer(struct thread *thread, int64_t since) {
   return sent;
 }
 
-/* Returns whether it sent a signal. */
+/* Returns whether the thread has met a tick. */
 static bool charge(struct thread *thread, int64_t passed, int sharing) {
   bool computes = thread->state == COMPUTING;
+  thread->sleeps += thread->state == RUNNING && !blocked_threads_spin;
   if (!computes && thread->state != SPINNING && !(thread->state == RUNNING && blocked_threads_spin))
     return false;
   if (!is_alive(thread)) return false;
-  int64_t before = thread->ran, share = computes ? passed * cores / sharing : passed;
+  int64_t share = computes ? passed * cores / sharing : passed;
   thread->ran += share;
   thread->waited += passed - share;
   if (computes) thread->work -= share;
@@ -121,16 +122,25 @@ static bool charge(struct thread *thread, int64_t passed, int sharing) {
   thread->last_tick += ticks * TICK;
   thread->ticked += ticks * TICK;
   if (share < passed) thread->preemptions += ticks;
-  return ticks && expire_timer(thread, before);
+  return ticks;
 }
 
 static void pass_time(int64_t passed) {
   int sharing = crowd();
   bool signalled = false;
-  EACH_THREAD(thread) signalled |= charge(thread, passed, sharing);
+  /* All accounts come first, as a sample's handler may read those of other threads. */
+  static int64_t ran_before[MOST_THREADS];
+  EACH_THREAD(thread) {
+    int64_t ran = thread->ran;
+    ran_before[thread - machine->threads] = charge(thread, passed, sharing) ? ran : -1;
+  }
+  machine->now += passed;
+  EACH_THREAD(thread) {
+    int64_t ran = ran_before[thread - machine->threads];
+    signalled |= ran >= 0 && expire_timer(thread, ran);
+  }
   /* The samples belong to the time before any thread goes on. */
   while (signalled && !descendants_rest()) usleep(50);
-  machine->now += passed;
   /* All are chosen first, since one that is resumed may let another begin its next piece of work.
    */
   static struct thread *due[MOST_THREADS];

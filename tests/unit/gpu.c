@@ -287,8 +287,10 @@ START_TEST(a_wait_in_a_parallel_region_is_no_work_of_the_region) {
   wait_for(3);
   hooks->work_end();
   hooks->region_join(&region, 1);
-  const struct sct_detail *detail = path_at(captured_profile(), "(program)")->details.at;
-  struct sct_efficiency efficiency = sct_efficiency_of_region(detail);
+  sct_details regions = sct_details_of_kind(&path_at(captured_profile(), "(program)")->details,
+                                            SCT_OPENMP_REGION, false);
+  struct sct_efficiency efficiency = sct_efficiency_of_region(regions.at);
+  free(regions.at);
   assert_near(efficiency.of[SCT_OPENMP_PARALLEL], 0.25);
   assert_near(efficiency.of[SCT_OPENMP_LOAD_BALANCE], 1);
 }

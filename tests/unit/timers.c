@@ -1,6 +1,5 @@
 /* The calls of <sct.h> on one thread. */
 #include "api/fortran.h"
-#include "core/lookup.h"
 #include "core/registry.h"
 #include "scripted.h"
 
@@ -357,8 +356,8 @@ START_TEST(the_limit_on_call_paths) {
     sct_stop(outer);
   }
   const struct sct_profile *profile = &captured_profile()->profile;
-  /* Each timer's first path, the further ones, and each inner timer at the top. */
-  ck_assert_int_eq((int)profile->paths.count, 2 * SIDE + SCT_MAX_FURTHER_PATHS + SIDE);
+  /* The second level lacks paths, so all timers are at the top. */
+  ck_assert_int_eq((int)profile->paths.count, 2 * SIDE);
   for (int timer = 0; timer < 2 * SIDE; timer++)
     assert_near(sct_val(timer), timer < SIDE ? 1 + 0.5 * SIDE : 0.5 * SIDE);
   SCT_EACH (path, profile->paths)

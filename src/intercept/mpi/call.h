@@ -36,6 +36,11 @@ static inline struct sct_mpi_call sct_mpi_enter_poll(void) {
   return (struct sct_mpi_call){.previous = sct_core->enter_poll(sct_poll_missed)};
 }
 
+static inline void sct_mpi_polled(bool missed) {
+  if (sct_poll_missed && !missed) sct_core->poll_succeeds();
+  sct_poll_missed = missed;
+}
+
 static inline void sct_mpi_leave(const struct sct_mpi_call *call,
                                  const struct sct_operation_type *type, const void *caller) {
   sct_core->leave_call(call->previous, type, call->bytes, call->peers, caller);

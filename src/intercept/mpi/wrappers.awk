@@ -87,7 +87,8 @@ function body(binding, name, invocation) {
   if (step["bytes"] != "") emit(binding, "if (!error) call.bytes = ", step["bytes"])
   if (role_now == "file io")
     print "  sct_core->file_call_end(call.file_call_began, " ("in" in taken ? "0, call.bytes" : "call.bytes, 0") ");"
-  if (step["missed"] != "") emit(binding, "sct_poll_missed = !error && ", step["missed"])
+  if (step["missed"] != "") emit(binding, "bool missed = !error && ", step["missed"])
+  if (step["missed"] != "") print "  sct_mpi_polled(missed);"
   if ("new_win" in taken) emit(binding, "if (!error) ", "sct_community_add(comm)")
   emit(binding, "if (!error) ", peers())
   emit(binding, "", step["last"])

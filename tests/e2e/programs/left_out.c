@@ -1,5 +1,5 @@
-/* Parts of a run that a pause or a reset leaves out, for the scripted machine. The argument names
- * a case. Each measures 0.1 s in the end. */
+/* Parts of a run that a pause or a reset leaves out, for the scripted machine. The first argument
+ * names a case, and a second asks for progress. Each measures 0.1 s in the end. */
 #include "../../machine/work.h"
 
 #include <fcntl.h>
@@ -57,6 +57,29 @@ static void pause_in_a_write(void) {
   sct_resume();
 }
 
+static void reset_in_a_region(void) {
+#pragma omp parallel num_threads(2)
+  {
+#pragma omp master
+    compute(0.4), sct_reset_all();
+#pragma omp barrier
+    compute(0.1);
+  }
+}
+
+static void *reset_soon(void *unused) {
+  usleep(100000);
+  sct_reset_all();
+  return unused;
+}
+
+static void reset_in_a_write(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, reset_soon, NULL);
+  write_data(NULL);
+  pthread_join(thread, NULL);
+}
+
 int main(int argc, char **argv) {
   int level;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
@@ -72,9 +95,14 @@ int main(int argc, char **argv) {
     do_everything();
     sct_reset_all();
     compute(0.1);
+  } else if (strcmp(argv[1], "reset_in_a_region") == 0) {
+    reset_in_a_region();
+  } else if (strcmp(argv[1], "reset_in_a_write") == 0) {
+    reset_in_a_write();
   } else {
     pause_in_a_write();
   }
   sct_stop(sct_timer("all"));
+  if (argc > 2) sct_progress(1, "steps");
   return MPI_Finalize();
 }

@@ -20,6 +20,7 @@ static void leave_call(enum sct_thread_state previous, const struct sct_operatio
                        uint64_t bytes, int peers, const void *caller) {}
 static void program_started(const struct sct_operation_type *type, const void *caller,
                             double seconds, double age) {}
+static void poll_succeeds(void) {}
 static enum sct_thread_state enter_poll(bool after_miss) { return SCT_STATE_USEFUL; }
 static uint64_t file_call_begin(void) { return 0; }
 static void file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written) {}
@@ -44,6 +45,7 @@ void script_attach(void) {
       .leave_call = leave_call,
       .program_started = program_started,
       .enter_poll = enter_poll,
+      .poll_succeeds = poll_succeeds,
       .file_call_begin = file_call_begin,
       .file_call_end = file_call_end,
       .io_clock = io_clock,

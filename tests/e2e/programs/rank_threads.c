@@ -12,12 +12,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 enum { STEPS = 5, MEGABYTE = 1000000, WRITERS = 4 };
 
 static int rank;
 static atomic_int done;
 static sem_t asked, answered;
+static MPI_Request never;
 
 static double step_time(void) { return rank ? 0.08 : 0.02; }
 static void sleep_for(double seconds) { usleep((useconds_t)(1e6 * seconds + 0.5)); }
@@ -122,13 +124,16 @@ static void *nap(void *unused) {
   return unused;
 }
 
-/* These three are balanced. */
+/* From here to poll_between_children, the ranks are balanced. */
 static void poll_between_joins(void) {
   for (int step = 0; step < STEPS; step++) pthread_join(start(nap), NULL), probe();
 }
 
+static double task_time = 0.05;
+
 static void *work_on_demand(void *unused) {
-  for (int step = 0; step < STEPS; step++) sem_wait(&asked), compute(0.05), sem_post(&answered);
+  for (int step = 0; step < STEPS; step++)
+    sem_wait(&asked), compute(task_time), sem_post(&answered);
   sem_wait(&asked);
   return unused;
 }
@@ -152,6 +157,60 @@ static void beside_a_poller(void) {
   compute(0.005);
   pthread_join(thread, NULL);
 }
+
+/* Each turn is shorter than the time between two samples. */
+static void poll_between_turns(void) {
+  task_time = 0.001;
+  pthread_t thread = start(work_on_demand);
+  for (int step = 0; step < STEPS; step++)
+    compute(0.001), sem_post(&asked), sem_wait(&answered), probe();
+  sem_post(&asked);
+  pthread_join(thread, NULL);
+}
+
+static void poll_between_children(void) {
+  for (int step = 0; step < STEPS; step++) {
+    if (fork() == 0) nap(NULL), kernel(SYS_exit_group, 0, 0, 0, 0, 0, 0);
+    wait(NULL), probe();
+  }
+}
+
+static void *poll_for_nothing(void *unused) {
+  while (!done) {
+    int flag;
+    MPI_Test(&never, &flag, MPI_STATUS_IGNORE);
+    sleep_for(0.005);
+  }
+  return unused;
+}
+
+/* The poller is not joined, as that would take time. */
+static void beside_a_progress_thread(void) {
+  MPI_Irecv(NULL, 0, MPI_INT, rank, 1, MPI_COMM_WORLD, &never);
+  start(poll_for_nothing);
+  sleep_for(0);
+  solve(NULL);
+  done = 1;
+}
+
+static void solver_beside_a_listener(void) {
+  pthread_t thread = start(listen_for_the_end);
+  pthread_join(start(solve), NULL);
+  MPI_Send(NULL, 0, MPI_INT, rank, 1, MPI_COMM_WORLD);
+  pthread_join(thread, NULL);
+}
+
+static void *solve_by_polling(void *unused) {
+  for (int step = 0; step < STEPS; step++) {
+    MPI_Request request;
+    sleep_for(step_time());
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (int over; !MPI_Test(&request, &over, MPI_STATUS_IGNORE) && !over;) continue;
+  }
+  return unused;
+}
+
+static void a_thread_polls(void) { pthread_join(start(solve_by_polling), NULL); }
 
 static void master_calls_mpi(void) {
 #pragma omp parallel num_threads(4)
@@ -206,6 +265,13 @@ static void *write_timed(void *unused) {
 static void writer_is_hidden(void) {
   pthread_t thread = start(write_timed);
   compute(0.4);
+  pthread_join(thread, NULL);
+}
+
+static void writer_beside_many_steps(void) {
+  for (int i = 0; i < 4; i++) compute(0.005);
+  pthread_t thread = start(write_timed);
+  for (int i = 0; i < 80; i++) compute(0.005);
   pthread_join(thread, NULL);
 }
 
@@ -270,6 +336,12 @@ static void one_large_team(void) {
   for (int step = 0; step < STEPS; step++) region_of(2, 0.1);
 }
 
+static void one_uneven_large_team(void) {
+#pragma omp parallel num_threads(16)
+  if (omp_get_thread_num() == 0) sleep_for(0.02);
+  region_of(2, 0.48);
+}
+
 static void one_small_team(void) {
   region_of(2, 0.1);
   region_of(4, 0.3);
@@ -288,14 +360,17 @@ int main(int argc, char **argv) {
     void (*run)(void);
   } cases[] = {
 #define CASE(name) {#name, name}
-      CASE(all_on_a_thread),        CASE(timers_on_a_thread),      CASE(main_looks_now_and_then),
-      CASE(mpi_is_delegated),       CASE(beside_a_listener),       CASE(beside_an_idle_thread),
-      CASE(main_waits_beside_work), CASE(poll_between_joins),      CASE(poll_between_tasks),
-      CASE(beside_a_poller),        CASE(master_calls_mpi),        CASE(master_ends_with_mpi),
-      CASE(worker_ends_with_mpi),   CASE(mpi_in_critical_section), CASE(writer_is_hidden),
-      CASE(writer_outlasts_work),   CASE(main_writes_beside_work), CASE(threads_write_at_once),
-      CASE(team_writes_at_once),    CASE(team_writes_in_turn),     CASE(section_is_hidden),
-      CASE(one_large_team),         CASE(one_small_team),          CASE(team_of_another_thread),
+      CASE(all_on_a_thread),          CASE(timers_on_a_thread),       CASE(main_looks_now_and_then),
+      CASE(mpi_is_delegated),         CASE(beside_a_listener),        CASE(beside_an_idle_thread),
+      CASE(main_waits_beside_work),   CASE(poll_between_joins),       CASE(poll_between_tasks),
+      CASE(beside_a_poller),          CASE(poll_between_turns),       CASE(poll_between_children),
+      CASE(beside_a_progress_thread), CASE(solver_beside_a_listener), CASE(a_thread_polls),
+      CASE(writer_beside_many_steps), CASE(one_uneven_large_team),    CASE(master_calls_mpi),
+      CASE(master_ends_with_mpi),     CASE(worker_ends_with_mpi),     CASE(mpi_in_critical_section),
+      CASE(writer_is_hidden),         CASE(writer_outlasts_work),     CASE(main_writes_beside_work),
+      CASE(threads_write_at_once),    CASE(team_writes_at_once),      CASE(team_writes_in_turn),
+      CASE(section_is_hidden),        CASE(one_large_team),           CASE(one_small_team),
+      CASE(team_of_another_thread),
   };
   int level;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
