@@ -184,13 +184,15 @@ static void *poll_for_nothing(void *unused) {
   return unused;
 }
 
-/* The poller is not joined, as that would take time. */
 static void beside_a_progress_thread(void) {
   MPI_Irecv(NULL, 0, MPI_INT, rank, 1, MPI_COMM_WORLD, &never);
-  start(poll_for_nothing);
-  sleep_for(0);
+  pthread_t thread = start(poll_for_nothing);
   solve(NULL);
+  sct_pause(); /* the poller takes a while to notice the end */
   done = 1;
+  pthread_join(thread, NULL);
+  MPI_Cancel(&never);
+  MPI_Wait(&never, MPI_STATUS_IGNORE);
 }
 
 static void solver_beside_a_listener(void) {
