@@ -1,7 +1,6 @@
 #include "intercept/io/call.h"
 
 #include "intercept/io/next.h"
-#include "intercept/process/first_stderr.h"
 
 /* Tens of microseconds or more on every clock, beside which one fstat() is little. */
 enum { LONG_CALL_TICKS = 100000 };
@@ -63,7 +62,6 @@ void sct_io_opened(struct sct_io_call call, int descriptor) {
 
 /* Forgotten first, because another thread may get the number before the call returns. */
 struct sct_io_call sct_io_begin_closing(int descriptor) {
-  sct_first_stderr_survive(descriptor, descriptor);
   struct sct_io_call call = sct_io_begin(descriptor);
   sct_descriptor_forget(descriptor);
   return call;

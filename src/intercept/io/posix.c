@@ -2,6 +2,7 @@
  * _FORTIFY_SOURCE compiles to. */
 #include "intercept/io/call.h"
 #include "intercept/io/next.h"
+#include "intercept/process/first_stderr.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
@@ -99,6 +100,7 @@ OPENS_WITH_MODE(openat64, (int folder, const char *path, int flags, ...),
 /* clang-format on */
 
 SCT_WRAP(int, close, (int fd)) {
+  SCT_FIRST_STDERR_SURVIVES(fd, fd);
   struct sct_io_call call = sct_io_begin_closing(fd);
   int result = SCT_NEXT(close)(fd);
   sct_io_closed(call);

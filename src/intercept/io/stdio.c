@@ -15,12 +15,6 @@ static int descriptor_of(FILE *stream) {
   return stream ? fileno_unlocked(stream) : -1;
 }
 
-static FILE *reopened(FILE *stream) {
-  int descriptor = descriptor_of(stream);
-  sct_first_stderr_survive(descriptor, descriptor);
-  return stream;
-}
-
 #define ON_STREAM(type, name, parameters, arguments, bytes_read, bytes_written)                    \
   SCT_WRAP_IO(type, name, parameters, arguments, descriptor_of(stream), bytes_read, bytes_written)
 #define READS_ITEMS(name, parameters, arguments)                                                   \
@@ -52,8 +46,13 @@ static FILE *reopened(FILE *stream) {
   }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
-#define OPENS(name, parameters, arguments)                                                         \
+#define OPENS(name, parameters, arguments) OPENS_OVER(-1, name, parameters, arguments)
+#define REOPENS(name, parameters, arguments)                                                       \
+  OPENS_OVER(descriptor_of(stream), name, parameters, arguments)
+#define OPENS_OVER(old, name, parameters, arguments)                                               \
   SCT_WRAP(FILE *, name, parameters) {                                                             \
+    int replaced = old;                                                                            \
+    SCT_FIRST_STDERR_SURVIVES(replaced, replaced);                                                 \
     struct sct_io_call call = sct_io_begin_opening();                                              \
     FILE *result = SCT_NEXT(name) arguments;                                                       \
     sct_io_opened(call, descriptor_of(result));                                                    \
@@ -61,7 +60,9 @@ static FILE *reopened(FILE *stream) {
   }
 #define CLOSES(name)                                                                               \
   SCT_WRAP(int, name, (FILE * stream)) {                                                           \
-    struct sct_io_call call = sct_io_begin_closing(descriptor_of(stream));                         \
+    int descriptor = descriptor_of(stream);                                                        \
+    SCT_FIRST_STDERR_SURVIVES(descriptor, descriptor);                                             \
+    struct sct_io_call call = sct_io_begin_closing(descriptor);                                    \
     int result = SCT_NEXT(name)(stream);                                                           \
     sct_io_closed(call);                                                                           \
     return result;                                                                                 \
@@ -132,8 +133,8 @@ WAITS(fseeko64, (FILE *stream, off64_t at, int whence), (stream, at, whence))
 
 OPENS(fopen, (const char *path, const char *mode), (path, mode))
 OPENS(fopen64, (const char *path, const char *mode), (path, mode))
-OPENS(freopen, (const char *path, const char *mode, FILE *stream), (path, mode, reopened(stream)))
-OPENS(freopen64, (const char *path, const char *mode, FILE *stream), (path, mode, reopened(stream)))
+REOPENS(freopen, (const char *path, const char *mode, FILE *stream), (path, mode, stream))
+REOPENS(freopen64, (const char *path, const char *mode, FILE *stream), (path, mode, stream))
 OPENS(tmpfile, (void), ())
 OPENS(tmpfile64, (void), ())
 CLOSES(fclose)

@@ -11,16 +11,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static const atomic_int *_Atomic overlooked;
-
-void sct_second_thread_overlook(const atomic_int *id) { overlooked = id; }
-
-static int threads_with_main_alone(void) { return overlooked && *overlooked ? 3 : 2; }
-
 /* The main thread's state, as in proc(5), if the caller is the only other thread; otherwise 0. */
 static char state_of_lone_main_thread(void) {
   char state[2] = "";
-  if (sct_count_own_threads() == threads_with_main_alone())
+  if (sct_count_own_threads() == 2)
     sct_kernel_says("/proc/self/status", "State:\t", state, sizeof state);
   return *state;
 }

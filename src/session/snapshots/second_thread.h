@@ -1,5 +1,5 @@
 /* Makes up for what the saver, just by being there, changes in a program that has no other thread
- * left or never had one. The first two functions are for the saver's thread. */
+ * left or never had one. These functions are for the saver's thread. */
 #ifndef SCT_SESSION_SNAPSHOTS_SECOND_THREAD_H
 #define SCT_SESSION_SNAPSHOTS_SECOND_THREAD_H
 
@@ -12,8 +12,5 @@ bool sct_is_last_thread(void);
  * away with a signal handler that interrupts malloc and then allocates or frees, as exit does, but
  * beside the saver it would wait for itself for ever. This opens the lock if it finds that. */
 void sct_end_self_deadlock(void);
-
-/* While `*id` is not 0, the process has a further thread that is not the program's. */
-void sct_second_thread_overlook(const _Atomic int *id);
 
 #endif

@@ -9,9 +9,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+/* A number that the program could not get is none of its business. */
 static void list(void) {
   DIR *folder = opendir("/proc/self/fd");
-  for (const struct dirent *entry; (entry = readdir(folder));) printf("%s ", entry->d_name);
+  for (const struct dirent *entry; (entry = readdir(folder));)
+    if (atol(entry->d_name) < sysconf(_SC_OPEN_MAX)) printf("%s ", entry->d_name);
   closedir(folder);
   SAY("\n");
 }
@@ -47,7 +49,8 @@ static void give_up_stderr(const char *way) {
   if (strcmp(way, "close_range") == 0) close_range(STDERR_FILENO, ~0U, 0), open_data();
 #endif
   if (strcmp(way, "all") != 0) return;
-  for (int descriptor = STDERR_FILENO; descriptor < 4096; descriptor++) close(descriptor);
+  for (int descriptor = STDERR_FILENO; descriptor < sysconf(_SC_OPEN_MAX); descriptor++)
+    close(descriptor);
   open_data();
 }
 
