@@ -183,13 +183,30 @@ static void add_needed(struct queue *queue, struct sct_object object) {
   }
 }
 
-void *sct_object_reaches(struct sct_object object, const char *name) {
+bool sct_any_reached(struct sct_object object, bool (*test)(struct sct_object object, void *data),
+                     void *data) {
   struct queue queue;
   queue.count = 0;
   for (size_t next = 0;; object = sct_object_named(queue.names[next++])) {
-    void *address = sct_object_address(object, name);
-    if (address) return address;
+    if (object.path && test(object, data)) return true;
     add_needed(&queue, object);
-    if (next == queue.count) return NULL;
+    if (next == queue.count) return false;
   }
+}
+
+struct lookup {
+  const char *name;
+  void *address;
+};
+
+static bool has_address(struct sct_object object, void *data) {
+  struct lookup *lookup = data;
+  lookup->address = sct_object_address(object, lookup->name);
+  return lookup->address != NULL;
+}
+
+void *sct_object_reaches(struct sct_object object, const char *name) {
+  struct lookup lookup = {.name = name};
+  sct_any_reached(object, has_address, &lookup);
+  return lookup.address;
 }

@@ -50,6 +50,10 @@ void *sct_object_address(struct sct_object object, const char *name);
  * handle for dlsym() would not do: in exit(), dlopen() runs a library's constructors again. */
 void *sct_object_reaches(struct sct_object object, const char *name);
 
+/* Tries those same objects, until one passes. */
+bool sct_any_reached(struct sct_object object, bool (*test)(struct sct_object object, void *data),
+                     void *data);
+
 bool sct_object_imports(struct sct_object object, const char *name);
 
 /* Whether the name of some function with this linkage starts with `prefix`, in either case. */

@@ -59,6 +59,11 @@ class Namesakes(GuestCase):
         self.compare("probes.c", flags=("-fPIC",), libs=(NO_MPI,))
         self.compare("namesakes.c", library("guests/namesakes/optional_mpi.c"), libs=(NO_MPI,))
 
+    def test_a_probe_in_a_library_that_a_plugin_needs(self):
+        needed = library("guests/namesakes/optional_mpi.c")
+        plugin = library("guests/namesakes/real_openmp.c", "-Dsolve=other", libs=(ALWAYS, needed))
+        self.compare("namesakes.c", plugin, libs=(NO_MPI,))
+
 
 @needs("cli", "intercept")
 class Summaries(Case):
@@ -79,6 +84,15 @@ class Summaries(Case):
         self.assertFalse(profile["run"].get("unobserved"))
         self.assertFalse(self.timer(profile, "(program)").get("operations"))
         self.assertNotIn("MPI", self.done.stderr)
+
+    def test_a_constructor_waits_for_a_thread_that_makes_the_first_calls(self):
+        """With libgomp, as LLVM's runtime itself waits for the loader."""
+        source, flags = "guests/namesakes/busy_constructor.c", ("-fopenmp",)
+        plugins = [foreign.build("gcc", source, *SHARED, needing=flags)]
+        if have("mpi"):
+            plugins.append(library(source, "-DWITH_MPI"))
+        for plugin in plugins:
+            self.measure(host(), "keep", plugin, timeout=30)
 
     @needs("mpi")
     def test_a_plugin_brings_mpi_beside_one_with_stubs(self):

@@ -10,8 +10,13 @@
 
 bool sct_mpi_bind(void) {
   static atomic_bool bound;
-  if (!bound && sct_bind_own_imports(SCT_MPI_SONAME)) bound = true;
-  return bound;
+  if (bound) return true;
+  struct sct_object mpi = sct_object_named(SCT_MPI_SONAME);
+  if (!mpi.path) return false;
+  sct_scope_keep_loaded(mpi);
+  sct_bind_own_imports_to(mpi);
+  bound = true;
+  return true;
 }
 
 /* MPI's Fortran libraries and other tools pass calls on by the profiling names, or by dlsym().

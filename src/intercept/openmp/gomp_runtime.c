@@ -66,7 +66,7 @@ static void resolve(struct sct_gomp *runtime, struct sct_object scope) {
                runtime->queries.max_threads && runtime->team_size &&
                sct_object_holds(home, (void *)runtime->queries.level);
   if (whole)
-    sct_object_pin(home.path); /* libsct goes on asking it */
+    sct_scope_keep_loaded(home); /* libsct goes on asking it */
   else
     runtime->queries.level = NULL;
   /* Stubs get their calls untouched, as a runtime does that reports them itself. */
@@ -111,11 +111,10 @@ static __attribute__((noinline)) const struct sct_gomp *bind(const void *code) {
   SCT_KEEP_DLERROR;
   struct sct_object caller = sct_object_at(code);
   struct binding found = {.loader_changes = sct_loader_changes()};
-  resolve(&found.runtime, scope_for(caller));
-  /* The first runtime of all, if it is in the global scope, serves every caller to come. */
-  void *parallel = (void *)found.runtime.GOMP_parallel;
-  bool for_all = found.runtime.queries.level && parallel == dlsym(RTLD_NEXT, "GOMP_parallel") &&
-                 parallel == sct_scope_any_definition("GOMP_parallel");
+  struct sct_object scope = scope_for(caller);
+  resolve(&found.runtime, scope);
+  bool for_all = found.runtime.queries.level &&
+                 sct_scope_serves_all(scope, "GOMP_parallel", (void *)found.runtime.GOMP_parallel);
   found.start = for_all ? 0 : caller.path ? caller.start : (uintptr_t)code;
   found.end = for_all ? UINTPTR_MAX : caller.path ? caller.end : (uintptr_t)code + 1;
   return add(&found);

@@ -61,15 +61,21 @@ __attribute__((constructor)) static void clear_weak_references(void) {
 
 /* Nothing tells us of a dlopen(), but the program next asks for the plugin's functions. */
 static void clear_in_plugin(const struct link_map *plugin) {
-  static _Thread_local unsigned long long changes_seen SCT_TLS_MODEL;
-  static _Thread_local const struct link_map *last SCT_TLS_MODEL;
+  enum { REMEMBERED = 8 };
+  static _Thread_local struct {
+    unsigned long long changes;
+    unsigned count;
+    const struct link_map *plugins[REMEMBERED];
+  } cleared SCT_TLS_MODEL;
   unsigned long long changes = sct_loader_changes();
-  if (plugin == last && changes == changes_seen) return;
-  last = plugin;
-  changes_seen = changes;
+  if (changes != cleared.changes) cleared.count = 0;
+  cleared.changes = changes;
+  for (unsigned i = 0; i < cleared.count && i < REMEMBERED; i++)
+    if (cleared.plugins[i] == plugin) return;
+  cleared.plugins[cleared.count++ % REMEMBERED] = plugin;
   SCT_KEEP_ERRNO;
   struct sct_object ours = own_object();
-  clear_in(sct_object_at(plugin->l_ld), &ours);
+  sct_any_reached(sct_object_at(plugin->l_ld), clear_in, &ours);
 }
 
 static bool would_find_only_ours(void *handle, const char *name, const void *caller) {

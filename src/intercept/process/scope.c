@@ -2,9 +2,11 @@
 
 #include "base/loader_error.h"
 #include "base/symbols.h"
+#include "intercept/io/next.h"
 #include "intercept/process/errno_kept.h"
 
 #include <dlfcn.h>
+#include <gnu/libc-version.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -47,14 +49,70 @@ void *sct_scope_any_definition(const char *name) {
   return search.found;
 }
 
+static bool holds(struct sct_object object, void *address) {
+  return sct_object_holds(object, address);
+}
+
+static bool take_first(struct sct_object object, void *first) {
+  *(struct sct_object *)first = object;
+  return true;
+}
+
+/* Whether the executable needs the library at `address`, or it was preloaded. */
+static bool came_with_program(void *address) {
+  struct sct_object executable;
+  sct_any_object(take_first, &executable);
+  return is_loaded_before(address, gnu_get_libc_version()) ||
+         sct_any_reached(executable, holds, address);
+}
+
+bool sct_scope_serves_all(struct sct_object caller, const char *name, void *definition) {
+  return definition == sct_scope_any_definition(name) &&
+         (came_with_program(definition) ||
+          (caller.path && definition != sct_object_reaches(caller, name)));
+}
+
 void *sct_scope_definition(struct sct_object caller, const char *name) {
-  void *global = dlsym(RTLD_NEXT, name);
-  if (global == sct_scope_any_definition(name)) return global;
+  void *first = sct_scope_any_definition(name);
+  if (!first || came_with_program(first)) return first;
   void *own = sct_object_reaches(caller, name);
+  if (own == first) return own;
+  /* Only the loader knows what else is in the global scope. It comes last, since it waits for any
+   * dlopen(), in which a constructor may be waiting for this thread. */
+  void *global = dlsym(RTLD_NEXT, name);
+  if (global == first) return global;
   /* A tool that comes before us and calls its own name means the next definition. */
   if (!own || !is_loaded_before((const void *)defines, own)) return global;
   /* The loader searches the global scope first, but only what it held when the caller came. */
   return !global || is_loaded_before(own, global) ? own : global;
+}
+
+/* Addresses in the libraries that are to stay. To pin one takes the loader's lock, so that is put
+ * off until the program unloads something. */
+static const void *_Atomic kept_libraries[32];
+enum { MOST_KEPT = sizeof kept_libraries / sizeof *kept_libraries };
+
+void sct_scope_keep_loaded(struct sct_object library) {
+  for (int i = 0; i < MOST_KEPT; i++) {
+    const void *known = NULL;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
+    if (atomic_compare_exchange_strong(&kept_libraries[i], &known, (const void *)library.start) ||
+        sct_object_holds(library, known))
+      return;
+  }
+  sct_object_pin(library.path);
+}
+
+static void pin_kept_libraries(void) {
+  SCT_KEEP_ERRNO;
+  SCT_KEEP_DLERROR;
+  for (int i = 0; i < MOST_KEPT && kept_libraries[i]; i++)
+    sct_object_pin(sct_object_at(kept_libraries[i]).path);
+}
+
+SCT_WRAP(int, dlclose, (void *library)) {
+  pin_kept_libraries();
+  return SCT_NEXT(dlclose)(library);
 }
 
 static void *last_resort(const char *name, const struct sct_optional_library *library) {
@@ -80,13 +138,10 @@ static __attribute__((noinline)) void *find_route(struct sct_gate *gate, const v
   /* A wrapper has one next definition. */
   if (definition && library->is_meant(gate->name, definition) &&
       (!gate->next || gate->next == definition)) {
-    sct_object_pin(sct_object_at(definition).path);
+    sct_scope_keep_loaded(sct_object_at(definition));
     gate->next = definition;
     route.target = gate->wrapper;
-    /* The first definition of all, if it is in the global scope, serves every caller to come. */
-    if (definition == dlsym(RTLD_NEXT, gate->name) &&
-        definition == sct_scope_any_definition(gate->name))
-      gate->target = gate->wrapper;
+    if (sct_scope_serves_all(from, gate->name, definition)) gate->target = gate->wrapper;
   }
   struct route *kept = malloc(sizeof *kept);
   if (!kept) return route.target;

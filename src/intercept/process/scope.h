@@ -12,6 +12,13 @@ void *sct_scope_definition(struct sct_object caller, const char *name);
 /* The first definition that was loaded after ours, in whatever scope, or NULL. */
 void *sct_scope_any_definition(const char *name);
 
+/* Whether the caller's `definition` is known to be that of every caller to come: it is the first of
+ * all, and in the global scope. */
+bool sct_scope_serves_all(struct sct_object caller, const char *name, void *definition);
+
+/* Keeps a library from being unloaded, without waiting for a dlopen() on another thread. */
+void sct_scope_keep_loaded(struct sct_object library);
+
 struct sct_optional_library {
   /* Whether `definition` is the function that the wrapper of `name` was written for. */
   bool (*is_meant)(const char *name, const void *definition);

@@ -97,13 +97,18 @@ static struct start *prepare_start(void *body, void *argument) {
   return start;
 }
 
+static _Atomic(thread_creator *) next;
+
+/* Early, as dlsym() waits for any dlopen(), in which a constructor may wait for the caller. */
+__attribute__((constructor)) static void look_up_names(void) {
+  SCT_KEEP_DLERROR;
+  follows_sanitizer();
+  next = (thread_creator *)dlsym(RTLD_NEXT, "pthread_create");
+}
+
 SCT_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                               thread_body *body, void *argument) {
-  static _Atomic(thread_creator *) next;
-  if (!next) {
-    SCT_KEEP_DLERROR;
-    next = (thread_creator *)dlsym(RTLD_NEXT, "pthread_create");
-  }
+  if (!next) look_up_names();
   struct start *start = prepare_start((void *)body, argument);
   if (!start) return next(thread, attributes, body, argument);
   int error = next(thread, attributes, run_thread, start);
