@@ -8,15 +8,20 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import unittest
 
 from guest import GuestCase
-from harness import ENV, SANITIZED, SCT, build, main, needs, runnable, setting
+from harness import ENV, PROGRAMS, SANITIZED, SCT, build, main, needs, runnable, setting
 
 RUN = (SCT, "run")
 WAYS_OUT = ("quick_exit", "_Exit", "blocked", "pending", "small stack", "cancelled")
 WAYS_OUT += ("_exit on a signal stack", "exit on a signal stack", "locked streams")
 WAYS_TO_CLOSE = ("close", "fclose", "dup2", "dup3", "freopen", "closefrom", "close_range", "all")
+# Above a soft limit there is room for the copy of stderr, and under a hard one there is none.
+SOFT_LIMIT = ("sh", "-c", 'ulimit -S -n 256 && exec "$@"', "sh")
+HARD_LIMIT = ("sh", "-c", 'ulimit -n 256 && exec "$@"', "sh")
+native = unittest.skipIf(SANITIZED or setting("emulator"), "needs no sanitizer and no emulator")
 
 
 def descriptors():
@@ -56,6 +61,31 @@ class Exits(Ending):
     def test_the_heap_is_left_alone_if_a_handler_has_interrupted_the_c_library(self):
         done = self.sct("run", build("guests/last_moments.c", libs=()), "inside libc", status=7)
         self.assertRegex(done.stderr, r"\Asct: no report, .* interrupted the C library.*\n\Z")
+
+    @native
+    def test_a_sudden_exit_does_not_wait_for_a_lock(self):
+        program = build("guests/last_moments.c", libs=())
+        done = self.sct("run", program, "locked list", status=7, timeout=30)
+        self.assertRegex(done.stderr, r"\Asct: no report, .* held a lock.*\n\Z")
+
+    def test_a_sudden_exit_while_a_plugin_is_being_loaded(self):
+        source = "guests/namesakes/busy_constructor.c"
+        plugin = build(source, "-shared", "-fPIC", "-DSTUCK", libs=())
+        self.assert_as_alone(build("guests/namesakes.c", libs=()), plugin, status=7)
+
+    @native
+    def test_a_handler_with_hardly_any_stack(self):
+        program = build("guests/last_moments.c", "-Wl,-z,now", libs=())
+        self.assert_as_alone(program, "little room", status=7)
+
+    @native
+    @unittest.skipUnless(shutil.which("go"), "needs Go")
+    def test_a_go_program_is_told_why_it_gets_no_report(self):
+        source = PROGRAMS / "guests/with_c.go"
+        self.call("go", "build", "-o", "program", source, GOCACHE=self.dir / "cache", timeout=300)
+        done = self.sct("run", "./program")
+        self.assertEqual(done.stdout, "3\n")
+        self.assertRegex(done.stderr, r"\Asct: Go ends .* no report.*\n\Z")
 
     def test_timers_in_a_librarys_destructor_are_named(self):
         library = build("late_library.c", "-shared", "-fPIC")
@@ -155,16 +185,30 @@ class Descriptors(Ending):
     def test_the_program_sees_only_its_own(self):
         for way in ("", "at exit", "used up", *WAYS_TO_CLOSE):
             with self.subTest(way):
-                self.assert_as_alone(descriptors(), way, options=self.options)
+                self.assert_as_alone(*SOFT_LIMIT, descriptors(), way, options=self.options)
+
+    def test_the_summary_survives_though_every_number_is_closed(self):
+        for way in WAYS_TO_CLOSE:
+            with self.subTest(way):
+                self.assertIn(
+                    "SCT summary", self.sct("run", *HARD_LIMIT, descriptors(), way).stderr
+                )
+                self.assertEqual((self.dir / "data").read_text(), "")
+
+    def test_after_exec_the_summary_goes_to_the_new_programs_stderr(self):
+        done = self.sct("run", "sh", "-c", 'exec "$0" 2>log', descriptors())
+        self.assertEqual(done.stderr, "")
+        self.assertIn("SCT summary", (self.dir / "log").read_text())
 
     def test_a_script_may_pick_any_number(self):
         if not shutil.which("bash"):
             self.skipTest("only bash takes numbers above 9")
         script = (
-            'exec 2>errors; for n in {3..250}; do eval "exec $n>>data; echo $n >&$n; exec $n>&-"; '
-            "done; cat data"
+            "exec 0>&2 2>errors; for n in {3..255} {255..3}; do "
+            'eval "exec $n>>data; echo $n >&$n; exec $n>&-; echo stray >&$n"; done; true'
         )
-        self.assert_as_alone("bash", "-c", f"{script}; true", options=self.options)
+        for limit in SOFT_LIMIT, HARD_LIMIT:
+            self.assert_as_alone(*limit, "bash", "-c", script, options=self.options)
 
     def test_a_warning_stays_out_of_the_programs_file(self):
         done = self.sct("run", build("guests/descriptors.c", "-DTIMED"), "close")
@@ -193,6 +237,7 @@ class Descriptors(Ending):
     def test_a_reader_sees_the_end_while_the_program_runs_on(self):
         for way, (ours, theirs) in (
             ("close", os.pipe()),
+            ("fclose", os.openpty()),
             ("dup2", [end.detach() for end in socket.socketpair()]),
         ):
             with self.subTest(way):
@@ -206,8 +251,9 @@ class Descriptors(Ending):
                     stderr=theirs,
                 ) as process:
                     os.close(theirs)
+                    # The end of a terminal is an error to its reader.
                     read = subprocess.run(
-                        ["cat"], stdin=ours, capture_output=True, timeout=30, check=True
+                        ["cat"], stdin=ours, capture_output=True, timeout=30, check=False
                     )
                     os.close(ours)
                     self.assertIsNone(process.poll())
@@ -224,6 +270,41 @@ class Descriptors(Ending):
         command = (*RUN, "--snapshots", "snaps", descriptors(), "pthread_exit")
         self.call("sh", "-c", script, "sh", *command, timeout=20)
         self.assertIn("SCT summary", (self.dir / "errors").read_text())
+
+
+@needs("cli", "intercept")
+@native
+class OneThread(Ending):
+    """A program that gives up its stderr, which here is a pipe, stays a program of one thread."""
+
+    def setUp(self):
+        super().setUp()
+        self.program = build("guests/one_thread.c", libs=())
+
+    def test_namespaces_and_privileges(self):
+        for way in "unshare", "setns", "setuid", "prctl":
+            with self.subTest(way):
+                alone = self.call(self.program, way).stdout
+                self.assertEqual(self.sct("run", self.program, way).stdout, alone)
+
+    def test_no_thread_where_nobody_is_kept_waiting(self):
+        for way in "saved", "in exit":
+            with self.subTest(way):
+                self.assert_as_alone(self.program, way)
+        done = self.sct("run", "sh", "-c", 'exec "$0" count 2>errors', self.program)
+        self.assertEqual(done.stdout, "1\ndone\n")
+
+    def test_a_sandbox_and_an_exit_of_the_thread_alone(self):
+        for way, status in ("sandbox", 0), ("thread exit", 7):
+            with self.subTest(way):
+                done = self.sct("run", self.program, way, status=status, timeout=30)
+                self.assertIn("no summary will follow", done.stderr)
+
+    def test_python_counts_one_thread_after_a_fork(self):
+        if sys.version_info < (3, 12):
+            self.skipTest("Python counts them from 3.12 on")
+        script = "import os; os.dup2(1, 2); os.fork() or os._exit(0); os.wait()"
+        self.assertEqual(self.sct("run", sys.executable, "-Wall", "-c", script).stdout, "")
 
 
 main()

@@ -1,7 +1,7 @@
 #include "intercept/openmp/team.h"
 
 #include "base/loader_error.h"
-#include "base/objects.h"
+#include "base/symbols.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -41,9 +41,17 @@ void sct_team_check_early(void) {
   if (tools && strcasecmp(tools, "disabled") == 0) sct_core->unobserved(without_ompt);
 }
 
+static bool is_other_runtime(struct sct_object object, void *unused) {
+  (void)unused;
+  return sct_object_defines(object, "omp_get_level") &&
+         !sct_object_defines(object, "GOMP_PLUGIN_fatal");
+}
+
 void sct_team_check_late(void) {
+  /* Without dlsym() where that can be, as it waits for any dlopen() that another thread is in. */
+  if (sct_ompt_active || !sct_any_object(is_other_runtime, NULL)) return;
   SCT_KEEP_DLERROR;
-  if (sct_ompt_active || !has_runtime() || runtime_is_libgomp()) return;
+  if (!has_runtime() || runtime_is_libgomp()) return;
   /* A runtime looks for tools at its first use, which may be still to come. */
   int (*max_threads)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "omp_get_max_threads");
   if (max_threads && max_threads() > 1 && !sct_ompt_active) sct_core->unobserved(without_ompt);

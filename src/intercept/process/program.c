@@ -1,13 +1,13 @@
 #include "intercept/process/program.h"
 
 #include "base/loader_error.h"
+#include "base/symbols.h"
 #include "intercept/openmp/team.h"
 #include "intercept/process/age.h"
 #include "intercept/process/bypass.h"
 #include "intercept/process/errno_kept.h"
 #include "intercept/process/first_stderr.h"
 #include "intercept/process/shelter.h"
-#include "intercept/process/stderr_keeper.h"
 #include "intercept/process/wrapped.h"
 
 #include <dlfcn.h>
@@ -32,6 +32,19 @@ static double cpu_seconds(int who) {
          (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
 }
 
+static bool exports_go_runtime(struct sct_object object, void *unused) {
+  (void)unused;
+  return !*object.path && sct_object_defines(object, "_cgo_topofstack");
+}
+
+/* No code of ours runs at that end, so this is said at the start. */
+static void warn_of_go(void) {
+  if (!started && sct_any_object(exports_go_runtime, NULL))
+    sct_first_stderr_print(
+        "sct: Go ends a program by a direct system call, which leaves no report. "
+        "sct run --snapshots DIR keeps what is measured until then\n");
+}
+
 static void begin(void) {
   enum sct_role role = sct_wrapped_role();
   if (role == SCT_ROLE_HELPER) return;
@@ -41,6 +54,7 @@ static void begin(void) {
   sct_call_depth--;
   if (sct_core) sct_team_check_early();
   if (sct_core) sct_bypass_check();
+  if (sct_program_reports()) warn_of_go();
   own_at_begin = cpu_seconds(RUSAGE_SELF);
   childrens_at_begin = cpu_seconds(RUSAGE_CHILDREN);
 }
@@ -56,7 +70,8 @@ static void report(struct sct_attendance attendance) {
 
 bool sct_program_reports(void) { return sct_core && sct_wrapped_role() == SCT_ROLE_PROGRAM; }
 
-static void excuse_report(const char *cause) {
+/* Not inlined, as a signal handler that calls _exit may have little stack. */
+static __attribute__((noinline)) void excuse_report(const char *cause) {
   char line[256];
   stpcpy(stpcpy(stpcpy(line, "sct: no report, as "), cause),
          ". sct run --snapshots DIR keeps what is measured until then\n");
@@ -68,26 +83,32 @@ static void end_without_mpi(void) {
 }
 
 /* With MPI the report is left to MPI_Finalize, which a later handler or destructor may call. */
-static void at_exit(void) {
+static void end_process(bool is_sudden) {
   if (started || !sct_core) return;
   if (!sct_program_reports()) {
     end_without_mpi();
     return;
   }
   SCT_KEEP_ERRNO;
-  sct_keeper_stay();
+  sct_first_stderr_stay();
   if (sct_wrapped_superseded()) ended = true;
-  const char *failure = ended ? NULL : sct_shelter_run(end_without_mpi);
+  const char *failure = ended ? NULL : sct_shelter_run(end_without_mpi, is_sudden);
   ended = true;
   if (failure) excuse_report(failure);
+}
+
+static void at_exit(void) { end_process(false); }
+
+/* The report is collective, and the other ranks may never come to it. */
+static void excuse_unfinished_job(void) {
+  if (started && !atomic_exchange(&ended, true))
+    excuse_report("the program ended without MPI_Finalize or shmem_finalize");
 }
 
 static void at_last(int status, void *unused) {
   (void)status, (void)unused;
   if (!sct_program_reports()) return;
-  /* The report is collective, and the other ranks may never come to it. */
-  if (started && !atomic_exchange(&ended, true))
-    excuse_report("the program ended without MPI_Finalize or shmem_finalize");
+  excuse_unfinished_job();
   sct_core->name_late_timers();
 }
 
@@ -101,8 +122,14 @@ __attribute__((destructor)) static void on_unload(void) {
 static void at_sudden_exit(void) {
   if (!sct_program_reports()) return;
   sct_shelter_give_way();
-  at_exit();
-  at_last(0, NULL);
+  if (!ended) {
+    end_process(true);
+    excuse_unfinished_job();
+  } else if (started) {
+    sct_shelter_run(sct_core->name_late_timers, true);
+  } else {
+    sct_core->name_late_timers(); /* the report has had the shelter, and a destructor follows it */
+  }
 }
 
 /* Why this copy of libsct cannot take the place of the attached one, or NULL. */
@@ -140,7 +167,7 @@ void sct_program_attach_early(void) {
 
 void sct_program_starting(const struct sct_operation_type *call, const void *caller) {
   if (start_call) return;
-  sct_keeper_stay(); /* a launcher waits for its ranks to end in any case */
+  sct_first_stderr_stay(); /* a launcher waits for its ranks to end in any case */
   start_call = call;
   start_caller = caller;
   start_call_began = sct_uptime();
@@ -151,7 +178,7 @@ void sct_program_opens_session(void) {
   if (started || atomic_flag_test_and_set(&seen)) return;
   SCT_KEEP_ERRNO;
   sct_program_attach_early();
-  sct_keeper_stay();
+  sct_first_stderr_stay();
   sct_wrapped_claim();
   if (!sct_core) begin();
   sct_call_depth++; /* a thread that libsct starts is not the program's */

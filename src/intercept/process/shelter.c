@@ -28,6 +28,8 @@ enum { STACK_BYTES = 1 << 20, MARGIN_BYTES = 2 << 20 };
 enum { TRIAL_BYTES = 1 << 16 };
 /* Another thread waits so long for the report, and then so long for the rest of exit. */
 enum { REPORT_WAIT_MS = 10000, EXIT_WAIT_MS = 1000 };
+/* The report is looked at once in a tick. At a sudden end it may wait so many for one lock. */
+enum { TICK_MS = 500, TICKS_FOR_LOCK = 3 };
 
 /* Milliseconds. A signal handler may have interrupted the holder of a lock, which then never comes
  * free. One that was set with SA_NODEFER leaves no sign, but is rare enough for the longer waits.
@@ -48,6 +50,10 @@ static struct {
   void (*report)(void);
   const void *handlers_stack; /* NULL if the caller shows no sign of being a signal handler */
   const char *volatile if_late, *volatile failure;
+  bool is_sudden;
+  volatile long ticks_left;
+  uintptr_t awaited_lock; /* at the last tick, or 0 */
+  int ticks_at_lock;
   sigjmp_buf way_out;
   ucontext_t inside, outside;
   sigset_t borrowed;
@@ -78,15 +84,26 @@ static void give_way_in_exit(int status, void *unused) {
   sct_shelter_give_way();
 }
 
+/* Why the report is to be given up at this tick, or NULL. */
+static const char *reason_to_give_up(const ucontext_t *interrupted) {
+  if (--shelter.ticks_left <= 0) return shelter.if_late;
+  uintptr_t lock = shelter.is_sudden ? sct_signal_frame_awaited_lock(interrupted) : 0;
+  shelter.ticks_at_lock = lock == shelter.awaited_lock ? shelter.ticks_at_lock + 1 : 1;
+  shelter.awaited_lock = lock;
+  return lock && shelter.ticks_at_lock >= TICKS_FOR_LOCK
+             ? "the program ended while it held a lock that the report needs"
+             : NULL;
+}
+
 static void on_signal(int signal, siginfo_t *info, void *context) {
-  (void)context;
   if (occupant == thread_id()) {
     bool is_deadline = signal == shelter.deadline_signal;
     if (is_deadline && info->si_code != SI_TIMER) return;
-    shelter.failure = is_deadline ? shelter.if_late
+    shelter.failure = is_deadline ? reason_to_give_up(context)
                                   : "making it failed, as it can where a signal handler ends the "
                                     "program or its memory is damaged";
-    siglongjmp(shelter.way_out, 1);
+    if (shelter.failure) siglongjmp(shelter.way_out, 1);
+    return;
   }
   /* Alone, the process would have ended before this thread came to crash. */
   sct_shelter_give_way();
@@ -97,7 +114,8 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
 
 /* Not if it is pending, as the program's signal would then pass for ours. */
 static bool borrow(int signal) {
-  struct sigaction ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  struct sigaction ours = {.sa_sigaction = on_signal,
+                           .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
   sigset_t pending;
   sigpending(&pending);
   if (sigismember(&pending, signal) || sigaction(signal, &ours, &shelter.programs_actions[signal]))
@@ -124,9 +142,13 @@ static void create_deadline(void) {
 }
 
 static void set_deadline(long milliseconds, const char *if_late) {
-  struct itimerspec once = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000000}};
+  struct timespec tick = {.tv_nsec = TICK_MS * 1000000L};
+  /* Only a sudden end needs the ticks in between. */
+  struct timespec whole = {milliseconds / 1000, milliseconds % 1000 * 1000000};
+  struct itimerspec ticks = {.it_value = shelter.is_sudden ? tick : whole, .it_interval = tick};
+  shelter.ticks_left = shelter.is_sudden ? milliseconds / TICK_MS : 1;
   shelter.if_late = if_late;
-  if (shelter.deadline_signal) timer_settime(shelter.deadline, 0, &once, NULL);
+  if (shelter.deadline_signal) timer_settime(shelter.deadline, 0, &ticks, NULL);
 }
 
 static void try_report(void) {
@@ -154,10 +176,13 @@ static void run_with_borrowed_signals(void) {
     sigset_t before;
     pthread_sigmask(SIG_UNBLOCK, &shelter.borrowed, &before);
     try_report();
-    set_deadline(0, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
   }
-  if (shelter.deadline_signal) timer_delete(shelter.deadline);
+  if (shelter.deadline_signal) {
+    timer_delete(shelter.deadline);
+    /* This drops a tick that is pending, which the default action would take for a kill. */
+    sigaction(shelter.deadline_signal, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+  }
   for (int signal = 1; signal < NSIG; signal++)
     if (sigismember(&shelter.borrowed, signal) == 1)
       sigaction(signal, &shelter.programs_actions[signal], NULL);
@@ -192,7 +217,7 @@ static void run_on_own_stack(void) {
   setcontext(&shelter.inside);
 }
 
-const char *sct_shelter_run(void (*report)(void)) {
+const char *sct_shelter_run(void (*report)(void), bool is_sudden) {
   SCT_KEEP_ERRNO;
   pid_t nobody = 0;
   if (!atomic_compare_exchange_strong(&occupant, &nobody, thread_id())) {
@@ -203,8 +228,9 @@ const char *sct_shelter_run(void (*report)(void)) {
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   shelter.report = report;
+  shelter.is_sudden = is_sudden;
   shelter.handlers_stack = sct_maybe_in_signal_handler() ? __builtin_frame_address(0) : NULL;
-  sigset_t held, programs_mask;
+  static sigset_t held, programs_mask;
   sigfillset(&held);
   for (size_t i = 0; i < sizeof interruptions / sizeof *interruptions; i++)
     if (has_default_action(interruptions[i])) sigdelset(&held, interruptions[i]);

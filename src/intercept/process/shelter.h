@@ -6,10 +6,15 @@
 #ifndef SCT_INTERCEPT_PROCESS_SHELTER_H
 #define SCT_INTERCEPT_PROCESS_SHELTER_H
 
+#include <stdbool.h>
+
 /* Runs `report` on the calling thread, but on a stack of its own, with the program's alarms and
  * signal handlers held back. Returns NULL, or why it had to be given up. Only the first call in a
- * process runs anything; one on another thread is like sct_shelter_give_way. */
-const char *sct_shelter_run(void (*report)(void));
+ * process runs anything; one on another thread is like sct_shelter_give_way.
+ *
+ * A sudden end, as by _exit, waits for no lock when the program is alone. So the report is then
+ * given up if it does not get one soon. */
+const char *sct_shelter_run(void (*report)(void), bool is_sudden);
 
 /* For a thread that is about to end the process. If another one is in the shelter, that one came
  * first, so this waits for it to end the process. It does not wait for ever. */

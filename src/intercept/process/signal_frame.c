@@ -1,14 +1,29 @@
 #include "intercept/process/signal_frame.h"
 
+#include <sys/syscall.h>
+
+/* The kernel has set the registers up to make the system call again. */
+uintptr_t sct_signal_frame_awaited_lock(const ucontext_t *interrupted) {
+  const mcontext_t *machine = &interrupted->uc_mcontext;
+#if defined __x86_64__
+  return machine->gregs[REG_RAX] == SYS_futex ? (uintptr_t)machine->gregs[REG_RDI] : 0;
+#elif defined __aarch64__
+  return machine->regs[8] == SYS_futex ? machine->regs[0] : 0;
+#else
+  (void)machine;
+  return 0;
+#endif
+}
+
 #ifdef __x86_64__
 
-#include <dlfcn.h>
+#include "base/objects.h"
+
 #include <gnu/libc-version.h>
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -42,9 +57,8 @@ static size_t copy_pages(const char *start, void *copy) {
 
 static bool is_busy_in_libc(const char *address) {
   static const char system_call[] = {0x0f, 0x05};
-  Dl_info found, libc;
-  if (!dladdr(address, &found) || !dladdr(gnu_get_libc_version(), &libc) ||
-      found.dli_fbase != libc.dli_fbase || address < (char *)libc.dli_fbase + sizeof system_call)
+  struct sct_object libc = sct_object_at(gnu_get_libc_version());
+  if (!sct_object_holds(libc, address) || (uintptr_t)address < libc.start + sizeof system_call)
     return false;
   /* A call that is to be restarted is the next instruction, and any other the last. */
   return memcmp(address, system_call, sizeof system_call) != 0 &&

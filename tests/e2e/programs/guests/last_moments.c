@@ -51,6 +51,24 @@ static void leave_on_signal_stack(void (*handler)(int)) {
   raise(SIGUSR1);
 }
 
+static const char *volatile handlers_frame;
+static void note_frame(int signal) { handlers_frame = __builtin_frame_address(0); }
+
+/* The signal stack has 1 kB more than the kernel takes, and below it is no memory. */
+static void leave_with_little_room(void) {
+  enum { HALF = 1 << 16, ROOM = 1024 };
+  char *stack =
+      (char *)mmap(NULL, 2UL * HALF, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + HALF;
+  mprotect(stack, HALF, PROT_READ | PROT_WRITE);
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = HALF}, NULL);
+  sigaction(SIGUSR1, &(struct sigaction){.sa_handler = note_frame, .sa_flags = SA_ONSTACK}, NULL);
+  raise(SIGUSR1);
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = stack + HALF - handlers_frame + ROOM}, NULL);
+  sigaction(SIGUSR1, &(struct sigaction){.sa_handler = leave_at_once, .sa_flags = SA_ONSTACK},
+            NULL);
+  raise(SIGUSR1);
+}
+
 /* The handler is sure to interrupt the C library, as it is the library that faults. */
 static void leave_from_inside_libc(void) {
   signal(SIGSEGV, leave_at_once);
@@ -68,6 +86,18 @@ static void *hold_streams(void *held) {
   flockfile(stdout);
   pthread_barrier_wait(held);
   for (;;) pause();
+}
+
+/* The C library holds the lock on its list of streams while it flushes them all. */
+static ssize_t write_for_ever(void *held, const char *bytes, size_t size) {
+  pthread_barrier_wait(held);
+  for (;;) pause();
+}
+
+static void *hold_list_of_streams(void *held) {
+  fputc('x', fopencookie(held, "w", (cookie_io_functions_t){.write = write_for_ever}));
+  fflush(NULL);
+  return NULL;
 }
 
 static void leave_beside(void *(*body)(void *), int waits) {
@@ -94,5 +124,7 @@ int main(int argc, char **argv) {
   if (strcmp(way, "inside libc") == 0) leave_from_inside_libc();
   if (strcmp(way, "cancelled") == 0) leave_beside(leave_though_cancelled, 0);
   if (strcmp(way, "locked streams") == 0) leave_beside(hold_streams, 1);
+  if (strcmp(way, "locked list") == 0) leave_beside(hold_list_of_streams, 1);
+  if (strcmp(way, "little room") == 0) leave_with_little_room();
   return STATUS;
 }
