@@ -87,12 +87,16 @@ static void *from_library(const struct sct_import_place *import, void *data) {
   return found ? found : bound;
 }
 
-bool sct_bind_own_imports(const char *soname) {
-  struct binding binding = {.library = sct_object_named(soname)};
-  if (!binding.library.path) return false;
-  SCT_KEEP_DLERROR;
-  binding.own = sct_object_at((const void *)from_library);
-  sct_object_pin(binding.library.path);
+void sct_bind_own_imports_to(struct sct_object library) {
+  struct binding binding = {sct_object_at((const void *)from_library), library};
   sct_rebind_imports(binding.own, from_library, &binding);
+}
+
+bool sct_bind_own_imports(const char *soname) {
+  struct sct_object library = sct_object_named(soname);
+  if (!library.path) return false;
+  SCT_KEEP_DLERROR;
+  sct_object_pin(library.path);
+  sct_bind_own_imports_to(library);
   return true;
 }

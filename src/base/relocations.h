@@ -23,4 +23,7 @@ bool sct_is_weak_import(const struct sct_import_place *import);
  * before this call must not use it afterwards. */
 bool sct_bind_own_imports(const char *soname);
 
+/* The same for a library that the caller keeps loaded. */
+void sct_bind_own_imports_to(struct sct_object library);
+
 #endif

@@ -67,7 +67,6 @@ struct sct_attendance {
 struct sct_message_stream {
   void (*write)(const char *bytes, size_t size);
   bool is_terminal;
-  const _Atomic int *thread; /* the id of a bare thread that holds the stream open, or 0 */
 };
 
 struct sct_hooks {

@@ -15,17 +15,18 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/openmp/team.c src/intercept/openmp/team.h \
   src/intercept/process/age.c src/intercept/process/age.h \
   src/intercept/process/alarms.c src/intercept/process/alarms.h \
+  src/intercept/process/bare_timer.c src/intercept/process/bare_timer.h \
   src/intercept/process/bypass.c src/intercept/process/bypass.h \
   src/intercept/process/connection.c src/intercept/process/connection.h \
   src/intercept/process/errno_kept.h \
   src/intercept/process/first_stderr.c src/intercept/process/first_stderr.h \
   src/intercept/process/gate.c src/intercept/process/gate.h \
   src/intercept/process/mismatch.c \
+  src/intercept/process/privileges.c \
   src/intercept/process/probes.c \
   src/intercept/process/program.c src/intercept/process/program.h \
   src/intercept/process/shelter.c src/intercept/process/shelter.h \
   src/intercept/process/signal_frame.c src/intercept/process/signal_frame.h \
-  src/intercept/process/stderr_keeper.c src/intercept/process/stderr_keeper.h \
   src/intercept/process/scope.c src/intercept/process/scope.h \
   src/intercept/process/threads.c \
   src/intercept/process/wrapped.c src/intercept/process/wrapped.h

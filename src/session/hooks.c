@@ -16,7 +16,6 @@
 #include "session/report.h"
 #include "session/session.h"
 #include "session/snapshots/saver.h"
-#include "session/snapshots/second_thread.h"
 
 #include <dlfcn.h>
 
@@ -31,11 +30,6 @@ static bool program_begin(bool wrapped, bool in_mpi) {
     sct_observe_program_begin();
   if (in_mpi) sct_gpu_backend_wake(&hooks);
   return true;
-}
-
-static void use_message_stream(const struct sct_message_stream *stream) {
-  sct_outputs_use_stream(stream);
-  sct_second_thread_overlook(stream->thread);
 }
 
 static bool has_timers(void) { return sct_next_live_timer(sct_registry.first_timer) >= 0; }
@@ -58,7 +52,7 @@ static const struct sct_hooks hooks = {
     .program_started = sct_observe_program_started,
     .program_end = sct_observe_program_end,
     .program_report = sct_report_whole_run,
-    .use_message_stream = use_message_stream,
+    .use_message_stream = sct_outputs_use_stream,
     .begin_late_timers = sct_late_timers_begin,
     .name_late_timers = sct_late_timers_name,
     .mpi_session_opened = sct_session_join_job,
