@@ -24,33 +24,38 @@ static struct {
   atomic_int flags;
 } programs[NSIG];
 
-static atomic_bool spare_is_lent;
-static _Thread_local uint64_t mask_of_wait SCT_TLS_MODEL;
+static _Thread_local volatile struct sct_masked_wait present_wait SCT_TLS_MODEL;
 
 SCT_FRAME_INLINE uint64_t bit_of(int signal) { return UINT64_C(1) << (signal - 1); }
 
 /* The part of a set that the kernel has. */
-SCT_FRAME_INLINE uint64_t bits_of(const sigset_t *set) {
+SCT_FRAME_INLINE uint64_t bits_of(const void *set) {
   typedef uint64_t __attribute__((may_alias)) word;
   return *(const word *)set;
 }
 
+/* The context has the mask from before the wait. Only a wait lets a signal through that this
+ * blocks. Any other has ended the wait if it is the first, and the call has failed of it. */
 SCT_FRAME_INLINE uint64_t mask_for_handler(int signal, const ucontext_t *context) {
   uint64_t mask = bits_of(&context->uc_sigmask);
-  if (mask & bit_of(signal)) mask = mask_of_wait; /* nothing else lets a blocked signal through */
+  if (present_wait.is_noted) {
+    bool is_first = !present_wait.has_met_handler;
+    present_wait.has_met_handler = true;
+    if (mask & bit_of(signal) || (is_first && sct_interrupted_result(context) == -EINTR))
+      mask = present_wait.mask;
+  }
   return mask | programs[signal].mask | (programs[signal].flags & SA_NODEFER ? 0 : bit_of(signal));
 }
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): the kernel gives the stack pointer as a number. */
 
-/* Copies the frame to where the kernel would have put it, and returns how far that is. If that
- * stack is full, the fault kills the process with SIGSEGV, as the kernel would have. */
+/* Copies a frame from the spare stack to where the kernel would have put it, and returns how far
+ * that is. If that stack is full, the fault kills the process with SIGSEGV, as the kernel would
+ * have. */
 __attribute__((no_sanitize_address)) static intptr_t move_frame(uintptr_t frame,
                                                                 const ucontext_t *context) {
   uintptr_t top = sct_spare_stack_top(frame), interrupted = sct_interrupted_stack(context);
-  if (!top || sct_spare_stack_top(interrupted)) return 0;
   uintptr_t new_top = sct_programs_stack_top(interrupted);
-  if (!new_top && spare_is_lent) return 0;
   if (!new_top) new_top = interrupted - SCT_RED_ZONE;
   intptr_t distance = (intptr_t)(new_top / SCT_FRAME_ALIGNMENT * SCT_FRAME_ALIGNMENT - top);
   /* Not with memcpy, which a sanitizer would check. Downwards, so that a guard page is hit first.
@@ -63,39 +68,67 @@ __attribute__((no_sanitize_address)) static intptr_t move_frame(uintptr_t frame,
 
 /* NOLINTEND(performance-no-int-to-ptr) */
 
+/* How the kernel has entered the calling function. */
+#define OWN_ENTRY(signal, info, context)                                                           \
+  ((struct sct_handler_entry){.frame =                                                             \
+                                  sct_frame_start(__builtin_return_address(0), info, context),     \
+                              .info = (uintptr_t)(info),                                           \
+                              .context = (uintptr_t)(context),                                     \
+                              .return_address = (uintptr_t)__builtin_return_address(0),            \
+                              .signal = (signal)})
+
+SCT_FRAME_INLINE void enter_programs(struct sct_handler_entry *entry, const ucontext_t *context) {
+  uint64_t mask = mask_for_handler(entry->signal, context);
+  entry->handler = (uintptr_t)programs[entry->signal].handler;
+  entry->mask = programs[entry->signal].flags & SA_ONSTACK ? &mask : NULL;
+  sct_enter_handler(entry);
+}
+
+/* The kernel lets no thread change the alternate stack that it is running on. So this is entered
+ * like a handler, once the frame has moved. */
+__attribute__((no_sanitize_address)) static void hand_back_and_enter(int signal, siginfo_t *info,
+                                                                     void *context) {
+  sct_signal_stack_hand_back();
+  struct sct_handler_entry entry = OWN_ENTRY(signal, info, context);
+  enter_programs(&entry, context);
+}
+
 /* It leaves no frame of its own behind. So the handler may return, jump out, switch to another
  * coroutine or print a backtrace. For SA_ONSTACK it runs with all signals blocked, as another
  * handler must not start on the spare stack, and then sets the mask that the kernel would have. */
 __attribute__((no_sanitize_address)) static void relay(int signal, siginfo_t *info, void *context) {
-  handler_function *handler = programs[signal].handler;
-  uintptr_t frame = sct_frame_start(__builtin_return_address(0), info, context);
-  if (!frame) {
-    handler(signal, info, context);
+  struct sct_handler_entry entry = OWN_ENTRY(signal, info, context);
+  if (!entry.frame) {
+    programs[signal].handler(signal, info, context);
     return;
   }
   sct_signal_stack_disown(&((ucontext_t *)context)->uc_stack);
-  intptr_t distance = move_frame(frame, context);
-  uint64_t mask = mask_for_handler(signal, context);
-  struct sct_handler_entry entry = {.handler = (uintptr_t)handler,
-                                    .frame = frame + distance,
-                                    .info = (uintptr_t)info + distance,
-                                    .context = (uintptr_t)context + distance,
-                                    .return_address = (uintptr_t)__builtin_return_address(0),
-                                    .signal = signal,
-                                    .mask = programs[signal].flags & SA_ONSTACK ? &mask : NULL};
+  bool has_switched =
+      sct_spare_stack_top(entry.frame) && !sct_spare_stack_top(sct_interrupted_stack(context));
+  /* While the spare stack is lent, a handler must run on the stack that the kernel names. So it
+   * stays here, or else the kernel gets the program's own stack back. */
+  bool is_lent = sct_signal_stacks_are_lent();
+  if (!has_switched || (is_lent && !sct_program_has_signal_stack()))
+    enter_programs(&entry, context);
+  intptr_t distance = move_frame(entry.frame, context);
+  entry.frame += distance;
+  entry.info += distance;
+  entry.context += distance;
+  if (!is_lent) enter_programs(&entry, context);
+  sct_signal_stack_announce_loss();
+  entry.handler = (uintptr_t)hand_back_and_enter;
   sct_enter_handler(&entry);
 }
 
-/* The handlers of these may switch to a user-level thread, and so return on another thread. */
-static bool can_preempt(int signal) {
-  return signal == SIGALRM || signal == SIGVTALRM || signal == SIGPROF || signal == SIGUSR1 ||
-         signal == SIGUSR2 || signal == SIGURG || signal >= SIGRTMIN;
+uintptr_t sct_onstack_sampled_code(const ucontext_t *context) {
+  for (uintptr_t below; (below = sct_context_being_entered(context, (uintptr_t)relay));)
+    context = (const ucontext_t *)below; /* NOLINT(performance-no-int-to-ptr): from a register */
+  return sct_interrupted_code(context);
 }
 
-static bool needs_relay(int signal, const struct sigaction *action) {
-  return sct_signal_stacks_are_enabled() &&
-         (action->sa_flags & SA_ONSTACK || can_preempt(signal)) && action->sa_handler != SIG_DFL &&
-         action->sa_handler != SIG_IGN && action->sa_sigaction != relay;
+static bool needs_relay(const struct sigaction *action) {
+  return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN &&
+         action->sa_sigaction != relay;
 }
 
 static uint64_t unblockable(void) { return bit_of(SIGKILL) | bit_of(SIGSTOP); }
@@ -122,7 +155,10 @@ int sct_onstack_sigaction(__typeof__(sigaction) *real, int signal, const struct 
   if (!is_signal(signal)) return real(signal, action, old);
   struct relayed before = relayed_for(signal);
   struct sigaction ours;
-  if (action && needs_relay(signal, action)) {
+  bool has_handler = action && needs_relay(action);
+  if (has_handler && !sct_signal_stacks_are_enabled()) {
+    sct_signal_stack_give_up(); /* a child has inherited one */
+  } else if (has_handler) {
     programs[signal].mask = bits_of(&action->sa_mask) & ~unblockable();
     programs[signal].flags = action->sa_flags;
     programs[signal].handler = action->sa_sigaction;
@@ -145,13 +181,15 @@ void sct_onstack_hide(int signal, struct sigaction *action) {
 void sct_onstack_adopt(__typeof__(sigaction) *real, int signal) {
   int error = errno;
   struct sigaction action;
-  if (real(signal, NULL, &action) == 0 && needs_relay(signal, &action))
+  if (real(signal, NULL, &action) == 0 && needs_relay(&action))
     sct_onstack_sigaction(real, signal, &action, NULL);
   errno = error;
 }
 
-void sct_onstack_note_wait(const sigset_t *mask) {
-  if (mask) mask_of_wait = bits_of(mask);
+struct sct_masked_wait sct_onstack_begin_wait(const void *mask) {
+  struct sct_masked_wait outer = present_wait;
+  present_wait = (struct sct_masked_wait){.mask = mask ? bits_of(mask) : 0, .is_noted = mask};
+  return outer;
 }
 
-void sct_onstack_lend_spare(void) { spare_is_lent = true; }
+void sct_onstack_end_wait(const struct sct_masked_wait *outer) { present_wait = *outer; }

@@ -22,6 +22,14 @@ struct sct_handler_entry {
   const uint64_t *mask;
 };
 
+/* What the system call rt_sigaction takes for a struct sigaction, on the processors below. */
+struct sct_kernel_action {
+  void (*handler)(int signal, siginfo_t *info, void *context);
+  unsigned long flags;
+  void (*restorer)(void);
+  uint64_t mask;
+};
+
 /* Frames move by multiples of this, which the saved vector registers need. */
 enum { SCT_FRAME_ALIGNMENT = 64 };
 
@@ -35,6 +43,11 @@ SCT_FRAME_INLINE uintptr_t sct_interrupted_code(const ucontext_t *context) {
 
 SCT_FRAME_INLINE uintptr_t sct_interrupted_stack(const ucontext_t *context) {
   return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+}
+
+/* Of the system call that has just ended, if one has. */
+SCT_FRAME_INLINE long sct_interrupted_result(const ucontext_t *context) {
+  return context->uc_mcontext.gregs[REG_RAX];
 }
 
 /* The lowest address of the frame, or 0 if the handler was called by other code and not by the
@@ -60,14 +73,23 @@ sct_enter_handler(const struct sct_handler_entry *entry) {
   register uintptr_t handler __asm__("r12") = entry->handler, info __asm__("r13") = entry->info,
                              context __asm__("r14") = entry->context,
                              mask_size __asm__("r10") = sizeof *entry->mask;
-  __asm__ volatile("mov %[frame], %%rsp; syscall;"
-                   "mov %%ebx, %%edi; mov %%r13, %%rsi; mov %%r14, %%rdx; jmp *%%r12"
+  __asm__ volatile("mov %[frame], %%rsp; lea 1f(%%rip), %%r15; not %%r15; syscall;"
+                   "1: mov %%ebx, %%edi; mov %%r13, %%rsi; mov %%r14, %%rdx; jmp *%%r12"
                    :
                    : [frame] "c"(entry->frame), "a"(SYS_rt_sigprocmask), "D"(SIG_SETMASK),
                      "S"(entry->mask), "d"(0L), "r"(mask_size), "b"(entry->signal), "r"(handler),
                      "r"(info), "r"(context)
-                   : "memory");
+                   : "r15", "memory");
   __builtin_unreachable();
+}
+
+/* If a signal has come as a handler was being entered, at the start of `first` or as
+ * sct_enter_handler changed the mask: that handler's context. Else 0. The second place is known by
+ * a register that holds the complement of its address. */
+SCT_FRAME_INLINE uintptr_t sct_context_being_entered(const ucontext_t *context, uintptr_t first) {
+  const greg_t *registers = context->uc_mcontext.gregs;
+  if (sct_interrupted_code(context) == first) return (uintptr_t)registers[REG_RDX];
+  return registers[REG_R15] == ~registers[REG_RIP] ? (uintptr_t)registers[REG_R14] : 0;
 }
 
 /* The system call itself, as the C library's ways to it are redirected. 0, or -errno. */
@@ -87,6 +109,10 @@ SCT_FRAME_INLINE uintptr_t sct_interrupted_code(const ucontext_t *context) {
 
 SCT_FRAME_INLINE uintptr_t sct_interrupted_stack(const ucontext_t *context) {
   return context->uc_mcontext.sp;
+}
+
+SCT_FRAME_INLINE long sct_interrupted_result(const ucontext_t *context) {
+  return (long)context->uc_mcontext.regs[0];
 }
 
 SCT_FRAME_INLINE uintptr_t sct_frame_start(const void *return_address, const siginfo_t *info,
@@ -119,14 +145,21 @@ sct_enter_handler(const struct sct_handler_entry *entry) {
                          handler __asm__("x16") = entry->handler;
   /* The frame pointer becomes the interrupted code's, as it must not lead to the stack we leave. */
   __asm__ volatile(
-      "mov sp, x9; ldr x29, [x12, %[frame_pointer]]; mov x30, x13; svc 0;"
-      "mov x0, x10; mov x1, x11; mov x2, x12; br x16"
+      "mov sp, x9; ldr x29, [x12, %[frame_pointer]]; mov x30, x13;"
+      "adr x14, 1f; mvn x14, x14; svc 0;"
+      "1: mov x0, x10; mov x1, x11; mov x2, x12; br x16"
       :
       : "r"(how), "r"(mask), "r"(old), "r"(mask_size), "r"(call), "r"(frame), "r"(signal),
         "r"(info), "r"(context), "r"(back),
         "r"(handler), [frame_pointer] "i"(__builtin_offsetof(ucontext_t, uc_mcontext.regs[29]))
-      : "memory");
+      : "x14", "memory");
   __builtin_unreachable();
+}
+
+SCT_FRAME_INLINE uintptr_t sct_context_being_entered(const ucontext_t *context, uintptr_t first) {
+  const mcontext_t *state = &context->uc_mcontext;
+  if (state->pc == first) return state->regs[2];
+  return state->regs[14] == ~state->pc ? state->regs[12] : 0;
 }
 
 SCT_FRAME_INLINE long sct_kernel_sigaltstack(const stack_t *stack, stack_t *old) {
@@ -142,9 +175,11 @@ SCT_FRAME_INLINE long sct_kernel_sigaltstack(const stack_t *stack, stack_t *old)
 enum { SCT_KNOWS_SIGNAL_FRAMES = false, SCT_RED_ZONE = 0 };
 #define sct_interrupted_code(context) ((void)(context), (uintptr_t)0)
 #define sct_interrupted_stack(context) ((void)(context), (uintptr_t)0)
+#define sct_interrupted_result(context) ((void)(context), 0L)
 #define sct_frame_start(return_address, info, context) ((uintptr_t)0)
 #define sct_frame_moved(copy, distance) ((void)(copy), (void)(distance))
 #define sct_enter_handler(entry) ((void)(entry))
+#define sct_context_being_entered(context, first) ((uintptr_t)0)
 #define sct_kernel_sigaltstack(stack, old) syscall(SYS_sigaltstack, stack, old)
 
 #endif

@@ -17,6 +17,8 @@ enum { GUARD_BYTES = 1 << 16, STACK_BYTES = 1 << 18 };
 
 /* SS_AUTODISARM, which only the kernel's headers have. */
 static const unsigned AUTODISARM = 1U << 31;
+/* One that the kernel does not know. */
+enum { UNKNOWN_FLAG = 1 << 30 };
 
 static _Thread_local struct {
   char *spare;      /* its lowest address, or NULL */
@@ -24,7 +26,8 @@ static _Thread_local struct {
 } own SCT_TLS_MODEL;
 
 static pthread_key_t exit_key;
-static atomic_bool enabled;
+static _Atomic pid_t enabled_in;
+static atomic_bool lent;
 static void (*_Atomic notify_of_loss)(bool ending);
 
 /* Those of ended threads. Mapping and unmapping one would cost as much as the thread itself. */
@@ -69,12 +72,29 @@ static stack_t programs_with(int flags) {
   return (stack_t){.ss_sp = own.programs.ss_sp, .ss_size = own.programs.ss_size, .ss_flags = flags};
 }
 
+static bool install_programs(void) {
+  stack_t programs = programs_with(0);
+  return sct_kernel_sigaltstack(&programs, NULL) == 0;
+}
+
+static void notify(bool ending) {
+  if (notify_of_loss && sct_signal_stacks_are_enabled()) notify_of_loss(ending);
+}
+
 /* False if the thread is running on the spare stack, which therefore stays. */
 static bool withdraw_spare(bool ending) {
-  if (notify_of_loss) notify_of_loss(ending);
-  stack_t programs = programs_with(0);
-  return !kernel_has_spare() || sct_kernel_sigaltstack(&programs, NULL) == 0;
+  notify(ending);
+  return !kernel_has_spare() || install_programs();
 }
+
+/* A last sample may be pending, and must come while it still lands on the spare stack. */
+void sct_signal_stack_announce_loss(void) {
+  notify(false);
+  uint64_t samples = UINT64_C(1) << (__SIGRTMIN - 1);
+  syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &samples, NULL, sizeof samples);
+}
+
+void sct_signal_stack_hand_back(void) { install_programs(); }
 
 void sct_signal_stack_give_up(void) {
   if (own.spare) withdraw_spare(false);
@@ -87,21 +107,27 @@ static void on_thread_exit(void *spare) {
 }
 
 void sct_signal_stacks_enable(void) {
-  if (SCT_KNOWS_SIGNAL_FRAMES && !enabled)
-    enabled = pthread_key_create(&exit_key, on_thread_exit) == 0;
+  if (SCT_KNOWS_SIGNAL_FRAMES && !enabled_in && pthread_key_create(&exit_key, on_thread_exit) == 0)
+    enabled_in = getpid();
 }
 
-bool sct_signal_stacks_are_enabled(void) { return enabled; }
+bool sct_signal_stacks_are_enabled(void) { return enabled_in == getpid(); }
 
-void sct_signal_stacks_on_loss(void (*notify)(bool ending)) { notify_of_loss = notify; }
+void sct_signal_stacks_lend(void) { lent = true; }
+
+bool sct_signal_stacks_are_lent(void) { return lent; }
+
+void sct_signal_stacks_on_loss(void (*listener)(bool ending)) { notify_of_loss = listener; }
 
 bool sct_signal_stack_provide(void) {
-  if (!enabled || own.spare) return kernel_has_spare();
+  if (own.spare || !sct_signal_stacks_are_enabled()) return kernel_has_spare();
   SCT_DEFER_SIGNALS;
   /* By name, so that another copy of libsct tells the program's stack and not its spare one. */
   stack_t present;
   if (sigaltstack(NULL, &present) != 0 || present.ss_flags & (SS_ONSTACK | AUTODISARM))
     return false;
+  /* It may be the borrower's, which would take it away again without a word. */
+  if (lent && present.ss_size) return false;
   own.programs = present;
   own.spare = take_stack();
   pthread_setspecific(exit_key, own.spare);
@@ -124,6 +150,13 @@ static int note_programs(const stack_t *stack) {
 
 int sct_signal_stack_exchange(__typeof__(sigaltstack) *real, const stack_t *stack, stack_t *old) {
   bool is_on_it = sct_is_on_programs_signal_stack();
+  stack_t plain;
+  if (stack && stack->ss_flags & UNKNOWN_FLAG) { /* it is from a handler's context */
+    plain = *stack;
+    plain.ss_flags &= ~UNKNOWN_FLAG;
+    stack = &plain;
+  }
+  if (!sct_signal_stacks_are_enabled()) sct_signal_stack_give_up();
   /* Such a stack is armed again as a handler returns, which only the kernel sees. */
   if (stack && stack->ss_flags & AUTODISARM && !is_on_it) sct_signal_stack_give_up();
   if (!kernel_has_spare()) return real(stack, old);
@@ -137,7 +170,6 @@ int sct_signal_stack_exchange(__typeof__(sigaltstack) *real, const stack_t *stac
 /* Returning from the handler would install `saved`, and maybe on another thread: user-level threads
  * move while they are preempted. The kernel leaves the stack as it is if a flag is unknown. */
 void sct_signal_stack_disown(stack_t *saved) {
-  enum { UNKNOWN_FLAG = 1 << 30 };
   if (!own.spare || saved->ss_sp != own.spare) return;
   *saved = programs_with(0);
   saved->ss_flags |= UNKNOWN_FLAG;
@@ -152,6 +184,8 @@ uintptr_t sct_programs_stack_top(uintptr_t stack_pointer) {
   if (!own.programs.ss_size || is_on_programs(stack_pointer)) return 0;
   return (uintptr_t)own.programs.ss_sp + own.programs.ss_size;
 }
+
+bool sct_program_has_signal_stack(void) { return own.programs.ss_size; }
 
 bool sct_is_on_programs_signal_stack(void) {
   return is_on_programs((uintptr_t)__builtin_frame_address(0));

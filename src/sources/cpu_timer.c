@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "base/onstack.h"
 #include "base/signal_frame.h"
 #include "sources/task_clock.h"
 
@@ -53,25 +54,20 @@ enum { SUPPORTED = true, SAFE_KERNEL = 516, FLAGS = 0 };
 enum { SUPPORTED = false, SAFE_KERNEL = INT_MAX, FLAGS = 0 };
 #endif
 
-/* The kernel's struct sigaction, as glibc's function refuses this signal. */
-struct action {
-  void (*handler)(int signal, siginfo_t *info, void *context);
-  unsigned long flags;
-  void (*restorer)(void);
-  uint64_t mask;
-};
-
-static struct action displaced;
+static struct sct_kernel_action displaced;
 static bool installed;
 static _Atomic(sct_cpu_timer_visit *) visitor;
 static atomic_int visits_in_progress, timers;
 static _Thread_local struct sct_cpu_timer *own_timer SCT_TLS_MODEL;
 
-static bool change_action(const struct action *action, struct action *old) {
+/* glibc's function refuses this signal. */
+static bool change_action(const struct sct_kernel_action *action, struct sct_kernel_action *old) {
   return syscall(SYS_rt_sigaction, CANCEL_SIGNAL, action, old, sizeof old->mask) == 0;
 }
 
-static bool has_handler(const struct action *action) { return action->flags & SA_SIGINFO; }
+static bool has_handler(const struct sct_kernel_action *action) {
+  return action->flags & SA_SIGINFO;
+}
 
 /* To glibc, or to another copy of libsct. A cancelled thread does not come back. */
 static void pass_on(int signal, siginfo_t *info, ucontext_t *context) {
@@ -119,16 +115,16 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
   if (visit && timer) {
     struct sct_sample sample =
         is_tick ? weigh_tick(timer, (unsigned)info->si_overrun) : weigh_task_clock(timer);
-    sample.address = sct_interrupted_code(context);
+    sample.address = sct_onstack_sampled_code(context);
     visit(sample);
   }
   visits_in_progress--;
 }
 
 /* With all signals blocked, so that no handler of the program's can jump out of ours. */
-static bool install(const struct action *present) {
-  struct action ours = {on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | FLAGS, RESTORER,
-                        UINT64_MAX};
+static bool install(const struct sct_kernel_action *present) {
+  struct sct_kernel_action ours = {on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | FLAGS,
+                                   RESTORER, UINT64_MAX};
   displaced = *present;
   return change_action(&ours, NULL);
 }
@@ -142,14 +138,14 @@ static bool posix_timers_are_harmless(void) {
 }
 
 bool sct_cpu_timers_open(sct_cpu_timer_visit *visit) {
-  struct action present;
+  struct sct_kernel_action present;
   if (!installed) installed = SUPPORTED && change_action(NULL, &present) && install(&present);
   visitor = visit;
   return installed;
 }
 
 void sct_cpu_timers_recover(void) {
-  struct action present;
+  struct sct_kernel_action present;
   /* One that blocks signals is ours, or that of another copy of libsct, which passes ours on. */
   if (visitor && installed && change_action(NULL, &present) && !present.mask) install(&present);
 }
@@ -158,7 +154,7 @@ void sct_cpu_timers_close(void) {
   visitor = NULL;
   while (visits_in_progress) sched_yield();
   /* Never back to the default action, by which a signal that is on its way would kill. */
-  struct action present;
+  struct sct_kernel_action present;
   if (installed && has_handler(&displaced) && change_action(NULL, &present) &&
       present.handler == on_signal)
     installed = !change_action(&displaced, NULL);

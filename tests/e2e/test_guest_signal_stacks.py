@@ -21,6 +21,17 @@ class SignalStacks(GuestCase):
         self.compare(SOURCE, "preemption")
         self.compare(SOURCE, "migration")
 
+    def test_masks_of_handlers_that_end_a_wait(self):
+        self.compare("signal_state.c", "waits")
+
+    @unittest.skipIf(SANITIZED, "the sanitizers keep handlers in memory that vfork shares")
+    def test_a_vfork_child_changes_nothing_for_its_parent(self):
+        self.compare("signal_state.c", "vfork")
+
+    @unittest.skipIf(SANITIZED, "the sanitizers hide their handlers from only some calls")
+    def test_every_way_to_ask_shows_what_the_program_has_set(self):
+        self.compare("signal_state.c", "questions")
+
     def test_a_library_that_is_loaded_later(self):
         plugin = build(f"guests/{SOURCE}", "-DPLUGIN", "-shared", "-fPIC", libs=())
         self.compare(SOURCE, "plugin", plugin)
@@ -57,6 +68,20 @@ class SignalStacks(GuestCase):
         alone = self.call("./program").stdout
         self.assertIn("nil pointer", alone)
         self.assertEqual(self.call(SCT, "run", "./program").stdout, alone)
+
+        # The library exports nothing that tells of Go.
+        (self.dir / "exports").write_text("{ global: Work; local: *; };")
+        library = self.dir / "library.so"
+        self.call(
+            *("go", "build", "-buildmode=c-shared", "-o", library, "-ldflags"),
+            *(f"-s -extldflags=-Wl,--version-script={self.dir}/exports", source),
+            GOCACHE=self.dir / "cache",
+            timeout=300,
+        )
+        for way, loses_samples in ("go", False), ("go with stacks", True):
+            self.compare(SOURCE, way, library)
+            done = self.sct("run", build(f"guests/{SOURCE}", libs=()), way, library, SCT_SAMPLE=1)
+            self.assertEqual("Some threads are not sampled" in done.stderr, loses_samples)
 
 
 main()

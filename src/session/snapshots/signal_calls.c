@@ -2,27 +2,27 @@
 
 #include "base/memory.h"
 #include "base/onstack.h"
+#include "base/signal_frame.h"
 #include "base/signal_stack.h"
 #include "base/symbols.h"
 #include "session/snapshots/definitions.h"
+#include "session/snapshots/masked_waits.h"
 #include "session/snapshots/signals.h"
 #include "sources/code.h"
 
-#include <poll.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <sys/epoll.h>
-#include <sys/select.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 /* `signal` stands for __sysv_signal in a file that is compiled as strict ISO C. */
-#define EACH_KIND_OF_SIGNAL(X) X(signal) X(__sysv_signal) X(sysv_signal) X(bsd_signal) X(sigset)
 /* clang-format off */
+#define EACH_KIND_OF_SIGNAL(X)                                                                     \
+  X(signal) X(__sysv_signal) X(sysv_signal) X(bsd_signal) X(ssignal) X(sigset)
 #define EACH_CALL(X)                                                                               \
-  EACH_KIND_OF_SIGNAL(X) X(sigaction) X(sigaltstack) X(syscall) X(__longjmp_chk)                   \
-  X(sigsuspend) X(pselect) X(ppoll) X(epoll_pwait)
+  EACH_KIND_OF_SIGNAL(X) X(sigaction) X(__sigaction) X(sigaltstack) X(syscall) X(__longjmp_chk)
 /* clang-format on */
 
 #define NUMBER(name) CALL_##name,
@@ -31,13 +31,31 @@ static struct sct_import imports[CALLS];
 
 #define ORIGINAL(name) ((__typeof__(replace_##name) *)(void *)imports[CALL_##name].original)
 
+/* By the mark that Go's linker leaves in the data. Its symbols may be hidden or stripped. */
+__attribute__((no_sanitize_address)) static bool holds_go(struct sct_object object) {
+  static const char mark[] = "\xff Go buildinf:";
+  for (int i = 0; i < object.segment_count; i++) {
+    const ElfW(Phdr) *segment = &object.segments[i];
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers. */
+    const char *data = (const char *)(object.bias + segment->p_vaddr);
+    if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W)) continue;
+    /* Not with memmem, which a sanitizer would check. */
+    for (size_t at = 0, matched = 0; at < segment->p_filesz; at++) {
+      matched = data[at] == mark[matched] ? matched + 1 : data[at] == mark[0];
+      if (!mark[matched]) return true;
+    }
+  }
+  return false;
+}
+
 /* Go asks the kernel itself for a thread's alternate stack, and its own stacks are too small for a
- * handler. It always handles SIGSEGV. */
+ * handler. It always handles SIGSEGV, with all signals blocked. */
 static void look_for_go(int number, const struct sigaction *action) {
   const int gos_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   if (number == SIGSEGV && (action->sa_flags & gos_flags) == gos_flags &&
-      sct_object_defines(sct_object_at((void *)action->sa_sigaction), "_cgo_topofstack"))
-    sct_onstack_lend_spare();
+      sigismember(&action->sa_mask, SIGURG) && !sct_signal_stacks_are_lent() &&
+      holds_go(sct_object_at((void *)action->sa_sigaction)))
+    sct_signal_stacks_lend();
 }
 
 static int replace_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
@@ -48,13 +66,38 @@ static int replace_sigaction(int number, const struct sigaction *action, struct 
   return result;
 }
 
-static sighandler_t after_setting(int number, sighandler_t displaced) {
-  struct sigaction old = {.sa_handler = displaced};
-  sct_onstack_hide(number, &old);
-  sct_signals_as_programs(number, &old);
+static int replace___sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+  return replace_sigaction(number, action, old);
+}
+
+/* The two halves of replace_sigaction, for a call that has reached the kernel in another way. */
+static void show_as_programs(int number, struct sigaction *old) {
+  sct_onstack_hide(number, old);
+  sct_signals_as_programs(number, old);
+}
+
+static void follow_change(int number) {
   sct_onstack_adopt(ORIGINAL(sigaction), number);
   sct_signals_changed(number);
+}
+
+static sighandler_t after_setting(int number, sighandler_t displaced) {
+  struct sigaction old = {.sa_handler = displaced};
+  show_as_programs(number, &old);
+  follow_change(number);
   return old.sa_handler;
+}
+
+static void after_system_call(int number, bool has_set, struct sct_kernel_action *old) {
+  if (old) {
+    struct sigaction shown = {.sa_sigaction = old->handler, .sa_flags = (int)old->flags};
+    memcpy(&shown.sa_mask, &old->mask, sizeof old->mask);
+    show_as_programs(number, &shown);
+    old->handler = shown.sa_sigaction;
+    if (shown.sa_flags != (int)old->flags) old->flags = (unsigned long)shown.sa_flags;
+    memcpy(&old->mask, &shown.sa_mask, sizeof old->mask);
+  }
+  if (has_set) follow_change(number);
 }
 
 #define REPLACE_SIGNAL(name)                                                                       \
@@ -67,20 +110,34 @@ static int replace_sigaltstack(const stack_t *stack, stack_t *old) {
   return sct_signal_stack_exchange(ORIGINAL(sigaltstack), stack, old);
 }
 
+static long replace_syscall(long number, ...);
+
+static long call_kernel(long number, void *const arguments[6]) {
+  return ORIGINAL(syscall)(number, arguments[0], arguments[1], arguments[2], arguments[3],
+                           arguments[4], arguments[5]);
+}
+
 /* Code that sets its stack in this way may install its handlers in this way too, unseen. So the
  * kernel must have that stack. A call has up to six arguments, and to read more does no harm. */
 __attribute__((no_sanitize_address)) static long replace_syscall(long number, ...) {
   va_list list;
   va_start(list, number);
-  void *first = va_arg(list, void *), *second = va_arg(list, void *);
-  long rest[4];
-  for (size_t i = 0; i < SCT_LENGTH(rest); i++) rest[i] = va_arg(list, long);
+  void *arguments[6];
+  for (size_t i = 0; i < SCT_LENGTH(arguments); i++) arguments[i] = va_arg(list, void *);
   va_end(list);
   if (number == SYS_sigaltstack) {
-    if (first) sct_signal_stack_give_up();
-    return replace_sigaltstack(first, second);
+    if (arguments[0]) sct_signal_stack_give_up();
+    return replace_sigaltstack(arguments[0], arguments[1]);
   }
-  return ORIGINAL(syscall)(number, first, second, rest[0], rest[1], rest[2], rest[3]);
+  const void *mask = sct_mask_of_system_call(number, arguments);
+  if (mask) {
+    SCT_WAIT_WITH(mask);
+    return call_kernel(number, arguments);
+  }
+  if (number != SYS_rt_sigaction || !SCT_KNOWS_SIGNAL_FRAMES) return call_kernel(number, arguments);
+  long result = call_kernel(number, arguments);
+  if (result == 0) after_system_call((int)(intptr_t)arguments[0], arguments[1], arguments[2]);
+  return result;
 }
 
 /* With _FORTIFY_SOURCE, longjmp aborts on a jump to a lower address, unless the kernel says that it
@@ -90,29 +147,6 @@ extern void unchecked_longjmp(sigjmp_buf target, int value) __asm__("siglongjmp"
 static void replace___longjmp_chk(sigjmp_buf target, int value) {
   if (sct_is_on_programs_signal_stack()) unchecked_longjmp(target, value);
   ORIGINAL(__longjmp_chk)(target, value);
-}
-
-static int replace_sigsuspend(const sigset_t *mask) {
-  sct_onstack_note_wait(mask);
-  return ORIGINAL(sigsuspend)(mask);
-}
-
-static int replace_pselect(int count, fd_set *reading, fd_set *writing, fd_set *failing,
-                           const struct timespec *timeout, const sigset_t *mask) {
-  sct_onstack_note_wait(mask);
-  return ORIGINAL(pselect)(count, reading, writing, failing, timeout, mask);
-}
-
-static int replace_ppoll(struct pollfd *files, nfds_t count, const struct timespec *timeout,
-                         const sigset_t *mask) {
-  sct_onstack_note_wait(mask);
-  return ORIGINAL(ppoll)(files, count, timeout, mask);
-}
-
-static int replace_epoll_pwait(int set, struct epoll_event *events, int count, int timeout,
-                               const sigset_t *mask) {
-  sct_onstack_note_wait(mask);
-  return ORIGINAL(epoll_pwait)(set, events, count, timeout, mask);
 }
 
 #define IMPORT(call) {.name = #call, .replacement = (void *)replace_##call},
@@ -139,6 +173,7 @@ void sct_signal_calls_redirect(void) {
   if (!ORIGINAL(sigaction)) return;
   sct_signals_use(ORIGINAL(sigaction));
   if (!can_keep_stacks_apart()) return;
+  sct_masked_waits_redirect();
   sct_signal_stacks_enable();
   struct sigaction on_fault;
   if (ORIGINAL(sigaction)(SIGSEGV, NULL, &on_fault) == 0) look_for_go(SIGSEGV, &on_fault);

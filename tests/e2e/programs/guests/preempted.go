@@ -19,6 +19,16 @@ func work(done chan string) {
 	*nothing = total
 }
 
+// Work is for a C program that loads this as a library.
+//
+//export Work
+func Work() {
+	done := make(chan string, 1)
+	go runtime.GC()
+	work(done)
+	fmt.Println(<-done)
+}
+
 func main() {
 	done := make(chan string)
 	for i := 0; i < 4; i++ {

@@ -275,6 +275,36 @@ static void direct_call(void) {
   SAY("flags %d before, %d bytes changed\n", old.ss_flags, changed_bytes(stack));
 }
 
+/* Go's handlers insist on the stack that the kernel names. */
+static void *call_go(void *function) {
+  SCT_SCOPE("go");
+  ((void (*)(void))function)();
+  return NULL;
+}
+
+static void *call_go_with_a_stack(void *function) {
+  char *stack = new_stack();
+  use_stack(stack, 0);
+  call_go(function);
+  handle(SIGUSR1, note_frame, SA_ONSTACK);
+  raise(SIGUSR1);
+  SAY("on its own stack: %d\n", ran_in(stack));
+  say_stack("after Go", stack);
+  memset(stack, PATTERN, ROOM);
+  spin();
+  SAY("%d bytes changed\n", changed_bytes(stack));
+  return NULL;
+}
+
+static void go_library(const char *path, bool with_stacks) {
+  if (with_stacks) use_stack(new_stack(), 0);
+  void *function = dlsym(dlopen(path, RTLD_NOW), "Work");
+  call_go(function);
+  pthread_t thread;
+  pthread_create(&thread, NULL, with_stacks ? call_go_with_a_stack : call_go, function);
+  pthread_join(thread, NULL);
+}
+
 int main(int argc, char **argv) {
   SAY("sum %ld\n", step());
   if (strcmp(argv[1], "handlers") == 0) {
@@ -290,6 +320,8 @@ int main(int argc, char **argv) {
   if (strcmp(argv[1], "disarming") == 0) disarming();
   if (strcmp(argv[1], "direct") == 0) direct_call();
   if (strcmp(argv[1], "plugin") == 0 && !dlopen(argv[2], RTLD_NOW)) return 1;
+  if (strcmp(argv[1], "go") == 0) go_library(argv[2], false);
+  if (strcmp(argv[1], "go with stacks") == 0) go_library(argv[2], true);
   end();
 }
 
