@@ -21,8 +21,9 @@ static const unsigned AUTODISARM = 1U << 31;
 enum { UNKNOWN_FLAG = 1 << 30 };
 
 static _Thread_local struct {
-  char *spare;      /* its lowest address, or NULL */
-  stack_t programs; /* of size 0 if it has none */
+  char *spare;        /* its lowest address, or NULL */
+  stack_t programs;   /* of size 0 if it has none */
+  bool never_had_one; /* and is the main thread, which the kernel then does not mark as disabled */
 } own SCT_TLS_MODEL;
 
 static pthread_key_t exit_key;
@@ -129,6 +130,7 @@ bool sct_signal_stack_provide(void) {
   /* It may be the borrower's, which would take it away again without a word. */
   if (lent && present.ss_size) return false;
   own.programs = present;
+  own.never_had_one = !present.ss_size && syscall(SYS_gettid) == getpid();
   own.spare = take_stack();
   pthread_setspecific(exit_key, own.spare);
   return own.spare && install_spare();
@@ -142,6 +144,7 @@ static int note_programs(const stack_t *stack) {
   int error = (int)-sct_kernel_sigaltstack(stack, NULL);
   if (!error) {
     (void)sct_kernel_sigaltstack(NULL, &own.programs);
+    own.never_had_one = false;
     install_spare();
   }
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
@@ -168,11 +171,12 @@ int sct_signal_stack_exchange(__typeof__(sigaltstack) *real, const stack_t *stac
 }
 
 /* Returning from the handler would install `saved`, and maybe on another thread: user-level threads
- * move while they are preempted. The kernel leaves the stack as it is if a flag is unknown. */
+ * move while they are preempted. So it must be one that the kernel refuses: an enabled one of no
+ * size, or one with an unknown flag. */
 void sct_signal_stack_disown(stack_t *saved) {
   if (!own.spare || saved->ss_sp != own.spare) return;
   *saved = programs_with(0);
-  saved->ss_flags |= UNKNOWN_FLAG;
+  saved->ss_flags = own.never_had_one ? 0 : saved->ss_flags | UNKNOWN_FLAG;
 }
 
 uintptr_t sct_spare_stack_top(uintptr_t address) {

@@ -51,6 +51,18 @@ class SignalStacks(GuestCase):
         self.assertNotIn("threads are not sampled", done.stderr)
 
     @needs("cli", "intercept")
+    @can_sample
+    @unittest.skipIf(SANITIZED, "the sanitizers have handlers of their own in between")
+    def test_a_sample_on_top_of_a_handler_counts_for_the_code_below(self):
+        program = build("guests/signal_state.c", libs=())
+        for flags in (), ("onstack",):
+            self.sct("run", "-o", "run.json", program, "together", *flags, SCT_SAMPLE=1)
+            functions = self.timer(self.load("run.json"), "(program)")["functions"]
+            sampled = [function for function in functions if function["object"]]
+            hottest = max(sampled, key=lambda function: function["time"]["max"])
+            self.assertIn("libc.so", hottest["object"])
+
+    @needs("cli", "intercept")
     @unittest.skipIf(
         not shutil.which("valgrind") or setting("emulator") or SANITIZED, "needs native Valgrind"
     )

@@ -88,7 +88,9 @@ static sighandler_t after_setting(int number, sighandler_t displaced) {
   return old.sa_handler;
 }
 
-static void after_system_call(int number, bool has_set, struct sct_kernel_action *old) {
+/* Out of line, as all other system calls would need its room on a stack that may be small. */
+__attribute__((noinline)) static void after_system_call(int number, bool has_set,
+                                                        struct sct_kernel_action *old) {
   if (old) {
     struct sigaction shown = {.sa_sigaction = old->handler, .sa_flags = (int)old->flags};
     memcpy(&shown.sa_mask, &old->mask, sizeof old->mask);

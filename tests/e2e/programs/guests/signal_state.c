@@ -12,6 +12,7 @@
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -153,7 +154,26 @@ static void ask_context(int signal, siginfo_t *info, void *context) {
   SAY("it can be set again: %d\n", sigaltstack(shown, NULL));
 }
 
+/* Which of the two a thread without a stack shows depends on what the process has inherited. */
+static void ask_flags(int signal, siginfo_t *info, void *context) {
+  const stack_t *shown = &((ucontext_t *)context)->uc_stack;
+  SAY("context: size %zu, other flags %#x\n", shown->ss_size, shown->ss_flags & ~SS_DISABLE);
+}
+
+/* A sample is held back, and then comes together with a signal of the program's. */
+static void signals_together(int flags) {
+  uint64_t all = UINT64_MAX, before;
+  handle(SIGUSR1, first, flags);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, MASK_BYTES);
+  for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 100;)
+    for (volatile int i = 0; i < 1000000; i++) continue;
+  syscall(SYS_tgkill, getpid(), getpid(), SIGUSR1);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, MASK_BYTES);
+}
+
 static void questions(void) {
+  sigaction(SIGUSR2, &(struct sigaction){.sa_sigaction = ask_flags, .sa_flags = SA_SIGINFO}, NULL);
+  raise(SIGUSR2);
   signal(SIGUSR1, first);
   SAY("ssignal: %d\n", ssignal(SIGUSR1, second) == first);
   handle(SIGUSR1, first, SA_ONSTACK);
@@ -181,5 +201,7 @@ int main(int argc, char **argv) {
   if (strcmp(argv[1], "waits") == 0) waits();
   if (strcmp(argv[1], "vfork") == 0) with_vfork();
   if (strcmp(argv[1], "questions") == 0) questions();
+  if (strcmp(argv[1], "together") == 0)
+    for (int i = 0; i < 20; i++) signals_together(argc > 2 ? SA_ONSTACK : 0);
   end();
 }
