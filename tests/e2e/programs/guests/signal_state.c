@@ -41,7 +41,8 @@ static void note_mask(int signal) {
   alarms += signal == SIGALRM;
 }
 
-enum { WAYS = 12, MASK_BYTES = 8 };
+enum { WAYS = 12 };
+static const size_t MASK_BYTES = sizeof(uint64_t);
 
 /* Each lets SIGUSR1 through, and most block SIGHUP. */
 static long wait_in(int way) {
