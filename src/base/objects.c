@@ -50,7 +50,8 @@ struct sct_object sct_object_at(const void *address) {
 
 /* Not memmem: AddressSanitizer replaces it, and objects to reading across the program's constants.
  */
-static const char *find(const char *start, const char *end, const char *text) {
+__attribute__((no_sanitize_address)) static const char *find(const char *start, const char *end,
+                                                             const char *text) {
   for (const char *at = start; at < end; at++) {
     size_t same = 0;
     while (text[same] && at + same < end && at[same] == text[same]) same++;

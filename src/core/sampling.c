@@ -21,7 +21,7 @@ static const char *const obstacle_notes[] = {
         "Some threads are not sampled, as too few signals may be pending; raise ulimit -i.",
     [NO_STACK] = "Some threads are not sampled, as no signal stack is sure to be free on them: the "
                  "program sets its own with SS_AUTODISARM or in a way that libsct cannot follow, "
-                 "or runs under Valgrind or a sanitizer.",
+                 "has one of its own beside a Go library, or runs under Valgrind or a sanitizer.",
     [NO_MEMORY] = "Some threads are not sampled, as memory ran out.",
 };
 

@@ -217,7 +217,13 @@ static int running_threads(const struct sct_process *process) {
     if (row->thread >= process->team) sct_set_add(&others, row->thread, row->thread);
   int threads = team + sct_set_size(&others);
   free(others.at);
-  return threads > 1 ? threads : 1;
+  /* Threads that libsct has not met, as in nested teams, show in the time that all wanted a core.
+   */
+  double runnable = sct_amount_or(&process->values, SCT_CPU_TIME, 0) +
+                    sct_amount_or(&process->values, SCT_CORE_WAIT, 0);
+  double at_least =
+      process->elapsed > 0 ? fmin(round(runnable / process->elapsed), SCT_MAX_THREADS) : 0;
+  return (int)fmax(fmax(threads, at_least), 1);
 }
 
 /* A rank that spins in MPI waits for a core too, and that harms nobody; nor does a rank that sleeps

@@ -17,6 +17,7 @@ src_libcore_la_SOURCES += \
   src/session/snapshots/gains.c src/session/snapshots/gains.h \
   src/session/snapshots/identity.c src/session/snapshots/identity.h \
   src/session/snapshots/imports.c src/session/snapshots/imports.h \
+  src/session/snapshots/masked_waits.c src/session/snapshots/masked_waits.h \
   src/session/snapshots/saver.c src/session/snapshots/saver.h \
   src/session/snapshots/second_thread.c src/session/snapshots/second_thread.h \
   src/session/snapshots/signal_calls.c src/session/snapshots/signal_calls.h \

@@ -150,6 +150,11 @@ class Sampling(Case):
         self.assert_times(profile, "(program)")
 
     @needs("cli", "intercept", "openmp")
+    def test_a_teams_construct(self):
+        profile = self.run_sampled("league", openmp=True, KMP_TEAMS_THREAD_LIMIT=2)
+        self.assert_times(profile, "first", heavy=0.2, light=0.1)
+
+    @needs("cli", "intercept", "openmp")
     def test_a_team_that_another_thread_opens(self):
         profile = self.run_sampled("other_team", openmp=True)
         self.assert_times(profile, "(program)", heavy=0.2, light=0.15)

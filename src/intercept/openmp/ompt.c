@@ -50,6 +50,7 @@ static _Thread_local struct {
 static _Thread_local struct {
   int depth; /* of implicit tasks */
   int team_size;
+  bool leads_team;
   const void *opened_at;
 } self SCT_TLS_MODEL;
 
@@ -59,7 +60,7 @@ static void on_parallel_begin(tool_data *task, const void *frame, tool_data *par
   /* `code` is a return address, which may belong to the next line. */
   const void *place = sct_outlined ? sct_outlined : code ? (const char *)code - 1 : NULL;
   sct_outlined = NULL;
-  if (self.depth && sct_team_can_assist())
+  if ((self.depth || flags & PARALLEL_LEAGUE) && sct_team_can_assist())
     parallel->value = (uintptr_t)sct_core->sampled_timer() | NESTED;
   if (self.depth || flags & PARALLEL_LEAGUE || !sct_team_measurable()) return;
   self.opened_at = code;
@@ -74,7 +75,12 @@ static void on_parallel_end(tool_data *parallel, tool_data *task, int flags, con
 
 static void on_implicit_task(int endpoint, tool_data *parallel, tool_data *task, unsigned team_size,
                              unsigned index, int flags) {
-  if (flags & TASK_INITIAL) return;
+  /* In a teams construct, the first thread of each further team works like one of a nested team. */
+  if (flags & TASK_INITIAL) {
+    bool begins = endpoint == SCOPE_BEGIN;
+    if (begins ? !index || !parallel || !(parallel->value & NESTED) : !self.leads_team) return;
+    self.leads_team = begins;
+  }
   if (endpoint == SCOPE_BEGIN) {
     if (task->value) task->value = SCT_WORKING;
     if (self.depth++ || !parallel->pointer) return;

@@ -188,6 +188,13 @@ static void nested_teams(void) {
   light(0.1);
 }
 
+static void league(void) {
+  SCT_SCOPE("first");
+#pragma omp teams num_teams(2)
+#pragma omp parallel num_threads(1)
+  omp_get_team_num() ? heavy(0.2) : light(0.1);
+}
+
 static void *open_team(void *unused) {
 #pragma omp parallel num_threads(3)
   omp_get_thread_num() ? heavy(0.1) : light(0.15);
@@ -263,6 +270,7 @@ int main(int argc, char **argv) {
   if (strcmp(argv[1], "plugins") == 0) plugins(argv + 2);
   if (strcmp(argv[1], "cancelling") == 0) cancelling(argv[2]);
 #ifdef _OPENMP
+  if (strcmp(argv[1], "league") == 0) league();
   if (strcmp(argv[1], "nested") == 0) nested_teams();
   if (strcmp(argv[1], "other_team") == 0) team_of_another_thread();
 #endif
