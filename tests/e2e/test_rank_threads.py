@@ -47,7 +47,12 @@ class RankThreads(Case):
         self.assertEqual(self.efficiency("halo")["parallel"], 0)
 
     def test_threads_that_only_wait_change_nothing(self):
-        for case in ("beside_a_listener", "beside_an_idle_thread", "solver_beside_a_listener", "beside_a_progress_thread"):
+        for case in (
+            "beside_a_listener",
+            "beside_an_idle_thread",
+            "solver_beside_a_listener",
+            "beside_a_progress_thread",
+        ):
             with self.subTest(case):
                 self.expect_imbalance(case)
 
