@@ -4,12 +4,14 @@ import shutil
 import unittest
 
 from guest import GuestCase
-from harness import PROGRAMS, SANITIZED, SCT, build, main, needs, setting
+from harness import ENV, PROGRAMS, SANITIZED, SCT, build, main, needs, setting
 from test_sampling import can_sample
 
 SOURCE = "signal_stacks.c"
 # A sanitizer adds calls, which a full stack has no room to bind.
 FLAGS = ("-Wl,-z,now",) if SANITIZED else ("-D_FORTIFY_SOURCE=2",)
+# These programs set their own stacks. UCX, which comes with MPICH, would set one before they start.
+ENV["UCX_HANDLE_ERRORS"] = "none"
 
 
 class SignalStacks(GuestCase):
