@@ -27,7 +27,7 @@ installcheck-local:
 # Headers of other projects count as the system's, so that their findings are not shown.
 tidy: $(BUILT_SOURCES)
 	cd $(top_srcdir) && git ls-files $${FILES:-'*.c'} | xargs -P "`nproc`" -n 1 sh -c \
-	  'exec clang-tidy --quiet "$$0" -- -std=gnu11 -fopenmp -D_GNU_SOURCE -DHAVE_CONFIG_H \
+	  'exec clang-tidy --quiet "$$0" -- -fno-caret-diagnostics -std=gnu11 -fopenmp -D_GNU_SOURCE -DHAVE_CONFIG_H \
 	    -Isrc -Iinclude -Itests/unit -I$(abs_top_builddir)/src -I$(abs_top_builddir)/include \
 	    -DSCT_BINDIR=\"\" -DSCT_LIBDIR=\"\" -DSCT_PKGLIBEXECDIR=\"\" \
 	    $(patsubst -I%,-isystem%,$(MPI_CFLAGS) $(HDF5_CFLAGS) $(PAPI_CFLAGS) $(DW_CFLAGS) $(JANSSON_CFLAGS)) \

@@ -357,7 +357,7 @@ START_TEST(the_limit_on_call_paths) {
   }
   const struct sct_profile *profile = &captured_profile()->profile;
   /* The second level lacks paths, so all timers are at the top. */
-  ck_assert_int_eq((int)profile->paths.count, 2 * SIDE);
+  ck_assert_int_eq((int)profile->paths.count, 2L * SIDE);
   for (int timer = 0; timer < 2 * SIDE; timer++)
     assert_near(sct_val(timer), timer < SIDE ? 1 + 0.5 * SIDE : 0.5 * SIDE);
   SCT_EACH (path, profile->paths)
