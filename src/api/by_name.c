@@ -8,6 +8,7 @@
 
 #include "api/fortran.h"
 #include "base/guard.h"
+#include "base/likely.h"
 #include "core/registry.h"
 #include "session/hooks.h"
 #include "session/session.h"
@@ -48,7 +49,7 @@ __attribute__((noinline)) static int after_wrong_guess(const char *name, size_t 
 __attribute__((aligned(64))) int sct_timer(const char *name) {
   size_t index = cache_index(name);
   const struct sct_timer_entry *guess = live_guess(index);
-  if (__builtin_expect(guess && name && strcmp(guess->name, name) == 0, 1)) return guess->handle;
+  if (SCT_LIKELY(guess && name && strcmp(guess->name, name) == 0)) return guess->handle;
   return after_wrong_guess(name, index);
 }
 

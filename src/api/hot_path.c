@@ -9,29 +9,28 @@
  * path has read it in vain, and reads the clock again there. */
 #include "sct.h"
 
+#include "base/likely.h"
 #include "core/slow_path.h"
-
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
 __attribute__((aligned(64))) void sct_start(int timer) {
   /* Unsigned, so that this also catches a negative handle; a new thread's capacity is 0. */
-  if (LIKELY((unsigned)timer < SCT_LOAD(sct_hot.capacity))) {
+  if (SCT_LIKELY((unsigned)timer < SCT_LOAD(sct_hot.capacity))) {
     struct sct_slot *slot = sct_hot.cache[(unsigned)timer];
     int phase = sct_hot.ask_phase();
     uint64_t now = sct_counter();
     uint64_t sequence = SCT_LOAD(slot->sequence);
     uint32_t bits = SCT_LOAD(slot->generation) - SCT_LOAD(sct_registry.generation);
-    if (LIKELY(slot->phase == phase && !(sequence & 1))) {
-      if (LIKELY(bits == 0)) {
+    if (SCT_LIKELY(slot->phase == phase && !(sequence & 1))) {
+      if (SCT_LIKELY(bits == 0)) {
         sct_slot_begin(slot, sequence, now);
         return;
       }
-      if (LIKELY(bits == SCT_NESTED && sct_slot_fits_stack(sct_hot.thread, slot))) {
+      if (SCT_LIKELY(bits == SCT_NESTED && sct_slot_fits_stack(sct_hot.thread, slot))) {
         SCT_RELEASE(sct_hot.thread->stacks[slot->stack].top, slot);
         sct_slot_begin(slot, sequence, now);
         return;
       }
-      if (LIKELY(bits == SCT_STACKED)) {
+      if (SCT_LIKELY(bits == SCT_STACKED)) {
         sct_slot_push(sct_hot.thread, slot);
         sct_slot_begin(slot, sequence, now);
         return;
@@ -42,17 +41,17 @@ __attribute__((aligned(64))) void sct_start(int timer) {
 }
 
 __attribute__((aligned(64))) void sct_stop(int timer) {
-  if (LIKELY((unsigned)timer < SCT_LOAD(sct_hot.capacity))) {
+  if (SCT_LIKELY((unsigned)timer < SCT_LOAD(sct_hot.capacity))) {
     uint64_t now = sct_counter();
     struct sct_slot *slot = sct_hot.cache[(unsigned)timer];
     uint64_t sequence = SCT_LOAD(slot->sequence);
     uint32_t bits = SCT_LOAD(slot->generation) - SCT_LOAD(sct_registry.generation);
-    if (LIKELY(bits == 0 && (sequence & 1))) {
+    if (SCT_LIKELY(bits == 0 && (sequence & 1))) {
       sct_slot_end(slot, sequence, now);
       return;
     }
     struct sct_stack *stack = &sct_hot.thread->stacks[slot->stack];
-    if (LIKELY((bits == SCT_NESTED || bits == SCT_STACKED) && SCT_LOAD(stack->top) == slot)) {
+    if (SCT_LIKELY((bits == SCT_NESTED || bits == SCT_STACKED) && SCT_LOAD(stack->top) == slot)) {
       SCT_RELEASE(stack->top, slot->outer);
       sct_slot_end(slot, sequence, now);
       return;

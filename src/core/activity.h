@@ -3,6 +3,7 @@
 #ifndef SCT_CORE_ACTIVITY_H
 #define SCT_CORE_ACTIVITY_H
 
+#include "base/likely.h"
 #include "core/thread.h"
 
 /* A clock is one word, so that a reader sees it whole. While it stands it holds twice its ticks.
@@ -48,6 +49,17 @@ static inline void sct_activity_switch(struct sct_thread *self, enum sct_thread_
   if (to != SCT_UNSEEN) sct_activity_toggle(self, to, now);
   self->activity.current = to;
   SCT_STORE(self->state, state);
+}
+
+/* sct_activity_switch from useful work into MPI, and back. Outside a team only one clock moves. */
+static inline void sct_activity_switch_mpi(struct sct_thread *self, bool enters, uint64_t now) {
+  if (SCT_UNLIKELY(self->activity.in_team)) {
+    sct_activity_switch(self, enters ? SCT_STATE_MPI : SCT_STATE_USEFUL, now);
+    return;
+  }
+  sct_activity_toggle(self, SCT_IN_MPI, now);
+  self->activity.current = enters ? SCT_IN_MPI : SCT_UNSEEN;
+  SCT_STORE(self->state, enters ? SCT_STATE_MPI : SCT_STATE_USEFUL);
 }
 
 /* For a thread that begins or ends its part in a parallel region. */

@@ -1,38 +1,46 @@
 #include "core/io.h"
 
 #include "base/guard.h"
+#include "base/likely.h"
 #include "core/activity.h"
 #include "core/corrections.h"
 #include "core/totals.h"
 #include "sources/clock.h"
 
-static inline uint64_t read_io_clock(struct sct_thread *self) {
+static inline uint64_t read_io_clock(struct sct_thread *self, uint64_t (*read)(void)) {
   /* A handler that books between the two readings would put the clock out by its time. */
   for (;;) {
-    int64_t booked = (int64_t)SCT_LOAD(self->totals[SCT_IO_TIME]);
-    uint64_t now = self->activity.io_clock_read = sct_now();
-    if (booked == (int64_t)SCT_LOAD(self->totals[SCT_IO_TIME]))
-      return now - (uint64_t)(booked + sct_paused_ticks(now));
+    double booked = SCT_LOAD(self->totals[SCT_IO_TIME]);
+    uint64_t now = self->activity.io_clock_read = read();
+    if (SCT_LIKELY(booked == SCT_LOAD(self->totals[SCT_IO_TIME])))
+      return now - (uint64_t)((int64_t)booked + sct_paused_ticks(now));
   }
+}
+
+/* Apart, so that the usual clock needs no call and no registers saved for one. */
+__attribute__((noinline)) static uint64_t read_any_clock(struct sct_thread *self) {
+  return read_io_clock(self, sct_now);
 }
 
 uint64_t sct_io_clock(void) {
   struct sct_thread *self = sct_hot.thread;
-  return self && !sct_guarded ? read_io_clock(self) : 0;
+  if (SCT_UNLIKELY(!self) || SCT_UNLIKELY(sct_guarded)) return 0;
+  return SCT_LIKELY(sct_clock == SCT_CLOCK_TSC) ? read_io_clock(self, sct_counter)
+                                                : read_any_clock(self);
 }
 
-__attribute__((noinline)) static void begin_among_threads(struct sct_thread *self) {
+__attribute__((noinline)) static uint64_t begin_among_threads(void) {
+  struct sct_thread *self = sct_hot.thread;
+  uint64_t began = sct_io_clock();
+  if (!began) return 0;
   uint64_t now = self->activity.io_clock_read;
   if (!sct_activity_runs(self, SCT_IN_IO)) sct_activity_toggle(self, SCT_IN_IO, now);
   sct_rank_review_if_due(now);
+  return began;
 }
 
 uint64_t sct_io_transfer_begins(void) {
-  struct sct_thread *self = sct_hot.thread;
-  if (!self || sct_guarded) return 0;
-  uint64_t began = read_io_clock(self);
-  if (sct_rank_has_threads()) begin_among_threads(self);
-  return began;
+  return SCT_UNLIKELY(sct_rank_has_threads()) ? begin_among_threads() : sct_io_clock();
 }
 
 __attribute__((noinline)) static void end_among_threads(struct sct_thread *self, int64_t ticks) {
@@ -48,11 +56,11 @@ __attribute__((noinline)) static void end_among_threads(struct sct_thread *self,
 
 void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written) {
   struct sct_thread *self = sct_hot.thread;
-  if (!self) return;
-  ticks = ticks < 0 ? 0 : sct_ticks_since_reset(ticks, self->activity.io_clock_read);
+  if (SCT_UNLIKELY(!self)) return;
+  ticks = SCT_UNLIKELY(ticks < 0) ? 0 : sct_ticks_since_reset(ticks, self->activity.io_clock_read);
   sct_thread_add_reentrant(self, SCT_IO_TIME, ticks);
-  if (sct_rank_has_threads()) end_among_threads(self, ticks);
-  if (sct_is_paused()) return;
+  if (SCT_UNLIKELY(sct_rank_has_threads())) end_among_threads(self, ticks);
+  if (SCT_UNLIKELY(sct_is_paused())) return;
   if (bytes_read > 0) sct_thread_add_reentrant(self, SCT_BYTES_READ, bytes_read);
   if (bytes_written > 0) sct_thread_add_reentrant(self, SCT_BYTES_WRITTEN, bytes_written);
 }

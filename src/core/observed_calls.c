@@ -2,13 +2,12 @@
  * that it has used before. Each end has a short way for that. */
 #include "core/observed_calls.h"
 
+#include "base/likely.h"
 #include "core/history.h"
 #include "core/observer.h"
 #include "core/operations.h"
 #include "core/state_change.h"
 #include "core/totals.h"
-
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 __attribute__((noinline)) static enum sct_thread_state enter_slowly(enum sct_thread_state state) {
   struct sct_thread *self = sct_observed_thread();
@@ -22,24 +21,31 @@ __attribute__((noinline)) static enum sct_thread_state enter_slowly(enum sct_thr
   return previous;
 }
 
-static inline bool is_ready_for_mpi_time(const struct sct_thread *self) {
-  return self->uses[SCT_MPI_TIME] && !sct_readings_has_unmarked(self);
+/* Whether the thread goes from useful work into MPI, or back, with nothing else to see to. */
+static inline bool takes_short_way(const struct sct_thread *self, enum sct_thread_state from) {
+  return SCT_LIKELY(sct_state_change_reads_only_counter()) &&
+         SCT_LIKELY(SCT_LOAD(self->state) == from) && SCT_LIKELY(self->uses[SCT_MPI_TIME]) &&
+         SCT_LIKELY(!sct_readings_has_unmarked(self));
+}
+
+__attribute__((noinline)) static enum sct_thread_state
+enter_among_threads(struct sct_thread *self) {
+  sct_correct_before_mpi(self, self->entered, false);
+  return SCT_STATE_USEFUL;
 }
 
 enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   struct sct_thread *self = sct_hot.thread;
-  if (UNLIKELY(!self || state != SCT_STATE_MPI || !sct_state_change_reads_only_counter() ||
-               SCT_LOAD(self->state) != SCT_STATE_USEFUL))
+  if (SCT_UNLIKELY(!self) || SCT_UNLIKELY(state != SCT_STATE_MPI) ||
+      !takes_short_way(self, SCT_STATE_USEFUL) ||
+      SCT_UNLIKELY(!sct_has_run_since(SCT_LOAD(self->paused_before))))
     return enter_slowly(state);
   /* This is sct_change_state_at for useful time, which goes to no total. Calling it is slower. */
   uint64_t now = sct_counter();
-  SCT_STORE(self->paused_before, sct_paused_ticks(now));
   SCT_STORE(self->since, now);
-  sct_activity_switch(self, SCT_STATE_MPI, now);
+  sct_activity_switch_mpi(self, true, now);
   self->entered = now;
-  if (UNLIKELY(!is_ready_for_mpi_time(self))) sct_thread_add(self, SCT_MPI_TIME, 0);
-  if (UNLIKELY(sct_rank_has_threads())) sct_correct_before_mpi(self, now, false);
-  return SCT_STATE_USEFUL;
+  return SCT_UNLIKELY(sct_rank_has_threads()) ? enter_among_threads(self) : SCT_STATE_USEFUL;
 }
 
 static inline void book_call(struct sct_thread *self, struct sct_operation_entry *entry,
@@ -70,24 +76,25 @@ __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previou
 
 /* Whether all the time since the call was entered goes to SCT_MPI_TIME, and nowhere else. */
 static inline bool is_plain_mpi_call(const struct sct_thread *self) {
-  return SCT_LOAD(self->state) == SCT_STATE_MPI && SCT_LOAD(self->since) == self->entered &&
-         !SCT_LOAD(self->in_region) && is_ready_for_mpi_time(self);
+  return takes_short_way(self, SCT_STATE_MPI) &&
+         SCT_LIKELY(SCT_LOAD(self->since) == self->entered) &&
+         SCT_LIKELY(!SCT_LOAD(self->in_region)) &&
+         SCT_LIKELY(self->entered >= SCT_LOAD(sct_registry.all_reset_at));
 }
 
 void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
                             uint64_t bytes, int peers, const void *caller) {
   struct sct_thread *self = sct_hot.thread;
-  if (!self) return;
+  if (SCT_UNLIKELY(!self)) return;
   struct sct_operation_key key = sct_operation_key_of(self, type, bytes, peers, caller);
   struct sct_operation_entry *entry = *sct_recent_operation(self, key);
-  if (UNLIKELY(!sct_operation_is(entry, key) || !sct_state_change_reads_only_counter() ||
-               previous != SCT_STATE_USEFUL || !is_plain_mpi_call(self))) {
+  if (SCT_UNLIKELY(!sct_operation_is(entry, key)) || SCT_UNLIKELY(previous != SCT_STATE_USEFUL) ||
+      !is_plain_mpi_call(self)) {
     leave_slowly(previous, type, bytes, peers, caller);
     return;
   }
   uint64_t now = sct_counter();
-  if (UNLIKELY(!sct_has_run_since(SCT_LOAD(self->paused_before)) ||
-               self->entered < SCT_LOAD(sct_registry.all_reset_at))) {
+  if (SCT_UNLIKELY(!sct_has_run_since(SCT_LOAD(self->paused_before)))) {
     leave_slowly(previous, type, bytes, peers, caller);
     return;
   }
@@ -95,7 +102,7 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   if (ticks < 0) ticks = 0;
   SCT_STORE(self->since, now);
   SCT_ADD(self->totals[SCT_MPI_TIME], (double)ticks);
-  sct_activity_switch(self, SCT_STATE_USEFUL, now);
+  sct_activity_switch_mpi(self, false, now);
   book_call(self, entry, bytes, now, ticks);
-  if (UNLIKELY(sct_rank_has_threads())) sct_correct_after_mpi(self, now, ticks, type);
+  if (SCT_UNLIKELY(sct_rank_has_threads())) sct_correct_after_mpi(self, now, ticks, type);
 }

@@ -46,15 +46,17 @@ static inline struct sct_operation_key sct_operation_key_of(const struct sct_thr
 /* Programs repeat few calls, so the entry of most is in this place of a small cache. */
 static inline struct sct_operation_entry **sct_recent_operation(struct sct_thread *self,
                                                                 struct sct_operation_key key) {
+  /* Slots are at least 64 bytes apart. Dividing by their true size would cost a nanosecond. */
   uintptr_t hash = (uintptr_t)key.caller / 4 + (uintptr_t)key.type / sizeof *key.type +
-                   (uintptr_t)key.slot / sizeof *key.slot * 5 + (unsigned)key.size_class;
+                   (uintptr_t)key.slot / 64 * 5 + (unsigned)key.size_class;
   return &self->recent_operations[hash % SCT_RECENT_OPERATIONS];
 }
 
 static inline bool sct_operation_is(const struct sct_operation_entry *entry,
                                     struct sct_operation_key key) {
-  return entry && entry->key.slot == key.slot && entry->key.type == key.type &&
-         entry->key.caller == key.caller && entry->key.size_class == key.size_class &&
+  /* With the classes side by side, GCC compares both as one word, which it first puts in memory. */
+  return entry && entry->key.size_class == key.size_class && entry->key.slot == key.slot &&
+         entry->key.type == key.type && entry->key.caller == key.caller &&
          entry->key.peers_class == key.peers_class;
 }
 

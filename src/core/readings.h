@@ -6,6 +6,7 @@
 #ifndef SCT_CORE_READINGS_H
 #define SCT_CORE_READINGS_H
 
+#include "base/likely.h"
 #include "core/slot_state.h"
 #include "core/thread.h"
 
@@ -65,7 +66,8 @@ void sct_readings_mark_stacks(struct sct_thread *self);
 static inline bool sct_readings_has_unmarked(const struct sct_thread *self) {
   const struct sct_slot *serial = SCT_LOAD(self->stacks[0].top),
                         *parallel = SCT_LOAD(self->stacks[1].top);
-  return (serial && !SCT_LOAD(serial->marked)) || (parallel && !SCT_LOAD(parallel->marked));
+  return (serial && SCT_UNLIKELY(!SCT_LOAD(serial->marked))) ||
+         (parallel && SCT_UNLIKELY(!SCT_LOAD(parallel->marked)));
 }
 
 static inline void sct_readings_mark_open(struct sct_thread *self) {

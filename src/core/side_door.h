@@ -7,6 +7,7 @@
 #ifndef SCT_CORE_SIDE_DOOR_H
 #define SCT_CORE_SIDE_DOOR_H
 
+#include "base/likely.h"
 #include "core/slot.h"
 
 void sct_side_door(struct sct_slot *slot, uint64_t now);
@@ -14,15 +15,15 @@ void sct_side_door(struct sct_slot *slot, uint64_t now);
 /* The slot must have left its stack. */
 static inline void sct_slot_end(struct sct_slot *slot, uint64_t sequence, uint64_t now) {
   int64_t sum = (int64_t)now - SCT_LOAD(slot->origin), ticks = sum - SCT_LOAD(slot->sum);
-  if (__builtin_expect(sum > SCT_LOAD(slot->due), 0)) {
+  if (SCT_UNLIKELY(sum > SCT_LOAD(slot->due))) {
     sct_side_door(slot, now);
     return;
   }
   SCT_STORE(slot->sum, sum);
   SCT_STORE(slot->last, ticks);
-  if (__builtin_expect((int32_t)ticks < SCT_LOAD(slot->short_min), 0))
+  if (SCT_UNLIKELY((int32_t)ticks < SCT_LOAD(slot->short_min)))
     SCT_STORE(slot->short_min, (int32_t)ticks);
-  if (__builtin_expect((int32_t)ticks > SCT_LOAD(slot->short_max), 0))
+  if (SCT_UNLIKELY((int32_t)ticks > SCT_LOAD(slot->short_max)))
     SCT_STORE(slot->short_max, (int32_t)ticks);
   SCT_RELEASE(slot->sequence, sequence + 1);
 }

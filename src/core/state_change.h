@@ -2,6 +2,7 @@
 #ifndef SCT_CORE_STATE_CHANGE_H
 #define SCT_CORE_STATE_CHANGE_H
 
+#include "base/likely.h"
 #include "core/activity.h"
 #include "core/corrections.h"
 #include "core/events.h"
@@ -9,7 +10,7 @@
 #include "sources/clock.h"
 
 static inline bool sct_state_change_reads_only_counter(void) {
-  return sct_clock == SCT_CLOCK_TSC && !SCT_LOAD(sct_counting_useful_work);
+  return SCT_LIKELY(sct_clock == SCT_CLOCK_TSC) && SCT_LIKELY(!SCT_LOAD(sct_counting_useful_work));
 }
 
 static inline uint64_t sct_change_state_at(struct sct_thread *self, enum sct_thread_state state,
@@ -28,7 +29,7 @@ uint64_t sct_change_state_slowly(struct sct_thread *self, enum sct_thread_state 
 
 /* Returns the time of the change. Unlike sct_observe_enter, it marks no timer for the new state. */
 static inline uint64_t sct_change_state(struct sct_thread *self, enum sct_thread_state state) {
-  return __builtin_expect(sct_state_change_reads_only_counter(), 1)
+  return SCT_LIKELY(sct_state_change_reads_only_counter())
              ? sct_change_state_at(self, state, sct_counter())
              : sct_change_state_slowly(self, state);
 }

@@ -2,6 +2,7 @@
 #ifndef SCT_CORE_TOTALS_H
 #define SCT_CORE_TOTALS_H
 
+#include "base/likely.h"
 #include "core/paused.h"
 #include "core/readings.h"
 
@@ -9,14 +10,14 @@ void sct_thread_use_metric(struct sct_thread *self, int metric);
 
 /* For an amount from which the pauses have been taken out. */
 static inline void sct_thread_add_measured(struct sct_thread *self, int metric, double amount) {
-  if (__builtin_expect(!self->uses[metric], 0)) sct_thread_use_metric(self, metric);
+  if (SCT_UNLIKELY(!self->uses[metric])) sct_thread_use_metric(self, metric);
   sct_readings_mark_open(self);
   SCT_ADD(self->totals[metric], amount);
 }
 
 /* Adds to a metric in the calling thread's open timers, unless measuring is paused. */
 static inline void sct_thread_add(struct sct_thread *self, int metric, double amount) {
-  if (__builtin_expect(!sct_is_paused(), 1)) sct_thread_add_measured(self, metric, amount);
+  if (SCT_LIKELY(!sct_is_paused())) sct_thread_add_measured(self, metric, amount);
 }
 
 /* Compares and exchanges in one step as far as this thread's signal handlers can tell. No other
@@ -37,12 +38,12 @@ static inline bool sct_exchange_own(_Atomic double *total, double expected, doub
 /* Like sct_thread_add_measured, but it loses nothing if a signal handler adds in the middle of it.
  */
 static inline void sct_thread_add_reentrant(struct sct_thread *self, int metric, int64_t amount) {
-  if (!amount) return;
-  if (__builtin_expect(!self->uses[metric], 0)) sct_thread_use_metric(self, metric);
+  if (SCT_UNLIKELY(!amount)) return;
+  if (SCT_UNLIKELY(!self->uses[metric])) sct_thread_use_metric(self, metric);
   sct_readings_mark_open(self);
   double total;
   do total = SCT_LOAD(self->totals[metric]);
-  while (!sct_exchange_own(&self->totals[metric], total, total + (double)amount));
+  while (SCT_UNLIKELY(!sct_exchange_own(&self->totals[metric], total, total + (double)amount)));
 }
 
 /* Adds the time that the calling thread has been in its state to that state's total. */

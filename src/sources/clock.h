@@ -2,6 +2,7 @@
 #ifndef SCT_SOURCES_CLOCK_H
 #define SCT_SOURCES_CLOCK_H
 
+#include "base/likely.h"
 #include "sources/ticks.h"
 
 enum sct_clock { SCT_CLOCK_MONOTONIC, SCT_CLOCK_TSC, SCT_CLOCK_TSC_ORDERED, SCT_CLOCK_AUTO };
@@ -19,7 +20,7 @@ uint64_t sct_monotonic_ns(void);
 double sct_wall_time(void);
 
 static inline uint64_t sct_now(void) {
-  if (sct_clock == SCT_CLOCK_TSC) return sct_counter();
+  if (SCT_LIKELY(sct_clock == SCT_CLOCK_TSC)) return sct_counter();
   return sct_clock == SCT_CLOCK_TSC_ORDERED ? sct_counter_ordered() : sct_monotonic_ns();
 }
 

@@ -1,5 +1,6 @@
 #include "intercept/io/call.h"
 
+#include "base/likely.h"
 #include "intercept/io/next.h"
 
 /* Tens of microseconds or more on every clock, beside which one fstat() is little. */
@@ -13,34 +14,35 @@ static _Thread_local struct {
 
 static uint64_t io_clock(void) {
   const struct sct_hooks *core = sct_core;
-  return core && !sct_call_depth ? core->io_clock() : 0;
+  return SCT_LIKELY(core) && SCT_LIKELY(!sct_call_depth) ? core->io_clock() : 0;
 }
 
 static int64_t ticks_of(struct sct_io_call call) {
-  uint64_t now = call.began ? io_clock() : 0;
-  return now ? (int64_t)(now - call.began) : 0;
+  uint64_t now = SCT_LIKELY(call.began) ? io_clock() : 0;
+  return SCT_LIKELY(now) ? (int64_t)(now - call.began) : 0;
 }
 
 static void book(int64_t ticks, ssize_t bytes_read, ssize_t bytes_written) {
   const struct sct_hooks *core = sct_core;
-  if (core) core->io_done(ticks, bytes_read, bytes_written);
+  if (SCT_LIKELY(core)) core->io_done(ticks, bytes_read, bytes_written);
 }
 
 struct sct_io_call sct_io_begin(int descriptor) {
   enum sct_descriptor_kind kind = sct_descriptor_known(descriptor);
-  if (kind == SCT_NOT_ASKED && io_clock()) kind = sct_descriptor_ask(descriptor);
-  const struct sct_hooks *core = kind == SCT_IS_FILE && !sct_call_depth ? sct_core : NULL;
-  return (struct sct_io_call){core ? core->io_begins() : 0, descriptor, transfers.count};
+  if (SCT_UNLIKELY(kind == SCT_NOT_ASKED) && io_clock()) kind = sct_descriptor_ask(descriptor);
+  const struct sct_hooks *core = sct_core;
+  bool counts = SCT_LIKELY(kind == SCT_IS_FILE) && SCT_LIKELY(core) && SCT_LIKELY(!sct_call_depth);
+  return (struct sct_io_call){counts ? core->io_begins() : 0, descriptor, transfers.count};
 }
 
 void sct_io_end(struct sct_io_call call, ssize_t bytes_read, ssize_t bytes_written) {
-  if (!call.began) return;
+  if (SCT_UNLIKELY(!call.began)) return;
   int64_t ticks = ticks_of(call);
   /* Direct system calls can replace a descriptor unseen. A wait for a socket must not count. */
-  if (ticks > LONG_CALL_TICKS && sct_descriptor_ask(call.descriptor) != SCT_IS_FILE)
+  if (SCT_UNLIKELY(ticks > LONG_CALL_TICKS) && sct_descriptor_ask(call.descriptor) != SCT_IS_FILE)
     ticks = bytes_read = bytes_written = 0;
   /* Another tool may carry out one wrapped call by another, which has booked the bytes. */
-  if (transfers.count != call.transfers && transfers.descriptor == call.descriptor &&
+  if (SCT_UNLIKELY(transfers.count != call.transfers) && transfers.descriptor == call.descriptor &&
       sct_io_has_layer)
     bytes_read = bytes_written = 0;
   if (bytes_read > 0 || bytes_written > 0) {

@@ -3,6 +3,7 @@
 #ifndef SCT_INTERCEPT_IO_CALL_H
 #define SCT_INTERCEPT_IO_CALL_H
 
+#include "base/likely.h"
 #include "intercept/io/descriptors.h"
 
 #include <sys/types.h>
@@ -32,7 +33,7 @@ void sct_io_closed(struct sct_io_call call);
   SCT_WRAP(type, name, parameters) {                                                               \
     struct sct_io_call call = sct_io_begin(sct_io_is_watched() ? (descriptor) : -1);               \
     type result = SCT_NEXT(name) arguments;                                                        \
-    if (call.began) sct_io_end(call, (ssize_t)(bytes_read), (ssize_t)(bytes_written));             \
+    if (SCT_LIKELY(call.began)) sct_io_end(call, (ssize_t)(bytes_read), (ssize_t)(bytes_written)); \
     return result;                                                                                 \
   }
 /* NOLINTEND(bugprone-macro-parentheses) */

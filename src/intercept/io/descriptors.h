@@ -4,6 +4,7 @@
 #ifndef SCT_INTERCEPT_IO_DESCRIPTORS_H
 #define SCT_INTERCEPT_IO_DESCRIPTORS_H
 
+#include "base/likely.h"
 #include "intercept/process/connection.h"
 
 #include <stdatomic.h>
@@ -16,7 +17,7 @@ extern _Atomic unsigned char sct_descriptor_kinds[SCT_KEPT_DESCRIPTORS] SCT_HIDD
 
 static inline enum sct_descriptor_kind sct_descriptor_known(int descriptor) {
   if (descriptor < 0) return SCT_IS_NO_FILE;
-  if (descriptor >= SCT_KEPT_DESCRIPTORS) return SCT_NOT_ASKED;
+  if (SCT_UNLIKELY(descriptor >= SCT_KEPT_DESCRIPTORS)) return SCT_NOT_ASKED;
   return atomic_load_explicit(&sct_descriptor_kinds[descriptor], memory_order_relaxed);
 }
 

@@ -5,6 +5,7 @@
 #ifndef SCT_INTERCEPT_MPI_COMMUNITY_H
 #define SCT_INTERCEPT_MPI_COMMUNITY_H
 
+#include "base/likely.h"
 #include "intercept/mpi/handles.h"
 
 /* Fewer calls than this are taken for set-up. */
@@ -17,8 +18,7 @@ void sct_community_add(MPI_Comm comm);
 /* Counts a call that communicates, and gives the communicator's peers. */
 SCT_IN_EVERY_WRAPPER int sct_community_count(MPI_Comm comm) {
   struct sct_known_comm *known = sct_known_comm(comm);
-  if (__builtin_expect(atomic_load_explicit(&known->calls, memory_order_relaxed) < SCT_STEADY_CALLS,
-                       0) &&
+  if (SCT_UNLIKELY(atomic_load_explicit(&known->calls, memory_order_relaxed) < SCT_STEADY_CALLS) &&
       ++known->calls == SCT_STEADY_CALLS)
     sct_community_add(comm);
   return known->peers;

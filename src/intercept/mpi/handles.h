@@ -7,6 +7,7 @@
 #ifndef SCT_INTERCEPT_MPI_HANDLES_H
 #define SCT_INTERCEPT_MPI_HANDLES_H
 
+#include "base/likely.h"
 #include "base/weak_mpi.h"
 #include "intercept/process/connection.h"
 
@@ -54,7 +55,7 @@ static inline struct sct_cache_slot *sct_cache_slot(struct sct_cache *cache, uin
 }
 
 static inline bool sct_cache_holds(const struct sct_cache_slot *slot, uint64_t handle) {
-  return __builtin_expect(atomic_load_explicit(&slot->handle, memory_order_acquire) == handle, 1);
+  return SCT_LIKELY(atomic_load_explicit(&slot->handle, memory_order_acquire) == handle);
 }
 
 uint64_t sct_learn_type(MPI_Datatype type);
