@@ -206,9 +206,11 @@ void sct_observe_work_end(void) {
                                                                            : SCT_LOAD(self->since));
 }
 
-void sct_observe_thread_begin(void) {
+void sct_observe_thread_begin(bool works_with_caller) {
   struct sct_thread *self = sct_observed_thread();
-  if (self) begin_worker_slots(self, NULL, sct_now());
+  if (!self) return;
+  if (works_with_caller) sct_rank_state_leave_out(self);
+  begin_worker_slots(self, NULL, sct_now());
 }
 
 static bool is_metric(int metric) { return metric >= 0 && metric < sct_registry_metric_count(); }

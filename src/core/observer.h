@@ -34,7 +34,7 @@ void sct_observe_region_fork(struct sct_parallel_region *region, const void *cod
 void sct_observe_region_join(const struct sct_parallel_region *region, int threads);
 void sct_observe_work_begin(const struct sct_parallel_region *region, bool first);
 void sct_observe_work_end(void);
-void sct_observe_thread_begin(void);
+void sct_observe_thread_begin(bool works_with_caller);
 void sct_observe_count(int metric, double amount);
 const void *sct_observe_open_timer(void);
 void sct_observe_book(const void *timer, int metric, double amount);

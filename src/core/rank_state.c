@@ -4,6 +4,7 @@
 #include "core/paused.h"
 #include "core/rank_rule.h"
 #include "sources/clock.h"
+#include "sources/spinning.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -78,6 +79,7 @@ static int64_t unseen_work(struct sct_thread_activity *activity, int64_t length,
                           (int64_t)((double)(unseen - ran) / ticks_per_nanosecond));
   activity->reviewed_starved =
       larger(activity->reviewed_starved + filled, starved - MOST_LATE_STARVATION);
+  if (SCT_LOAD(activity->spins)) return 0;
   return ran + (int64_t)((double)filled * ticks_per_nanosecond);
 }
 
@@ -225,8 +227,25 @@ static int64_t nanoseconds_of(struct timeval time) {
   return time.tv_sec * INT64_C(1000000000) + time.tv_usec * INT64_C(1000);
 }
 
-/* If a thread has not slept between two samples, it wanted a core all the time. */
-void sct_rank_note_sample(struct sct_thread *self) {
+static bool is_any_in_a_call(void) {
+  SCT_EACH_THREAD (thread)
+    if (sct_activity_runs(thread, SCT_IN_MPI) || sct_activity_runs(thread, SCT_IN_TEAM_MPI) ||
+        sct_activity_runs(thread, SCT_IN_IO) || SCT_LOAD(thread->activity.polls))
+      return true;
+  return false;
+}
+
+/* Spinning matters only while it would hide another thread's call, so only such samples are heard.
+ * Now and then one misses the hint in a spinning loop, so it takes two to tell that work goes on.
+ */
+static void note_spinning(struct sct_thread_activity *activity, uintptr_t address) {
+  if (!is_any_in_a_call()) return;
+  int error = errno, spins = SCT_LOAD(activity->spins);
+  SCT_STORE(activity->spins, sct_spins_at(address) ? 2 : spins ? spins - 1 : 0);
+  errno = error;
+}
+
+void sct_rank_note_sample(struct sct_thread *self, uintptr_t address) {
   struct sct_thread_activity *activity = &self->activity;
   struct rusage usage;
   if (unseen_threads < 2 || !activity->cpu_clock || activity->current != SCT_UNSEEN ||
@@ -237,7 +256,9 @@ void sct_rank_note_sample(struct sct_thread *self) {
                                 nanoseconds_of(usage.ru_utime) + nanoseconds_of(usage.ru_stime),
                                 usage.ru_nvcsw};
   activity->last_sample = now;
-  /* Where a sandbox keeps no counts, the thread may always have slept. */
+  note_spinning(activity, address);
+  /* If it has not slept between two samples, it wanted a core all the time. Where a sandbox keeps
+   * no counts, it may always have slept. */
   if (then.at && now.sleeps == then.sleeps && now.entered == then.entered && usage.ru_nivcsw)
     SCT_ADD(activity->starved,
             (int64_t)(1e9 * (double)(now.at - then.at) * sct_tick_length_at(now.at)) -
@@ -271,6 +292,7 @@ void sct_rank_state_begin_thread(struct sct_thread *self) {
   activity->hot = self->hot;
   activity->began = sct_now();
   activity->last_sample.at = 0;
+  activity->spins = 0;
   clockid_t clock;
   bool is_first_plain_thread = false;
   if (!self->is_openmp_worker && !pthread_getcpuclockid(pthread_self(), &clock)) {
@@ -279,6 +301,16 @@ void sct_rank_state_begin_thread(struct sct_thread *self) {
   }
   if (is_first_plain_thread || !sct_rank_has_threads()) begin_reviews();
 }
+
+static bool stop_reading_cpu(struct sct_thread_activity *activity) {
+  clockid_t clock = atomic_exchange(&activity->cpu_clock, 0);
+  if (!clock) return false;
+  activity->cpu_of_ended += larger(0, read_cpu_clock(clock));
+  unseen_threads--;
+  return true;
+}
+
+void sct_rank_state_leave_out(struct sct_thread *self) { stop_reading_cpu(&self->activity); }
 
 /* None takes this many turns, unless a signal handler has jumped out of it. */
 static void await_review(void) {
@@ -292,12 +324,9 @@ void sct_rank_state_end_thread(struct sct_thread *self) {
   activity->hot = NULL;
   /* A review may be about to write to the thread-local storage that now goes away. */
   if (self == sct_rank_state.main) await_review();
-  clockid_t clock = atomic_exchange(&activity->cpu_clock, 0);
-  if (!clock) return;
-  activity->cpu_of_ended += larger(0, read_cpu_clock(clock));
-  sct_rank_state.ended_lifetimes += (int64_t)(now - activity->began);
-  ended_threads++;
-  unseen_threads--;
+  ended_threads += !!activity->cpu_clock; /* first, so that no review skips its last work */
+  if (stop_reading_cpu(activity))
+    sct_rank_state.ended_lifetimes += (int64_t)(now - activity->began);
 }
 
 void sct_rank_state_forked(void) {

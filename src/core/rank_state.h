@@ -45,8 +45,8 @@ void sct_rank_goes_on(void);
 /* Ticks. For a snapshot, which cannot wait to see how it ends. */
 int64_t sct_rank_longest_open_wait(void);
 
-/* From the sampler's signal handler. */
-void sct_rank_note_sample(struct sct_thread *self);
+/* From the sampler's signal handler, which has interrupted the thread at `address`. */
+void sct_rank_note_sample(struct sct_thread *self, uintptr_t address);
 
 /* What has happened so far is to count for no timer. */
 void sct_rank_state_restart(void);
@@ -55,6 +55,9 @@ void sct_rank_state_set_main(struct sct_thread *self);
 /* On the thread itself, under sct_registry_lock. */
 void sct_rank_state_begin_thread(struct sct_thread *self);
 void sct_rank_state_end_thread(struct sct_thread *self);
+
+/* For a thread that works only while another does, so that its CPU time tells nothing new. */
+void sct_rank_state_leave_out(struct sct_thread *self);
 
 void sct_rank_state_forked(void);
 void sct_rank_state_clear(void);

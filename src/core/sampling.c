@@ -109,7 +109,7 @@ static void take_sample(struct sct_sample sample) {
   if (activity == WORK)
     sct_samples_add(&sampler->samples, sample.address, sct_sampling_timer(),
                     sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0));
-  if (sct_hot.thread && !sct_guarded) sct_rank_note_sample(sct_hot.thread);
+  if (sct_hot.thread && !sct_guarded) sct_rank_note_sample(sct_hot.thread, sample.address);
   if (activity != UNPLACED)
     sct_unsampled_deduct(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0));
   /* The program has changed the alternate stack in a way that libsct cannot see coming. Under the

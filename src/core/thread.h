@@ -95,6 +95,7 @@ struct sct_thread_activity {
     int64_t cpu;
     long sleeps;
   } last_sample;
+  atomic_int spins; /* above 0 while its samples show that it only waits for another thread */
   /* For reviews: where the clocks stood at the last, and what they had gained by then. */
   int64_t reviewed[SCT_ACTIVITIES], reviewed_cpu, reviewed_starved, spent[SCT_ACTIVITIES];
   bool was_waiting;

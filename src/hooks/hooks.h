@@ -171,8 +171,10 @@ struct sct_hooks {
   void (*work_begin)(const struct sct_parallel_region *region, bool first);
   void (*work_end)(void);
 
-  /* Adds the events of the calling thread, which is not OpenMP's, to "(program)" when it ends. */
-  void (*thread_begin)(void);
+  /* Adds the events of the calling thread, which is not OpenMP's, to "(program)" when it ends. One
+   * that `works_with_caller` is in a library's pool, and has work only while the library's caller
+   * has. */
+  void (*thread_begin)(bool works_with_caller);
 
   /* For teams that are not measured, as nested ones. sampled_timer is where a sample of the calling
    * thread would go. A worker passes assist what that gave the thread that opened the region. */

@@ -8,6 +8,7 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/io/posix.c \
   src/intercept/io/reuse.c \
   src/intercept/io/stdio.c \
+  src/intercept/openmp/doacross.c \
   src/intercept/openmp/gomp.c src/intercept/openmp/gomp.h \
   src/intercept/openmp/gomp_runtime.c \
   src/intercept/openmp/gomp_tasks.c \

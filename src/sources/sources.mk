@@ -6,6 +6,7 @@ src_libcore_la_SOURCES += \
   src/sources/task_clock.c src/sources/task_clock.h \
   src/sources/nvtx_tool.c src/sources/nvtx_tool.h \
   src/sources/resources.c src/sources/resources.h \
+  src/sources/spinning.c src/sources/spinning.h \
   src/sources/ticks.h
 
 # sct events reads them too.

@@ -10,6 +10,7 @@ LOSSES = [
     ("idle_taskwait", "load_balance", 0.625),
     ("serial", "serial", 0.625),
     ("critical", "overhead", 0.75),
+    ("doacross", "overhead", 0.75),
 ]
 
 

@@ -68,6 +68,13 @@ class Constructs:
             with self.subTest(case):
                 self.check(case, "overhead", 0.75)
 
+    def test_waits_that_are_too_many_to_time(self):
+        command = (self.build("openmp_losses.c"), "dense_doacross", 1)
+        self.expect_unmeasured("'ordered depend' too often", *command, under=scripted())
+        (self.dir / "sct-timings.json").unlink()
+        self.sct("run", "-o", "sct-timings.json", *command, under=scripted(), OMP_NUM_THREADS=1)
+        self.assertEqual(self.timer(self.load(), "(program)")["efficiency"]["parallel"], 1)
+
     def test_one_thread_loses_nothing_to_openmp(self):
         program = self.build("openmp_losses.c")
         self.sct("run", "-o", "sct-timings.json", program, "region", 1, OMP_NUM_THREADS=1)
@@ -167,6 +174,10 @@ class Libgomp(Constructs, Losses):
 @needs("cli", "intercept")
 class Llvm(Constructs, Losses):
     compiler = "clang"
+
+    def test_waiting_for_an_iteration_is_overhead(self):
+        # libgomp spins there without a call, so make accuracy has its case.
+        self.check("doacross", "overhead", 0.75)
 
     def test_disabled_tool_is_not_measured(self):
         program = self.build("openmp_losses.c")

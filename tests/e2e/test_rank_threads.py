@@ -59,6 +59,20 @@ class RankThreads(Case):
     def test_a_call_beside_work_is_no_waiting(self):
         self.expect_imbalance("main_waits_beside_work")
 
+    def test_a_pool_that_spins_hides_no_waiting(self):
+        # With no sign that it only spins, the thread works.
+        for flags, sample, parallel in (
+            (("-DHINTS",), 1, 0.625),
+            (("-rdynamic",), 0, 0.625),
+            ((), 1, 1),
+        ):
+            with self.subTest(flags):
+                (self.dir / "run.json").unlink(missing_ok=True)
+                command = ("run", "-o", "run.json", build_job("idle_pool.c", *flags))
+                self.sct(*command, ranks=2, under=scripted(), SCT_SAMPLE=sample)
+                self.profile = exact(self.load("run.json"))
+                self.assertEqual(self.efficiency()["parallel"], parallel)
+
     def test_a_sleep_beside_work_is_no_polling(self):
         # A probe takes 250 microseconds, and holds the rank up unless another thread works.
         cases = {"poll_between_joins": 50 / 50.25, "poll_between_tasks": 50 / 50.25}

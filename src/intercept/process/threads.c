@@ -8,6 +8,7 @@
 #include "intercept/process/wrapped.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ struct start {
   void *body;
   void *argument;
   bool programs; /* as opposed to the MPI library's or a GPU driver's */
+  bool works_with_caller;
 };
 
 /* More than glibc keeps in the cache of the thread that frees it. The saver of snapshots would
@@ -33,7 +35,7 @@ static struct start begin_thread(void *argument) {
     sct_call_depth = 1; /* which leaves out the threads that this one starts, too */
   } else if (sct_core) {
     SCT_KEEP_ERRNO;
-    sct_core->thread_begin();
+    sct_core->thread_begin(start.works_with_caller);
   }
   return start;
 }
@@ -56,6 +58,16 @@ static bool is_drivers(const void *body) {
   const char *path = sct_object_at(body).path;
   return path && (strncmp(basename(path), "libcuda.", strlen("libcuda.")) == 0 ||
                   strncmp(basename(path), "libcupti", strlen("libcupti")) == 0);
+}
+
+/* OpenBLAS's pool spins for a tenth of a second after each call. The object may hold other code
+ * too, but the body of these threads is in one source file with the function that starts them. */
+static bool is_openblas(const void *body) {
+  enum { SAME_FILE_BYTES = 16384 };
+  SCT_KEEP_ERRNO;
+  struct sct_object home = sct_object_at(body);
+  const void *starter = home.path ? sct_object_address(home, "blas_thread_init") : NULL;
+  return starter && imaxabs((intptr_t)body - (intptr_t)starter) < SAME_FILE_BYTES;
 }
 
 /* A libgomp inside the executable is called directly. It gives itself away by the start of
@@ -93,7 +105,9 @@ static bool needs_wrapping(const void *body) {
 /* What a thread that begins with begin_thread() is to get, or NULL if it is left alone. */
 static struct start *prepare_start(void *body, void *argument) {
   struct start *start = needs_wrapping(body) ? malloc(START_BYTES) : NULL;
-  if (start) *start = (struct start){body, argument, !sct_call_depth && !is_drivers(body)};
+  if (start)
+    *start =
+        (struct start){body, argument, !sct_call_depth && !is_drivers(body), is_openblas(body)};
   return start;
 }
 

@@ -14,6 +14,7 @@ static int checks;
 
 static bool program_begin(bool wrapped, bool in_mpi) { return !wrapped; }
 static void nothing(void) {}
+static void thread_begin(bool works_with_caller) {}
 static bool has_timers(void) { return false; }
 static enum sct_thread_state enter(enum sct_thread_state state) { return state; }
 static void leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
@@ -40,7 +41,7 @@ void script_attach(void) {
       .program_end = nothing,
       .has_timers = has_timers,
       .detach = nothing,
-      .thread_begin = nothing,
+      .thread_begin = thread_begin,
       .enter = enter,
       .leave_call = leave_call,
       .program_started = program_started,

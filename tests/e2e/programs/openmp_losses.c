@@ -159,15 +159,41 @@ static void ordered(void) {
   }
 }
 
+static void doacross(void) {
+#pragma omp parallel
+  {
+#pragma omp for ordered(2) schedule(static, 1) nowait
+    for (int i = 0; i < 2; i++)
+      for (int j = 0; j < 2; j++) {
+#pragma omp ordered depend(sink : i - 1, j)
+        work(j ? 0 : 40);
+#pragma omp ordered depend(source)
+      }
+    if (omp_get_thread_num() == 0) work(40);
+  }
+}
+
+/* Each thread waits only for itself, but very often. */
+static void dense_doacross(void) {
+#pragma omp parallel for ordered(2)
+  for (int i = 0; i < 2; i++)
+    for (int j = 0; j < 60000; j++) {
+#pragma omp ordered depend(sink : i, j - 1)
+#pragma omp ordered depend(source)
+    }
+  work(40);
+}
+
 #define CASE(name)                                                                                 \
   { #name, name }
 static const struct {
   const char *name;
   void (*step)(void);
-} cases[] = {CASE(region),   CASE(slow_worker), CASE(barrier),       CASE(loops),
-             CASE(sections), CASE(nested),      CASE(tasks),         CASE(taskwait),
-             CASE(taskloop), CASE(serial),      CASE(locks),         CASE(team_of_one),
-             CASE(critical), CASE(ordered),     CASE(idle_taskwait), CASE(nest_locks)};
+} cases[] = {CASE(region),   CASE(slow_worker),   CASE(barrier),       CASE(loops),
+             CASE(sections), CASE(nested),        CASE(tasks),         CASE(taskwait),
+             CASE(taskloop), CASE(serial),        CASE(locks),         CASE(team_of_one),
+             CASE(critical), CASE(ordered),       CASE(idle_taskwait), CASE(nest_locks),
+             CASE(doacross), CASE(dense_doacross)};
 
 int main(int argc, char **argv) {
   if (argc != 3) return 2;

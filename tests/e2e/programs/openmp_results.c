@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static int fibonacci(int n) {
   if (n < 2) return n;
@@ -84,6 +85,21 @@ static void regions(void) {
   assert(threads == 4);
 }
 
+/* More indices than fit in registers. A wrong last one would name an iteration that has run. */
+static void deep_doacross(void) {
+  int written[2][3] = {{0}};
+#define ONCE(index) for (int index = 0; index < 1; index++) /* NOLINT: a declarator */
+#pragma omp parallel for ordered(10) schedule(static, 1) num_threads(2)
+  for (int i = 0; i < 2; i++)
+    ONCE(a) ONCE(b) ONCE(c) ONCE(d) ONCE(e) ONCE(f) ONCE(g) ONCE(h) for (int j = 0; j < 3; j++) {
+#pragma omp ordered depend(sink : i - 1, a, b, c, d, e, f, g, h, j)
+      if (!i) usleep(2000);
+      written[i][j] = i ? written[0][j] + 1 : 1;
+#pragma omp ordered depend(source)
+    }
+  assert(written[1][0] == 2 && written[1][1] == 2 && written[1][2] == 2);
+}
+
 int check_results(void) {
 #pragma omp barrier
 #pragma omp critical
@@ -97,6 +113,7 @@ int check_results(void) {
     dependences();
   }
   regions();
+  deep_doacross();
   return puts("right") < 0;
 }
 
