@@ -1,4 +1,5 @@
 /* The OpenMP regions of a capture. */
+#include "core/observer.h"
 #include "core/regions.h"
 #include "core/taking.h"
 #include "profile/usage.h"
@@ -60,7 +61,7 @@ static void take_region(struct sct_taking *taking, const struct sct_region_entry
       .kind = SCT_OPENMP_REGION, .rest = !entry->code, .calls = (uint64_t)forks};
   if (entry->code) {
     region.code = sct_taking_code_at(taking, (uintptr_t)entry->code, false);
-    region.usage = usage_of(taking, entry, number);
+    if (!sct_observations.misses_waits) region.usage = usage_of(taking, entry, number);
   }
   sct_taking_add_detail(taking, sct_taking_path_around(taking, entry->slot), region,
                         seconds(taking, entry, SCT_FORK_TO_JOIN));

@@ -101,6 +101,11 @@ void sct_observe_program_end(void) {
 
 void sct_observe_unobserved(const char *why) { sct_observations.unobserved = why; }
 
+void sct_observe_missed_waits(const char *why) {
+  sct_observations.misses_waits = true;
+  sct_observe_unobserved(why);
+}
+
 void sct_observer_clear(void) {
   program = NULL;
   sct_observations.program_running = sct_observations.ideal = false;

@@ -7,6 +7,7 @@
 struct sct_observations {
   _Atomic(const char *) unobserved, no_ideal;
   atomic_bool program_running, ideal;
+  atomic_bool misses_waits; /* so not even one region of one rank has efficiencies */
   atomic_int community, community_size;
   _Atomic uint64_t in_unmeasured_teams; /* ticks, of those that other threads than the main open */
   _Atomic double unmeasured;            /* seconds before "(program)" */
@@ -26,6 +27,8 @@ void sct_observe_program_started(const struct sct_operation_type *type, const vo
                                  double seconds, double age);
 void sct_observe_program_end(void);
 void sct_observe_unobserved(const char *why);
+/* The same where the cause is waiting that libsct cannot see. */
+void sct_observe_missed_waits(const char *why);
 void sct_observer_clear(void);
 
 void sct_observe_community(int lowest, int size);

@@ -71,6 +71,8 @@ class Constructs:
     def test_waits_that_are_too_many_to_time(self):
         command = (self.build("openmp_losses.c"), "dense_doacross", 1)
         self.expect_unmeasured("'ordered depend' too often", *command, under=scripted())
+        (region,) = self.timer(self.load(), "(program)")["regions"]
+        self.assertIsNone(region.get("efficiency"))
         (self.dir / "sct-timings.json").unlink()
         self.sct("run", "-o", "sct-timings.json", *command, under=scripted(), OMP_NUM_THREADS=1)
         self.assertEqual(self.timer(self.load(), "(program)")["efficiency"]["parallel"], 1)
