@@ -26,6 +26,12 @@ class Efficiencies(Trial):
                 if value < 1:
                     self.compare(f"MPI: {name}, {factor} {value:.1%}", found[factor], value, 0.03)
 
+    @needs("mpi")
+    def test_a_pool_that_yields(self):
+        self.sct("run", "-o", "run.json", build("idle_pool.c", "-DYIELDS", libs=()), ranks=2)
+        found = self.timer(self.load("run.json"), "(program)")["efficiency"]["parallel"]
+        self.compare("MPI: beside a thread that spins, parallel 62.5%", found, 0.625, 0.03)
+
     def openmp(self, compiler):
         program = foreign.build(compiler, "openmp_losses.c", needing=("-fopenmp",))
         for case, factor, value in LOSSES:

@@ -1,16 +1,20 @@
 /* Rank 1 has four times the work of rank 0. Beside that, each has a thread that uses a CPU all the
  * time and has nothing to do. With -rdynamic it is one of OpenBLAS's, and with -DHINTS it spins
- * beside the processor's hint for that. For the scripted machine. */
+ * beside the processor's hint for that. Those are for the scripted machine, and -DYIELDS is for
+ * real time. */
 #include "../../machine/work.h"
 
 #include <mpi.h>
 #include <pthread.h>
+#include <sched.h>
 
 #ifdef __x86_64__
 #define HINT "pause"
 #else
 #define HINT "yield"
 #endif
+
+static atomic_int done;
 
 static void *wait_for_work(void *unused) {
 #ifdef HINTS
@@ -21,6 +25,8 @@ static void *wait_for_work(void *unused) {
     kernel(SYS_futex, (long)state, FUTEX_WAIT, seen, 0, 0, 0);
     __asm__ volatile(HINT ::: "memory");
   }
+#elif defined YIELDS
+  while (!done) sched_yield();
 #else
   compute(0.4);
 #endif
@@ -41,9 +47,10 @@ int main(void) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   pthread_t thread = blas_thread_init();
   for (int step = 0; step < 5; step++) {
-    compute(rank ? 0.08 : 0.02);
+    usleep(rank ? 80000 : 20000);
     MPI_Barrier(MPI_COMM_WORLD);
   }
+  done = 1;
   pthread_join(thread, NULL);
   return MPI_Finalize();
 }
