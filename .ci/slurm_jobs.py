@@ -11,7 +11,8 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-SRUN = "srun --nodes=2 --ntasks=4"
+# A job may have to wait until the last one is cleared away. --quiet hides that, but no error.
+SRUN = "srun --quiet --nodes=2 --ntasks=4"
 HOSTS = ["node1", "node2"]
 
 
