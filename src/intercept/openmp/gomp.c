@@ -10,23 +10,26 @@ struct team {
   struct sct_parallel_region region;
 };
 
-/* What the opening thread keeps to itself. */
+/* What the opening thread keeps. It reads only its `own` copy of the team, since a worker that
+ * reads the `shared` one may take that line out of the opener's cache. */
 struct opening {
-  struct team team;
+  struct team shared, own;
   const struct sct_gomp *outer_runtime;
   struct sct_member outer;
   bool nested, measured;
 };
 
 /* Only the opener asks for the team's size, which would cost each worker a cache miss. */
-static _Thread_local const struct team *opened SCT_TLS_MODEL;
+static _Thread_local const struct opening *opened SCT_TLS_MODEL;
 static _Thread_local int team_size SCT_TLS_MODEL;
 
 static inline void run_outermost(const struct team *team, bool measured) {
+  bool is_opener = opened && team == &opened->shared;
+  if (is_opener) team = &opened->own;
   sct_gomp_current = team->runtime;
-  sct_team_enter(measured ? &team->region : NULL, team == opened);
+  sct_team_enter(measured ? &team->region : NULL, is_opener);
   team->body(team->data);
-  if (team == opened) team_size = team->runtime->team_size();
+  if (is_opener) team_size = team->runtime->team_size();
   sct_team_switch(SCT_FINISHED);
 }
 
@@ -51,31 +54,31 @@ static void run_nested_and_sampled(void *argument) {
 /* Returns the runtime to call, with `*body` and `*data` as they are to be passed to it. */
 static inline const struct sct_gomp *open_region(struct opening *opening, sct_gomp_body **body,
                                                  void **data) {
-  struct team *team = &opening->team;
-  const struct sct_gomp *runtime = team->runtime = sct_gomp_for((const void *)*body);
+  struct team *team = &opening->own;
+  const struct sct_gomp *runtime = sct_gomp_for((const void *)*body);
+  *team = (struct team){.body = *body, .data = *data, .runtime = runtime};
   opening->outer_runtime = sct_gomp_current;
   opening->outer = sct_member;
   if (runtime->has_ompt) {
     sct_outlined = (const void *)*body;
     return runtime;
   }
-  team->body = *body;
-  team->data = *data;
   opening->nested = runtime->queries.level() > 0;
   opening->measured = !opening->nested && sct_team_measurable();
   *body = opening->nested ? run_nested : opening->measured ? run_measured : run_unmeasured;
-  *data = team;
-  if (!opening->nested) opened = team;
+  *data = &opening->shared;
+  if (!opening->nested) opened = opening;
   if (opening->measured) sct_team_fork(&team->region, (const void *)team->body);
   if (opening->nested && sct_team_can_assist()) {
     team->region.timer = (void *)sct_core->sampled_timer();
     *body = run_nested_and_sampled;
   }
+  opening->shared = *team;
   return runtime;
 }
 
 static inline void close_region(const struct opening *opening) {
-  const struct team *team = &opening->team;
+  const struct team *team = &opening->own;
   if (team->runtime->has_ompt) return;
   sct_gomp_current = opening->outer_runtime;
   if (opening->nested)
@@ -125,8 +128,9 @@ WRAP_LOCK(omp_set_nest_lock_)
 unsigned GOMP_parallel_reductions(sct_gomp_body *body, void *data, unsigned threads,
                                   unsigned flags) {
   struct opening opening;
-  opening.team.reductions = *(void **)data;
+  void *reductions = *(void **)data;
   const struct sct_gomp *runtime = open_region(&opening, &body, &data);
+  opening.shared.reductions = reductions;
   unsigned size = runtime->GOMP_parallel_reductions(body, data, threads, flags);
   close_region(&opening);
   return size;
