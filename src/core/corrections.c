@@ -27,7 +27,7 @@ static bool is_collective(const struct sct_operation_type *type) {
 
 void sct_correct_after_mpi(struct sct_thread *self, uint64_t now, int64_t ticks,
                            const struct sct_operation_type *type) {
-  sct_rank_review_if_due(now);
+  sct_rank_review_after_call(now, ticks);
   if (SCT_LOAD(sct_rank_state.has_open_waits) && !SCT_LOAD(self->activity.polls)) {
     sct_rank_wait_ends(self);
     /* A mere message may be a heartbeat, but a collective call is a step of the job's own work. */
@@ -54,7 +54,7 @@ void sct_correct_barrier(struct sct_thread *self, int metric, int64_t ticks) {
 }
 
 void sct_correct_io(struct sct_thread *self, uint64_t now, int64_t ticks) {
-  sct_rank_review_if_due(now);
+  sct_rank_review_after_call(now, ticks);
   sct_thread_add_reentrant(self, SCT_SHARED_IO_TIME,
                            sct_take_correction(self, SCT_SHARED_IO, ticks));
   sct_thread_add_reentrant(self, SCT_IO_DELAY, -sct_take_correction(self, SCT_HIDDEN_IO, ticks));

@@ -197,6 +197,16 @@ void sct_rank_review(uint64_t now) {
   is_reviewing = false;
 }
 
+/* None takes this many turns, unless a signal handler has jumped out of it. */
+static void await_review(void) {
+  for (int turn = 0; turn < 10000 && is_reviewing; turn++) sched_yield();
+}
+
+void sct_rank_review_or_await(uint64_t now, int64_t ticks) {
+  sct_rank_review(now);
+  if (is_reviewing && (double)ticks * sct_tick_length_at(now) > LEAST_SPACING) await_review();
+}
+
 void sct_rank_goes_on(void) {
   sct_rank_state.has_open_waits = false;
   SCT_EACH_THREAD (thread) thread->activity.open_wait = 0;
@@ -311,11 +321,6 @@ static bool stop_reading_cpu(struct sct_thread_activity *activity) {
 }
 
 void sct_rank_state_leave_out(struct sct_thread *self) { stop_reading_cpu(&self->activity); }
-
-/* None takes this many turns, unless a signal handler has jumped out of it. */
-static void await_review(void) {
-  for (int turn = 0; turn < 10000 && is_reviewing; turn++) sched_yield();
-}
 
 void sct_rank_state_end_thread(struct sct_thread *self) {
   struct sct_thread_activity *activity = &self->activity;

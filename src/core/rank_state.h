@@ -31,6 +31,14 @@ static inline void sct_rank_review_if_due(uint64_t now) {
   if (now >= SCT_LOAD(sct_rank_state.review_due)) sct_rank_review(now);
 }
 
+/* The same at the end of a call of `ticks`, whose corrections the caller is about to take. After a
+ * long one it waits for a review on another thread, as no later call may have room for them. */
+void sct_rank_review_or_await(uint64_t now, int64_t ticks);
+
+static inline void sct_rank_review_after_call(uint64_t now, int64_t ticks) {
+  if (now >= SCT_LOAD(sct_rank_state.review_due)) sct_rank_review_or_await(now, ticks);
+}
+
 /* The same after the caller has credited its clock with `ticks` that earlier reviews have missed.
  */
 static inline void sct_rank_review_after_credit(uint64_t now, int64_t ticks) {

@@ -123,6 +123,12 @@ class RankThreads(Case):
                 self.assertIn("(program) 200 ms 50.0% 8.00 MB 40.0 MB/s", self.summary)
         self.assertIn("write 200 ms 100.0% 8.00 MB 40.0 MB/s", self.summary)
 
+    def test_calls_that_end_during_another_threads_review(self):
+        # The kernel decides which thread comes first, so every one of many runs must be right.
+        for _ in range(20):
+            self.measure("team_writes_at_once", 1)
+            self.assertIn("(program) 200 ms 50.0% 8.00 MB 40.0 MB/s", self.summary)
+
     def test_one_large_team_does_not_make_the_others_small(self):
         self.measure("one_large_team", 1)
         self.assertEqual(self.losses(), [])
