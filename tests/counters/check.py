@@ -44,8 +44,9 @@ class Counters(unittest.TestCase):
                 self.load(name)
                 rows = [row for row in self.profile["rows"] if row["path"][-1] == "team"]
                 self.assertEqual([row["thread"] for row in rows], [0, 1])
+                slack = SAMPLES if "run" in name else BOOKKEEPING
                 for row in rows:
-                    self.assert_counts(row, 10_000_000 * (row["thread"] + 1), SAMPLES)
+                    self.assert_counts(row, 10_000_000 * (row["thread"] + 1), slack)
 
     def test_a_program_without_timers(self):
         self.load("run")

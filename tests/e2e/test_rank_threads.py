@@ -81,6 +81,7 @@ class RankThreads(Case):
             with self.subTest(case):
                 self.measure(case, 2)
                 self.assertEqual(self.efficiency()["parallel"], exact(parallel))
+                self.assertEqual(self.losses(), [])
 
     def test_a_team_that_waits_for_mpi_is_in_mpi(self):
         for case in ("master_ends_with_mpi", "worker_ends_with_mpi", "mpi_in_critical_section"):
