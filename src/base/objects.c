@@ -60,10 +60,11 @@ __attribute__((no_sanitize_address)) static const char *find(const char *start, 
   return NULL;
 }
 
-const char *sct_object_find_text(struct sct_object object, const char *text, const char *from) {
+static const char *find_in_segments(struct sct_object object, unsigned access, const char *text,
+                                    const char *from) {
   for (int i = 0; i < object.segment_count; i++) {
     const ElfW(Phdr) *segment = &object.segments[i];
-    if (segment->p_type != PT_LOAD || (segment->p_flags & (PF_R | PF_W)) != PF_R) continue;
+    if (segment->p_type != PT_LOAD || (segment->p_flags & (PF_R | PF_W)) != access) continue;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
     const char *start = (const char *)(object.bias + segment->p_vaddr);
     const char *found =
@@ -71,6 +72,14 @@ const char *sct_object_find_text(struct sct_object object, const char *text, con
     if (found) return found;
   }
   return NULL;
+}
+
+const char *sct_object_find_text(struct sct_object object, const char *text, const char *from) {
+  return find_in_segments(object, PF_R, text, from);
+}
+
+bool sct_object_has_in_data(struct sct_object object, const char *text) {
+  return find_in_segments(object, PF_R | PF_W, text, NULL) != NULL;
 }
 
 void sct_object_pin(const char *path) {

@@ -32,6 +32,9 @@ static inline bool sct_object_mentions(struct sct_object object, const char *tex
   return sct_object_find_text(object, text, NULL) != NULL;
 }
 
+/* The same among its initialised variables. */
+bool sct_object_has_in_data(struct sct_object object, const char *text);
+
 /* Keeps the loaded library `path` from being unloaded. */
 void sct_object_pin(const char *path);
 

@@ -65,8 +65,9 @@ static struct sct_slot *known_slot(struct sct_thread *self, struct sct_slot_key 
 
 /* A timer's first path is always kept, so memory grows only with the timers that there are. */
 static bool has_room_for_path(struct sct_thread *self, const struct sct_slot *recent, int depth) {
-  if ((recent && !recent->thread) || self->further_paths < SCT_PATHS_OF_A_THREAD) {
-    self->further_paths += !recent || recent->thread;
+  if (recent && !recent->thread) return true;
+  if (self->further_paths < SCT_PATHS_OF_A_THREAD) {
+    self->further_paths++;
     return true;
   }
   int most = SCT_SHARED_PATHS + (depth < SCT_SHALLOW_LEVELS ? SCT_SHALLOW_PATHS : 0);

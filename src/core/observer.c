@@ -13,7 +13,6 @@
 #include "core/rank_values.h"
 #include "core/regions.h"
 #include "core/reset.h"
-#include "core/sampling.h"
 #include "core/state_change.h"
 #include "core/team_size.h"
 #include "sources/clock.h"
@@ -42,13 +41,13 @@ static void begin_program(bool backdated) {
   sct_growth_look(self);
   sct_rank_values_restart();
   sct_rank_state_set_main(self);
-  sct_lock(&sct_registry_lock);
-  if (!backdated) sct_progress_restart();
-  sct_unlock(&sct_registry_lock);
+  if (!backdated) {
+    sct_lock(&sct_registry_lock);
+    sct_progress_restart();
+    sct_unlock(&sct_registry_lock);
+  }
   sct_reset_slots(SCT_PROGRAM, sct_now());
-  if (!backdated) sct_operations_reset(SCT_PROGRAM);
-  if (!backdated) sct_sampling_reset(SCT_PROGRAM);
-  if (!backdated) sct_regions_reset(SCT_PROGRAM);
+  if (!backdated) sct_reset_details(SCT_PROGRAM);
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = SCT_SERIAL_PHASE};
   program = sct_slot_for(self, key, program && program->thread == self ? program : NULL);
   program_began = backdated ? sct_registry.started : sct_now();

@@ -107,8 +107,9 @@ enum sct_thread_state sct_poll_begin(enum sct_thread_state state, bool after_mis
   /* So does a pause. */
   waits &= SCT_LOAD(self->paused_before) == paused_before;
   /* A thread that has ended meanwhile is what this one is likely to have slept for. */
-  int64_t ended = SCT_LOAD(sct_rank_state.ended_lifetimes), joined = ended - polling->ended_threads;
-  polling->ended_threads = ended;
+  int64_t ended = SCT_LOAD(sct_rank_state.ended_lifetimes),
+          joined = ended - polling->ended_lifetimes;
+  polling->ended_lifetimes = ended;
   int64_t slept = now - polling->sampled >= SCT_LOAD(sample_ticks)
                       ? look_back(self, now, waits ? (int64_t)(now - left) : 0, joined)
                       : 0;

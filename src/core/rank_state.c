@@ -4,6 +4,7 @@
 #include "core/paused.h"
 #include "core/rank_rule.h"
 #include "sources/clock.h"
+#include "sources/resources.h"
 #include "sources/spinning.h"
 
 #include <errno.h>
@@ -233,10 +234,6 @@ int64_t sct_rank_longest_open_wait(void) {
   return longest;
 }
 
-static int64_t nanoseconds_of(struct timeval time) {
-  return time.tv_sec * INT64_C(1000000000) + time.tv_usec * INT64_C(1000);
-}
-
 static bool is_any_in_a_call(void) {
   SCT_EACH_THREAD (thread)
     if (sct_activity_runs(thread, SCT_IN_MPI) || sct_activity_runs(thread, SCT_IN_TEAM_MPI) ||
@@ -262,9 +259,7 @@ void sct_rank_note_sample(struct sct_thread *self, uintptr_t address) {
       getrusage(RUSAGE_THREAD, &usage))
     return;
   struct sct_last_sample then = activity->last_sample,
-                         now = {sct_now(), self->entered,
-                                nanoseconds_of(usage.ru_utime) + nanoseconds_of(usage.ru_stime),
-                                usage.ru_nvcsw};
+                         now = {sct_now(), self->entered, sct_cpu_time_in(&usage), usage.ru_nvcsw};
   activity->last_sample = now;
   note_spinning(activity, address);
   /* If it has not slept between two samples, it wanted a core all the time. Where a sandbox keeps

@@ -48,6 +48,12 @@ void sct_reset_slots(int timer, uint64_t now) {
   SCT_EACH_SLOT (slot, entry) atomic_fetch_or(&slot->generation, SCT_UNCACHED);
 }
 
+void sct_reset_details(int timer) {
+  sct_operations_reset(timer);
+  sct_sampling_reset(timer);
+  sct_regions_reset(timer);
+}
+
 void sct_reset_one(int timer) {
   struct sct_timer_entry *entry = sct_timer_entry(timer);
   /* The workers' slots stay, as the timers around this one need them. */
@@ -76,10 +82,6 @@ void sct_reset_everything(void) {
   sct_reset_slots(SCT_PROGRAM, now);
   sct_registry.all_reset_at = now;
   sct_registry.paused_at_all_reset = sct_paused_ticks(now);
-  static const int both[] = {SCT_EVERY_TIMER, SCT_PROGRAM};
-  for (size_t i = 0; i < SCT_LENGTH(both); i++) {
-    sct_operations_reset(both[i]);
-    sct_sampling_reset(both[i]);
-    sct_regions_reset(both[i]);
-  }
+  sct_reset_details(SCT_EVERY_TIMER);
+  sct_reset_details(SCT_PROGRAM);
 }

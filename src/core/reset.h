@@ -13,6 +13,8 @@ void sct_reset_one(int timer);
 void sct_reset_everything(void);
 /* The part of that which is about slots. It takes the stand-ins for handles of core/slot.h too. */
 void sct_reset_slots(int timer, uint64_t now);
+/* And the part about calls, samples and regions. `timer` is as for sct_reset_covers. */
+void sct_reset_details(int timer);
 
 /* For the slot's own thread, before it starts or stops the slot. */
 void sct_carry_out_reset(struct sct_slot *slot);

@@ -163,7 +163,7 @@ struct sct_thread {
     uint64_t entered, sampled; /* ticks: when the last poll began, and when the rest was read */
     double cpu_seconds, io_ticks;
     long sleeps, preemptions; /* the kernel's counts */
-    int64_t ended_threads;    /* sct_rank_state.ended_lifetimes at the last poll */
+    int64_t ended_lifetimes;  /* that of sct_rank_state at the last poll */
     long childrens_faults;    /* which grow when the process has waited for a child */
   } polling;
   _Atomic(struct sct_slot *) open_range; /* the innermost */

@@ -86,15 +86,11 @@ static void take_census(void *data) {
   sct_each_numbered_file("/proc/self/task", count_thread, census);
 }
 
-static int64_t nanoseconds(struct timeval time) {
-  return time.tv_sec * INT64_C(1000000000) + time.tv_usec * INT64_C(1000);
-}
-
 /* This is the sum of the threads' schedstat, with that of all that have ended. */
 int64_t sct_cpu_time(void) {
   struct rusage usage = {0};
   getrusage(RUSAGE_SELF, &usage);
-  return nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
+  return sct_cpu_time_in(&usage);
 }
 
 struct sct_core_times sct_core_times(void (*take_cpu)(int cpu, void *data), void *data) {

@@ -5,6 +5,13 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/resource.h>
+
+/* Nanoseconds, in the program and in the kernel. */
+static inline int64_t sct_cpu_time_in(const struct rusage *usage) {
+  return (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * INT64_C(1000000000) +
+         (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * INT64_C(1000);
+}
 
 /* Nanoseconds since the process began, summed over its threads. */
 struct sct_core_times {

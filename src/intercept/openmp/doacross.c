@@ -2,11 +2,11 @@
  * start of that wait, so LLVM's runtime needs a wrapper too. */
 #include "base/symbols.h"
 #include "intercept/openmp/team.h"
+#include "intercept/process/age.h"
 #include "intercept/process/errno_kept.h"
 #include "intercept/process/scope.h"
 
 #include <stdarg.h>
-#include <time.h>
 
 /* Timing a wait takes about 100 ns. A loop that waits for each element would run five times as
  * long, so the wrappers give up where they cost over 5%. */
@@ -29,9 +29,7 @@ static void give_up(struct sct_gate *gate) {
 static enum sct_team_activity begin_waiting(struct sct_gate *gate) {
   if (batch.waits++ % BATCH_WAITS == 0) {
     SCT_KEEP_ERRNO;
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    double now = (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+    double now = sct_uptime();
     if (batch.waits > 1 && now - batch.began < LEAST_BATCH_SECONDS) give_up(gate);
     batch.began = now;
   }

@@ -32,20 +32,8 @@ static struct sct_import imports[CALLS];
 #define ORIGINAL(name) ((__typeof__(replace_##name) *)(void *)imports[CALL_##name].original)
 
 /* By the mark that Go's linker leaves in the data. Its symbols may be hidden or stripped. */
-__attribute__((no_sanitize_address)) static bool holds_go(struct sct_object object) {
-  static const char mark[] = "\xff Go buildinf:";
-  for (int i = 0; i < object.segment_count; i++) {
-    const ElfW(Phdr) *segment = &object.segments[i];
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers. */
-    const char *data = (const char *)(object.bias + segment->p_vaddr);
-    if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W)) continue;
-    /* Not with memmem, which a sanitizer would check. */
-    for (size_t at = 0, matched = 0; at < segment->p_filesz; at++) {
-      matched = data[at] == mark[matched] ? matched + 1 : data[at] == mark[0];
-      if (!mark[matched]) return true;
-    }
-  }
-  return false;
+static bool holds_go(struct sct_object object) {
+  return sct_object_has_in_data(object, "\xff Go buildinf:");
 }
 
 /* Go asks the kernel itself for a thread's alternate stack, and its own stacks are too small for a
