@@ -29,13 +29,13 @@ src_libmodel_la_SOURCES += \
 
 src_libcli_la_SOURCES += \
   src/analysis/compare/code.c src/analysis/compare/code.h \
-  src/analysis/compare/diff.c src/analysis/compare/diff.h \
+  src/report/compare/diff.c src/report/compare/diff.h \
   src/analysis/compare/quantities.c src/analysis/compare/quantities.h \
   src/analysis/compare/scaling_quantities.c \
-  src/analysis/compare/match.c src/analysis/compare/match.h \
-  src/analysis/compare/scaling.c src/analysis/compare/scaling.h \
-  src/analysis/compare/scaling_parts.h \
-  src/analysis/compare/scaling_timers.c \
-  src/analysis/compare/scaling_words.c \
+  src/report/compare/match.c src/report/compare/match.h \
+  src/report/compare/scaling.c src/report/compare/scaling.h \
+  src/report/compare/scaling_parts.h \
+  src/report/compare/scaling_timers.c \
+  src/report/compare/scaling_words.c \
   src/analysis/diagnosis/job_state.c src/analysis/diagnosis/job_state.h \
   src/analysis/diagnosis/position.c

@@ -2,7 +2,7 @@
 #ifndef SCT_CLI_RUNS_H
 #define SCT_CLI_RUNS_H
 
-#include "analysis/compare/match.h"
+#include "report/compare/match.h"
 
 typedef SCT_ARRAY(struct sct_named_run) sct_runs;
 

@@ -2,7 +2,7 @@
 #include "core/observer.h"
 #include "core/regions.h"
 #include "core/taking.h"
-#include "profile/usage.h"
+#include "profile/pop_inputs.h"
 
 #include <math.h>
 

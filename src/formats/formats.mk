@@ -28,21 +28,21 @@ src_libmodel_la_SOURCES += \
   src/formats/perfetto/write.c \
   src/formats/snapshot/file.c src/formats/snapshot/file.h \
   src/formats/snapshot/version1.c src/formats/snapshot/version1.h \
-  src/formats/summary/calls.c \
+  src/report/tables/calls.c \
   src/formats/summary/causes.c \
-  src/formats/summary/counters.c \
-  src/formats/summary/factors.c \
+  src/report/tables/metrics.c \
+  src/report/tables/efficiency.c \
   src/formats/summary/findings.c \
   src/formats/summary/groups.c src/formats/summary/groups.h \
-  src/formats/summary/io.c \
-  src/formats/summary/gpu.c \
-  src/formats/summary/details.c \
-  src/formats/summary/outline.c src/formats/summary/outline.h \
-  src/formats/summary/resources.c \
-  src/formats/summary/summary.c src/formats/summary/summary.h \
-  src/formats/summary/timers.c \
+  src/report/tables/io.c \
+  src/report/tables/gpu.c \
+  src/report/tables/functions.c \
+  src/report/tree.c src/report/tree.h \
+  src/report/facts.c \
+  src/report/report.c src/report/report.h \
+  src/report/tables/timers.c \
   src/formats/table.c src/formats/table.h \
-  src/formats/text/caveats.c src/formats/text/caveats.h \
+  src/report/caveats.c src/formats/text/caveats.h \
   src/formats/text/document.c src/formats/text/document.h \
   src/formats/text/labels.c src/formats/text/labels.h \
   src/formats/writers.h
@@ -51,7 +51,7 @@ src_libmodel_la_SOURCES += \
 src_libcli_la_SOURCES += \
   src/formats/claims.c src/formats/claims.h \
   src/formats/diff/diff.h \
-  src/formats/diff/json.c \
+  src/formats/json/write_diff.c \
   src/formats/diff/text.c \
   src/formats/html/scaling_page.c \
   src/formats/json/input.c src/formats/json/input.h \
@@ -62,7 +62,7 @@ src_libcli_la_SOURCES += \
   src/formats/json/read_timers.c \
   src/formats/load.c src/formats/load.h \
   src/formats/readers.h \
-  src/formats/scaling/csv.c \
+  src/formats/csv/scaling.c \
   src/formats/scaling/scaling.h \
   src/formats/scaling/text.c \
   src/formats/snapshot/folder.c src/formats/snapshot/folder.h \
@@ -82,7 +82,7 @@ PAGE_FILES = src/formats/html/embed.sh \
   src/formats/html/web/page.css src/formats/html/web/plot.js src/formats/html/web/report.css \
   src/formats/html/web/report.html src/formats/html/web/report.js \
   src/formats/html/web/scaling.css src/formats/html/web/scaling.html \
-  src/formats/html/web/scaling.js src/formats/html/web/series.js src/formats/html/web/table.js
+  src/formats/html/web/chart.js src/formats/html/web/series.js src/formats/html/web/table.js
 EXTRA_DIST += $(PAGE_FILES) src/formats/html/web/types.js
 
 EMBED_PAGE = $(MKDIR_P) src/formats/html && $(SHELL) $(srcdir)/src/formats/html/embed.sh \

@@ -1,7 +1,7 @@
 #include "profile/merge.h"
 
 #include "profile/fields.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 #include <string.h>

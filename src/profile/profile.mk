@@ -4,7 +4,7 @@ src_libmodel_la_SOURCES += \
   src/profile/fields.c src/profile/fields.h \
   src/profile/fold.c src/profile/fold.h \
   src/profile/history.c src/profile/history.h \
-  src/profile/kinds.c src/profile/kinds.h \
+  src/profile/rank_classes.c src/profile/rank_classes.h \
   src/profile/measures.c src/profile/measures.h \
   src/profile/merge.c src/profile/merge.h \
   src/profile/metrics.c src/profile/metrics.h \
@@ -22,5 +22,5 @@ src_libmodel_la_SOURCES += \
   src/profile/snapshot.c src/profile/snapshot.h \
   src/profile/threads.c src/profile/threads.h \
   src/profile/unpack.c \
-  src/profile/usage.c src/profile/usage.h \
+  src/profile/pop_inputs.c src/profile/pop_inputs.h \
   src/profile/view.c src/profile/view.h

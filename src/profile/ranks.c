@@ -1,6 +1,6 @@
 #include "profile/ranks.h"
 
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 #include "profile/merge.h"
 #include "profile/reduced_rows.h"
 #include "profile/threads.h"

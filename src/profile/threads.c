@@ -1,6 +1,6 @@
 #include "profile/threads.h"
 
-#include "profile/usage.h"
+#include "profile/pop_inputs.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #include "analysis/diagnosis/findings.h"
 #include "base/text.h"
 #include "formats/json/write_parts.h"
-#include "formats/summary/summary.h"
-#include "profile/kinds.h"
+#include "report/report.h"
+#include "profile/rank_classes.h"
 #include "unit.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The rules that say which losses are named, where, with how many seconds and in which order. */
 #include "analysis/diagnosis/diagnosis.h"
 #include "made_up_paths.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 #include "unit.h"
 
 static size_t count_losses(void) {

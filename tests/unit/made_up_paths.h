@@ -2,7 +2,7 @@
 #ifndef SCT_TESTS_MADE_UP_PATHS_H
 #define SCT_TESTS_MADE_UP_PATHS_H
 
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #ifndef SCT_ANALYSIS_COMPARE_CODE_H
 #define SCT_ANALYSIS_COMPARE_CODE_H
 
-#include "analysis/compare/match.h"
+#include "report/compare/match.h"
 
 struct sct_detail_words {
   const char *key, *list; /* of one in CSV, and of all in JSON */

@@ -3,7 +3,7 @@
 #ifndef SCT_ANALYSIS_COMPARE_QUANTITIES_H
 #define SCT_ANALYSIS_COMPARE_QUANTITIES_H
 
-#include "analysis/compare/match.h"
+#include "report/compare/match.h"
 
 enum sct_quantity_kind { SCT_OF_FACTOR, SCT_OF_OPERATION, SCT_OF_TIMER_METRIC, SCT_OF_RANK_METRIC };
 

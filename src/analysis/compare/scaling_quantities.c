@@ -1,5 +1,5 @@
 /* The operations, metrics and details of a scaling study. */
-#include "analysis/compare/scaling_parts.h"
+#include "report/compare/scaling_parts.h"
 
 #include <math.h>
 #include <string.h>

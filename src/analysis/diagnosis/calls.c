@@ -1,7 +1,7 @@
 /* Losses that show in a timer's history: a warm-up, a few slow calls, or a drift. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/trend.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 

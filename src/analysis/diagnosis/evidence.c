@@ -1,6 +1,6 @@
 #include "analysis/diagnosis/evidence.h"
 
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "analysis/diagnosis/groups.h"
 
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 #include <string.h>

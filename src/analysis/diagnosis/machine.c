@@ -1,6 +1,6 @@
 /* Losses that are the machine's or the job script's, and pass for others in the program. */
 #include "analysis/diagnosis/evidence.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* From a loss in a timer to the function, call site or region in that timer that holds it. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/efficiency.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
  * group. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/figures.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Losses that lie within a rank: file I/O, OpenMP, and the cost of measuring. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/efficiency.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 

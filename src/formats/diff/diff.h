@@ -2,7 +2,7 @@
 #ifndef SCT_FORMATS_DIFF_DIFF_H
 #define SCT_FORMATS_DIFF_DIFF_H
 
-#include "analysis/compare/diff.h"
+#include "report/compare/diff.h"
 
 #include <stdio.h>
 

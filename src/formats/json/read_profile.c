@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "formats/json/read_parts.h"
 #include "formats/readers.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SCT_FORMATS_SCALING_SCALING_H
 #define SCT_FORMATS_SCALING_SCALING_H
 
-#include "analysis/compare/scaling.h"
+#include "report/compare/scaling.h"
 
 #include <stdio.h>
 

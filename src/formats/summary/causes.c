@@ -1,7 +1,7 @@
 /* The verdict, what to try, and the further causes of lost time. */
 #include "analysis/diagnosis/diagnosis.h"
 #include "analysis/diagnosis/verdict.h"
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 #include <string.h>
 

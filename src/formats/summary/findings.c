@@ -1,7 +1,7 @@
 /* The operations that lost time, in words. */
 #include "analysis/diagnosis/findings.h"
 #include "base/text.h"
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 enum { SHOWN = 5 };
 

@@ -1,6 +1,6 @@
 #include "formats/summary/groups.h"
 
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 

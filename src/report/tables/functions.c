@@ -1,8 +1,8 @@
 /* What lies inside the timers: a table each of functions, call sites, OpenMP regions and kernels.
  */
 #include "base/text.h"
-#include "formats/summary/summary.h"
-#include "profile/kinds.h"
+#include "report/report.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 

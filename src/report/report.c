@@ -1,5 +1,5 @@
 /* The report for people: what ran, what it shows, and then the figures. */
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 #include "analysis/efficiency/throughput.h"
 #include "base/text.h"

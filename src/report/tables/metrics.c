@@ -1,7 +1,7 @@
 /* Metrics and what follows from them: by timer, and for the job and its nodes. */
 #include "analysis/efficiency/derived.h"
 #include "base/text.h"
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The tree of efficiencies for the run, and its leaves for each timer. */
 #include "analysis/efficiency/figures.h"
 #include "base/text.h"
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <string.h>

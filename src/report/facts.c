@@ -1,7 +1,7 @@
 /* What whole ranks used: memory and cores. And the part of their life that was not measured. */
-#include "formats/summary/summary.h"
+#include "report/report.h"
 #include "formats/text/caveats.h"
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "profile/usage.h"
+#include "profile/pop_inputs.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Which timer a scaling study is of, and which timers limit it. */
-#include "analysis/compare/scaling_parts.h"
+#include "report/compare/scaling_parts.h"
 #include "analysis/efficiency/figures.h"
 #include "profile/path_name.h"
 

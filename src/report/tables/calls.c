@@ -1,7 +1,7 @@
 /* How long single calls took, and which timers changed over the run. */
 #include "analysis/efficiency/trend.h"
 #include "base/text.h"
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/compare/diff.h"
+#include "report/compare/diff.h"
 
 #include "analysis/diagnosis/verdict.h"
 #include "analysis/efficiency/figures.h"

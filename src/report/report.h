@@ -3,7 +3,7 @@
 #define SCT_FORMATS_SUMMARY_SUMMARY_H
 
 #include "analysis/diagnosis/groups.h"
-#include "formats/summary/outline.h"
+#include "report/tree.h"
 #include "formats/text/document.h"
 #include "profile/view.h"
 

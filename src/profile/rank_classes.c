@@ -1,4 +1,4 @@
-#include "profile/kinds.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SCT_ANALYSIS_COMPARE_SCALING_PARTS_H
 #define SCT_ANALYSIS_COMPARE_SCALING_PARTS_H
 
-#include "analysis/compare/scaling.h"
+#include "report/compare/scaling.h"
 
 /* Sets `*timer` to the path of match->timers that `name` means, or without a name to the one that
  * stands for the whole run, or to -1 for the elapsed time. Returns NULL, or the cause of a

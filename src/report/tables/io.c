@@ -1,5 +1,5 @@
 /* The time and the bytes of file I/O, by timer. */
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 #include <math.h>
 

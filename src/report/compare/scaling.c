@@ -1,4 +1,4 @@
-#include "analysis/compare/scaling_parts.h"
+#include "report/compare/scaling_parts.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "formats/summary/outline.h"
+#include "report/tree.h"
 
 #include "base/text.h"
 

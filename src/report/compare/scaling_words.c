@@ -1,5 +1,5 @@
 /* A scaling table in plain words. */
-#include "analysis/compare/scaling_parts.h"
+#include "report/compare/scaling_parts.h"
 #include "analysis/diagnosis/diagnosis.h"
 #include "analysis/diagnosis/verdict.h"
 #include "base/text.h"

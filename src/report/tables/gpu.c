@@ -1,6 +1,6 @@
 /* GPU time by timer, and the efficiencies of the devices. */
 #include "analysis/efficiency/devices.h"
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 static const struct {
   int metric;

@@ -1,4 +1,4 @@
-#include "analysis/compare/match.h"
+#include "report/compare/match.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "analysis/efficiency/figures.h"
 #include "base/text.h"
 #include "formats/summary/groups.h"
-#include "formats/summary/summary.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <string.h>
