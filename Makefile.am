@@ -25,6 +25,7 @@ BENCHMARKS =
 # The model is all that libsct shares with the sct command: it needs no MPI and no clock.
 noinst_LTLIBRARIES += src/libmodel.la
 src_libmodel_la_SOURCES =
+nodist_src_libmodel_la_SOURCES =
 src_libmodel_la_CPPFLAGS = $(AM_CPPFLAGS)
 src_libmodel_la_LIBADD =
 
@@ -52,6 +53,7 @@ include src/sources/sources.mk
 include src/naming/naming.mk
 include src/core/core.mk
 include src/analysis/analysis.mk
+include src/report/report.mk
 include src/session/session.mk
 include src/api/api.mk
 include src/formats/formats.mk

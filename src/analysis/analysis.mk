@@ -18,7 +18,13 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/groups.c src/analysis/diagnosis/groups.h \
   src/analysis/diagnosis/judgement.h \
   src/analysis/diagnosis/baseline_machine.c \
-  src/analysis/diagnosis/verdict.c src/analysis/diagnosis/verdict.h \
+  src/analysis/diagnosis/communication.c src/analysis/diagnosis/communication.h \
+  src/analysis/diagnosis/slow_core.c \
+  src/analysis/diagnosis/threads.c \
+  src/analysis/diagnosis/verdict.c \
+  src/analysis/diagnosis/work.c \
+  src/analysis/efficiency/breakdown.c src/analysis/efficiency/breakdown.h \
+  src/analysis/efficiency/functions.c src/analysis/efficiency/functions.h \
   src/analysis/efficiency/derived.c src/analysis/efficiency/derived.h \
   src/analysis/efficiency/devices.c src/analysis/efficiency/devices.h \
   src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h \
@@ -28,14 +34,5 @@ src_libmodel_la_SOURCES += \
   src/analysis/efficiency/trend.c src/analysis/efficiency/trend.h
 
 src_libcli_la_SOURCES += \
-  src/analysis/compare/code.c src/analysis/compare/code.h \
-  src/report/compare/diff.c src/report/compare/diff.h \
-  src/analysis/compare/quantities.c src/analysis/compare/quantities.h \
-  src/analysis/compare/scaling_quantities.c \
-  src/report/compare/match.c src/report/compare/match.h \
-  src/report/compare/scaling.c src/report/compare/scaling.h \
-  src/report/compare/scaling_parts.h \
-  src/report/compare/scaling_timers.c \
-  src/report/compare/scaling_words.c \
   src/analysis/diagnosis/job_state.c src/analysis/diagnosis/job_state.h \
   src/analysis/diagnosis/position.c

@@ -31,13 +31,17 @@ void *sct_alloc(size_t count, size_t size) { return checked(calloc(count ? count
 
 char *sct_copy(const char *text) { return checked(strdup(text)); }
 
-char *sct_format(const char *format, ...) {
+char *sct_format_list(const char *format, va_list arguments) {
   char *text;
+  return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *sct_format(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  int length = vasprintf(&text, format, arguments);
+  char *text = sct_format_list(format, arguments);
   va_end(arguments);
-  return checked(length < 0 ? NULL : text);
+  return text;
 }
 
 void sct_append(char **text, const char *format, ...) {

@@ -6,6 +6,7 @@
 #ifndef SCT_BASE_MEMORY_H
 #define SCT_BASE_MEMORY_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -17,10 +18,12 @@
  * take locks and open files outside it. */
 bool sct_try(void (*step)(void *), void *argument);
 
-/* All three are released with free(). sct_alloc() zeroes. */
+/* All these are released with free(). sct_alloc() zeroes. */
 void *sct_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 char *sct_copy(const char *text) __attribute__((returns_nonnull));
 char *sct_format(const char *format, ...) SCT_PRINTF(1, 2) __attribute__((returns_nonnull));
+char *sct_format_list(const char *format, va_list arguments) SCT_PRINTF(1, 0)
+    __attribute__((returns_nonnull));
 
 /* Lengthens `*text`, which is one of those. */
 void sct_append(char **text, const char *format, ...) SCT_PRINTF(2, 3);

@@ -180,6 +180,22 @@ struct sct_label sct_grouped(double count) {
   return label;
 }
 
+struct sct_label sct_calls_text(double calls) {
+  if (calls >= 999999.5) return sct_quantity(calls, "");
+  struct sct_label label = sct_grouped(calls);
+  if (calls < 99.95 && calls != floor(calls))
+    snprintf(label.text, sizeof label.text, "%.1f", calls);
+  return label;
+}
+
+struct sct_label sct_rate_text(double value) {
+  struct sct_label label = {"-"};
+  if (value >= 99.95 && value < 1e12) return sct_grouped(value);
+  if (isfinite(value))
+    snprintf(label.text, sizeof label.text, fabs(value) < 99.95 ? "%#.3g" : "%.3g", value);
+  return label;
+}
+
 struct sct_label sct_percent(double fraction) {
   struct sct_label label = {"-"};
   if (isfinite(fraction)) snprintf(label.text, sizeof label.text, "%.1f%%", 100 * fraction);
@@ -193,20 +209,6 @@ struct sct_label sct_local_time(double epoch_seconds) {
   time_t whole = (time_t)epoch_seconds;
   if (localtime_r(&whole, &local)) strftime(label.text, sizeof label.text, "%F %T", &local);
   return label;
-}
-
-char *sct_ranges(const int *numbers, size_t count, int most) {
-  char *text = sct_alloc((size_t)most + 1, sizeof ", -2147483648--2147483648"), *end = text;
-  size_t first = 0;
-  for (int ranges = 0; first < count && ranges < most; ranges++) {
-    size_t last = first;
-    while (last + 1 < count && numbers[last + 1] - 1 == numbers[last]) last++;
-    end += sprintf(end, "%s%d", first ? ", " : "", numbers[first]);
-    if (last > first) end += sprintf(end, "-%d", numbers[last]);
-    first = last + 1;
-  }
-  if (first < count) sprintf(end, ", ...");
-  return text;
 }
 
 bool sct_terminals_take_colour(void) {

@@ -39,11 +39,10 @@ struct sct_label {
 struct sct_label sct_duration(double seconds);                  /* "312 ns", "1.25 ms", "4210 s" */
 struct sct_label sct_quantity(double amount, const char *unit); /* "21.3 G", "4.10 MB/s" */
 struct sct_label sct_grouped(double count);                     /* "1,023" */
+struct sct_label sct_calls_text(double calls);                  /* "2.5", "1,023", "44.0 M" */
+struct sct_label sct_rate_text(double value);                   /* "0.0312", "1,250" */
 struct sct_label sct_percent(double fraction);                  /* "62.5%" */
 struct sct_label sct_local_time(double epoch_seconds);          /* "2026-01-05 11:00:00" */
-
-/* "0-3, 7" for `count` ascending numbers; past `most` ranges it ends in "...". Free it. */
-char *sct_ranges(const int *numbers, size_t count, int most);
 
 /* As far as the environment tells, NO_COLOR included. */
 bool sct_terminals_take_colour(void);

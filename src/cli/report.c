@@ -1,4 +1,5 @@
 /* sct report: a stored profile through the writers of libsct. */
+#include "analysis/diagnosis/diagnosis.h"
 #include "analysis/efficiency/figures.h"
 #include "base/diagnostics.h"
 #include "cli/command.h"
@@ -16,8 +17,10 @@ static const char usage[] =
     "Usage: sct report PROFILE [OPTION]...\n"
     "Print a JSON profile, an HDF5 file or a snapshot folder, or convert it.\n"
     "\n"
-    "  -f, --format FORMAT  summary, classic, json, csv, operations-csv, hdf5, html, cubex or\n"
-    "                       perfetto; the default is what the extension of -o names, or summary\n"
+    "  -f, --format FORMAT  summary, markdown, classic, json, csv, operations-csv, tables-csv, "
+    "hdf5,\n"
+    "                       html, cubex or perfetto (default: as FILE is named, or summary)\n"
+    "  --all                show every row and table of the summary\n"
     "  -o, --output FILE    write to FILE; an earlier one is kept under another name\n"
     "  --job NAME           this job of a snapshot folder, in place of the newest\n"
     "  --ranks LIST         only these ranks, such as 0,8-15\n"
@@ -38,10 +41,10 @@ enum { NOT_GIVEN = -1, REDUCE_RANKS = 1, REDUCE_THREADS = 2 };
 struct options {
   const struct sct_writer *writer;
   const char *output, *baseline, *job;
-  sct_range_list ranks, threads;
+  sct_number_set ranks, threads;
   sct_patterns timers;
   int depth, reduce, merging;
-  bool callstats;
+  bool callstats, all;
   char *narrowing; /* those of the options that leave something out, as they were given */
 };
 
@@ -55,7 +58,7 @@ static int read_id(const char **at, const char *option, const char *text) {
   return (int)number;
 }
 
-static void read_ranges(sct_range_list *list, const char *option, const char *text) {
+static void read_ranges(sct_number_set *list, const char *option, const char *text) {
   const char *at = text;
   do {
     struct sct_number_run range;
@@ -66,7 +69,7 @@ static void read_ranges(sct_range_list *list, const char *option, const char *te
     }
     if (range.last < range.first)
       sct_fail("%s: the range %d-%d is backwards", option, range.first, range.last);
-    *SCT_PUSH(*list) = range;
+    sct_set_add(list, range.first, range.last);
     at += *at == ',';
   } while (*at);
 }
@@ -78,13 +81,19 @@ static const struct sct_writer *read_format(const char *text) {
 }
 
 static struct options read_options(int argc, char **argv) {
-  static const struct option known[] = {
-      {"format", required_argument, NULL, 'f'},  {"output", required_argument, NULL, 'o'},
-      {"job", required_argument, NULL, 'j'},     {"ranks", required_argument, NULL, 'r'},
-      {"threads", required_argument, NULL, 't'}, {"timer", required_argument, NULL, 'T'},
-      {"depth", required_argument, NULL, 'd'},   {"baseline", required_argument, NULL, 'b'},
-      {"reduce", required_argument, NULL, 'R'},  {"phases", required_argument, NULL, 'p'},
-      {"callstats", no_argument, NULL, 'c'},     {0}};
+  static const struct option known[] = {{"format", required_argument, NULL, 'f'},
+                                        {"output", required_argument, NULL, 'o'},
+                                        {"job", required_argument, NULL, 'j'},
+                                        {"ranks", required_argument, NULL, 'r'},
+                                        {"threads", required_argument, NULL, 't'},
+                                        {"timer", required_argument, NULL, 'T'},
+                                        {"depth", required_argument, NULL, 'd'},
+                                        {"baseline", required_argument, NULL, 'b'},
+                                        {"reduce", required_argument, NULL, 'R'},
+                                        {"phases", required_argument, NULL, 'p'},
+                                        {"callstats", no_argument, NULL, 'c'},
+                                        {"all", no_argument, NULL, 'A'},
+                                        {0}};
   static const char *const reductions[] = {"none", "ranks", "threads", "both", NULL};
   static const char *const phases[] = {"merged", "serial", "parallel", "apart", NULL};
   struct options options = {
@@ -101,6 +110,7 @@ static struct options read_options(int argc, char **argv) {
     if (option == 'b') options.baseline = optarg;
     if (option == 'R') options.reduce = sct_word_option("--reduce", optarg, reductions);
     if (option == 'p') options.merging = 1 << sct_word_option("--phases", optarg, phases);
+    options.all |= option == 'A';
     options.callstats |= option == 'c';
     for (const struct option *own = known; own->name; own++)
       if (own->val == option && strchr("rtTd", option))
@@ -113,7 +123,7 @@ static struct options read_options(int argc, char **argv) {
   return options;
 }
 
-static void check_ids(const sct_range_list *list, int count, const char *kind) {
+static void check_ids(const sct_number_set *list, int count, const char *kind) {
   SCT_EACH (range, *list)
     if (range->first >= count)
       sct_fail("there is no %s %d: the last is %d", kind, range->first, count - 1);
@@ -123,11 +133,15 @@ static void check_ids(const sct_range_list *list, int count, const char *kind) {
 static void mark_narrowed(struct sct_profile *profile, const struct options *options) {
   struct sct_run *run = &profile->run;
   run->whole_length = sct_run_length(profile);
+  if (!run->narrowed) {
+    struct sct_diagnosis diagnosis = sct_diagnose(profile, NULL);
+    run->whole_verdict = sct_intern(profile, diagnosis.verdict.text);
+    sct_diagnosis_free(&diagnosis);
+  }
   char *all = run->narrowed ? sct_format("%s%s", run->narrowed, options->narrowing)
                             : sct_copy(options->narrowing + 1);
-  char *note = sct_format("This view is narrowed by%s. Shares are of the whole run, and only the "
-                          "full report has a diagnosis.",
-                          options->narrowing);
+  char *note =
+      sct_format("This view is narrowed by%s. Shares are of the whole run.", options->narrowing);
   run->narrowed = sct_intern(profile, all);
   if (options->writer != sct_writer_named("classic")) sct_profile_note(profile, note);
   free(all);
@@ -215,6 +229,7 @@ int sct_command_report(int argc, char **argv) {
   if (writer->flags & SCT_SHOWS_CALLS) explain_calls(&stored, path);
   struct sct_view view = sct_stored_view(&stored);
   view.baseline = baseline;
+  view.all = options.all;
   if (options.output)
     write_file(writer, &view, options.output);
   else

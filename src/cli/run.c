@@ -21,6 +21,7 @@ static const char usage[] =
     "\n"
     "  -e, --events LIST    count these PAPI events (default: instructions, cycles and\n"
     "                       floating-point operations, where they can be counted)\n"
+    "      --all            show every row and table of the summary\n"
     "      --ideal          split communication into serialisation and transfer\n"
     "      --snapshots DIR  keep snapshots there, for sct watch and in case the job dies\n"
     "  -o, --output FILE    also write the profile: JSON, unless the extension names another\n"
@@ -83,15 +84,15 @@ static void choose_events(const char *list, bool first) {
 }
 
 static void read_options(int argc, char **argv) {
-  static const struct option options[] = {{"events", required_argument, NULL, 'e'},
-                                          {"ideal", no_argument, NULL, 'i'},
-                                          {"snapshots", required_argument, NULL, 's'},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {0}};
+  static const struct option options[] = {
+      {"events", required_argument, NULL, 'e'}, {"all", no_argument, NULL, 'A'},
+      {"ideal", no_argument, NULL, 'i'},        {"snapshots", required_argument, NULL, 's'},
+      {"output", required_argument, NULL, 'o'}, {0}};
   int lists = 0;
   unsetenv(SCT_RUN_OUTPUT);
   for (int option; (option = sct_next_option(argc, argv, "+e:o:", options, usage)) != -1;) {
     if (option == 'e') choose_events(value_of("-e"), lists++ == 0);
+    if (option == 'A') set("SCT_SUMMARY_ALL", "1");
     if (option == 'i') set("SCT_IDEAL_NETWORK", "1");
     if (option == 's') set_made("SCT_SNAPSHOT_DIR", absolute(value_of("--snapshots")));
     if (option == 'o') choose_output(value_of("-o"));

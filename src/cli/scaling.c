@@ -1,7 +1,8 @@
-#include "formats/scaling/scaling.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/runs.h"
+#include "formats/comparisons.h"
+#include "formats/layouts.h"
 
 static const char usage[] =
     "Usage: sct scaling PROFILE... [OPTION...]\n"
@@ -11,24 +12,29 @@ static const char usage[] =
     "  --strong             every run solves the same problem (the default)\n"
     "  --weak               the problem grows with the CPUs\n"
     "  -t, --timer NAME     study this timer, or a path such as 'step > halo', not the whole run\n"
-    "  -f, --format FORMAT  text, csv or html (default: by the name of FILE, or text)\n"
+    "  --all                show every row and table\n"
+    "  -f, --format FORMAT  text, markdown, csv or html (default: as FILE is named, or text)\n"
     "  -o, --output FILE    write to FILE\n";
 
-enum format { BY_FILE = -1, TEXT, CSV, HTML };
-static const char *const formats[] = {"text", "csv", "html", NULL};
+enum format { BY_FILE = -1, TEXT, CSV, HTML, MARKDOWN, MD };
+static const char *const formats[] = {"text", "csv", "html", "markdown", "md", NULL};
 
 struct request {
   enum sct_scaling_kind kind;
   const char *timer, *output;
   int format;
+  bool all;
   struct sct_scaling scaling;
 };
 
 static void read_options(struct request *request, int argc, char **argv) {
-  static const struct option options[] = {
-      {"strong", no_argument, NULL, 'S'},       {"weak", no_argument, NULL, 'W'},
-      {"timer", required_argument, NULL, 't'},  {"format", required_argument, NULL, 'f'},
-      {"output", required_argument, NULL, 'o'}, {0}};
+  static const struct option options[] = {{"strong", no_argument, NULL, 'S'},
+                                          {"weak", no_argument, NULL, 'W'},
+                                          {"timer", required_argument, NULL, 't'},
+                                          {"format", required_argument, NULL, 'f'},
+                                          {"output", required_argument, NULL, 'o'},
+                                          {"all", no_argument, NULL, 'A'},
+                                          {0}};
   for (int option; (option = sct_next_option(argc, argv, "t:f:o:", options, usage)) != -1;) {
     if (option == 'S' || option == 'W') {
       enum sct_scaling_kind kind = option == 'S' ? SCT_STRONG : SCT_WEAK;
@@ -36,6 +42,7 @@ static void read_options(struct request *request, int argc, char **argv) {
         sct_fail("give either --strong or --weak, not both");
       request->kind = kind;
     }
+    if (option == 'A') request->all = true;
     if (option == 't') request->timer = optarg;
     if (option == 'f') request->format = sct_word_option("--format", optarg, formats);
     if (option == 'o') request->output = optarg;
@@ -46,11 +53,14 @@ static void read_options(struct request *request, int argc, char **argv) {
 static bool write_scaling(FILE *out, const char *name, void *data) {
   (void)name;
   const struct request *request = data;
-  static void (*const writers[])(const struct sct_scaling *,
-                                 FILE *) = {[TEXT] = sct_write_scaling_text,
-                                            [CSV] = sct_write_scaling_csv,
-                                            [HTML] = sct_write_scaling_html};
-  writers[request->format](&request->scaling, out);
+  if (request->format == CSV)
+    sct_write_scaling_csv(&request->scaling, out);
+  else if (request->format == HTML)
+    sct_lay_out_page(request->scaling.report, out);
+  else
+    sct_lay_out_text(
+        request->scaling.report,
+        (struct sct_text_options){.markdown = request->format != TEXT, .all = request->all}, out);
   return true;
 }
 
@@ -65,9 +75,10 @@ int sct_command_scaling(int argc, char **argv) {
   sct_output(request.output, write_scaling, &request);
   /* A CSV file has no place for sentences. */
   if (request.format == CSV)
-    SCT_EACH (note, request.scaling.notes) {
+    SCT_EACH (note, request.scaling.report->paragraphs) {
+      if ((note->place != SCT_CAVEAT && note->place != SCT_FOOTNOTE) || note->table) continue;
       fputs("sct: ", stderr);
-      sct_text_print_inert(stderr, *note);
+      sct_text_print_inert(stderr, note->text);
       fputc('\n', stderr);
     }
   sct_scaling_free(&request.scaling);

@@ -16,13 +16,13 @@ static double seconds(const struct sct_taking *taking, const struct sct_region_e
   return entry ? (double)since_reset(entry, sum) * taking->tick : 0;
 }
 
-static struct sct_usage usage_of(const struct sct_taking *taking,
-                                 const struct sct_region_entry *region, int number) {
+static struct sct_pop_inputs inputs_of(const struct sct_taking *taking,
+                                       const struct sct_region_entry *region, int number) {
   double elapsed = seconds(taking, region, SCT_FORK_TO_JOIN),
          thread_time = seconds(taking, region, SCT_FORK_TO_JOIN_OF_TEAM);
   int cpus = sct_cpus_of_teams(taking->process, SCT_LOAD(region->team), elapsed, thread_time);
   if (cpus > SCT_LOAD(region->team)) cpus = SCT_LOAD(region->team);
-  if (!cpus) return (struct sct_usage){0};
+  if (!cpus) return (struct sct_pop_inputs){0};
   double work_sum = 0, work_max = 0, gpu_wait = 0, overhead = 0,
          mpi = seconds(taking, region, SCT_MPI_AT_JOIN);
   SCT_EACH_THREAD (thread) {
@@ -37,20 +37,20 @@ static struct sct_usage usage_of(const struct sct_taking *taking,
     overhead += seconds(taking, work, SCT_WORK_OVERHEAD);
   }
   double outside = fmax(0, cpus * elapsed - mpi);
-  return (struct sct_usage){.cpus = cpus,
-                            .busiest_rank = taking->process->rank,
-                            .elapsed = elapsed,
-                            .useful_sum = fmax(0, fmin(work_sum, outside) - gpu_wait),
-                            .gpu_wait = gpu_wait,
-                            .useful_max = fmin(work_max, elapsed),
-                            .ideal = NAN,
-                            .instructions = NAN,
-                            .cycles = NAN,
-                            .outside_sum = outside,
-                            .outside_max = outside / cpus,
-                            /* The threads that its smaller teams left out. */
-                            .idle = fmax(0, cpus * elapsed - thread_time),
-                            .overhead = overhead};
+  return (struct sct_pop_inputs){.cpus = cpus,
+                                 .busiest_rank = taking->process->rank,
+                                 .elapsed = elapsed,
+                                 .useful_sum = fmax(0, fmin(work_sum, outside) - gpu_wait),
+                                 .gpu_wait = gpu_wait,
+                                 .useful_max = fmin(work_max, elapsed),
+                                 .ideal = NAN,
+                                 .instructions = NAN,
+                                 .cycles = NAN,
+                                 .outside_sum = outside,
+                                 .outside_max = outside / cpus,
+                                 /* The threads that its smaller teams left out. */
+                                 .idle = fmax(0, cpus * elapsed - thread_time),
+                                 .overhead = overhead};
 }
 
 static void take_region(struct sct_taking *taking, const struct sct_region_entry *entry,
@@ -61,7 +61,7 @@ static void take_region(struct sct_taking *taking, const struct sct_region_entry
       .kind = SCT_OPENMP_REGION, .rest = !entry->code, .calls = (uint64_t)forks};
   if (entry->code) {
     region.code = sct_taking_code_at(taking, (uintptr_t)entry->code, false);
-    if (!sct_observations.misses_waits) region.usage = usage_of(taking, entry, number);
+    if (!sct_observations.misses_waits) region.pop_inputs = inputs_of(taking, entry, number);
   }
   sct_taking_add_detail(taking, sct_taking_path_around(taking, entry->slot), region,
                         seconds(taking, entry, SCT_FORK_TO_JOIN));

@@ -5,6 +5,7 @@ src_libmodel_la_SOURCES += \
   src/formats/classic/report.c \
   src/formats/classic/table.c \
   src/formats/classic/trees.c \
+  src/formats/csv/layout.c \
   src/formats/csv/operations.c \
   src/formats/csv/write.c \
   src/formats/cube/anchor.c \
@@ -19,42 +20,29 @@ src_libmodel_la_SOURCES += \
   src/formats/html/report_page.c \
   src/formats/json/layout.c src/formats/json/layout.h \
   src/formats/json/write_diagnosis.c \
-  src/formats/json/write_findings.c \
   src/formats/json/write_history.c \
   src/formats/json/write_details.c \
   src/formats/json/write_parts.c src/formats/json/write_parts.h \
   src/formats/json/write_profile.c \
   src/formats/json/write_ranks.c \
+  src/formats/layouts.h \
   src/formats/perfetto/write.c \
   src/formats/snapshot/file.c src/formats/snapshot/file.h \
   src/formats/snapshot/version1.c src/formats/snapshot/version1.h \
-  src/report/tables/calls.c \
-  src/formats/summary/causes.c \
-  src/report/tables/metrics.c \
-  src/report/tables/efficiency.c \
-  src/formats/summary/findings.c \
-  src/formats/summary/groups.c src/formats/summary/groups.h \
-  src/report/tables/io.c \
-  src/report/tables/gpu.c \
-  src/report/tables/functions.c \
-  src/report/tree.c src/report/tree.h \
-  src/report/facts.c \
-  src/report/report.c src/report/report.h \
-  src/report/tables/timers.c \
+  src/formats/summary.c \
   src/formats/table.c src/formats/table.h \
-  src/report/caveats.c src/formats/text/caveats.h \
   src/formats/text/document.c src/formats/text/document.h \
   src/formats/text/labels.c src/formats/text/labels.h \
+  src/formats/text/layout.c \
   src/formats/writers.h
 
 # libsct writes profiles. Only the command reads them back, or compares them.
 src_libcli_la_SOURCES += \
   src/formats/claims.c src/formats/claims.h \
-  src/formats/diff/diff.h \
+  src/formats/comparisons.h \
   src/formats/json/write_diff.c \
-  src/formats/diff/text.c \
-  src/formats/html/scaling_page.c \
   src/formats/json/input.c src/formats/json/input.h \
+  src/formats/json/read_fields.c \
   src/formats/json/read_history.c \
   src/formats/json/read_parts.c src/formats/json/read_parts.h \
   src/formats/json/read_profile.c \
@@ -63,35 +51,25 @@ src_libcli_la_SOURCES += \
   src/formats/load.c src/formats/load.h \
   src/formats/readers.h \
   src/formats/csv/scaling.c \
-  src/formats/scaling/scaling.h \
-  src/formats/scaling/text.c \
   src/formats/snapshot/folder.c src/formats/snapshot/folder.h \
   src/formats/snapshot/job.c src/formats/snapshot/job.h \
   src/formats/snapshot/job_text.c src/formats/snapshot/job_text.h \
   src/formats/snapshot/status_line.c src/formats/snapshot/status_line.h \
   src/formats/snapshot/read.c
 
-nodist_src_libmodel_la_SOURCES = src/formats/html/report_template.c
-nodist_src_libcli_la_SOURCES = src/formats/html/scaling_template.c
-CLEANFILES += src/formats/html/report_template.c src/formats/html/scaling_template.c
-
 PAGE_FILES = src/formats/html/embed.sh \
-  src/formats/html/web/code.js \
-  src/formats/html/web/calls.js src/formats/html/web/common.js src/formats/html/web/details.js \
+  src/formats/html/web/calls.js src/formats/html/web/chart.js src/formats/html/web/common.js \
   src/formats/html/web/flame.js src/formats/html/web/heat.js src/formats/html/web/model.js \
   src/formats/html/web/page.css src/formats/html/web/plot.js src/formats/html/web/report.css \
-  src/formats/html/web/report.html src/formats/html/web/report.js \
-  src/formats/html/web/scaling.css src/formats/html/web/scaling.html \
-  src/formats/html/web/chart.js src/formats/html/web/series.js src/formats/html/web/table.js
+  src/formats/html/web/report.html src/formats/html/web/report.js src/formats/html/web/series.js \
+  src/formats/html/web/tables.js src/formats/html/web/tree.js
 EXTRA_DIST += $(PAGE_FILES) src/formats/html/web/types.js
 
-EMBED_PAGE = $(MKDIR_P) src/formats/html && $(SHELL) $(srcdir)/src/formats/html/embed.sh \
-  sct_$${page}_template $(srcdir)/src/formats/html/web/$$page.html >$@.part && mv $@.part $@
-
-src/formats/html/report_template.c: $(PAGE_FILES)
-	$(AM_V_GEN)page=report; $(EMBED_PAGE)
-src/formats/html/scaling_template.c: $(PAGE_FILES)
-	$(AM_V_GEN)page=scaling; $(EMBED_PAGE)
+nodist_src_libmodel_la_SOURCES += src/formats/html/template.c
+CLEANFILES += src/formats/html/template.c
+src/formats/html/template.c: $(PAGE_FILES)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/src/formats/html/embed.sh \
+	  $(srcdir)/src/formats/html/web/report.html >$@.part && mv $@.part $@
 
 # HDF5 must stay out of a program that did not link it. So the writer is a library of its own, and
 # the shared libsct has a stand-in that runs it in a helper process.

@@ -14,8 +14,10 @@ const struct sct_writer sct_writers[] = {
     {"hdf5", ".h5", sct_write_hdf5, SCT_FOR_SCRIPTS | SCT_BINARY | SCT_DENSE},
     {"html", ".html", sct_write_html, SCT_SHOWS_TREE | SCT_SHOWS_HISTORY},
     {"cubex", ".cubex", sct_write_cubex, SCT_SHOWS_TREE | SCT_BINARY | SCT_SHOWS_HISTORY},
+    {"markdown", ".md", sct_write_markdown, SCT_SHOWS_TREE | SCT_SHOWS_NOTES | SCT_SHOWS_HISTORY},
     /* After csv and json, which are what files with these extensions get. */
     {"operations-csv", ".csv", sct_write_operations_csv, SCT_FOR_SCRIPTS},
+    {"tables-csv", ".csv", sct_write_tables_csv, SCT_SHOWS_TREE | SCT_SHOWS_HISTORY},
     {"perfetto", ".json", sct_write_perfetto, SCT_SHOWS_CALLS},
     {0},
 };

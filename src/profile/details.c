@@ -26,14 +26,19 @@ int sct_order_details(const void *left, const void *right) {
   return order || a->code.object ? order : order_texts(a->code.name, b->code.name);
 }
 
-static int order_by_name(const void *left, const void *right) {
+static int order_by_function(const void *left, const void *right) {
   const struct sct_detail *a = left, *b = right;
   if (!a->code.name != !b->code.name) return a->code.name ? -1 : 1;
   if (!a->code.name) return sct_order_details(a, b);
   int order = order_kinds(a, b);
-  if (!order) order = order_texts(a->code.name, b->code.name);
+  return order ? order : order_texts(a->code.name, b->code.name);
+}
+
+int sct_order_details_by_line(const void *left, const void *right) {
+  const struct sct_detail *a = left, *b = right;
+  int order = order_by_function(a, b);
   if (!order) order = order_texts(a->code.object, b->code.object);
-  if (order || a->kind == SCT_FUNCTION) return order;
+  if (order || !a->code.name || a->kind == SCT_FUNCTION) return order;
   order = SCT_ORDER(a->code.line, b->code.line);
   return order          ? order
          : a->code.line ? order_texts(a->code.file, b->code.file)
@@ -48,24 +53,8 @@ static int order_longest(const void *left, const void *right) {
   return order ? order : sct_order_details(a, b);
 }
 
-/* Two parts of the time of the same ranks. Past one rank, the extremes are bounds. */
-static void add_parts(struct sct_ranking *into, const struct sct_ranking *from) {
-  struct sct_ranking larger = from->all.max > into->all.max ? *from : *into,
-                     smaller = from->all.max > into->all.max ? *into : *from;
-  for (int i = 0; i < sct_ranking_named(&larger); i++)
-    for (int j = 0; j < sct_ranking_named(&smaller); j++)
-      if (smaller.most[j].rank == larger.most[i].rank) larger.most[i].time += smaller.most[j].time;
-  larger.all.sum += smaller.all.sum;
-  larger.all.max =
-      fmax(larger.most[0].time, larger.all.sum / fmax(larger.all.count, smaller.all.count));
-  larger.all.min = larger.all.count == 1 ? larger.all.max
-                                         : fmin(larger.all.min + smaller.all.min, larger.all.max);
-  if (smaller.all.count > larger.all.count) larger.all.count = smaller.all.count;
-  larger.all.squares = larger.all.count == 1 ? larger.all.sum * larger.all.sum : NAN;
-  *into = larger;
-}
-
-static void add_usage_of_same_ranks(struct sct_usage *into, const struct sct_usage *from) {
+static void add_inputs_of_same_ranks(struct sct_pop_inputs *into,
+                                     const struct sct_pop_inputs *from) {
   if (from->cpus > into->cpus) into->cpus = from->cpus;
   into->elapsed += from->elapsed;
   into->useful_sum += from->useful_sum;
@@ -82,13 +71,13 @@ void sct_detail_add(struct sct_detail *into, const struct sct_detail *from, bool
   into->calls += from->calls;
   into->bytes += from->bytes;
   if (same_rank)
-    add_parts(&into->time, &from->time);
+    sct_ranking_add_part(&into->time, &from->time);
   else
     sct_ranking_add(&into->time, &from->time);
-  if (same_rank && into->usage.cpus)
-    add_usage_of_same_ranks(&into->usage, &from->usage);
+  if (same_rank && into->pop_inputs.cpus)
+    add_inputs_of_same_ranks(&into->pop_inputs, &from->pop_inputs);
   else
-    sct_usage_add(&into->usage, &from->usage);
+    sct_pop_inputs_add(&into->pop_inputs, &from->pop_inputs);
 }
 
 static void join(sct_details *details, int (*order)(const void *, const void *), bool same_rank) {
@@ -106,7 +95,7 @@ static void join(sct_details *details, int (*order)(const void *, const void *),
 static void make_rest(struct sct_detail *detail) {
   detail->rest = true;
   detail->code = (struct sct_code){0};
-  detail->usage = (struct sct_usage){0};
+  detail->pop_inputs = (struct sct_pop_inputs){0};
 }
 
 void sct_details_settle(sct_details *details, bool same_rank) {
@@ -119,15 +108,17 @@ void sct_details_settle(sct_details *details, bool same_rank) {
 }
 
 sct_details sct_details_of_kind(const sct_details *details, enum sct_detail_kind kind,
-                                bool by_name) {
+                                enum sct_detail_grouping grouping) {
   sct_details chosen = {0};
   SCT_EACH (detail, *details)
     if (detail->kind == (int)kind) *SCT_PUSH(chosen) = *detail;
-  if (by_name) {
-    join(&chosen, order_by_name, true);
+  if (grouping != SCT_BY_PLACE) {
+    int (*order)(const void *, const void *) =
+        grouping == SCT_BY_LINE ? sct_order_details_by_line : order_by_function;
+    join(&chosen, order, true);
     SCT_EACH (detail, chosen)
       if (kind == SCT_FUNCTION && detail->calls < SCT_LEAST_SAMPLES) make_rest(detail);
-    join(&chosen, order_by_name, true);
+    join(&chosen, order, true);
   }
   SCT_SORT(chosen, order_longest);
   return chosen;

@@ -43,7 +43,7 @@ struct sct_detail {
   double bytes;   /* of a call site */
   struct sct_ranking
       time; /* over the ranks that have it; of a function, summed over their threads */
-  struct sct_usage usage; /* of a region */
+  struct sct_pop_inputs pop_inputs; /* of a region */
 };
 typedef SCT_ARRAY(struct sct_detail) sct_details;
 
@@ -57,11 +57,20 @@ void sct_detail_add(struct sct_detail *into, const struct sct_detail *from, bool
 /* Orders them, adds up those of one place, and keeps the SCT_MOST_DETAILS longest of each kind. */
 void sct_details_settle(sct_details *details, bool same_rank);
 
+enum sct_detail_grouping {
+  SCT_BY_PLACE, /* as they were measured */
+  /* For people: joins the parts of a function that a compiler has split, and the calls of one line.
+   * Functions with too few samples count as left over. */
+  SCT_BY_LINE,
+  SCT_BY_FUNCTION, /* for comparing builds: the same, but joins all that have one name */
+};
+
 /* Those of one kind, the longest first, with what is left over last. Free `at`; the strings stay
- * the profile's. For people, `by_name` joins the parts of a function that a compiler has split, and
- * the calls of one line, and counts functions with too few samples as left over. */
+ * the profile's. */
 sct_details sct_details_of_kind(const sct_details *details, enum sct_detail_kind kind,
-                                bool by_name);
+                                enum sct_detail_grouping grouping);
+/* 0 for two that SCT_BY_LINE joins. */
+int sct_order_details_by_line(const void *left, const void *right);
 
 /* For people, to be freed: "PairLJCut::compute", or without a name "libfoo.so+0x1a2b0", or
  * "(others)". With `with_line`, " (pair_lj_cut.cpp:112)" follows if it is known. */

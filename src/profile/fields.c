@@ -9,28 +9,43 @@
 #define TYPE_OF(member)                                                                            \
   _Generic(MEMBER(member), double: SCT_FIELD_REAL, int: SCT_FIELD_INT, uint64_t: SCT_FIELD_COUNT,  \
            int64_t: SCT_FIELD_COUNT, bool: SCT_FIELD_FLAG, const char *: SCT_FIELD_TEXT)
-#define KEYED(name, member, use, from, to)                                                         \
-  {name, TYPE_OF(member), offsetof(OWNER, member), .flags = (use), .least = (from), .most = (to)}
-#define RANGED(member, use, from, to) KEYED(#member, member, use, from, to)
+#define KEYED(name, member, use, from, to, ...)                                                    \
+  {name, TYPE_OF(member), offsetof(OWNER, member), .flags = (use), .least = (from), .most = (to),  \
+   __VA_ARGS__}
+#define RANGED(member, use, from, to) KEYED(#member, member, use, from, to, )
 #define PLAIN(member, use) RANGED(member, use, 0, INT_MAX)
 #define SIGNED(member, use) RANGED(member, use, INT_MIN, INT_MAX)
 #define RANK(member, use) RANGED(member, use, 0, SCT_MAX_RANKS)
-#define THREAD(member, use) RANGED(member, use, SCT_PARALLEL_PHASE, SCT_MAX_THREADS - 1)
+#define THREAD(member, use)                                                                        \
+  KEYED(#member, member, use, SCT_PARALLEL_PHASE, SCT_MAX_THREADS - 1, .form = SCT_AS_THREAD)
+#define WORD(member, names)                                                                        \
+  KEYED(#member, member, BOTH, 0, SCT_LENGTH(names) - 2, .form = SCT_AS_WORD, .words = (names))
 #define NAME(member, use) PLAIN(member, (use) | SCT_NOT_NULL)
 #define INDEX(member, list, from)                                                                  \
   {#member, SCT_FIELD_INT, offsetof(OWNER, member), .flags = SCT_PACKED, .least = (from),          \
    .most = INT_MAX, .reference = (list)}
-#define STRUCTS(member, use, table, count, bytes)                                                  \
-  {#member, SCT_FIELD_STRUCTS, offsetof(OWNER, member), .flags = (use), .most = (count),           \
-   .fields = (table), .size = (bytes)}
-#define LIST(member, use, table) STRUCTS(member, use, table, 0, sizeof(__typeof__(*MEMBER(member).at)))
-#define STRUCT(member, use, table) STRUCTS(member, use, table, 1, sizeof MEMBER(member))
-#define ARRAY(member, use, table)                                                                  \
-  STRUCTS(member, use, table, SCT_LENGTH(MEMBER(member)), sizeof *MEMBER(member))
+#define STRUCTS(name, member, use, table, count, bytes, ...)                                       \
+  {name, SCT_FIELD_STRUCTS, offsetof(OWNER, member), .flags = (use), .most = (count),              \
+   .fields = (table), .size = (bytes), __VA_ARGS__}
+#define LIST_AS(name, member, use, table, ...)                                                     \
+  STRUCTS(name, member, use, table, 0, sizeof(__typeof__(*MEMBER(member).at)), __VA_ARGS__)
+#define STRUCT_AS(name, member, use, table, ...)                                                   \
+  STRUCTS(name, member, use, table, 1, sizeof MEMBER(member), __VA_ARGS__)
+#define ARRAY_AS(name, member, use, table, ...)                                                    \
+  STRUCTS(name, member, use, table, SCT_LENGTH(MEMBER(member)), sizeof *MEMBER(member), __VA_ARGS__)
+#define LIST(member, use, table) LIST_AS(#member, member, use, table, )
+#define STRUCT(member, use, table) STRUCT_AS(#member, member, use, table, )
+#define SPREAD(name, member, use)                                                                  \
+  STRUCT_AS(name, member, (use) | SCT_REQUIRED, sct_spread_fields, .form = SCT_AS_SPREAD)
+#define TOP_RANKS(name, member, use)                                                               \
+  ARRAY_AS(name, member.at, use, rank_time_fields, .form = SCT_AS_TOP_RANKS)
+#define RANKING(member, use) STRUCT_AS(#member, member, use, ranking_fields, .complete = count_named)
+#define SET(member, of) LIST_AS(#member, member, BOTH_IF_ANY, number_run_fields, .form = (of))
 
 enum {
-  JSON = SCT_IN_JSON, PACKED = SCT_PACKED, BOTH = JSON | PACKED,
-  PACKED_SUM = PACKED | SCT_OF_RANKS, BOTH_SUM = BOTH | SCT_OF_RANKS
+  COPIED = 0, JSON = SCT_IN_JSON, PACKED = SCT_PACKED, BOTH = JSON | PACKED,
+  BOTH_IF_ANY = BOTH | SCT_UNLESS_ZERO, PACKED_SUM = PACKED | SCT_OF_RANKS,
+  BOTH_SUM = BOTH | SCT_OF_RANKS
 };
 
 #define OWNER struct sct_spread
@@ -40,8 +55,8 @@ const struct sct_field sct_spread_fields[] = {
     {0}};
 #undef OWNER
 
-#define OWNER struct sct_usage
-const struct sct_field sct_usage_fields[] = {
+#define OWNER struct sct_pop_inputs
+const struct sct_field sct_pop_inputs_fields[] = {
     PLAIN(elapsed, BOTH), PLAIN(cpus, BOTH), PLAIN(useful_sum, BOTH), PLAIN(useful_max, BOTH),
     SIGNED(ideal, BOTH), PLAIN(instructions, BOTH), PLAIN(cycles, BOTH), PLAIN(outside_sum, BOTH),
     PLAIN(outside_max, BOTH), SIGNED(idle, BOTH), PLAIN(overhead, BOTH),
@@ -49,12 +64,14 @@ const struct sct_field sct_usage_fields[] = {
     {0}};
 #undef OWNER
 
+static const char *const merge_rules[] = {"sum", "maximum", NULL},
+                  *const scopes[] = {"thread", "rank", "node", NULL},
+                  *const origins[] = {"libsct", "event", "program", NULL};
+
 #define OWNER struct sct_metric
 const struct sct_field sct_metric_fields[] = {
-    NAME(name, BOTH), NAME(unit, BOTH), NAME(label, BOTH),
-    RANGED(merge, PACKED, SCT_SUM, SCT_MAXIMUM), RANGED(scope, PACKED, SCT_PER_THREAD, SCT_PER_NODE),
-    RANGED(origin, PACKED, SCT_FROM_LIBSCT, SCT_FROM_PROGRAM),
-    PLAIN(inclusive, BOTH), PLAIN(internal, BOTH),
+    NAME(name, BOTH | SCT_REQUIRED), NAME(unit, BOTH), NAME(label, BOTH), PLAIN(inclusive, BOTH),
+    PLAIN(internal, BOTH), WORD(merge, merge_rules), WORD(scope, scopes), WORD(origin, origins),
     {0}};
 #undef OWNER
 
@@ -68,29 +85,36 @@ const struct sct_field sct_value_fields[] = {
 #define OWNER struct sct_bin
 const struct sct_field sct_bin_fields[] = {
     RANGED(size_class, PACKED, 0, 65), RANGED(peers_class, PACKED, 0, 65),
+    KEYED("size", size_class, JSON, 0, 65, .form = SCT_AS_CLASS_LIMIT),
+    KEYED("peers", peers_class, JSON, 0, 65, .form = SCT_AS_CLASS_LIMIT),
     PLAIN(calls, BOTH), PLAIN(bytes, BOTH), PLAIN(time, BOTH),
     {0}};
 #undef OWNER
 
 #define OWNER struct sct_rank_time
-const struct sct_field sct_rank_time_fields[] = {
+static const struct sct_field rank_time_fields[] = {
     RANK(rank, BOTH), PLAIN(time, BOTH),
     {0}};
 #undef OWNER
 
+static void count_least(void *object) {
+  struct sct_operation *operation = object;
+  operation->least.count = operation->most.count;
+}
+
 #define OWNER struct sct_operation
-static const struct sct_field operation_fields[] = {
-    NAME(name, PACKED), NAME(role, PACKED), NAME(runtime, PACKED), PLAIN(calls, PACKED),
-    PLAIN(bytes, PACKED), STRUCT(time, PACKED, sct_spread_fields),
-    RANGED(named, PACKED, 0, SCT_NAMED_RANKS), ARRAY(most, PACKED, sct_rank_time_fields),
-    ARRAY(least, PACKED, sct_rank_time_fields), LIST(bins, PACKED, sct_bin_fields),
+const struct sct_field sct_operation_fields[] = {
+    NAME(name, BOTH | SCT_REQUIRED), NAME(role, BOTH), NAME(runtime, BOTH), PLAIN(calls, BOTH),
+    PLAIN(bytes, BOTH), SPREAD("time", time, BOTH),
+    KEYED("named", most.count, PACKED, 0, SCT_RANKS_OF_OPERATION, ), TOP_RANKS("most", most, BOTH),
+    TOP_RANKS("least", least, BOTH), LIST(bins, PACKED, sct_bin_fields),
     {0}};
 #undef OWNER
 
 #define OWNER struct sct_call
-const struct sct_field sct_call_fields[] = {
-    RANK(rank, BOTH), THREAD(thread, PACKED), KEYED("call", number, BOTH, 0, 0), PLAIN(at, BOTH),
-    PLAIN(seconds, BOTH),
+static const struct sct_field call_fields[] = {
+    RANK(rank, BOTH), KEYED("call", number, BOTH, 0, 0, ), PLAIN(at, BOTH),
+    PLAIN(seconds, BOTH | SCT_REQUIRED), THREAD(thread, BOTH),
     {0}};
 #undef OWNER
 
@@ -110,15 +134,15 @@ static const struct sct_field interval_fields[] = {
 const struct sct_field sct_history_fields[] = {
     PLAIN(short_calls, BOTH), PLAIN(short_time, BOTH), LIST(buckets, PACKED, bucket_fields),
     STRUCT(first, PACKED, sct_spread_fields), PLAIN(shortest, BOTH), RANK(shortest_rank, BOTH),
-    LIST(slowest, PACKED, sct_call_fields), PLAIN(start, PACKED), PLAIN(interval, PACKED),
+    LIST(slowest, BOTH, call_fields), PLAIN(start, PACKED), PLAIN(interval, PACKED),
     LIST(series, PACKED, interval_fields),
     {0}};
 #undef OWNER
 
 #define OWNER struct sct_throughput
 const struct sct_field sct_throughput_fields[] = {
-    NAME(unit, BOTH), PLAIN(steps, BOTH), SIGNED(amount, BOTH), PLAIN(elapsed, BOTH),
-    SIGNED(first_amount, BOTH), PLAIN(first_elapsed, BOTH),
+    NAME(unit, BOTH | SCT_REQUIRED), PLAIN(steps, BOTH), SIGNED(amount, BOTH | SCT_REQUIRED),
+    PLAIN(elapsed, BOTH | SCT_REQUIRED), SIGNED(first_amount, BOTH), PLAIN(first_elapsed, BOTH),
     {0}};
 #undef OWNER
 
@@ -135,9 +159,16 @@ static const struct sct_field number_run_fields[] = {
     {0}};
 #undef OWNER
 
+static void count_named(void *object) {
+  struct sct_ranking *ranking = object;
+  int ranks = ranking->all.count;
+  ranking->most.count = ranks < SCT_LEADING_RANKS ? ranks : SCT_LEADING_RANKS;
+}
+
 #define OWNER struct sct_ranking
 static const struct sct_field ranking_fields[] = {
-    STRUCT(all, BOTH, sct_spread_fields), ARRAY(most, BOTH, sct_rank_time_fields),
+    STRUCT(all, BOTH_IF_ANY, sct_spread_fields), KEYED("named", most.count, COPIED, 0, 0, ),
+    ARRAY_AS("most", most.at, BOTH_IF_ANY, rank_time_fields, ),
     {0}};
 #undef OWNER
 
@@ -147,22 +178,23 @@ static const struct sct_field rank_metric_fields[] = {
     {0}};
 #undef OWNER
 
-#define OWNER struct sct_rank_kind
-const struct sct_field sct_rank_kind_fields[] = {
+#define OWNER struct sct_rank_class
+const struct sct_field sct_rank_class_fields[] = {
     PLAIN(key, BOTH), PLAIN(program, BOTH), RANK(community, BOTH), RANK(community_size, BOTH),
-    PLAIN(operations, BOTH), LIST(ranks, BOTH, number_run_fields),
-    STRUCT(time, BOTH, sct_spread_fields), STRUCT(busy, BOTH, sct_spread_fields),
-    STRUCT(core_wait, BOTH, sct_spread_fields), STRUCT(starved, BOTH, ranking_fields),
+    PLAIN(operations, BOTH), SET(ranks, SCT_AS_RANK_SET),
+    STRUCT(time, BOTH_IF_ANY, sct_spread_fields), STRUCT(busy, BOTH_IF_ANY, sct_spread_fields),
+    STRUCT(core_wait, BOTH_IF_ANY, sct_spread_fields), RANKING(starved, BOTH_IF_ANY),
     RANK(runnable_ranks, BOTH),
     {0}};
 #undef OWNER
 
-#define OWNER struct sct_path_part
-static const struct sct_field path_part_fields[] = {
-    RANGED(kind, BOTH, 0, SCT_MOST_KINDS - 1), PLAIN(calls, BOTH),
-    STRUCT(time, BOTH, sct_spread_fields), STRUCT(all_work, BOTH, sct_spread_fields),
-    STRUCT(work, BOTH, ranking_fields), STRUCT(wait, BOTH, sct_spread_fields),
-    STRUCT(io, BOTH, sct_spread_fields), PLAIN(ideal_wait, BOTH),
+#define OWNER struct sct_class_times
+static const struct sct_field class_times_fields[] = {
+    KEYED("kind", rank_class, BOTH, 0, SCT_MOST_RANK_CLASSES - 1, ), PLAIN(calls, BOTH),
+    STRUCT(time, BOTH_IF_ANY, sct_spread_fields), STRUCT(all_work, BOTH_IF_ANY, sct_spread_fields),
+    RANKING(work, BOTH_IF_ANY), STRUCT(wait, BOTH_IF_ANY, sct_spread_fields),
+    STRUCT(io, BOTH_IF_ANY, sct_spread_fields), PLAIN(ideal_wait, BOTH),
+    STRUCT(instructions, BOTH_IF_ANY, sct_spread_fields),
     {0}};
 #undef OWNER
 
@@ -177,7 +209,8 @@ static const struct sct_field code_fields[] = {
 const struct sct_field sct_detail_fields[] = {
     RANGED(kind, PACKED, 0, SCT_DETAIL_KINDS - 1), PLAIN(operation, PACKED), PLAIN(rest, PACKED),
     STRUCT(code, PACKED, code_fields), PLAIN(calls, PACKED), PLAIN(bytes, PACKED),
-    STRUCT(time, PACKED, ranking_fields), STRUCT(usage, PACKED, sct_usage_fields),
+    RANKING(time, PACKED), SPREAD("time", time.all, JSON), TOP_RANKS("most", time.most, JSON),
+    STRUCT_AS("usage", pop_inputs, PACKED, sct_pop_inputs_fields, ),
     {0}};
 #undef OWNER
 
@@ -191,23 +224,23 @@ static const struct sct_field detail_row_fields[] = {
 const struct sct_field sct_run_fields[] = {
     PLAIN(program, BOTH), PLAIN(command, BOTH), PLAIN(job, BOTH), PLAIN(started, PACKED),
     PLAIN(elapsed, BOTH), PLAIN(reset, BOTH), PLAIN(unmeasured, BOTH), PLAIN(paused, BOTH),
- PLAIN(interval, PACKED),
+    PLAIN(interval, PACKED),
     RANGED(ranks, BOTH, 1, SCT_MAX_RANKS), RANGED(threads, BOTH, 1, SCT_MAX_THREADS),
     PLAIN(clock, BOTH), PLAIN(complete, BOTH), PLAIN(processor, BOTH), PLAIN(mpi_library, BOTH),
     PLAIN(mpi, BOTH), PLAIN(openmp, BOTH), PLAIN(threaded, BOTH), PLAIN(pair_cost, BOTH),
     RANGED(longest_name, BOTH, 0, 6 * SCT_MAX_NAME_BYTES),
     PLAIN(sampling_interval, BOTH), PLAIN(unobserved, BOTH), PLAIN(no_ideal, BOTH), PLAIN(no_gpu, BOTH),
     PLAIN(gpu_dropped, BOTH), PLAIN(narrowed, JSON),
-    PLAIN(whole_length, JSON),
+    PLAIN(whole_length, JSON), PLAIN(whole_verdict, JSON | SCT_UNLESS_ZERO),
     {0}};
 #undef OWNER
 
 #define OWNER struct sct_choices
 const struct sct_field sct_choices_fields[] = {
-    KEYED("proc_choice", rank, JSON, SCT_REDUCED, SCT_MAX_RANKS),
-    KEYED("thread_choice", thread, JSON, SCT_REDUCED, SCT_MAX_THREADS),
-    KEYED("sp_merging", merging, JSON, SCT_MERGED, SCT_APART),
-    KEYED("eventcounters", events, BOTH, SCT_NO_EVENTS, SCT_EVENT_RATES),
+    KEYED("proc_choice", rank, JSON, SCT_REDUCED, SCT_MAX_RANKS, ),
+    KEYED("thread_choice", thread, JSON, SCT_REDUCED, SCT_MAX_THREADS, ),
+    KEYED("sp_merging", merging, JSON, SCT_MERGED, SCT_APART, ),
+    KEYED("eventcounters", events, BOTH, SCT_NO_EVENTS, SCT_EVENT_RATES, ),
     PLAIN(callstats, BOTH), PLAIN(nested, BOTH), PLAIN(timer, JSON),
     {0}};
 #undef OWNER
@@ -230,14 +263,16 @@ const struct sct_field sct_context_fields[] = {
 #define OWNER struct sct_path
 const struct sct_field sct_path_fields[] = {
     NAME(name, PACKED), INDEX(context, SCT_TO_CONTEXT, 0), INDEX(parent, SCT_TO_PATH, -1),
-    KEYED("ranks", time.count, JSON, 1, SCT_MAX_RANKS), STRUCT(time, PACKED_SUM, sct_spread_fields),
+    KEYED("ranks", time.count, JSON, 1, SCT_MAX_RANKS, ), STRUCT(time, PACKED_SUM, sct_spread_fields),
     PLAIN(calls, BOTH_SUM), PLAIN(running, BOTH_SUM), PLAIN(unstopped, BOTH_SUM),
     PLAIN(self, BOTH_SUM), PLAIN(thread_time, BOTH_SUM), PLAIN(even_time, BOTH_SUM),
     PLAIN(slowest_host, BOTH_SUM), PLAIN(busiest_host, BOTH_SUM),
     RANGED(slowest_thread, BOTH_SUM, SCT_SERIAL_PHASE, SCT_MAX_THREADS),
     RANK(first_rank, BOTH_SUM), PLAIN(order, BOTH_SUM), LIST(values, PACKED_SUM, sct_value_fields),
-    STRUCT(usage, PACKED_SUM, sct_usage_fields), LIST(operations, PACKED_SUM, operation_fields),
-    LIST(history, PACKED_SUM, sct_history_fields), LIST(parts, BOTH_SUM, path_part_fields),
+    STRUCT_AS("usage", pop_inputs, PACKED_SUM, sct_pop_inputs_fields, ),
+    LIST_AS("operations", operations, PACKED_SUM, sct_operation_fields, .complete = count_least),
+    LIST(history, PACKED_SUM, sct_history_fields),
+    LIST_AS("parts", class_times, BOTH_SUM | SCT_UNLESS_ZERO, class_times_fields, ),
     LIST(details, PACKED_SUM, sct_detail_fields),
     {0}};
 #undef OWNER
@@ -264,7 +299,7 @@ static const struct sct_field occupancy_word_fields[] = {
 #define OWNER struct sct_occupancy
 static const struct sct_field occupancy_fields[] = {
     PLAIN(first, PACKED), PLAIN(spacing, PACKED), PLAIN(end, PACKED),
-    ARRAY(words, PACKED, occupancy_word_fields),
+    ARRAY_AS("words", words, PACKED, occupancy_word_fields, ),
     {0}};
 #undef OWNER
 
@@ -278,10 +313,10 @@ static const struct sct_field device_fields[] = {
 #define OWNER struct sct_host
 const struct sct_field sct_host_fields[] = {
     NAME(name, BOTH), RANK(ranks, BOTH), RANK(first_rank, BOTH), PLAIN(time, BOTH),
-    LIST(values, PACKED, sct_value_fields), STRUCT(usage, PACKED, sct_usage_fields),
-    LIST(members, BOTH, number_run_fields), LIST(cpus, BOTH, number_run_fields), PLAIN(threads, BOTH),
-    STRUCT(work, BOTH, sct_spread_fields), LIST(per_rank, PACKED, rank_metric_fields),
-    LIST(devices, BOTH, device_fields),
+    LIST(values, PACKED, sct_value_fields), STRUCT_AS("usage", pop_inputs, PACKED, sct_pop_inputs_fields, ),
+    SET(members, SCT_AS_RANK_SET), SET(cpus, SCT_AS_CPU_SET), PLAIN(threads, BOTH),
+    STRUCT(work, BOTH_IF_ANY, sct_spread_fields), LIST(per_rank, PACKED, rank_metric_fields),
+    LIST(devices, BOTH_IF_ANY, device_fields),
     {0}};
 #undef OWNER
 
@@ -297,25 +332,27 @@ const struct sct_field sct_profile_fields[] = {
     LIST(attributes, PACKED, attribute_fields), LIST(notes, PACKED, sct_note_fields),
     LIST(contexts, PACKED, sct_context_fields), LIST(paths, PACKED, sct_path_fields),
     LIST(reduced_rows, PACKED_SUM, reduced_row_fields), LIST(hosts, PACKED_SUM, sct_host_fields),
-    LIST(throughputs, PACKED, sct_throughput_fields), LIST(kinds, PACKED_SUM, sct_rank_kind_fields),
+    LIST(throughputs, PACKED, sct_throughput_fields),
+    LIST_AS("kinds", rank_classes, PACKED_SUM, sct_rank_class_fields, ),
     LIST(per_rank, PACKED_SUM, rank_metric_fields),
     {0}};
 #undef OWNER
 
 #define OWNER struct sct_row
 const struct sct_field sct_row_fields[] = {
-    INDEX(path, SCT_TO_PATH, 0), RANGED(thread, PACKED, SCT_SERIAL_PHASE, SCT_MAX_THREADS - 1),
-    PLAIN(calls, BOTH), PLAIN(time, BOTH), PLAIN(min, BOTH), PLAIN(max, BOTH), PLAIN(running, BOTH),
-    RANGED(timer, BOTH, -1, SCT_MAX_TIMERS), PLAIN(unstopped, PACKED), PLAIN(enclosed, PACKED),
-    PLAIN(running_for, PACKED), LIST(values, PACKED, sct_value_fields),
-    LIST(history, PACKED, sct_history_fields),
+    INDEX(path, SCT_TO_PATH, 0),
+    KEYED("thread", thread, BOTH, SCT_SERIAL_PHASE, SCT_MAX_THREADS - 1, .form = SCT_AS_THREAD),
+    PLAIN(calls, BOTH), PLAIN(time, BOTH | SCT_REQUIRED), PLAIN(min, BOTH), PLAIN(max, BOTH),
+    PLAIN(running, BOTH), RANGED(timer, BOTH, -1, SCT_MAX_TIMERS), PLAIN(running_for, BOTH_IF_ANY),
+    PLAIN(enclosed, BOTH_IF_ANY), PLAIN(unstopped, BOTH_IF_ANY),
+    LIST(values, PACKED, sct_value_fields), LIST(history, PACKED, sct_history_fields),
     {0}};
 #undef OWNER
 
 #define OWNER struct sct_operation_row
-static const struct sct_field operation_row_fields[] = {
-    INDEX(path, SCT_TO_PATH, 0), NAME(name, PACKED), NAME(role, PACKED), NAME(runtime, PACKED),
-    STRUCT(bin, PACKED, sct_bin_fields),
+const struct sct_field sct_operation_row_fields[] = {
+    INDEX(path, SCT_TO_PATH, 0), NAME(name, BOTH | SCT_REQUIRED), NAME(role, BOTH | SCT_REQUIRED),
+    NAME(runtime, BOTH), STRUCT_AS("bin", bin, BOTH, sct_bin_fields, .form = SCT_AS_MEMBERS),
     {0}};
 #undef OWNER
 
@@ -334,11 +371,11 @@ const struct sct_field sct_process_fields[] = {
     RANGED(team, BOTH, 1, SCT_MAX_THREADS), RANGED(usual_team, BOTH, 0, SCT_MAX_THREADS),
     PLAIN(elapsed, BOTH), PLAIN(observed, BOTH),
     PLAIN(program, BOTH), RANK(community, BOTH), RANK(community_size, BOTH),
-    LIST(cpus, BOTH, number_run_fields), LIST(values, PACKED, sct_value_fields),
+    SET(cpus, SCT_AS_CPU_SET), LIST(values, PACKED, sct_value_fields),
     PLAIN(ideal, BOTH), LIST(timers, PACKED, name_fields), LIST(memberships, PACKED, membership_fields),
     LIST(rows, PACKED, sct_row_fields), LIST(worker_rows, PACKED, sct_row_fields),
-    LIST(operations, PACKED, operation_row_fields), LIST(recent_calls, PACKED, recent_call_fields),
-    LIST(details, PACKED, detail_row_fields), LIST(devices, BOTH, device_fields),
+    LIST(operations, PACKED, sct_operation_row_fields), LIST(recent_calls, PACKED, recent_call_fields),
+    LIST(details, PACKED, detail_row_fields), LIST(devices, BOTH_IF_ANY, device_fields),
     {0}};
 #undef OWNER
 

@@ -33,7 +33,7 @@ double sct_spread_mean(const struct sct_spread *spread) {
 /* Unlike fmax: a maximum is unknown if any rank's value is. */
 static double strict_max(double a, double b) { return isnan(a) || isnan(b) ? NAN : fmax(a, b); }
 
-void sct_usage_add(struct sct_usage *into, const struct sct_usage *from) {
+void sct_pop_inputs_add(struct sct_pop_inputs *into, const struct sct_pop_inputs *from) {
   if (!from->cpus) return;
   if (!into->cpus) {
     *into = *from;
@@ -98,36 +98,73 @@ void sct_operation_add_bin(struct sct_operation *into, const struct sct_bin *bin
   into->bytes += bin->bytes;
 }
 
-/* Keeps the first `room` of two lists that are ordered by `sign` times their time. */
-static void merge_extremes(struct sct_rank_time *into, int have, const struct sct_rank_time *from,
-                           int more, double sign, int room) {
-  struct sct_rank_time kept[SCT_LEADING_RANKS] = {{0}};
-  for (int i = 0, j = 0; i + j < room && i + j < have + more;) {
-    bool ours =
-        j == more || (i < have && (sign * into[i].time < sign * from[j].time ||
-                                   (into[i].time == from[j].time && into[i].rank < from[j].rank)));
-    kept[i + j] = ours ? into[i] : from[j];
-    i += ours;
-    j += !ours;
+static int longest_first(const void *left, const void *right) {
+  const struct sct_rank_time *a = left, *b = right;
+  return a->time != b->time ? SCT_ORDER(b->time, a->time) : SCT_ORDER(a->rank, b->rank);
+}
+
+static int shortest_first(const void *left, const void *right) {
+  const struct sct_rank_time *a = left, *b = right;
+  return a->time != b->time ? SCT_ORDER(a->time, b->time) : SCT_ORDER(a->rank, b->rank);
+}
+
+/* Keeps the first `room` of two lists of different ranks. */
+static void merge_top(struct sct_top_ranks *into, const struct sct_top_ranks *from,
+                      int (*order)(const void *, const void *), int room) {
+  struct sct_top_ranks kept = {0};
+  for (int i = 0, j = 0; kept.count < room && i + j < into->count + from->count;) {
+    bool ours = j == from->count || (i < into->count && order(&into->at[i], &from->at[j]) < 0);
+    kept.at[kept.count++] = ours ? into->at[i++] : from->at[j++];
   }
-  memcpy(into, kept, (size_t)room * sizeof *kept);
+  *into = kept;
 }
 
 struct sct_ranking sct_ranking_of(double value, int rank) {
-  return (struct sct_ranking){sct_spread_of(value, rank), {{rank, value}}};
+  return (struct sct_ranking){sct_spread_of(value, rank), {1, {{rank, value}}}};
 }
 
 void sct_ranking_add(struct sct_ranking *into, const struct sct_ranking *from) {
-  merge_extremes(into->most, sct_ranking_named(into), from->most, sct_ranking_named(from), -1,
-                 SCT_LEADING_RANKS);
+  merge_top(&into->most, &from->most, longest_first, SCT_LEADING_RANKS);
   sct_spread_add(&into->all, &from->all);
+}
+
+void sct_ranking_add_part(struct sct_ranking *into, const struct sct_ranking *from) {
+  struct sct_rank_time sums[2 * SCT_LEADING_RANKS];
+  int count = into->most.count;
+  memcpy(sums, into->most.at, sizeof into->most.at);
+  for (const struct sct_rank_time *part = from->most.at; part < from->most.at + from->most.count;
+       part++) {
+    int at = 0;
+    while (at < count && sums[at].rank != part->rank) at++;
+    if (at == count) sums[count++] = (struct sct_rank_time){part->rank, 0};
+    sums[at].time += part->time;
+  }
+  struct sct_ranking sum = {0};
+  for (int i = 0; i < count; i++) {
+    struct sct_ranking one = sct_ranking_of(sums[i].time, sums[i].rank);
+    sct_ranking_add(&sum, &one);
+  }
+  if (into->most.count < into->all.count || from->most.count < from->all.count) {
+    struct sct_spread *all = &sum.all;
+    all->count = (int)fmax(count, fmax(into->all.count, from->all.count));
+    all->sum = into->all.sum + from->all.sum;
+    all->max = fmax(all->max, all->sum / all->count);
+    all->min = fmin(into->all.min + from->all.min, all->sum / all->count);
+    all->min_rank = from->all.max > into->all.max ? from->all.min_rank : into->all.min_rank;
+    all->squares = NAN;
+  }
+  *into = sum;
+}
+
+void sct_operation_add_rank(struct sct_operation *into, int rank, double time) {
+  struct sct_ranking own = sct_ranking_of(time, rank);
+  sct_operation_add(into,
+                    &(struct sct_operation){.time = own.all, .most = own.most, .least = own.most});
 }
 
 void sct_operation_add(struct sct_operation *into, const struct sct_operation *from) {
   SCT_EACH (bin, from->bins) sct_operation_add_bin(into, bin);
   sct_spread_add(&into->time, &from->time);
-  merge_extremes(into->most, into->named, from->most, from->named, -1, SCT_NAMED_RANKS);
-  merge_extremes(into->least, into->named, from->least, from->named, 1, SCT_NAMED_RANKS);
-  into->named += from->named;
-  if (into->named > SCT_NAMED_RANKS) into->named = SCT_NAMED_RANKS;
+  merge_top(&into->most, &from->most, longest_first, SCT_RANKS_OF_OPERATION);
+  merge_top(&into->least, &from->least, shortest_first, SCT_RANKS_OF_OPERATION);
 }

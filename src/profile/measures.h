@@ -23,7 +23,7 @@ void sct_spread_add(struct sct_spread *into, const struct sct_spread *from);
 double sct_spread_mean(const struct sct_spread *spread);
 
 /* The inputs of the POP efficiencies, for one timer. `cpus` is 0 if there are none. */
-struct sct_usage {
+struct sct_pop_inputs {
   int cpus;
   int busiest_rank;              /* the one with outside_max */
   double elapsed;                /* T: the longest rank's time */
@@ -37,10 +37,10 @@ struct sct_usage {
                       ranks as work does */
 };
 
-void sct_usage_add(struct sct_usage *into, const struct sct_usage *from);
+void sct_pop_inputs_add(struct sct_pop_inputs *into, const struct sct_pop_inputs *from);
 /* The thread time that balance is judged by: useful time, and waiting for a GPU. */
-static inline double sct_usage_work(const struct sct_usage *usage) {
-  return usage->useful_sum + (usage->gpu_wait > 0 ? usage->gpu_wait : 0);
+static inline double sct_work_time(const struct sct_pop_inputs *inputs) {
+  return inputs->useful_sum + (inputs->gpu_wait > 0 ? inputs->gpu_wait : 0);
 }
 
 /* A GPU, with the time in which a kernel ran, and in which a kernel or a copy did. Where ranks
@@ -72,27 +72,31 @@ void sct_bin_add(struct sct_bin *into, const struct sct_bin *from);
 /* The largest size in a class. */
 double sct_class_limit(int size_class);
 
-enum { SCT_NAMED_RANKS = 4 };
-
 struct sct_rank_time {
   int rank;
   double time;
 };
 
-enum { SCT_LEADING_RANKS = 8 };
+/* How many ranks a list can name, and how many those of an operation do. */
+enum { SCT_LEADING_RANKS = 8, SCT_RANKS_OF_OPERATION = 4 };
 
-/* A spread that also names the ranks with the largest values, the largest first. */
-struct sct_ranking {
-  struct sct_spread all;
-  struct sct_rank_time most[SCT_LEADING_RANKS];
+/* The ranks with the longest times, or with the shortest, the most extreme first. */
+struct sct_top_ranks {
+  int count;
+  struct sct_rank_time at[SCT_LEADING_RANKS];
 };
 
-static inline int sct_ranking_named(const struct sct_ranking *ranking) {
-  return ranking->all.count < SCT_LEADING_RANKS ? ranking->all.count : SCT_LEADING_RANKS;
-}
+/* A spread that also names the ranks with the largest values. */
+struct sct_ranking {
+  struct sct_spread all;
+  struct sct_top_ranks most;
+};
 
 struct sct_ranking sct_ranking_of(double value, int rank);
 void sct_ranking_add(struct sct_ranking *into, const struct sct_ranking *from);
+/* Adds another part of the time of the same ranks. The extremes are exact if both name all their
+ * ranks, and else the largest may be too low. */
+void sct_ranking_add_part(struct sct_ranking *into, const struct sct_ranking *from);
 
 /* One MPI or OpenSHMEM function, called while a timer was the innermost one open. */
 struct sct_operation {
@@ -101,15 +105,15 @@ struct sct_operation {
   uint64_t calls;
   double bytes;
   struct sct_spread time; /* over the ranks that called it */
-  /* The ranks that spent most and least time in it, extreme first; `named` of each are valid. */
-  int named;
-  struct sct_rank_time most[SCT_NAMED_RANKS], least[SCT_NAMED_RANKS];
+  struct sct_top_ranks most, least;
   SCT_ARRAY(struct sct_bin) bins; /* by size class, then peers class */
 };
 
 /* For files that do not say to which runtime an operation belongs. */
 const char *sct_runtime_by_prefix(const char *operation);
 void sct_operation_add_bin(struct sct_operation *into, const struct sct_bin *bin);
+/* Adds one rank's time in it. Its calls come with its bins. */
+void sct_operation_add_rank(struct sct_operation *into, int rank, double time);
 /* Adds other ranks' calls of the same function. */
 void sct_operation_add(struct sct_operation *into, const struct sct_operation *from);
 

@@ -14,7 +14,7 @@ struct translation {
   const struct sct_profile *from;
   bool may_grow;
   int *paths;
-  int kinds[SCT_MOST_KINDS];
+  int rank_classes[SCT_MOST_RANK_CLASSES];
   int only_context; /* of `from`, or -1 for all */
 };
 
@@ -120,6 +120,7 @@ void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   keep_first(into, &run->no_gpu, other->no_gpu);
   run->gpu_dropped += other->gpu_dropped;
   keep_first(into, &run->narrowed, other->narrowed);
+  keep_first(into, &run->whole_verdict, other->whole_verdict);
   run->whole_length = fmax(run->whole_length, other->whole_length);
   if (other->started > 0 && !(run->started > 0 && run->started < other->started))
     run->started = other->started;
@@ -168,8 +169,8 @@ void sct_path_add(const struct sct_profile *profile, struct sct_path *into,
   into->unstopped |= from->unstopped;
   SCT_EACH (value, from->values) sct_values_add(&profile->metrics, &into->values, value);
   sct_history_add(&into->history, &from->history, SCT_OTHER_RANKS);
-  sct_usage_add(&into->usage, &from->usage);
-  if (from->usage.cpus && into->usage.busiest_rank == from->usage.busiest_rank)
+  sct_pop_inputs_add(&into->pop_inputs, &from->pop_inputs);
+  if (from->pop_inputs.cpus && into->pop_inputs.busiest_rank == from->pop_inputs.busiest_rank)
     into->busiest_host = from->busiest_host;
 }
 
@@ -188,10 +189,10 @@ static void merge_path(const struct translation *to, int index) {
   sct_details *details = &to->into->paths.at[path].details;
   SCT_EACH (detail, own.details) copy_struct(to, sct_detail_fields, SCT_PUSH(*details), detail);
   sct_details_settle(details, false);
-  SCT_EACH (part, own.parts) {
-    struct sct_path_part copy = *part;
-    copy.kind = to->kinds[part->kind];
-    sct_path_add_part(&to->into->paths.at[path], &copy);
+  SCT_EACH (part, own.class_times) {
+    struct sct_class_times copy = *part;
+    copy.rank_class = to->rank_classes[part->rank_class];
+    sct_path_add_class_times(&to->into->paths.at[path], &copy);
   }
   SCT_EACH (operation, own.operations)
     sct_operation_add(
@@ -235,7 +236,7 @@ static void merge_host(const struct translation *to, const struct sct_host *own)
   host->first_rank = smaller(host->first_rank, own->first_rank);
   host->time = fmax(host->time, own->time);
   add_values(to, &host->values, &own->values);
-  sct_usage_add(&host->usage, &own->usage);
+  sct_pop_inputs_add(&host->pop_inputs, &own->pop_inputs);
   sct_set_join(&host->members, &own->members);
   sct_set_join(&host->cpus, &own->cpus);
   SCT_EACH (device, own->devices) {
@@ -253,13 +254,13 @@ void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from)
   sct_merge_facts(into, from);
   for (int i = 0; i < sct_metric_count(&from->metrics); i++) metric_in(&to, i);
   for (size_t i = 0; i < from->contexts.count; i++) merge_context(&to, (int)i);
-  for (size_t i = 0; i < from->kinds.count && i < SCT_MOST_KINDS; i++)
-    to.kinds[i] = sct_profile_add_kind(into, &from->kinds.at[i]);
+  for (size_t i = 0; i < from->rank_classes.count && i < SCT_MOST_RANK_CLASSES; i++)
+    to.rank_classes[i] = sct_profile_add_rank_class(into, &from->rank_classes.at[i]);
   add_rank_metrics(&to, &into->per_rank, &from->per_rank);
   for (size_t i = 0; i < from->paths.count; i++) merge_path(&to, (int)i);
   SCT_EACH (reduced, from->reduced_rows) merge_reduced_row(&to, reduced);
   SCT_EACH (host, from->hosts) merge_host(&to, host);
-  sct_sort_kinds(into);
+  sct_sort_rank_classes(into);
   free(to.paths);
 }
 

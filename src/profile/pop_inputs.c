@@ -66,14 +66,14 @@ static struct sums sums_of(const struct sct_process *process, const sct_totals *
   return sums;
 }
 
-struct sct_usage sct_usage_of(const struct sct_process *process, const sct_totals *totals,
-                              double time) {
-  if (!process->observed || !totals->count) return (struct sct_usage){0};
+struct sct_pop_inputs sct_pop_inputs_of(const struct sct_process *process, const sct_totals *totals,
+                                        double time) {
+  if (!process->observed || !totals->count) return (struct sct_pop_inputs){0};
   int of_teams = cpus_of_path(process, totals);
   struct sums sums = sums_of(process, totals, of_teams);
   const double *serial = sums.serial, *team = sums.team;
   int cpus = sums.has_serial && of_teams > sums.threads ? of_teams : sums.threads;
-  if (isnan(sums.useful_sum) || !cpus) return (struct sct_usage){0};
+  if (isnan(sums.useful_sum) || !cpus) return (struct sct_pop_inputs){0};
 
   /* MPI outside parallel regions holds up every thread. Inside, each has booked its own part. */
   double serial_mpi = serial[SCT_MPI_TIME] - serial[SCT_REGION_MPI_TIME];
@@ -89,7 +89,7 @@ struct sct_usage sct_usage_of(const struct sct_process *process, const sct_total
   if (alone) sums.useful_sum = sums.useful_max = outside;
   double work = fmin(sums.useful_sum, outside),
          gpu_wait = fmin(serial[SCT_GPU_WAIT] + team[SCT_GPU_WAIT], work);
-  return (struct sct_usage){
+  return (struct sct_pop_inputs){
       .cpus = cpus,
       .gpu_wait = gpu_wait,
       .busiest_rank = process->rank,

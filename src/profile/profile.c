@@ -32,7 +32,7 @@ void sct_profile_free(struct sct_profile *profile) {
     SCT_EACH (operation, path->operations) free(operation->bins.at);
     free(path->operations.at);
     sct_histories_free(&path->history);
-    free(path->parts.at);
+    free(path->class_times.at);
     free(path->details.at);
     free(path->values.at);
   }
@@ -44,8 +44,8 @@ void sct_profile_free(struct sct_profile *profile) {
     free(host->devices.at);
     free(host->per_rank.at);
   }
-  SCT_EACH (kind, profile->kinds) free(kind->ranks.at);
-  free(profile->kinds.at);
+  SCT_EACH (kind, profile->rank_classes) free(kind->ranks.at);
+  free(profile->rank_classes.at);
   free(profile->per_rank.at);
   free(profile->attributes.at);
   free(profile->metrics.at);

@@ -51,9 +51,10 @@ struct sct_run {
   const char *no_gpu;     /* why GPU time was not, in a program that has loaded a driver */
   const char *narrowed;   /* the options of sct report that left a part of the run out, or NULL */
   double whole_length;    /* of the run before that, or 0 */
-  double started;         /* seconds since 1970, or 0 */
-  double elapsed;         /* of the longest rank */
-  double reset;           /* how far into `elapsed` all timers were last reset, or 0 */
+  const char *whole_verdict; /* likewise, or NULL */
+  double started;            /* seconds since 1970, or 0 */
+  double elapsed;            /* of the longest rank */
+  double reset;              /* how far into `elapsed` all timers were last reset, or 0 */
   double
       sampling_interval; /* the CPU time between two samples of a thread, or 0 if none were taken */
   double unmeasured;     /* how long a rank had run when "(program)" began, at most */
@@ -89,12 +90,12 @@ struct sct_context {
   int ranks, thread_sum;     /* that were folded in, and their threads */
 };
 
-enum { SCT_MOST_KINDS = 64 };
+enum { SCT_MOST_RANK_CLASSES = 64 };
 
 /* Ranks of one executable that run the same timers and repeat the same operations. Sums are kept by
- * kind so that the diagnosis can tell groups of ranks with different jobs apart. */
-struct sct_rank_kind {
-  uint64_t key; /* a hash of all that makes the kind */
+ * class so that the diagnosis can tell groups of ranks with different jobs apart. */
+struct sct_rank_class {
+  uint64_t key; /* a hash of all that makes the class */
   const char *program;
   int community, community_size; /* see struct sct_process */
   uint64_t operations;           /* a bit for the hash of each name */
@@ -107,15 +108,16 @@ struct sct_rank_kind {
   int runnable_ranks; /* that hardly ever slept */
 };
 
-/* What the ranks of one kind did in one path. A rank's own time there, without the children's, is
+/* What the ranks of one class did in one path. A rank's own time there, without the children's, is
  * work, waiting in MPI, and file I/O. If libsct-intercept was not there, all counts as work. */
-struct sct_path_part {
-  int kind;
+struct sct_class_times {
+  int rank_class;
   double calls;
   struct sct_spread time, all_work; /* with the children */
   struct sct_ranking work;
   struct sct_spread wait, io;
-  double ideal_wait; /* the part of wait.sum that an ideal network would leave */
+  double ideal_wait;              /* the part of wait.sum that an ideal network would leave */
+  struct sct_spread instructions; /* of the work, with the children's; empty if none were counted */
 };
 
 /* A metric of whole ranks, such as their peak memory. */
@@ -135,7 +137,7 @@ struct sct_path {
   /* Over the ranks that ran it. With a count of 0 the path only leads to others. */
   struct sct_spread time;
   const char *slowest_host; /* of time.max_rank */
-  const char *busiest_host; /* of usage.busiest_rank */
+  const char *busiest_host; /* of pop_inputs.busiest_rank */
   int slowest_thread;       /* on time.max_rank, or SCT_SERIAL_PHASE */
   uint64_t calls;           /* of all ranks and threads; a running interval counts as one */
   double self;              /* time outside its children, summed over ranks */
@@ -143,9 +145,9 @@ struct sct_path {
   double even_time;         /* time.sum, had each rank's threads shared their work evenly */
   bool running, unstopped;  /* as in struct sct_row, on any thread */
   sct_values values;
-  struct sct_usage usage;
+  struct sct_pop_inputs pop_inputs;
   sct_histories history;
-  SCT_ARRAY(struct sct_path_part) parts;
+  SCT_ARRAY(struct sct_class_times) class_times;
   sct_details details;
   SCT_ARRAY(struct sct_operation) operations;
 };
@@ -170,12 +172,12 @@ struct sct_host {
   int ranks, first_rank;
   double time;
   sct_values values;
-  struct sct_usage usage;
+  struct sct_pop_inputs pop_inputs;
   sct_number_set members; /* its ranks */
   sct_number_set cpus;    /* that any of them may run on */
   int threads;            /* of them all */
   sct_devices devices;
-  struct sct_spread work; /* each rank's in all timers, as in struct sct_path_part */
+  struct sct_spread work; /* each rank's in all timers, as in struct sct_class_times */
   sct_rank_metrics per_rank;
 };
 
@@ -209,7 +211,7 @@ struct sct_profile {
   SCT_ARRAY(struct sct_path) paths;
   SCT_ARRAY(struct sct_reduced_row) reduced_rows; /* only if choices.rank is SCT_REDUCED */
   SCT_ARRAY(struct sct_host) hosts;
-  SCT_ARRAY(struct sct_rank_kind) kinds; /* none in a reduced profile of an older release */
+  SCT_ARRAY(struct sct_rank_class) rank_classes; /* none in a reduced profile of an older release */
   sct_rank_metrics per_rank;
   SCT_ARRAY(struct sct_note) notes;
   SCT_ARRAY(struct sct_throughput) throughputs; /* one per unit */
@@ -263,6 +265,13 @@ sct_metric_list sct_shown_metrics(const struct sct_profile *profile);
 
 /* The path of SCT_PROGRAM_TIMER, or -1. */
 int sct_profile_program(const struct sct_profile *profile);
+
+/* The path whose time holds that of `path`, or -1. `program` is sct_profile_program(), which is
+ * also around the timers of other contexts. */
+static inline int sct_enclosing_path(const struct sct_profile *profile, int path, int program) {
+  const struct sct_path *own = &profile->paths.at[path];
+  return own->parent >= 0 || own->context == 0 ? own->parent : program;
+}
 
 /* Whether it is incomplete because the run had not ended, and not because ranks are missing. */
 bool sct_profile_from_snapshots(const struct sct_profile *profile);

@@ -1,5 +1,6 @@
 src_libmodel_la_SOURCES += \
   src/profile/codec.c src/profile/codec.h \
+  src/profile/core_wait.c src/profile/core_wait.h \
   src/profile/details.c src/profile/details.h \
   src/profile/fields.c src/profile/fields.h \
   src/profile/fold.c src/profile/fold.h \
@@ -12,6 +13,7 @@ src_libmodel_la_SOURCES += \
   src/profile/number_set.c src/profile/number_set.h \
   src/profile/occupancy.c src/profile/occupancy.h \
   src/profile/order.c \
+  src/profile/own_time.c src/profile/own_time.h \
   src/profile/pack.c src/profile/pack.h \
   src/profile/path_name.c src/profile/path_name.h \
   src/profile/process.c src/profile/process.h \

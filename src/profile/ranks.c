@@ -1,7 +1,7 @@
 #include "profile/ranks.h"
 
-#include "profile/rank_classes.h"
 #include "profile/merge.h"
+#include "profile/rank_classes.h"
 #include "profile/reduced_rows.h"
 #include "profile/threads.h"
 
@@ -27,7 +27,7 @@ static void fold_path(int path, const struct sct_path *sums, void *data) {
   struct sct_host *host = folding->host;
   host->time = fmax(host->time, sums->time.max);
   SCT_EACH (value, sums->values) sct_values_add(&profile->metrics, &host->values, value);
-  sct_usage_add(&host->usage, &sums->usage);
+  sct_pop_inputs_add(&host->pop_inputs, &sums->pop_inputs);
 }
 
 static void fold_operations(struct sct_profile *profile, const struct sct_process *process) {
@@ -42,10 +42,7 @@ static void fold_operations(struct sct_profile *profile, const struct sct_proces
       sct_operation_add_bin(operation, &rows[end].bin);
       own.time += rows[end].bin.time;
     }
-    sct_operation_add(operation, &(struct sct_operation){.time = sct_spread_of(own.time, own.rank),
-                                                         .named = 1,
-                                                         .most = {own},
-                                                         .least = {own}});
+    sct_operation_add_rank(operation, own.rank, own.time);
   }
 }
 
@@ -85,7 +82,7 @@ void sct_fold_process(struct sct_profile *profile, const struct sct_process *pro
   int program = sct_profile_find_path(profile, 0, -1, SCT_PROGRAM_TIMER);
   struct folding folding = {profile, host, program, {0}};
   sct_each_path_of_rank(profile, process, fold_path, &folding);
-  sct_fold_kind(profile, process, &folding.paths, host);
+  sct_fold_rank_class(profile, process, &folding.paths, host);
   free(folding.paths.at);
   fold_operations(profile, process);
   fold_details(profile, process);
@@ -96,9 +93,9 @@ static void list_path(int path, const struct sct_path *sums, void *paths) {
   *SCT_PUSH(*(sct_rank_paths *)paths) = sct_rank_path_of(path, sums);
 }
 
-void sct_fold_kind_alone(struct sct_profile *profile, const struct sct_process *process) {
+void sct_fold_rank_class_alone(struct sct_profile *profile, const struct sct_process *process) {
   sct_rank_paths paths = {0};
   sct_each_path_of_rank(profile, process, list_path, &paths);
-  sct_fold_kind(profile, process, &paths, host_of(profile, process));
+  sct_fold_rank_class(profile, process, &paths, host_of(profile, process));
   free(paths.at);
 }

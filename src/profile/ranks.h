@@ -11,7 +11,7 @@ void sct_fold_process(struct sct_profile *profile, const struct sct_process *pro
 /* The part of that which makes the reduced_rows. */
 void sct_fold_reduced_rows(struct sct_profile *profile, const struct sct_process *process);
 
-/* The part that makes the kinds of ranks, for a stored profile that has none. */
-void sct_fold_kind_alone(struct sct_profile *profile, const struct sct_process *process);
+/* The part that makes the classes of ranks, for a stored profile that has none. */
+void sct_fold_rank_class_alone(struct sct_profile *profile, const struct sct_process *process);
 
 #endif

@@ -4,13 +4,8 @@
 #include "profile/path_name.h"
 #include "profile/ranks.h"
 
-#include <fnmatch.h>
-#include <string.h>
-
-static bool is_listed(const sct_range_list *list, int number) {
-  SCT_EACH (range, *list)
-    if (number >= range->first && number <= range->last) return true;
-  return !list->count;
+static bool is_listed(const sct_number_set *list, int number) {
+  return !list->count || sct_set_has(list, number);
 }
 
 static struct sct_stored empty_like(const struct sct_profile *from) {
@@ -26,7 +21,7 @@ static void replace(struct sct_stored *stored, const struct sct_stored *selected
 }
 
 /* The serial phase is thread 0's. */
-static void keep_threads(sct_rows *rows, const sct_range_list *threads) {
+static void keep_threads(sct_rows *rows, const sct_number_set *threads) {
   size_t kept = 0;
   SCT_EACH (row, *rows) {
     row->enclosed &= is_listed(threads, 0);
@@ -38,7 +33,7 @@ static void keep_threads(sct_rows *rows, const sct_range_list *threads) {
   rows->count = kept;
 }
 
-static void keep_calls_of_threads(struct sct_process *process, const sct_range_list *threads) {
+static void keep_calls_of_threads(struct sct_process *process, const sct_number_set *threads) {
   size_t kept = 0;
   SCT_EACH (call, process->recent_calls)
     if (is_listed(threads, call->thread < 0 ? 0 : call->thread))
@@ -46,8 +41,8 @@ static void keep_calls_of_threads(struct sct_process *process, const sct_range_l
   process->recent_calls.count = kept;
 }
 
-void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
-                      const sct_range_list *threads) {
+void sct_select_ranks(struct sct_stored *stored, const sct_number_set *ranks,
+                      const sct_number_set *threads) {
   struct sct_stored selected = empty_like(&stored->profile);
   sct_merge_facts(&selected.profile, &stored->profile);
   if (threads->count)
@@ -69,12 +64,9 @@ void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
 
 static bool matches(const sct_patterns *patterns, const struct sct_profile *profile, int path,
                     bool *used) {
-  const char *name = profile->paths.at[path].name;
   bool any = false;
   for (size_t i = 0; i < patterns->count; i++)
-    if (strcmp(patterns->at[i], name) == 0 || fnmatch(patterns->at[i], name, 0) == 0 ||
-        sct_is_path_of(profile, path, patterns->at[i]))
-      any = used[i] = true;
+    if (sct_timer_matches(profile, path, patterns->at[i])) any = used[i] = true;
   return any;
 }
 

@@ -4,12 +4,10 @@
 
 #include "profile/view.h"
 
-/* Ranks or threads, as the user listed them. An empty list takes all. */
-typedef SCT_ARRAY(struct sct_number_run) sct_range_list;
-
-/* Keeps these ranks and threads, and sums up again. It needs the detail of the ranks. */
-void sct_select_ranks(struct sct_stored *stored, const sct_range_list *ranks,
-                      const sct_range_list *threads);
+/* Keeps these ranks and threads, or all for an empty set, and sums up again. It needs the detail of
+ * the ranks. */
+void sct_select_ranks(struct sct_stored *stored, const sct_number_set *ranks,
+                      const sct_number_set *threads);
 
 /* Keeps the timers that a name, path or shell pattern matches, or all if there are none, with what
  * lies under them to `depth` levels in all. Returns a pattern that matched nothing, or NULL. */

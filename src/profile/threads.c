@@ -106,7 +106,7 @@ static struct sct_path sums_of(const struct sct_profile *profile, const struct s
   if (sums.order < 0 || sums.order == INT32_MAX) sums.order = 0;
   sums.time = sct_spread_of(serial + longest, process->rank);
   sums.even_time = serial + (threads ? parallel / threads : 0);
-  sums.usage = sct_usage_of(process, own, serial + longest);
+  sums.pop_inputs = sct_pop_inputs_of(process, own, serial + longest);
   return sums;
 }
 

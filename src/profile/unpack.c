@@ -84,6 +84,7 @@ static void take_structs(struct unpacker *from, size_t column, const struct sct_
     if (field && i < (size_t)field->most)
       element = sct_structs_of(field, object).at + i * field->size;
     take_struct(from, column + 1, from->columns[column].end, element);
+    if (element && field->complete) field->complete(element);
   }
 }
 

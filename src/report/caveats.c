@@ -1,15 +1,12 @@
-#include "formats/text/caveats.h"
-
-#include "analysis/efficiency/figures.h"
-
-#include <math.h>
+/* What a profile's times leave out. */
+#include "report/paragraphs.h"
 
 /* Of the run. */
 static const double NOTABLE_GAP = 0.1;
 /* Seconds. MPI_Init itself takes a good part of this, so less is no news. */
 static const double USUAL_START = 0.5;
 
-char *sct_unmeasured_text(const struct sct_profile *profile) {
+static char *unmeasured_text(const struct sct_profile *profile) {
   const struct sct_run *run = &profile->run;
   double least = NOTABLE_GAP * sct_run_length(profile);
   char *text = sct_copy("");
@@ -22,7 +19,7 @@ char *sct_unmeasured_text(const struct sct_profile *profile) {
   return text;
 }
 
-char *sct_missing_gpu_text(const struct sct_profile *profile) {
+static char *missing_gpu_text(const struct sct_profile *profile) {
   const struct sct_run *run = &profile->run;
   char *text = sct_copy("");
   bool has_some = false;
@@ -39,7 +36,7 @@ char *sct_missing_gpu_text(const struct sct_profile *profile) {
   return text;
 }
 
-char *sct_partial_reset_text(const struct sct_profile *profile) {
+static char *partial_reset_text(const struct sct_profile *profile) {
   const struct sct_path *first = NULL;
   int program = sct_profile_program(profile);
   bool others = false;
@@ -54,4 +51,25 @@ char *sct_partial_reset_text(const struct sct_profile *profile) {
   return sct_format("Timer '%.80s'%s reset and the timers inside were not, so these also hold time "
                     "from before, and can be longer than their parent.",
                     first->name, others ? " and others were" : " was");
+}
+
+/* A warning was printed when the run ended, so the summary does not repeat it. */
+static void add_note(struct sct_report *report, const struct sct_profile *profile,
+                     const struct sct_note *note) {
+  char *text = sct_copy(note->text);
+  if (note->ranks && profile->run.ranks > 1)
+    sct_append(&text, " (on rank %d%s)", note->first_rank,
+               note->ranks > 1 ? sct_word(report, " and %s more", sct_grouped(note->ranks - 1).text)
+                               : "");
+  sct_add_paragraph(report, SCT_CAVEAT, note->ranks ? 0 : SCT_ALWAYS, text);
+}
+
+void sct_add_caveats(struct sct_report *report, const struct sct_profile *profile) {
+  sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, unmeasured_text(profile));
+  if (sct_profile_from_snapshots(profile))
+    sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS,
+                      sct_copy("This profile is incomplete: it was merged from snapshots."));
+  SCT_EACH (note, profile->notes) add_note(report, profile, note);
+  sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, missing_gpu_text(profile));
+  sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, partial_reset_text(profile));
 }

@@ -1,17 +1,53 @@
-/* What whole ranks used: memory and cores. And the part of their life that was not measured. */
-#include "report/report.h"
-#include "formats/text/caveats.h"
+/* The lines under the title: what ran, and what whole ranks used. */
 #include "profile/rank_classes.h"
+#include "report/paragraphs.h"
 
-#include <math.h>
-
-enum { GROWING_TIMERS = 3 };
+enum { GROWING_TIMERS = 3, MOST_ATTRIBUTES = 24 };
 /* Of the peak memory. */
 static const double NOTABLE_GROWTH = 0.1;
 
-static void print_line(const struct sct_document *document, char *text) {
-  if (*text) sct_text_wrap(document->out, text, 0, SCT_PAGE_WIDTH);
-  free(text);
+char *sct_title_of(const struct sct_profile *profile, const sct_groups *groups) {
+  const struct sct_run *run = &profile->run;
+  struct sct_names programs = {0};
+  SCT_EACH (group, *groups)
+    if (group->sum.program) sct_names_add(&programs, group->sum.program);
+  size_t count = programs.texts.count;
+  const char *command = count > 1      ? programs.texts.at[0]
+                        : run->command ? run->command
+                                       : run->program;
+  char *title = command ? sct_format("SCT summary of %s", command) : sct_copy("SCT summary");
+  for (size_t i = 1; i < count; i++)
+    sct_append(&title, "%s%s", i + 1 < count ? ", " : " and ", programs.texts.at[i]);
+  sct_names_free(&programs);
+  return title;
+}
+
+static char *run_text(const struct sct_profile *profile) {
+  const struct sct_run *run = &profile->run;
+  char *text = sct_format("%s", sct_duration(sct_run_length(profile)).text);
+  if (run->reset > 0) sct_append(&text, " since a reset");
+  if (run->mpi || run->ranks > 1)
+    sct_append(&text, ", %s rank%s", sct_grouped(run->ranks).text, run->ranks > 1 ? "s" : "");
+  if (run->threads > 1)
+    sct_append(&text, "%s %d threads", run->ranks > 1 ? " of up to" : ",", run->threads);
+  if (profile->hosts.count == 1) sct_append(&text, " on %s", profile->hosts.at->name);
+  if (profile->hosts.count > 1)
+    sct_append(&text, " on %s nodes", sct_grouped((double)profile->hosts.count).text);
+  if (run->started > 0) sct_append(&text, ", started %s", sct_local_time(run->started).text);
+  if (run->job) sct_append(&text, ", job %s", run->job);
+  return text;
+}
+
+static char *attributes_text(const struct sct_profile *profile) {
+  size_t count = profile->attributes.count;
+  char *text = sct_copy("");
+  for (size_t i = 0; i < count && i < MOST_ATTRIBUTES; i++) {
+    char *value = sct_attribute_text(&profile->attributes.at[i]);
+    sct_append(&text, "%s%s=%s", i ? ", " : "", profile->attributes.at[i].key, value);
+    free(value);
+  }
+  if (count > MOST_ATTRIBUTES) sct_append(&text, " and %zu more", count - MOST_ATTRIBUTES);
+  return text;
 }
 
 /* For each path, by how much it raised the peak outside its children, on all ranks. To be freed. */
@@ -27,20 +63,23 @@ static double *own_growth(const struct sct_profile *profile) {
   return own;
 }
 
-static void say_growth(char **text, const struct sct_profile *profile, double peak) {
+static char *growth_text(const struct sct_profile *profile) {
+  double peak = sct_rank_metric(&profile->per_rank, SCT_PEAK_MEMORY).max;
+  char *text = sct_copy("");
   double *own = own_growth(profile);
-  for (int named = 0; named < GROWING_TIMERS && profile->paths.count; named++) {
+  for (int named = 0; named < GROWING_TIMERS && profile->paths.count && peak > 0; named++) {
     size_t most = 0;
     for (size_t i = 0; i < profile->paths.count; i++)
       if (own[i] > own[most]) most = i;
     if (!(own[most] > NOTABLE_GROWTH * peak)) break;
     const struct sct_path *path = &profile->paths.at[most];
-    sct_append(text, "%s %s%s in '%s'", named ? "," : "; it grew by",
+    sct_append(&text, "%s %s%s in '%s'", named ? "," : "Peak memory grew by",
                sct_quantity(own[most] / path->time.count, "B").text,
                !named && profile->run.ranks > 1 ? " per rank" : "", path->name);
     own[most] = 0;
   }
   free(own);
+  return text;
 }
 
 static char *memory_text(const struct sct_profile *profile) {
@@ -60,7 +99,6 @@ static char *memory_text(const struct sct_profile *profile) {
   if (fullest)
     sct_append(&text, ", at most %s on %s", sct_quantity(most, "B").text,
                profile->hosts.count > 1 ? fullest->name : "the node");
-  say_growth(&text, profile, peak.max);
   return text;
 }
 
@@ -74,7 +112,7 @@ static void say_binding(char **text, const struct sct_profile *profile) {
   SCT_EACH (host, profile->hosts)
     if (threads_per_cpu(host) > threads_per_cpu(crowded)) crowded = host;
   if (!profile->hosts.count || !crowded->cpus.count) return;
-  char *cpus = sct_set_text(&crowded->cpus);
+  char *cpus = sct_set_text(&crowded->cpus, SCT_FEW_RANGES);
   sct_append(text, "; %d thread%s on CPU%s %s", crowded->threads, crowded->threads > 1 ? "s" : "",
              sct_set_size(&crowded->cpus) > 1 ? "s" : "", cpus);
   if (profile->hosts.count > 1) sct_append(text, " of %s", crowded->name);
@@ -101,8 +139,20 @@ static char *cores_text(const struct sct_profile *profile) {
   return text;
 }
 
-void sct_summarise_resources(struct sct_document *document, const struct sct_profile *profile) {
-  print_line(document, sct_unmeasured_text(profile));
-  print_line(document, cores_text(profile));
-  print_line(document, memory_text(profile));
+static void add_detail(struct sct_report *report, const char *label, const char *text) {
+  if (text) sct_add_paragraph(report, SCT_FACT, 0, sct_format("%s: %s", label, text));
+}
+
+void sct_add_facts(struct sct_report *report, const struct sct_profile *profile) {
+  const struct sct_run *run = &profile->run;
+  sct_add_paragraph(report, SCT_FACT, SCT_ALWAYS, run_text(profile));
+  sct_add_paragraph(report, SCT_FACT, SCT_ALWAYS, cores_text(profile));
+  sct_add_paragraph(report, SCT_FACT, SCT_ALWAYS, memory_text(profile));
+  sct_add_paragraph(report, SCT_FACT, SCT_NOTABLE, growth_text(profile));
+  sct_add_paragraph(report, SCT_FACT, SCT_ALWAYS, attributes_text(profile));
+  add_detail(report, "Processor", run->processor);
+  add_detail(report, "MPI library", run->mpi_library);
+  add_detail(report, "Clock", run->clock);
+  add_detail(report, "Cost of a start and a stop",
+             run->pair_cost > 0 ? sct_duration(run->pair_cost).text : NULL);
 }

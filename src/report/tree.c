@@ -1,150 +1,214 @@
 #include "report/tree.h"
 
-#include "base/text.h"
+#include "report/group_profile.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { DEEPEST_INDENT = 10 };
+/* In place of a group: all ranks, and the code that several groups have. */
+enum { ALL_RANKS = -2, SHARED_CODE = -1 };
 
-/* One per path, after one for the top of the tree. */
+/* The first nodes of a branch are its heading, then one for each path, and one for each context. */
 struct node {
-  bool wanted, shown;
-  size_t left_out; /* wanted timers, below it or itself, that no other row accounts for */
-  double left_out_time;
+  const struct sct_table *table; /* NULL for a heading, and for a timer that only leads to others */
+  struct sct_table_row row;
+  int parent; /* -1 for the heading */
+  double share;
+  bool used;
 };
 
-struct ranked {
-  const struct sct_path *path;
-  size_t position; /* in the tree, which unlike the index is the same in a stored profile */
+struct branch {
+  struct sct_table *tree;
+  const struct sct_source *source;
+  SCT_ARRAY(struct node) nodes;
 };
 
-static int order_longest(const void *left, const void *right) {
-  const struct sct_path *a = ((const struct ranked *)left)->path;
-  const struct sct_path *b = ((const struct ranked *)right)->path;
-  int order = SCT_ORDER(b->time.max, a->time.max);
-  if (!order) order = SCT_ORDER(a->depth, b->depth);
-  return order ? order
-               : SCT_ORDER(((const struct ranked *)left)->position,
-                           ((const struct ranked *)right)->position);
-}
+enum { HEADING = 0, FIRST_PATH = 1 };
 
-static void choose(const struct sct_profile *profile, size_t most, sct_path_filter *wanted,
-                   const int *order, struct node *nodes) {
-  SCT_ARRAY(struct ranked) ranking = {0};
-  for (size_t i = 0; i < profile->paths.count; i++)
-    if (wanted(profile, &profile->paths.at[order[i]]))
-      *SCT_PUSH(ranking) = (struct ranked){&profile->paths.at[order[i]], i};
-  SCT_SORT(ranking, order_longest);
-  for (size_t i = 0, running = 0; i < ranking.count; i++) {
-    struct node *node = &nodes[ranking.at[i].path - profile->paths.at];
-    node->shown = i < most || (ranking.at[i].path->running && running++ < most);
-    node->wanted = true;
-    node->left_out = !node->shown;
-  }
-  free(ranking.at);
-}
-
-/* Children come after their parents, so going backwards each is settled before it is used. */
-static void pass_up(const struct sct_profile *profile, struct node *nodes) {
-  for (size_t i = profile->paths.count; i-- > 0;) {
-    const struct sct_path *path = &profile->paths.at[i];
-    struct node *node = &nodes[i], *parent = &nodes[path->parent];
-    if (node->shown && !parent->shown) {
-      parent->shown = true;
-      parent->left_out -= parent->wanted;
-    }
-    if (node->shown || !node->left_out) continue;
-    parent->left_out += node->left_out;
-    parent->left_out_time += path->time.sum;
-  }
-}
-
-char *sct_outline_label(const struct sct_outline *outline, int depth, const char *text) {
-  int indent = depth * outline->step;
-  if (indent <= DEEPEST_INDENT) return sct_format("%*s%s", indent, "", text);
-  return sct_format("%*d: %s", DEEPEST_INDENT, depth, text);
-}
-
-static void add_timer(struct sct_outline *outline, const struct sct_profile *profile,
-                      const struct sct_path *path) {
-  struct sct_figures figures = sct_figures_of(profile, path, outline->length);
-  char *label = sct_outline_label(outline, path->depth, path->name);
-  sct_append(&label, "%s%s", figures.distorted ? " ~" : "",
-             path->unstopped ? " !"
-             : path->running ? " *"
-                             : "");
-  *SCT_PUSH(outline->rows) =
-      (struct sct_outline_row){.path = path, .figures = figures, .label = label};
-}
-
-static void add_context(struct sct_outline *outline, const struct sct_profile *profile, int index) {
-  const struct sct_context *context = &profile->contexts.at[index];
+static const char *context_heading(struct sct_report *report, const struct sct_profile *profile,
+                                   const struct sct_context *context) {
   int first = context->first_rank, last = context->last_rank;
-  char **label = &SCT_PUSH(outline->rows)->label;
   if (context->size >= profile->run.ranks || first > last)
-    *label = sct_format("Context %s", context->name);
-  else if (first == last)
-    *label = sct_format("Context %s, rank %d", context->name, first);
-  else if (last - first + 1 == context->size)
-    *label = sct_format("Context %s, ranks %d-%d", context->name, first, last);
-  else
-    *label = sct_format("Context %s, %d ranks from %d", context->name, context->size, first);
+    return sct_word(report, "Context %s", context->name);
+  if (first == last) return sct_word(report, "Context %s, rank %d", context->name, first);
+  if (last - first + 1 == context->size)
+    return sct_word(report, "Context %s, ranks %d-%d", context->name, first, last);
+  return sct_word(report, "Context %s, %d ranks from %d", context->name, context->size, first);
 }
 
-static void add_left_out(struct sct_outline *outline, const struct node *node, int depth,
-                         int ranks) {
-  if (!node->left_out) return;
-  char *text = sct_format("(%s more)", sct_grouped((double)node->left_out).text);
-  *SCT_PUSH(outline->rows) =
-      (struct sct_outline_row){.label = sct_outline_label(outline, depth, text),
-                               .left_out = node->left_out,
-                               .left_out_time = node->left_out_time / ranks};
-  outline->left_out += node->left_out;
-  free(text);
+static struct node heading_node(const char *label, int parent) {
+  return (struct node){.row = {.path = -1, .label = label, .kind = SCT_HEADING_ROW},
+                       .parent = parent};
 }
 
-/* Ends the subtrees from `path` up to, but without, its ancestor `parent`. */
-static void climb(struct sct_outline *outline, const struct sct_profile *profile,
-                  const struct node *nodes, int path, int parent) {
-  for (; path != parent; path = profile->paths.at[path].parent) {
-    const struct sct_path *timer = &profile->paths.at[path];
-    add_left_out(outline, &nodes[path], timer->depth + 1,
-                 timer->time.count ? timer->time.count : profile->run.ranks);
+/* "(program)" holds the timers of all contexts, so the other contexts stand under it. */
+static void lay_out_timers(struct branch *branch, const char *heading) {
+  const struct sct_profile *profile = branch->source->profile;
+  int program = sct_profile_program(profile),
+      first_context = FIRST_PATH + (int)profile->paths.count;
+  bool several_contexts = false;
+  SCT_EACH (path, profile->paths) several_contexts |= path->context != 0;
+  *SCT_PUSH(branch->nodes) = heading_node(heading, -1);
+  SCT_EACH (path, profile->paths) {
+    bool under_heading = several_contexts && (path->context || program < 0);
+    *SCT_PUSH(branch->nodes) =
+        (struct node){.row = {.path = (int)(path - profile->paths.at)},
+                      .parent = path->parent >= 0 ? FIRST_PATH + path->parent
+                                : under_heading   ? first_context + path->context
+                                                  : HEADING};
+  }
+  SCT_EACH (context, profile->contexts)
+    *SCT_PUSH(branch->nodes) = heading_node(context_heading(branch->tree->report, profile, context),
+                                            program < 0 ? HEADING : FIRST_PATH + program);
+}
+
+/* A row weighs no more than its parent, so that the summary shows none without it. */
+static void take_row(struct branch *branch, size_t index, const struct sct_table *table,
+                     const struct sct_table_row *row) {
+  struct node *nodes = branch->nodes.at;
+  double weight = fmax(nodes[index].row.weight, row->weight);
+  nodes[index].table = table;
+  nodes[index].row = *row;
+  nodes[index].row.weight = weight;
+  nodes[index].share = sct_cell(row, 0);
+  for (int at = (int)index;
+       at >= 0 && (at == (int)index || !nodes[at].used || nodes[at].row.weight < weight);
+       at = nodes[at].parent) {
+    nodes[at].used = true;
+    nodes[at].row.weight = fmax(nodes[at].row.weight, weight);
   }
 }
 
-struct sct_outline sct_outline_of(const struct sct_profile *profile, size_t most,
-                                  sct_path_filter *wanted) {
-  struct sct_outline outline = {.step = 2, .length = sct_run_length(profile)};
-  struct node *top = sct_alloc(profile->paths.count + 1, sizeof *top), *nodes = top + 1;
-  int *order = sct_path_order(profile, SCT_HOTTEST_FIRST), last = -1;
-  choose(profile, most, wanted, order, nodes);
-  pass_up(profile, nodes);
-  bool contexts = false;
-  for (size_t i = 0; i < profile->paths.count; i++) {
-    if (!nodes[i].shown) continue;
-    contexts |= profile->paths.at[i].context != 0;
-    if (2 * profile->paths.at[i].depth > DEEPEST_INDENT) outline.step = 1;
-  }
-
-  for (size_t i = 0; i < profile->paths.count; i++) {
-    const struct sct_path *path = &profile->paths.at[order[i]];
-    if (!nodes[order[i]].shown) continue;
-    climb(&outline, profile, nodes, last, path->parent);
-    if (contexts && (last < 0 || profile->paths.at[last].context != path->context))
-      add_context(&outline, profile, path->context);
-    add_timer(&outline, profile, path);
-    last = order[i];
-  }
-  climb(&outline, profile, nodes, last, -1);
-  add_left_out(&outline, top, 0, profile->run.ranks);
-  free(order);
-  free(top);
-  return outline;
+static void take_code(struct branch *branch, int group) {
+  struct sct_map by_key = {0};
+  SCT_EACH (table, branch->tree->report->tables)
+    SCT_EACH (row, (*table)->rows) {
+      if (!((*table)->flags & SCT_IN_TREE) || !row->key ||
+          (group != ALL_RANKS && row->group != group))
+        continue;
+      int above = row->parent
+                      ? sct_map_get(&by_key, (uint64_t)row->path, sct_hash_text(row->parent))
+                      : FIRST_PATH + row->path;
+      if (!row->parent)
+        sct_map_put(&by_key, (uint64_t)row->path, sct_hash_text(row->key),
+                    (int)branch->nodes.count);
+      /* One group's call site of an operation that several call stands without that. */
+      SCT_PUSH(branch->nodes)->parent = above < 0 ? FIRST_PATH + row->path : above;
+      take_row(branch, branch->nodes.count - 1, *table, row);
+      struct sct_table_row *own = &branch->nodes.at[branch->nodes.count - 1].row;
+      own->kind = SCT_CODE_ROW;
+      if (above < 0) own->label = sct_keep_word(branch->tree->report, sct_row_label(*table, row));
+    }
+  sct_map_free(&by_key);
 }
 
-void sct_outline_free(struct sct_outline *outline) {
-  SCT_EACH (row, outline->rows) free(row->label);
-  free(outline->rows.at);
+static void add_to_tree(struct branch *branch, const struct node *node, int depth) {
+  struct sct_table *tree = branch->tree;
+  struct sct_table_row *row = SCT_PUSH(tree->rows);
+  *row = node->row;
+  row->cells = (struct sct_table_row){0}.cells;
+  row->depth = depth;
+  if (!node->table) {
+    sct_put(tree, sct_share_column,
+            row->kind == SCT_HEADING_ROW && node->share > 0 ? node->share : NAN);
+    return;
+  }
+  /* The tree has the timers' columns, and other tables fill those that they have too. */
+  for (size_t i = 0; i < node->row.cells.count; i++)
+    SCT_EACH (column, tree->columns)
+      if (strcmp(column->key, node->table->columns.at[i].key) == 0)
+        sct_put_at(tree, (size_t)(column - tree->columns.at), node->row.cells.at[i]);
+}
+
+/* By parent, and then the shortest first, as they are taken from the end. */
+static int order_nodes(const void *left, const void *right) {
+  const struct node *a = *(const struct node *const *)left, *b = *(const struct node *const *)right;
+  int order = SCT_ORDER(a->parent, b->parent);
+  if (!order) order = SCT_ORDER(fmax(a->share, 0), fmax(b->share, 0));
+  return order ? order
+               : -strcmp(a->row.label ? a->row.label : "", b->row.label ? b->row.label : "");
+}
+
+/* Depth first, without recursion, as a tree may be thousands of levels deep. */
+static void add_branch(struct branch *branch) {
+  struct node *nodes = branch->nodes.at;
+  SCT_ARRAY(const struct node *) sorted = {0}, pending = {0};
+  SCT_EACH (node, branch->nodes) {
+    if (node->row.path >= 0 && !node->row.label)
+      node->row.label = branch->source->profile->paths.at[node->row.path].name;
+    if (node->used) *SCT_PUSH(sorted) = node;
+    if (node->table && !nodes[node->parent].table) nodes[node->parent].share += node->share;
+  }
+  for (size_t i = FIRST_PATH; i < branch->nodes.count; i++)
+    if (!nodes[i].table && nodes[i].parent == HEADING) nodes[HEADING].share += nodes[i].share;
+  SCT_SORT(sorted, order_nodes);
+  size_t *first_child = sct_alloc(branch->nodes.count, sizeof *first_child);
+  int *depths = sct_alloc(branch->nodes.count, sizeof *depths);
+  for (size_t i = sorted.count; i-- > 1;) first_child[sorted.at[i]->parent] = i;
+  depths[HEADING] = nodes[HEADING].row.label ? 0 : -1;
+  if (sorted.count) *SCT_PUSH(pending) = nodes;
+  while (pending.count) {
+    const struct node *node = pending.at[--pending.count];
+    int index = (int)(node - nodes);
+    if (index != HEADING) depths[index] = depths[node->parent] + 1;
+    if (depths[index] >= 0) add_to_tree(branch, node, depths[index]);
+    for (size_t i = first_child[index]; i && i < sorted.count && sorted.at[i]->parent == index; i++)
+      *SCT_PUSH(pending) = sorted.at[i];
+  }
+  free(depths);
+  free(first_child);
+  free((void *)pending.at);
+  free((void *)sorted.at);
+}
+
+/* `timers` is NULL for a branch that has only code. */
+static void grow_branch(struct sct_table *tree, const struct sct_source *source,
+                        const char *heading, const struct sct_table *timers, int group) {
+  struct branch branch = {tree, source, {0}};
+  lay_out_timers(&branch, heading);
+  if (timers)
+    SCT_EACH (row, timers->rows) take_row(&branch, FIRST_PATH + (size_t)row->path, timers, row);
+  take_code(&branch, group);
+  add_branch(&branch);
+  free(branch.nodes.at);
+}
+
+static void grow_group(struct sct_table *tree, const struct sct_source *source,
+                       const struct sct_table_type *type, const struct sct_group *group) {
+  struct sct_profile profile = sct_profile_of_group(source->profile, group);
+  struct sct_source own = sct_source_of(&profile, source->diagnosis);
+  own.length = source->length;
+  own.ranks = source->ranks;
+  /* In a report of its own, as the tree's has the footnotes of the timers already. */
+  struct sct_report *scratch = sct_report_new(&profile);
+  struct sct_table *timers = sct_add_table(scratch, type->key, type->title);
+  type->fill(timers, &own);
+  SCT_EACH (row, timers->rows)
+    for (size_t i = 0; i < row->cells.count; i++)
+      if (timers->columns.at[i].unit == SCT_AS_TEXT)
+        row->cells.at[i] = sct_word_cell(tree->report, sct_word_of_cell(scratch, row->cells.at[i]));
+  char *ranks = sct_ranks_text(&group->sum.ranks, 3);
+  grow_branch(tree, source,
+              group->named ? sct_word(tree->report, "Group '%s', %s", group->title, ranks)
+                           : sct_word(tree->report, "Group of %s", ranks),
+              timers, (int)(group - source->diagnosis->groups.at));
+  free(ranks);
+  sct_report_free(scratch);
+  free((void *)own.timers.at);
+  free(profile.paths.at);
+  free(profile.contexts.at);
+}
+
+void sct_fill_tree(struct sct_table *tree, const struct sct_source *source,
+                   const struct sct_table_type *timers) {
+  const sct_groups *groups = &source->diagnosis->groups;
+  const struct sct_table *trunk = sct_find_table(tree->report, timers->key);
+  tree->flags = SCT_IS_TREE;
+  SCT_EACH (column, trunk->columns)
+    if (!(column->flags & SCT_HIDDEN)) sct_add_column(tree, *column);
+  if (groups->count < 2) {
+    grow_branch(tree, source, NULL, trunk, ALL_RANKS);
+    return;
+  }
+  SCT_EACH (group, *groups) grow_group(tree, source, timers, group);
+  grow_branch(tree, source, "Code of several groups", NULL, SHARED_CODE);
 }

@@ -109,6 +109,7 @@ void sct_deliver(struct sct_view view, struct sct_destination *destination) {
   struct delivery delivery = {.view = view, .to = destination};
   if (*destination->settings->baseline) sct_try(read_baseline, &delivery);
   delivery.view.baseline = delivery.baseline;
+  delivery.view.all = destination->settings->summary_all;
   if (destination->kind == SCT_TO_SETTINGS) to_settings(&delivery);
   if (destination->kind == SCT_TO_RUN) to_run(&delivery);
   if (destination->kind == SCT_TO_STREAM) to_stream(&delivery, "classic", destination->stream);

@@ -55,6 +55,7 @@ static const struct variable {
     {"SCT_PROC_CHOICE", parse_id, choices, FIELD(proc_choice)},
     {"SCT_THREAD_CHOICE", parse_id, choices, FIELD(thread_choice)},
     {"SCT_SP_MERGING", parse_word, mergings, FIELD(sp_merging)},
+    {"SCT_SUMMARY_ALL", parse_word, switches, FIELD(summary_all)},
     {"SCT_BASELINE", parse_text, NULL, FIELD(baseline)},
     {"SCT_REPORT_TIMEOUT", parse_seconds, NULL, FIELD(report_timeout)},
     {"SCT_CALLSTATS", parse_word, callstats, FIELD(callstats)},

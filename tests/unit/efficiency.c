@@ -10,8 +10,8 @@
 static struct sct_efficiency of_inputs(int cpus, double elapsed, double ideal, double most,
                                        double sum) {
   struct sct_path *path = profile.paths.at;
-  path->usage =
-      (struct sct_usage){cpus, 0, elapsed, sum, most, ideal, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+  path->pop_inputs = (struct sct_pop_inputs){cpus, 0,   elapsed, sum, most, ideal, NAN,
+                                             NAN,  NAN, NAN,     NAN, NAN,  NAN};
   return sct_efficiency_of(&profile, 0);
 }
 
@@ -60,7 +60,8 @@ END_TEST
 START_TEST(one_slow_thread_is_openmp_load_imbalance) {
   begin_run(1, 2);
   add_timer(-1, "step", EACH_RANK (0.8));
-  profile.paths.at->usage = (struct sct_usage){2, 0, 0.8, 1, 0.8, NAN, NAN, NAN, 1.6, 0.8, 0, 0, 0};
+  profile.paths.at->pop_inputs =
+      (struct sct_pop_inputs){2, 0, 0.8, 1, 0.8, NAN, NAN, NAN, 1.6, 0.8, 0, 0, 0};
   struct sct_efficiency found = sct_efficiency_of(&profile, 0);
   assert_near(found.of[SCT_PARALLEL], 0.625);
   assert_near(found.of[SCT_OPENMP_LOAD_BALANCE], 0.625);
@@ -89,8 +90,8 @@ START_TEST(children_multiply_and_add_up_to_their_parent_for_any_inputs) {
   for (int round = 0; round < 1000; round++) {
     double r[7];
     for (int i = 0; i < 7; i++) r[i] = 1 + random_below(&seed, 11);
-    profile.paths.at->usage =
-        (struct sct_usage){4, 0, 10, 4 * r[0], r[1], r[2], NAN, NAN, 4 * r[3], r[4], r[5], r[6], 0};
+    profile.paths.at->pop_inputs = (struct sct_pop_inputs){
+        4, 0, 10, 4 * r[0], r[1], r[2], NAN, NAN, 4 * r[3], r[4], r[5], r[6], 0};
     struct sct_efficiency found = sct_efficiency_of(&profile, PROGRAM);
     for (size_t i = 0; i < count; i++) {
       double product = 1, sum = 0, own = found.of[nodes[i].factor];

@@ -2,8 +2,8 @@
 #include "analysis/diagnosis/findings.h"
 #include "base/text.h"
 #include "formats/json/write_parts.h"
-#include "report/report.h"
 #include "profile/rank_classes.h"
+#include "report/report.h"
 #include "unit.h"
 
 #include <string.h>
@@ -56,12 +56,9 @@ static void book(int path, const char *name, const char *role, uint64_t calls, u
     if (times[rank] < 0) continue;
     struct sct_bin bin = {sct_size_class(bytes), sct_size_class((uint64_t)profile.run.ranks), calls,
                           (double)(calls * bytes), times[rank]};
-    struct sct_operation one = {.time = sct_spread_of(times[rank], rank),
-                                .named = 1,
-                                .most = {{rank, times[rank]}},
-                                .least = {{rank, times[rank]}},
-                                .bins = {&bin, 1, 1}};
-    sct_operation_add(sct_profile_operation(&profile, path, name, role, "mpi"), &one);
+    struct sct_operation *operation = sct_profile_operation(&profile, path, name, role, "mpi");
+    sct_operation_add_bin(operation, &bin);
+    sct_operation_add_rank(operation, rank, times[rank]);
   }
 }
 
@@ -171,7 +168,8 @@ START_TEST(a_late_sender_is_found_though_it_never_receives) {
   int path = timer(-1, "a");
   book(path, "MPI_Send", "point2point", 30, 8, TIMES(-1, 0.25, -1, -1));
   book(path, "MPI_Recv", "point2point", 10, 8, TIMES(2, -1, 2, 2));
-  profile.paths.at[path].usage = (struct sct_usage){.cpus = 4, .elapsed = 10, .outside_max = 9.75};
+  profile.paths.at[path].pop_inputs =
+      (struct sct_pop_inputs){.cpus = 4, .elapsed = 10, .outside_max = 9.75};
   const struct sct_finding *finding = find(false, 1);
   assert_near(finding->excess, 5.25);
   assert_contains(finding->text, "ranks 0, 2-3 wait for rank 1.");
@@ -182,11 +180,11 @@ END_TEST
 static int program_with_work(const double *times) {
   int path = timer(-1, SCT_PROGRAM_TIMER), busiest = 0;
   for (int rank = 0; rank < profile.run.ranks; rank++) {
-    struct sct_path_part part = {.work = sct_ranking_of(times[rank], rank)};
-    sct_path_add_part(&profile.paths.at[path], &part);
+    struct sct_class_times part = {.work = sct_ranking_of(times[rank], rank)};
+    sct_path_add_class_times(&profile.paths.at[path], &part);
     if (times[rank] > times[busiest]) busiest = rank;
   }
-  profile.paths.at[path].usage.busiest_rank = busiest;
+  profile.paths.at[path].pop_inputs.busiest_rank = busiest;
   return path;
 }
 

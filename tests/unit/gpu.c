@@ -288,7 +288,7 @@ START_TEST(a_wait_in_a_parallel_region_is_no_work_of_the_region) {
   hooks->work_end();
   hooks->region_join(&region, 1);
   sct_details regions = sct_details_of_kind(&path_at(captured_profile(), "(program)")->details,
-                                            SCT_OPENMP_REGION, false);
+                                            SCT_OPENMP_REGION, SCT_BY_PLACE);
   struct sct_efficiency efficiency = sct_efficiency_of_region(regions.at);
   free(regions.at);
   assert_near(efficiency.of[SCT_OPENMP_PARALLEL], 0.25);

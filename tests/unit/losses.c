@@ -22,9 +22,9 @@ static void assert_leading(enum sct_loss_cause cause, int path, double seconds) 
 
 /* Rank 0 waits for a core for so long, and no rank sleeps. */
 static void starve(double seconds) {
-  profile.kinds.at->core_wait = sct_spread_of(seconds, 0);
-  profile.kinds.at->starved = sct_ranking_of(seconds, 0);
-  profile.kinds.at->runnable_ranks = 2;
+  profile.rank_classes.at->core_wait = sct_spread_of(seconds, 0);
+  profile.rank_classes.at->starved = sct_ranking_of(seconds, 0);
+  profile.rank_classes.at->runnable_ranks = 2;
 }
 
 /* A timer in which every rank does file I/O, and nothing else. */
@@ -174,7 +174,7 @@ END_TEST
 static int add_waiting(const char *name, double wait, double ideal) {
   int path = add_timer(PROGRAM, name, EACH_RANK (wait, wait));
   for (int rank = 0; rank < 2; rank++) split(path, rank, (struct own_time){.wait = wait}, 0);
-  profile.paths.at[path].parts.at->ideal_wait = 2 * ideal;
+  profile.paths.at[path].class_times.at->ideal_wait = 2 * ideal;
   return path;
 }
 

@@ -44,8 +44,8 @@ static inline void observe(int index, const double *useful, double ideal) {
   struct sct_path *path = &profile.paths.at[index];
   for (int rank = 0; rank < profile.run.ranks; rank++) {
     double u = useful[rank];
-    struct sct_usage own = {1, rank, path->time.max, u, u, ideal, NAN, NAN, u, u, 0, 0, 0};
-    if (!isnan(u)) sct_usage_add(&path->usage, &own);
+    struct sct_pop_inputs own = {1, rank, path->time.max, u, u, ideal, NAN, NAN, u, u, 0, 0, 0};
+    if (!isnan(u)) sct_pop_inputs_add(&path->pop_inputs, &own);
   }
 }
 
@@ -60,10 +60,7 @@ static inline void add_operation(int path, const char *name, double bytes, const
     struct sct_rank_time own = {rank, times[rank]};
     struct sct_bin bin = {sct_size_class((uint64_t)bytes), 2, 10, 10 * bytes, own.time};
     sct_operation_add_bin(operation, &bin);
-    sct_operation_add(operation, &(struct sct_operation){.time = sct_spread_of(own.time, rank),
-                                                         .named = 1,
-                                                         .most = {own},
-                                                         .least = {own}});
+    sct_operation_add_rank(operation, own.rank, own.time);
   }
 }
 
@@ -85,18 +82,18 @@ static inline void one_slow_rank(bool observed) {
 static inline void hybrid_run(void) {
   begin_run(2, 2);
   add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10));
-  profile.paths.at[PROGRAM].usage = (struct sct_usage){.cpus = 4,
-                                                       .busiest_rank = 1,
-                                                       .elapsed = 10,
-                                                       .useful_sum = 10.8,
-                                                       .useful_max = 6,
-                                                       .ideal = 9.5,
-                                                       .instructions = NAN,
-                                                       .cycles = NAN,
-                                                       .outside_sum = 24,
-                                                       .outside_max = 8,
-                                                       .idle = 9.6,
-                                                       .overhead = 1.2};
+  profile.paths.at[PROGRAM].pop_inputs = (struct sct_pop_inputs){.cpus = 4,
+                                                                 .busiest_rank = 1,
+                                                                 .elapsed = 10,
+                                                                 .useful_sum = 10.8,
+                                                                 .useful_max = 6,
+                                                                 .ideal = 9.5,
+                                                                 .instructions = NAN,
+                                                                 .cycles = NAN,
+                                                                 .outside_sum = 24,
+                                                                 .outside_max = 8,
+                                                                 .idle = 9.6,
+                                                                 .overhead = 1.2};
 }
 
 /* A rank's seconds in a timer, without its children's. */
@@ -108,20 +105,20 @@ struct own_time {
 static inline void begin_split_run(void) {
   begin_run(2, 1);
   add_timer(-1, SCT_PROGRAM_TIMER, EACH_RANK (10, 10));
-  struct sct_rank_kind *kind = SCT_PUSH(profile.kinds);
+  struct sct_rank_class *kind = SCT_PUSH(profile.rank_classes);
   kind->time = kind->busy = profile.paths.at[PROGRAM].time;
   sct_set_add(&kind->ranks, 0, 1);
 }
 
 /* Adds a rank's own time to `path`. `work_inside` is that of the timers inside it. */
 static inline void split(int path, int rank, struct own_time own, double work_inside) {
-  struct sct_path_part part = {.calls = 1,
-                               .time = sct_spread_of(profile.paths.at[path].time.max, rank),
-                               .all_work = sct_spread_of(own.work + work_inside, rank),
-                               .work = sct_ranking_of(own.work, rank),
-                               .wait = sct_spread_of(own.wait, rank),
-                               .io = sct_spread_of(own.io, rank)};
-  sct_path_add_part(&profile.paths.at[path], &part);
+  struct sct_class_times part = {.calls = 1,
+                                 .time = sct_spread_of(profile.paths.at[path].time.max, rank),
+                                 .all_work = sct_spread_of(own.work + work_inside, rank),
+                                 .work = sct_ranking_of(own.work, rank),
+                                 .wait = sct_spread_of(own.wait, rank),
+                                 .io = sct_spread_of(own.io, rank)};
+  sct_path_add_class_times(&profile.paths.at[path], &part);
 }
 
 /* NOLINTEND(clang-analyzer-core.*) */

@@ -56,7 +56,8 @@ static void run_region(int place, int threads, double main_share, double workers
 static sct_details details_of(const char *path, enum sct_detail_kind kind) {
   static sct_details details;
   free(details.at);
-  return details = sct_details_of_kind(&path_at(captured_profile(), path)->details, kind, false);
+  return details =
+             sct_details_of_kind(&path_at(captured_profile(), path)->details, kind, SCT_BY_PLACE);
 }
 
 static void assert_detail(const struct sct_detail *detail, int calls, double seconds) {
@@ -162,7 +163,7 @@ START_TEST(resets_and_pauses_leave_nothing_behind) {
   sct_details regions = details_of("(program)/step", SCT_OPENMP_REGION);
   ck_assert_uint_eq(regions.count, 1);
   assert_detail(&regions.at[0], 1, 2);
-  assert_near(regions.at[0].usage.useful_sum, 3);
+  assert_near(regions.at[0].pop_inputs.useful_sum, 3);
 }
 END_TEST
 

@@ -73,7 +73,7 @@ START_TEST(all_four_program_modes) {
   assert_near(profile->paths.at->time.max, longest[_i]);
   ck_assert_int_eq(profile->paths.at->calls, 7L * (mpi ? 2 : 1) * (openmp ? 3 : 1));
   ck_assert_pstr_eq(profile->paths.at->slowest_host, mpi ? "n1" : NULL);
-  ck_assert_int_eq(profile->paths.at->usage.cpus, 0);
+  ck_assert_int_eq(profile->paths.at->pop_inputs.cpus, 0);
   ck_assert_int_eq(stored.processes.at->timers.count, 2);
 }
 END_TEST

@@ -92,8 +92,8 @@ START_TEST(a_hybrid_run_on_many_nodes) {
   struct sct_path *program = profile.paths.at;
   program->busiest_host = "node03.cluster.example";
   program->thread_time = 40;
-  program->usage.instructions = 3e10;
-  program->usage.cycles = 2e10;
+  program->pop_inputs.instructions = 3e10;
+  program->pop_inputs.cycles = 2e10;
   add_count(&program->values, "PAPI_TOT_INS", 2e11);
   add_count(&program->values, "PAPI_TOT_CYC", 1e11);
   add_count(&program->values, "PAPI_DP_OPS", 5e10);
@@ -103,7 +103,7 @@ START_TEST(a_hybrid_run_on_many_nodes) {
     struct sct_host *host = sct_profile_host(&profile, name);
     host->ranks = 1;
     host->time = 10;
-    host->usage = (struct sct_usage){.cpus = 2, .useful_sum = i, .cycles = NAN};
+    host->pop_inputs = (struct sct_pop_inputs){.cpus = 2, .useful_sum = i, .cycles = NAN};
     add_count(&host->values, "PAPI_DP_OPS", 1e9 * i);
   }
   assert_has("10.0 s, 2 ranks of up to 2 threads on 20 nodes\n");

@@ -22,53 +22,42 @@ static struct sct_ranking most_uneven_work(const struct sct_profile *profile) {
   struct sct_ranking most = {0};
   SCT_EACH (path, profile->paths) {
     struct sct_ranking work = {0};
-    SCT_EACH (part, path->parts) sct_ranking_add(&work, &part->work);
+    SCT_EACH (times, path->class_times) sct_ranking_add(&work, &times->work);
     if (work.all.count < profile->run.ranks) work.all.min = 0;
     if (work.all.max - work.all.min > most.all.max - most.all.min) most = work;
   }
   return most;
 }
 
-static bool lists(const struct sct_rank_list *list, int rank) {
-  for (int i = 0; i < list->count; i++)
-    if (list->at[i] == rank) return true;
-  return false;
-}
-
-static int order_ranks(const void *left, const void *right) {
-  return SCT_ORDER(*(const int *)left, *(const int *)right);
-}
-
-/* Those of `quick` whose extra work can account for the waiting. Extra work in one timer may be
- * made up for in another, so the busiest rank of the whole program must be among them. */
-static struct sct_rank_list busy_ranks(const struct sct_profile *profile, double waited,
-                                       const struct sct_finding *finding) {
-  const struct sct_rank_list *quick = &finding->awaited;
-  struct sct_rank_list busy = {0};
+/* The ranks whose extra work can account for the waiting. Extra work in one timer may be made up
+ * for in another, so the busiest rank of the whole program must be among them. */
+static struct sct_named_ranks busy_ranks(const struct sct_profile *profile, double waited,
+                                         const struct sct_finding *finding) {
+  struct sct_named_ranks busy = {0};
   int program = sct_profile_program(profile);
   struct sct_ranking work = most_uneven_work(profile);
   if (program < 0 || work.all.max - work.all.min < waited / 2) return busy;
-  int named = sct_ranking_named(&work);
-  for (int i = 0; i < named && work.most[i].time >= work.all.max - waited / 4; i++) {
-    int rank = work.most[i].rank;
-    if (busy.count < (int)SCT_LENGTH(busy.at) &&
-        (quick->more ? !lists(&finding->waiting, rank) : lists(quick, rank)))
-      busy.at[busy.count++] = rank;
-    busy.more = i == named - 1 && work.all.count > named;
+  for (int i = 0; i < work.most.count && work.most.at[i].time >= work.all.max - waited / 4; i++) {
+    int rank = work.most.at[i].rank;
+    if (!sct_set_has(&finding->waiting.set, rank)) sct_set_add(&busy.set, rank, rank);
+    busy.more = i == work.most.count - 1 && work.all.count > work.most.count;
   }
-  qsort(busy.at, (size_t)busy.count, sizeof *busy.at, order_ranks);
-  bool confirmed = busy.more || lists(&busy, profile->paths.at[program].usage.busiest_rank);
-  return confirmed ? busy : (struct sct_rank_list){0};
+  if (!finding->awaited.more) sct_set_intersect(&busy.set, &finding->awaited.set);
+  if (!busy.more && !sct_set_has(&busy.set, profile->paths.at[program].pop_inputs.busiest_rank))
+    busy.set.count = 0;
+  return busy;
 }
 
 void sct_keep_late_ranks(const struct sct_profile *profile, const struct sct_candidate *candidate,
                          struct sct_finding *finding) {
   const struct sct_operation *operation = candidate->operation;
-  if ((finding->awaited.count <= 1 && !finding->awaited.more) ||
+  if ((sct_set_size(&finding->awaited.set) <= 1 && !finding->awaited.more) ||
       holds_up_all_ranks(profile, operation))
     return;
+  struct sct_named_ranks late = {0};
   /* A late rank that only receives a broadcast holds nobody up, and the root is not recorded. */
-  finding->awaited = has_role(operation, "one2all")
-                         ? (struct sct_rank_list){0}
-                         : busy_ranks(profile, operation->time.max - candidate->reference, finding);
+  if (!has_role(operation, "one2all"))
+    late = busy_ranks(profile, operation->time.max - candidate->reference, finding);
+  free(finding->awaited.set.at);
+  finding->awaited = late;
 }

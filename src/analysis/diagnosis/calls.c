@@ -29,7 +29,7 @@ static void count_slow_calls(const struct sct_path *path, struct anomaly *found)
     double excess =
         sqrt(sct_bucket_start(bucket->index) * sct_bucket_start(bucket->index + 1)) - trend->usual;
     /* Calls that are long by plan may lie below the outlier, or above it. */
-    if (excess < fmax(SCT_MOST_OF * least, planned_up_to) ||
+    if (excess < fmax(SCT_DOMINANT_SHARE * least, planned_up_to) ||
         bucket->index > sct_bucket_of(trend->outlier.seconds) + SCT_BUCKETS_PER_OCTAVE / 4)
       continue;
     found->slow_calls += bucket->calls;
@@ -52,14 +52,14 @@ static void weigh(const struct sct_path *path, struct anomaly *found) {
 }
 
 static double longest_own_work(const struct sct_path *path) {
-  double most = path->parts.count ? 0 : path->self / path->time.count;
-  SCT_EACH (part, path->parts) most = fmax(most, part->work.all.max);
+  double most = path->class_times.count ? 0 : path->self / path->time.count;
+  SCT_EACH (times, path->class_times) most = fmax(most, times->work.all.max);
   return most;
 }
 
 static double range_of_own_work(const struct sct_path *path) {
   struct sct_spread work = {0};
-  SCT_EACH (part, path->parts) sct_spread_add(&work, &part->work.all);
+  SCT_EACH (times, path->class_times) sct_spread_add(&work, &times->work.all);
   return work.max - work.min;
 }
 
@@ -76,12 +76,13 @@ static anomalies find(const struct sct_evidence *evidence) {
     weigh(path, &own);
     own.wait = sct_amount_or(&path->values, SCT_MPI_TIME, 0) / path->time.count;
     own.in_own_work =
-        own.trend.shape != SCT_DRIFT && range_of_own_work(path) >= SCT_MOST_OF * own.seconds;
+        own.trend.shape != SCT_DRIFT && range_of_own_work(path) >= SCT_DOMINANT_SHARE * own.seconds;
     /* A timer inside may show the same slow call only because the other ranks wait there. */
-    bool waits_inside = own.in_own_work && own.wait * path->time.count >= SCT_MOST_OF * own.seconds;
+    bool waits_inside =
+        own.in_own_work && own.wait * path->time.count >= SCT_DOMINANT_SHARE * own.seconds;
     if (own.seconds >= evidence->least &&
-        (inside[own.path] < SCT_MOST_OF * own.seconds || waits_inside) &&
-        longest_own_work(path) >= SCT_MOST_OF * own.seconds)
+        (inside[own.path] < SCT_DOMINANT_SHARE * own.seconds || waits_inside) &&
+        longest_own_work(path) >= SCT_DOMINANT_SHARE * own.seconds)
       *SCT_PUSH(found) = own;
     if (path->parent < 0) continue;
     const struct sct_path *parent = &profile->paths.at[path->parent];
@@ -101,7 +102,7 @@ static bool echoes(const struct anomaly *own, const struct anomaly *other) {
   if (own == other || own->trend.shape == SCT_DRIFT || other->trend.shape == SCT_DRIFT)
     return false;
   double shared = fmin(a->at + a->seconds, b->at + b->seconds) - fmax(a->at, b->at);
-  if (shared < SCT_MOST_OF * own->trend.excess) return false;
+  if (shared < SCT_DOMINANT_SHARE * own->trend.excess) return false;
   if (own->in_own_work != other->in_own_work) return other->in_own_work;
   if (own->wait != other->wait) return own->wait > other->wait;
   return a->rank != b->rank ? own->trend.usual < other->trend.usual
@@ -114,17 +115,19 @@ static void find_slow_ranks(const struct sct_evidence *evidence, const struct an
                             sct_number_set *ranks) {
   const struct sct_path *path = &evidence->profile->paths.at[found->path];
   SCT_EACH (group, evidence->groups) {
-    const struct sct_ranking *work = &group->parts[found->path].work;
-    double slow = work->all.min + SCT_MOST_OF * found->seconds;
-    for (int i = 0; i < sct_ranking_named(work); i++)
-      if (work->most[i].time >= slow) sct_set_add(ranks, work->most[i].rank, work->most[i].rank);
+    const struct sct_ranking *work = &group->times[found->path].work;
+    double slow = work->all.min + SCT_DOMINANT_SHARE * found->seconds;
+    for (int i = 0; i < work->most.count; i++)
+      if (work->most.at[i].time >= slow)
+        sct_set_add(ranks, work->most.at[i].rank, work->most.at[i].rank);
   }
-  if (ranks->count || (path->time.count > 1 &&
-                       found->slow_calls > SCT_MOST_OF * found->slow_steps * path->time.count))
+  if (ranks->count ||
+      (path->time.count > 1 &&
+       found->slow_calls > SCT_DOMINANT_SHARE * found->slow_steps * path->time.count))
     return;
   SCT_EACH (call, path->history.at->slowest)
     if (call->number == found->trend.outlier.number &&
-        call->seconds - found->trend.usual >= SCT_MOST_OF * found->trend.excess)
+        call->seconds - found->trend.usual >= SCT_DOMINANT_SHARE * found->trend.excess)
       sct_set_add(ranks, call->rank, call->rank);
 }
 

@@ -3,7 +3,8 @@
 #ifndef SCT_ANALYSIS_DIAGNOSIS_DIAGNOSIS_H
 #define SCT_ANALYSIS_DIAGNOSIS_DIAGNOSIS_H
 
-#include "profile/profile.h"
+#include "analysis/diagnosis/findings.h"
+#include "analysis/diagnosis/groups.h"
 
 enum sct_loss_cause {
   SCT_STARVATION,
@@ -34,17 +35,48 @@ extern const struct sct_cause_words sct_cause_words[SCT_LOSS_CAUSES];
 
 struct sct_loss {
   enum sct_loss_cause cause;
+  const char *title;    /* the cause's label, or words that fit this loss better */
   int path;             /* the timer to change, or -1 */
   sct_number_set ranks; /* the slow ones, or the idle ones; empty if all are alike */
   double seconds;       /* by which the run could be shorter */
+  double most, mean;    /* the times that `text` gives for the slowest and the mean one, or NAN */
   char *text;           /* a sentence or two with the cause, the timer, the seconds and the ranks */
   char *place;          /* the function that holds the largest part, with its line; or NULL */
   char *advice;         /* a sentence on what to try */
 };
-/* The headline first, and then by seconds. Empty if nothing matters. */
-typedef SCT_ARRAY(struct sct_loss) sct_diagnosis;
+typedef SCT_ARRAY(struct sct_loss) sct_losses;
 
-sct_diagnosis sct_diagnose(const struct sct_profile *profile);
-void sct_diagnosis_free(sct_diagnosis *diagnosis);
+/* The largest piece of work: a timer's own, or a function or a kernel in it. */
+struct sct_work {
+  int path;            /* -1 if nothing ran */
+  char *place;         /* the function or kernel that `text` names, with its line; or NULL */
+  double seconds;      /* of the mean rank of the run */
+  bool is_code;        /* the figures are of that place, and not of the timer */
+  char figures[96];    /* as `text` gives them: "1.20 s, 12.0% of the run" */
+  char *text, *advice; /* the advice may be NULL */
+};
+
+/* Of the run. A smaller loss does not lead the verdict. */
+#define SCT_LEADING_SHARE 0.1
+
+/* The largest thing that the reader can change. */
+struct sct_verdict {
+  const struct sct_loss *loss; /* that leads it; NULL if the largest piece of work does */
+  char *text;
+  const char *advice; /* or NULL */
+};
+
+struct sct_diagnosis {
+  sct_groups groups;
+  struct sct_findings findings;
+  sct_losses losses; /* the headline first, and then by seconds; none in a narrowed view */
+  struct sct_work work;
+  struct sct_verdict verdict;
+};
+
+/* `baseline` may be NULL. The result is valid as long as the profile is unchanged. */
+struct sct_diagnosis sct_diagnose(const struct sct_profile *profile,
+                                  const struct sct_baseline *baseline);
+void sct_diagnosis_free(struct sct_diagnosis *diagnosis);
 
 #endif

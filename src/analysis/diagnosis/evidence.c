@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 60 };
+enum { LONGEST_NAME = 60, MOST_HOSTS_NAMED = 3 };
 
 const struct sct_cause_words sct_cause_words[SCT_LOSS_CAUSES] = {
     [SCT_STARVATION] = {"starvation", "Waiting for a core"},
@@ -56,31 +56,41 @@ void sct_say_timer(char **text, const struct sct_profile *profile, int path) {
 }
 
 void sct_say_ranks(char **text, const struct sct_profile *profile, const sct_number_set *ranks) {
-  char *list = sct_set_text(ranks);
-  sct_append(text, "rank%s %s", sct_set_size(ranks) == 1 ? "" : "s", list);
+  char *list = sct_ranks_text(ranks, SCT_FEW_RANGES);
+  sct_append(text, "%s", list);
   free(list);
   if (profile->hosts.count < 2) return;
+  const char *hosts[MOST_HOSTS_NAMED];
+  int count = 0;
   SCT_EACH (host, profile->hosts) {
-    bool holds_all = ranks->count;
-    SCT_EACH (run, *ranks)
-      holds_all &=
-          sct_set_has(&host->members, run->first) && sct_set_has(&host->members, run->last);
-    if (holds_all) sct_append(text, " on %s", host->name);
+    sct_number_set on_host = {0};
+    sct_set_join(&on_host, &host->members);
+    sct_set_intersect(&on_host, ranks);
+    if (on_host.count && count++ < MOST_HOSTS_NAMED) hosts[count - 1] = host->name;
+    free(on_host.at);
   }
+  if (count > MOST_HOSTS_NAMED) sct_append(text, " on %s nodes", sct_grouped(count).text);
+  for (int i = 0; i < count && count <= MOST_HOSTS_NAMED; i++)
+    sct_append(text, "%s %s", !i ? " on" : i + 1 < count ? "," : " and", hosts[i]);
 }
 
 struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_loss_cause cause,
                                      int path, double seconds, double own) {
   struct sct_loss *loss = SCT_PUSH(evidence->losses);
-  *loss = (struct sct_loss){.cause = cause, .path = path, .seconds = seconds};
-  loss->text = sct_copy(sct_cause_words[cause].label);
+  *loss = (struct sct_loss){.cause = cause,
+                            .title = sct_cause_words[cause].label,
+                            .path = path,
+                            .seconds = seconds,
+                            .most = NAN,
+                            .mean = NAN};
+  loss->text = sct_copy(loss->title);
   if (path >= 0 && path != evidence->program) {
     sct_append(&loss->text, " in ");
     sct_say_timer(&loss->text, evidence->profile, path);
   } else if (path >= 0 && evidence->profile->paths.count > 1 && cause != SCT_STARVATION &&
              cause != SCT_SLOW_NODE && cause != SCT_IDLE_RANKS && !isnan(own)) {
-    sct_append(&loss->text,
-               own >= SCT_MOST_OF * seconds ? " outside the timers" : " spread over the timers");
+    sct_append(&loss->text, own >= SCT_DOMINANT_SHARE * seconds ? " outside the timers"
+                                                                : " spread over the timers");
   }
   sct_append(&loss->text, " costs %s, %s of the run", sct_duration(seconds).text,
              sct_percent(seconds / evidence->length).text);
@@ -90,6 +100,13 @@ struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_los
 struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause cause, int path,
                               double seconds) {
   return sct_add_summed_loss(evidence, cause, path, seconds, seconds);
+}
+
+void sct_retitle_loss(struct sct_loss *loss, const char *title) {
+  char *text = sct_format("%s%s", title, loss->text + strlen(loss->title));
+  free(loss->text);
+  loss->text = text;
+  loss->title = title;
 }
 
 void sct_loss_free(struct sct_loss *loss) {

@@ -3,11 +3,10 @@
 #define SCT_ANALYSIS_DIAGNOSIS_EVIDENCE_H
 
 #include "analysis/diagnosis/diagnosis.h"
-#include "analysis/diagnosis/groups.h"
 #include "base/text.h"
 
 /* Of a loss or an excess: whatever holds this much of it explains it. */
-#define SCT_MOST_OF 0.6
+#define SCT_DOMINANT_SHARE 0.6
 
 struct sct_evidence {
   const struct sct_profile *profile;
@@ -16,21 +15,34 @@ struct sct_evidence {
   int program;   /* the path of "(program)", or -1 */
   double length; /* of the run */
   double least;  /* the seconds that a loss must have to be named */
-  sct_diagnosis losses;
+  double
+      *in_small_messages; /* by path: the seconds of all ranks in operations that latency bounds */
+  sct_losses losses;
 };
+
+/* The first pass. It adds no losses, but tells the others where messages are too small. */
+struct sct_findings sct_diagnose_operations(struct sct_evidence *evidence,
+                                            const struct sct_baseline *baseline);
 
 /* Each adds the losses that it finds. They run in this order, and later ones look at what earlier
  * ones have explained. */
 void sct_diagnose_calls(struct sct_evidence *evidence);
 void sct_diagnose_timers(struct sct_evidence *evidence);
+void sct_diagnose_threads(struct sct_evidence *evidence);
 void sct_diagnose_ranks(struct sct_evidence *evidence);
 void sct_diagnose_gpus(struct sct_evidence *evidence);
 void sct_diagnose_slow_node(struct sct_evidence *evidence);
 void sct_diagnose_starvation(struct sct_evidence *evidence);
 /* Adds to each loss the code in which it lies, if one place stands out. */
 void sct_name_places(struct sct_evidence *evidence);
+/* Says of an imbalance if it may be the core's and not the program's. */
+void sct_suspect_slow_cores(struct sct_evidence *evidence);
 /* Changes the headline of an unfinished run if a hang would explain it. */
 void sct_suspect_hang(const struct sct_profile *profile, struct sct_loss *headline);
+
+/* These two come last. */
+struct sct_work sct_largest_work(const struct sct_evidence *evidence);
+struct sct_verdict sct_verdict_of(const struct sct_evidence *evidence, const struct sct_work *work);
 
 /* A loss whose text so far reads "Imbalance in 'solve' costs 1.20 s, 12.0% of the run". It is valid
  * until the next is added. */
@@ -43,12 +55,14 @@ struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_los
 /* `own` has a loss for each path, without its children. Those too small to be named go to the path
  * around them, and the others are added. Returns the index of the first that was added. */
 size_t sct_add_losses(struct sct_evidence *evidence, enum sct_loss_cause cause, const double *own);
+/* Puts other words for its cause at the start of its text. `title` is static. */
+void sct_retitle_loss(struct sct_loss *loss, const char *title);
 void sct_loss_free(struct sct_loss *loss);
 void sct_drop_loss(struct sct_evidence *evidence, size_t index);
 
 /* Appends a timer's name, with its parent or context if another has the same. */
 void sct_say_timer(char **text, const struct sct_profile *profile, int path);
-/* Appends "rank 3 on node7" or "ranks 0-3, 9". */
+/* Appends "rank 3 on node7" or "ranks 0-3, 9 on node1 and node2". */
 void sct_say_ranks(char **text, const struct sct_profile *profile, const sct_number_set *ranks);
 
 /* What a second that the group loses costs the run: 1 for the busiest group, which the others wait

@@ -5,59 +5,52 @@
 #include <math.h>
 #include <string.h>
 
-static bool lists(const struct sct_rank_list *list, int rank) {
-  for (int i = 0; i < list->count; i++)
-    if (list->at[i] == rank) return true;
-  return false;
-}
-
-static void add_rank(struct sct_rank_list *list, int rank) {
-  if (lists(list, rank)) return;
-  if (list->count == (int)SCT_LENGTH(list->at)) {
-    list->more = true;
-    return;
-  }
-  int at = list->count++;
-  for (; at > 0 && list->at[at - 1] > rank; at--) list->at[at] = list->at[at - 1];
-  list->at[at] = rank;
+static void add_rank(struct sct_named_ranks *ranks, int rank) {
+  if (sct_set_size(&ranks->set) < SCT_LEADING_RANKS)
+    sct_set_add(&ranks->set, rank, rank);
+  else if (!sct_set_has(&ranks->set, rank))
+    ranks->more = true;
 }
 
 /* The ranks whose time in `operation` is from `least` to `most`. */
-static struct sct_rank_list ranks_within(const struct sct_operation *operation, double least,
-                                         double most) {
-  struct sct_rank_list list = {0};
-  int named = operation->named;
+static struct sct_named_ranks ranks_within(const struct sct_operation *operation, double least,
+                                           double most) {
+  struct sct_named_ranks ranks = {0};
+  int named = operation->most.count;
   for (int i = 0; i < 2 * named; i++) {
     const struct sct_rank_time *one =
-        i < named ? &operation->most[i] : &operation->least[i - named];
-    if (one->time >= least && one->time <= most) add_rank(&list, one->rank);
+        i < named ? &operation->most.at[i] : &operation->least.at[i - named];
+    if (one->time >= least && one->time <= most) add_rank(&ranks, one->rank);
   }
   /* The ranks that are not named lie between the last of either list. */
-  list.more = named > 0 && operation->time.count > 2 * named &&
-              operation->most[named - 1].time >= least && operation->least[named - 1].time <= most;
-  return list;
+  ranks.more = named > 0 && operation->time.count > 2 * named &&
+               operation->most.at[named - 1].time >= least &&
+               operation->least.at[named - 1].time <= most;
+  return ranks;
 }
 
-static void add_senders(struct sct_rank_list *senders, const struct sct_path *path,
-                        const struct sct_rank_list *callers, double most) {
+static void add_senders(struct sct_named_ranks *senders, const struct sct_path *path,
+                        const sct_number_set *callers, double most) {
   SCT_EACH (operation, path->operations) {
     const struct sct_family *family = sct_family_of(operation->name);
     if (!family || !family->measured || family->growth != SCT_PAIR) continue;
-    struct sct_rank_list quick = ranks_within(operation, 0, most);
-    for (int i = 0; i < quick.count; i++)
-      if (!lists(callers, quick.at[i])) add_rank(senders, quick.at[i]);
+    sct_number_set quick = ranks_within(operation, 0, most).set;
+    SCT_EACH (run, quick)
+      for (int rank = run->first; rank <= run->last; rank++)
+        if (!sct_set_has(callers, rank)) add_rank(senders, rank);
+    free(quick.at);
   }
 }
 
 /* The ranks that pass messages without waiting, and never call the candidate: those of its own
  * timer or, failing that, of any. */
-static struct sct_rank_list absent_senders(const struct sct_profile *profile,
-                                           const struct sct_candidate *candidate, double most) {
-  struct sct_rank_list senders = {0}, callers = ranks_within(candidate->operation, 0, INFINITY);
-  if (callers.more) return senders;
-  add_senders(&senders, &profile->paths.at[candidate->path], &callers, most);
-  if (senders.count) return senders;
-  SCT_EACH (path, profile->paths) add_senders(&senders, path, &callers, most);
+static struct sct_named_ranks absent_senders(const struct sct_profile *profile,
+                                             const struct sct_candidate *candidate, double most) {
+  struct sct_named_ranks senders = {0}, callers = ranks_within(candidate->operation, 0, INFINITY);
+  if (!callers.more) add_senders(&senders, &profile->paths.at[candidate->path], &callers.set, most);
+  if (!callers.more && !senders.set.count)
+    SCT_EACH (path, profile->paths) add_senders(&senders, path, &callers.set, most);
+  free(callers.set.at);
   return senders;
 }
 
@@ -72,23 +65,23 @@ static void name_ranks(const struct sct_profile *profile, const struct sct_candi
   finding->waiting = ranks_within(operation, low + range / 2, INFINITY);
   if (!candidate->synchronises || candidate->cause != SCT_CAUSE_WAITING) return;
   finding->awaited = ranks_within(operation, 0, low + range / 4);
-  if (!finding->awaited.count && is_uneven(candidate))
+  if (!finding->awaited.set.count && is_uneven(candidate))
     finding->awaited = absent_senders(profile, candidate, low + range / 4);
   sct_keep_late_ranks(profile, candidate, finding);
 }
 
-static char *ranks_text(const struct sct_rank_list *list) {
-  if (!list->count) return sct_copy("other ranks");
-  char *ranges = sct_ranges(list->at, (size_t)list->count, (int)SCT_LENGTH(list->at));
-  char *text = sct_format("rank%s %s%s", list->count > 1 || list->more ? "s" : "", ranges,
-                          list->more ? " and others" : "");
+static char *ranks_text(const struct sct_named_ranks *ranks) {
+  if (!ranks->set.count) return sct_copy("other ranks");
+  char *ranges = sct_set_text(&ranks->set, SCT_LEADING_RANKS);
+  char *text = sct_format("rank%s %s%s", sct_set_size(&ranks->set) > 1 || ranks->more ? "s" : "",
+                          ranges, ranks->more ? " and others" : "");
   free(ranges);
   return text;
 }
 
 static char *cause_text(const struct sct_candidate *candidate, const struct sct_finding *finding) {
   char *waiting = ranks_text(&finding->waiting), *awaited = ranks_text(&finding->awaited), *text;
-  const char *verb = finding->waiting.count == 1 && !finding->waiting.more ? "s" : "";
+  const char *verb = sct_set_size(&finding->waiting.set) == 1 && !finding->waiting.more ? "s" : "";
   const struct sct_demand *demand = &candidate->demand;
   if (candidate->cause == SCT_CAUSE_SMALL_MESSAGES)
     text = sct_format("many small messages: %s of %s on average, on %s. Send fewer and larger ones",
@@ -97,7 +90,7 @@ static char *cause_text(const struct sct_candidate *candidate, const struct sct_
   else if (!candidate->synchronises)
     text = sct_format("waiting: %s take%s longer than %s", waiting, verb,
                       candidate->covered ? "the baseline allows" : "the typical rank");
-  else if (finding->awaited.count || is_uneven(candidate))
+  else if (finding->awaited.set.count || is_uneven(candidate))
     text = sct_format("waiting: %s wait%s for %s", waiting, verb, awaited);
   else
     text = sct_format("waiting: %s wait%s, and no one rank is always late. The late rank changes "
@@ -125,8 +118,9 @@ struct sct_finding sct_explain(const struct sct_profile *profile,
                                 .share = share};
   name_ranks(profile, candidate, &finding);
   char *timer = timer_text(profile, candidate->path), *cause = cause_text(candidate, &finding);
-  finding.text = sct_format("%s in %s loses %s over all ranks, %s of the run. It looks like %s.",
-                            candidate->operation->name, timer, sct_duration(candidate->excess).text,
+  finding.text = sct_format("%s in %s costs the mean rank %s, %s of the run. It looks like %s.",
+                            candidate->operation->name, timer,
+                            sct_duration(candidate->excess / profile->run.ranks).text,
                             sct_percent(share).text, cause);
   free(timer);
   free(cause);

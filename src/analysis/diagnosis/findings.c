@@ -1,5 +1,5 @@
-#include "analysis/diagnosis/findings.h"
-
+/* The pass of the diagnosis that judges each operation, by a baseline or by the other ranks. */
+#include "analysis/diagnosis/evidence.h"
 #include "analysis/diagnosis/judgement.h"
 #include "analysis/efficiency/figures.h"
 
@@ -40,17 +40,17 @@ static double least_communication(const struct sct_profile *profile,
   int callers = candidate->operation->time.count, path = candidate->path;
   if (profile->paths.at[path].time.count <= callers) path = program;
   if (path < 0 || profile->paths.at[path].time.count <= callers) return NAN;
-  const struct sct_usage *usage = &profile->paths.at[path].usage;
-  double least = usage->cpus ? usage->elapsed - usage->outside_max : NAN;
+  const struct sct_pop_inputs *inputs = &profile->paths.at[path].pop_inputs;
+  double least = inputs->cpus ? inputs->elapsed - inputs->outside_max : NAN;
   return least < 0 ? 0 : least;
 }
 
 /* The median where the profile names enough ranks, and else the mean without the extremes. */
 static double typical_time(const struct sct_operation *operation) {
-  int count = operation->time.count, named = operation->named;
-  if (count <= 2 * named) return operation->least[(count - 1) / 2].time;
+  int count = operation->time.count, named = operation->most.count;
+  if (count <= 2 * named) return operation->least.at[(count - 1) / 2].time;
   double rest = operation->time.sum;
-  for (int i = 0; i < named; i++) rest -= operation->most[i].time + operation->least[i].time;
+  for (int i = 0; i < named; i++) rest -= operation->most.at[i].time + operation->least.at[i].time;
   return rest / (count - 2 * named);
 }
 
@@ -66,8 +66,8 @@ static void compare_ranks(const struct sct_profile *profile, struct sct_candidat
     return;
   }
   candidate->reference = typical_time(operation);
-  for (int i = 0; i < operation->named; i++)
-    candidate->imbalance += fmax(0, operation->most[i].time - candidate->reference);
+  for (int i = 0; i < operation->most.count; i++)
+    candidate->imbalance += fmax(0, operation->most.at[i].time - candidate->reference);
 }
 
 static bool is_latency_bound(const struct sct_candidate *candidate) {
@@ -103,15 +103,23 @@ static int largest_first(const void *a, const void *b) {
   return order ? order : strcmp(one->operation->name, other->operation->name);
 }
 
+/* Whether messages take so little each that only their number can be to blame. */
+static bool takes_bare_latency(const struct sct_candidate *candidate) {
+  return candidate->operation->time.sum <= SLOW_FACTOR * USUAL_LATENCY * candidate->demand.small;
+}
+
 /* Leaves the candidates that make a finding, in order. */
-static void keep_findings(const struct sct_profile *profile, sct_candidates *candidates,
+static void keep_findings(struct sct_evidence *evidence, sct_candidates *candidates,
                           const struct limits *limits) {
-  int program = sct_profile_program(profile);
+  const struct sct_profile *profile = evidence->profile;
   size_t kept = 0;
   double total = 0;
   SCT_EACH (candidate, *candidates) {
-    compare_ranks(profile, candidate, program);
-    if (!judge(candidate, limits)) continue;
+    compare_ranks(profile, candidate, evidence->program);
+    bool matters = judge(candidate, limits);
+    if (candidate->cause == SCT_CAUSE_SMALL_MESSAGES && (matters || takes_bare_latency(candidate)))
+      evidence->in_small_messages[candidate->path] += candidate->operation->time.sum;
+    if (!matters) continue;
     total += candidate->excess;
     candidates->at[kept++] = *candidate;
   }
@@ -120,8 +128,9 @@ static void keep_findings(const struct sct_profile *profile, sct_candidates *can
   if (candidates->count > SCT_MOST_FINDINGS) candidates->count = SCT_MOST_FINDINGS;
 }
 
-struct sct_findings sct_find(const struct sct_profile *profile,
-                             const struct sct_baseline *baseline) {
+struct sct_findings sct_diagnose_operations(struct sct_evidence *evidence,
+                                            const struct sct_baseline *baseline) {
+  const struct sct_profile *profile = evidence->profile;
   struct sct_findings findings = {.method = SCT_BY_RANKS};
   if (baseline) sct_compare_machines(profile, baseline, &findings);
   sct_candidates candidates = sct_gather_candidates(profile, baseline, &findings);
@@ -134,7 +143,7 @@ struct sct_findings sct_find(const struct sct_profile *profile,
           : "With no baseline to go by, each rank is compared with the other ranks.";
 
   struct limits limits = limits_of(profile, baseline);
-  keep_findings(profile, &candidates, &limits);
+  keep_findings(evidence, &candidates, &limits);
   SCT_EACH (candidate, candidates) {
     struct sct_finding finding =
         sct_explain(profile, candidate, candidate->excess / limits.rank_time);
@@ -142,12 +151,4 @@ struct sct_findings sct_find(const struct sct_profile *profile,
   }
   free(candidates.at);
   return findings;
-}
-
-void sct_findings_free(struct sct_findings *findings) {
-  SCT_EACH (warning, findings->warnings) free(*warning);
-  SCT_EACH (finding, findings->list) free(finding->text);
-  free(findings->warnings.at);
-  free(findings->list.at);
-  *findings = (struct sct_findings){0};
 }

@@ -1,5 +1,5 @@
-/* Which operations lost time, in which timers, and why. They follow from the merged profile
- * alone. doc/diagnosis.md states the method and its thresholds. */
+/* Which operations lost time, in which timers, and why: what the diagnosis's first pass finds.
+ * doc/diagnosis.md states the method and its thresholds. */
 #ifndef SCT_ANALYSIS_DIAGNOSIS_FINDINGS_H
 #define SCT_ANALYSIS_DIAGNOSIS_FINDINGS_H
 
@@ -11,9 +11,9 @@ enum { SCT_MOST_FINDINGS = 100 };
 enum sct_method { SCT_BY_RANKS, SCT_BY_BASELINE };
 enum sct_cause { SCT_CAUSE_WAITING, SCT_CAUSE_SMALL_MESSAGES };
 
-/* Ascending. A profile names few ranks, so there may be `more` of the kind. */
-struct sct_rank_list {
-  int count, at[2 * SCT_NAMED_RANKS];
+/* A profile names few ranks, so there may be `more` of the kind. */
+struct sct_named_ranks {
+  sct_number_set set;
   bool more;
 };
 
@@ -24,7 +24,7 @@ struct sct_finding {
   enum sct_cause cause;
   double excess; /* seconds, summed over ranks */
   double share;  /* of the time of all ranks in the run */
-  struct sct_rank_list waiting, awaited;
+  struct sct_named_ranks waiting, awaited;
   char *text; /* a sentence or two that name the timer, the operation and the ranks */
 };
 
@@ -35,10 +35,5 @@ struct sct_findings {
   SCT_ARRAY(char *) warnings;
   SCT_ARRAY(struct sct_finding) list; /* the largest excess first */
 };
-
-/* `baseline` may be NULL. The result is valid as long as the profile is unchanged. */
-struct sct_findings sct_find(const struct sct_profile *profile,
-                             const struct sct_baseline *baseline);
-void sct_findings_free(struct sct_findings *findings);
 
 #endif

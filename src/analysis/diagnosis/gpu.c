@@ -36,8 +36,8 @@ static void diagnose_idling(struct sct_evidence *evidence, double lost) {
   double *own = own_amounts(evidence, SCT_GPU_IDLE);
   /* While the host is in MPI or writes files, those are the cause, and are named already. */
   for (size_t i = 0; evidence->busiest && i < count; i++) {
-    const struct sct_path_part *part = &evidence->busiest->parts[i];
-    own[i] -= (part->wait.sum + part->io.sum) / evidence->busiest->sum.time.count;
+    const struct sct_class_times *times = &evidence->busiest->times[i];
+    own[i] -= (times->wait.sum + times->io.sum) / evidence->busiest->sum.time.count;
   }
   scale_down(evidence, own, lost);
   for (size_t i = sct_add_losses(evidence, SCT_IDLE_GPU, own); i < evidence->losses.count; i++) {

@@ -6,11 +6,11 @@
 #include "profile/profile.h"
 
 struct sct_group {
-  char *title;                 /* its executable, context or main timer; else "ranks 2-3" */
-  bool named;                  /* the title is not just its ranks */
-  struct sct_rank_kind sum;    /* its ranks; sum.time.count is their number */
-  double balance;              /* of its ranks' time outside MPI; NAN if that was not measured */
-  struct sct_path_part *parts; /* by path. Where it did not run one, time.count is 0 */
+  char *title;                   /* its executable, context or main timer; else "ranks 2-3" */
+  bool named;                    /* the title is not just its ranks */
+  struct sct_rank_class sum;     /* its ranks; sum.time.count is their number */
+  double balance;                /* of its ranks' time outside MPI; NAN if that was not measured */
+  struct sct_class_times *times; /* by path. Where it did not run one, time.count is 0 */
 };
 /* By their lowest rank. A job whose ranks all do the same has one. */
 typedef SCT_ARRAY(struct sct_group) sct_groups;

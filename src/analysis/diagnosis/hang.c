@@ -28,9 +28,9 @@ static double unfinished_waiting(const struct sct_profile *profile) {
   bool observed = false;
   SCT_EACH (path, profile->paths) {
     double unfinished = 0;
-    SCT_EACH (part, path->parts) {
-      observed |= part->wait.count > 0;
-      unfinished += part->wait.sum;
+    SCT_EACH (times, path->class_times) {
+      observed |= times->wait.count > 0;
+      unfinished += times->wait.sum;
     }
     SCT_EACH (operation, path->operations) unfinished -= operation->time.sum;
     if (path->running && !polls(path)) sum += fmax(0, unfinished);
@@ -54,7 +54,7 @@ static void advise_on_hang(struct sct_loss *loss, const struct sct_profile *prof
 void sct_suspect_hang(const struct sct_profile *profile, struct sct_loss *headline) {
   if (!sct_profile_from_snapshots(profile) || !can_be_a_hang(headline->cause)) return;
   double unfinished = unfinished_waiting(profile);
-  if (unfinished >= SCT_MOST_OF * headline->seconds) {
+  if (unfinished >= SCT_DOMINANT_SHARE * headline->seconds) {
     sct_append(&headline->text,
                " The job may have hung: the mean rank had spent %s in an MPI call that had not "
                "returned.",

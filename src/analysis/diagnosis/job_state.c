@@ -32,7 +32,7 @@ static void add_to_group(struct sct_job_state *state, const struct sct_snapshot 
   struct sct_position_group *group = &state->groups.at[index];
   group->shortest = fmin(group->shortest, seconds);
   group->longest = fmax(group->longest, seconds);
-  *SCT_PUSH(group->ranks) = snapshot->process.rank;
+  sct_set_add(&group->ranks, snapshot->process.rank, snapshot->process.rank);
 }
 
 static void add_to_hot_spots(struct sct_job_state *state, const struct sct_snapshot *snapshot) {
@@ -87,8 +87,8 @@ void sct_job_state_add(struct sct_job_state *state, const struct sct_snapshot *s
 
 static int largest_first(const void *left, const void *right) {
   const struct sct_position_group *a = left, *b = right;
-  int order = SCT_ORDER(b->ranks.count, a->ranks.count);
-  return order ? order : SCT_ORDER(a->ranks.at[0], b->ranks.at[0]);
+  int order = SCT_ORDER(sct_set_size(&b->ranks), sct_set_size(&a->ranks));
+  return order ? order : SCT_ORDER(a->ranks.at->first, b->ranks.at->first);
 }
 
 static int hottest_first(const void *left, const void *right) {
@@ -118,24 +118,24 @@ bool sct_is_overdue(double taken, double interval, double now) {
   return now - taken > 2 * interval + 0.5;
 }
 
-sct_ranks sct_missing_ranks(const struct sct_job_state *state) {
-  sct_ranks missing = {0};
+sct_number_set sct_missing_ranks(const struct sct_job_state *state) {
+  sct_number_set missing = {0};
   size_t next = 0;
   for (int rank = 0; rank < state->size; rank++) {
     if (next < state->heard.count && state->heard.at[next].rank == rank)
       next++;
     else
-      *SCT_PUSH(missing) = rank;
+      sct_set_add(&missing, rank, rank);
   }
   return missing;
 }
 
-sct_ranks sct_stale_ranks(const struct sct_job_state *state, double *oldest) {
-  sct_ranks stale = {0};
+sct_number_set sct_stale_ranks(const struct sct_job_state *state, double *oldest) {
+  sct_number_set stale = {0};
   *oldest = state->newest;
   SCT_EACH (heard, state->heard) {
     if (heard->ended || !sct_is_overdue(heard->taken, heard->interval, state->newest)) continue;
-    *SCT_PUSH(stale) = heard->rank;
+    sct_set_add(&stale, heard->rank, heard->rank);
     *oldest = fmin(*oldest, heard->taken);
   }
   return stale;

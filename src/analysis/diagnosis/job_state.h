@@ -5,8 +5,6 @@
 
 #include "profile/snapshot.h"
 
-typedef SCT_ARRAY(int) sct_ranks;
-
 /* The timers that are open on a rank. */
 struct sct_position {
   char *inside;       /* the innermost of each thread, as in "halo and output"; NULL for none */
@@ -23,7 +21,7 @@ struct sct_position_group {
   bool in_mpi;
   const char *inside, *within;
   double shortest, longest; /* of for_seconds, or outside timers of the time in the MPI call */
-  sct_ranks ranks;
+  sct_number_set ranks;
 };
 
 /* The timers of one name, over each rank's latest window. */
@@ -65,7 +63,7 @@ void sct_job_state_free(struct sct_job_state *state);
 bool sct_is_overdue(double taken, double interval, double now);
 
 /* Free `.at` of these. A stale rank has not ended, and was overdue at the newest snapshot. */
-sct_ranks sct_missing_ranks(const struct sct_job_state *state);
-sct_ranks sct_stale_ranks(const struct sct_job_state *state, double *oldest);
+sct_number_set sct_missing_ranks(const struct sct_job_state *state);
+sct_number_set sct_stale_ranks(const struct sct_job_state *state, double *oldest);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the files behind sct_find share. */
+/* What the files behind sct_diagnose_operations share. */
 #ifndef SCT_ANALYSIS_DIAGNOSIS_JUDGEMENT_H
 #define SCT_ANALYSIS_DIAGNOSIS_JUDGEMENT_H
 

@@ -11,10 +11,8 @@ static const double SLOW_NODE = 1.04;
 static const double CROWDED = 0.25;
 
 static bool lies_on(const struct sct_loss *loss, const struct sct_host *host) {
-  bool inside = loss->cause == SCT_IMBALANCE && loss->ranks.count;
-  SCT_EACH (run, loss->ranks)
-    inside &= sct_set_has(&host->members, run->first) && sct_set_has(&host->members, run->last);
-  return inside;
+  return loss->cause == SCT_IMBALANCE && loss->ranks.count &&
+         sct_set_includes(&host->members, &loss->ranks);
 }
 
 /* A slow node stretches every timer, whereas uneven work is in some. Returns the share of all work
@@ -23,7 +21,7 @@ static double share_stretched(const struct sct_evidence *evidence, const struct 
                               double factor, int *timers) {
   double all = 0, stretched = 0;
   for (size_t i = 0; i < evidence->profile->paths.count; i++) {
-    const struct sct_spread *work = &evidence->busiest->parts[i].work.all;
+    const struct sct_spread *work = &evidence->busiest->times[i].work.all;
     all += work->sum;
     if (!work->count || !sct_set_has(&host->members, work->max_rank) ||
         work->max * work->count < (1 + factor) / 2 * work->sum)
@@ -110,7 +108,7 @@ static void say_binding(struct sct_loss *loss, const struct sct_host *host) {
                             "are bound to the same core.");
     return;
   }
-  char *list = sct_set_text(&host->cpus);
+  char *list = sct_set_text(&host->cpus, SCT_FEW_RANGES);
   sct_append(&loss->text, ": %d %s on %s are bound to %d CPU%s (%s).", host->threads,
              host->threads > host->ranks ? "threads" : "ranks", host->name, cpus,
              cpus == 1 ? "" : "s", list);
@@ -120,10 +118,10 @@ static void say_binding(struct sct_loss *loss, const struct sct_host *host) {
 }
 
 void sct_diagnose_starvation(struct sct_evidence *evidence) {
-  const struct sct_rank_kind *ranks = evidence->busiest ? &evidence->busiest->sum : NULL;
+  const struct sct_rank_class *ranks = evidence->busiest ? &evidence->busiest->sum : NULL;
   if (!ranks || !ranks->core_wait.count) return;
   bool observed =
-      evidence->program >= 0 && evidence->profile->paths.at[evidence->program].usage.cpus;
+      evidence->program >= 0 && evidence->profile->paths.at[evidence->program].pop_inputs.cpus;
   /* Without interception, a rank that spins while it waits for a sleeping one looks like one that
    * works. */
   double seconds =
@@ -144,9 +142,9 @@ void sct_diagnose_starvation(struct sct_evidence *evidence) {
   struct sct_loss *loss = sct_add_loss(evidence, SCT_STARVATION, evidence->program, seconds);
   bool all_alike = ranks->starved.all.count == evidence->profile->run.ranks &&
                    ranks->starved.all.min >= ranks->starved.all.max / 2;
-  for (int i = 0; !all_alike && i < sct_ranking_named(&ranks->starved); i++)
-    if (ranks->starved.most[i].time >= ranks->starved.all.max / 2)
-      sct_set_add(&loss->ranks, ranks->starved.most[i].rank, ranks->starved.most[i].rank);
+  for (int i = 0; !all_alike && i < ranks->starved.most.count; i++)
+    if (ranks->starved.most.at[i].time >= ranks->starved.all.max / 2)
+      sct_set_add(&loss->ranks, ranks->starved.most.at[i].rank, ranks->starved.most.at[i].rank);
   const struct sct_host *host = host_of(evidence->profile, ranks->starved.all.max_rank);
   double throttled = host ? fmin(throttled_per_thread(host), seconds) : 0;
   if (host && (throttled >= seconds / 2 || uses_up_quota(host, evidence->length))) {

@@ -31,7 +31,7 @@ static double share_on_a_core(const struct sct_profile *profile) {
 static void name_place(const struct sct_evidence *evidence, struct sct_loss *loss,
                        enum sct_detail_kind kind, const char *sentence) {
   const struct sct_path *path = &evidence->profile->paths.at[loss->path];
-  sct_details details = sct_details_of_kind(&path->details, kind, true);
+  sct_details details = sct_details_of_kind(&path->details, kind, SCT_BY_LINE);
   const struct sct_detail *found = NULL;
   double most = 0, all = 0;
   SCT_EACH (detail, details) {

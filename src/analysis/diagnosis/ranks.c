@@ -1,17 +1,14 @@
 /* Losses between ranks. The time that the mean rank of a group waits is shared out: first to uneven
  * work and I/O, timer by timer, and what is left to communication, or to idling beside a busier
  * group. */
-#include "analysis/diagnosis/evidence.h"
+#include "analysis/diagnosis/communication.h"
 #include "analysis/efficiency/figures.h"
 #include "profile/rank_classes.h"
 
 #include <math.h>
-#include <string.h>
 
 /* The slowest rank's work over the mean, below which a timer counts as even. */
 static const double UNEVEN = 1.05;
-/* Every parallel program communicates, so it takes this many times `least` to name that. */
-static const double COMMUNICATION_FACTOR = 2;
 
 /* Of the mean rank of a group. */
 struct waiting {
@@ -30,12 +27,12 @@ static struct waiting waiting_of(const struct sct_evidence *evidence,
   /* A rank that ends early waits for the end of the job. */
   double at_end = above_mean(&group->sum.time, ranks);
   struct waiting waiting = {.all = at_end, .on_ideal_network = at_end};
-  for (const struct sct_path_part *part = group->parts;
-       part < group->parts + evidence->profile->paths.count; part++) {
-    waiting.observed |= part->wait.count > 0;
-    waiting.all += part->wait.sum / ranks;
-    waiting.on_ideal_network += part->ideal_wait / ranks;
-    waiting.explained += above_mean(&part->work.all, ranks) + above_mean(&part->io, ranks);
+  for (const struct sct_class_times *times = group->times;
+       times < group->times + evidence->profile->paths.count; times++) {
+    waiting.observed |= times->wait.count > 0;
+    waiting.all += times->wait.sum / ranks;
+    waiting.on_ideal_network += times->ideal_wait / ranks;
+    waiting.explained += above_mean(&times->work.all, ranks) + above_mean(&times->io, ranks);
   }
   return waiting;
 }
@@ -58,38 +55,40 @@ static double in_slow_calls(const struct sct_evidence *evidence, int path, int r
  * wait for it. The work takes longer, since it includes what all have to do. */
 static bool mirrors_other_work(const struct sct_evidence *evidence, const struct sct_group *group,
                                int path) {
-  const struct sct_ranking *own = &group->parts[path].work;
+  const struct sct_ranking *own = &group->times[path].work;
   double range = own->all.max - (own->all.count < group->sum.time.count ? 0 : own->all.min),
          others = 0, longest = 0;
   for (int i = 0; i < (int)evidence->profile->paths.count; i++) {
-    const struct sct_spread *other = &group->parts[i].work.all;
+    const struct sct_spread *other = &group->times[i].work.all;
     double other_range = other->max - (other->count < group->sum.time.count ? 0 : other->min);
     bool slow_here = false;
-    for (int j = 0; j < sct_ranking_named(own); j++)
-      slow_here |=
-          own->most[j].rank == other->max_rank && own->most[j].time > own->all.max - range / 2;
-    if (i == path || !other->count || slow_here || other_range < (1 - SCT_MOST_OF) * range)
+    for (int j = 0; j < own->most.count; j++)
+      slow_here |= own->most.at[j].rank == other->max_rank &&
+                   own->most.at[j].time > own->all.max - range / 2;
+    if (i == path || !other->count || slow_here || other_range < (1 - SCT_DOMINANT_SHARE) * range)
       continue;
     others += other_range;
     longest = fmax(longest, other->count < group->sum.time.count ? INFINITY : other->min);
   }
-  return own->all.count == group->sum.time.count && others >= SCT_MOST_OF * range &&
+  return own->all.count == group->sum.time.count && others >= SCT_DOMINANT_SHARE * range &&
          longest > own->all.min;
 }
 
 static void add_imbalance(struct sct_evidence *evidence, const struct sct_group *group, int path,
                           const struct sct_ranking *work, double seconds, bool observed) {
   double weight = sct_group_weight(evidence, group);
-  /* Without kinds, a profile does not tell how uneven a parent's own work is. */
-  double own = evidence->profile->kinds.count
-                   ? above_mean(&group->parts[path].work.all, group->sum.time.count)
+  /* Without classes, a profile does not tell how uneven a parent's own work is. */
+  double own = evidence->profile->rank_classes.count
+                   ? above_mean(&group->times[path].work.all, group->sum.time.count)
                    : NAN;
   struct sct_loss *loss =
       sct_add_summed_loss(evidence, SCT_IMBALANCE, path, seconds * weight, own * weight);
   double mean = work->all.sum / group->sum.time.count;
-  for (int i = 0; i < sct_ranking_named(work); i++)
-    if (work->most[i].time >= (work->all.max + mean) / 2)
-      sct_set_add(&loss->ranks, work->most[i].rank, work->most[i].rank);
+  loss->most = work->all.max;
+  loss->mean = mean;
+  for (int i = 0; i < work->most.count; i++)
+    if (work->most.at[i].time >= (work->all.max + mean) / 2)
+      sct_set_add(&loss->ranks, work->most.at[i].rank, work->most.at[i].rank);
   int slow = sct_set_size(&loss->ranks);
   sct_append(&loss->text, ": ");
   sct_say_ranks(&loss->text, evidence->profile, &loss->ranks);
@@ -119,19 +118,19 @@ static void diagnose_imbalance(struct sct_evidence *evidence, const struct sct_g
          most = waiting.observed ? waiting.all : INFINITY;
   for (size_t i = 0; i < profile->paths.count; i++) {
     int path = order[i], around = sct_enclosing_path(profile, path, evidence->program);
-    const struct sct_path_part *part = &group->parts[path];
-    struct sct_ranking work = part->work;
+    const struct sct_class_times *times = &group->times[path];
+    struct sct_ranking work = times->work;
     double uneven = above_mean(&work.all, ranks),
-           with_children = above_mean(&part->all_work, ranks) - named_inside[path];
+           with_children = above_mean(&times->all_work, ranks) - named_inside[path];
     if (uneven < least && with_children >= least) {
       uneven = with_children;
-      work = sct_ranking_of(part->all_work.max, part->all_work.max_rank);
-      work.all = part->all_work;
+      work = sct_ranking_of(times->all_work.max, times->all_work.max_rank);
+      work.all = times->all_work;
     }
     bool matters = fmin(uneven, most) >= least && work.all.max >= UNEVEN * work.all.sum / ranks;
     if (around >= 0) named_inside[around] += named_inside[path] + (matters ? uneven : 0);
     if (!matters || path == varying || profile->paths.at[path].unstopped ||
-        in_slow_calls(evidence, path, work.all.max_rank) >= SCT_MOST_OF * uneven)
+        in_slow_calls(evidence, path, work.all.max_rank) >= SCT_DOMINANT_SHARE * uneven)
       continue;
     if (waiting.observed || !mirrors_other_work(evidence, group, path))
       add_imbalance(evidence, group, path, &work, fmin(uneven, most), waiting.observed);
@@ -145,20 +144,21 @@ static void diagnose_imbalance(struct sct_evidence *evidence, const struct sct_g
 static int varying_timer(const struct sct_evidence *evidence, const struct sct_group *group,
                          double lost) {
   int found = -1, *order = sct_inner_paths_first(evidence);
-  double most = (1 - SCT_MOST_OF) * lost,
+  double most = (1 - SCT_DOMINANT_SHARE) * lost,
          *inside = sct_alloc(evidence->profile->paths.count, sizeof *inside);
   for (size_t i = 0; i < evidence->profile->paths.count; i++) {
     int path = order[i], parent = evidence->profile->paths.at[path].parent;
-    const struct sct_path_part *part = &group->parts[path];
+    const struct sct_class_times *times = &group->times[path];
     const struct sct_history *history = sct_history_in(&evidence->profile->paths.at[path].history);
-    if (!history || !part->time.count) continue;
+    if (!history || !times->time.count) continue;
     /* In each step the slowest of the ranks decides. */
-    double slowest = sct_history_quantile(history, 1 - 0.5 / part->time.count);
-    double excess = (slowest * part->calls - part->time.sum) / part->time.count;
-    double wait = (part->time.sum - part->all_work.sum) / part->time.count;
-    if (part->calls < 3.0 * part->time.count || !(wait < (1 - SCT_MOST_OF) * excess)) excess = 0;
+    double slowest = sct_history_quantile(history, 1 - 0.5 / times->time.count);
+    double excess = (slowest * times->calls - times->time.sum) / times->time.count;
+    double wait = (times->time.sum - times->all_work.sum) / times->time.count;
+    if (times->calls < 3.0 * times->time.count || !(wait < (1 - SCT_DOMINANT_SHARE) * excess))
+      excess = 0;
     if (parent >= 0) inside[parent] = fmax(inside[parent], fmax(inside[path], excess));
-    if (excess <= most || inside[path] >= SCT_MOST_OF * excess) continue;
+    if (excess <= most || inside[path] >= SCT_DOMINANT_SHARE * excess) continue;
     most = excess;
     found = path;
   }
@@ -167,107 +167,10 @@ static int varying_timer(const struct sct_evidence *evidence, const struct sct_g
   return found;
 }
 
-/* The rank that comes late has a short call where the others wait. A timer that holds both the
- * cause and the waiting takes equally long on all ranks, so look outwards for the first such. */
-static int timer_around_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
-                                int waits_in) {
-  if (waits_in < 0 || !group->parts[waits_in].wait.count) return waits_in;
-  double wait = sct_spread_mean(&group->parts[waits_in].wait);
-  for (int path = waits_in; path >= 0; path = evidence->profile->paths.at[path].parent) {
-    const struct sct_path_part *part = &group->parts[path];
-    const struct sct_history *history = sct_history_in(&evidence->profile->paths.at[path].history);
-    if (!history || part->calls < 3.0 * part->time.count) break;
-    if (part->time.min - history->shortest * part->calls / part->time.count < SCT_MOST_OF * wait)
-      return path;
-  }
-  return waits_in;
-}
-
-enum wait_part { ALL_WAITING, IDEAL_WAITING, TRANSFER };
-
-static int path_of_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
-                           enum wait_part which) {
-  int found = evidence->program;
-  double most = 0;
-  for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
-    const struct sct_path_part *part = &group->parts[path];
-    /* Waiting that every rank shares is not due to uneven work, so it counts in full. The rest
-     * counts a tenth, and decides where some rank hardly waits. */
-    double time = which == IDEAL_WAITING ? part->ideal_wait
-                  : which == TRANSFER    ? part->wait.sum - part->ideal_wait
-                                         : part->wait.min * part->wait.count + 0.1 * part->wait.sum;
-    if (!(time > most)) continue;
-    most = time;
-    found = path;
-  }
-  return found;
-}
-
-static const struct sct_operation *longest_operation(const struct sct_profile *profile, int path) {
-  const struct sct_operation *longest = NULL;
-  if (path >= 0)
-    SCT_EACH (operation, profile->paths.at[path].operations)
-      if (operation->calls && (!longest || operation->time.sum > longest->time.sum))
-        longest = operation;
-  return longest;
-}
-
-static void say_operation(struct sct_loss *loss, const struct sct_operation *longest) {
-  if (longest) sct_append(&loss->text, ", mostly in %s", longest->name);
-  if (longest && longest->bytes > 0)
-    sct_append(&loss->text, " with %s a call",
-               sct_quantity(ceil(longest->bytes / (double)longest->calls), "B").text);
-}
-
-static void add_communication(struct sct_evidence *evidence, const struct sct_group *group,
-                              enum sct_loss_cause cause, int varying, double seconds) {
-  if (seconds < COMMUNICATION_FACTOR * evidence->least) return;
-  int waits_in = path_of_waiting(evidence, group,
-                                 cause == SCT_DATA_TRANSFER     ? TRANSFER
-                                 : cause == SCT_WAITING_IN_TURN ? IDEAL_WAITING
-                                                                : ALL_WAITING);
-  int path = varying >= 0                   ? varying
-             : cause == SCT_WAITING_IN_TURN ? timer_around_waiting(evidence, group, waits_in)
-                                            : waits_in;
-  const struct sct_operation *longest = longest_operation(evidence->profile, waits_in);
-  bool in_start =
-      varying < 0 && longest && strncmp(longest->name, "MPI_Init", strlen("MPI_Init")) == 0;
-  /* The start of MPI is neither serialisation nor transfer, whatever the ideal clock made of it. */
-  struct sct_loss *loss =
-      sct_add_loss(evidence, in_start ? SCT_UNSPLIT_COMMUNICATION : cause, path, seconds);
-  if (in_start) {
-    sct_append(&loss->text, ", mostly in %s: MPI takes that long to start.", longest->name);
-    loss->advice = sct_copy("A longer run pays this only once.");
-    return;
-  }
-  if (varying >= 0)
-    sct_append(
-        &loss->text,
-        ": its calls differ in length, and the ranks wait for one that changes from step to step");
-  else if (cause == SCT_WAITING_IN_TURN)
-    sct_append(&loss->text, ": the ranks wait for each other in turn");
-  say_operation(loss, longest);
-  sct_append(&loss->text,
-             cause == SCT_UNSPLIT_COMMUNICATION && varying < 0
-                 ? ": either ranks wait for each other in turn, or moving the data takes that long."
-                 : ".");
-  if (cause == SCT_DATA_TRANSFER)
-    loss->advice = sct_copy("Send less data or fewer messages, or overlap them with work.");
-  else if (cause == SCT_WAITING_IN_TURN)
-    loss->advice = sct_copy("A faster network would not help. Even out each step, post receives "
-                            "earlier, or synchronise less often.");
-  else
-    loss->advice =
-        sct_format("To tell serialisation from transfer%s%s.",
-                   evidence->profile->run.no_ideal ? " takes the ideal network, but "
-                                                   : ", use sct run --ideal",
-                   evidence->profile->run.no_ideal ? evidence->profile->run.no_ideal : "");
-}
-
 static bool has_ideal_clock(const struct sct_evidence *evidence) {
   int whole = sct_main_path(evidence->profile);
-  return whole >= 0 && evidence->profile->paths.at[whole].usage.cpus &&
-         !isnan(evidence->profile->paths.at[whole].usage.ideal);
+  return whole >= 0 && evidence->profile->paths.at[whole].pop_inputs.cpus &&
+         !isnan(evidence->profile->paths.at[whole].pop_inputs.ideal);
 }
 
 static void diagnose_busiest(struct sct_evidence *evidence, const struct sct_group *group,
@@ -277,8 +180,8 @@ static void diagnose_busiest(struct sct_evidence *evidence, const struct sct_gro
   /* Spikes on several ranks make them wait in turn. */
   for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
     double spikes = in_slow_calls(evidence, path, -1) * (ranks - 1) / ranks -
-                    above_mean(&group->parts[path].work.all, ranks);
-    if (spikes > 0 && group->parts[path].wait.sum < spikes * ranks * SCT_MOST_OF &&
+                    above_mean(&group->times[path].work.all, ranks);
+    if (spikes > 0 && group->times[path].wait.sum < spikes * ranks * SCT_DOMINANT_SHARE &&
         evidence->profile->paths.at[path].history.at->slowest.count > 1) {
       const struct sct_call *slowest = evidence->profile->paths.at[path].history.at->slowest.at;
       if (slowest[0].number != slowest[1].number) left = fmax(0, left - spikes);
@@ -289,12 +192,12 @@ static void diagnose_busiest(struct sct_evidence *evidence, const struct sct_gro
          in_turn = left - transfer;
   int varying = in_turn >= evidence->least ? varying_timer(evidence, group, in_turn) : -1;
   /* Ranks that are slow by chance do not come out quite even. */
-  double by_chance = varying >= 0 ? above_mean(&group->parts[varying].work.all, ranks) : 0;
+  double by_chance = varying >= 0 ? above_mean(&group->times[varying].work.all, ranks) : 0;
   bool one_cause = varying >= 0 && by_chance < in_turn;
   diagnose_imbalance(evidence, group, waiting, one_cause ? varying : -1);
-  add_communication(evidence, group, ideal ? SCT_WAITING_IN_TURN : SCT_UNSPLIT_COMMUNICATION,
-                    varying, in_turn + (one_cause ? by_chance : 0));
-  add_communication(evidence, group, SCT_DATA_TRANSFER, -1, transfer);
+  sct_add_communication(evidence, group, ideal ? SCT_WAITING_IN_TURN : SCT_UNSPLIT_COMMUNICATION,
+                        varying, in_turn + (one_cause ? by_chance : 0));
+  sct_add_communication(evidence, group, SCT_DATA_TRANSFER, -1, transfer);
 }
 
 static void diagnose_idling(struct sct_evidence *evidence, const struct sct_group *group,
@@ -306,8 +209,10 @@ static void diagnose_idling(struct sct_evidence *evidence, const struct sct_grou
   if (!(seconds >= evidence->least)) return;
   struct sct_loss *loss = sct_add_loss(
       evidence, SCT_IDLE_RANKS,
-      waits > early ? path_of_waiting(evidence, group, ALL_WAITING) : evidence->program, seconds);
+      waits > early ? sct_path_of_waiting(evidence, group, SCT_IDLE_RANKS) : evidence->program,
+      seconds);
   bool one = group->sum.time.count == 1;
+  loss->most = idle;
   sct_set_join(&loss->ranks, &group->sum.ranks);
   sct_append(&loss->text, ": ");
   sct_say_ranks(&loss->text, evidence->profile, &loss->ranks);

@@ -12,31 +12,24 @@ static const struct recipe {
   enum kind kind;
   const char *event, *divisor, *unit;
 } recipes[] = {
-    {"ipc", "IPC", RATIO, "PAPI_TOT_INS", "PAPI_TOT_CYC", NULL},
+    {"ipc", "IPC", RATIO, "PAPI_TOT_INS", "PAPI_TOT_CYC", "x"},
     {"frequency", "Clock", PER_THREAD_SECOND, "PAPI_TOT_CYC", NULL, "Hz"},
     {"flops", "Flop/s", PER_SECOND, "PAPI_FP_OPS", NULL, ""},
     {"dp_flops", "DP Flop/s", PER_SECOND, "PAPI_DP_OPS", NULL, ""},
     {"sp_flops", "SP Flop/s", PER_SECOND, "PAPI_SP_OPS", NULL, ""},
-    {"l1_miss_ratio", "L1 misses", FRACTION, "PAPI_L1_DCM", "PAPI_L1_DCA", NULL},
-    {"l1_miss_ratio", "L1 misses", FRACTION, "PAPI_L1_TCM", "PAPI_L1_TCA", NULL},
-    {"l1_miss_ratio", "L1 misses", FRACTION, "PAPI_L1_DCM", "PAPI_LST_INS", NULL},
-    {"l2_miss_ratio", "L2 misses", FRACTION, "PAPI_L2_DCM", "PAPI_L2_DCA", NULL},
-    {"l2_miss_ratio", "L2 misses", FRACTION, "PAPI_L2_TCM", "PAPI_L2_TCA", NULL},
-    {"l2_miss_ratio", "L2 misses", FRACTION, "PAPI_L2_DCM", "PAPI_L1_DCM", NULL},
-    {"l2_miss_ratio", "L2 misses", FRACTION, "PAPI_L2_TCM", "PAPI_L1_TCM", NULL},
-    {"l3_miss_ratio", "L3 misses", FRACTION, "PAPI_L3_DCM", "PAPI_L3_DCA", NULL},
-    {"l3_miss_ratio", "L3 misses", FRACTION, "PAPI_L3_TCM", "PAPI_L3_TCA", NULL},
-    {"l3_miss_ratio", "L3 misses", FRACTION, "PAPI_L3_TCM", "PAPI_L2_TCM", NULL},
-    {"branch_miss_ratio", "Branch misses", FRACTION, "PAPI_BR_MSP", "PAPI_BR_CN", NULL},
-    {"branch_miss_ratio", "Branch misses", FRACTION, "PAPI_BR_MSP", "PAPI_BR_INS", NULL},
+    {"l1_miss_ratio", "L1 misses", FRACTION, "PAPI_L1_DCM", "PAPI_L1_DCA", "%"},
+    {"l1_miss_ratio", "L1 misses", FRACTION, "PAPI_L1_TCM", "PAPI_L1_TCA", "%"},
+    {"l1_miss_ratio", "L1 misses", FRACTION, "PAPI_L1_DCM", "PAPI_LST_INS", "%"},
+    {"l2_miss_ratio", "L2 misses", FRACTION, "PAPI_L2_DCM", "PAPI_L2_DCA", "%"},
+    {"l2_miss_ratio", "L2 misses", FRACTION, "PAPI_L2_TCM", "PAPI_L2_TCA", "%"},
+    {"l2_miss_ratio", "L2 misses", FRACTION, "PAPI_L2_DCM", "PAPI_L1_DCM", "%"},
+    {"l2_miss_ratio", "L2 misses", FRACTION, "PAPI_L2_TCM", "PAPI_L1_TCM", "%"},
+    {"l3_miss_ratio", "L3 misses", FRACTION, "PAPI_L3_DCM", "PAPI_L3_DCA", "%"},
+    {"l3_miss_ratio", "L3 misses", FRACTION, "PAPI_L3_TCM", "PAPI_L3_TCA", "%"},
+    {"l3_miss_ratio", "L3 misses", FRACTION, "PAPI_L3_TCM", "PAPI_L2_TCM", "%"},
+    {"branch_miss_ratio", "Branch misses", FRACTION, "PAPI_BR_MSP", "PAPI_BR_CN", "%"},
+    {"branch_miss_ratio", "Branch misses", FRACTION, "PAPI_BR_MSP", "PAPI_BR_INS", "%"},
 };
-
-const char *sct_derived_label(size_t index) {
-  for (size_t i = 0; i < SCT_LENGTH(recipes); i++)
-    if ((!i || strcmp(recipes[i].key, recipes[i - 1].key) != 0) && index-- == 0)
-      return recipes[i].label;
-  return NULL;
-}
 
 double sct_event_sum(const struct sct_profile *profile, const sct_values *values,
                      const char *role) {
@@ -44,14 +37,6 @@ double sct_event_sum(const struct sct_profile *profile, const sct_values *values
     if (sct_event_has_role(sct_metric_of(profile, measured->metric)->name, role))
       return measured->amount;
   return NAN;
-}
-
-static struct sct_label text_of(const struct recipe *recipe, double value) {
-  if (recipe->kind == FRACTION) return sct_percent(value);
-  if (recipe->kind != RATIO) return sct_quantity(value, recipe->unit);
-  struct sct_label label;
-  snprintf(label.text, sizeof label.text, value < 1e4 ? "%.2f" : "%.3g", value);
-  return label;
 }
 
 size_t sct_derive(const struct sct_profile *profile, const sct_values *values, double elapsed,
@@ -65,8 +50,7 @@ size_t sct_derive(const struct sct_profile *profile, const sct_values *values, d
                          : sct_event_sum(profile, values, recipe->divisor);
     double value = sct_event_sum(profile, values, recipe->event) / divisor;
     if (divisor > 0 && isfinite(value))
-      metrics[count++] =
-          (struct sct_derived){recipe->key, recipe->label, value, text_of(recipe, value)};
+      metrics[count++] = (struct sct_derived){recipe->key, recipe->label, recipe->unit, value};
   }
   return count;
 }

@@ -1,22 +1,34 @@
 #include "analysis/efficiency/efficiency.h"
 
+#include <fnmatch.h>
 #include <math.h>
 
 const struct sct_factor_name sct_factor_names[SCT_FACTORS] = {
-    [SCT_PARALLEL] = {NULL, "parallel", "parallel", "Parallel efficiency"},
-    [SCT_LOAD_BALANCE] = {NULL, "load_balance", "load_balance", "Load balance"},
-    [SCT_COMMUNICATION] = {NULL, "communication", "communication", "Communication"},
-    [SCT_MPI_PARALLEL] = {"mpi", "parallel", "mpi_parallel", "MPI parallel efficiency"},
-    [SCT_MPI_LOAD_BALANCE] = {"mpi", "load_balance", "mpi_load_balance", "MPI load balance"},
-    [SCT_MPI_COMMUNICATION] = {"mpi", "communication", "mpi_communication", "MPI communication"},
-    [SCT_SERIALISATION] = {NULL, "serialisation", "serialisation", "Serialisation"},
-    [SCT_TRANSFER] = {NULL, "transfer", "transfer", "Transfer"},
-    [SCT_OPENMP_PARALLEL] = {"openmp", "parallel", "openmp_parallel", "OpenMP parallel efficiency"},
-    [SCT_OPENMP_SERIAL] = {"openmp", "serial", "openmp_serial", "OpenMP serial code"},
+    [SCT_PARALLEL] = {NULL, "parallel", "parallel", "Parallel efficiency", "Parallel", NULL},
+    [SCT_LOAD_BALANCE] = {NULL, "load_balance", "load_balance", "Load balance", "Load balance",
+                          "some have more work than others"},
+    [SCT_COMMUNICATION] = {NULL, "communication", "communication", "Communication", "Communication",
+                           "even the busiest spends time in MPI"},
+    [SCT_MPI_PARALLEL] = {"mpi", "parallel", "mpi_parallel", "MPI parallel efficiency", "MPI",
+                          NULL},
+    [SCT_MPI_LOAD_BALANCE] = {"mpi", "load_balance", "mpi_load_balance", "MPI load balance",
+                              "MPI bal.", "some ranks have more work than others"},
+    [SCT_MPI_COMMUNICATION] = {"mpi", "communication", "mpi_communication", "MPI communication",
+                               "MPI comm.", "even the busiest rank spends time in MPI"},
+    [SCT_SERIALISATION] = {NULL, "serialisation", "serialisation", "Serialisation", "Serialis.",
+                           "ranks wait in turn, on any network"},
+    [SCT_TRANSFER] = {NULL, "transfer", "transfer", "Transfer", "Transfer",
+                      "moving data takes time"},
+    [SCT_OPENMP_PARALLEL] = {"openmp", "parallel", "openmp_parallel", "OpenMP parallel efficiency",
+                             "OpenMP", NULL},
+    [SCT_OPENMP_SERIAL] = {"openmp", "serial", "openmp_serial", "OpenMP serial code", "OMP serial",
+                           "threads idle outside parallel regions"},
     [SCT_OPENMP_LOAD_BALANCE] = {"openmp", "load_balance", "openmp_load_balance",
-                                 "OpenMP load balance"},
-    [SCT_OPENMP_OVERHEAD] = {"openmp", "overhead", "openmp_overhead", "OpenMP overhead"},
-    [SCT_DEVICE_OFFLOAD] = {NULL, "device_offload", "device_offload", "Device offload"},
+                                 "OpenMP load balance", "OMP bal.", "threads wait at barriers"},
+    [SCT_OPENMP_OVERHEAD] = {"openmp", "overhead", "openmp_overhead", "OpenMP overhead",
+                             "OMP overh.", "starting regions, critical sections and locks"},
+    [SCT_DEVICE_OFFLOAD] = {NULL, "device_offload", "device_offload", "Device offload", "Offload",
+                            "the host waits for its GPU, often rightly"},
 };
 
 /* Unlike fmin and fmax, it leaves an unknown value unknown. */
@@ -31,20 +43,20 @@ static void step(struct sct_efficiency *efficiency, enum sct_factor factor, doub
   efficiency->lost[factor] = from - to;
 }
 
-static struct sct_efficiency efficiency_of_usage(const struct sct_usage *usage, int ranks) {
-  double cpus = usage->cpus > 0 ? (double)usage->cpus : NAN;
-  double elapsed = usage->cpus > 0 && usage->elapsed > 0 ? usage->elapsed : NAN;
-  double useful_max = between(0, usage->useful_max, elapsed);
-  double useful = between(0, sct_usage_work(usage) / cpus, fmin(useful_max, elapsed));
-  double on_host = usage->gpu_wait > 0 ? between(0, usage->useful_sum / cpus, useful) : useful;
+static struct sct_efficiency efficiency_of_inputs(const struct sct_pop_inputs *inputs, int ranks) {
+  double cpus = inputs->cpus > 0 ? (double)inputs->cpus : NAN;
+  double elapsed = inputs->cpus > 0 && inputs->elapsed > 0 ? inputs->elapsed : NAN;
+  double useful_max = between(0, inputs->useful_max, elapsed);
+  double useful = between(0, sct_work_time(inputs) / cpus, fmin(useful_max, elapsed));
+  double on_host = inputs->gpu_wait > 0 ? between(0, inputs->useful_sum / cpus, useful) : useful;
 
   /* With one thread to a rank, time outside MPI is useful time. */
-  bool plain = isnan(usage->outside_sum) && usage->cpus == ranks;
-  double outside_max = plain ? useful_max : between(useful, usage->outside_max, elapsed);
-  double outside = plain ? useful : between(useful, usage->outside_sum / cpus, outside_max);
-  double ideal = between(outside_max, usage->ideal, elapsed);
-  double in_regions = between(useful, outside - usage->idle / cpus, outside);
-  double not_waiting = between(useful, useful + usage->overhead / cpus, in_regions);
+  bool plain = isnan(inputs->outside_sum) && inputs->cpus == ranks;
+  double outside_max = plain ? useful_max : between(useful, inputs->outside_max, elapsed);
+  double outside = plain ? useful : between(useful, inputs->outside_sum / cpus, outside_max);
+  double ideal = between(outside_max, inputs->ideal, elapsed);
+  double in_regions = between(useful, outside - inputs->idle / cpus, outside);
+  double not_waiting = between(useful, useful + inputs->overhead / cpus, in_regions);
 
   struct sct_efficiency efficiency;
   step(&efficiency, SCT_PARALLEL, elapsed, on_host);
@@ -67,20 +79,21 @@ static struct sct_efficiency efficiency_of_usage(const struct sct_usage *usage, 
 
 struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path) {
   const struct sct_path *timer = &profile->paths.at[path];
-  return efficiency_of_usage(&timer->usage, timer->time.count);
+  return efficiency_of_inputs(&timer->pop_inputs, timer->time.count);
 }
 
 struct sct_efficiency sct_efficiency_of_region(const struct sct_detail *region) {
-  struct sct_efficiency efficiency = efficiency_of_usage(&region->usage, region->time.all.count);
+  struct sct_efficiency efficiency =
+      efficiency_of_inputs(&region->pop_inputs, region->time.all.count);
   /* A region has one figure for all that its threads lose. */
-  if (region->usage.gpu_wait > 0) {
+  if (region->pop_inputs.gpu_wait > 0) {
     efficiency.of[SCT_OPENMP_PARALLEL] *= efficiency.of[SCT_DEVICE_OFFLOAD];
     efficiency.lost[SCT_OPENMP_PARALLEL] += efficiency.lost[SCT_DEVICE_OFFLOAD];
   }
   return efficiency;
 }
 
-size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes) {
+struct sct_factor_tree sct_factor_tree_of(const struct sct_profile *profile) {
   static const struct sct_factor_node plain[] = {{SCT_PARALLEL, 0},      {SCT_LOAD_BALANCE, 1},
                                                  {SCT_COMMUNICATION, 1}, {SCT_SERIALISATION, 2},
                                                  {SCT_TRANSFER, 2},      {SCT_DEVICE_OFFLOAD, 1}};
@@ -98,35 +111,62 @@ size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_facto
       {SCT_OPENMP_OVERHEAD, 2},   {SCT_DEVICE_OFFLOAD, 1}};
   bool mpi = profile->run.mpi || profile->run.ranks > 1, threads = false, gpu = false;
   SCT_EACH (path, profile->paths) {
-    threads |= path->usage.cpus > path->time.count && !isnan(path->usage.outside_sum);
-    gpu |= path->usage.gpu_wait > 0;
+    threads |= path->pop_inputs.cpus > path->time.count && !isnan(path->pop_inputs.outside_sum);
+    gpu |= path->pop_inputs.gpu_wait > 0;
   }
   /* Without MPI there is no network to split communication by. */
-  *nodes = threads ? (mpi ? hybrid : openmp) : mpi ? plain : alone;
+  const struct sct_factor_node *nodes = threads ? (mpi ? hybrid : openmp) : mpi ? plain : alone;
   size_t count = threads ? (mpi ? SCT_LENGTH(hybrid) : SCT_LENGTH(openmp))
                  : mpi   ? SCT_LENGTH(plain)
                          : SCT_LENGTH(alone);
   /* Device offload ends every tree, and is left out of a run that never waited for a GPU. */
-  return gpu ? count : count - 1;
+  return (struct sct_factor_tree){nodes, gpu ? count : count - 1};
 }
 
-size_t sct_leaf_factors(const struct sct_profile *profile, const struct sct_efficiency *efficiency,
-                        enum sct_factor *leaves) {
-  const struct sct_factor_node *nodes;
-  size_t count = sct_factor_tree(profile, &nodes), found = 0;
-  for (size_t i = 1; i < count; i++) {
-    bool split = i + 1 < count && nodes[i + 1].depth > nodes[i].depth &&
-                 !isnan(efficiency->lost[nodes[i + 1].factor]);
-    if (!split && !isnan(efficiency->lost[nodes[i].factor])) leaves[found++] = nodes[i].factor;
-  }
-  return found;
+bool sct_is_leaf_factor(struct sct_factor_tree tree, size_t index,
+                        const struct sct_efficiency *efficiency) {
+  const struct sct_factor_node *node = &tree.at[index];
+  bool split = index + 1 < tree.count && node[1].depth > node->depth &&
+               !isnan(efficiency->lost[node[1].factor]);
+  return index && !split && !isnan(efficiency->lost[node->factor]);
+}
+
+/* The calls at which intercept/mpi/ideal gives up. The first match counts. */
+static const struct {
+  const char *pattern, *obstacle;
+} unfollowed_calls[] = {
+    {"shmem_*", "the ideal network cannot follow OpenSHMEM"},
+    {"MPI_Win_lock*", "the ideal network cannot follow MPI_Win_lock"},
+    {"MPI_Win_start", "the ideal network cannot follow MPI_Win_start"},
+    {"MPI_Isendrecv*", "the ideal network cannot follow MPI_Isendrecv"},
+    {"MPI_Comm_spawn*", "the ideal network cannot follow ranks outside MPI_COMM_WORLD"},
+    {"MPI_P*_init*", "the ideal network cannot follow partitioned messages"},
+    {"MPI_*[Ss]end_init*", NULL},
+    {"MPI_Recv_init*", NULL},
+    {"MPI_Session_init", NULL},
+    {"MPI*_init*", "the ideal network cannot follow persistent collectives"},
+};
+
+const char *sct_ideal_obstacle(const struct sct_profile *profile) {
+  if (profile->run.no_ideal) return profile->run.no_ideal;
+  if (!profile->run.complete && !sct_profile_from_snapshots(profile))
+    return "the ideal network needs every rank";
+  SCT_EACH (path, profile->paths)
+    SCT_EACH (operation, path->operations)
+      for (size_t i = 0; i < SCT_LENGTH(unfollowed_calls); i++) {
+        if (fnmatch(unfollowed_calls[i].pattern, operation->name, 0) != 0) continue;
+        if (unfollowed_calls[i].obstacle) return unfollowed_calls[i].obstacle;
+        break;
+      }
+  return NULL;
 }
 
 const char *sct_how_to_measure(const struct sct_profile *profile, enum sct_factor factor) {
   if (profile->run.unobserved) return profile->run.unobserved;
-  if (factor == SCT_SERIALISATION || factor == SCT_TRANSFER)
-    return profile->run.no_ideal ? profile->run.no_ideal
-                                 : "set SCT_IDEAL_NETWORK=1 or use sct run --ideal";
+  if (factor == SCT_SERIALISATION || factor == SCT_TRANSFER) {
+    const char *obstacle = sct_ideal_obstacle(profile);
+    return obstacle ? obstacle : "set SCT_IDEAL_NETWORK=1 or use sct run --ideal";
+  }
   return "start the program with sct run, or link it with -lsct-intercept";
 }
 

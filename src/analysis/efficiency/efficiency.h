@@ -25,6 +25,8 @@ struct sct_factor_name {
   const char *group, *key; /* its place in JSON: the group is NULL, "mpi" or "openmp" */
   const char *column;      /* in CSV and HDF5: "mpi_load_balance" */
   const char *label;       /* for people: "MPI load balance" */
+  const char *heading;     /* the same for a narrow column */
+  const char *meaning;     /* when it loses time; NULL for one that only multiplies others */
 };
 extern const struct sct_factor_name sct_factor_names[SCT_FACTORS];
 
@@ -43,17 +45,22 @@ struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int p
 struct sct_efficiency sct_efficiency_of_region(const struct sct_detail *region);
 
 /* The tree to show for a run, in preorder: each factor is the product of its children. */
-struct sct_factor_node {
-  enum sct_factor factor;
-  int depth;
+struct sct_factor_tree {
+  const struct sct_factor_node {
+    enum sct_factor factor;
+    int depth;
+  } * at;
+  size_t count;
 };
-size_t sct_factor_tree(const struct sct_profile *profile, const struct sct_factor_node **nodes);
+struct sct_factor_tree sct_factor_tree_of(const struct sct_profile *profile);
 
-/* Fills `leaves` with the factors of that tree that are known and not split further, and returns
- * how many. Their product is the parallel efficiency. */
-size_t sct_leaf_factors(const struct sct_profile *profile, const struct sct_efficiency *efficiency,
-                        enum sct_factor *leaves);
+/* Whether a factor of the tree is known and not split further. The product of all such is the
+ * parallel efficiency. */
+bool sct_is_leaf_factor(struct sct_factor_tree tree, size_t index,
+                        const struct sct_efficiency *efficiency);
 
+/* Why the ideal network cannot measure this program; NULL if nothing is known to prevent it. */
+const char *sct_ideal_obstacle(const struct sct_profile *profile);
 /* How to get a factor that is NAN, such as "set SCT_IDEAL_NETWORK=1 or use sct run --ideal". */
 const char *sct_how_to_measure(const struct sct_profile *profile, enum sct_factor factor);
 

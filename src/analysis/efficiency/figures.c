@@ -5,39 +5,57 @@
 /* Of a timer's time. Below it, the order of the ranks' useful times is noise. */
 static const double LEAST_USEFUL = 0.1;
 
-static void judge_balance(struct sct_figures *figures, const struct sct_path *path) {
-  const struct sct_usage *usage = &path->usage;
-  double useful = usage->cpus ? sct_usage_work(usage) / usage->cpus : NAN;
-  /* Threads that idle beside serial code are another loss than imbalance. */
-  double with_idle = useful + (usage->cpus ? fmax(0, usage->idle) / usage->cpus : 0);
-  figures->waiting = with_idle < figures->mean / 2;
-  figures->by_useful_time = useful > 0 && usage->useful_max >= LEAST_USEFUL * path->time.max;
-  figures->longest = figures->by_useful_time ? usage->useful_max : path->time.max;
-  figures->balanced =
-      figures->by_useful_time ? fmin(with_idle, usage->useful_max) : sct_balanced_time(path);
-  figures->slowest_rank = figures->by_useful_time ? usage->busiest_rank : path->time.max_rank;
-  bool longest_too = figures->slowest_rank == path->time.max_rank;
-  figures->slowest_thread = longest_too ? path->slowest_thread : SCT_SERIAL_PHASE;
-  figures->slowest_host = longest_too ? path->slowest_host : path->busiest_host;
-  bool shared = path->time.count > 1 || path->slowest_thread >= 0 ||
-                (figures->by_useful_time && usage->cpus > 1);
-  figures->imbalance =
-      shared && figures->balanced > 0 ? fmax(0, figures->longest / figures->balanced - 1) : NAN;
+bool sct_is_mostly_waiting(const struct sct_path *path) {
+  return path->pop_inputs.cpus && path->pop_inputs.useful_max < LEAST_USEFUL * path->time.max;
 }
 
-struct sct_figures sct_figures_of(const struct sct_profile *profile, const struct sct_path *path,
-                                  double length) {
-  double ranks = path->time.count ? (double)path->time.count : NAN, calls = (double)path->calls;
-  struct sct_figures figures = {
-      .share = path->time.count ? path->time.max / length : NAN,
-      .mean = path->time.sum / ranks,
-      .self = path->self / ranks,
-      .calls = calls / ranks,
-      .per_call = calls > 0 ? path->time.sum / calls : NAN,
-      .distorted = fmax(path->thread_time, path->time.sum) < sct_distortion_limit(profile) * calls,
-      .efficiency = sct_efficiency_of(profile, (int)(path - profile->paths.at))};
-  judge_balance(&figures, path);
-  return figures;
+struct sct_balance sct_balance_of(const struct sct_profile *profile, const struct sct_path *path) {
+  const struct sct_pop_inputs *inputs = &path->pop_inputs;
+  struct sct_balance balance = {NAN, path->time.max_rank, path->slowest_thread, path->slowest_host};
+  if (!inputs->cpus) {
+    if (path->time.count > 1 || path->slowest_thread >= 0)
+      balance.imbalance = path->time.max / sct_balanced_time(path) - 1;
+  } else if (inputs->cpus > 1 && !sct_is_mostly_waiting(path)) {
+    /* Ranks that wait for each other all take equally long, so this goes by their work. */
+    struct sct_efficiency efficiency = sct_efficiency_of(profile, (int)(path - profile->paths.at));
+    const double *of = efficiency.of;
+    double of_both = of[SCT_MPI_LOAD_BALANCE] *
+                     (isnan(of[SCT_OPENMP_LOAD_BALANCE]) ? 1 : of[SCT_OPENMP_LOAD_BALANCE]);
+    balance.imbalance = 1 / (isnan(of_both) ? of[SCT_LOAD_BALANCE] : of_both) - 1;
+    if (inputs->busiest_rank != path->time.max_rank)
+      balance =
+          (struct sct_balance){balance.imbalance, inputs->busiest_rank, -1, path->busiest_host};
+    if (1 / of[SCT_MPI_LOAD_BALANCE] - 1 <= SCT_EVEN && path->slowest_thread < 0) balance.rank = -1;
+    if (1 / of[SCT_OPENMP_LOAD_BALANCE] - 1 <= SCT_EVEN) balance.thread = -1;
+  }
+  if (balance.imbalance < 0) balance.imbalance = 0;
+  if (!(balance.imbalance > SCT_EVEN) || balance.rank < 0)
+    return (struct sct_balance){balance.imbalance, -1, -1, NULL};
+  return balance;
+}
+
+int sct_measured_ranks(const struct sct_profile *profile) {
+  int ranks = 0;
+  SCT_EACH (rank_class, profile->rank_classes)
+    ranks = sct_add_counts(ranks, rank_class->time.count);
+  if (!ranks) return profile->run.ranks;
+  SCT_EACH (path, profile->paths)
+    if (path->time.count > ranks) ranks = path->time.count;
+  return ranks;
+}
+
+double sct_run_origin(const struct sct_profile *profile) {
+  double started = profile->run.started, origin = started, first_interval = NAN;
+  if (started != floor(started)) return started;
+  /* Older files have the start in whole seconds, but their calls and series tell how late it was.
+   */
+  SCT_EACH (path, profile->paths)
+    SCT_EACH (history, path->history) {
+      if (history->series.count) first_interval = fmin(first_interval, history->start);
+      SCT_EACH (call, history->slowest)
+        origin = fmax(origin, call->at + call->seconds - profile->run.elapsed);
+    }
+  return started > 0 ? fmin(fmax(origin, first_interval), started + 1) : fmax(0, first_interval);
 }
 
 double sct_run_length(const struct sct_profile *profile) {

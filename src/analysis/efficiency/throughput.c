@@ -45,22 +45,13 @@ struct sct_rate_scale sct_rate_scale_for(const char *unit, double per_second) {
       slow ? SECONDS_PER_HOUR : 1};
 }
 
-struct sct_label sct_rate_label(const struct sct_rate_scale *scale, double per_second) {
-  double value = per_second * scale->factor;
-  struct sct_label label = {"-"};
-  if (value >= 99.95 && value < 1e12) return sct_grouped(value);
-  if (isfinite(value))
-    snprintf(label.text, sizeof label.text, fabs(value) < 99.95 ? "%#.3g" : "%.3g", value);
-  return label;
-}
-
 char *sct_throughput_text(const struct sct_throughput *throughput) {
   struct sct_rates rates = sct_rates_of(throughput);
   struct sct_rate_scale scale = sct_rate_scale_for(throughput->unit, rates.overall);
-  char *text = sct_format("%s %s", sct_rate_label(&scale, rates.overall).text, scale.name);
+  char *text = sct_format("%s %s", sct_rate_text(rates.overall * scale.factor).text, scale.name);
   if (!isnan(rates.after_first))
     sct_append(&text, ", or %s without the first step",
-               sct_rate_label(&scale, rates.after_first).text);
+               sct_rate_text(rates.after_first * scale.factor).text);
   free(scale.name);
   return text;
 }

@@ -26,9 +26,6 @@ struct sct_rate_scale {
 };
 struct sct_rate_scale sct_rate_scale_for(const char *unit, double per_second);
 
-/* A rate's number in that measure: "0.0312", "1,250", or "-" for NAN. */
-struct sct_label sct_rate_label(const struct sct_rate_scale *scale, double per_second);
-
 /* To be freed: "2.40 simulated years per day, or 2.61 without the first step". */
 char *sct_throughput_text(const struct sct_throughput *throughput);
 

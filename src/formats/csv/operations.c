@@ -71,7 +71,8 @@ static void write_details(const struct sheet *sheet, int path, enum sct_detail_k
                                       [SCT_CALL_SITE] = "site",
                                       [SCT_OPENMP_REGION] = "region",
                                       [SCT_KERNEL] = "kernel"};
-  sct_details details = sct_details_of_kind(&sheet->profile->paths.at[path].details, kind, true);
+  sct_details details =
+      sct_details_of_kind(&sheet->profile->paths.at[path].details, kind, SCT_BY_LINE);
   SCT_EACH (detail, details) {
     char *label = sct_detail_label(detail, false);
     write_line(sheet,

@@ -45,7 +45,7 @@ static void write_headings(struct sheet *sheet, bool reduced) {
     struct sct_derived metrics[SCT_MOST_DERIVED];
     size_t count = sct_derive(profile, &path->values, path->time.max, path->thread_time, metrics);
     for (size_t i = 0; i < count; i++) sct_names_add(&sheet->columns, metrics[i].key);
-    sheet->efficiencies |= path->usage.cpus > 0;
+    sheet->efficiencies |= path->pop_inputs.cpus > 0;
   }
   sheet->end_derived = sheet->columns.texts.count;
   for (int i = 0; sheet->efficiencies && i < SCT_FACTORS; i++)
@@ -120,8 +120,8 @@ static void write_timers(const struct sheet *sheet) {
     sct_csv_next_numbers(sheet->out, values, SCT_LENGTH(values));
     write_metrics(sheet, order[i], &path->values, time->max, path->thread_time);
     if (sheet->efficiencies) {
-      write_number(sheet, path->usage.cpus ? path->usage.useful_sum : NAN);
-      write_number(sheet, path->usage.cpus ? path->usage.useful_max : NAN);
+      write_number(sheet, path->pop_inputs.cpus ? path->pop_inputs.useful_sum : NAN);
+      write_number(sheet, path->pop_inputs.cpus ? path->pop_inputs.useful_max : NAN);
     }
     putc('\n', sheet->out);
   }

@@ -28,7 +28,8 @@ static void choose(struct sct_cube *cube, int path, enum sct_detail_kind kind, d
                                       [SCT_CALL_SITE] = "from",
                                       [SCT_OPENMP_REGION] = "region",
                                       [SCT_KERNEL] = "kernel"};
-  sct_details details = sct_details_of_kind(&cube->profile->paths.at[path].details, kind, true);
+  sct_details details =
+      sct_details_of_kind(&cube->profile->paths.at[path].details, kind, SCT_BY_LINE);
   SCT_EACH (detail, details) {
     detail->rest |= detail->time.all.max < least;
     if (detail->rest) detail->code = (struct sct_code){0};
@@ -52,14 +53,12 @@ void sct_cube_choose_details(struct sct_cube *cube) {
 double sct_cube_detail_time(const struct sct_cube *cube, const struct sct_cube_detail *detail,
                             int rank) {
   if (cube->summed) return detail->time.all.sum;
-  int named = sct_ranking_named(&detail->time);
-  /* A script's profile may name only the slowest rank, which leaves the other entries at 0. */
-  while (named > 0 && detail->time.most[named - 1].time == 0) named--;
+  int named = detail->time.most.count;
   int others = cube->profile->run.ranks - named;
   double left = detail->time.all.sum;
   for (int i = 0; i < named; i++) {
-    if (detail->time.most[i].rank == rank) return detail->time.most[i].time;
-    left -= detail->time.most[i].time;
+    if (detail->time.most.at[i].rank == rank) return detail->time.most.at[i].time;
+    left -= detail->time.most.at[i].time;
   }
   return others > 0 && detail->time.all.count > named ? fmax(0, left) / others : 0;
 }

@@ -59,8 +59,8 @@ static int parent_node(struct sct_cube *cube, const struct sct_path *path) {
 }
 
 static void add_losses(struct sct_cube *cube, const struct sct_path *path, int node) {
-  const struct sct_usage *usage = &path->usage;
-  bool has_losses = usage->cpus > path->time.count || usage->outside_sum > sct_usage_work(usage);
+  const struct sct_pop_inputs *inputs = &path->pop_inputs;
+  bool has_losses = inputs->cpus > path->time.count || inputs->outside_sum > sct_work_time(inputs);
   for (int i = 0; has_losses && cube->by_thread && i < SCT_CUBE_LOSSES; i++)
     node_for(cube, node, OPERATION, losses[i].name, &losses[i]);
 }

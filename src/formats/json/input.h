@@ -45,8 +45,4 @@ int sct_input_int(struct sct_input *input, const json_t *object, const char *key
 /* The profile's own copy. */
 const char *sct_input_name(struct sct_input *input, const json_t *string);
 
-/* What is absent or null keeps its value. */
-void sct_input_fields(struct sct_input *input, const json_t *object, const struct sct_field *fields,
-                      void *into);
-
 #endif

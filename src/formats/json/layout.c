@@ -1,9 +1,6 @@
 #include "formats/json/layout.h"
 
 const char *const sct_attribute_type_names[] = {"int", "long", "float", "double", "string", NULL};
-const char *const sct_merge_rule_names[] = {"sum", "maximum", NULL};
-const char *const sct_scope_names[] = {"thread", "rank", "node", NULL};
-const char *const sct_origin_names[] = {"libsct", "event", "program", NULL};
 
 const char *const sct_spent_keys[SCT_SPENT_METRICS] = {
     [SCT_MPI_TIME] = "mpi",

@@ -9,10 +9,8 @@
 #define SCT_PROFILE_FORMAT "sct-profile"
 enum { SCT_PROFILE_VERSION = 1 };
 
-/* By enum sct_attribute_type, sct_merge_rule, sct_metric_scope and sct_metric_origin. Each ends
- * with NULL. */
-extern const char *const sct_attribute_type_names[],
-    *const sct_merge_rule_names[], *const sct_scope_names[], *const sct_origin_names[];
+/* By enum sct_attribute_type, and then NULL. */
+extern const char *const sct_attribute_type_names[];
 
 /* A row has these metrics in "spent", under the keys that they were released with. */
 enum { SCT_SPENT_METRICS = SCT_USEFUL_CYCLES + 1 };

@@ -48,6 +48,11 @@ static void read_buckets(struct sct_input *input, const json_t *object,
 static void read_call_times(struct sct_input *input, const json_t *object, int ranks,
                             struct sct_history *history) {
   sct_input_fields(input, object, sct_history_fields, history);
+  /* A script may list them in any order, and more than are kept. */
+  __typeof__(history->slowest) listed = history->slowest;
+  history->slowest = (struct sct_history){0}.slowest;
+  SCT_EACH (call, listed) sct_history_add_call(history, call);
+  free(listed.at);
   const json_t *first_calls = sct_input_get(input, object, "first_calls", JSON_OBJECT);
   double first = sct_input_real(input, object, "first");
   if (first < 0) sct_input_refuse(input, "\"first\" cannot be negative");
@@ -55,14 +60,6 @@ static void read_call_times(struct sct_input *input, const json_t *object, int r
     history->first = sct_input_spread(input, first_calls, ranks);
   else if (!isnan(first))
     history->first = sct_spread_of(first, 0);
-  const json_t *slowest = sct_input_get(input, object, "slowest", JSON_ARRAY);
-  for (size_t i = 0; i < json_array_size(slowest) && !input->error; i++) {
-    const json_t *entry = sct_input_item(input, slowest, i, "slowest", JSON_OBJECT);
-    struct sct_call call = {.thread = sct_input_thread(input, entry, 0), .at = NAN};
-    sct_input_need(input, entry, "seconds", JSON_REAL);
-    sct_input_fields(input, entry, sct_call_fields, &call);
-    sct_history_add_call(history, &call);
-  }
   const json_t *buckets = sct_input_get(input, object, "buckets", JSON_OBJECT);
   if (buckets) read_buckets(input, buckets, history);
 }
@@ -98,13 +95,9 @@ void sct_input_history(struct sct_input *input, const json_t *object, struct sct
 
 static void read_throughput(struct sct_input *input, const json_t *object, void *data) {
   struct sct_profile *profile = data;
-  struct sct_throughput throughput = {
-      .unit = sct_input_name(input, sct_input_need(input, object, "unit", JSON_STRING)),
-      .first_amount = NAN,
-      .first_elapsed = NAN};
-  sct_input_need(input, object, "amount", JSON_REAL);
-  sct_input_need(input, object, "elapsed", JSON_REAL);
+  struct sct_throughput throughput = {.first_amount = NAN, .first_elapsed = NAN};
   sct_input_fields(input, object, sct_throughput_fields, &throughput);
+  if (input->error) return;
   SCT_EACH (known, profile->throughputs)
     if (known->unit == throughput.unit)
       sct_input_refuse(input, "the unit \"%.80s\" is listed twice", known->unit);

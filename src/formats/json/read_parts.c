@@ -41,18 +41,6 @@ int sct_input_counter(struct sct_input *input, const char *name) {
   return counter;
 }
 
-int sct_input_thread(struct sct_input *input, const json_t *object, int unnumbered) {
-  int thread = sct_input_int(input, object, "thread", 0, SCT_MAX_THREADS - 1, -1);
-  const char *phase = json_string_value(sct_input_get(input, object, "phase", JSON_STRING));
-  if (!phase)
-    return thread > 0 || (thread == 0 && input->stored->profile.run.threaded) ? thread
-                                                                              : SCT_SERIAL_PHASE;
-  if (strcasecmp(phase, "serial") == 0) return SCT_SERIAL_PHASE;
-  if (strcasecmp(phase, "parallel") != 0)
-    sct_input_refuse(input, "\"phase\" must be \"serial\" or \"parallel\", not \"%.40s\"", phase);
-  return thread < 0 ? unnumbered : thread;
-}
-
 static void read_metrics(struct sct_input *input, const json_t *object, sct_values *values) {
   const struct sct_profile *profile = &input->stored->profile;
   json_t *metrics = sct_input_get(input, object, "metrics", JSON_OBJECT), *member;
@@ -63,12 +51,6 @@ static void read_metrics(struct sct_input *input, const json_t *object, sct_valu
     if (value.metric >= 0 && !isnan(value.amount))
       sct_values_add(&profile->metrics, values, &value);
   }
-}
-
-const char *sct_input_runtime(struct sct_input *input, const json_t *object, const char *name) {
-  const json_t *runtime = sct_input_get(input, object, "runtime", JSON_STRING);
-  return runtime ? sct_input_name(input, runtime)
-                 : sct_intern(&input->stored->profile, sct_runtime_by_prefix(name));
 }
 
 void sct_input_values(struct sct_input *input, const json_t *object, sct_values *values) {
@@ -86,38 +68,12 @@ void sct_input_values(struct sct_input *input, const json_t *object, sct_values 
   }
 }
 
-static int size_class(double size) {
-  return size >= 0x1p64 ? 65 : size > 0 ? sct_size_class((uint64_t)size) : 0;
-}
-
-struct sct_bin sct_input_bin(struct sct_input *input, const json_t *object) {
-  struct sct_bin bin = {.size_class = size_class(sct_input_real(input, object, "size")),
-                        .peers_class = size_class(sct_input_real(input, object, "peers"))};
-  sct_input_fields(input, object, sct_bin_fields, &bin);
-  return bin;
-}
-
-static double either(double given, double otherwise) { return isnan(given) ? otherwise : given; }
-
-struct sct_spread sct_input_spread(struct sct_input *input, const json_t *object, int count) {
-  struct sct_spread spread = {.count = count, .min = NAN, .max = NAN, .sum = NAN, .squares = NAN};
-  sct_input_fields(input, object, sct_spread_fields, &spread);
-  if (!spread.count) spread.count = count;
-  double mean =
-      either(sct_input_real(input, object, "mean"), either(spread.sum / spread.count, spread.max));
-  if (isnan(mean)) sct_input_refuse(input, "a time needs its \"max\", \"mean\" or \"sum\"");
-  spread.sum = either(spread.sum, mean * spread.count);
-  spread.min = either(spread.min, mean);
-  spread.max = either(spread.max, mean);
-  return spread;
-}
-
-struct sct_usage sct_input_usage(struct sct_input *input, const json_t *inputs) {
+struct sct_pop_inputs sct_input_pop_inputs(struct sct_input *input, const json_t *object) {
   const struct sct_run *run = &input->stored->profile.run;
-  if (!inputs) return (struct sct_usage){0};
-  struct sct_usage usage = {.cpus = (int)fmin((double)run->ranks * run->threads, INT32_MAX)};
-  for (const struct sct_field *field = sct_usage_fields; field->key; field++)
-    if (field->type == SCT_FIELD_REAL) *(double *)((char *)&usage + field->offset) = NAN;
-  sct_input_fields(input, inputs, sct_usage_fields, &usage);
-  return usage;
+  if (!object) return (struct sct_pop_inputs){0};
+  struct sct_pop_inputs inputs = {.cpus = (int)fmin((double)run->ranks * run->threads, INT32_MAX)};
+  for (const struct sct_field *field = sct_pop_inputs_fields; field->key; field++)
+    if (field->type == SCT_FIELD_REAL) *(double *)((char *)&inputs + field->offset) = NAN;
+  sct_input_fields(input, object, sct_pop_inputs_fields, &inputs);
+  return inputs;
 }

@@ -12,16 +12,19 @@ int sct_input_context(struct sct_input *input, const json_t *object);
 int sct_input_path(struct sct_input *input, const json_t *object);
 int sct_input_counter(struct sct_input *input, const char *name);
 
+/* What is absent or null keeps its value. A spread keeps only its count. */
+void sct_input_fields(struct sct_input *input, const json_t *object, const struct sct_field *fields,
+                      void *into);
+/* Refuses a spread over ranks that the run does not have. */
+void sct_input_check_spread(struct sct_input *input, const char *key,
+                            const struct sct_spread *spread);
 /* A number or a phase; `unnumbered` stands for the parallel phase with no thread. */
 int sct_input_thread(struct sct_input *input, const json_t *object, int unnumbered);
-/* Of the operation `name`. */
-const char *sct_input_runtime(struct sct_input *input, const json_t *object, const char *name);
 /* "counters" and "metrics". */
 void sct_input_values(struct sct_input *input, const json_t *object, sct_values *values);
-struct sct_bin sct_input_bin(struct sct_input *input, const json_t *object);
 /* What a person left out follows from the rest. `count` is for one that gives none. */
 struct sct_spread sct_input_spread(struct sct_input *input, const json_t *object, int count);
-struct sct_usage sct_input_usage(struct sct_input *input, const json_t *inputs);
+struct sct_pop_inputs sct_input_pop_inputs(struct sct_input *input, const json_t *object);
 
 /* A timer's "call_times" and "series". Its "time" must have been read. */
 void sct_input_history(struct sct_input *input, const json_t *object, struct sct_path *path);

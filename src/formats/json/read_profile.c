@@ -49,11 +49,11 @@ static void read_rank_metrics(struct sct_input *input, const json_t *object,
   }
 }
 
-static void read_kind(struct sct_input *input, const json_t *object, void *data) {
+static void read_rank_class(struct sct_input *input, const json_t *object, void *data) {
   struct sct_profile *profile = data;
-  if (profile->kinds.count == SCT_MOST_KINDS)
-    sct_input_refuse(input, "a profile may have %d kinds of ranks", SCT_MOST_KINDS);
-  sct_input_fields(input, object, sct_rank_kind_fields, SCT_PUSH(profile->kinds));
+  if (profile->rank_classes.count == SCT_MOST_RANK_CLASSES)
+    sct_input_refuse(input, "a profile may have %d kinds of ranks", SCT_MOST_RANK_CLASSES);
+  sct_input_fields(input, object, sct_rank_class_fields, SCT_PUSH(profile->rank_classes));
 }
 
 static void read_run(struct sct_input *input) {
@@ -68,6 +68,9 @@ static void read_run(struct sct_input *input) {
   read_rank_metrics(input, object, &input->stored->profile.per_rank, run->ranks);
   const json_t *started = sct_input_get(input, object, "started", JSON_STRING);
   if (started) run->started = read_time(input, json_string_value(started));
+  /* A script that changes "started" may not know of this one. */
+  double exactly = sct_input_real(input, object, "started_at");
+  if (floor(exactly) == run->started) run->started = exactly;
   json_decref(object);
 }
 
@@ -122,25 +125,11 @@ static void read_counter(struct sct_input *input, const json_t *object, void *da
         json_is_true(event) ? SCT_FROM_EVENT : SCT_FROM_PROGRAM;
 }
 
-/* Its index among `words`, or 0 if it is absent. */
-static int read_word(struct sct_input *input, const json_t *object, const char *key,
-                     const char *const *words) {
-  const char *word = json_string_value(sct_input_get(input, object, key, JSON_STRING));
-  for (int i = 0; word && words[i]; i++)
-    if (strcmp(word, words[i]) == 0) return i;
-  if (word)
-    sct_input_refuse(input, "\"%s\" must be a word such as \"%s\", not \"%.40s\"", key, words[0],
-                     word);
-  return 0;
-}
-
 static void read_metric(struct sct_input *input, const json_t *object, void *profile) {
-  struct sct_metric metric = {.name = name_in(input, object), .unit = "", .inclusive = true};
-  metric.label = metric.name;
+  struct sct_metric metric = {.unit = "", .inclusive = true};
   sct_input_fields(input, object, sct_metric_fields, &metric);
-  metric.merge = read_word(input, object, "merge", sct_merge_rule_names);
-  metric.scope = read_word(input, object, "scope", sct_scope_names);
-  metric.origin = read_word(input, object, "origin", sct_origin_names);
+  if (input->error) return;
+  if (!metric.label) metric.label = metric.name;
   if (sct_profile_metric(profile, &metric) > SCT_MOST_STORED_METRICS)
     sct_input_refuse(input, "a profile may have %d metrics", SCT_MOST_STORED_METRICS);
 }
@@ -162,7 +151,8 @@ static void read_host(struct sct_input *input, const json_t *object, void *profi
   sct_input_fields(input, object, sct_host_fields, host);
   read_rank_metrics(input, object, &host->per_rank, host->ranks ? host->ranks : 1);
   sct_input_values(input, object, &host->values);
-  host->usage = sct_input_usage(input, sct_input_get(input, object, "inputs", JSON_OBJECT));
+  host->pop_inputs =
+      sct_input_pop_inputs(input, sct_input_get(input, object, "inputs", JSON_OBJECT));
 }
 
 static void read_reduced_row(struct sct_input *input, const json_t *object) {
@@ -227,7 +217,7 @@ char *sct_read_json(struct sct_stored *stored, const char *text, size_t size) {
   sct_input_each(&input, "notes", read_note, profile);
   sct_input_each(&input, "nodes", read_host, profile);
   sct_input_progress(&input);
-  sct_input_each(&input, "kinds", read_kind, profile);
+  sct_input_each(&input, "kinds", read_rank_class, profile);
   sct_input_timers(&input);
   sct_input_ranks(&input);
   SCT_EACH (path, profile->paths) {

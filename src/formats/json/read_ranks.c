@@ -53,12 +53,7 @@ static void read_row_into(struct sct_input *input, const json_t *object, struct 
                           .calls = 1,
                           .min = NAN,
                           .max = NAN};
-  row->thread = sct_input_thread(input, object, 0);
-  sct_input_need(input, object, "time", JSON_REAL);
   sct_input_fields(input, object, sct_row_fields, row);
-  row->running_for = fmax(sct_input_real(input, object, "running_for"), 0);
-  row->enclosed = json_is_true(sct_input_get(input, object, "enclosed", JSON_TRUE));
-  row->unstopped = json_is_true(sct_input_get(input, object, "unstopped", JSON_TRUE));
   sct_input_values(input, object, &row->values);
   const json_t *spent = sct_input_get(input, object, "spent", JSON_OBJECT);
   for (int i = 0; spent && i < SCT_SPENT_METRICS; i++) {
@@ -87,11 +82,11 @@ static void read_row(struct sct_input *input, const json_t *object, void *index)
 
 static void read_operation(struct sct_input *input, const json_t *object,
                            struct sct_process *process) {
-  struct sct_operation_row row = {.path = sct_input_path(input, object),
-                                  .bin = sct_input_bin(input, object)};
-  row.name = sct_input_name(input, sct_input_need(input, object, "name", JSON_STRING));
-  row.role = sct_input_name(input, sct_input_need(input, object, "role", JSON_STRING));
-  row.runtime = sct_input_runtime(input, object, row.name);
+  struct sct_operation_row row = {.path = sct_input_path(input, object)};
+  sct_input_fields(input, object, sct_operation_row_fields, &row);
+  if (input->error) return;
+  if (!row.runtime)
+    row.runtime = sct_intern(&input->stored->profile, sct_runtime_by_prefix(row.name));
   *SCT_PUSH(process->operations) = row;
 }
 
@@ -135,13 +130,13 @@ void sct_input_ranks(struct sct_input *input) {
   sct_input_each(input, "processes", read_process, &index);
   sct_input_each(input, "rows", read_row, &index);
   sct_stored_sort(stored);
-  bool has_kinds = stored->profile.kinds.count;
+  bool has_classes = stored->profile.rank_classes.count;
   SCT_EACH (process, stored->processes) {
     if (input->error) break;
     if (stored->profile.contexts.count) join(&index, process, 0, process->rank);
     sct_process_sort(&stored->profile, process);
     cover(&stored->profile, process);
-    if (!has_kinds && process->rows.count) sct_fold_kind_alone(&stored->profile, process);
+    if (!has_classes && process->rows.count) sct_fold_rank_class_alone(&stored->profile, process);
   }
   sct_map_free(&index.processes);
   sct_map_free(&index.timers);

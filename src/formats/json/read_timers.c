@@ -3,16 +3,6 @@
 
 #include <math.h>
 
-static int read_extremes(struct sct_input *input, const json_t *object, const char *key,
-                         struct sct_rank_time *ranks, size_t most) {
-  const json_t *list = sct_input_get(input, object, key, JSON_ARRAY);
-  size_t i = 0;
-  for (; i < json_array_size(list) && i < most; i++)
-    sct_input_fields(input, sct_input_item(input, list, i, key, JSON_OBJECT), sct_rank_time_fields,
-                     &ranks[i]);
-  return (int)i;
-}
-
 static uint64_t read_count(struct sct_input *input, const json_t *object, const char *key) {
   return (uint64_t)fmin(fmax(sct_input_real(input, object, key), 0), 0x1p62);
 }
@@ -38,12 +28,13 @@ static void read_detail(struct sct_input *input, const json_t *object, struct sc
                       ? SCT_LEAST_SAMPLES
                       : read_count(input, object, keys->calls);
   detail->bytes = fmax(sct_input_real(input, object, "bytes"), 0);
-  struct sct_spread time =
-      sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT), ranks);
-  detail->time = (struct sct_ranking){time, {{.rank = time.max_rank, .time = time.max}}};
-  read_extremes(input, object, "most", detail->time.most, SCT_LEADING_RANKS);
+  detail->time.all.count = ranks;
+  sct_input_fields(input, object, sct_detail_fields, detail);
+  if (!detail->time.most.count)
+    detail->time.most = sct_ranking_of(detail->time.all.max, detail->time.all.max_rank).most;
   const json_t *efficiency = sct_input_get(input, object, "efficiency", JSON_OBJECT);
-  detail->usage = sct_input_usage(input, sct_input_get(input, efficiency, "inputs", JSON_OBJECT));
+  detail->pop_inputs =
+      sct_input_pop_inputs(input, sct_input_get(input, efficiency, "inputs", JSON_OBJECT));
 }
 
 static void read_details(struct sct_input *input, const json_t *owner, struct sct_path *path,
@@ -59,25 +50,28 @@ static void read_details(struct sct_input *input, const json_t *owner, struct sc
 
 static void read_operation(struct sct_input *input, const json_t *object, int path) {
   struct sct_profile *profile = &input->stored->profile;
-  const char *name = sct_input_name(input, sct_input_need(input, object, "name", JSON_STRING));
-  const json_t *role = sct_input_get(input, object, "role", JSON_STRING);
+  struct sct_operation own = {.role = "function", .time.count = profile->paths.at[path].time.count};
+  sct_input_fields(input, object, sct_operation_fields, &own);
+  if (input->error) return;
+  own.most.count = own.least.count =
+      own.most.count < own.least.count ? own.most.count : own.least.count;
   struct sct_operation *operation =
-      sct_profile_operation(profile, path, name, role ? json_string_value(role) : "function",
-                            sct_input_runtime(input, object, name));
-  operation->time = sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT),
-                                     profile->paths.at[path].time.count);
-  int most = read_extremes(input, object, "most", operation->most, SCT_NAMED_RANKS);
-  int least = read_extremes(input, object, "least", operation->least, SCT_NAMED_RANKS);
-  operation->named = most < least ? most : least;
+      sct_profile_operation(profile, path, own.name, own.role,
+                            own.runtime ? own.runtime : sct_runtime_by_prefix(own.name));
+  if (operation->time.count)
+    sct_input_refuse(input, "\"%.80s\" is listed twice in this timer", own.name);
+  sct_operation_add(operation, &own);
   read_details(input, object, &profile->paths.at[path], SCT_CALL_SITE, operation->name);
   const json_t *bins = sct_input_get(input, object, "bins", JSON_ARRAY);
   for (size_t i = 0; i < json_array_size(bins); i++) {
-    struct sct_bin bin = sct_input_bin(input, sct_input_item(input, bins, i, "bins", JSON_OBJECT));
+    struct sct_bin bin = {0};
+    sct_input_fields(input, sct_input_item(input, bins, i, "bins", JSON_OBJECT), sct_bin_fields,
+                     &bin);
     sct_operation_add_bin(operation, &bin);
   }
   if (json_array_size(bins)) return;
-  operation->calls = read_count(input, object, "calls");
-  operation->bytes = fmax(sct_input_real(input, object, "bytes"), 0);
+  operation->calls = own.calls;
+  operation->bytes = own.bytes;
 }
 
 static void read_timer(struct sct_input *input, const json_t *object, void *unused) {
@@ -93,6 +87,7 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
   sct_input_fields(input, object, sct_path_fields, path);
   path->time =
       sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT), path->time.count);
+  sct_input_check_spread(input, "time", &path->time);
   if (path->time.min < 0 || path->time.max < 0 || path->time.sum < 0)
     sct_input_refuse(input, "\"time\" cannot be negative");
   if (isnan(path->even_time)) path->even_time = path->time.sum;
@@ -100,10 +95,10 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
   sct_input_history(input, object, path);
   const json_t *efficiency = sct_input_get(input, object, "efficiency", JSON_OBJECT);
   const json_t *inputs = sct_input_get(input, efficiency, "inputs", JSON_OBJECT);
-  path->usage = sct_input_usage(input, inputs);
-  if (inputs && isnan(path->usage.elapsed)) path->usage.elapsed = path->time.max;
+  path->pop_inputs = sct_input_pop_inputs(input, inputs);
+  if (inputs && isnan(path->pop_inputs.elapsed)) path->pop_inputs.elapsed = path->time.max;
   if (inputs && !json_object_get(inputs, "busiest_rank"))
-    path->usage.busiest_rank = path->time.max_rank;
+    path->pop_inputs.busiest_rank = path->time.max_rank;
   /* With several threads, the time in which the counters ran is unknown. */
   if (isnan(path->thread_time) && profile->run.threads == 1) path->thread_time = path->time.sum;
   for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)

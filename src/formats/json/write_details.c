@@ -25,18 +25,17 @@ static void write_detail(struct sct_json *json, const struct sct_detail *detail)
   write_place(json, detail);
   sct_json_integer(json, sct_detail_keys[detail->kind].calls, (int64_t)detail->calls);
   if (detail->kind == SCT_CALL_SITE) sct_json_number(json, "bytes", detail->bytes);
-  sct_json_spread(json, "time", &detail->time.all);
-  sct_json_rank_times(json, "most", detail->time.most, sct_ranking_named(&detail->time));
-  if (detail->usage.cpus) {
+  sct_json_fields(json, sct_detail_fields, detail);
+  if (detail->pop_inputs.cpus) {
     struct sct_efficiency efficiency = sct_efficiency_of_region(detail);
-    sct_json_efficiency(json, &efficiency, &detail->usage);
+    sct_json_efficiency(json, &efficiency, &detail->pop_inputs);
   }
   sct_json_close(json, '}');
 }
 
 void sct_json_details(struct sct_json *json, const struct sct_path *path, enum sct_detail_kind kind,
                       const char *operation) {
-  sct_details details = sct_details_of_kind(&path->details, kind, true);
+  sct_details details = sct_details_of_kind(&path->details, kind, SCT_BY_LINE);
   bool any = false;
   SCT_EACH (detail, details) {
     if (operation && (!detail->operation || strcmp(detail->operation, operation) != 0)) continue;

@@ -28,14 +28,6 @@ static void write_call_times(struct sct_json *json, const struct sct_profile *pr
   sct_json_number(json, "first", history->first.count ? history->first.max : NAN);
   if (history->first.count) sct_json_spread(json, "first_calls", &history->first);
   sct_json_fields(json, sct_history_fields, history);
-  sct_json_open(json, "slowest", '[');
-  SCT_EACH (call, history->slowest) {
-    sct_json_open(json, NULL, '{');
-    sct_json_fields(json, sct_call_fields, call);
-    sct_json_thread(json, call->thread);
-    sct_json_close(json, '}');
-  }
-  sct_json_close(json, ']');
   sct_json_open(json, "buckets", '{');
   sct_json_open(json, "index", '[');
   SCT_EACH (bucket, history->buckets) sct_json_integer(json, NULL, bucket->index);

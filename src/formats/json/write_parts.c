@@ -2,39 +2,62 @@
 
 #include <string.h>
 
+static void write_int(struct sct_json *json, const struct sct_field *field, int value) {
+  if (field->form == SCT_AS_WORD)
+    sct_json_string(json, field->key, field->words[value]);
+  else if (field->form == SCT_AS_CLASS_LIMIT)
+    sct_json_number(json, field->key, sct_class_limit(value));
+  else if (field->form == SCT_AS_THREAD)
+    sct_json_thread(json, value);
+  else
+    sct_json_integer(json, field->key, value);
+}
+
 /* NOLINTBEGIN(misc-no-recursion): the tables nest a few levels deep. */
+void sct_json_list(struct sct_json *json, const char *key, const struct sct_field *fields,
+                   const void *first, size_t count, size_t size) {
+  sct_json_open(json, key, '[');
+  for (size_t i = 0; i < count; i++)
+    sct_json_record(json, NULL, fields, (const char *)first + i * size);
+  sct_json_close(json, ']');
+}
+
 static void write_structs(struct sct_json *json, const struct sct_field *field, const void *from) {
   struct sct_structs structs = sct_structs_in_use(field, from);
-  if (!structs.count) return;
-  if (field->most == 1) {
+  if (field->form == SCT_AS_TOP_RANKS) structs.count = (size_t)sct_top_ranks_in(field, from)->count;
+  if (!structs.count && field->flags & SCT_UNLESS_ZERO) return;
+  if (field->form == SCT_AS_MEMBERS)
+    sct_json_fields(json, field->fields, structs.at);
+  else if (field->form == SCT_AS_SPREAD)
+    sct_json_spread(json, field->key, (const struct sct_spread *)structs.at);
+  else if (field->most == 1)
     sct_json_record(json, field->key, field->fields, structs.at);
-    return;
-  }
-  sct_json_open(json, field->key, '[');
-  for (size_t i = 0; i < structs.count; i++)
-    sct_json_record(json, NULL, field->fields, structs.at + i * field->size);
-  sct_json_close(json, ']');
+  else
+    sct_json_list(json, field->key, field->fields, structs.at, structs.count, field->size);
 }
 
 void sct_json_fields(struct sct_json *json, const struct sct_field *fields, const void *from) {
   for (const struct sct_field *field = fields; field->key; field++) {
     if (!(field->flags & SCT_IN_JSON)) continue;
     const void *value = (const char *)from + field->offset;
+    bool always = !(field->flags & SCT_UNLESS_ZERO);
     switch (field->type) {
     case SCT_FIELD_REAL:
-      sct_json_number(json, field->key, *(const double *)value);
+      if (always || *(const double *)value != 0)
+        sct_json_number(json, field->key, *(const double *)value);
       break;
     case SCT_FIELD_INT:
-      sct_json_integer(json, field->key, *(const int *)value);
+      write_int(json, field, *(const int *)value);
       break;
     case SCT_FIELD_COUNT:
       sct_json_integer(json, field->key, *(const int64_t *)value);
       break;
     case SCT_FIELD_FLAG:
-      sct_json_boolean(json, field->key, *(const bool *)value);
+      if (always || *(const bool *)value) sct_json_boolean(json, field->key, *(const bool *)value);
       break;
     case SCT_FIELD_TEXT:
-      sct_json_string(json, field->key, *(const char *const *)value);
+      if (always || *(const char *const *)value)
+        sct_json_string(json, field->key, *(const char *const *)value);
       break;
     case SCT_FIELD_STRUCTS:
       write_structs(json, field, from);
@@ -50,6 +73,12 @@ void sct_json_record(struct sct_json *json, const char *key, const struct sct_fi
   sct_json_close(json, '}');
 }
 
+void sct_json_spread(struct sct_json *json, const char *key, const struct sct_spread *spread) {
+  sct_json_open(json, key, '{');
+  sct_json_number(json, "mean", sct_spread_mean(spread));
+  sct_json_fields(json, sct_spread_fields, spread);
+  sct_json_close(json, '}');
+}
 /* NOLINTEND(misc-no-recursion) */
 
 void sct_json_context(struct sct_json *json, const struct sct_profile *profile, int context) {
@@ -99,26 +128,6 @@ void sct_json_metrics(struct sct_json *json, const struct sct_profile *profile,
   if (any) sct_json_close(json, '}');
 }
 
-void sct_json_bin(struct sct_json *json, const struct sct_bin *bin) {
-  sct_json_number(json, "size", sct_class_limit(bin->size_class));
-  sct_json_number(json, "peers", sct_class_limit(bin->peers_class));
-  sct_json_fields(json, sct_bin_fields, bin);
-}
-
-void sct_json_spread(struct sct_json *json, const char *key, const struct sct_spread *spread) {
-  sct_json_open(json, key, '{');
-  sct_json_number(json, "mean", sct_spread_mean(spread));
-  sct_json_fields(json, sct_spread_fields, spread);
-  sct_json_close(json, '}');
-}
-
-void sct_json_rank_times(struct sct_json *json, const char *key, const struct sct_rank_time *ranks,
-                         int count) {
-  sct_json_open(json, key, '[');
-  for (int i = 0; i < count; i++) sct_json_record(json, NULL, sct_rank_time_fields, &ranks[i]);
-  sct_json_close(json, ']');
-}
-
 static void write_factors(struct sct_json *json, const struct sct_efficiency *efficiency,
                           const char *group) {
   for (int i = 0; i < SCT_FACTORS; i++) {
@@ -129,10 +138,10 @@ static void write_factors(struct sct_json *json, const struct sct_efficiency *ef
 }
 
 void sct_json_efficiency(struct sct_json *json, const struct sct_efficiency *efficiency,
-                         const struct sct_usage *inputs) {
+                         const struct sct_pop_inputs *inputs) {
   static const char *const groups[] = {"mpi", "openmp"};
   sct_json_open(json, "efficiency", '{');
-  sct_json_record(json, "inputs", sct_usage_fields, inputs);
+  sct_json_record(json, "inputs", sct_pop_inputs_fields, inputs);
   write_factors(json, efficiency, "");
   for (size_t i = 0; i < SCT_LENGTH(groups); i++) {
     sct_json_open(json, groups[i], '{');

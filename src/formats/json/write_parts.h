@@ -3,6 +3,7 @@
 #ifndef SCT_FORMATS_JSON_WRITE_PARTS_H
 #define SCT_FORMATS_JSON_WRITE_PARTS_H
 
+#include "analysis/diagnosis/diagnosis.h"
 #include "analysis/efficiency/efficiency.h"
 #include "base/json.h"
 #include "formats/json/layout.h"
@@ -12,6 +13,11 @@ void sct_json_fields(struct sct_json *json, const struct sct_field *fields, cons
 /* The same as an object of their own. */
 void sct_json_record(struct sct_json *json, const char *key, const struct sct_field *fields,
                      const void *from);
+/* An SCT_ARRAY as a list of such objects. */
+#define SCT_JSON_LIST(json, key, fields, array)                                                    \
+  sct_json_list(json, key, fields, (array).at, (array).count, sizeof *(array).at)
+void sct_json_list(struct sct_json *json, const char *key, const struct sct_field *fields,
+                   const void *first, size_t count, size_t size);
 
 void sct_json_context(struct sct_json *json, const struct sct_profile *profile, int context);
 /* With its context. */
@@ -22,14 +28,11 @@ void sct_json_counters(struct sct_json *json, const struct sct_profile *profile,
 /* "metrics": those from the number `first` on, if there are any. */
 void sct_json_metrics(struct sct_json *json, const struct sct_profile *profile,
                       const sct_values *values, int first, bool with_counters);
-void sct_json_bin(struct sct_json *json, const struct sct_bin *bin);
 
 void sct_json_spread(struct sct_json *json, const char *key, const struct sct_spread *spread);
 
-void sct_json_rank_times(struct sct_json *json, const char *key, const struct sct_rank_time *ranks,
-                         int count);
 void sct_json_efficiency(struct sct_json *json, const struct sct_efficiency *efficiency,
-                         const struct sct_usage *inputs);
+                         const struct sct_pop_inputs *inputs);
 /* The list of one kind, if the timer has any; of call sites, those of `operation`. */
 void sct_json_details(struct sct_json *json, const struct sct_path *path, enum sct_detail_kind kind,
                       const char *operation);
@@ -39,12 +42,12 @@ void sct_json_history(struct sct_json *json, const struct sct_profile *profile,
                       const struct sct_path *path);
 void sct_json_progress(struct sct_json *json, const struct sct_profile *profile);
 
-/* "diagnosis" and "groups". A narrowed view has neither. */
-void sct_json_diagnosis(struct sct_json *json, const struct sct_profile *profile);
-void sct_json_groups(struct sct_json *json, const struct sct_profile *profile);
-
+/* "verdict", "breakdown", "diagnosis" and "groups". A narrowed view has none of them. */
+void sct_json_diagnosis(struct sct_json *json, const struct sct_profile *profile,
+                        const struct sct_diagnosis *diagnosis);
 /* "findings", "findings_method" and "findings_warnings". */
-void sct_json_findings(struct sct_json *json, const struct sct_view *view);
+void sct_json_findings(struct sct_json *json, const struct sct_profile *profile,
+                       const struct sct_findings *findings);
 
 /* "processes" and "rows". False if memory ran out. */
 bool sct_json_ranks(struct sct_json *json, const struct sct_view *view);

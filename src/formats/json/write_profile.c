@@ -23,6 +23,9 @@ static void write_run(struct sct_json *json, const struct sct_profile *profile) 
     strftime(started, sizeof started, "%FT%TZ", &utc);
   sct_json_open(json, "run", '{');
   sct_json_string(json, "started", *started ? started : NULL);
+  /* Scripts parse "started" as it was released, in whole seconds. */
+  if (*started && profile->run.started != floor(profile->run.started))
+    sct_json_number(json, "started_at", profile->run.started);
   sct_json_fields(json, sct_run_fields, &profile->run);
   write_rank_metrics(json, profile, &profile->per_rank);
   sct_json_open(json, "hosts", '[');
@@ -63,13 +66,6 @@ static void write_attributes(struct sct_json *json, const struct sct_profile *pr
   sct_json_close(json, '}');
 }
 
-#define WRITE_TABLE(json, key, fields, table)                                                      \
-  do {                                                                                             \
-    sct_json_open(json, key, '[');                                                                 \
-    SCT_EACH (entry, table) sct_json_record(json, NULL, fields, entry);                            \
-    sct_json_close(json, ']');                                                                     \
-  } while (0)
-
 static void write_metrics(struct sct_json *json, const struct sct_profile *profile) {
   sct_json_open(json, "counters", '[');
   SCT_EACH (metric, profile->metrics) {
@@ -81,15 +77,8 @@ static void write_metrics(struct sct_json *json, const struct sct_profile *profi
   }
   sct_json_close(json, ']');
   sct_json_open(json, "metrics", '[');
-  for (int i = 0; i < sct_metric_count(&profile->metrics); i++) {
-    const struct sct_metric *metric = sct_metric_of(profile, i);
-    sct_json_open(json, NULL, '{');
-    sct_json_fields(json, sct_metric_fields, metric);
-    sct_json_string(json, "merge", sct_merge_rule_names[metric->merge]);
-    sct_json_string(json, "scope", sct_scope_names[metric->scope]);
-    sct_json_string(json, "origin", sct_origin_names[metric->origin]);
-    sct_json_close(json, '}');
-  }
+  for (int i = 0; i < sct_metric_count(&profile->metrics); i++)
+    sct_json_record(json, NULL, sct_metric_fields, sct_metric_of(profile, i));
   sct_json_close(json, ']');
 }
 
@@ -101,7 +90,8 @@ static void write_hosts(struct sct_json *json, const struct sct_profile *profile
     write_rank_metrics(json, profile, &host->per_rank);
     sct_json_counters(json, profile, &host->values);
     sct_json_metrics(json, profile, &host->values, 0, true);
-    if (host->usage.cpus) sct_json_record(json, "inputs", sct_usage_fields, &host->usage);
+    if (host->pop_inputs.cpus)
+      sct_json_record(json, "inputs", sct_pop_inputs_fields, &host->pop_inputs);
     sct_json_close(json, '}');
   }
   sct_json_close(json, ']');
@@ -130,22 +120,9 @@ static void write_derived(struct sct_json *json, const struct sct_profile *profi
 static void write_operation(struct sct_json *json, const struct sct_path *path,
                             const struct sct_operation *operation) {
   sct_json_open(json, NULL, '{');
-  sct_json_string(json, "name", operation->name);
-  sct_json_string(json, "role", operation->role);
-  sct_json_string(json, "runtime", operation->runtime);
-  sct_json_integer(json, "calls", (int64_t)operation->calls);
-  sct_json_number(json, "bytes", operation->bytes);
-  sct_json_spread(json, "time", &operation->time);
-  sct_json_rank_times(json, "most", operation->most, operation->named);
-  sct_json_rank_times(json, "least", operation->least, operation->named);
+  sct_json_fields(json, sct_operation_fields, operation);
   sct_json_details(json, path, SCT_CALL_SITE, operation->name);
-  sct_json_open(json, "bins", '[');
-  SCT_EACH (bin, operation->bins) {
-    sct_json_open(json, NULL, '{');
-    sct_json_bin(json, bin);
-    sct_json_close(json, '}');
-  }
-  sct_json_close(json, ']');
+  SCT_JSON_LIST(json, "bins", sct_bin_fields, operation->bins);
   sct_json_close(json, '}');
 }
 
@@ -159,13 +136,13 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   sct_json_metrics(json, profile, &path->values, 0, true);
   write_derived(json, profile, path);
   sct_json_history(json, profile, path);
-  if (path->usage.cpus) {
+  if (path->pop_inputs.cpus) {
     struct sct_efficiency efficiency = sct_efficiency_of(profile, index);
-    sct_json_efficiency(json, &efficiency, &path->usage);
+    sct_json_efficiency(json, &efficiency, &path->pop_inputs);
   }
   for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
     if (kind != SCT_CALL_SITE) sct_json_details(json, path, kind, NULL);
-  if (path->usage.cpus || path->operations.count) {
+  if (path->pop_inputs.cpus || path->operations.count) {
     sct_json_open(json, "operations", '[');
     SCT_EACH (operation, path->operations) write_operation(json, path, operation);
     sct_json_close(json, ']');
@@ -214,18 +191,19 @@ bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
   sct_json_integer(&json, "version", SCT_PROFILE_VERSION);
   write_run(&json, profile);
   write_attributes(&json, profile);
-  sct_json_diagnosis(&json, profile);
-  sct_json_groups(&json, profile);
+  struct sct_diagnosis diagnosis = sct_diagnose(profile, view->baseline);
+  sct_json_diagnosis(&json, profile, &diagnosis);
   write_device_efficiency(&json, profile);
   if (!reduced) sct_json_record(&json, "choices", sct_choices_fields, &profile->choices);
   write_metrics(&json, profile);
-  WRITE_TABLE(&json, "contexts", sct_context_fields, profile->contexts);
-  WRITE_TABLE(&json, "notes", sct_note_fields, profile->notes);
+  SCT_JSON_LIST(&json, "contexts", sct_context_fields, profile->contexts);
+  SCT_JSON_LIST(&json, "notes", sct_note_fields, profile->notes);
   write_hosts(&json, profile);
-  WRITE_TABLE(&json, "kinds", sct_rank_kind_fields, profile->kinds);
+  SCT_JSON_LIST(&json, "kinds", sct_rank_class_fields, profile->rank_classes);
   sct_json_progress(&json, profile);
   write_timers(&json, profile);
-  sct_json_findings(&json, view);
+  sct_json_findings(&json, profile, &diagnosis.findings);
+  sct_diagnosis_free(&diagnosis);
   if (reduced) write_reduced(&json, profile);
   bool good = reduced || !view->each_process || sct_json_ranks(&json, view);
   sct_json_close(&json, '}');

@@ -34,11 +34,7 @@ static void write_row(const struct writing *to, const struct sct_row *row, int r
   sct_json_open(json, NULL, '{');
   sct_json_path(json, to->profile, row->path);
   sct_json_integer(json, "rank", rank);
-  sct_json_thread(json, row->thread);
   sct_json_fields(json, sct_row_fields, row);
-  if (row->running) sct_json_number(json, "running_for", row->running_for);
-  if (row->enclosed) sct_json_boolean(json, "enclosed", true);
-  if (row->unstopped) sct_json_boolean(json, "unstopped", true);
   sct_json_counters(json, to->profile, &row->values);
   write_per_call(to, &row->values);
   if (sct_values_find(&row->values, SCT_MPI_TIME)) write_spent(json, &row->values);
@@ -55,10 +51,7 @@ static void write_operations(const struct writing *to, const struct sct_process 
   SCT_EACH (row, process->operations) {
     sct_json_open(to->json, NULL, '{');
     sct_json_path(to->json, to->profile, row->path);
-    sct_json_string(to->json, "name", row->name);
-    sct_json_string(to->json, "role", row->role);
-    sct_json_string(to->json, "runtime", row->runtime);
-    sct_json_bin(to->json, &row->bin);
+    sct_json_fields(to->json, sct_operation_row_fields, row);
     sct_json_close(to->json, '}');
   }
   sct_json_close(to->json, ']');

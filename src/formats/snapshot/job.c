@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { RANGES_LISTED = 64 };
+
 /* The files that are there, but of no use. */
 struct rejects {
   size_t count;
@@ -32,9 +34,9 @@ static void read_rank(struct sct_snapshot_job *job, int rank, struct rejects *re
 }
 
 static char *remark_on_missing(const struct sct_job_state *state) {
-  sct_ranks missing = sct_missing_ranks(state);
+  sct_number_set missing = sct_missing_ranks(state);
   if (!missing.count) return NULL;
-  char *ranks = sct_ranks_text(&missing);
+  char *ranks = sct_ranks_text(&missing, RANGES_LISTED);
   char *remark =
       sct_format("Missing: %s, with no snapshot. The figures are of the other %s of %s.", ranks,
                  sct_grouped((double)state->heard.count).text, sct_grouped(state->size).text);
@@ -45,12 +47,12 @@ static char *remark_on_missing(const struct sct_job_state *state) {
 
 static char *remark_on_stale(const struct sct_job_state *state) {
   double oldest;
-  sct_ranks stale = sct_stale_ranks(state, &oldest);
+  sct_number_set stale = sct_stale_ranks(state, &oldest);
   if (!stale.count) return NULL;
-  char *ranks = sct_ranks_text(&stale);
-  char *remark =
-      sct_format("Stale: %s, last saved %s%s before the newest snapshot.", ranks,
-                 stale.count > 1 ? "up to " : "", sct_duration(state->newest - oldest).text);
+  char *ranks = sct_ranks_text(&stale, RANGES_LISTED);
+  char *remark = sct_format("Stale: %s, last saved %s%s before the newest snapshot.", ranks,
+                            sct_set_size(&stale) > 1 ? "up to " : "",
+                            sct_duration(state->newest - oldest).text);
   free(ranks);
   free(stale.at);
   return remark;

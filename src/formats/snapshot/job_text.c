@@ -7,15 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { RANGES_LISTED = 64, RANGES_PER_GROUP = 6 };
-
-char *sct_ranks_text(const sct_ranks *ranks) {
-  char *list = sct_ranges(ranks->at, ranks->count, RANGES_LISTED);
-  char *text = sct_format("rank%s %s", ranks->count == 1 ? "" : "s", list);
-  free(list);
-  return text;
-}
-
 static char *whereabouts(const struct sct_position_group *group) {
   if (!group->inside && !group->in_mpi)
     return sct_copy(group->occasion == SCT_ON_END ? "" : " in no timer");
@@ -41,11 +32,11 @@ static char *group_text(const struct sct_position_group *group) {
                                                        [SCT_ON_MPI_ABORT] = " aborted the job"};
   const char *occasion = occasions[group->occasion];
   char *where = whereabouts(group);
-  char *list = sct_ranges(group->ranks.at, group->ranks.count, RANGES_PER_GROUP);
-  char *text = group->ranks.count == 1 ? sct_format("rank %s%s%s", list, occasion, where)
-                                       : sct_format("%s ranks%s%s (ranks %s)",
-                                                    sct_grouped((double)group->ranks.count).text,
-                                                    occasion, where, list);
+  char *list = sct_ranks_text(&group->ranks, SCT_FEW_RANGES);
+  int count = sct_set_size(&group->ranks);
+  char *text =
+      count == 1 ? sct_format("%s%s%s", list, occasion, where)
+                 : sct_format("%s ranks%s%s (%s)", sct_grouped(count).text, occasion, where, list);
   free(where);
   free(list);
   return text;
@@ -57,7 +48,8 @@ char *sct_group_line(const struct sct_job_state *state, size_t line, size_t line
   if (count <= lines || line < gap) return group_text(&state->groups.at[line]);
   size_t left_out = count - lines + 1, ranks = 0;
   if (line > gap) return group_text(&state->groups.at[line + left_out - 1]);
-  for (size_t i = gap; i < gap + left_out; i++) ranks += state->groups.at[i].ranks.count;
+  for (size_t i = gap; i < gap + left_out; i++)
+    ranks += (size_t)sct_set_size(&state->groups.at[i].ranks);
   return sct_format("%s ranks in %s other places", sct_grouped((double)ranks).text,
                     sct_grouped((double)left_out).text);
 }

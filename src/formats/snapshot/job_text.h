@@ -6,9 +6,6 @@
 
 #include <stdio.h>
 
-/* "rank 77" or "ranks 1-2, 9". Free it. */
-char *sct_ranks_text(const sct_ranks *ranks);
-
 /* Line `line` of at most `lines` on the groups, as in "1,023 ranks in halo for 312 s"; NULL past
  * the last. If there are too many groups, the largest and the smallest stay. Free it. */
 char *sct_group_line(const struct sct_job_state *state, size_t line, size_t lines);

@@ -10,6 +10,7 @@ enum { GAP = 2, NARROWEST_FIRST = 24, NARROWEST = 15, WIDEST_FIGURE = 40 };
 
 /* Backslashes keep markup, HTML, links and formulas from taking effect. */
 static void print_markdown(FILE *out, const char *text) {
+  for (; *text == ' '; text++) fputs("&nbsp;", out);
   for (; *text; text++) {
     int control = sct_control_bytes(text);
     if (control) text += control - 1;
@@ -21,12 +22,6 @@ static void print_markdown(FILE *out, const char *text) {
     else
       fprintf(out, "%s%c", strchr("\\`*_[]|~#$@", byte) ? "\\" : "", byte);
   }
-}
-
-static char *format_text(const char *format, va_list arguments) {
-  char *text = NULL;
-  if (vasprintf(&text, format, arguments) < 0) return sct_copy("(out of memory)");
-  return text;
 }
 
 static void set_style(const struct sct_document *document, enum sct_style from, enum sct_style to) {
@@ -51,10 +46,21 @@ void sct_document_styled(struct sct_document *document, enum sct_style style, co
   }
 }
 
+void sct_document_title(struct sct_document *document, const char *text) {
+  begin_block(document);
+  if (document->markdown) {
+    fputs("### ", document->out);
+    print_markdown(document->out, text);
+  } else {
+    sct_text_print(document->out, text, sct_text_width(text) > SCT_PAGE_WIDTH ? SCT_PAGE_WIDTH : 0);
+  }
+  fputc('\n', document->out);
+}
+
 void sct_document_paragraph(struct sct_document *document, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  char *text = format_text(format, arguments);
+  char *text = sct_format_list(format, arguments);
   va_end(arguments);
   sct_document_styled(document, SCT_PLAIN, text);
   free(text);
@@ -73,7 +79,7 @@ static void add_cell(struct sct_document *document, char *text) {
 void sct_document_cell(struct sct_document *document, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  add_cell(document, format_text(format, arguments));
+  add_cell(document, sct_format_list(format, arguments));
   va_end(arguments);
 }
 

@@ -25,6 +25,8 @@ struct sct_document {
   SCT_ARRAY(struct sct_document_cell) cells;
 };
 
+/* It takes one line. */
+void sct_document_title(struct sct_document *document, const char *text);
 void sct_document_paragraph(struct sct_document *document, const char *format, ...)
     SCT_PRINTF(2, 3);
 /* A paragraph that stands out, or stands back. */

@@ -64,7 +64,6 @@ static struct sct_timer_in_run *read_run(const struct sct_match *match,
     /* Callers in one context take turns, but communicators run side by side. */
     bool beside = other && other->context != path->context;
     reading->time = beside ? fmax(reading->time, path->time.max) : reading->time + path->time.max;
-    reading->calls += (double)path->calls;
     if (!other || path->time.max > other->time.max) reading->path = index;
   }
   return readings;
@@ -92,24 +91,17 @@ void sct_match_free(struct sct_match *match) {
   sct_profile_free(&match->timers);
 }
 
-char *sct_match_label(const struct sct_match *match, int timer) {
-  char *path = sct_path_text(&match->timers, timer, " > ");
-  int context = match->timers.paths.at[timer].context;
-  if (!context) return path;
-  char *label = sct_format("%s: %s", match->timers.contexts.at[context].name, path);
-  free(path);
-  return label;
-}
-
-void sct_match_notes(const struct sct_match *match, const struct sct_named_run *runs,
-                     sct_sentences *notes) {
+void sct_add_match_caveats(struct sct_report *report, const struct sct_match *match,
+                           const struct sct_named_run *runs) {
   if (match->by_name)
-    *SCT_PUSH(*notes) = sct_copy("Only some runs recorded nesting, so timers are matched by name "
-                                 "and summed over their callers.");
+    sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS,
+                      sct_copy("Only some runs recorded nesting, so timers are matched by name and "
+                               "summed over their callers."));
   for (size_t i = 0; i < match->runs; i++)
     if (!runs[i].profile->run.complete)
-      *SCT_PUSH(*notes) = sct_format("%s %s.", runs[i].file,
-                                     sct_profile_from_snapshots(runs[i].profile)
-                                         ? "is of an unfinished run, so its times may be too short"
-                                         : "lacks some of its run's ranks");
+      sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS,
+                        sct_format("%s %s.", runs[i].file,
+                                   sct_profile_from_snapshots(runs[i].profile)
+                                       ? "is of an unfinished run, so its times may be too short"
+                                       : "lacks some of its run's ranks"));
 }

@@ -3,10 +3,10 @@
  * Contexts of one name count as one, as their communicators change with the size of the job, and
  * default contexts match whatever their names. A leading SCT_PROGRAM_TIMER is no part of a path.
  * If only some runs recorded nesting, timers are matched by name alone. */
-#ifndef SCT_ANALYSIS_COMPARE_MATCH_H
-#define SCT_ANALYSIS_COMPARE_MATCH_H
+#ifndef SCT_REPORT_COMPARE_MATCH_H
+#define SCT_REPORT_COMPARE_MATCH_H
 
-#include "profile/profile.h"
+#include "report/report.h"
 
 struct sct_named_run {
   const char *file;
@@ -17,7 +17,6 @@ struct sct_named_run {
 struct sct_timer_in_run {
   int path;    /* the longest of the profile's paths that it stands for; -1 if it did not run */
   double time; /* of the longest rank */
-  double calls;
 };
 
 struct sct_match {
@@ -31,12 +30,8 @@ struct sct_match {
 struct sct_match sct_match_runs(const struct sct_named_run *runs, size_t count);
 void sct_match_free(struct sct_match *match);
 
-/* "step > halo", after "ocean: " outside the default context; to be freed. */
-char *sct_match_label(const struct sct_match *match, int timer);
-
-/* Sentences for the reader on how the runs were matched, and on unfinished ones. */
-typedef SCT_ARRAY(char *) sct_sentences;
-void sct_match_notes(const struct sct_match *match, const struct sct_named_run *runs,
-                     sct_sentences *notes);
+/* Caveats on how the runs were matched, and on unfinished ones. */
+void sct_add_match_caveats(struct sct_report *report, const struct sct_match *match,
+                           const struct sct_named_run *runs);
 
 #endif

@@ -1,7 +1,6 @@
 /* Which timer a scaling study is of, and which timers limit it. */
-#include "report/compare/scaling_parts.h"
-#include "analysis/efficiency/figures.h"
 #include "profile/path_name.h"
+#include "report/compare/scaling_parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,7 +30,7 @@ static char *choose_whole_run(const struct sct_match *match, const struct sct_na
     if (*timer < 0) continue;
     const struct sct_timer_in_run *reading = &match->readings[run][*timer];
     covered &= reading->time >= profile->run.elapsed / 2;
-    observed &= profile->paths.at[reading->path].usage.cpus > 0;
+    observed &= profile->paths.at[reading->path].pop_inputs.cpus > 0;
   }
   if (timed && !covered && !observed) *timer = -1;
   return *timer >= 0 || timed ? NULL : sct_copy("the runs have no timer in common");
@@ -53,7 +52,8 @@ static char *choose_named(const struct sct_match *match, const struct sct_named_
   }
   if (!best) return sct_format("no run has a timer '%s'; 'sct report' lists the timers", name);
   if (rival >= 0) {
-    char *one = sct_match_label(match, *timer), *other = sct_match_label(match, rival);
+    char *one = sct_path_label(&match->timers, *timer, SCT_MAX_DEPTH + 1),
+         *other = sct_path_label(&match->timers, rival, SCT_MAX_DEPTH + 1);
     char *error = sct_format("several timers are named '%s'; give a path, such as '%s' or '%s'",
                              name, one, other);
     free(one);
@@ -72,26 +72,26 @@ char *sct_scaling_timer(const struct sct_match *match, const struct sct_named_ru
 
 /* The part of a timer's time that was not useful; NAN if unknown. */
 static double waiting_part(const struct sct_path *path) {
-  const struct sct_usage *usage = &path->usage;
-  double part = 1 - sct_usage_work(usage) / usage->cpus / sct_spread_mean(&path->time);
-  return usage->cpus && isfinite(part + usage->useful_max) ? fmax(part, 0) : NAN;
+  const struct sct_pop_inputs *inputs = &path->pop_inputs;
+  double times = 1 - sct_work_time(inputs) / inputs->cpus / sct_spread_mean(&path->time);
+  return inputs->cpus && isfinite(times + inputs->useful_max) ? fmax(times, 0) : NAN;
 }
 
 /* What a timer without children adds to the run, in a profile that has no parts. */
 static double cost_of_leaf(const struct sct_path *path) {
   double waiting = waiting_part(path);
   if (isnan(waiting)) return path->time.max;
-  return fmin(path->time.max, path->usage.useful_max + waiting * path->time.min);
+  return fmin(path->time.max, path->pop_inputs.useful_max + waiting * path->time.min);
 }
 
 /* What a timer, without its children, adds to the run. A rank that waits for a slower one adds
  * nothing by that, so where waiting is known, it counts only as far as every rank shares it. */
 static double own_cost(const struct sct_path *path, bool leaf) {
   double busy = 0, waiting = NAN;
-  SCT_EACH (part, path->parts) {
-    if (!part->time.count) continue;
-    busy = fmax(busy, part->work.all.max + part->io.max);
-    waiting = fmin(waiting, part->wait.min);
+  SCT_EACH (times, path->class_times) {
+    if (!times->time.count) continue;
+    busy = fmax(busy, times->work.all.max + times->io.max);
+    waiting = fmin(waiting, times->wait.min);
   }
   if (!isnan(waiting)) return fmin(busy + waiting, path->time.max);
   if (leaf) return cost_of_leaf(path);
@@ -121,37 +121,23 @@ static double *own_costs(const struct sct_match *match, const struct sct_profile
 
 static int order_limits(const void *left, const void *right) {
   const struct sct_scaling_limit *a = left, *b = right;
-  return a->lost != b->lost ? SCT_ORDER(b->lost, a->lost) : strcmp(a->name, b->name);
+  return a->lost != b->lost ? SCT_ORDER(b->lost, a->lost) : strcmp(a->path->name, b->path->name);
 }
 
-void sct_scaling_limits(struct sct_scaling *scaling, const struct sct_match *match,
-                        const size_t *order, int timer) {
+void sct_scaling_limits(struct sct_scaling *scaling) {
   const double negligible = 0.0005; /* of the run: it would print as 0.0% */
+  const struct sct_match *match = &scaling->join.match;
   const struct sct_scaling_run *first = scaling->runs.at, *last = first + match->runs - 1;
-  size_t last_run = order[match->runs - 1];
-  double *before = own_costs(match, first->profile, order[0]);
-  double *after = own_costs(match, last->profile, last_run);
-  bool *within = sct_alloc(match->timers.paths.count, sizeof *within);
+  double *before = own_costs(match, first->profile, first->joined),
+         *after = own_costs(match, last->profile, last->joined);
   for (int i = 0; i < (int)match->timers.paths.count; i++) {
-    int parent = match->timers.paths.at[i].parent, index = match->readings[last_run][i].path;
-    within[i] = timer < 0 || i == timer || (parent >= 0 && within[parent]);
+    int path = match->readings[last->joined][i].path;
     double lost = after[i] - before[i] / (scaling->weak ? 1 : last->ideal_speedup);
-    if (!within[i] || index < 0 || !(lost > negligible * last->time)) continue;
-    struct sct_figures figures =
-        sct_figures_of(last->profile, &last->profile->paths.at[index], last->time);
-    *SCT_PUSH(scaling->limits) =
-        (struct sct_scaling_limit){.name = sct_match_label(match, i),
-                                   .own_name = last->profile->paths.at[index].name,
-                                   .first_time = before[i],
-                                   .last_time = after[i],
-                                   .lost = lost,
-                                   .share = lost / last->time,
-                                   .imbalance = 1 + fmax(0, figures.imbalance),
-                                   .slowest_rank = figures.slowest_rank,
-                                   .waiting = figures.waiting && !figures.by_useful_time};
+    if (path >= 0 && lost > negligible * last->time && sct_is_studied(scaling, i))
+      *SCT_PUSH(scaling->limits) =
+          (struct sct_scaling_limit){i, &last->profile->paths.at[path], before[i], after[i], lost};
   }
   SCT_SORT(scaling->limits, order_limits);
-  free(within);
   free(after);
   free(before);
 }

@@ -1,8 +1,8 @@
 /* A scaling table in plain words. */
-#include "report/compare/scaling_parts.h"
 #include "analysis/diagnosis/diagnosis.h"
-#include "analysis/diagnosis/verdict.h"
-#include "base/text.h"
+#include "analysis/efficiency/figures.h"
+#include "profile/path_name.h"
+#include "report/compare/scaling_parts.h"
 
 #include <math.h>
 
@@ -19,8 +19,7 @@ static char *assumption(const struct sct_scaling *scaling, enum sct_scaling_kind
 
 static char *speed(const struct sct_scaling *scaling) {
   const struct sct_scaling_run *first = scaling->runs.at, *last = first + scaling->runs.count - 1;
-  const char *quote = scaling->timer ? "'" : "",
-             *name = scaling->timer ? scaling->timer : "the run";
+  const char *quote = scaling->name ? "'" : "", *name = scaling->name ? scaling->name : "the run";
   char *text = sct_format("On %d CPU%s, %s%.80s%s takes %s.", last->cpus, plural(last->cpus), quote,
                           name, quote, sct_duration(last->time).text);
   if (last != first && !isnan(last->of[SCT_SPEEDUP]))
@@ -31,47 +30,53 @@ static char *speed(const struct sct_scaling *scaling) {
   return text;
 }
 
-/* Quotes the diagnosis of the largest run: its headline, or its first loss within the timer. */
-static void quote_diagnosis(struct sct_scaling *scaling, bool whole) {
+/* Quotes the diagnosis of the largest run: its verdict, or its first loss within the timer. */
+static void quote_diagnosis(char **verdict, const struct sct_scaling *scaling) {
   const struct sct_scaling_run *last = &scaling->runs.at[scaling->runs.count - 1];
-  if (whole) {
-    char *headline = sct_verdict(last->profile);
-    sct_append(&scaling->verdict, " %s", headline);
-    free(headline);
+  if (scaling->timer < 0) {
+    sct_append(verdict, " %s", sct_joined_verdict(&scaling->join, last->joined));
     return;
   }
-  sct_diagnosis diagnosis = sct_diagnose(last->profile);
-  SCT_EACH (loss, diagnosis) {
-    int path = loss->path;
-    while (path >= 0 && path != last->path) path = last->profile->paths.at[path].parent;
-    if (path < 0) continue;
-    sct_append(&scaling->verdict, " %s", loss->text);
+  struct sct_diagnosis diagnosis = sct_diagnose(last->profile, NULL);
+  SCT_EACH (loss, diagnosis.losses) {
+    if (loss->path < 0 ||
+        !sct_is_studied(scaling, scaling->join.match.keys[last->joined][loss->path]))
+      continue;
+    sct_append(verdict, " %s", loss->text);
     break;
   }
   sct_diagnosis_free(&diagnosis);
 }
 
 /* What the diagnosis cannot see, as it takes two runs: work that grows, or that is not shared. */
-static void name_growth(struct sct_scaling *scaling) {
+static void name_growth(char **verdict, const struct sct_scaling *scaling) {
   static const char *const factors[] = {
       [SCT_INSTRUCTION] = "instruction", [SCT_IPC] = "IPC", [SCT_FREQUENCY] = "frequency"};
   const double *of = scaling->runs.at[scaling->runs.count - 1].of;
   if (of[SCT_COMPUTATION] >= good) return;
   if (!isnan(of[SCT_COMPUTATION])) {
-    sct_append(&scaling->verdict, " The work itself has grown: computation scalability is %s",
+    sct_append(verdict, " The work itself has grown: computation scalability is %s",
                sct_percent(of[SCT_COMPUTATION]).text);
     int lowest = SCT_INSTRUCTION;
     for (int factor = SCT_IPC; factor <= SCT_FREQUENCY; factor++)
       if (of[factor] < of[lowest]) lowest = factor;
     if (of[lowest] < good)
-      sct_append(&scaling->verdict, ", with %s scalability at %s", factors[lowest],
+      sct_append(verdict, ", with %s scalability at %s", factors[lowest],
                  sct_percent(of[lowest]).text);
-    sct_append(&scaling->verdict, ".");
+    sct_append(verdict, ".");
   }
   const struct sct_scaling_limit *worst = scaling->limits.at;
-  if (scaling->limits.count && worst->share >= SCT_NOTABLE)
-    sct_append(&scaling->verdict, " The timer furthest from ideal scaling is '%.200s', by %s.",
-               worst->name, sct_duration(worst->lost).text);
+  if (!scaling->limits.count ||
+      worst->lost < SCT_NOTABLE * scaling->runs.at[scaling->runs.count - 1].time)
+    return;
+  char *name = sct_path_label(&scaling->join.match.timers, worst->timer, SCT_NAMES_IN_LABEL);
+  sct_append(verdict, " The timer furthest from ideal scaling is '%.200s', by %s.", name,
+             sct_duration(worst->lost).text);
+  free(name);
+}
+
+static void add_note(struct sct_scaling *scaling, char *text) {
+  sct_add_paragraph(scaling->report, SCT_FOOTNOTE, SCT_ALWAYS, text);
 }
 
 static void note_missing(struct sct_scaling *scaling) {
@@ -85,46 +90,53 @@ static void note_missing(struct sct_scaling *scaling) {
     if (isnan(run->of[SCT_IPC])) uncounted = run;
   }
   if (unobserved)
-    *SCT_PUSH(scaling->notes) = sct_format(
-        "Global and parallel efficiency, their factors and computation scalability were not "
-        "measured%s%s: %s.",
-        observed ? " in " : "", observed ? unobserved->file : "",
-        sct_how_to_measure(unobserved->profile, SCT_PARALLEL));
+    add_note(
+        scaling,
+        sct_format(
+            "Global and parallel efficiency, their factors and computation scalability were not "
+            "measured%s%s: %s.",
+            observed ? " in " : "", observed ? unobserved->file : "",
+            sct_how_to_measure(unobserved->profile, SCT_PARALLEL)));
   if (no_ideal && observed)
-    *SCT_PUSH(scaling->notes) = sct_format("Serialisation and transfer were not measured: %s.",
-                                           sct_how_to_measure(no_ideal->profile, SCT_TRANSFER));
+    add_note(scaling, sct_format("Serialisation and transfer were not measured: %s.",
+                                 sct_how_to_measure(no_ideal->profile, SCT_TRANSFER)));
   if (uncounted)
-    *SCT_PUSH(scaling->notes) =
-        sct_copy("Instruction, IPC and frequency scalability were not measured: they need the "
-                 "hardware counters of 'sct run -e PAPI_TOT_INS,PAPI_TOT_CYC' in every run.");
+    add_note(scaling,
+             sct_copy("Instruction, IPC and frequency scalability were not measured: they need the "
+                      "hardware counters of 'sct run -e PAPI_TOT_INS,PAPI_TOT_CYC' in every run."));
 }
 
 static void note_doubts(struct sct_scaling *scaling) {
   const struct sct_scaling_run *first = scaling->runs.at, *last = first + scaling->runs.count - 1;
   if (first->cpus == last->cpus)
-    *SCT_PUSH(scaling->notes) =
+    add_note(
+        scaling,
         sct_format("Every run has %d CPU%s, so this shows no scaling; add runs of other sizes.",
-                   first->cpus, plural(first->cpus));
+                   first->cpus, plural(first->cpus)));
   else if (first->cpus == first[1].cpus)
-    *SCT_PUSH(scaling->notes) =
-        sct_format("Several runs have the fewest CPUs; %s is the reference.", first->file);
+    add_note(scaling,
+             sct_format("Several runs have the fewest CPUs; %s is the reference.", first->file));
   /* Unlike time, instructions do not grow with contention, so they tell the size of the problem. */
   if (last->ideal_speedup >= 2 && !scaling->weak &&
       last->of[SCT_INSTRUCTION] < 1.2 / last->ideal_speedup)
-    *SCT_PUSH(scaling->notes) =
-        sct_copy("The instructions grow with the CPUs, as in a study for --weak.");
+    add_note(scaling, sct_copy("The instructions grow with the CPUs, as in a study for --weak."));
   int ranks = last->path < 0 ? 0 : last->profile->paths.at[last->path].time.count;
   if (ranks && ranks < last->profile->run.ranks && !isnan(last->efficiency.of[SCT_PARALLEL]))
-    *SCT_PUSH(scaling->notes) = sct_format(
-        "In %s the timer ran on %d of %d ranks, and its efficiencies are of those alone.",
-        last->file, ranks, last->profile->run.ranks);
+    add_note(scaling,
+             sct_format(
+                 "In %s the timer ran on %d of %d ranks, and its efficiencies are of those alone.",
+                 last->file, ranks, last->profile->run.ranks));
 }
 
-void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind, bool whole) {
-  scaling->assumption = assumption(scaling, kind);
-  scaling->verdict = speed(scaling);
-  quote_diagnosis(scaling, whole);
-  name_growth(scaling);
+void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind) {
+  struct sct_report *report = scaling->report;
+  report->title = sct_word(report, "%s scaling of %s", scaling->weak ? "Weak" : "Strong",
+                           scaling->name ? scaling->name : "the run");
+  char *verdict = speed(scaling);
+  quote_diagnosis(&verdict, scaling);
+  name_growth(&verdict, scaling);
+  sct_add_paragraph(report, SCT_VERDICT, SCT_ALWAYS, verdict);
+  sct_add_paragraph(report, SCT_FACT, SCT_ALWAYS, assumption(scaling, kind));
   note_missing(scaling);
   note_doubts(scaling);
 }

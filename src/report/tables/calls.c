@@ -1,24 +1,26 @@
 /* How long single calls took, and which timers changed over the run. */
 #include "analysis/efficiency/trend.h"
-#include "base/text.h"
-#include "report/report.h"
-
-#include <math.h>
+#include "report/source.h"
 
 enum { SPARKLINE_COLUMNS = 10 };
 
-/* A single call per rank is in the call tree already. */
-static bool has_calls(const struct sct_profile *profile, const struct sct_path *path) {
-  (void)profile;
-  return path->time.count && path->history.count && path->calls > (uint64_t)path->time.count;
-}
+static const struct sct_column
+    shortest = {"shortest", "Shortest", SCT_IN_SECONDS, .help = "The shortest call of any rank."},
+    median = {"median", "Median", SCT_IN_SECONDS, .help = "Of the calls of all ranks, within 10%."},
+    p90 = {"p90", "p90", SCT_IN_SECONDS, .help = "The time that 90% of the calls do not exceed.",
+           SCT_ONLY_IN_FULL},
+    p99 = {"p99", "p99", SCT_IN_SECONDS, .help = "The time that 99% of the calls do not exceed.",
+           SCT_ONLY_IN_FULL},
+    first = {"first", "First", SCT_IN_SECONDS, .help = "The longest of the ranks' first calls.",
+             SCT_ONLY_IN_FULL},
+    longest = {"longest", "Longest", SCT_IN_SECONDS, .help = "The longest call of any rank."},
+    rank = {"rank", "Rank", SCT_AS_ID, .help = "Of the longest call."},
+    number = {"call", "Call", SCT_AS_CALLS, .help = "The number of the longest call, from 1."},
+    shape = {"trend", "Trend", SCT_AS_TEXT, .help = "A change over the run that costs 2% of it."},
+    over_time = {"over_time", "Over time", SCT_AS_TEXT,
+                 .help = "The time per call, with a bar for each tenth of the calls."};
 
-/* Short timers jump about with every interrupt, so a change must cost the run something. */
-static bool is_notable(const struct sct_trend *trend, double length) {
-  return trend->shape != SCT_STEADY && trend->excess > SCT_NOTABLE * length;
-}
-
-static void sparkline_cell(struct sct_document *document, const struct sct_history *history) {
+static const char *sparkline(struct sct_report *report, const struct sct_history *history) {
   static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const int top = (int)SCT_LENGTH(bars) - 1;
   double parts[SPARKLINE_COLUMNS], most = 0;
@@ -27,50 +29,34 @@ static void sparkline_cell(struct sct_document *document, const struct sct_histo
   for (int i = 0; known && i < SPARKLINE_COLUMNS; i++) most = fmax(most, parts[i]);
   for (int i = 0; most > 0 && i < SPARKLINE_COLUMNS; i++)
     sct_append(&text, "%s", bars[(int)fmin(fmax(parts[i] / most * (top + 1), 0), top)]);
-  sct_document_cells(document, text, NULL);
-  free(text);
+  return sct_keep_word(report, text);
 }
 
-/* A duration, and the rank that it was on. */
-static void call_cells(struct sct_document *document, const struct sct_profile *profile,
-                       double seconds, int rank) {
-  bool known = isfinite(seconds);
-  sct_document_cells(document, known ? sct_duration(seconds).text : "",
-                     known && profile->run.ranks > 1 ? sct_grouped(rank).text : "", NULL);
-}
-
-/* True if the row has a sparkline. */
-static bool timer_cells(struct sct_document *document, const struct sct_profile *profile,
-                        const struct sct_path *path, double length) {
-  const struct sct_history *history = path->history.at;
-  struct sct_trend trend = sct_trend_of(profile, path);
-  call_cells(document, profile, history->shortest, history->shortest_rank);
-  sct_document_cells(document, isnan(trend.usual) ? "" : sct_duration(trend.usual).text, NULL);
-  call_cells(document, profile, history->slowest.count ? trend.call.seconds : NAN, trend.call.rank);
-  sct_document_cells(document, trend.call.number ? sct_grouped((double)trend.call.number).text : "",
-                     NULL);
-  if (!is_notable(&trend, length)) return false;
-  sct_styled_cell(document, SCT_YELLOW, sct_shape_names[trend.shape]);
-  sparkline_cell(document, history);
-  return true;
-}
-
-void sct_summarise_calls(struct sct_document *document, const struct sct_profile *profile) {
-  struct sct_outline outline = sct_outline_of(profile, SCT_TIMERS_IN_TABLES, has_calls);
-  bool any_sparkline = false;
-  sct_document_begin_table(document, "lrrrrrrrr");
-  sct_document_cells(document, "Single calls", "Shortest", "Rank", "Median", "Longest", "Rank",
-                     "Call", "Trend", "Over time", NULL);
-  SCT_EACH (row, outline.rows) {
-    sct_label_cell(document, row);
-    if (row->path && has_calls(profile, row->path))
-      any_sparkline |= timer_cells(document, profile, row->path, outline.length);
-    sct_document_end_row(document);
+static void fill(struct sct_table *table, const struct sct_source *source) {
+  SCT_EACH (timer, source->timers) {
+    const struct sct_path *path = *timer;
+    const struct sct_history *history = sct_history_in(&path->history);
+    /* A single call per rank is in the tree already. */
+    if (!history || path->calls <= (uint64_t)path->time.count || sct_mixes_groups(source, path))
+      continue;
+    struct sct_trend trend = sct_trend_of(source->profile, path);
+    /* Short timers jump about with every interrupt, so a change must cost the run something. */
+    double weight = trend.shape == SCT_STEADY ? 0 : sct_side_weight(source, trend.excess);
+    bool has_longest = history->slowest.count > 0;
+    sct_add_row(table, sct_path_number(source, path), NULL, weight);
+    sct_put(table, shortest, history->shortest);
+    sct_put(table, median, trend.usual);
+    sct_put(table, p90, sct_history_quantile(history, 0.9));
+    sct_put(table, p99, sct_history_quantile(history, 0.99));
+    sct_put(table, first, history->first.count ? history->first.max : NAN);
+    sct_put(table, longest, has_longest ? trend.call.seconds : NAN);
+    sct_put(table, rank, has_longest && source->several_ranks ? (double)trend.call.rank : NAN);
+    sct_put(table, number, trend.call.number ? (double)trend.call.number : NAN);
+    sct_put(table, shape,
+            sct_word_cell(table->report, weight ? sct_shape_names[trend.shape] : NULL));
+    sct_put(table, over_time,
+            sct_word_cell(table->report, weight ? sparkline(table->report, history) : NULL));
   }
-  sct_document_end_table(document);
-  if (any_sparkline)
-    sct_document_styled(document, SCT_DIM,
-                        "Call is the longest one's number. Over time shows the time "
-                        "per call, a bar for each tenth of the calls.");
-  sct_outline_free(&outline);
 }
+
+const struct sct_table_type sct_calls_table = {"calls", "Single calls", 0, fill};

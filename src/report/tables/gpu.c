@@ -1,68 +1,43 @@
-/* GPU time by timer, and the efficiencies of the devices. */
+/* GPU time by timer, on the mean rank. */
 #include "analysis/efficiency/devices.h"
-#include "report/report.h"
+#include "report/source.h"
 
 static const struct {
   int metric;
-  const char *heading;
-} columns[] = {{SCT_GPU_TIME, "In kernels"},     {SCT_GPU_BUSY, "Busy"},
-               {SCT_GPU_COPY_TIME, "In copies"}, {SCT_GPU_COPY_BYTES, "Copied"},
-               {SCT_GPU_WAIT, "Host waits"},     {SCT_GPU_IDLE, "GPU idles"}};
+  struct sct_column column;
+} columns[] = {
+    {SCT_GPU_TIME,
+     {"kernels", "In kernels", SCT_IN_SECONDS,
+      .help = "Of the kernels that it launched, whenever they ran."}},
+    {SCT_GPU_BUSY,
+     {"busy", "Busy", SCT_IN_SECONDS, .help = "The same, with kernels that overlap counted once."}},
+    {SCT_GPU_COPY_TIME,
+     {"copies", "In copies", SCT_IN_SECONDS, .help = "Of the copies that it launched."}},
+    {SCT_GPU_COPY_BYTES,
+     {"copied", "Copied", SCT_AS_AMOUNT, .symbol = "B", .help = "What those copies moved."}},
+    {SCT_GPU_WAIT,
+     {"wait", "Host waits", SCT_IN_SECONDS,
+      .help = "The time in which the host waited for a device."}},
+    {SCT_GPU_IDLE,
+     {"idle", "GPU idles", SCT_IN_SECONDS,
+      .help = "The time in it for which no device had anything to do."}}};
 
-static bool has_gpu_time(const struct sct_profile *profile, const struct sct_path *path) {
-  (void)profile;
-  bool any = false;
-  for (size_t i = 0; i < SCT_LENGTH(columns); i++)
-    any |= sct_amount_or(&path->values, columns[i].metric, 0) > 0;
-  return any && path->time.count;
-}
-
-static void print_timers(struct sct_document *document, const struct sct_profile *profile) {
-  struct sct_outline outline = sct_outline_of(profile, SCT_TIMERS_IN_TABLES, has_gpu_time);
+static void fill(struct sct_table *table, const struct sct_source *source) {
   /* Some ranks may have their idle time although others have not. It is the last column. */
-  bool has_idle_time = sct_has_all_gpu_records(profile);
-  size_t count = SCT_LENGTH(columns) - !has_idle_time;
-  sct_document_begin_table(document, has_idle_time ? "lrrrrrr" : "lrrrrr");
-  sct_document_cells(document, profile->run.ranks > 1 ? "GPU time per rank" : "GPU time", NULL);
-  for (size_t i = 0; i < count; i++) sct_document_cells(document, columns[i].heading, NULL);
-  SCT_EACH (row, outline.rows) {
-    sct_label_cell(document, row);
-    for (size_t i = 0; row->path && i < count; i++) {
-      double amount = sct_amount_or(&row->path->values, columns[i].metric, 0);
-      sct_document_cells(document,
-                         amount > 0 ? sct_metric_text(sct_metric_of(profile, columns[i].metric),
-                                                      amount / row->path->time.count)
-                                          .text
-                                    : "",
-                         NULL);
+  size_t count = SCT_LENGTH(columns) - !sct_has_all_gpu_records(source->profile);
+  SCT_EACH (timer, source->timers) {
+    double amounts[SCT_LENGTH(columns)], longest = 0;
+    for (size_t i = 0; i < count; i++) {
+      amounts[i] = sct_amount_or(&(*timer)->values, columns[i].metric, 0) / (*timer)->time.count;
+      if (columns[i].column.unit == SCT_IN_SECONDS) longest = fmax(longest, amounts[i]);
     }
-    if (!row->path) sct_document_end_row(document);
+    if (!(longest > 0)) continue;
+    sct_add_row(table, sct_path_number(source, *timer), NULL, sct_side_weight(source, longest));
+    for (size_t i = 0; i < count; i++)
+      sct_put(table, sct_with_flags(columns[i].column, SCT_COMPARED | SCT_ADDS_IN_TURN),
+              amounts[i] > 0 ? amounts[i] : NAN);
   }
-  sct_document_end_table(document);
-  if (outline.rows.count)
-    sct_document_styled(document, SCT_DIM,
-                        "Kernels and copies count for the timer that launched them. "
-                        "Busy counts kernels that overlap once.");
-  sct_outline_free(&outline);
+  sct_add_legend(table, "Kernels and copies count for the timer that launched them.");
 }
 
-static void print_efficiency(struct sct_document *document, const struct sct_profile *profile) {
-  struct sct_device_efficiency efficiency = sct_device_efficiency_of(profile);
-  if (!efficiency.devices) return;
-  sct_document_begin_table(document, "lrrl");
-  sct_document_cell(document, "Whole run, %s GPU%s", sct_grouped(efficiency.devices).text,
-                    efficiency.devices > 1 ? "s" : "");
-  sct_document_cells(document, "Efficiency", "Lost", "Time is lost when", NULL);
-  for (int factor = 0; factor < SCT_DEVICE_FACTORS; factor++) {
-    sct_document_cell(document, "%s%s", factor ? "  " : "", sct_device_factor_names[factor].label);
-    sct_document_cells(document, sct_percent(efficiency.of[factor]).text,
-                       sct_duration(efficiency.lost[factor]).text, NULL);
-    sct_styled_cell(document, SCT_DIM, sct_device_factor_names[factor].meaning);
-  }
-  sct_document_end_table(document);
-}
-
-void sct_summarise_gpus(struct sct_document *document, const struct sct_profile *profile) {
-  print_timers(document, profile);
-  print_efficiency(document, profile);
-}
+const struct sct_table_type sct_gpu_table = {"gpu", "GPU time", 0, fill};

@@ -1,42 +1,45 @@
 /* The time and the bytes of file I/O, by timer. */
-#include "report/report.h"
+#include "report/source.h"
 
-#include <math.h>
+static const struct sct_column
+    seconds = {"time", "Mean", SCT_IN_SECONDS,
+               .help = "The mean rank's time in file calls, with the timers within it.",
+               SCT_COMPARED | SCT_ADDS_IN_TURN},
+    part = {"part", "Of the timer", SCT_IN_PERCENT, .help = "That time over the timer's."},
+    bytes_read = {"read",
+                  "Read",
+                  SCT_AS_AMOUNT,
+                  .symbol = "B",
+                  .help = "By all ranks.",
+                  SCT_COMPARED | SCT_ADDS},
+    bytes_written = {"written",
+                     "Written",
+                     SCT_AS_AMOUNT,
+                     .symbol = "B",
+                     .help = "By all ranks.",
+                     SCT_COMPARED | SCT_ADDS},
+    rate = {"rate", "Rate", SCT_AS_AMOUNT, .symbol = "B/s",
+            .help = "Of one rank, while it is in file calls."};
 
-/* Nearly every program reads its input and prints a log. Less than both of these is not listed. */
-static const double LEAST_SHARE = 0.01, LEAST_BYTES = 1e6;
-
-static double bytes_of(const struct sct_path *path) {
-  return sct_amount_or(&path->values, SCT_BYTES_READ, 0) +
-         sct_amount_or(&path->values, SCT_BYTES_WRITTEN, 0);
-}
-
-static bool has_io(const struct sct_profile *profile, const struct sct_path *path) {
-  return path->time.count && (bytes_of(path) >= LEAST_BYTES ||
-                              sct_io_duration(&path->values) > LEAST_SHARE * profile->run.elapsed);
-}
-
-static void io_cells(struct sct_document *document, const struct sct_path *path) {
-  double time = sct_io_duration(&path->values), bytes = bytes_of(path);
-  double read = sct_amount_or(&path->values, SCT_BYTES_READ, 0);
-  if (!(time > 0)) return;
-  sct_document_cells(document, sct_duration(time).text,
-                     sct_percent(time / fmax(time, path->time.sum)).text,
-                     read > 0 ? sct_quantity(read, "B").text : "",
-                     bytes > read ? sct_quantity(bytes - read, "B").text : "",
-                     bytes > 0 ? sct_quantity(bytes / time, "B/s").text : "", NULL);
-}
-
-void sct_summarise_io(struct sct_document *document, const struct sct_profile *profile) {
-  struct sct_outline outline = sct_outline_of(profile, SCT_TIMERS_IN_TABLES, has_io);
-  sct_document_begin_table(document, "lrrrrr");
-  sct_document_cells(document, profile->run.ranks > 1 ? "File I/O, summed over ranks" : "File I/O",
-                     "Time", "Of the timer", "Read", "Written", "Rate", NULL);
-  SCT_EACH (row, outline.rows) {
-    sct_label_cell(document, row);
-    if (row->path) io_cells(document, row->path);
-    sct_document_end_row(document);
+static void fill(struct sct_table *table, const struct sct_source *source) {
+  SCT_EACH (timer, source->timers) {
+    const struct sct_path *path = *timer;
+    double time = sct_io_duration(&path->values),
+           read = sct_amount_or(&path->values, SCT_BYTES_READ, 0),
+           written = sct_amount_or(&path->values, SCT_BYTES_WRITTEN, 0);
+    if (!(time > 0)) continue;
+    /* The timers around only repeat it. */
+    double own = 0;
+    SCT_EACH (group, source->diagnosis->groups)
+      own = fmax(own, group->times[sct_path_number(source, path)].io.max);
+    sct_add_row(table, sct_path_number(source, path), NULL,
+                sct_side_weight(source, path->class_times.count ? own : time / path->time.count));
+    sct_put(table, seconds, time / path->time.count);
+    sct_put(table, part, time / fmax(time, path->time.sum));
+    sct_put(table, bytes_read, read > 0 ? read : NAN);
+    sct_put(table, bytes_written, written > 0 ? written : NAN);
+    sct_put(table, rate, read + written > 0 ? (read + written) / time : NAN);
   }
-  sct_document_end_table(document);
-  sct_outline_free(&outline);
 }
+
+const struct sct_table_type sct_io_table = {"io", "File I/O", 0, fill};

@@ -11,30 +11,24 @@ struct tracker {
   const char *absence;
   int ranks, first;
   int statuses[BATCH]; /* of the ranks from `first` */
-  SCT_ARRAY(int) missing[COUNTED];
+  sct_number_set missing[COUNTED];
 };
 
 static void list_batch(void *argument) {
   struct tracker *tracker = argument;
   for (int i = 0; i < BATCH && tracker->first + i < tracker->ranks; i++)
     if (tracker->statuses[i] != COUNTED)
-      *SCT_PUSH(tracker->missing[tracker->statuses[i]]) = tracker->first + i;
-}
-
-static char *list_of(const struct tracker *tracker, enum status status) {
-  size_t count = tracker->missing[status].count;
-  char *ranges = sct_ranges(tracker->missing[status].at, count, RANGES_LISTED);
-  char *text = sct_format("rank%s %s", count == 1 ? "" : "s", ranges);
-  free(ranges);
-  return text;
+      sct_set_add(&tracker->missing[tracker->statuses[i]], tracker->first + i, tracker->first + i);
 }
 
 static void write_note(void *argument) {
   const struct tracker *tracker = argument;
-  size_t absent = tracker->missing[ABSENT].count, lost = tracker->missing[OUT_OF_MEMORY].count;
-  char *absent_ranks = list_of(tracker, ABSENT), *lost_ranks = list_of(tracker, OUT_OF_MEMORY);
+  int absent = sct_set_size(&tracker->missing[ABSENT]),
+      lost = sct_set_size(&tracker->missing[OUT_OF_MEMORY]);
+  char *absent_ranks = sct_ranks_text(&tracker->missing[ABSENT], RANGES_LISTED),
+       *lost_ranks = sct_ranks_text(&tracker->missing[OUT_OF_MEMORY], RANGES_LISTED);
   char *text = sct_format(SCT_PARTIAL_NOTE " its figures are of %s of the %s ranks.",
-                          sct_grouped((double)tracker->ranks - (double)(absent + lost)).text,
+                          sct_grouped(tracker->ranks - absent - lost).text,
                           sct_grouped(tracker->ranks).text);
   if (absent && tracker->absence)
     sct_append(&text, " Missing: %s, %s.", absent_ranks, tracker->absence);

@@ -1,8 +1,8 @@
 // @ts-check
-// How long the single calls of the chosen timer took: a histogram, and the slowest of them.
+// How long the single calls of the chosen timer took, as a histogram.
 "use strict";
 
-const HISTOGRAM = { height: 170, left: 24, right: 24, top: 40, bottom: 22 };
+const HISTOGRAM = { height: 200, left: 24, right: 24, top: 66, bottom: 22 };
 const TICK_ROOM = 48;
 
 /** @param {number} seconds A round value on an axis. */
@@ -11,31 +11,29 @@ function tickLabel(seconds) {
 }
 
 /**
- * Lines that mark values on the histogram. Those that lie close together share a label.
+ * Lines that mark values on the histogram. Each label takes the first line on which it has room.
  * @param {[label: string, seconds: Amount][]} marks
  * @param {(seconds: number) => number} x
  * @param {number} width
  */
 function histogramMarks(marks, x, width) {
-  /** @type {{at: number, labels: string[]}[]} */
-  const groups = [];
-  for (const [label, seconds] of marks) {
-    if (!seconds) continue;
-    const near = groups.find(({ at }) => Math.abs(at - x(seconds)) < 12);
-    if (near) near.labels.push(label);
-    else groups.push({ at: x(seconds), labels: [label] });
-  }
-  groups.sort((a, b) => a.at - b.at);
-  return groups.flatMap(({ at, labels }, position) => {
-    const text = labels.join(", ");
-    const half = 3.5 * text.length;
-    const y = position % 2 ? 26 : 11;
-    const foot = HISTOGRAM.height - HISTOGRAM.bottom;
-    return [
-      svg("line", { class: "mark", x1: at, x2: at, y1: y + 3, y2: foot }),
-      svg("text", { class: "label", x: clamp(at, half, width - half), y }, text),
-    ];
-  });
+  /** @type {number[]} Where the last label of each line ends. */
+  const ends = [];
+  const placed = marks.flatMap(([text, seconds]) => (seconds ? { text, at: x(seconds) } : []));
+  return placed
+    .sort((a, b) => a.at - b.at)
+    .flatMap(({ text, at }) => {
+      const half = 4.5 * text.length;
+      const middle = clamp(at, half, width - half);
+      const free = ends.findIndex((end) => end < middle - half);
+      const line = free < 0 ? ends.length : free;
+      ends[line] = middle + half;
+      const foot = HISTOGRAM.height - HISTOGRAM.bottom;
+      return [
+        svg("line", { class: "mark", x1: at, x2: at, y1: HISTOGRAM.top - 4, y2: foot }),
+        svg("text", { class: "label", x: middle, y: HISTOGRAM.top - 8 - 15 * line }, text),
+      ];
+    });
 }
 
 /**
@@ -87,52 +85,13 @@ function callHistogram({ median, p90, p99, first }, bins, width) {
   );
 }
 
-/** @param {Call[]} calls */
-function slowestTable(calls) {
-  const rows = calls.map(({ seconds, number, rank, thread, clock, at }) =>
-    rowOf(
-      duration(seconds),
-      grouped(number),
-      String(rank),
-      thread < 0 ? "serial" : String(thread),
-      el("span", { title: clock }, clock.split(" ").pop() ?? null),
-      duration(at),
-    ),
-  );
-  return tableOf(["Took", "Call", "Rank", "Thread", "Began", "Into the run"], rows);
-}
-
 function showCalls() {
-  const { history } = timers[state.chosen];
-  byId("calls").hidden = !history?.median;
-  if (!history?.median) return;
-  /** @type {[string, Amount][]} */
-  const figures = [
-    ["Shortest", history.shortest],
-    ["Median", history.median],
-    ["90th percentile", history.p90],
-    ["99th percentile", history.p99],
-    [report.ranks > 1 ? "Longest first call" : "First call", history.first],
-  ];
-  fill(
-    byId("quantiles"),
-    figures.map(([label, seconds]) =>
-      el("div", {}, el("dt", {}, label), el("dd", {}, duration(seconds))),
-    ),
-  );
-  const { bins = [], shortCalls, slowest } = history;
+  const { history = {} } = timers[state.timer];
+  const { bins = [], shortCalls = 0 } = history;
+  const short = `Counted but not drawn: ${counted(shortCalls, "call")} of under about 4 us.`;
   fill(
     byId("call-histogram"),
     bins.length > 0 && callHistogram(history, bins, plotWidth("call-histogram")),
-    shortCalls > 0 &&
-      el(
-        "p.hint",
-        {},
-        `Counted but not drawn: ${counted(shortCalls, "call")} of under about 4 µs.`,
-      ),
-  );
-  fill(
-    byId("slowest"),
-    slowest.length ? slowestTable(slowest) : el("p.hint", {}, "No call was long enough to keep."),
+    shortCalls > 0 && el("p.hint", {}, short),
   );
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// Elements and numbers, for both pages. Text reaches a page only as text nodes and attribute
+// Elements and numbers. Text reaches the page only as text nodes and attribute
 // values, never as markup.
 "use strict";
 
@@ -9,10 +9,6 @@
 /** @param {string} id */
 function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-function pageData() {
-  return JSON.parse(byId("data").textContent ?? "");
 }
 
 /**
@@ -90,15 +86,6 @@ function onKeys(element, actions) {
 }
 
 /**
- * @param {string[]} headings
- * @param {HTMLElement[]} rows
- */
-function tableOf(headings, rows) {
-  const cells = headings.map((text) => el("th", { scope: "col" }, text));
-  return el("table", {}, el("thead", {}, el("tr", {}, cells)), el("tbody", {}, rows));
-}
-
-/**
  * A row whose first cell is its heading.
  * @param {Content | Content[]} heading
  * @param {(Content | Content[])[]} cells
@@ -157,40 +144,83 @@ function fixed(value, decimals) {
   return half ? half[1] : value.toFixed(decimals);
 }
 
-/** @param {number} value */
+/** @param {number} value At least 0. */
 function threeDigits(value) {
-  const size = Math.abs(value);
-  if (size >= 999.5 || size === 0) return grouped(Number(fixed(value, 0)));
-  if (size < 0.9995) return value.toPrecision(3);
-  return fixed(value, size < 9.995 ? 2 : size < 99.95 ? 1 : 0);
+  if (value >= 1e7) return value.toExponential(0).replace(/\+(\d)$/, "+0$1");
+  return fixed(value, value === 0 || value >= 99.95 ? 0 : value < 9.995 ? 2 : 1);
+}
+
+/**
+ * As printf's %.3g, or with `padded` its %#.3g.
+ * @param {number} value
+ */
+function significant(value, padded = false) {
+  const exponential = value !== 0 && (value < 1e-4 || value >= 999.5);
+  const text = exponential ? value.toExponential(2) : value.toPrecision(3);
+  const [digits, power = ""] = text.split(/(?=e)/);
+  const short = padded || !digits.includes(".") ? digits : digits.replace(/\.?0*$/, "");
+  return short + power.replace(/(?<=[+-])(\d)$/, "0$1");
 }
 
 /** @param {Amount} seconds */
 function duration(seconds) {
   if (!known(seconds)) return UNKNOWN;
+  if (seconds < 5e-12) seconds = 0;
   let step = 0;
-  for (; step < 3 && seconds !== 0 && Math.abs(seconds) < 0.9995; step++) seconds *= 1000;
-  return `${threeDigits(seconds)}\u00a0${["s", "ms", "µs", "ns"][step]}`;
+  for (; step < 3 && seconds !== 0 && seconds < 0.9995; step++) seconds *= 1000;
+  return `${threeDigits(seconds)}\u00a0${["s", "ms", "us", "ns"][step]}`;
 }
 
-/** @param {Amount} amount */
-function quantity(amount, unit = "") {
-  if (!known(amount)) return UNKNOWN;
+/** @param {number} amount */
+function quantity(amount, symbol = "") {
+  const plain = amount < 999.5 && (Number.isInteger(amount) || amount < 1);
   let step = 0;
-  for (; step < 6 && Math.abs(amount) >= 999.5; step++) amount /= 1000;
-  const digits = !step && Number.isInteger(amount) ? String(amount) : threeDigits(amount);
-  return `${digits}\u00a0${["", ..."kMGTPE"][step]}${unit}`.trim();
+  for (; step < 6 && amount >= 999.5; step++) amount /= 1000;
+  const digits = plain ? significant(amount) : threeDigits(amount);
+  return `${digits}\u00a0${["", ..."kMGTPE"][step]}${symbol}`.trim();
 }
 
-/** @type {(amount: Amount, unit: string) => string} */
-const inUnit = (amount, unit) => (unit === "s" ? duration(amount) : quantity(amount, unit));
+/** @param {number} value */
+const whole = (value) => grouped(Number(fixed(value, 0)));
 
-/** @param {Amount} fraction */
-function percent(fraction) {
-  return known(fraction) ? `${fixed(100 * fraction, 1)}%` : UNKNOWN;
+/**
+ * Each does what sct_cell_text does in C, for a value of at least 0.
+ * @type {Record<string, (value: number, symbol?: string, signed?: boolean) => string>}
+ */
+const FORMATS = {
+  seconds: duration,
+  percent: (value) => `${fixed(100 * value, 1)}%`,
+  efficiency: (value, _, signed) => `${fixed(100 * value, 1)}${signed ? " points" : "%"}`,
+  imbalance: (value) => (value < 99 ? `${fixed(100 * value, 0)}%` : `${fixed(value, 0)}x`),
+  calls: (value) => {
+    if (value >= 999999.5) return quantity(value);
+    return value < 99.95 && !Number.isInteger(value) ? fixed(value, 1) : whole(value);
+  },
+  id: String,
+  ratio: (value) => fixed(value, 2),
+  amount: (value, symbol) => quantity(value, symbol),
+  progress: (value) =>
+    value >= 99.95 && value < 1e12 ? whole(value) : significant(value, value < 99.95),
+};
+
+/**
+ * @param {Column} column
+ * @param {Row} row
+ * @returns {Unit}
+ */
+function unitOf(column, row) {
+  return column.unit === "row" ? { unit: row.unit ?? "seconds", symbol: row.symbol } : column;
 }
 
-/** @param {Amount} ratio */
-function times(ratio) {
-  return known(ratio) ? `${fixed(ratio, 2)}×` : UNKNOWN;
+/**
+ * @param {Table} table
+ * @param {Row} row
+ * @param {number} index Of the column.
+ */
+function cellText(table, row, index) {
+  const [column, value] = [table.columns[index], row.cells[index]];
+  if (typeof value !== "number") return value ?? "";
+  const { unit, symbol } = unitOf(column, row);
+  const sign = value < 0 ? "-" : value > 0 && column.signed ? "+" : "";
+  return sign + FORMATS[unit](Math.abs(value), symbol, column.signed);
 }

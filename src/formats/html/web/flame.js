@@ -1,14 +1,11 @@
 // @ts-check
-// The call tree as a flame graph, with the outermost timers at the top.
+// The tree as a flame graph, with the outermost timers at the top. Its first column is the width.
 "use strict";
 
 /**
  * @typedef {object} Frame
- * @property {"root" | "context" | "timer" | "operation"} kind
- * @property {string} name
- * @property {number} timer That it chooses, or -1.
- * @property {?Spread} time
- * @property {number} width Time summed over ranks, and at least that of its children.
+ * @property {number} index Of its row in the tree; -1 for the root, which is not drawn.
+ * @property {number} width At least that of its children.
  * @property {?Frame} parent
  * @property {Frame[]} children
  */
@@ -18,42 +15,24 @@
 const NARROWEST_FRAME = 0.002;
 const MOST_FLAT_ROWS = 12;
 
-/** Without nesting, timers may overlap in time, so they cannot stand side by side. */
-const flat = !report.nested && timers.every((timer) => timer.depth === 0);
-
-/** Returns the root, which is not drawn, and the frame of each timer. */
+/** Returns the root, and by row the frames of the context that is shown. */
 function buildFrames() {
-  /** @type {Frame[]} */
-  const all = [];
-  /** @type {(kind: Frame["kind"], name: string, parent: ?Frame, timer?: number, time?: ?Spread) => Frame} */
-  const add = (kind, name, parent, timer = -1, time = null) => {
-    /** @type {Frame} */
-    const frame = { kind, name, timer, time, width: time?.sum ?? 0, parent, children: [] };
-    parent?.children.push(frame);
-    all.push(frame);
-    return frame;
-  };
-  const root = add("root", "", null);
-  /** @type {Frame[]} */
-  const ofTimer = [];
-  let top = root;
-  timers.forEach((timer, index) => {
-    if (severalContexts && !flat && timer.context !== timers[index - 1]?.context) {
-      top = add("context", contextLabel(timer.context), root);
-    }
-    const name =
-      severalContexts && flat ? `${contextLabel(timer.context)}: ${timer.name}` : timer.name;
-    ofTimer.push(add("timer", name, ofTimer[timer.parent] ?? top, index, timer));
-    for (const call of timer.operations) add("operation", call.name, ofTimer[index], index, call);
+  /** @type {Frame} */
+  const root = { index: -1, width: 0, parent: null, children: [] };
+  /** @type {Map<number, Frame>} */
+  const frames = new Map();
+  tree.rows.forEach((row, index) => {
+    if (!inShownContext(row)) return;
+    const parent = frames.get(rowParents[index]) ?? root;
+    const frame = { index, width: Number(row.cells[0] ?? 0), parent, children: [] };
+    parent.children.push(frame);
+    frames.set(index, frame);
   });
-  for (const frame of all.reverse()) {
-    frame.children.sort((a, b) => b.width - a.width);
-    frame.width = Math.max(
-      frame.width,
-      frame.children.reduce((sum, child) => sum + child.width, 0),
-    );
+  for (const frame of [root, ...frames.values()].reverse()) {
+    const inside = frame.children.reduce((sum, child) => sum + child.width, 0);
+    frame.width = Math.max(frame.width, inside);
   }
-  return { root, ofTimer };
+  return { root, frames };
 }
 
 /**
@@ -70,7 +49,7 @@ function placeNested(zoomed) {
     let left = above.left;
     for (const frame of above.frame.children) {
       const width = frame.width / zoomed.width;
-      if (!(width >= NARROWEST_FRAME)) break;
+      if (!(width >= NARROWEST_FRAME)) continue;
       pending.push({ frame, left, width, row: above.row + 1 });
       left += width;
     }
@@ -78,10 +57,14 @@ function placeNested(zoomed) {
   return placed.concat(pending.slice(1));
 }
 
-/** @param {Frame} root */
-function placeFlat(root) {
-  const longest = root.children
-    .filter((frame) => inShownContext(timers[frame.timer]))
+/**
+ * Timers that overlap in time cannot stand side by side.
+ * @param {Frame[]} frames
+ */
+function placeFlat(frames) {
+  const longest = frames
+    .filter((frame) => !tree.rows[frame.index].kind)
+    .sort((a, b) => b.width - a.width)
     .slice(0, MOST_FLAT_ROWS);
   return longest.map((frame, row) => ({
     frame,
@@ -91,43 +74,41 @@ function placeFlat(root) {
   }));
 }
 
-/** @type {Record<string, {label: string, lost: (timer: Timer) => number}>} */
-const COLOURINGS = {
-  inefficiency: {
-    label: "time lost (1 − parallel efficiency)",
-    lost: (timer) => 1 - (timer.efficiency.parallel ?? NaN),
-  },
-  imbalance: { label: "imbalance (1 − mean / max)", lost: (timer) => 1 - 1 / imbalanceOf(timer) },
-};
+/**
+ * How much of the time a cell says is lost, by the unit of its column.
+ * @type {Partial<Record<string, (value: number) => number>>}
+ */
+const LOSSES = { efficiency: (value) => 1 - value, imbalance: (value) => 1 - 1 / (1 + value) };
 
-/** @param {Frame} frame */
-function describeFrame({ name, time }) {
-  if (!time?.ranks) return name;
-  return `${name}: mean ${duration(meanOf(time))}, max ${duration(time.max)} on rank ${time.maxRank}`;
+/** @param {Row} row */
+function describeRow(row) {
+  const cells = tree.columns.map(({ heading }, index) => [heading, cellText(tree, row, index)]);
+  return cells.flatMap(([heading, text]) => (text ? `${heading} ${text}` : []));
 }
 
 class FlameGraph {
   constructor() {
-    const { root, ofTimer } = buildFrames();
+    const { root, frames } = buildFrames();
     this.root = root;
-    this.ofTimer = ofTimer;
+    this.frames = frames;
     this.zoomed = root;
-    /** The frame that the keys move from. */
-    this.current = root;
     this.context = -1;
     /** @type {Map<Frame, Placement & {button: HTMLElement}>} */
     this.shown = new Map();
     this.box = byId("flame");
     this.colouring = /** @type {HTMLSelectElement} */ (byId("colouring"));
-    for (const [value, { label, lost }] of Object.entries(COLOURINGS)) {
-      const possible = value === "imbalance" || timers.some((timer) => known(lost(timer)));
-      if (possible) this.colouring.append(el("option", { value }, label));
-    }
-    byId("flame-flat").hidden = !flat;
-    byId("flame-help").hidden = byId("zoom").hidden = flat;
-    byId("flame-mpi").hidden = flat || !report.observed;
+    tree.columns.forEach(({ unit, heading }, value) => {
+      if (LOSSES[unit]) this.colouring.append(el("option", { value }, heading));
+    });
+    byId("colour-switch").hidden = !this.colouring.length;
+    byId("flame-help").hidden = byId("zoom").hidden = run.overlapping;
     this.listen();
     this.draw();
+  }
+
+  /** The frame that the keys move from. */
+  get current() {
+    return this.frames.get(state.row) ?? this.root;
   }
 
   listen() {
@@ -135,8 +116,8 @@ class FlameGraph {
     byId("zoom-in").addEventListener("click", () => this.zoom(this.current));
     byId("zoom-out").addEventListener("click", () => this.zoom(this.root));
     onKeys(this.box, {
-      ArrowUp: () => this.moveTo(flat ? this.beside(-1) : this.current.parent),
-      ArrowDown: () => this.moveTo(flat ? this.beside(1) : this.current.children[0]),
+      ArrowUp: () => this.moveTo(run.overlapping ? this.beside(-1) : this.current.parent),
+      ArrowDown: () => this.moveTo(run.overlapping ? this.beside(1) : this.current.children[0]),
       ArrowLeft: () => this.moveTo(this.beside(-1)),
       ArrowRight: () => this.moveTo(this.beside(1)),
     });
@@ -149,16 +130,14 @@ class FlameGraph {
   /** @param {number} step */
   beside(step) {
     const row = this.shown.get(this.current)?.row;
-    const line = [...this.shown.values()].filter((other) => flat || other.row === row);
+    const line = [...this.shown.values()].filter((other) => run.overlapping || other.row === row);
     return line[line.findIndex((other) => other.frame === this.current) + step]?.frame;
   }
 
   /** @param {Frame | null | undefined} frame */
   moveTo(frame) {
     if (!frame || !this.shown.has(frame)) return;
-    this.current = frame;
-    if (frame.timer >= 0) update({ chosen: frame.timer });
-    this.mark();
+    update({ row: frame.index });
     this.shown.get(frame)?.button.focus();
   }
 
@@ -172,68 +151,67 @@ class FlameGraph {
 
   /** @param {Frame} frame */
   zoom(frame) {
-    if (flat) return;
+    if (run.overlapping) return;
     const focused = this.box.contains(document.activeElement);
     this.zoomed = frame;
     this.draw();
     if (focused) this.box.querySelector(/** @type {"button"} */ ("[tabindex='0']"))?.focus();
   }
 
-  /** Goes to a timer that was chosen elsewhere on the page. */
+  /** Goes to a row that was chosen elsewhere on the page. */
   follow() {
-    const target = this.ofTimer[state.chosen];
     if (this.context !== state.context) {
       this.context = state.context;
-      let top = target;
-      while (top.parent?.parent) top = top.parent;
-      this.zoomed = flat || state.context < 0 ? this.root : top;
+      Object.assign(this, buildFrames());
+      this.zoomed = this.root;
       this.draw();
     }
-    if (target && this.current.timer !== state.chosen) {
-      this.current = target;
-      if (!this.shown.has(target) && this.zoomed !== this.root) this.zoom(this.root);
-    }
+    if (!this.shown.has(this.current) && this.zoomed !== this.root) this.zoom(this.root);
     this.mark();
   }
 
   draw() {
-    const placed = flat ? placeFlat(this.root) : placeNested(this.zoomed);
+    const placed = run.overlapping ? placeFlat([...this.frames.values()]) : placeNested(this.zoomed);
     this.shown = new Map(placed.map((at) => [at.frame, { ...at, button: this.button(at) }]));
     this.box.style.setProperty("--rows", String((placed[placed.length - 1]?.row ?? 0) + 1));
     fill(
       this.box,
       [...this.shown.values()].map(({ button }) => button),
     );
-    byId("zoom-out").toggleAttribute("disabled", this.zoomed === this.root);
+    // A button that is really disabled would lose the focus.
+    byId("zoom-out").setAttribute("aria-disabled", String(this.zoomed === this.root));
     this.mark();
   }
 
   /** @param {Placement} placement */
   button({ frame, left, width, row }) {
-    const lost =
-      frame.kind === "timer" ? COLOURINGS[this.colouring.value].lost(timers[frame.timer]) : 0;
-    const heat = clamp(2 * lost || 0, 0, 1);
-    const description = legible(describeFrame(frame));
+    const own = tree.rows[frame.index];
+    const column = Number(this.colouring.value || -1);
+    const cell = own.cells[column];
+    const lost = typeof cell === "number" ? LOSSES[tree.columns[column].unit]?.(cell) : 0;
+    const description = legible(`${own.label}: ${describeRow(own).join(", ")}`);
+    const heat = clamp(2 * (lost ?? 0), 0, 1);
     const attributes = {
       type: "button",
       title: description,
       "aria-label": description,
       style: `left: ${100 * left}%; width: ${100 * width}%; --row: ${row}; --heat: ${heat}`,
     };
-    const time = frame.time?.ranks ? el("small", {}, duration(meanOf(frame.time))) : null;
-    const label = (flat || width > 0.02) && el("span", {}, el("bdi", {}, frame.name), time);
-    const button = el(`button.frame.${frame.kind}${flat ? ".flat" : ""}`, attributes, label);
+    const parts = [el("bdi", {}, own.label), el("small", {}, cellText(tree, own, 0))];
+    const label = (run.overlapping || width > 0.02) && el("span", {}, parts);
+    const classes = `${own.kind ?? "timer"}${run.overlapping ? ".flat" : ""}`;
+    const button = el(`button.frame.${classes}`, attributes, label);
     button.addEventListener("click", () => this.activate(frame));
     return button;
   }
 
   mark() {
     const stop = this.shown.has(this.current) ? this.current : this.shown.keys().next().value;
+    const found = state.search ? foundRows() : null;
     for (const { frame, button } of this.shown.values()) {
       button.tabIndex = frame === stop ? 0 : -1;
       button.setAttribute("aria-current", String(frame === this.current));
-      const found = frame.kind === "timer" && matchesSearch(timers[frame.timer]);
-      button.classList.toggle("faded", state.search !== "" && !found);
+      button.classList.toggle("faded", Boolean(found && !found[frame.index]));
     }
   }
 }

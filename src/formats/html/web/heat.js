@@ -8,6 +8,8 @@ const MOST_LABELLED_ROWS = 16;
 const MOST_HIGH_ROWS = 9;
 const ROW_LABEL_WIDTH = 64;
 const NUMBER_WIDTH = 32;
+/** Up to this ratio to the mean, differences are not pointed out. */
+const EVEN = 1.05;
 const BASE_64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /**
@@ -41,47 +43,27 @@ const spanOf = (noun, first, last) =>
  * @param {HeatMap} map
  */
 function whoIs({ rank, thread, host }, map) {
-  const machine = host && report.ranks > 1 ? ` (on ${host})` : "";
+  const machine = host && run.ranks > 1 ? ` (on ${host})` : "";
   if (map.threads === 1) return `Rank ${rank}${machine}`;
-  return report.ranks > 1 ? `Rank ${rank}, thread ${thread}${machine}` : `Thread ${thread}`;
+  return run.ranks > 1 ? `Rank ${rank}, thread ${thread}${machine}` : `Thread ${thread}`;
 }
 
 /**
- * The timer's imbalance, with the figures of the summary; null if it is even.
- * @param {Timer} timer
- * @param {HeatMap} [map]
- * @returns {?Content[]}
- */
-function describeImbalance(timer, map) {
-  const { imbalance, slowestRank, longest, byUsefulTime, waiting } = timer;
-  if (!known(imbalance) || imbalanceOf(timer) <= EVEN) return null;
-  const named = slowestRank >= 0 ? `Rank ${slowestRank}` : "One rank";
-  const who = map?.high.rank === slowestRank ? whoIs(map.high, map) : named;
-  const what = byUsefulTime ? " of useful time" : "";
-  const role = waiting && !byUsefulTime ? "waits longest" : "is the slowest";
-  const amount = `${duration(longest)}${what}, an imbalance of ${imbalanceText(imbalance)}`;
-  return [el("strong", {}, `${who} ${role}`), `: ${amount}. `];
-}
-
-/**
+ * It says only what the map shows.
  * @param {Timer} timer
  * @param {HeatMap} map
  * @returns {Content[]}
  */
 function describeMap(timer, map) {
   const { high, low, mean } = map;
-  const useful = map === timer.usefulMap;
-  const what = useful ? " of useful time" : "";
+  const what = map === timer.usefulMap ? "useful time" : "time";
   const least = `${whoIs(low, map)} has the least, ${duration(low.value)}.`;
-  const uneven = useful === timer.byUsefulTime && describeImbalance(timer, map);
-  if (uneven) return [...uneven, least];
-  if (high.value > EVEN * mean)
-    return [`${whoIs(high, map)} has the most, ${duration(high.value)}${what}. ${least}`];
-  if (EVEN * low.value < mean)
-    return [`None is far above the mean of ${duration(mean)}${what}. ${least}`];
-  if (high.value === low.value)
-    return [`No differences: ${duration(mean)}${what} wherever it ran.`];
-  return [`Even: from ${duration(low.value)} to ${duration(high.value)}${what}.`];
+  if (high.value > EVEN * mean) {
+    const role = timer.waiting && map === timer.timeMap ? "waits longest" : `has the most ${what}`;
+    return [el("strong", {}, `${whoIs(high, map)} ${role}`), `: ${duration(high.value)}. ${least}`];
+  }
+  if (EVEN * low.value < mean) return [`None has far more ${what} than the mean. ${least}`];
+  return [`The ${what} is even: from ${duration(low.value)} to ${duration(high.value)}.`];
 }
 
 /** One map, drawn from column `from` on with `group` of its columns to a cell. */
@@ -274,7 +256,7 @@ class HeatGrid {
     const columns = this.drawn[0].length;
     const bars = this.drawn[0].map((_, column) => {
       const side = column < columns / 2 ? "from-left" : "from-right";
-      const name = report.ranks > 1 ? `rank ${high.rank}` : `thread ${high.thread}`;
+      const name = run.ranks > 1 ? `rank ${high.rank}` : `thread ${high.thread}`;
       const flag = column === slowest && el(`b.flag.${side}`, {}, name);
       return this.patch(largest(this.drawn.map((row) => row[column])), flag);
     });
@@ -302,7 +284,7 @@ class HeatGrid {
     const thread = row * threadsPerRow;
     const place = [
       spanOf("Rank", first, last),
-      first === last && report.hosts[first] ? ` on ${report.hosts[first]}` : "",
+      first === last && run.hosts[first] ? ` on ${run.hosts[first]}` : "",
       threads > 1
         ? `, ${spanOf("thread", thread, Math.min(thread + threadsPerRow, threads) - 1)}`
         : "",
@@ -310,40 +292,19 @@ class HeatGrid {
     const value = this.drawn[row][column];
     const hedge =
       (last > first || threadsPerRow > 1 ? "up to " : "") + (digits === 1 ? "about " : "");
-    const absent = report.narrowed ? "not in this view" : "did not run it";
+    const absent = run.narrowed ? "not in this view" : "did not run it";
     fill(this.readout, place, ": ", known(value) ? hedge + duration(value) : absent);
   }
 }
 
-/**
- * What is left to show of a profile without the detail of its ranks.
- * @param {Timer} timer
- */
-function spreadWithoutMap(timer) {
-  if (!timer.ranks) return [el("p.hint", {}, "This timer only leads to others.")];
-  /** @type {(label: string, value: ?number) => HTMLElement} */
-  const row = (label, value) =>
-    rowOf(label, duration(value), bar((value ?? NaN) / (timer.max ?? NaN)));
-  /** @type {(rank: number) => string} */
-  const named = (rank) => (rank >= 0 ? `: rank ${rank}` : "");
-  const rows = timer.byUsefulTime ? [
-    row(`Most useful time${named(timer.slowestRank)}`, timer.longest),
-    row("If evenly shared", timer.balanced),
-  ] : [
-    row(`Slowest${named(timer.maxRank)}${timer.maxHost ? ` on ${timer.maxHost}` : ""}`, timer.max),
-    row(`Mean of ${counted(timer.ranks, "rank")}`, meanOf(timer)),
-    row(`Fastest${named(timer.minRank)}`, timer.min),
-  ];
-  const why =
-    "This profile does not hold each rank's times. For a heat map, report without SCT_PROC_CHOICE=SCT_REDUCE_ALL.";
-  return [el("table.spread", {}, el("tbody", {}, rows)), el("p.hint", {}, why)];
-}
-
 function showHeat() {
-  const timer = timers[state.chosen];
+  const timer = timers[state.timer];
   const layer = /** @type {HTMLSelectElement} */ (byId("layer"));
   layer.hidden = !timer.usefulMap;
   const map = (layer.value === "useful" && timer.usefulMap) || timer.timeMap;
-  fill(byId("straggler"), map ? describeMap(timer, map) : describeImbalance(timer));
-  fill(byId("heat"), map ? new HeatGrid(map).element : spreadWithoutMap(timer));
+  const why = timers.some((other) => other.timeMap)
+    ? "This timer only leads to others."
+    : "This profile does not hold each rank's times. For a heat map, report without SCT_PROC_CHOICE=SCT_REDUCE_ALL.";
+  fill(byId("straggler"), map ? describeMap(timer, map) : null);
+  fill(byId("heat"), map ? new HeatGrid(map).element : el("p.hint", {}, why));
 }

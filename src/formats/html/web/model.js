@@ -1,14 +1,22 @@
 // @ts-check
-// The report's data, what follows from them, and the state that its parts share.
+// The page's data, and the state that its parts share.
 "use strict";
 
-/** @type {ReportData} */
-const report = pageData();
-const timers = report.timers;
+/** @type {PageData} */
+const report = JSON.parse(byId("data").textContent ?? "");
+const { run, timers = [] } = report;
+/** @type {Table} */
+const tree = report.tables.find((table) => table.isTree) ?? {
+  key: "",
+  title: "",
+  isTree: true,
+  columns: [],
+  rows: [],
+};
 const severalContexts = timers.some((timer) => timer.context !== timers[0].context);
 
-/** The timer that the page describes, the search in lower case, and the only context shown. */
-const state = { chosen: -1, search: "", context: -1 };
+/** The chosen row of the tree, its timer, the search in lower case, and the only context shown. */
+const state = { row: -1, timer: -1, search: "", context: -1 };
 
 /** @type {(() => void)[]} */
 const stateListeners = [];
@@ -16,119 +24,133 @@ const stateListeners = [];
 /** @param {Partial<typeof state>} change */
 function update(change) {
   Object.assign(state, change);
-  if (timers[state.chosen].context !== state.context) state.context = -1;
+  state.timer = tree.rows[state.row].timer ?? state.timer;
+  if (timers[state.timer].context !== state.context) state.context = -1;
   for (const listener of stateListeners) listener();
 }
 
-/** A timer's descendants follow it in `timers`, up to this index. */
-const subtreeEnd = timers.map((_, index) => index + 1);
-for (let index = timers.length - 1; index >= 0; index--) {
-  const parent = timers[index].parent;
-  if (parent >= 0) subtreeEnd[parent] = Math.max(subtreeEnd[parent], subtreeEnd[index]);
+/** @param {number} timer */
+function rowOfTimer(timer) {
+  return firstRows.get(timer) ?? -1;
+}
+const firstRows = new Map(tree.rows.map((row, index) => /** @type {const} */ ([row.timer, index])).reverse());
+
+/** For each row of the tree its parent, or -1; and the index at which its descendants end. */
+const rowParents = tree.rows.map(() => -1);
+const subtreeEnd = tree.rows.map(() => tree.rows.length);
+{
+  /** @type {number[]} */
+  const open = [];
+  tree.rows.forEach(({ depth = 0 }, index) => {
+    for (const closed of open.splice(depth)) subtreeEnd[closed] = index;
+    rowParents[index] = open[depth - 1] ?? -1;
+    open.push(index);
+  });
 }
 
 /**
- * The timers above one, outermost first.
- * @param {number} index
+ * The timers from the outermost down to one.
+ * @param {number} timer
  */
-function ancestors(index) {
+function chainOf(timer) {
   const chain = [];
-  for (let at = timers[index].parent; at >= 0; at = timers[at].parent) chain.push(at);
+  for (let at = timer; at >= 0; at = timers[at].parent) chain.push(at);
   return chain.reverse();
 }
 
-/** @param {number} index In `report.contexts`. */
+/** By timer, whether it is the chosen one or lies within that. "(program)" holds all contexts. */
+function timersWithinChosen() {
+  /** @type {boolean[]} */
+  const within = [];
+  for (const { parent } of timers) {
+    within.push(within.length === state.timer || state.timer === run.program || within[parent]);
+  }
+  return within;
+}
+
+/** @param {number} index In `run.contexts`. */
 function contextLabel(index) {
-  const { name, group } = report.contexts[index];
-  const twin = report.contexts.some((other, at) => at !== index && other.name === name);
+  const { name, group } = run.contexts[index];
+  const twin = run.contexts.some((other, at) => at !== index && other.name === name);
   return (name || "default") + (twin ? ` (from rank ${group})` : "");
 }
 
-/** @param {Spread} spread */
-function meanOf(spread) {
-  return spread.mean ?? NaN;
+/** @param {Row} row */
+function inShownContext({ timer }) {
+  return state.context < 0 || (timer !== undefined && timers[timer].context === state.context);
 }
 
-/** @param {Amount} seconds */
-function shareOfRun(seconds) {
-  return known(seconds) && report.length ? seconds / report.length : NaN;
+/** @param {string} text */
+function matchesSearch(text) {
+  return legible(text).toLowerCase().includes(state.search);
 }
 
-/** @param {number} imbalance As the summary prints it. */
-function imbalanceText(imbalance) {
-  return imbalance < 99 ? `${fixed(100 * imbalance, 0)}%` : `${fixed(imbalance, 0)}×`;
-}
-
-/** @param {number} calls Per rank, as the summary prints them. */
-function callsText(calls) {
-  if (calls < 99.95 && !Number.isInteger(calls)) return fixed(calls, 1);
-  return calls < 999999.5 ? grouped(Number(fixed(calls, 0))) : quantity(calls);
-}
-
-/** @param {Timer} timer */
-function imbalanceOf(timer) {
-  return 1 + (timer.imbalance ?? NaN);
-}
-
-/** Up to this ratio of longest to mean, a timer counts as even. */
-const EVEN = 1.05;
-
-/** @param {Code} code */
-function codeMatchesSearch({ name, file, line }) {
-  const place = file ? `${file.split("/").pop()}:${line}` : "";
-  return [name, place].some((text) => legible(text).toLowerCase().includes(state.search));
-}
-
-/** @param {Timer} timer */
-function matchesSearch(timer) {
-  if (Object.values(timer.code ?? {}).some((list) => list.some(codeMatchesSearch))) return true;
-  const names = severalContexts ? [timer.name, contextLabel(timer.context)] : [timer.name];
-  return names.some((name) => legible(name).toLowerCase().includes(state.search));
-}
-
-/** @param {Timer} timer */
-function inShownContext(timer) {
-  return state.context < 0 || timer.context === state.context;
-}
-
-/** @type {Map<string, number[]>} */
-const namesakes = new Map();
-timers.forEach(({ name }, index) => {
-  if (!namesakes.get(name)?.push(index)) namesakes.set(name, [index]);
-});
-
-/**
- * A timer's name, after as many of its callers as tell it from others of that name.
- * @param {number} index
- */
-function distinctName(index) {
-  const { name, context } = timers[index];
-  const names = [name];
-  let rivals = (namesakes.get(name) ?? []).filter((other) => timers[other].context === context);
-  for (let at = timers[index].parent; at >= 0 && rivals.length > 1; at = timers[at].parent) {
-    names.unshift(timers[at].name);
-    rivals = rivals
-      .map((other) => timers[other].parent)
-      .filter((other) => timers[other]?.name === names[0]);
-  }
-  return names.join(" › ");
+/** By row of the tree, whether the search finds it, its context, or what other tables have in it. */
+function foundRows() {
+  const labels = new Set(tree.rows.map((row) => `${row.timer} ${row.label}`));
+  const holders = new Set(
+    report.tables
+      .flatMap((table) => table.rows)
+      .filter((row) => row.within !== undefined || row.timer === run.program)
+      .filter((row) => matchesSearch(row.label) && !labels.has(`${row.timer} ${row.label}`))
+      .map((row) => row.timer),
+  );
+  return tree.rows.map(({ label, timer, kind }) => {
+    if (matchesSearch(label)) return true;
+    if (kind || timer === undefined) return false;
+    const context = severalContexts && matchesSearch(contextLabel(timers[timer].context));
+    return context || holders.has(timer);
+  });
 }
 
 /**
  * The end of an address that leads to a timer. Unlike its number, its path holds from run to run.
- * @param {number} index
+ * @param {number} timer
  */
-function addressOf(index) {
-  const path = [...ancestors(index), index].map((at) => encodeURIComponent(timers[at].name));
-  const { context } = timers[index];
+function addressOf(timer) {
+  const path = namesOf(timer).map(encodeURIComponent).join("/");
+  const { context } = timers[timer];
   const where = context ? `&context=${encodeURIComponent(contextLabel(context))}` : "";
-  return `#path=${path.join("/")}${where}`;
+  return `#path=${path}${where}${state.context === context ? "&only" : ""}`;
 }
 
-/** The timer that the address names, by path or by number; or -1. */
+/**
+ * Without a leading "(program)", so that an address holds with and without sct run.
+ * @param {number} timer
+ */
+function namesOf(timer) {
+  const chain = chainOf(timer).filter((at) => at === timer || at !== run.program);
+  return chain.map((at) => timers[at].name);
+}
+
+/** @param {string} text As a person may have typed it, with a stray percent sign. */
+function decoded(text) {
+  return new URLSearchParams(`=${text.replaceAll("+", "%2B")}`).get("") ?? text;
+}
+
+/** The timer that the address names, or -1; and whether only its context is to be shown. */
 function linkedTimer() {
-  const number = Number(/^#timer=(\d+)$/.exec(location.hash)?.[1]);
-  if (timers[number]) return number;
-  if (!location.hash.startsWith("#path=")) return -1;
-  return timers.findIndex((_, index) => addressOf(index) === location.hash);
+  const [first, ...options] = location.hash.slice(1).split("&");
+  const only = options.includes("only");
+  if (/^timer=\d+$/.test(first)) {
+    const ordered = tree.rows.filter((row) => !row.kind);
+    return { timer: ordered[Number(first.slice("timer=".length))]?.timer ?? -1, only };
+  }
+  if (!first.startsWith("path=")) return { timer: -1, only };
+  const names = first.slice("path=".length).split("/").map(decoded);
+  if (names.length > 1 && names[0] === "(program)") names.shift();
+  const context = options.find((option) => option.startsWith("context="))?.slice("context=".length);
+  // The whole path in the default context fits best. The end of a path will do if nothing else does.
+  /** @param {number} timer */
+  const fitness = (timer) => {
+    if (timers[timer].name !== names[names.length - 1]) return 0;
+    if (context && contextLabel(timers[timer].context) !== decoded(context)) return 0;
+    const own = namesOf(timer);
+    if (!names.every((name, at) => name === own[own.length - names.length + at])) return 0;
+    return 1 + 2 * Number(own.length === names.length) + Number(!timers[timer].context);
+  };
+  const candidates = tree.rows.flatMap(({ timer, kind }) => (kind ? [] : (timer ?? [])));
+  const fits = candidates.map(fitness);
+  const best = fits.reduce((most, fit) => Math.max(most, fit), 0);
+  return { timer: best ? candidates[fits.indexOf(best)] : -1, only };
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// Shapes and axes, for the plots of both pages.
+// Shapes and axes, for the plots.
 "use strict";
 
 /**

@@ -9,10 +9,10 @@ const SERIES = { left: 56, right: 20, top: 20, bottom: 22 };
 class SeriesPlots {
   /**
    * @param {Series} series
-   * @param {?Call} culprit
+   * @param {?Call} slowest
    * @param {number} width
    */
-  constructor(series, culprit, width) {
+  constructor(series, slowest, width) {
     this.series = series;
     this.width = width;
     this.count = series.mean.length;
@@ -20,12 +20,12 @@ class SeriesPlots {
     /** @type {Element[]} */
     this.cursors = [];
     this.cursor = 0;
-    const several = report.ranks > 1;
+    const several = run.ranks > 1;
     this.element = el(
       "div",
       { tabindex: 0, role: "group", "aria-label": "Over the run. The arrow keys move in time." },
       el("h4", {}, "Time per call"),
-      this.plot("per-call", 150, series.perCall, null, culprit),
+      this.plot("per-call", 150, series.perCall, null, slowest),
       el(
         "h4",
         {},
@@ -34,6 +34,7 @@ class SeriesPlots {
         several && el("span.legend", {}, el("span.swatch.line"), "slowest rank"),
       ),
       this.plot("per-interval", 110, series.mean, several ? series.max : null, null),
+      el("p.axis", {}, "Time into the run"),
       this.readout,
     );
     this.listen();
@@ -103,7 +104,7 @@ class SeriesPlots {
   flag({ at, seconds, number, rank }) {
     if (!known(at)) return null;
     const [from, to] = [this.xOfTime(at), this.xOfTime(at + seconds)];
-    const text = `call ${grouped(number)}${report.ranks > 1 ? ` on rank ${rank}` : ""}: ${duration(seconds)}`;
+    const text = `slowest: call ${grouped(number)}${run.ranks > 1 ? ` on rank ${rank}` : ""}: ${duration(seconds)}`;
     const x = clamp((from + to) / 2, 3.6 * text.length, this.width - 3.6 * text.length);
     const y = SERIES.top - 3;
     return svg(
@@ -121,7 +122,7 @@ class SeriesPlots {
     const { start, interval, perCall, mean, max, maxRank } = this.series;
     const facts = [
       known(perCall[at]) && `${duration(perCall[at])} per call`,
-      report.ranks > 1
+      run.ranks > 1
         ? `mean ${duration(mean[at])}, rank ${maxRank[at]} the slowest with ${duration(max[at])}`
         : `${duration(mean[at])} in the timer`,
     ];
@@ -133,38 +134,16 @@ class SeriesPlots {
   }
 }
 
-/**
- * @param {Timer} timer
- * @param {CallHistory} history
- */
-function describeTrend(timer, { text, median, slowest: [call] }) {
-  if (text) return `This timer has ${text}.`;
-  if (!known(median)) return "No call has ended.";
-  if (timer.calls <= timer.ranks) return "There is one call per rank, and so no trend.";
-  const where = call && report.ranks > 1 ? ` on rank ${call.rank}` : "";
-  const slowest = call
-    ? `, and the slowest, call ${grouped(call.number)}${where}, took ${duration(call.seconds)}`
-    : "";
-  return `No warm-up, spike or drift shows. The median is ${duration(median)}${slowest}.`;
-}
-
 function showSeries() {
-  const timer = timers[state.chosen];
-  const { history } = timer;
-  byId("series-card").hidden = !history;
+  const { history } = timers[state.timer];
   if (!history) return;
-  const { shape, series, slowest } = history;
-  const pill = el(shape === "steady" ? "span.pill" : "span.pill.fair", {}, shape);
-  fill(byId("shape"), timer.calls > timer.ranks && pill);
-  fill(byId("trend"), describeTrend(timer, history));
-  const why = history.bins
+  const { trend, series, slowest = null, bins } = history;
+  fill(byId("trend"), trend ? `This timer has ${trend}.` : null);
+  const why = bins
     ? "No time was recorded over the run."
     : "To stay small, the page has plots only for the longest timers. The JSON profile has all.";
-  const culprit = (shape !== "steady" && slowest[0]) || null;
   fill(
     byId("series"),
-    series
-      ? new SeriesPlots(series, culprit, plotWidth("series")).element
-      : el("p.hint", {}, why),
+    series ? new SeriesPlots(series, slowest, plotWidth("series")).element : el("p.hint", {}, why),
   );
 }

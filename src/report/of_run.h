@@ -1,0 +1,17 @@
+/* The report of one run. */
+#ifndef SCT_REPORT_OF_RUN_H
+#define SCT_REPORT_OF_RUN_H
+
+#include "report/source.h"
+
+/* Those of report.mk, and then NULL. table_list.sh writes it. */
+extern const struct sct_table_type *const sct_table_types[];
+
+/* A report that has only the tables, each as its file fills it. Comparisons join these. */
+struct sct_report *sct_tables_of(const struct sct_source *source);
+
+/* `baseline` may be NULL. */
+struct sct_report *sct_report_of_run(const struct sct_profile *profile,
+                                     const struct sct_baseline *baseline);
+
+#endif
