@@ -9,7 +9,7 @@
 #include "api/fortran.h"
 #include "base/guard.h"
 #include "base/likely.h"
-#include "core/registry.h"
+#include "core/timers/registry.h"
 #include "session/hooks.h"
 #include "session/session.h"
 

@@ -2,7 +2,7 @@
 #include "sct.h"
 
 #include "base/diagnostics.h"
-#include "core/registry.h"
+#include "core/timers/registry.h"
 
 static bool is_context(int context, const char *caller) {
   if (!sct_checked_life(caller)) return false;

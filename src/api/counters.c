@@ -4,9 +4,9 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "core/progress.h"
-#include "core/team_counts.h"
-#include "core/totals.h"
+#include "core/metrics/team_counts.h"
+#include "core/metrics/totals.h"
+#include "core/timers/statements.h"
 #include "session/session.h"
 
 #include <math.h>

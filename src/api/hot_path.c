@@ -1,8 +1,8 @@
 /* sct_start and sct_stop. Measure any change to this file with `make bench`.
  *
  * A pair is two reads of the time-stamp counter, and a few loads and stores in one cache line.
- * Whatever is rare fails one of the comparisons here and is dealt with in core/slow_path.c, or
- * behind the side door of core/side_door.h.
+ * Whatever is rare fails one of the comparisons here and is dealt with in core/timers/slow_path.c,
+ * or behind the side door of core/timers/side_door.h.
  *
  * Both read the counter before those comparisons, which the processor then makes while the read is
  * under way. The other order costs a quarter more on AMD's Zen 3. A call that goes on to the slow
@@ -10,7 +10,7 @@
 #include "sct.h"
 
 #include "base/likely.h"
-#include "core/slow_path.h"
+#include "core/timers/slow_path.h"
 
 __attribute__((aligned(64))) void sct_start(int timer) {
   /* Unsigned, so that this also catches a negative handle; a new thread's capacity is 0. */

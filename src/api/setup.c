@@ -3,7 +3,7 @@
 
 #include "api/fortran.h"
 #include "base/guard.h"
-#include "core/registry.h"
+#include "core/timers/registry.h"
 #include "session/session.h"
 
 static int room_for(int timer_max) {

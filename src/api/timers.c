@@ -3,10 +3,10 @@
 
 #include "base/guard.h"
 #include "core/pause.h"
-#include "core/progress.h"
-#include "core/reset.h"
-#include "core/slow_path.h"
-#include "core/values.h"
+#include "core/timers/reset.h"
+#include "core/timers/slow_path.h"
+#include "core/timers/statements.h"
+#include "core/timers/values.h"
 #include "session/hooks.h"
 #include "session/session.h"
 

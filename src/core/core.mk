@@ -1,62 +1,62 @@
 src_libcore_la_SOURCES += \
-  src/core/activity.h \
-  src/core/attributes.c src/core/attributes.h \
-  src/core/capture.c src/core/capture.h \
-  src/core/capture_gpu.c \
-  src/core/capture_history.c src/core/capture_history.h \
-  src/core/capture_operations.c \
-  src/core/capture_recent.c \
-  src/core/capture_regions.c \
-  src/core/capture_samples.c \
-  src/core/corrections.c src/core/corrections.h \
-  src/core/events.c src/core/events.h \
-  src/core/facts.c src/core/facts.h \
-  src/core/file_calls.c src/core/file_calls.h \
-  src/core/gpu.c src/core/gpu.h \
-  src/core/gpu_clock.c src/core/gpu_clock.h \
-  src/core/gpu_idle.c src/core/gpu_idle.h \
-  src/core/gpu_ledger.c src/core/gpu_ledger.h \
-  src/core/gpu_submissions.c src/core/gpu_submissions.h \
-  src/core/growth.c src/core/growth.h \
-  src/core/history.c src/core/history.h \
-  src/core/ideal_clock.c \
-  src/core/io.c src/core/io.h \
+  src/core/capture/capture.c src/core/capture/capture.h \
+  src/core/capture/facts.c src/core/capture/facts.h \
+  src/core/capture/recent.c \
+  src/core/capture/regions.c \
+  src/core/capture/samples.c \
+  src/core/capture/state.c src/core/capture/state.h \
+  src/core/capture/take_gpu.c \
+  src/core/capture/take_history.c src/core/capture/take_history.h \
+  src/core/capture/take_tallies.c \
+  src/core/gpu/clock.c src/core/gpu/clock.h \
+  src/core/gpu/gpu.c src/core/gpu/gpu.h \
+  src/core/gpu/idle.c src/core/gpu/idle.h \
+  src/core/gpu/ledger.c src/core/gpu/ledger.h \
+  src/core/gpu/submissions.c src/core/gpu/submissions.h \
   src/core/life.c src/core/life.h \
-  src/core/lookup.c src/core/lookup.h \
-  src/core/nvtx.c src/core/nvtx.h \
-  src/core/observed_calls.c src/core/observed_calls.h \
-  src/core/observer.c src/core/observer.h \
-  src/core/openmp.c src/core/openmp.h \
-  src/core/operations.c src/core/operations.h \
-  src/core/own_events.c src/core/own_events.h \
-  src/core/own_slots.c src/core/own_slots.h \
+  src/core/metrics/events.c src/core/metrics/events.h \
+  src/core/metrics/growth.c src/core/metrics/growth.h \
+  src/core/metrics/own_events.c src/core/metrics/own_events.h \
+  src/core/metrics/rank_values.c src/core/metrics/rank_values.h \
+  src/core/metrics/readings.c src/core/metrics/readings.h \
+  src/core/metrics/team_counts.c src/core/metrics/team_counts.h \
+  src/core/metrics/totals.c src/core/metrics/totals.h \
   src/core/pause.c src/core/pause.h \
-  src/core/paused.h \
-  src/core/polling.c src/core/polling.h \
-  src/core/progress.c src/core/progress.h \
-  src/core/ranges.c src/core/ranges.h \
-  src/core/rank_rule.c src/core/rank_rule.h \
-  src/core/rank_state.c src/core/rank_state.h \
-  src/core/rank_values.c src/core/rank_values.h \
-  src/core/readings.c src/core/readings.h \
-  src/core/regions.c src/core/regions.h \
-  src/core/registry.c src/core/registry.h \
-  src/core/reset.c src/core/reset.h \
-  src/core/samplers.c src/core/samplers.h \
-  src/core/samples.c src/core/samples.h \
-  src/core/sampling.c src/core/sampling.h \
-  src/core/side_door.c src/core/side_door.h \
-  src/core/slot.h \
-  src/core/slot_state.c src/core/slot_state.h \
-  src/core/slow_path.c src/core/slow_path.h \
-  src/core/state_change.c src/core/state_change.h \
-  src/core/taking.c src/core/taking.h \
-  src/core/team_counts.c src/core/team_counts.h \
-  src/core/team_size.c src/core/team_size.h \
-  src/core/thread.c src/core/thread.h \
-  src/core/timer_index.c src/core/timer_index.h \
-  src/core/totals.c src/core/totals.h \
-  src/core/unlisted.c src/core/unlisted.h \
-  src/core/unloading.c src/core/unloading.h \
-  src/core/unsampled.c src/core/unsampled.h \
-  src/core/values.c src/core/values.h
+  src/core/runtimes/calls.c src/core/runtimes/calls.h \
+  src/core/runtimes/corrections.c src/core/runtimes/corrections.h \
+  src/core/runtimes/file_calls.c src/core/runtimes/file_calls.h \
+  src/core/runtimes/ideal_clock.c \
+  src/core/runtimes/io.c src/core/runtimes/io.h \
+  src/core/runtimes/polling.c src/core/runtimes/polling.h \
+  src/core/runtimes/program.c src/core/runtimes/program.h \
+  src/core/runtimes/rank_rule.c src/core/runtimes/rank_rule.h \
+  src/core/runtimes/rank_state.c src/core/runtimes/rank_state.h \
+  src/core/runtimes/regions.c src/core/runtimes/regions.h \
+  src/core/runtimes/state_change.c src/core/runtimes/state_change.h \
+  src/core/runtimes/team_size.c src/core/runtimes/team_size.h \
+  src/core/sampling/samplers.c src/core/sampling/samplers.h \
+  src/core/sampling/samples.c src/core/sampling/samples.h \
+  src/core/sampling/sampling.c src/core/sampling/sampling.h \
+  src/core/sampling/unloading.c src/core/sampling/unloading.h \
+  src/core/sampling/unsampled.c src/core/sampling/unsampled.h \
+  src/core/timers/activity.h \
+  src/core/timers/attributes.c src/core/timers/attributes.h \
+  src/core/timers/history.c src/core/timers/history.h \
+  src/core/timers/lookup.c src/core/timers/lookup.h \
+  src/core/timers/nvtx.c src/core/timers/nvtx.h \
+  src/core/timers/openmp.c src/core/timers/openmp.h \
+  src/core/timers/own_slots.c src/core/timers/own_slots.h \
+  src/core/timers/paused.h \
+  src/core/timers/ranges.c src/core/timers/ranges.h \
+  src/core/timers/registry.c src/core/timers/registry.h \
+  src/core/timers/reset.c src/core/timers/reset.h \
+  src/core/timers/side_door.c src/core/timers/side_door.h \
+  src/core/timers/slot.h \
+  src/core/timers/slot_state.c src/core/timers/slot_state.h \
+  src/core/timers/slow_path.c src/core/timers/slow_path.h \
+  src/core/timers/statements.c src/core/timers/statements.h \
+  src/core/timers/tallies.c src/core/timers/tallies.h \
+  src/core/timers/thread.c src/core/timers/thread.h \
+  src/core/timers/timer_index.c src/core/timers/timer_index.h \
+  src/core/timers/unlisted.c src/core/timers/unlisted.h \
+  src/core/timers/values.c src/core/timers/values.h

@@ -1,16 +1,16 @@
 #include "core/life.h"
 
-#include "core/events.h"
-#include "core/gpu.h"
-#include "core/nvtx.h"
-#include "core/observer.h"
-#include "core/ranges.h"
-#include "core/rank_state.h"
-#include "core/rank_values.h"
-#include "core/reset.h"
-#include "core/sampling.h"
-#include "core/slow_path.h"
-#include "core/team_size.h"
+#include "core/gpu/gpu.h"
+#include "core/metrics/events.h"
+#include "core/metrics/rank_values.h"
+#include "core/runtimes/program.h"
+#include "core/runtimes/rank_state.h"
+#include "core/runtimes/team_size.h"
+#include "core/sampling/sampling.h"
+#include "core/timers/nvtx.h"
+#include "core/timers/ranges.h"
+#include "core/timers/reset.h"
+#include "core/timers/slow_path.h"
 
 static void welcome(struct sct_thread *self) {
   sct_rank_state_begin_thread(self);

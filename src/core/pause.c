@@ -1,12 +1,12 @@
 #include "core/pause.h"
 
 #include "base/guard.h"
-#include "core/events.h"
-#include "core/gpu_clock.h"
-#include "core/growth.h"
-#include "core/rank_state.h"
-#include "core/rank_values.h"
-#include "core/unsampled.h"
+#include "core/gpu/clock.h"
+#include "core/metrics/events.h"
+#include "core/metrics/growth.h"
+#include "core/metrics/rank_values.h"
+#include "core/runtimes/rank_state.h"
+#include "core/sampling/unsampled.h"
 #include "sources/clock.h"
 
 /* What has grown unannounced counts before a pause, and is dropped before its end. */

@@ -1,4 +1,5 @@
-/* What sct_pause, sct_resume and MPI_Pcontrol do. core/paused.h says how time is left out. */
+/* What sct_pause, sct_resume and MPI_Pcontrol do. core/timers/paused.h says how time is left out.
+ */
 #ifndef SCT_CORE_PAUSE_H
 #define SCT_CORE_PAUSE_H
 

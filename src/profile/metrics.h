@@ -40,11 +40,13 @@ enum sct_built_in_metric {
   SCT_BYTES_READ,
   SCT_BYTES_WRITTEN,
   SCT_MPI_IO_TIME, /* is part of both SCT_MPI_TIME and SCT_IO_TIME */
-  /* These three come from the rule for a rank with several threads, in core/rank_rule.h. */
+  /* These three come from the rule for a rank with several threads, in core/runtimes/rank_rule.h.
+   */
   SCT_IO_DELAY,       /* for how long I/O held the rank up. If it is absent, all I/O did */
   SCT_SHARED_IO_TIME, /* of SCT_IO_TIME: what counts more than once, as threads did I/O together */
   SCT_JOIN_MPI_TIME,  /* thread time at the end of a region, while a teammate was in MPI */
-  /* A timer's self time is its time, less its children's and less this. See core/unlisted.h. */
+  /* A timer's self time is its time, less its children's and less this. See core/timers/unlisted.h.
+   */
   SCT_UNLISTED_TIME,
   SCT_MEMORY_GROWTH,
   SCT_GPU_WAIT,

@@ -1,7 +1,7 @@
 #include "session/sampler_calls.h"
 
 #include "base/memory.h"
-#include "core/unloading.h"
+#include "core/sampling/unloading.h"
 #include "session/snapshots/definitions.h"
 #include "session/snapshots/signal_calls.h"
 #include "sources/cpu_timer.h"

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Whether the tool is being given ranges. core/nvtx.c decides. */
+/* Whether the tool is being given ranges. core/timers/nvtx.c decides. */
 extern atomic_bool sct_nvtx_is_on __attribute__((visibility("hidden")));
 
 struct sct_nvtx_tool {

@@ -4,10 +4,10 @@
 #include "analysis/diagnosis/diagnosis.h"
 #include "analysis/efficiency/devices.h"
 #include "analysis/efficiency/efficiency.h"
-#include "core/gpu.h"
-#include "core/gpu_ledger.h"
-#include "core/gpu_submissions.h"
-#include "core/history.h"
+#include "core/gpu/gpu.h"
+#include "core/gpu/ledger.h"
+#include "core/gpu/submissions.h"
+#include "core/timers/history.h"
 
 static const struct sct_gpu_hooks *const gpu = &sct_gpu_hooks;
 static SCT_ARRAY(struct sct_gpu_activity) pending;

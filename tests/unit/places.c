@@ -2,8 +2,8 @@
 #include "scripted.h"
 
 #include "analysis/efficiency/efficiency.h"
-#include "core/operations.h"
-#include "core/regions.h"
+#include "core/runtimes/regions.h"
+#include "core/timers/tallies.h"
 
 static const struct sct_operation_type SEND = {"MPI_Send", "point2point", "mpi", SCT_STATE_MPI},
                                        RECV = {"MPI_Recv", "point2point", "mpi", SCT_STATE_MPI};

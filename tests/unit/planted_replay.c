@@ -3,8 +3,8 @@
 #include "planted.h"
 #include "scripted.h"
 
-#include "core/capture.h"
-#include "core/registry.h"
+#include "core/capture/capture.h"
+#include "core/timers/registry.h"
 #include "hooks/hooks.h"
 #include "profile/merge.h"
 #include "profile/ranks.h"

@@ -1,4 +1,4 @@
-#include "core/samples.h"
+#include "core/sampling/samples.h"
 
 #include "unit.h"
 

@@ -1,8 +1,8 @@
 #include "scripted.h"
 
-#include "core/capture.h"
-#include "core/openmp.h"
-#include "core/registry.h"
+#include "core/capture/capture.h"
+#include "core/timers/openmp.h"
+#include "core/timers/registry.h"
 #include "formats/table.h"
 #include "profile/ranks.h"
 

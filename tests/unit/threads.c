@@ -1,7 +1,7 @@
 /* Teams, plain threads, and reports made while threads run. */
 #include "scripted.h"
 
-#include "core/thread.h"
+#include "core/timers/thread.h"
 
 #include <sched.h>
 

@@ -1,6 +1,6 @@
 /* The calls of <sct.h> on one thread. */
 #include "api/fortran.h"
-#include "core/registry.h"
+#include "core/timers/registry.h"
 #include "scripted.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #include "base/guard.h"
 #include "base/interrupted.h"
 #include "base/signal_stack.h"
-#include "core/gpu.h"
+#include "core/gpu/gpu.h"
 #include "session/snapshots/aborts.h"
 #include "session/snapshots/second_thread.h"
 #include "session/snapshots/signal_calls.h"

@@ -1,0 +1,215 @@
+#include "core/sampling/sampling.h"
+
+#include "base/guard.h"
+#include "base/signal_stack.h"
+#include "core/runtimes/rank_state.h"
+#include "core/sampling/samplers.h"
+#include "core/sampling/unsampled.h"
+#include "core/timers/paused.h"
+#include "core/timers/reset.h"
+
+enum obstacle { NO_HANDLER, OLD_KERNEL, NO_TIMER, NO_PENDING_SIGNALS, NO_STACK, NO_MEMORY };
+
+static const char *const obstacle_notes[] = {
+    [NO_HANDLER] = "Functions are not sampled, as that needs glibc on x86-64 or AArch64, and a "
+                   "libsct that was built without ThreadSanitizer.",
+    [OLD_KERNEL] = "Functions are not sampled where perf_event_open is refused, as this kernel's "
+                   "other timers can make system calls fail with EINTR; set "
+                   "kernel.perf_event_paranoid to 2 or less, or take that risk with SCT_SAMPLE=1.",
+    [NO_TIMER] = "Some threads are not sampled, as the system refuses a timer of CPU time.",
+    [NO_PENDING_SIGNALS] =
+        "Some threads are not sampled, as too few signals may be pending; raise ulimit -i.",
+    [NO_STACK] = "Some threads are not sampled, as no signal stack is sure to be free on them: the "
+                 "program sets its own with SS_AUTODISARM or in a way that libsct cannot follow, "
+                 "has one of its own beside a Go library, or runs under Valgrind or a sanitizer.",
+    [NO_MEMORY] = "Some threads are not sampled, as memory ran out.",
+};
+
+static atomic_bool is_on, was_on, accepts_harm;
+static atomic_uint obstacles, resets;
+
+static _Thread_local struct {
+  struct sct_sampler *_Atomic sampler;
+  /* For a thread of an OpenMP team that is not measured; see sct_sampling_assist. */
+  const struct sct_slot *_Atomic assisted_timer;
+  _Atomic enum sct_assistant role;
+} own SCT_TLS_MODEL;
+
+static void meet(enum obstacle obstacle) { obstacles |= 1U << obstacle; }
+
+static bool is_program_running(void) {
+  SCT_EACH_SLOT (slot, &sct_registry.program)
+    if (slot->thread_number == SCT_SERIAL_PHASE && sct_slot_is_running(slot)) return true;
+  return false;
+}
+
+/* What a sample has found a thread at. Unplaced time may be work, but lies in no timer. */
+enum activity { WORK, LEFT_OUT, UNPLACED };
+
+static enum activity activity_of(const struct sct_thread *self) {
+  if (sct_is_paused() || sct_guarded || own.role == SCT_IDLE_ASSISTANT ||
+      (self && SCT_LOAD(self->state) != SCT_STATE_USEFUL))
+    return LEFT_OUT;
+  if (own.role == SCT_ASSISTING)
+    return own.assisted_timer || is_program_running() ? WORK : LEFT_OUT;
+  if (!self) return UNPLACED;
+  if (SCT_LOAD(self->stacks[1].top) || SCT_LOAD(self->open_range)) return WORK;
+  if (self->worker_slot && sct_slot_is_running(self->worker_slot)) return WORK;
+  if (self->thread_number == SCT_SERIAL_PHASE)
+    return sct_thread_top(self) || is_program_running() ? WORK : LEFT_OUT;
+  if (!self->program_slot) return UNPLACED;
+  /* Between regions an OpenMP worker spins or sleeps with none of its slots running. */
+  return sct_slot_is_running(self->program_slot) ? WORK : LEFT_OUT;
+}
+
+const void *sct_sampling_timer(void) {
+  const struct sct_thread *self = sct_hot.thread;
+  bool has_own = self && (SCT_LOAD(self->stacks[1].top) || SCT_LOAD(self->open_range));
+  if (own.role != SCT_NO_ASSISTANT && !has_own) return own.assisted_timer;
+  return self ? sct_thread_innermost(self) : NULL;
+}
+
+static void on_stack_loss(bool ending) {
+  struct sct_sampler *sampler = own.sampler;
+  if (!sampler) return;
+  if (!ending && sct_cpu_timer_runs(&sampler->timer)) meet(NO_STACK);
+  sct_cpu_timer_stop(&sampler->timer);
+  if (!ending) return;
+  own.sampler = NULL;
+  sampler->taken = false;
+}
+
+static struct sct_sample_moment moment_of(const struct sct_thread *self, bool at_work) {
+  return (struct sct_sample_moment){at_work, self ? self->entered : 0, SCT_LOAD(sct_registry.pause),
+                                    resets};
+}
+
+/* Ranks and threads that share a core hand it on whenever they wait, and so miss a few ticks all
+ * the time, in all that they do. A sample then stands for the gap before it. */
+static bool is_usual_gap(struct sct_sample sample, struct sct_sample_moment from,
+                         struct sct_sample_moment to) {
+  enum { MOST_PERIODS = 8 };
+  return sample.by_tick && sample.unseen <= MOST_PERIODS && from.entered != to.entered &&
+         from.pause == to.pause && from.resets == to.resets;
+}
+
+/* Any other gap is missing time, unless it may have been a wait for MPI or for a thread. Paused
+ * time is not compared at all. */
+static bool may_be_waiting(struct sct_sample_moment from, struct sct_sample_moment to) {
+  return from.pause == to.pause && (!from.at_work || !to.at_work || from.entered != to.entered);
+}
+
+static void take_sample(struct sct_sample sample) {
+  struct sct_sampler *sampler = own.sampler;
+  if (!sampler) return;
+  enum activity activity = activity_of(sct_hot.thread);
+  struct sct_sample_moment then = sampler->previous,
+                           now = moment_of(sct_hot.thread, activity == WORK);
+  sampler->previous = now;
+  if (activity == WORK)
+    sct_samples_add(&sampler->samples, sample.address, sct_sampling_timer(),
+                    sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0));
+  if (sct_hot.thread && !sct_guarded) sct_rank_note_sample(sct_hot.thread, sample.address);
+  if (activity != UNPLACED)
+    sct_unsampled_deduct(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0));
+  /* The program has changed the alternate stack in a way that libsct cannot see coming. Under the
+   * guard it is libsct's doing, for the report at exit. */
+  if (!sct_guarded && !sct_spare_stack_top((uintptr_t)__builtin_frame_address(0)))
+    on_stack_loss(false);
+}
+
+static bool start_timer(struct sct_sampler *sampler) {
+  enum sct_cpu_timer_outcome outcome = sct_cpu_timer_start(&sampler->timer, accepts_harm);
+  if (outcome == SCT_TIMER_NO_PENDING_SIGNALS) meet(NO_PENDING_SIGNALS);
+  if (outcome == SCT_TIMER_ONLY_HARMFUL) meet(OLD_KERNEL);
+  if (outcome == SCT_TIMER_REFUSED) meet(NO_TIMER);
+  return outcome == SCT_TIMER_RUNS;
+}
+
+void sct_sampling_begin_thread(struct sct_thread *self) {
+  if (!is_on || (own.sampler && sct_cpu_timer_runs(&own.sampler->timer))) return;
+  SCT_GUARD;
+  if (!sct_signal_stack_provide()) {
+    meet(NO_STACK);
+    return;
+  }
+  if (!own.sampler) own.sampler = sct_sampler_take();
+  struct sct_sampler *sampler = own.sampler;
+  if (!sampler) {
+    meet(NO_MEMORY);
+    return;
+  }
+  sampler->previous = moment_of(self, true);
+  if (!start_timer(sampler)) return;
+  was_on = true;
+}
+
+void sct_sampling_assist(const void *timer, enum sct_assistant role) {
+  bool is_new = own.role == SCT_NO_ASSISTANT && !own.sampler;
+  own.assisted_timer = timer;
+  own.role = role;
+  if (!is_new || !is_on) return;
+  sct_lock(&sct_registry_lock);
+  sct_sampling_begin_thread(sct_hot.thread);
+  sct_unlock(&sct_registry_lock);
+}
+
+void sct_sampling_start(bool even_if_harmful) {
+  if (!sct_cpu_timers_open(take_sample)) {
+    meet(NO_HANDLER);
+    return;
+  }
+  sct_cpu_timers_recover();
+  sct_signal_stacks_on_loss(on_stack_loss);
+  sct_lock(&sct_registry_lock);
+  if (!is_on) sct_unsampled_restart();
+  is_on = true;
+  accepts_harm = even_if_harmful;
+  if (sct_hot.thread) sct_sampling_begin_thread(sct_hot.thread);
+  sct_unlock(&sct_registry_lock);
+}
+
+/* Also as a destructor, so that no timer outlives the slots that its samples name. */
+__attribute__((destructor)) static void stop(void) {
+  if (!is_on) return;
+  sct_lock(&sct_registry_lock);
+  is_on = false;
+  SCT_EACH_SAMPLER (sampler) sct_cpu_timer_stop(&sampler->timer);
+  sct_unlock(&sct_registry_lock);
+  sct_cpu_timers_close();
+}
+
+void sct_sampling_clear(void) {
+  stop();
+  was_on = false;
+  obstacles = 0;
+  SCT_EACH_SAMPLER (sampler) sct_samples_clear(&sampler->samples);
+  sct_unsampled_pause(false);
+}
+
+void sct_sampling_forked(void) {
+  sct_cpu_timers_forked();
+  is_on = was_on = false;
+  obstacles = 0;
+  SCT_EACH_SAMPLER (sampler) sampler->timer = (struct sct_cpu_timer){0};
+}
+
+bool sct_sampling_was_on(void) { return was_on; }
+
+void sct_sampling_notes(void (*visit)(const char *text, void *data), void *data) {
+  for (size_t i = 0; i < SCT_LENGTH(obstacle_notes); i++)
+    if (obstacles >> i & 1) visit(obstacle_notes[i], data);
+}
+
+void sct_sampling_reset(int timer) {
+  resets++;
+  if (timer == SCT_PROGRAM) sct_unsampled_restart();
+  SCT_EACH_SAMPLER (sampler) {
+    for (int i = 0; i < sampler->samples.count; i++) {
+      struct sct_sample_entry *entry = &sampler->samples.entries[i];
+      if (!sct_reset_covers(timer, entry->slot)) continue;
+      SCT_STORE(entry->voided.samples, SCT_LOAD(entry->all.samples));
+      SCT_STORE(entry->voided.periods, SCT_LOAD(entry->all.periods));
+    }
+  }
+}

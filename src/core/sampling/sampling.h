@@ -1,0 +1,28 @@
+/* Which threads are sampled, and which of their samples are work. */
+#ifndef SCT_CORE_SAMPLING_SAMPLING_H
+#define SCT_CORE_SAMPLING_SAMPLING_H
+
+#include "core/timers/thread.h"
+
+/* Samples the calling thread, and those that libsct meets from now on. */
+void sct_sampling_start(bool even_if_harmful);
+/* A child of a fork is not sampled. */
+void sct_sampling_forked(void);
+/* Whether any thread of this run has been sampled. */
+bool sct_sampling_was_on(void);
+/* Visits a sentence for each reason why threads are not sampled. */
+void sct_sampling_notes(void (*visit)(const char *text, void *data), void *data);
+/* Stops, and frees the samples. */
+void sct_sampling_clear(void);
+
+/* Samples the calling thread until it ends. Under sct_registry_lock. */
+void sct_sampling_begin_thread(struct sct_thread *self);
+
+/* struct sct_hooks describes these two. */
+const void *sct_sampling_timer(void);
+void sct_sampling_assist(const void *timer, enum sct_assistant role);
+
+/* For the values of `timer`, see sct_reset_covers. */
+void sct_sampling_reset(int timer);
+
+#endif
