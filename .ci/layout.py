@@ -2,7 +2,8 @@
 """Usage: .ci/layout.py BUILD_DIR
 
 Holds the folders of src/ to what doc/architecture.md lets each use, by their includes and by the
-symbols of their objects, and finds cycles between files. Prints each breach, and fails if any.
+symbols of their objects, and finds cycles of includes and of calls. Prints each breach, and
+fails if any.
 """
 
 import graphlib
@@ -70,6 +71,30 @@ def calls(build: Path) -> Graph:
     }
 
 
+def inline_calls() -> Graph:
+    """The calls that leave no symbol, to the functions that headers define. As in calls(), a source
+    file and its header are one."""
+    code = {
+        path.relative_to(SRC): re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.DOTALL)
+        for path in SRC.rglob("*.[ch]")
+    }
+    defined = {
+        name: str(file.with_suffix(""))
+        for file, text in code.items()
+        for name in re.findall(r"^static inline [^(]*\b(sct_\w+)\(", text, re.MULTILINE)
+    }
+    graph: Graph = {}
+    for file, text in code.items():
+        own = str(file.with_suffix(""))
+        called = {defined[name] for name in re.findall(r"sct_\w+", text) if name in defined}
+        graph.setdefault(own, set()).update(called - {own})
+    return graph
+
+
+def joined(first: Graph, second: Graph) -> Graph:
+    return {file: first.get(file, set()) | second.get(file, set()) for file in first | second}
+
+
 def breaches(graph: Graph, allowed: Graph) -> list[str]:
     found = []
     for file, used in sorted(graph.items()):
@@ -87,7 +112,8 @@ def breaches(graph: Graph, allowed: Graph) -> list[str]:
 
 def main() -> None:
     allowed = allowed_uses()
-    found = breaches(includes(), allowed) + breaches(calls(Path(sys.argv[1])), allowed)
+    all_calls = joined(calls(Path(sys.argv[1])), inline_calls())
+    found = breaches(includes(), allowed) + breaches(all_calls, allowed)
     found += [
         f"{folder}/ must have one .mk file"
         for folder in allowed

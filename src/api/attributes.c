@@ -3,7 +3,7 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "core/timers/attributes.h"
+#include "core/timers/statements.h"
 
 void sct_add_report_attribute_int(const char *key, int value) {
   sct_set_attribute((struct sct_attribute){.key = key, .type = SCT_INT, .integer = value});

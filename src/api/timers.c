@@ -2,6 +2,7 @@
 #include "sct.h"
 
 #include "base/guard.h"
+#include "core/life.h"
 #include "core/pause.h"
 #include "core/timers/reset.h"
 #include "core/timers/slow_path.h"
@@ -36,7 +37,7 @@ void sct_reset_all(void) {
   /* Before the start there is nothing to reset, and no clock has been chosen to note the time by.
    */
   if (!sct_checked_life("sct_reset_all") || sct_registry.life == SCT_UNSTARTED) return;
-  sct_reset_everything();
+  sct_core_reset();
   sct_lock(&sct_registry_lock);
   sct_progress_restart();
   sct_unlock(&sct_registry_lock);

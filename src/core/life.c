@@ -1,56 +1,46 @@
 #include "core/life.h"
 
-#include "core/gpu/gpu.h"
-#include "core/metrics/events.h"
+#include "core/metrics/growth.h"
 #include "core/metrics/rank_values.h"
-#include "core/runtimes/program.h"
-#include "core/runtimes/rank_state.h"
-#include "core/runtimes/team_size.h"
-#include "core/sampling/sampling.h"
-#include "core/timers/nvtx.h"
-#include "core/timers/ranges.h"
+#include "core/modules.h"
 #include "core/timers/reset.h"
-#include "core/timers/slow_path.h"
 
-static void welcome(struct sct_thread *self) {
-  sct_rank_state_begin_thread(self);
-  sct_sampling_begin_thread(self);
+static void begin_thread(struct sct_thread *self) {
+  SCT_EACH_MODULE (module, begin_thread) module->begin_thread(self);
 }
 
-static void stop_all(struct sct_thread *self) {
-  sct_ranges_end_all(self);
-  sct_stop_everything(self);
-  sct_worker_slots_end(self);
-  sct_rank_state_end_thread(self);
+static void end_thread(void *unused) {
+  (void)unused;
+  sct_lock(&sct_registry_lock);
+  struct sct_thread *self = sct_hot.thread;
+  if (self) {
+    SCT_EACH_MODULE (module, end_thread) module->end_thread(self);
+    sct_thread_detach(self);
+  }
+  sct_unlock(&sct_registry_lock);
+  SCT_EACH_MODULE (module, release_thread) module->release_thread();
 }
 
 void sct_core_start(bool claim) {
-  sct_threads_start(claim, welcome, stop_all);
+  sct_threads_start(claim, begin_thread, end_thread);
   sct_rank_values_restart();
 }
 
+void sct_core_reset(void) {
+  sct_growth_look(sct_hot.thread);
+  SCT_EACH_MODULE (module, reset) module->reset();
+  sct_reset_timers();
+}
+
 void sct_core_forked(void) {
-  struct sct_thread *self = sct_hot.thread;
-  bool was_main = self && self == sct_rank_state.main;
-  sct_threads_forked();
-  sct_rank_state_forked();
-  if (self) sct_rank_state_begin_thread(self);
-  if (was_main) sct_rank_state_set_main(self);
+  SCT_EACH_MODULE (module, forked) module->forked();
   sct_registry.under_sct_run = false;
-  sct_reset_everything();
+  if (sct_registry.life == SCT_ACTIVE) sct_core_reset();
 }
 
 void sct_core_clear(void) {
-  sct_nvtx_end_all();
-  sct_sampling_clear();
-  sct_gpu_clear();
-  sct_counting_clear();
-  if (sct_is_paused()) sct_rank_values_pause(false);
+  SCT_EACH_MODULE (module, stop) module->stop();
   sct_lock(&sct_registry_lock);
-  sct_observer_clear();
-  sct_team_size_clear();
-  sct_rank_state_clear();
-  sct_threads_clear();
-  sct_registry_clear();
+  SCT_EACH_MODULE (module, clear) module->clear();
   sct_unlock(&sct_registry_lock);
 }

@@ -1,13 +1,16 @@
 #include "session/hooks.h"
 
+#include "base/guard.h"
 #include "base/loader_error.h"
 #include "core/gpu/gpu.h"
 #include "core/pause.h"
 #include "core/runtimes/calls.h"
-#include "core/runtimes/file_calls.h"
+#include "core/runtimes/ideal_clock.h"
 #include "core/runtimes/io.h"
+#include "core/runtimes/observations.h"
 #include "core/runtimes/polling.h"
 #include "core/runtimes/program.h"
+#include "core/runtimes/regions.h"
 #include "core/sampling/sampling.h"
 #include "core/timers/openmp.h"
 #include "core/timers/ranges.h"
@@ -18,6 +21,7 @@
 #include "session/snapshots/saver.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 static const struct sct_hooks hooks;
 
@@ -42,58 +46,76 @@ static void detach(void) {
 
 static bool ideal_wanted(void) { return sct_session_settings()->ideal_network; }
 
-static int metric(const char *name, const char *unit, const char *label) {
-  return sct_registry_add_metric((struct sct_metric){name, unit, label, .inclusive = true});
+static bool has_open_timer(void) {
+  struct sct_thread *self = sct_active_thread();
+  return self && sct_thread_innermost(self);
+}
+
+static void unobserved(const char *why) {
+  sct_observations.misses_waits = true;
+  sct_observations.unobserved = why;
+}
+
+static void community(int lowest, int size) {
+  sct_observations.community = lowest;
+  sct_observations.community_size = size;
 }
 
 static const struct sct_hooks hooks = {
     .version = SCT_HOOKS_VERSION,
-    .program_begin = program_begin,
-    .program_started = sct_observe_program_started,
-    .program_end = sct_observe_program_end,
-    .program_report = sct_report_whole_run,
-    .use_message_stream = sct_outputs_use_stream,
-    .begin_late_timers = sct_late_timers_begin,
-    .name_late_timers = sct_late_timers_name,
-    .mpi_session_opened = sct_session_join_job,
-    .has_timers = has_timers,
-    .detach = detach,
-    .unobserved = sct_observe_missed_waits,
-    .use_openmp = sct_openmp_use,
-    .enter = sct_observe_enter,
-    .leave_call = sct_observe_leave_call,
-    .enter_poll = sct_observe_enter_poll,
-    .poll_succeeds = sct_observe_poll_succeeds,
-    .file_call_begin = sct_observe_file_call_begin,
-    .file_call_end = sct_observe_file_call_end,
-    .community = sct_observe_community,
-    .metric = metric,
-    .count = sct_observe_count,
-    .open_timer = sct_observe_open_timer,
-    .book = sct_observe_book,
-    .io_clock = sct_io_clock,
-    .io_begins = sct_io_transfer_begins,
-    .io_done = sct_io_done,
-    .range_named = sct_registry_add_range,
-    .range_begin = sct_range_begin,
-    .range_end = sct_range_end,
-    .range_lost = sct_range_lost,
-    .ideal_wanted = ideal_wanted,
-    .ideal_begin = sct_ideal_begin,
-    .ideal_now = sct_ideal_now,
-    .ideal_catch_up = sct_ideal_catch_up,
-    .ideal_lost = sct_ideal_lost,
-    .region_fork = sct_observe_region_fork,
-    .region_join = sct_observe_region_join,
-    .work_begin = sct_observe_work_begin,
-    .work_end = sct_observe_work_end,
-    .thread_begin = sct_observe_thread_begin,
-    .sampled_timer = sct_sampling_timer,
-    .assist = sct_sampling_assist,
-    .set_paused = sct_set_paused,
+    .program.begin = program_begin,
+    .program.started = sct_observe_program_started,
+    .program.end = sct_observe_program_end,
+    .program.report = sct_report_whole_run,
+    .program.use_message_stream = sct_outputs_use_stream,
+    .program.begin_late_timers = sct_late_timers_begin,
+    .program.name_late_timers = sct_late_timers_name,
+    .program.mpi_session_opened = sct_session_join_job,
+    .program.has_timers = has_timers,
+    .program.has_open_timer = has_open_timer,
+    .program.detach = detach,
+    .program.unobserved = unobserved,
+    .threads.use_openmp = sct_openmp_use,
+    .calls.enter = sct_observe_enter,
+    .calls.leave_call = sct_observe_leave_call,
+    .calls.enter_poll = sct_observe_enter_poll,
+    .calls.poll_succeeds = sct_observe_poll_succeeds,
+    .calls.file_call_begin = sct_observe_file_call_begin,
+    .calls.file_call_end = sct_observe_file_call_end,
+    .calls.community = community,
+    .calls.io_clock = sct_io_clock,
+    .calls.io_begins = sct_io_transfer_begins,
+    .calls.io_done = sct_io_done,
+    .program.range_named = sct_registry_add_range,
+    .program.range_begin = sct_range_begin,
+    .program.range_end = sct_range_end,
+    .program.range_lost = sct_range_lost,
+    .calls.ideal_wanted = ideal_wanted,
+    .calls.ideal_begin = sct_ideal_begin,
+    .calls.ideal_now = sct_ideal_now,
+    .calls.ideal_catch_up = sct_ideal_catch_up,
+    .calls.ideal_lost = sct_ideal_lost,
+    .threads.region_fork = sct_observe_region_fork,
+    .threads.region_join = sct_observe_region_join,
+    .threads.work_begin = sct_observe_work_begin,
+    .threads.work_end = sct_observe_work_end,
+    .threads.thread_begin = sct_observe_thread_begin,
+    .threads.sampled_timer = sct_sampling_timer,
+    .threads.assist = sct_sampling_assist,
+    .program.set_paused = sct_set_paused,
     .gpu = &sct_gpu_hooks,
     .gpu_allowed = sct_gpu_backend_allowed,
 };
+
+/* Keeps dlclose from unloading a plugin that libsct.a is linked into. Threads call this code as
+ * they end, and so do signals and libsct-intercept. */
+__attribute__((constructor)) static void stay_loaded(void) {
+  SCT_GUARD;
+  Dl_info symbol;
+  struct link_map *object;
+  if (dladdr1(&hooks, &symbol, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name)
+    dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
 
 const struct sct_hooks *sct_hooks(void) { return &hooks; }
 

@@ -20,7 +20,7 @@ struct sct_destination {
   char suffix[48];      /* goes before a file's extension, where several processes write */
 };
 
-/* See use_message_stream in hooks.h. */
+/* See use_message_stream in hooks/program.h. */
 void sct_outputs_use_stream(const struct sct_message_stream *stream);
 
 /* Whatever cannot be written gets a message. For the program's own report, the classic text then

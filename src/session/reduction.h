@@ -13,7 +13,7 @@ struct sct_reduction {
   bool mpi, threaded;
   struct sct_choices choices;
   bool tree_apart; /* the formats that show a tree get call paths, and the others none */
-  struct sct_capture capture;
+  struct sct_capture_request capture;
   struct sct_destination destination;
 };
 

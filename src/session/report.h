@@ -2,20 +2,12 @@
 #ifndef SCT_SESSION_REPORT_H
 #define SCT_SESSION_REPORT_H
 
-#include "hooks/hooks.h"
-#include "session/outputs.h"
-
-/* A call's arguments. */
-struct sct_report_request {
-  int timer, rank, thread, merging;
-  struct sct_destination destination;
-  struct sct_attendance attendance; /* for sct run */
-};
+#include "session/agreement.h"
 
 /* Collective. Whatever goes wrong gets a message. */
 void sct_make_report(struct sct_report_request request);
 
-/* See program_report in hooks.h. */
+/* See `report` in hooks/program.h. */
 void sct_report_whole_run(const char *file, struct sct_attendance attendance);
 
 /* libsct-intercept has seen MPI start. If MPI starts without this, its calls go unseen too. */

@@ -1,29 +1,19 @@
-#include "config.h"
-
 #include "session/session.h"
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "core/gpu/gpu.h"
 #include "core/life.h"
-#include "core/metrics/events.h"
 #include "core/runtimes/program.h"
-#include "core/sampling/sampling.h"
 #include "core/timers/nvtx.h"
 #include "core/timers/paused.h"
-#include "core/timers/reset.h"
 #include "core/timers/statements.h"
 #include "core/timers/values.h"
 #include "session/gather/comm.h"
 #include "session/job_rank.h"
-#include "session/outputs.h"
-#include "session/sampler_calls.h"
 #include "session/snapshots/saver.h"
 #include "session/unreported.h"
 #include "sources/clock.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -32,22 +22,10 @@ static struct sct_settings settings;
 static bool has_booted, initialised, attached, wrapped_by_run, forked, joined_job;
 /* Under sct run, sct_finalize frees nothing, as the report of the whole run is still to come. */
 static bool finalize_put_off;
-/* What the sct_set_* calls asked for, which may come before sct_init. */
-static int chosen[SCT_CHOICES] = {SCT_UNSET, SCT_UNSET, SCT_UNSET};
 
 const struct sct_settings *sct_session_settings(void) { return &settings; }
 
 bool sct_session_forked(void) { return forked; }
-
-/* Keeps dlclose from unloading a plugin that libsct.a is linked into. Threads call this code as
- * they end, and so do signals and libsct-intercept. */
-__attribute__((constructor)) static void stay_loaded(void) {
-  SCT_GUARD;
-  Dl_info symbol;
-  struct link_map *object;
-  if (dladdr1(&settings, &symbol, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name)
-    dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
 
 static void before_fork(void) {
   sct_lock(&session_lock);
@@ -69,15 +47,9 @@ static void start_run(void) {
 static void leave_parents_run(void) {
   SCT_GUARD;
   forked = true;
-  sct_events_abandon();
-  sct_gpu_forked();
-  sct_sampling_forked();
-
   sct_warnings(NULL, NULL, true);
-  if (sct_registry.life == SCT_ACTIVE) {
-    sct_core_forked();
-    start_run();
-  }
+  sct_core_forked();
+  if (sct_registry.life == SCT_ACTIVE) start_run();
 }
 
 /* The child of a process that has not used libsct yet is a program of its own. */
@@ -96,37 +68,7 @@ __attribute__((constructor)) static void watch_forks(void) {
   pthread_atfork(before_fork, after_fork, in_forked_child);
 }
 
-static int either(int choice, int otherwise) { return choice == SCT_UNSET ? otherwise : choice; }
-
-static bool is_to_sample(void) { return !forked && either(settings.sample, wrapped_by_run); }
-
-static void apply_choices(void) {
-  int events = either(chosen[SCT_CHOICE_OF_EVENTS], settings.eventcounters);
-  sct_registry.callstats = either(chosen[SCT_CHOICE_OF_CALLSTATS], settings.callstats);
-  sct_registry.nested = either(chosen[SCT_CHOICE_OF_NESTING], settings.nested);
-  bool gpu = settings.gpu == 1 || sct_gpu_is_measured();
-  sct_registry.tree_wanted =
-      sct_outputs_with(settings.outputs, SCT_SHOWS_TREE) || is_to_sample() || gpu;
-  sct_registry.event_every = settings.event_every;
-  sct_registry.events = either(events, SCT_EVENT_COUNTS);
-  sct_registry.keeps_recent_calls = (*settings.snapshot_dir && !forked) || sct_gpu_is_measured();
-  sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run || gpu ||
-                                 sct_registry.keeps_recent_calls ||
-                                 sct_outputs_with(settings.outputs, SCT_SHOWS_HISTORY);
-  sct_registry_changed();
-  if (is_to_sample()) {
-    sct_sampler_calls_redirect();
-    sct_sampling_start(settings.sample != SCT_UNSET);
-  }
-  if (events == SCT_NO_EVENTS || forked) return;
-  if (*settings.event_list)
-    sct_counting_start_events(settings.event_list, false);
-  else if (wrapped_by_run)
-    sct_counting_offer_events("PAPI_TOT_INS,PAPI_TOT_CYC,PAPI_DP_OPS");
-  else if (events != SCT_UNSET || SCT_EVENTS_BY_DEFAULT)
-    sct_counting_start_events("PAPI_LD_INS,PAPI_TOT_INS,PAPI_TOT_CYC", true);
-  sct_threads_interrupt();
-}
+static void apply_choices(void) { sct_recording_apply(&settings, wrapped_by_run, forked); }
 
 static void read_settings(void) {
   int rank, size;
@@ -247,7 +189,7 @@ void sct_session_end(void) {
     sct_core_clear();
   }
   initialised = false;
-  for (int i = 0; i < SCT_CHOICES; i++) chosen[i] = SCT_UNSET;
+  for (int i = 0; i < SCT_CHOICES; i++) sct_recording_choose(i, SCT_UNSET);
   sct_unlock(&session_lock);
 }
 
@@ -274,7 +216,7 @@ void sct_session_resume(void) {
 void sct_session_choose(enum sct_choice choice, int value) {
   SCT_GUARD;
   sct_lock(&session_lock);
-  chosen[choice] = value;
+  sct_recording_choose(choice, value);
   if (sct_registry.life == SCT_ACTIVE) apply_choices();
   sct_unlock(&session_lock);
 }

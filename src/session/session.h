@@ -3,7 +3,7 @@
 #define SCT_SESSION_SESSION_H
 
 #include "session/gather/comm.h"
-#include "settings/settings.h"
+#include "session/recording.h"
 
 /* For sct_init. True the first time, when the caller is to give context 0 its communicator. */
 bool sct_session_initialise(const char *name);
@@ -13,13 +13,6 @@ void sct_session_finalize(void);
  * their handles, so these count up under SCT_ENABLE=0 too. */
 void sct_session_resume(void);
 
-/* What the sct_set_* calls choose in place of a variable. */
-enum sct_choice {
-  SCT_CHOICE_OF_CALLSTATS,
-  SCT_CHOICE_OF_NESTING,
-  SCT_CHOICE_OF_EVENTS,
-  SCT_CHOICES
-};
 void sct_session_choose(enum sct_choice choice, int value);
 double sct_session_resolution(void);
 
@@ -31,7 +24,7 @@ bool sct_session_begin(void);
 bool sct_session_attach(bool wrapped);
 void sct_session_end(void);
 
-/* See mpi_session_opened in hooks.h. */
+/* See mpi_session_opened in hooks/program.h. */
 void sct_session_join_job(void);
 bool sct_session_has_joined_job(void);
 

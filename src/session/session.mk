@@ -1,4 +1,5 @@
 src_libcore_la_SOURCES += \
+  src/session/agreement.c src/session/agreement.h \
   src/session/gather/comm.h \
   src/session/gather/gather.c src/session/gather/gather.h \
   src/session/gather/missing.c src/session/gather/missing.h \
@@ -8,6 +9,8 @@ src_libcore_la_SOURCES += \
   src/session/job_rank.c src/session/job_rank.h \
   src/session/late_timers.c src/session/late_timers.h \
   src/session/outputs.c src/session/outputs.h \
+  src/session/participants.c src/session/participants.h \
+  src/session/recording.c src/session/recording.h \
   src/session/reduction.c src/session/reduction.h \
   src/session/report.c src/session/report.h \
   src/session/sampler_calls.c src/session/sampler_calls.h \

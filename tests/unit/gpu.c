@@ -27,7 +27,7 @@ static const struct sct_gpu_backend backend = {flush, name_device};
 
 static void begin(void) {
   sct_set_nestedtimers(1);
-  sct_hooks()->program_begin(true, false);
+  sct_hooks()->program.begin(true, false);
   gpu->begin(&backend, false);
 }
 
@@ -281,12 +281,12 @@ START_TEST(a_wait_in_a_parallel_region_is_no_work_of_the_region) {
   begin();
   const struct sct_hooks *hooks = sct_hooks();
   struct sct_parallel_region region;
-  hooks->region_fork(&region, (const void *)begin);
-  hooks->work_begin(&region, true);
+  hooks->threads.region_fork(&region, (const void *)begin);
+  hooks->threads.work_begin(&region, true);
   work(1);
   wait_for(3);
-  hooks->work_end();
-  hooks->region_join(&region, 1);
+  hooks->threads.work_end();
+  hooks->threads.region_join(&region, 1);
   sct_details regions = sct_details_of_kind(&path_at(captured_profile(), "(program)")->details,
                                             SCT_OPENMP_REGION, SCT_BY_PLACE);
   struct sct_efficiency efficiency = sct_efficiency_of_region(regions.at);

@@ -14,15 +14,15 @@ static int step;
 static void begin(void) {
   use_openmp(2);
   sct_set_nestedtimers(1);
-  sct_hooks()->program_begin(false, false);
+  sct_hooks()->program.begin(false, false);
   step = sct_new_timer("step");
   sct_start(step);
 }
 
 static void call(const struct sct_operation_type *type, int place, uint64_t bytes, double seconds) {
-  enum sct_thread_state previous = sct_hooks()->enter(SCT_STATE_MPI);
+  enum sct_thread_state previous = sct_hooks()->calls.enter(SCT_STATE_MPI);
   work(seconds);
-  sct_hooks()->leave_call(previous, type, bytes, 2, &code[place + 1]);
+  sct_hooks()->calls.leave_call(previous, type, bytes, 2, &code[place + 1]);
 }
 
 static struct sct_parallel_region region;
@@ -30,9 +30,9 @@ static double shares[2];
 
 /* The threads take turns, so each sets the clock back to the fork. */
 static void do_share(int thread) {
-  sct_hooks()->work_begin(&region, true);
+  sct_hooks()->threads.work_begin(&region, true);
   work(shares[thread]);
-  sct_hooks()->work_end();
+  sct_hooks()->threads.work_end();
   if (thread == 0) work(shares[1] - shares[0]);
 }
 
@@ -46,10 +46,10 @@ static void do_workers_share(int thread) {
 static void run_region(int place, int threads, double main_share, double workers_share) {
   shares[0] = main_share;
   shares[1] = threads > 1 ? workers_share : main_share;
-  sct_hooks()->region_fork(&region, &code[place]);
+  sct_hooks()->threads.region_fork(&region, &code[place]);
   if (threads > 1) in_team(threads, do_workers_share);
   do_share(0);
-  sct_hooks()->region_join(&region, threads);
+  sct_hooks()->threads.region_join(&region, threads);
 }
 
 /* The longest first. Valid until the next call. */

@@ -40,14 +40,14 @@ static void move_clock(double to) {
 
 static void do_share(const struct opened_region *opened, int thread) {
   move_clock(opened->at);
-  hooks->work_begin(&opened->region, true);
+  hooks->threads.work_begin(&opened->region, true);
   if (opened->action->at_lock > 0) {
-    enum sct_thread_state previous = hooks->enter(SCT_STATE_OVERHEAD);
+    enum sct_thread_state previous = hooks->calls.enter(SCT_STATE_OVERHEAD);
     move_clock(now + opened->action->at_lock);
-    hooks->enter(previous);
+    hooks->calls.enter(previous);
   }
   move_clock(now + opened->action->thread_work[thread]);
-  hooks->work_end();
+  hooks->threads.work_end();
 }
 
 static void do_all_shares(int thread) {
@@ -58,10 +58,10 @@ static void do_all_shares(int thread) {
 static void open_region(const struct job *job, const struct action *action) {
   struct opened_region *opened = SCT_PUSH(regions);
   *opened = (struct opened_region){.action = action, .at = now};
-  hooks->region_fork(&opened->region, NULL);
+  hooks->threads.region_fork(&opened->region, NULL);
   do_share(opened, 0);
   move_clock(opened->at + action->seconds);
-  hooks->region_join(&opened->region, job->threads);
+  hooks->threads.region_join(&opened->region, job->threads);
 }
 
 static void write_file(double seconds) {
@@ -71,16 +71,16 @@ static void write_file(double seconds) {
 }
 
 static void call_mpi(const struct job *job, const struct action *action) {
-  enum sct_thread_state previous = hooks->enter(SCT_STATE_MPI);
+  enum sct_thread_state previous = hooks->calls.enter(SCT_STATE_MPI);
   if (action->what == FILE_WRITE_CALL) {
     write_file(action->seconds);
     hooks->count(SCT_MPI_IO_TIME, action->seconds);
   } else {
     move_clock(now + action->seconds);
   }
-  if (job->ideal) hooks->ideal_catch_up(action->ideal_end);
-  hooks->leave_call(previous, &calls[action->what], action->what == BARRIER_CALL ? 0 : 4096,
-                    job->ranks, NULL);
+  if (job->ideal) hooks->calls.ideal_catch_up(action->ideal_end);
+  hooks->calls.leave_call(previous, &calls[action->what], action->what == BARRIER_CALL ? 0 : 4096,
+                          job->ranks, NULL);
 }
 
 /* Half of what a pair costs falls inside the timer, and half in its parent. */
@@ -97,9 +97,9 @@ static void run_rank(const struct job *job, const struct simulated_rank *own) {
   int timers[ALL_TIMERS];
   now = 0;
   use_openmp(job->threads);
-  hooks->program_begin(true, false);
+  hooks->program.begin(true, false);
   sct_registry.started_at = job->started;
-  if (job->ideal) hooks->ideal_begin();
+  if (job->ideal) hooks->calls.ideal_begin();
   for (int i = 0; i < ALL_TIMERS; i++) timers[i] = sct_new_timer(timer_name(i));
   SCT_EACH (action, own->actions) {
     switch (action->type) {
@@ -130,7 +130,7 @@ static void run_rank(const struct job *job, const struct simulated_rank *own) {
   in_team(job->threads, do_all_shares);
   regions.count = 0;
   move_clock(end);
-  hooks->program_end();
+  hooks->program.end();
 }
 
 /* Replaces what the kernel and MPI said of this process. Ranks spin while they wait in MPI. */
@@ -171,7 +171,7 @@ struct sct_profile replay(const struct job *job, const struct simulation *simula
   struct sct_profile all = sct_profile_empty();
   for (int rank = 0; rank < job->ranks; rank++) {
     run_rank(job, &simulation->ranks[rank]);
-    struct sct_capture request = {
+    struct sct_capture_request request = {
         .rank = rank,
         .groups = &(struct sct_context_group){SCT_INCLUDED, 0, job->ranks, rank},
         .contexts = 1,
@@ -183,7 +183,7 @@ struct sct_profile replay(const struct job *job, const struct simulation *simula
     struct sct_profile own = sct_profile_empty();
     struct sct_process process = {0};
     sct_capture(&request, &own, &process);
-    hooks->detach();
+    hooks->program.detach();
     set_facts(job, rank, &simulation->ranks[rank], &own, &process);
     sct_fold_process(&own, &process);
     sct_process_free(&process);

@@ -92,10 +92,10 @@ const char *classic(int thread_choice, int sp_merging) {
 }
 
 const struct sct_stored *captured_profile(void) {
-  struct sct_capture request = {.contexts = sct_stable_count(&sct_registry.contexts),
-                                .timer = SCT_EACH_ONE,
-                                .nested = sct_registry.nested,
-                                .histories = true};
+  struct sct_capture_request request = {.contexts = sct_stable_count(&sct_registry.contexts),
+                                        .timer = SCT_EACH_ONE,
+                                        .nested = sct_registry.nested,
+                                        .histories = true};
   struct sct_context_group *groups = sct_alloc((size_t)request.contexts, sizeof *groups);
   for (int i = 0; i < request.contexts; i++)
     groups[i] = (struct sct_context_group){SCT_INCLUDED, 0, 1, 0};

@@ -59,6 +59,6 @@ static bool decline(bool wrapped, bool in_mpi) { return false; }
 
 const struct sct_hooks *sct_hooks(void) {
   static const struct sct_hooks hooks = {
-      .version = SCT_HOOKS_VERSION, .program_begin = decline, .detach = sct_finalize};
+      .version = SCT_HOOKS_VERSION, .program.begin = decline, .program.detach = sct_finalize};
   return &hooks;
 }

@@ -6,8 +6,9 @@
 #include "core/capture/take_history.h"
 #include "core/metrics/events.h"
 #include "core/metrics/growth.h"
+#include "core/modules.h"
 #include "core/runtimes/corrections.h"
-#include "core/runtimes/program.h"
+#include "core/runtimes/observations.h"
 #include "core/runtimes/team_size.h"
 #include "core/timers/history.h"
 #include "core/timers/openmp.h"
@@ -51,12 +52,12 @@ static bool was_measured(const struct sct_slot *slot, const struct sct_value *va
 
 /* The main thread's rows speak for the rank. Its total of SCT_IO_DELAY is only the difference to
  * its own I/O, so that a rank of one thread need not keep both. */
-static void speak_for_rank(struct sct_taking *taking, const struct sct_slot *slot,
+static void speak_for_rank(struct sct_capture_state *capture, const struct sct_slot *slot,
                            struct sct_row *row) {
   const struct sct_thread *thread = slot->thread;
-  double tick = row->running ? taking->tick : 0;
+  double tick = row->running ? capture->tick : 0;
   int64_t more_mpi = sct_pending_correction(thread, SCT_MPI_TIME) +
-                     (taking->request->from_outside ? sct_rank_longest_open_wait() : 0);
+                     (capture->request->from_outside ? sct_rank_longest_open_wait() : 0);
   SCT_EACH (value, row->values)
     if (value->metric == SCT_MPI_TIME)
       value->amount = fmax(0, value->amount + fmin((double)more_mpi * tick, row->running_for));
@@ -64,104 +65,105 @@ static void speak_for_rank(struct sct_taking *taking, const struct sct_slot *slo
   double booked = sct_amount_or(&row->values, SCT_IO_DELAY, 0),
          delay = booked + sct_amount_or(&row->values, SCT_IO_TIME, 0) +
                  (double)sct_pending_correction(thread, SCT_IO_DELAY) * tick;
-  sct_taking_add_value(taking, row, sct_value_of(SCT_IO_DELAY, fmax(0, delay) - booked));
+  sct_capture_add_value(capture, row, sct_value_of(SCT_IO_DELAY, fmax(0, delay) - booked));
 }
 
-static void take_values(struct sct_taking *taking, const struct sct_slot *slot,
+static void take_values(struct sct_capture_state *capture, const struct sct_slot *slot,
                         const struct sct_slot_state *state, struct sct_row *row, bool of_worker) {
   if (sct_registry.intercepted && !sct_timer_entry(slot->timer)->reset_alone)
-    sct_taking_add_value(taking, row, sct_value_of(SCT_MPI_TIME, 0));
+    sct_capture_add_value(capture, row, sct_value_of(SCT_MPI_TIME, 0));
   int width = SCT_ACQUIRE(slot->thread->width);
   /* By metric, so that the profile lists counters in the order of their creation. */
   for (int position = 0; position < width; position++) {
     struct sct_value value = sct_readings_value(slot, state, position);
-    if (was_measured(slot, &value, of_worker)) *SCT_PUSH(taking->values) = value;
+    if (was_measured(slot, &value, of_worker)) *SCT_PUSH(capture->values) = value;
   }
-  SCT_SORT(taking->values, sct_order_values);
-  SCT_EACH (value, taking->values) sct_taking_add_value(taking, row, *value);
-  taking->values.count = 0;
+  SCT_SORT(capture->values, sct_order_values);
+  SCT_EACH (value, capture->values) sct_capture_add_value(capture, row, *value);
+  capture->values.count = 0;
   if (slot->thread == sct_rank_state.main && slot->thread_number == SCT_SERIAL_PHASE)
-    speak_for_rank(taking, slot, row);
+    speak_for_rank(capture, slot, row);
 }
 
 /* Up to one instant for all slots, so that it tells in which order the timers started. */
-static double running_for(const struct sct_taking *taking, const struct sct_slot_state *state) {
-  int64_t ticks = state->running_for - (int64_t)(state->now - taking->began);
-  return state->running && ticks > 0 ? (double)ticks * taking->tick : 0;
+static double running_for(const struct sct_capture_state *capture,
+                          const struct sct_slot_state *state) {
+  int64_t ticks = state->running_for - (int64_t)(state->now - capture->began);
+  return state->running && ticks > 0 ? (double)ticks * capture->tick : 0;
 }
 
-static void take_row(struct sct_taking *taking, const struct sct_slot *slot,
+static void take_row(struct sct_capture_state *capture, const struct sct_slot *slot,
                      const struct sct_slot_state *state, int path, int timer, sct_rows *rows) {
-  int thread = sct_taking_reported_thread(taking, slot->thread_number);
-  if (thread >= taking->process->threads) taking->process->threads = thread + 1;
-  if (thread >= 0) taking->profile->run.threaded = true;
+  int thread = sct_capture_reported_thread(capture, slot->thread_number);
+  if (thread >= capture->process->threads) capture->process->threads = thread + 1;
+  if (thread >= 0) capture->profile->run.threaded = true;
   struct sct_row *row = SCT_PUSH(*rows);
   *row = (struct sct_row){.path = path,
                           .timer = timer,
                           .thread = thread,
                           .running = state->running,
-                          .enclosed = slot->enclosed && !sct_taking_parent_of(taking, slot),
+                          .enclosed = slot->enclosed && !sct_capture_parent_of(capture, slot),
                           .calls = state->calls,
                           .time = sct_seconds(state->sum),
                           .min = sct_seconds(state->min),
                           .max = sct_seconds(state->max),
-                          .running_for = running_for(taking, state)};
-  take_values(taking, slot, state, row, rows == &taking->process->worker_rows);
-  if (taking->request->histories && sct_registry.keeps_histories && slot->timer != SCT_PROGRAM &&
+                          .running_for = running_for(capture, state)};
+  take_values(capture, slot, state, row, rows == &capture->process->worker_rows);
+  if (capture->request->histories && sct_registry.keeps_histories && slot->timer != SCT_PROGRAM &&
       slot->timer != SCT_WORKER)
-    sct_capture_history(slot, state, taking->process->rank, taking->profile->run.interval, row);
+    sct_capture_history(slot, state, capture->process->rank, capture->profile->run.interval, row);
 }
 
-static void take_names(struct sct_taking *taking) {
+static void take_names(struct sct_capture_state *capture) {
   uint64_t earliest_reset = UINT64_MAX;
   int64_t paused_then = 0;
   SCT_EACH_LIVE_TIMER (timer) {
     const struct sct_timer_entry *entry = sct_timer_entry(timer);
-    const char *name = sct_intern(taking->profile, entry->name);
-    sct_map_put(&taking->positions, (uint64_t)timer, 0, (int)taking->handles.count);
-    *SCT_PUSH(taking->handles) = timer;
-    *SCT_PUSH(taking->process->timers) = name;
+    const char *name = sct_intern(capture->profile, entry->name);
+    sct_map_put(&capture->positions, (uint64_t)timer, 0, (int)capture->handles.count);
+    *SCT_PUSH(capture->handles) = timer;
+    *SCT_PUSH(capture->process->timers) = name;
     if (entry->slots && entry->reset_at < earliest_reset) {
       earliest_reset = entry->reset_at;
       paused_then = entry->paused_at_reset;
     }
   }
   /* Timers that were created since sct_reset_all have not been reset themselves. */
-  taking->counted_from = sct_registry.all_reset_at;
-  taking->paused_before = sct_registry.paused_at_all_reset;
+  capture->counted_from = sct_registry.all_reset_at;
+  capture->paused_before = sct_registry.paused_at_all_reset;
   /* The report of sct run is of "(program)", which only sct_reset_all resets. */
-  if (earliest_reset && earliest_reset != UINT64_MAX && !taking->request->whole_run) {
-    taking->counted_from = earliest_reset;
-    taking->paused_before = paused_then;
+  if (earliest_reset && earliest_reset != UINT64_MAX && !capture->request->whole_run) {
+    capture->counted_from = earliest_reset;
+    capture->paused_before = paused_then;
   }
 }
 
 /* It would be all that still counts from the start, and make every share of the run small. */
-static bool is_program_outdated(const struct sct_taking *taking) {
-  return !taking->request->whole_run && sct_registry.program.reset_at < taking->counted_from;
+static bool is_program_outdated(const struct sct_capture_state *capture) {
+  return !capture->request->whole_run && sct_registry.program.reset_at < capture->counted_from;
 }
 
-static void take_program(struct sct_taking *taking) {
-  if (!sct_registry.intercepted || taking->request->timer != SCT_EACH_ONE ||
-      taking->contexts[0] != 0 || is_program_outdated(taking))
+static void take_program(struct sct_capture_state *capture) {
+  if (!sct_registry.intercepted || capture->request->timer != SCT_EACH_ONE ||
+      capture->contexts[0] != 0 || is_program_outdated(capture))
     return;
-  struct sct_process *process = taking->process;
-  taking->program = sct_profile_path(taking->profile, 0, SCT_NO_PATH, SCT_PROGRAM_TIMER);
-  int timer = taking->request->whole_run ? (int)process->timers.count : -1;
-  if (timer >= 0) *SCT_PUSH(process->timers) = taking->profile->paths.at[taking->program].name;
+  struct sct_process *process = capture->process;
+  capture->program = sct_profile_path(capture->profile, 0, SCT_NO_PATH, SCT_PROGRAM_TIMER);
+  int timer = capture->request->whole_run ? (int)process->timers.count : -1;
+  if (timer >= 0) *SCT_PUSH(process->timers) = capture->profile->paths.at[capture->program].name;
   SCT_EACH_SLOT (slot, &sct_registry.program) {
     struct sct_slot_state state = sct_slot_state_of(slot);
     if (!state.calls || (slot->thread_number < SCT_SERIAL_PHASE && timer < 0)) continue;
     bool serial = slot->thread_number == SCT_SERIAL_PHASE;
-    if (serial) taking->program_slot = slot;
-    take_row(taking, slot, &state, taking->program, serial ? timer : -1,
+    if (serial) capture->program_slot = slot;
+    take_row(capture, slot, &state, capture->program, serial ? timer : -1,
              serial ? &process->rows : &process->worker_rows);
   }
 }
 
 /* A snapshot may well find a timer in the middle of a recursion. */
-static bool has_missed_stop(const struct sct_taking *taking, const struct sct_slot *slot) {
-  if (taking->request->from_outside || !(slot->reentered || slot->outlived_parent)) return false;
+static bool has_missed_stop(const struct sct_capture_state *capture, const struct sct_slot *slot) {
+  if (capture->request->from_outside || !(slot->reentered || slot->outlived_parent)) return false;
   sct_warn("timer \"%.80s\" %s and is still running, so its time includes all since and its calls "
            "are too few; is a sct_stop skipped, as by an early return?",
            sct_timer_entry(slot->timer)->name,
@@ -170,59 +172,59 @@ static bool has_missed_stop(const struct sct_taking *taking, const struct sct_sl
   return true;
 }
 
-static void take_timers(struct sct_taking *taking) {
-  sct_rows *rows = &taking->process->rows;
-  SCT_EACH (timer, taking->handles) {
+static void take_timers(struct sct_capture_state *capture) {
+  sct_rows *rows = &capture->process->rows;
+  SCT_EACH (timer, capture->handles) {
     SCT_EACH_SLOT (slot, sct_timer_entry(*timer)) {
-      if (!sct_taking_is_wanted(taking, slot)) break;
+      if (!sct_capture_is_wanted(capture, slot)) break;
       struct sct_slot_state state = sct_slot_state_of(slot);
-      int path = state.calls ? sct_taking_path_of(taking, slot) : SCT_NO_PATH;
+      int path = state.calls ? sct_capture_path_of(capture, slot) : SCT_NO_PATH;
       if (path == SCT_NO_PATH) continue;
-      take_row(taking, slot, &state, path, (int)(timer - taking->handles.at), rows);
-      rows->at[rows->count - 1].unstopped = state.running && has_missed_stop(taking, slot);
+      take_row(capture, slot, &state, path, (int)(timer - capture->handles.at), rows);
+      rows->at[rows->count - 1].unstopped = state.running && has_missed_stop(capture, slot);
     }
   }
 }
 
-static void take_ranges(struct sct_taking *taking) {
+static void take_ranges(struct sct_capture_state *capture) {
   for (int range = 0; range < sct_stable_count(&sct_registry.ranges); range++) {
     SCT_EACH_SLOT (slot, sct_timer_entry(SCT_FIRST_RANGE - range)) {
       struct sct_slot_state state = sct_slot_state_of(slot);
-      int path = state.calls && sct_taking_is_wanted(taking, slot)
-                     ? sct_taking_path_of(taking, slot)
+      int path = state.calls && sct_capture_is_wanted(capture, slot)
+                     ? sct_capture_path_of(capture, slot)
                      : SCT_NO_PATH;
-      if (path != SCT_NO_PATH) take_row(taking, slot, &state, path, -1, &taking->process->rows);
+      if (path != SCT_NO_PATH) take_row(capture, slot, &state, path, -1, &capture->process->rows);
     }
   }
 }
 
 /* As core/timers/unlisted.h does for the calls that found no room for their paths. */
-static void take_cut_paths(struct sct_taking *taking) {
+static void take_cut_paths(struct sct_capture_state *capture) {
   SCT_EACH_THREAD (thread) {
     for (int i = 0; i < sct_stable_count(&thread->slots); i++) {
       const struct sct_slot *slot = sct_stable_at(&thread->slots, i, sizeof *slot);
-      if (!sct_taking_cuts_off(taking, slot) || slot->parent->thread != thread ||
-          !sct_taking_is_wanted(taking, slot))
+      if (!sct_capture_cuts_off(capture, slot) || slot->parent->thread != thread ||
+          !sct_capture_is_wanted(capture, slot))
         continue;
       double seconds = sct_seconds(sct_slot_state_of(slot).sum);
-      sct_taking_book(taking, slot->parent, sct_value_of(SCT_UNLISTED_TIME, seconds));
+      sct_capture_book(capture, slot->parent, sct_value_of(SCT_UNLISTED_TIME, seconds));
       if (slot->thread_number == SCT_SERIAL_PHASE)
-        sct_taking_book(taking, NULL, sct_value_of(SCT_UNLISTED_TIME, -seconds));
+        sct_capture_book(capture, NULL, sct_value_of(SCT_UNLISTED_TIME, -seconds));
     }
   }
 }
 
 /* A worker has a slot only under the innermost timer that the main thread had open when it began a
  * parallel region. The timers around that one enclose the region too, so each gets a row. */
-static void take_workers(struct sct_taking *taking) {
+static void take_workers(struct sct_capture_state *capture) {
   SCT_EACH_SLOT (worker, &sct_registry.worker) {
     struct sct_slot_state state = sct_slot_state_of(worker);
     for (const struct sct_slot *open = worker->parent; open && state.calls; open = open->parent) {
-      if (!sct_taking_is_wanted(taking, open) || sct_timer_entry(open->timer)->reset_alone)
+      if (!sct_capture_is_wanted(capture, open) || sct_timer_entry(open->timer)->reset_alone)
         continue;
-      int path = sct_taking_path_of(taking, open);
+      int path = sct_capture_path_of(capture, open);
       if (path != SCT_NO_PATH)
-        take_row(taking, worker, &state, path, -1, &taking->process->worker_rows);
+        take_row(capture, worker, &state, path, -1, &capture->process->worker_rows);
     }
   }
 }
@@ -233,55 +235,50 @@ double sct_capture_interval(void) {
   return sct_interval_for(sct_registry.started_at, now + 0.02 * (now - sct_registry.started_at));
 }
 
-void sct_capture(const struct sct_capture *request, struct sct_profile *profile,
+void sct_capture(const struct sct_capture_request *request, struct sct_profile *profile,
                  struct sct_process *process) {
-  struct sct_taking taking = {.request = request,
-                              .profile = profile,
-                              .process = process,
-                              .tick = sct_tick_length(),
-                              .began = sct_now(),
-
-                              .openmp_threads =
-                                  count_openmp_threads(!request->from_outside, request->whole_run),
-                              .paths_cut_at = sct_registry.paths_cut_at,
-                              .program = SCT_NO_PATH};
-  sct_rank_review(taking.began);
+  struct sct_capture_state capture = {
+      .request = request,
+      .profile = profile,
+      .process = process,
+      .tick = sct_tick_length(),
+      .began = sct_now(),
+      .openmp_threads = count_openmp_threads(!request->from_outside, request->whole_run),
+      .paths_cut_at = sct_registry.paths_cut_at,
+      .program = SCT_NO_PATH};
+  sct_rank_review(capture.began);
   if (sct_hot.thread && sct_hot.thread->reads_events) sct_thread_read_events(sct_hot.thread);
   if (!request->from_outside) sct_growth_look(sct_hot.thread);
   process->rank = request->rank;
-  process->threads = taking.openmp_threads;
+  process->threads = capture.openmp_threads;
   process->usual_team = sct_usual_team();
   process->team = sct_largest_team();
   profile->run.interval = request->interval > 0 ? request->interval : sct_capture_interval();
-  taking.contexts = sct_alloc((size_t)request->contexts, sizeof(int));
+  capture.contexts = sct_alloc((size_t)request->contexts, sizeof(int));
   for (int i = 0; i < request->contexts; i++) {
-    taking.contexts[i] = -1;
-    if (request->groups[i].presence == SCT_INCLUDED) sct_taking_context_of(&taking, i);
+    capture.contexts[i] = -1;
+    if (request->groups[i].presence == SCT_INCLUDED) sct_capture_context_of(&capture, i);
   }
-  take_names(&taking);
-  take_program(&taking);
-  take_timers(&taking);
-  take_ranges(&taking);
-  take_workers(&taking);
-  if (taking.paths_cut_at && request->nested) take_cut_paths(&taking);
-  sct_take_samples(&taking);
-  sct_take_operations(&taking);
-  sct_take_gpu_time(&taking);
-  sct_take_regions(&taking);
-  if (request->from_outside) sct_take_recent_calls(&taking);
-  free(taking.handles.at);
-  sct_map_free(&taking.positions);
-  free(taking.contexts);
-  free(taking.chain.at);
-  free(taking.values.at);
-  sct_loaded_objects_free(&taking.objects);
-  sct_map_free(&taking.path_of_slot);
+  take_names(&capture);
+  take_program(&capture);
+  take_timers(&capture);
+  take_ranges(&capture);
+  take_workers(&capture);
+  if (capture.paths_cut_at && request->nested) take_cut_paths(&capture);
+  SCT_EACH_MODULE (module, capture) module->capture(&capture);
+  free(capture.handles.at);
+  sct_map_free(&capture.positions);
+  free(capture.contexts);
+  free(capture.chain.at);
+  free(capture.values.at);
+  sct_loaded_objects_free(&capture.objects);
+  sct_map_free(&capture.path_of_slot);
   sct_process_sort(profile, process);
-  sct_capture_facts(profile, process, taking.began, request->from_outside, request->keep_warnings);
-  bool was_reset = taking.counted_from > sct_registry.started;
-  int64_t paused = sct_paused_ticks(taking.began) -
-                   (was_reset ? taking.paused_before : sct_registry.paused_at_start);
+  sct_capture_facts(profile, process, capture.began, request->from_outside, request->keep_warnings);
+  bool was_reset = capture.counted_from > sct_registry.started;
+  int64_t paused = sct_paused_ticks(capture.began) -
+                   (was_reset ? capture.paused_before : sct_registry.paused_at_start);
   profile->run.paused = paused > 0 ? sct_seconds(paused) : 0;
   if (was_reset)
-    profile->run.reset = sct_seconds((int64_t)(taking.counted_from - sct_registry.started));
+    profile->run.reset = sct_seconds((int64_t)(capture.counted_from - sct_registry.started));
 }

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "core/metrics/events.h"
 #include "core/metrics/rank_values.h"
-#include "core/runtimes/program.h"
+#include "core/runtimes/observations.h"
 #include "core/runtimes/team_size.h"
 #include "core/timers/openmp.h"
 #include "core/timers/statements.h"
@@ -40,23 +40,13 @@ const char *sct_batch_job(void) {
   return *batch_job ? batch_job : NULL;
 }
 
-/* What the program has stated: its attributes and its progress. */
-static void copy_statements(void *profile) {
-  SCT_EACH (own, sct_registry.attributes) {
-    const char *text = sct_intern(profile, own->text);
-    struct sct_attribute *copy = sct_profile_attribute(profile, own->key);
-    *copy = (struct sct_attribute){copy->key, own->type, own->integer, own->real, text};
-  }
-  sct_progress_capture(profile);
-}
-
 static void take_statements(struct sct_profile *profile, bool from_outside) {
   SCT_DEFER_SIGNALS;
   /* The thread that holds the lock may have crashed, and be waiting for this snapshot. */
   struct timespec soon = {.tv_sec = time(NULL) + 2};
   pthread_mutex_t *mutex = &sct_registry_lock.mutex;
   if (from_outside ? pthread_mutex_timedlock(mutex, &soon) : pthread_mutex_lock(mutex)) return;
-  sct_try(copy_statements, profile);
+  sct_try(sct_statements_copy, profile);
   pthread_mutex_unlock(mutex);
 }
 

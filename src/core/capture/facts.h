@@ -5,7 +5,7 @@
 #include "profile/process.h"
 
 /* The run's time ends at `until`, in ticks, which must be the instant up to which running timers
- * are counted. See struct sct_capture for the two flags. */
+ * are counted. See struct sct_capture_request for the two flags. */
 void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, uint64_t until,
                        bool from_outside, bool keep_warnings);
 

@@ -111,3 +111,39 @@ void sct_capture_history(const struct sct_slot *slot, const struct sct_slot_stat
   fill_grid(&grid, slot, own, state);
   take_series(&grid, rank, row->time, history);
 }
+
+static void take_recent_call(struct sct_capture_state *capture, const struct sct_thread *thread,
+                             const struct sct_recent_entry *entry) {
+  const struct sct_slot *slot = SCT_LOAD(entry->slot);
+  const struct sct_operation_type *operation = SCT_LOAD(entry->operation);
+  if (slot && !sct_capture_is_live(capture, slot)) return;
+  /* An operation's slot may be that of the main thread, around a parallel region. */
+  int number = slot && slot->thread == thread ? slot->thread_number : thread->thread_number;
+  struct sct_recent_call call = {
+      .path = slot ? sct_capture_path_of(capture, slot) : capture->program,
+      .thread = sct_capture_reported_thread(capture, number),
+      .operation = operation ? sct_intern(capture->profile, operation->name) : NULL,
+      .seconds = sct_seconds(SCT_LOAD(entry->ticks))};
+  call.at = sct_time_of(SCT_LOAD(entry->end), capture->tick) - call.seconds;
+  if (call.path != SCT_NO_PATH) *SCT_PUSH(capture->process->recent_calls) = call;
+}
+
+void sct_take_recent_calls(struct sct_capture_state *capture) {
+  if (!capture->request->from_outside) return;
+  SCT_EACH_THREAD (thread) {
+    const struct sct_recent_calls *recent = SCT_ACQUIRE(thread->recent_calls);
+    uint64_t end = recent ? SCT_ACQUIRE(recent->count) : 0;
+    /* The thread goes on, and overwrites the oldest. */
+    for (uint64_t i = end < SCT_RECENT_CALLS ? 0 : end - SCT_RECENT_CALLS; i < end; i++) {
+      size_t taken = capture->process->recent_calls.count;
+      take_recent_call(capture, thread, &recent->ring[i & (recent->size - 1)]);
+      if (SCT_ACQUIRE(recent->count) >= i + recent->size)
+        capture->process->recent_calls.count = taken;
+    }
+  }
+  double now = sct_time_of(capture->began, capture->tick);
+  SCT_EACH (row, capture->process->rows)
+    if (row->running)
+      *SCT_PUSH(capture->process->recent_calls) = (struct sct_recent_call){
+          row->path, row->thread, NULL, now - row->running_for, row->running_for, true};
+}

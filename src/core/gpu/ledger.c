@@ -9,49 +9,27 @@
 #include <math.h>
 
 struct sct_ledger sct_ledger = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+struct sct_tallies sct_ledger_tallies;
 
 static const struct sct_timer_entry *timer_of(const struct sct_slot *slot) {
   return sct_timer_entry(slot ? slot->timer : SCT_PROGRAM);
 }
 
-bool sct_account_is_void(const struct sct_gpu_account *account) {
-  return account->resets != timer_of(account->slot)->resets;
+static void add(const struct sct_slot *slot, enum sct_tally_kind kind, const char *name,
+                const int64_t sums[SCT_TALLY_SUMS]) {
+  struct sct_tally *tally =
+      sct_tally_for(&sct_ledger_tallies, (struct sct_tally_key){slot, .place = name, .kind = kind});
+  for (int sum = 0; tally && sum < SCT_TALLY_SUMS; sum++)
+    SCT_ADD(tally->all[sum], (double)sums[sum]);
 }
 
-static int find_account(const struct sct_slot *slot, int kernel) {
-  return sct_map_get(&sct_ledger.index, (uintptr_t)slot, (uint64_t)kernel);
-}
-
-struct sct_gpu_account sct_ledger_sums_of(const struct sct_slot *slot) {
-  int index = find_account(slot, SCT_TIMER_SUMS);
-  bool has_sums = index >= 0 && !sct_account_is_void(&sct_ledger.accounts.at[index]);
-  return has_sums ? sct_ledger.accounts.at[index] : (struct sct_gpu_account){0};
-}
-
-static struct sct_gpu_account *account_of(const struct sct_slot *slot, int kernel) {
-  struct sct_gpu_account empty = {slot, kernel, .resets = timer_of(slot)->resets};
-  int index = find_account(slot, kernel);
-  if (index < 0) {
-    index = (int)sct_ledger.accounts.count;
-    *SCT_PUSH(sct_ledger.accounts) = empty;
-    sct_ledger.kernel_accounts += kernel >= 0;
-    sct_map_put(&sct_ledger.index, (uintptr_t)slot, (uint64_t)kernel, index);
-  }
-  struct sct_gpu_account *account = &sct_ledger.accounts.at[index];
-  if (sct_account_is_void(account)) *account = empty;
-  return account;
-}
-
-static void charge_kernel(const struct sct_slot *slot, const struct sct_gpu_activity *kernel) {
-  const char *name = kernel->name ? kernel->name : "(unnamed kernel)";
-  int number = sct_names_find(&sct_ledger.names, name);
-  if (number < 0 || find_account(slot, number) < 0)
-    number = sct_ledger.kernel_accounts < SCT_MOST_KERNEL_ACCOUNTS
-                 ? sct_names_add(&sct_ledger.names, name)
-                 : SCT_OTHER_KERNELS;
-  struct sct_gpu_account *account = account_of(slot, number);
-  account->launches++;
-  account->amounts[0] += (int64_t)(kernel->end - kernel->start);
+/* The ledger's own copy, or NULL if it has enough of them. */
+static const char *kernel_name(const char *name) {
+  if (!name) name = "(unnamed kernel)";
+  int number = sct_ledger.names.texts.count < SCT_MOST_PLACES
+                   ? sct_names_add(&sct_ledger.names, name)
+                   : sct_names_find(&sct_ledger.names, name);
+  return number < 0 ? NULL : sct_ledger.names.texts.at[number];
 }
 
 static struct sct_gpu_device *device_of(uint32_t number) {
@@ -130,22 +108,21 @@ static void enter(struct entering *job, const struct sct_gpu_activity *activity,
                   struct sct_submission submission) {
   bool kernel = activity->work == SCT_GPU_KERNEL;
   int64_t busy = occupy_device(job, activity), length = (int64_t)(activity->end - activity->start);
-  if (kernel && counts_for(submission.slot, submission)) charge_kernel(submission.slot, activity);
+  if (kernel && counts_for(submission.slot, submission))
+    add(submission.slot, SCT_KERNEL_TALLY, kernel_name(activity->name),
+        (int64_t[SCT_TALLY_SUMS]){[SCT_COUNT] = 1, [SCT_AMOUNT] = length});
+  int64_t sums[SCT_TALLY_SUMS] = {[SCT_GPU_BUSY - SCT_GPU_TIME] = busy,
+                                  [SCT_GPU_COPY_BYTES - SCT_GPU_TIME] = (int64_t)activity->bytes};
+  sums[(kernel ? SCT_GPU_TIME : SCT_GPU_COPY_TIME) - SCT_GPU_TIME] = length;
   for (const struct sct_slot *open = submission.slot;; open = open->parent) {
-    if (counts_for(open, submission)) {
-      int64_t *amounts = account_of(open, SCT_TIMER_SUMS)->amounts;
-      amounts[(kernel ? SCT_GPU_TIME : SCT_GPU_COPY_TIME) - SCT_GPU_TIME] += length;
-      amounts[SCT_GPU_BUSY - SCT_GPU_TIME] += busy;
-      amounts[SCT_GPU_COPY_BYTES - SCT_GPU_TIME] += (int64_t)activity->bytes;
-    }
+    if (counts_for(open, submission)) add(open, SCT_GPU_TALLY, NULL, sums);
     if (!open) break;
   }
 }
 
 static void charge_idle(const struct sct_slot *slot, int64_t looked_up, int64_t idle) {
-  struct sct_gpu_account *account = account_of(slot, SCT_TIMER_SUMS);
-  account->looked_up += looked_up;
-  account->amounts[SCT_GPU_IDLE - SCT_GPU_TIME] += idle;
+  add(slot, SCT_GPU_IDLE_TALLY, NULL,
+      (int64_t[SCT_TALLY_SUMS]){[SCT_LOOKED_UP] = looked_up, [SCT_IDLED] = idle});
 }
 
 static void idle_up_to(int64_t end, const struct sct_clock_pair *clocks, sct_spans *newly_active) {
@@ -237,10 +214,9 @@ void sct_ledger_clear(void) {
     free(device->kernels.kept.at);
     free(device->all.kept.at);
   }
-  sct_ledger.devices.count = sct_ledger.accounts.count = sct_ledger.kernel_accounts = 0;
+  sct_ledger.devices.count = 0;
   free(sct_ledger.activity.kept.at);
   sct_ledger.activity = (struct sct_union){0};
-  sct_map_free(&sct_ledger.index);
   sct_names_free(&sct_ledger.names);
   sct_ledger.active_time = sct_ledger.idle_until = sct_ledger.overcharged = 0;
   sct_ledger.last_end = sct_ledger.dropped = 0;

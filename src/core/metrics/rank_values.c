@@ -1,5 +1,6 @@
 #include "core/metrics/rank_values.h"
 
+#include "core/timers/paused.h"
 #include "sources/clock.h"
 #include "sources/cpu_quota.h"
 #include "sources/resources.h"
@@ -124,4 +125,8 @@ void sct_rank_values_capture(const struct sct_profile *profile, struct sct_proce
   add_quota(profile, process, &now);
   int64_t peak = sct_peak_memory();
   if (peak >= 0) add(profile, process, SCT_PEAK_MEMORY, (double)peak);
+}
+
+void sct_rank_values_end(void) {
+  if (sct_is_paused()) sct_rank_values_pause(false);
 }

@@ -8,6 +8,8 @@
 void sct_rank_values_restart(void);
 /* Calls with true and false take turns. */
 void sct_rank_values_pause(bool paused);
+/* Ends a pause that the run has left open. */
+void sct_rank_values_end(void);
 /* Takes no lock, so the snapshot saver may call it whatever the other threads are doing. */
 void sct_rank_values_capture(const struct sct_profile *profile, struct sct_process *process);
 

@@ -3,7 +3,6 @@
 #include "core/metrics/totals.h"
 #include "core/runtimes/rank_state.h"
 #include "core/timers/slow_path.h"
-#include "core/timers/tallies.h"
 
 static int64_t start_of(const struct sct_slot *slot) {
   return SCT_LOAD(slot->origin) + SCT_LOAD(slot->sum);
@@ -37,6 +36,6 @@ void sct_team_counts_add(struct sct_thread *self, int metric, double amount) {
   bool has_paths = sct_records_paths();
   for (const struct sct_slot *open = SCT_ACQUIRE(self->below->top); open;
        open = has_paths ? open->parent : open->outer)
-    sct_operations_book(self, open, metric, amount);
-  if (SCT_LOAD(sct_registry.intercepted)) sct_operations_book(self, NULL, metric, amount);
+    sct_tallies_book(&self->tallies, open, metric, amount);
+  if (SCT_LOAD(sct_registry.intercepted)) sct_tallies_book(&self->tallies, NULL, metric, amount);
 }

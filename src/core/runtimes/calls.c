@@ -4,10 +4,9 @@
 
 #include "base/likely.h"
 #include "core/metrics/totals.h"
-#include "core/runtimes/program.h"
+#include "core/runtimes/observations.h"
 #include "core/runtimes/state_change.h"
 #include "core/timers/history.h"
-#include "core/timers/tallies.h"
 
 __attribute__((noinline)) static enum sct_thread_state enter_slowly(enum sct_thread_state state) {
   struct sct_thread *self = sct_observed_thread();
@@ -48,13 +47,35 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state) {
   return SCT_UNLIKELY(sct_rank_has_threads()) ? enter_among_threads(self) : SCT_STATE_USEFUL;
 }
 
-static inline void book_call(struct sct_thread *self, struct sct_operation_entry *entry,
-                             uint64_t bytes, uint64_t now, int64_t ticks) {
-  SCT_ADD(entry->all.calls, 1);
-  SCT_ADD(entry->all.bytes, bytes);
-  SCT_ADD(entry->all.ticks, (uint64_t)ticks);
+/* Of a call that the thread makes now. */
+static inline struct sct_tally_key key_of(const struct sct_thread *self,
+                                          const struct sct_operation_type *type, uint64_t bytes,
+                                          int peers, const void *caller) {
+  int classes = sct_size_class((unsigned)peers) * SCT_CLASS_STEP + sct_size_class(bytes);
+  return (struct sct_tally_key){sct_thread_innermost(self), .type = type, .place = caller,
+                                .kind = SCT_OPERATION_TALLY, .variant = classes};
+}
+
+/* Programs repeat few calls, so the tally of most is in this place of a small cache. */
+static inline struct sct_tally **recent_tally(struct sct_thread *self, struct sct_tally_key key) {
+  /* Slots are at least 64 bytes apart. Dividing by their true size would cost a nanosecond. */
+  uintptr_t hash = (uintptr_t)key.place / 4 + (uintptr_t)key.type / sizeof *key.type +
+                   (uintptr_t)key.slot / 64 * 5 + (unsigned)key.variant;
+  return &self->recent_operations[hash % SCT_RECENT_OPERATIONS];
+}
+
+static inline bool has_key(const struct sct_tally *tally, struct sct_tally_key key) {
+  return tally && tally->key.variant == key.variant && tally->key.slot == key.slot &&
+         tally->key.type == key.type && tally->key.place == key.place;
+}
+
+static inline void book_call(struct sct_thread *self, struct sct_tally *tally, uint64_t bytes,
+                             uint64_t now, int64_t ticks) {
+  SCT_ADD(tally->all[SCT_COUNT], 1);
+  SCT_ADD(tally->all[SCT_AMOUNT], (double)ticks);
+  SCT_ADD(tally->all[SCT_BYTES], (double)(int64_t)bytes);
   if (SCT_LOAD(sct_registry.keeps_recent_calls))
-    sct_history_note_recent(self, entry->key.slot, entry->key.type, now, ticks);
+    sct_history_note_recent(self, tally->key.slot, tally->key.type, now, ticks);
 }
 
 __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previous,
@@ -62,15 +83,15 @@ __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previou
                                                    uint64_t bytes, int peers, const void *caller) {
   struct sct_thread *self = sct_hot.thread;
   /* Before the clock is read, so that the lookup does not pass for useful time. */
-  struct sct_operation_entry *entry =
-      sct_is_paused()
-          ? NULL
-          : sct_operation_for(self, sct_operation_key_of(self, type, bytes, peers, caller));
+  struct sct_tally_key key = key_of(self, type, bytes, peers, caller);
+  struct sct_tally **recent = recent_tally(self, key), *tally = NULL;
+  if (!sct_is_paused())
+    tally = *recent = has_key(*recent, key) ? *recent : sct_tally_for(&self->tallies, key);
   int64_t paused_before = SCT_LOAD(self->paused_before);
   uint64_t now = sct_change_state(self, previous);
   int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
   ticks = sct_ticks_since_reset(ticks, now);
-  if (entry) book_call(self, entry, bytes, now, ticks > 0 ? ticks : 0);
+  if (tally) book_call(self, tally, bytes, now, ticks > 0 ? ticks : 0);
   if (sct_rank_has_threads()) sct_correct_after_mpi(self, now, ticks, type);
 }
 
@@ -86,9 +107,9 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
                             uint64_t bytes, int peers, const void *caller) {
   struct sct_thread *self = sct_hot.thread;
   if (SCT_UNLIKELY(!self)) return;
-  struct sct_operation_key key = sct_operation_key_of(self, type, bytes, peers, caller);
-  struct sct_operation_entry *entry = *sct_recent_operation(self, key);
-  if (SCT_UNLIKELY(!sct_operation_is(entry, key)) || SCT_UNLIKELY(previous != SCT_STATE_USEFUL) ||
+  struct sct_tally_key key = key_of(self, type, bytes, peers, caller);
+  struct sct_tally *tally = *recent_tally(self, key);
+  if (SCT_UNLIKELY(!has_key(tally, key)) || SCT_UNLIKELY(previous != SCT_STATE_USEFUL) ||
       !is_plain_mpi_call(self)) {
     leave_slowly(previous, type, bytes, peers, caller);
     return;
@@ -103,6 +124,6 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   SCT_STORE(self->since, now);
   SCT_ADD(self->totals[SCT_MPI_TIME], (double)ticks);
   sct_activity_switch_mpi(self, false, now);
-  book_call(self, entry, bytes, now, ticks);
+  book_call(self, tally, bytes, now, ticks);
   if (SCT_UNLIKELY(sct_rank_has_threads())) sct_correct_after_mpi(self, now, ticks, type);
 }

@@ -1,6 +1,7 @@
-/* The time that the main thread would have reached on a network with no latency and no limit. */
+#include "core/runtimes/ideal_clock.h"
+
 #include "core/metrics/totals.h"
-#include "core/runtimes/program.h"
+#include "core/runtimes/observations.h"
 #include "sources/clock.h"
 
 static struct sct_thread *owner;

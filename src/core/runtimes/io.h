@@ -10,4 +10,8 @@ uint64_t sct_io_clock(void);
 uint64_t sct_io_transfer_begins(void);
 void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written);
 
+/* MPI-IO is file I/O as well as time in MPI. */
+uint64_t sct_observe_file_call_begin(void);
+void sct_observe_file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written);
+
 #endif

@@ -330,8 +330,14 @@ void sct_rank_state_end_thread(struct sct_thread *self) {
 }
 
 void sct_rank_state_forked(void) {
+  struct sct_thread *self = sct_hot.thread;
+  bool was_main = self && self == sct_rank_state.main;
+  SCT_EACH_THREAD (thread)
+    if (thread != self) sct_activity_stop_all(thread, sct_now());
   is_reviewing = false;
   sct_rank_state_clear();
+  if (self) sct_rank_state_begin_thread(self);
+  if (was_main) sct_rank_state_set_main(self);
 }
 
 void sct_rank_state_clear(void) {

@@ -1,96 +1,155 @@
 #include "core/runtimes/regions.h"
 
-#include "base/diagnostics.h"
-#include "core/timers/paused.h"
-#include "core/timers/reset.h"
+#include "core/runtimes/observations.h"
+#include "core/runtimes/state_change.h"
+#include "core/runtimes/team_size.h"
+#include "core/timers/lookup.h"
+#include "core/timers/own_slots.h"
 
-static void warn_of_memory(void) {
-  sct_warn("memory ran out, so some OpenMP regions are incomplete; their time still counts");
+/* A region that was open at sct_reset_all is left out, as its threads' times cannot be cut there.
+ */
+static bool began_before_reset(uint64_t forked) {
+  return forked < SCT_LOAD(sct_registry.all_reset_at);
 }
 
-int sct_region_number(struct sct_thread *self, const struct sct_slot *slot, const void *code) {
-  int number = sct_map_get(&self->region_by_key, (uintptr_t)slot, (uintptr_t)code);
-  if (number < 0 && sct_stable_count(&self->regions) >= SCT_MOST_REGIONS) {
-    code = NULL;
-    number = sct_map_get(&self->region_by_key, (uintptr_t)slot, 0);
-  }
-  if (number >= 0) return number;
-  struct sct_region_entry *entry = sct_stable_next(&self->regions, sizeof *entry);
-  number = sct_stable_count(&self->regions);
-  if (!entry || !sct_map_try_put(&self->region_by_key, (uintptr_t)slot, (uintptr_t)code, number)) {
-    warn_of_memory();
-    return SCT_NO_REGION;
-  }
-  entry->slot = slot;
-  entry->code = code;
-  return sct_stable_publish(&self->regions);
+static void tally_region(struct sct_tally *tally, double ticks, int threads, double mpi_at_join) {
+  if (threads > SCT_LOAD(tally->largest_team)) SCT_STORE(tally->largest_team, threads);
+  SCT_ADD(tally->all[SCT_AMOUNT], ticks);
+  SCT_ADD(tally->all[SCT_AMOUNT_OF_TEAM], ticks * threads);
+  SCT_ADD(tally->all[SCT_MPI_AT_JOIN], mpi_at_join);
+  SCT_ADD(tally->all[SCT_COUNT], 1);
 }
 
-void sct_region_count(struct sct_thread *self, int number, uint64_t ticks, int threads,
-                      int64_t mpi_at_join) {
-  struct sct_region_entry *entry = sct_region_entry(self, number);
-  if (!entry) return;
-  if (threads > SCT_LOAD(entry->team)) SCT_STORE(entry->team, threads);
-  SCT_ADD(entry->all[SCT_FORK_TO_JOIN], (int64_t)ticks);
-  SCT_ADD(entry->all[SCT_FORK_TO_JOIN_OF_TEAM], (int64_t)ticks * threads);
-  SCT_ADD(entry->all[SCT_MPI_AT_JOIN], mpi_at_join);
-  SCT_ADD(entry->all[SCT_FORKS], 1);
+/* The thread's totals must be settled at `now`. */
+static void read_work(const struct sct_thread *self, uint64_t now, double work[SCT_TALLY_SUMS]) {
+  work[SCT_WORK_MPI] = SCT_LOAD(self->totals[SCT_MPI_TIME]);
+  work[SCT_WORK_OVERHEAD] = SCT_LOAD(self->totals[SCT_OPENMP_OVERHEAD_TIME]);
+  work[SCT_WORK_GPU_WAIT] = SCT_LOAD(self->totals[SCT_GPU_WAIT]);
+  work[SCT_WORK_USEFUL] = (double)((int64_t)(now - sct_registry.started) - sct_paused_ticks(now)) -
+                          work[SCT_WORK_MPI] - work[SCT_WORK_OVERHEAD] - work[SCT_WORK_GPU_WAIT] -
+                          SCT_LOAD(self->totals[SCT_OPENMP_WAIT]);
 }
 
-static struct sct_region_work totals_at(const struct sct_thread *self, uint64_t now) {
-  int64_t mpi = (int64_t)SCT_LOAD(self->totals[SCT_MPI_TIME]),
-          overhead = (int64_t)SCT_LOAD(self->totals[SCT_OPENMP_OVERHEAD_TIME]),
-          waiting = (int64_t)SCT_LOAD(self->totals[SCT_OPENMP_WAIT]),
-          gpu_wait = (int64_t)SCT_LOAD(self->totals[SCT_GPU_WAIT]);
-  return (struct sct_region_work){.useful = (int64_t)now - sct_paused_ticks(now) - mpi - overhead -
-                                            waiting - gpu_wait,
-                                  .mpi = mpi,
-                                  .overhead = overhead,
-                                  .gpu_wait = gpu_wait};
-}
-
-void sct_region_work_begin(struct sct_thread *self, const struct sct_parallel_region *region,
-                           uint64_t now, int64_t delay) {
-  int number = region->number;
-  while (sct_stable_count(&self->regions) <= number) {
-    if (!sct_stable_next(&self->regions, sizeof(struct sct_region_entry))) {
-      warn_of_memory();
-      break;
-    }
-    sct_stable_publish(&self->regions);
-  }
-  self->work = totals_at(self, now);
-  self->work.entry = sct_region_entry(self, number);
+/* `delay` is the time since the fork. */
+static void begin_work(struct sct_thread *self, const struct sct_parallel_region *region,
+                       uint64_t now, int64_t delay) {
+  struct sct_tally_key key = {region->innermost, region->tally, .kind = SCT_WORK_TALLY};
+  self->work.tally = region->tally ? sct_tally_for(&self->tallies, key) : NULL;
   self->work.forked = region->forked;
-  if (delay > 0 && !sct_is_paused()) self->work.overhead -= delay;
+  read_work(self, now, self->work.began);
+  if (delay > 0 && !sct_is_paused()) self->work.began[SCT_WORK_OVERHEAD] -= (double)delay;
 }
 
-void sct_region_work_end(struct sct_thread *self, uint64_t now) {
-  struct sct_region_entry *entry = self->work.entry;
-  self->work.entry = NULL;
-  if (!entry || self->work.forked < SCT_LOAD(sct_registry.all_reset_at)) return;
-  struct sct_region_work end = totals_at(self, now);
-  if (end.useful > self->work.useful)
-    SCT_ADD(entry->all[SCT_WORK_USEFUL], end.useful - self->work.useful);
-  SCT_ADD(entry->all[SCT_WORK_MPI], end.mpi - self->work.mpi);
-  SCT_ADD(entry->all[SCT_WORK_OVERHEAD], end.overhead - self->work.overhead);
-  SCT_ADD(entry->all[SCT_WORK_GPU_WAIT], end.gpu_wait - self->work.gpu_wait);
+static void end_work(struct sct_thread *self, uint64_t now) {
+  struct sct_tally *tally = self->work.tally;
+  self->work.tally = NULL;
+  if (!tally || began_before_reset(self->work.forked)) return;
+  double work[SCT_TALLY_SUMS];
+  read_work(self, now, work);
+  for (int sum = 0; sum < SCT_TALLY_SUMS; sum++)
+    if (sum != SCT_WORK_USEFUL || work[sum] > self->work.began[sum])
+      SCT_ADD(tally->all[sum], work[sum] - self->work.began[sum]);
 }
 
-static void void_region(int number) {
-  SCT_EACH_THREAD (thread) {
-    struct sct_region_entry *entry = sct_region_entry(thread, number);
-    if (!entry) continue;
-    SCT_STORE(entry->team, 0);
-    for (int sum = 0; sum < SCT_REGION_SUMS; sum++)
-      SCT_STORE(entry->voided[sum], SCT_LOAD(entry->all[sum]));
+void sct_observe_region_fork(struct sct_parallel_region *region, const void *code) {
+  struct sct_thread *self = sct_observed_thread();
+  /* Only the main thread has a serial phase for the team's time to count in. */
+  if (!self || self->thread_number != SCT_SERIAL_PHASE) {
+    *region = (struct sct_parallel_region){.forked = sct_now()};
+    return;
   }
+  sct_book_awaited(self);
+  *region = (struct sct_parallel_region){.timer = SCT_LOAD(self->stacks[0].top),
+                                         .innermost = sct_thread_innermost(self),
+                                         .opener = self,
+                                         .forked = sct_change_state(self, SCT_STATE_OVERHEAD)};
+  struct sct_tally_key key = {region->innermost, .place = code, .kind = SCT_REGION_TALLY};
+  if (key.slot || SCT_LOAD(sct_observations.program_running))
+    region->tally = sct_tally_for(&self->tallies, key);
+  self->paused_at_fork = SCT_LOAD(self->paused_before);
+  SCT_STORE(self->in_region, true);
+  sct_activity_set_in_team(self, true, region->forked);
 }
 
-void sct_regions_reset(int timer) {
-  SCT_EACH_THREAD (thread) {
-    if (thread->thread_number != SCT_SERIAL_PHASE) continue;
-    for (int number = 0; number < sct_stable_count(&thread->regions); number++)
-      if (sct_reset_covers(timer, sct_region_entry(thread, number)->slot)) void_region(number);
+void sct_observe_region_join(const struct sct_parallel_region *region, int threads) {
+  struct sct_thread *self = sct_hot.thread;
+  if (!region->opener && threads > 1 && !sct_is_paused())
+    sct_observations.in_unmeasured_teams += sct_now() - region->forked;
+  if (!self || region->opener != self) return;
+  /* Its own wait for a teammate in MPI comes after its part of the region. */
+  double mpi_before = SCT_LOAD(self->totals[SCT_MPI_TIME]);
+  uint64_t now = sct_change_state(self, SCT_STATE_USEFUL), ticks = now - region->forked;
+  ticks -= (uint64_t)(SCT_LOAD(self->paused_before) - self->paused_at_fork);
+  ticks = (int64_t)ticks < 0 ? 0 : (uint64_t)sct_ticks_since_reset((int64_t)ticks, now);
+  SCT_STORE(self->in_region, false);
+  sct_activity_set_in_team(self, false, now);
+  if (ticks || !sct_is_paused()) {
+    double mpi_at_join = SCT_LOAD(self->totals[SCT_MPI_TIME]) - mpi_before;
+    mpi_at_join += (double)sct_correct_join(self, (int64_t)ticks, threads);
+    if (region->tally && !began_before_reset(region->forked))
+      tally_region(region->tally, (double)ticks, threads, mpi_at_join);
+    sct_team_size_note(threads, ticks);
   }
+  sct_thread_add_measured(self, SCT_REGION_TIME, (double)ticks);
+  sct_thread_add_measured(self, SCT_REGION_THREAD_TIME, (double)(ticks * (uint64_t)threads));
+}
+
+static void begin_worker_slots(struct sct_thread *self, struct sct_slot *timer, uint64_t now) {
+  struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = sct_thread_number(self)};
+  struct sct_slot *whole = sct_slot_for(self, key, self->program_slot);
+  if (whole) self->program_slot = whole;
+  key = (struct sct_slot_key){
+      .parent = timer, .timer = SCT_WORKER, .thread_number = key.thread_number};
+  struct sct_slot *part = timer ? sct_slot_for(self, key, self->worker_slot) : NULL;
+  if (part) self->worker_slot = part;
+  /* What was counted while the thread had no work belongs to no timer, and was not useful. */
+  SCT_STORE(self->state, SCT_STATE_WAITING);
+  sct_thread_read_events(self);
+  SCT_STORE(self->state, SCT_STATE_USEFUL);
+  if (SCT_LOAD(sct_observations.program_running)) sct_own_slot_begin(whole, now);
+  sct_own_slot_begin(part, now);
+}
+
+void sct_worker_slots_end(struct sct_thread *self) {
+  if (!self->program_slot) return;
+  uint64_t now = sct_now();
+  sct_thread_read_events(self);
+  sct_thread_settle(self, now);
+  sct_own_slot_end(self->worker_slot, now);
+  sct_own_slot_end(self->program_slot, now);
+}
+
+void sct_observe_work_begin(const struct sct_parallel_region *region, bool first) {
+  struct sct_thread *self = region->opener ? sct_observed_thread() : NULL;
+  if (!self) return;
+  bool opener = region->opener == self;
+  /* A worker's time starts at the fork, and what it took to get here is overhead. */
+  if (!opener) begin_worker_slots(self, region->timer, first ? region->forked : sct_now());
+  uint64_t now = opener ? sct_change_state(self, SCT_STATE_USEFUL) : sct_now();
+  int64_t delay = first ? (int64_t)(now - region->forked) : 0;
+  if (!opener) sct_activity_set_in_team(self, true, now);
+  if (delay > 0 && !opener) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
+  begin_work(self, region, now, delay);
+}
+
+void sct_observe_work_end(void) {
+  struct sct_thread *self = sct_hot.thread;
+  if (!self) return;
+  bool opener = SCT_LOAD(self->in_region);
+  if (opener)
+    sct_change_state(self, SCT_STATE_WAITING);
+  else if (self->thread_number != SCT_FIRST_PLAIN_THREAD)
+    sct_worker_slots_end(self);
+  end_work(self, SCT_LOAD(self->since));
+  if (!opener && self->activity.in_team)
+    sct_activity_set_in_team(self, false,
+                             self->thread_number == SCT_FIRST_PLAIN_THREAD ? sct_now()
+                                                                           : SCT_LOAD(self->since));
+}
+
+void sct_observe_thread_begin(bool works_with_caller) {
+  struct sct_thread *self = sct_observed_thread();
+  if (!self) return;
+  if (works_with_caller) sct_rank_state_leave_out(self);
+  begin_worker_slots(self, NULL, sct_now());
 }

@@ -3,10 +3,9 @@
 #include "base/guard.h"
 #include "base/signal_stack.h"
 #include "core/runtimes/rank_state.h"
-#include "core/sampling/samplers.h"
 #include "core/sampling/unsampled.h"
 #include "core/timers/paused.h"
-#include "core/timers/reset.h"
+#include "sources/cpu_timer.h"
 
 enum obstacle { NO_HANDLER, OLD_KERNEL, NO_TIMER, NO_PENDING_SIGNALS, NO_STACK, NO_MEMORY };
 
@@ -25,11 +24,26 @@ static const char *const obstacle_notes[] = {
     [NO_MEMORY] = "Some threads are not sampled, as memory ran out.",
 };
 
+/* It is apart from struct sct_thread, as threads are sampled that are not measured otherwise. It is
+ * never freed, and serves another thread once its own ends. */
+struct sampler {
+  struct sampler *next;
+  atomic_bool taken;
+  struct sct_cpu_timer timer;
+  struct moment {
+    bool at_work;
+    uint64_t entered, pause; /* the thread's and the registry's */
+    unsigned resets;
+  } previous;
+  struct sct_tallies samples;
+};
+
+static _Atomic(struct sampler *) samplers;
 static atomic_bool is_on, was_on, accepts_harm;
 static atomic_uint obstacles, resets;
 
 static _Thread_local struct {
-  struct sct_sampler *_Atomic sampler;
+  struct sampler *_Atomic sampler;
   /* For a thread of an OpenMP team that is not measured; see sct_sampling_assist. */
   const struct sct_slot *_Atomic assisted_timer;
   _Atomic enum sct_assistant role;
@@ -70,7 +84,7 @@ const void *sct_sampling_timer(void) {
 }
 
 static void on_stack_loss(bool ending) {
-  struct sct_sampler *sampler = own.sampler;
+  struct sampler *sampler = own.sampler;
   if (!sampler) return;
   if (!ending && sct_cpu_timer_runs(&sampler->timer)) meet(NO_STACK);
   sct_cpu_timer_stop(&sampler->timer);
@@ -79,15 +93,13 @@ static void on_stack_loss(bool ending) {
   sampler->taken = false;
 }
 
-static struct sct_sample_moment moment_of(const struct sct_thread *self, bool at_work) {
-  return (struct sct_sample_moment){at_work, self ? self->entered : 0, SCT_LOAD(sct_registry.pause),
-                                    resets};
+static struct moment moment_of(const struct sct_thread *self, bool at_work) {
+  return (struct moment){at_work, self ? self->entered : 0, SCT_LOAD(sct_registry.pause), resets};
 }
 
 /* Ranks and threads that share a core hand it on whenever they wait, and so miss a few ticks all
  * the time, in all that they do. A sample then stands for the gap before it. */
-static bool is_usual_gap(struct sct_sample sample, struct sct_sample_moment from,
-                         struct sct_sample_moment to) {
+static bool is_usual_gap(struct sct_sample sample, struct moment from, struct moment to) {
   enum { MOST_PERIODS = 8 };
   return sample.by_tick && sample.unseen <= MOST_PERIODS && from.entered != to.entered &&
          from.pause == to.pause && from.resets == to.resets;
@@ -95,20 +107,34 @@ static bool is_usual_gap(struct sct_sample sample, struct sct_sample_moment from
 
 /* Any other gap is missing time, unless it may have been a wait for MPI or for a thread. Paused
  * time is not compared at all. */
-static bool may_be_waiting(struct sct_sample_moment from, struct sct_sample_moment to) {
+static bool may_be_waiting(struct moment from, struct moment to) {
   return from.pause == to.pause && (!from.at_work || !to.at_work || from.entered != to.entered);
 }
 
+void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, const struct sct_slot *slot,
+                        unsigned periods) {
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
+  struct sct_tally_key key = {slot, .place = (const void *)address, .kind = SCT_SAMPLE_TALLY};
+  /* The very last tally is for what is left over in any timer. */
+  struct sct_tally *tally =
+      store->count < store->room - 1 ? sct_tally_for(store, key) : sct_tally_find(store, key);
+  key.place = NULL;
+  if (!tally) tally = sct_tally_find(store, key);
+  key.slot = NULL;
+  if (!tally) tally = sct_tally_for(store, key);
+  SCT_ADD(tally->all[SCT_AMOUNT], periods);
+  SCT_ADD(tally->all[SCT_COUNT], 1);
+}
+
 static void take_sample(struct sct_sample sample) {
-  struct sct_sampler *sampler = own.sampler;
+  struct sampler *sampler = own.sampler;
   if (!sampler) return;
   enum activity activity = activity_of(sct_hot.thread);
-  struct sct_sample_moment then = sampler->previous,
-                           now = moment_of(sct_hot.thread, activity == WORK);
+  struct moment then = sampler->previous, now = moment_of(sct_hot.thread, activity == WORK);
   sampler->previous = now;
   if (activity == WORK)
-    sct_samples_add(&sampler->samples, sample.address, sct_sampling_timer(),
-                    sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0));
+    sct_sampling_tally(&sampler->samples, sample.address, sct_sampling_timer(),
+                       sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0));
   if (sct_hot.thread && !sct_guarded) sct_rank_note_sample(sct_hot.thread, sample.address);
   if (activity != UNPLACED)
     sct_unsampled_deduct(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0));
@@ -118,12 +144,24 @@ static void take_sample(struct sct_sample sample) {
     on_stack_loss(false);
 }
 
-static bool start_timer(struct sct_sampler *sampler) {
+static bool start_timer(struct sampler *sampler) {
   enum sct_cpu_timer_outcome outcome = sct_cpu_timer_start(&sampler->timer, accepts_harm);
   if (outcome == SCT_TIMER_NO_PENDING_SIGNALS) meet(NO_PENDING_SIGNALS);
   if (outcome == SCT_TIMER_ONLY_HARMFUL) meet(OLD_KERNEL);
   if (outcome == SCT_TIMER_REFUSED) meet(NO_TIMER);
   return outcome == SCT_TIMER_RUNS;
+}
+
+/* One that is not taken, or NULL if memory ran out. */
+static struct sampler *take_sampler(void) {
+  for (struct sampler *sampler = samplers; sampler; sampler = sampler->next)
+    if (!atomic_exchange(&sampler->taken, true)) return sampler;
+  static struct sct_arena arena;
+  struct sampler *sampler = sct_arena_take(&arena, sizeof *sampler);
+  if (!sampler || !sct_tallies_reserve(&sampler->samples, SCT_SAMPLE_TALLIES)) return NULL;
+  sampler->taken = true;
+  sampler->next = samplers;
+  return samplers = sampler;
 }
 
 void sct_sampling_begin_thread(struct sct_thread *self) {
@@ -133,8 +171,8 @@ void sct_sampling_begin_thread(struct sct_thread *self) {
     meet(NO_STACK);
     return;
   }
-  if (!own.sampler) own.sampler = sct_sampler_take();
-  struct sct_sampler *sampler = own.sampler;
+  if (!own.sampler) own.sampler = take_sampler();
+  struct sampler *sampler = own.sampler;
   if (!sampler) {
     meet(NO_MEMORY);
     return;
@@ -174,7 +212,8 @@ __attribute__((destructor)) static void stop(void) {
   if (!is_on) return;
   sct_lock(&sct_registry_lock);
   is_on = false;
-  SCT_EACH_SAMPLER (sampler) sct_cpu_timer_stop(&sampler->timer);
+  for (struct sampler *sampler = samplers; sampler; sampler = sampler->next)
+    sct_cpu_timer_stop(&sampler->timer);
   sct_unlock(&sct_registry_lock);
   sct_cpu_timers_close();
 }
@@ -183,7 +222,6 @@ void sct_sampling_clear(void) {
   stop();
   was_on = false;
   obstacles = 0;
-  SCT_EACH_SAMPLER (sampler) sct_samples_clear(&sampler->samples);
   sct_unsampled_pause(false);
 }
 
@@ -191,7 +229,8 @@ void sct_sampling_forked(void) {
   sct_cpu_timers_forked();
   is_on = was_on = false;
   obstacles = 0;
-  SCT_EACH_SAMPLER (sampler) sampler->timer = (struct sct_cpu_timer){0};
+  for (struct sampler *sampler = samplers; sampler; sampler = sampler->next)
+    sampler->timer = (struct sct_cpu_timer){0};
 }
 
 bool sct_sampling_was_on(void) { return was_on; }
@@ -201,15 +240,7 @@ void sct_sampling_notes(void (*visit)(const char *text, void *data), void *data)
     if (obstacles >> i & 1) visit(obstacle_notes[i], data);
 }
 
-void sct_sampling_reset(int timer) {
+void sct_sampling_restart(void) {
   resets++;
-  if (timer == SCT_PROGRAM) sct_unsampled_restart();
-  SCT_EACH_SAMPLER (sampler) {
-    for (int i = 0; i < sampler->samples.count; i++) {
-      struct sct_sample_entry *entry = &sampler->samples.entries[i];
-      if (!sct_reset_covers(timer, entry->slot)) continue;
-      SCT_STORE(entry->voided.samples, SCT_LOAD(entry->all.samples));
-      SCT_STORE(entry->voided.periods, SCT_LOAD(entry->all.periods));
-    }
-  }
+  sct_unsampled_restart();
 }

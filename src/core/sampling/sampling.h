@@ -12,7 +12,7 @@ void sct_sampling_forked(void);
 bool sct_sampling_was_on(void);
 /* Visits a sentence for each reason why threads are not sampled. */
 void sct_sampling_notes(void (*visit)(const char *text, void *data), void *data);
-/* Stops, and frees the samples. */
+/* Stops, and forgets why threads were not sampled. */
 void sct_sampling_clear(void);
 
 /* Samples the calling thread until it ends. Under sct_registry_lock. */
@@ -22,7 +22,12 @@ void sct_sampling_begin_thread(struct sct_thread *self);
 const void *sct_sampling_timer(void);
 void sct_sampling_assist(const void *timer, enum sct_assistant role);
 
-/* For the values of `timer`, see sct_reset_covers. */
-void sct_sampling_reset(int timer);
+/* The measured time begins now. */
+void sct_sampling_restart(void);
+
+/* For a store that has reserved so many. It loses no sample, and is safe in a signal handler. */
+enum { SCT_SAMPLE_TALLIES = 1 << 15 };
+void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, const struct sct_slot *slot,
+                        unsigned periods);
 
 #endif

@@ -1,39 +1,35 @@
 #include "core/sampling/unloading.h"
 
 #include "base/guard.h"
-#include "core/sampling/samplers.h"
 #include "core/sampling/sampling.h"
 #include "sources/code.h"
 
 #include <link.h>
 
 static sct_loaded_objects known;
-/* Those that samples point to. They stay for good, as a snapshot may be reading them at any time.
+/* Those that tallies point to. They stay for good, as a snapshot may be reading them at any time.
  */
 static SCT_ARRAY(void *) unloaded;
 
-static void hand_to_samples(struct sct_loaded_object *object) {
+static void hand_to_tallies(struct sct_loaded_object *object) {
   struct sct_loaded_object *kept = NULL;
-  SCT_EACH_SAMPLER (sampler) {
-    for (int i = 0; i < sampler->samples.count; i++) {
-      struct sct_sample_entry *entry = &sampler->samples.entries[i];
-      if (entry->unloaded || entry->address < object->start || entry->address >= object->end)
-        continue;
-      if (!kept) {
-        kept = sct_alloc(1, sizeof *kept);
-        *SCT_PUSH(unloaded) = kept;
-        *kept = *object;
-        object->path = NULL;
-        object->functions.at = NULL;
-      }
-      entry->unloaded = kept;
+  SCT_EACH_TALLY (tally, store) {
+    uintptr_t address = (uintptr_t)tally->key.place;
+    if (tally->unloaded || address < object->start || address >= object->end) continue;
+    if (!kept) {
+      kept = sct_alloc(1, sizeof *kept);
+      *SCT_PUSH(unloaded) = kept;
+      *kept = *object;
+      object->path = NULL;
+      object->functions.at = NULL;
     }
+    tally->unloaded = kept;
   }
 }
 
 static void update(void *unused) {
   (void)unused;
-  sct_follow_loaded_objects(&known, hand_to_samples);
+  sct_follow_loaded_objects(&known, hand_to_tallies);
 }
 
 /* The loader's lock, which it holds during a visit, serves as ours. A second one could deadlock

@@ -36,7 +36,7 @@ static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key ke
     SCT_STORE(sct_timer_entry(key.parent->timer)->has_children, true);
   slot->index = sct_stable_publish(&self->slots);
   slot->next_of_timer = SCT_ACQUIRE(entry->slots);
-  do slot->contexts_then = (uint16_t)sct_stable_count(&sct_registry.contexts);
+  do slot->context_count_at_creation = (uint16_t)sct_stable_count(&sct_registry.contexts);
   while (!atomic_compare_exchange_weak(&entry->slots, &slot->next_of_timer, slot));
   return slot;
 }

@@ -178,48 +178,30 @@ int sct_registry_add_range(const char *name) {
   return range >= 0 ? range : add(add_range, "range", (struct addition){.name = name});
 }
 
-static int find_metric(const char *name, bool counter) {
-  for (int i = 0; i < sct_registry_metric_count(); i++)
-    if (sct_is_counter(sct_registry_metric(i)) == counter &&
-        strcmp(sct_registry_metric(i)->name, name) == 0)
-      return i;
+int sct_registry_find_counter(const char *name) {
+  for (int i = SCT_BUILT_IN_METRICS; i < sct_registry_metric_count(); i++)
+    if (strcmp(sct_registry_metric(i)->name, name) == 0) return i;
   return -1;
 }
 
-int sct_registry_find_counter(const char *name) { return find_metric(name, true); }
-
-static const char *kept(const char *text) {
-  int index = sct_names_add(&sct_registry.names, text ? text : "");
-  return sct_registry.names.texts.at[index];
-}
-
-static void add_metric(void *argument) {
+static void add_counter(void *argument) {
   struct addition *addition = argument;
   struct sct_metric metric = addition->metric;
-  bool counter = sct_is_counter(&metric);
   int count = sct_stable_count(&sct_registry.metrics), alike = 0;
-  metric.name = sct_registry_name(metric.name, counter ? "counter" : "metric", count);
-  if ((addition->index = find_metric(metric.name, counter)) >= 0) return;
+  metric.name = metric.label = sct_registry_name(metric.name, "counter", count);
+  if ((addition->index = sct_registry_find_counter(metric.name)) >= 0) return;
   for (int i = 0; i < count; i++)
     alike += sct_registry_metric(SCT_BUILT_IN_METRICS + i)->origin == metric.origin;
-  if (refuse(addition, alike, counter ? SCT_MAX_USER_COUNTERS : SCT_MAX_ADDED_METRICS,
-             counter ? "counters" : "added metrics"))
-    return;
-  metric.unit = kept(metric.unit);
-  metric.label = counter || !metric.label ? metric.name : kept(metric.label);
+  if (refuse(addition, alike, SCT_MAX_USER_COUNTERS, "counters")) return;
   struct sct_metric *entry = sct_stable_next(&sct_registry.metrics, sizeof *entry);
   if (!entry) return;
   *entry = metric;
   addition->index = SCT_BUILT_IN_METRICS + sct_stable_publish(&sct_registry.metrics);
 }
 
-int sct_registry_add_metric(struct sct_metric metric) {
-  return add(add_metric, sct_is_counter(&metric) ? "counter" : "metric",
-             (struct addition){.name = metric.name, .metric = metric});
-}
-
 int sct_registry_add_counter(const char *name, bool event) {
-  return sct_registry_add_metric(sct_counter_metric(name, event));
+  return add(add_counter, "counter",
+             (struct addition){.name = name, .metric = sct_counter_metric(name, event)});
 }
 
 static int handles_before_clear;

@@ -15,9 +15,7 @@
 enum {
   SCT_MAX_CONTEXTS = UINT16_MAX,
   SCT_MAX_USER_COUNTERS = 256,
-  SCT_MAX_ADDED_METRICS = 32, /* that libsct-intercept adds to the table */
-  SCT_MAX_METRICS =
-      SCT_BUILT_IN_METRICS + SCT_MAX_EVENTS + SCT_MAX_USER_COUNTERS + SCT_MAX_ADDED_METRICS,
+  SCT_MAX_METRICS = SCT_BUILT_IN_METRICS + SCT_MAX_EVENTS + SCT_MAX_USER_COUNTERS,
   SCT_MAX_PROGRESS_UNITS = 8,
 };
 
@@ -151,12 +149,11 @@ struct sct_timer_entry *sct_checked_timer(int timer, const char *caller);
 /* The same for the library as a whole: false after sct_finalize. */
 bool sct_checked_life(const char *caller);
 
-/* These take the lock, and return -1 after a warning if they fail. A range or a metric that is
+/* These take the lock, and return -1 after a warning if they fail. A range or a counter that is
  * there already is not added again. */
 int sct_registry_add_timer(const char *name, bool reuse);
 int sct_registry_add_context(const char *name);
 int sct_registry_add_range(const char *name);
-int sct_registry_add_metric(struct sct_metric metric);
 int sct_registry_add_counter(const char *name, bool event);
 void sct_registry_rename_default_context(const char *name);
 

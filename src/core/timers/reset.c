@@ -1,14 +1,7 @@
 #include "core/timers/reset.h"
 
 #include "core/metrics/events.h"
-#include "core/metrics/growth.h"
-#include "core/metrics/rank_values.h"
-#include "core/runtimes/rank_state.h"
-#include "core/runtimes/regions.h"
-#include "core/runtimes/team_size.h"
-#include "core/sampling/sampling.h"
 #include "core/timers/history.h"
-#include "core/timers/tallies.h"
 #include "core/timers/unlisted.h"
 #include "sources/clock.h"
 
@@ -48,28 +41,16 @@ void sct_reset_slots(int timer, uint64_t now) {
   SCT_EACH_SLOT (slot, entry) atomic_fetch_or(&slot->generation, SCT_UNCACHED);
 }
 
-void sct_reset_details(int timer) {
-  sct_operations_reset(timer);
-  sct_sampling_reset(timer);
-  sct_regions_reset(timer);
-}
-
 void sct_reset_one(int timer) {
   struct sct_timer_entry *entry = sct_timer_entry(timer);
   /* The workers' slots stay, as the timers around this one need them. */
   if (entry->slots && sct_registry.worker.slots) entry->reset_alone = true;
-  sct_operations_reset(timer);
+  sct_tallies_reset(timer);
   sct_unlisted_by_reset(timer);
   sct_reset_slots(timer, sct_now());
-  sct_sampling_reset(timer);
-  sct_regions_reset(timer);
 }
 
-void sct_reset_everything(void) {
-  sct_growth_look(sct_hot.thread);
-  sct_rank_values_restart();
-  sct_rank_state_restart();
-  sct_team_size_clear();
+void sct_reset_timers(void) {
   /* One instant for all timers, so that no child comes out longer than its parent. */
   uint64_t now = sct_now();
   SCT_EACH_LIVE_TIMER (timer) {
@@ -82,6 +63,5 @@ void sct_reset_everything(void) {
   sct_reset_slots(SCT_PROGRAM, now);
   sct_registry.all_reset_at = now;
   sct_registry.paused_at_all_reset = sct_paused_ticks(now);
-  sct_reset_details(SCT_EVERY_TIMER);
-  sct_reset_details(SCT_PROGRAM);
+  sct_tallies_reset(SCT_EVERY_TIMER);
 }

@@ -70,10 +70,10 @@ struct sct_slot {
   int index; /* among its thread's slots */
   uint32_t recursion;
   uint16_t context, depth;
-  uint16_t contexts_then; /* how many existed when it was made */
-  bool indexed;           /* in its thread's map */
-  atomic_bool marked;     /* its readings follow the running interval */
-                          /* Two signs that the running interval has missed its stop. */
+  uint16_t context_count_at_creation;
+  bool indexed;       /* in its thread's map */
+  atomic_bool marked; /* its readings follow the running interval */
+                      /* Two signs that the running interval has missed its stop. */
   atomic_bool reentered, outlived_parent;
   _Atomic uint32_t resets; /* how many of its timer's it has carried out: see core/timers/reset.h */
 };

@@ -1,6 +1,7 @@
 #include "core/timers/statements.h"
 
 #include "base/diagnostics.h"
+#include "base/guard.h"
 #include "core/timers/paused.h"
 #include "core/timers/registry.h"
 #include "sources/clock.h"
@@ -50,7 +51,13 @@ void sct_progress_restart(void) {
   sct_registry.progress_from = measured_ticks();
 }
 
-void sct_progress_capture(struct sct_profile *profile) {
+void sct_statements_copy(void *argument) {
+  struct sct_profile *profile = argument;
+  SCT_EACH (own, sct_registry.attributes) {
+    const char *text = sct_intern(profile, own->text);
+    struct sct_attribute *copy = sct_profile_attribute(profile, own->key);
+    *copy = (struct sct_attribute){copy->key, own->type, own->integer, own->real, text};
+  }
   for (const struct sct_progress_entry *entry = sct_registry.progress;
        entry < sct_registry.progress + SCT_MAX_PROGRESS_UNITS && entry->unit; entry++) {
     struct sct_throughput own = {
@@ -62,4 +69,27 @@ void sct_progress_capture(struct sct_profile *profile) {
         .first_elapsed = sct_seconds((int64_t)(entry->first_at - sct_registry.progress_from))};
     *SCT_PUSH(profile->throughputs) = own;
   }
+}
+
+static void store_attribute(void *argument) {
+  struct sct_attribute value = *(const struct sct_attribute *)argument;
+  int count = (int)sct_registry.attributes.count;
+  value.key = sct_registry_name(value.key, "attribute", count);
+  int index = sct_map_get(&sct_registry.attribute_by_key, (uintptr_t)value.key, 0);
+  if (index < 0) {
+    SCT_PUSH(sct_registry.attributes)->key = value.key;
+    sct_map_put(&sct_registry.attribute_by_key, (uintptr_t)value.key, 0, index = count);
+  }
+  if (value.text) value.text = sct_copy(value.text);
+  free((void *)sct_registry.attributes.at[index].text);
+  sct_registry.attributes.at[index] = value;
+}
+
+void sct_set_attribute(struct sct_attribute attribute) {
+  SCT_GUARD;
+  if (!sct_checked_life("sct_add_report_attribute")) return;
+  sct_lock(&sct_registry_lock);
+  if (!sct_try(store_attribute, &attribute))
+    sct_warn("memory ran out, so an attribute is not stored");
+  sct_unlock(&sct_registry_lock);
 }

@@ -1,67 +1,132 @@
 #include "core/timers/tallies.h"
 
-#include "base/diagnostics.h"
-#include "core/timers/reset.h"
+#include "base/lock.h"
+#include "base/map.h"
 
-static bool has_room_for_call_sites(const struct sct_thread *self) {
-  return sct_stable_count(&self->operations) < SCT_MOST_CALL_SITE_ENTRIES;
+#include <string.h>
+
+enum { FIRST_ROOM = 64, TALLIES_PER_HASH = 4 };
+
+_Atomic(struct sct_tallies *) sct_tally_stores;
+atomic_bool sct_tallies_are_incomplete;
+
+static size_t hash_count(int room) { return (size_t)room / TALLIES_PER_HASH; }
+
+static struct sct_tally **chain_of(const struct sct_tallies *store, struct sct_tally_key key) {
+  uint64_t hash = sct_hash_pair((uintptr_t)key.slot + (uintptr_t)key.parent + (unsigned)key.variant,
+                                (uintptr_t)key.place + 31 * (uintptr_t)key.type + key.kind);
+  return &store->by_hash[hash & (hash_count(store->room) - 1)];
 }
 
-/* One line may call several functions, through a pointer. -1 if there is no room for a new site. */
-static int call_site_number(struct sct_thread *self, const struct sct_operation_type *type,
-                            const void *caller) {
-  struct sct_map *sites = &self->call_site_by_key;
-  int site = sct_map_get(sites, (uintptr_t)type, (uintptr_t)caller);
-  if (site >= 0 || !has_room_for_call_sites(self)) return site;
-  site = (int)sites->count;
-  return sct_map_try_put(sites, (uintptr_t)type, (uintptr_t)caller, site) ? site : -1;
+static void add_to_chain(struct sct_tallies *store, struct sct_tally *tally) {
+  struct sct_tally **chain = chain_of(store, tally->key);
+  tally->same_hash = *chain;
+  *chain = tally;
 }
 
-struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
-                                                  struct sct_operation_key key) {
-  int site = key.caller ? call_site_number(self, key.type, key.caller) : -1;
-  /* Addresses leave their top 16 bits free, and that of a type is never odd. */
-  uint64_t first = (uintptr_t)key.slot ^ (uint64_t)key.size_class << 56,
-           peers = (uint64_t)key.peers_class << 56;
-  uint64_t second = (2 * (uint64_t)site + 1) ^ peers;
-  int index = site >= 0 ? sct_map_get(&self->operation_by_key, first, second) : -1;
-  if (index < 0 && (site < 0 || !has_room_for_call_sites(self))) {
-    key.caller = NULL;
-    second = (uintptr_t)key.type ^ peers;
-    index = sct_map_get(&self->operation_by_key, first, second);
+static void enlist(struct sct_tallies *store) {
+  store->next = sct_tally_stores;
+  while (!atomic_compare_exchange_weak(&sct_tally_stores, &store->next, store)) continue;
+}
+
+static bool grow(struct sct_tallies *store, int room) {
+  SCT_DEFER_SIGNALS;
+  int more = room - store->room;
+  struct sct_tally *unused = sct_arena_take(
+      &store->arena, (size_t)more * sizeof *unused + hash_count(room) * sizeof(struct sct_tally *));
+  if (!unused) return false;
+  if (!store->room) enlist(store);
+  store->unused = unused;
+  store->by_hash = (struct sct_tally **)(unused + more);
+  store->room = room;
+  for (struct sct_tally *tally = store->first; tally; tally = tally->next)
+    add_to_chain(store, tally);
+  return true;
+}
+
+bool sct_tallies_reserve(struct sct_tallies *store, int room) {
+  return store->is_reserved = store->is_reserved || grow(store, room);
+}
+
+static bool is_same(const struct sct_tally_key *a, const struct sct_tally_key *b) {
+  return a->slot == b->slot && a->place == b->place && a->parent == b->parent &&
+         a->type == b->type && a->kind == b->kind && a->variant == b->variant;
+}
+
+struct sct_tally *sct_tally_find(const struct sct_tallies *store, struct sct_tally_key key) {
+  struct sct_tally *tally = store->room ? *chain_of(store, key) : NULL;
+  while (tally && (!is_same(&tally->key, &key) || SCT_LOAD(tally->unloaded)))
+    tally = tally->same_hash;
+  return tally;
+}
+
+static int most_places(enum sct_tally_kind kind) {
+  if (kind == SCT_SAMPLE_TALLY) return SCT_MOST_ADDRESSES;
+  return kind == SCT_REGION_TALLY ? SCT_MOST_REGIONS : SCT_MOST_PLACES;
+}
+
+struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key key) {
+  struct sct_tally *tally = sct_tally_find(store, key);
+  if (!tally && store->count_of[key.kind] >= most_places(key.kind)) {
+    key.place = NULL;
+    tally = sct_tally_find(store, key);
   }
-  if (index >= 0) return sct_operation_entry(self, index);
-  struct sct_operation_entry *entry = sct_stable_next(&self->operations, sizeof *entry);
-  index = sct_stable_count(&self->operations);
-  if (!entry || !sct_map_try_put(&self->operation_by_key, first, second, index)) {
-    sct_warn("memory ran out, so some MPI calls are not listed; their time still counts");
+  if (tally) return tally;
+  if (store->count == store->room && store->is_reserved) return NULL;
+  if (store->count == store->room && !grow(store, store->room ? 2 * store->room : FIRST_ROOM)) {
+    sct_tallies_are_incomplete = true;
     return NULL;
   }
-  *entry = (struct sct_operation_entry){.key = key};
-  sct_stable_publish(&self->operations);
-  return entry;
+  tally = store->unused++;
+  tally->key = key;
+  store->count++;
+  store->count_of[key.kind]++;
+  add_to_chain(store, tally);
+  SCT_RELEASE(*(store->last ? &store->last->next : &store->first), tally);
+  return store->last = tally;
 }
 
-void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, int metric,
-                         double amount) {
-  /* The two classes have a byte each in the key. */
-  struct sct_operation_key key = {
-      .slot = slot, .size_class = metric & 0xff, .peers_class = metric >> 8};
-  struct sct_operation_entry *entry = sct_operation_for(self, key);
-  if (!entry) return;
-  SCT_ADD(entry->all.amount, amount);
-  SCT_ADD(entry->all.calls, 1);
+void sct_tallies_book(struct sct_tallies *store, const struct sct_slot *slot, int metric,
+                      double amount) {
+  struct sct_tally *tally = sct_tally_for(
+      store, (struct sct_tally_key){slot, .kind = SCT_BOOKING_TALLY, .variant = metric});
+  if (!tally) return;
+  SCT_ADD(tally->all[SCT_AMOUNT], amount);
+  SCT_ADD(tally->all[SCT_COUNT], 1);
 }
 
-void sct_operations_reset(int timer) {
-  SCT_EACH_THREAD (thread) {
-    for (int i = 0; i < sct_stable_count(&thread->operations); i++) {
-      struct sct_operation_entry *entry = sct_operation_entry(thread, i);
-      if (!sct_reset_covers(timer, entry->key.slot)) continue;
-      SCT_STORE(entry->voided.calls, SCT_LOAD(entry->all.calls));
-      SCT_STORE(entry->voided.bytes, SCT_LOAD(entry->all.bytes));
-      SCT_STORE(entry->voided.ticks, SCT_LOAD(entry->all.ticks));
-      SCT_STORE(entry->voided.amount, SCT_LOAD(entry->all.amount));
+void sct_tallies_reset(int timer) {
+  SCT_EACH_TALLY (tally, store) {
+    int owner = tally->key.slot ? tally->key.slot->timer : SCT_PROGRAM;
+    if (timer != SCT_EVERY_TIMER && timer != owner) continue;
+    SCT_STORE(tally->largest_team, 0);
+    for (int sum = 0; sum < SCT_TALLY_SUMS; sum++)
+      SCT_RELEASE(tally->voided[sum], SCT_LOAD(tally->all[sum]));
+  }
+}
+
+/* A handler that is late in leaving may still touch the memory, so that stays. */
+static void empty_reserved(struct sct_tallies *store) {
+  store->unused -= store->count;
+  memset(store->unused, 0, (size_t)store->count * sizeof *store->unused);
+  if (store->count)
+    memset((void *)store->by_hash, 0, hash_count(store->room) * sizeof(struct sct_tally *));
+  memset(store->count_of, 0, sizeof store->count_of);
+  store->first = store->last = NULL;
+  store->count = 0;
+  enlist(store);
+}
+
+void sct_tallies_clear(void) {
+  sct_tallies_are_incomplete = false;
+  struct sct_tallies *next = atomic_exchange(&sct_tally_stores, NULL);
+  for (struct sct_tallies *store; (store = next);) {
+    next = store->next;
+    if (store->is_reserved) {
+      empty_reserved(store);
+    } else {
+      sct_arena_free(&store->arena);
+      *store = (struct sct_tallies){0};
     }
   }
 }

@@ -1,83 +1,100 @@
-/* The MPI and OpenSHMEM calls of each thread, by timer, function, call site and size; and the
- * amounts that it has booked on timers, its own or not. */
+/* The one store for what happens inside timers: calls of MPI, parallel regions, samples, GPU work,
+ * and amounts that are booked on a timer from outside its thread.
+ *
+ * A store has one writer at a time, which takes no lock and does not call malloc. Its tallies never
+ * move, so any thread may read them meanwhile. */
 #ifndef SCT_CORE_TIMERS_TALLIES_H
 #define SCT_CORE_TIMERS_TALLIES_H
 
-#include "core/timers/thread.h"
+#include "base/arena.h"
+#include "core/timers/slot.h"
 
-/* Once a thread has this many entries, its new ones no longer tell call sites apart. */
-enum { SCT_MOST_CALL_SITE_ENTRIES = 16384 };
-
-/* What tells entries apart. */
-struct sct_operation_key {
-  const struct sct_slot *slot; /* the innermost open timer, or a booking's own; may be NULL */
-  const struct sct_operation_type *type; /* NULL for a booking */
-  const void *caller; /* the return address, or NULL for all that found no room */
-  int size_class, peers_class;
+/* Each says what its key holds beside the slot, and what its sums are. */
+enum sct_tally_kind {
+  SCT_OPERATION_TALLY, /* type, return address and size classes: count, ticks and bytes */
+  SCT_BOOKING_TALLY,   /* metric: count and amount */
+  SCT_REGION_TALLY,    /* code: count, ticks from fork to join, those times the team, MPI at join */
+  SCT_WORK_TALLY,      /* the region as its parent: a thread's ticks there, by what it did */
+  SCT_SAMPLE_TALLY,    /* address: count and sampling periods */
+  SCT_KERNEL_TALLY,    /* name: count and nanoseconds */
+  SCT_GPU_TALLY,       /* the metrics from SCT_GPU_TIME on, with those of the slot's children */
+  SCT_GPU_IDLE_TALLY,  /* nanoseconds that were looked up, and those in which the devices idled */
+  SCT_TALLY_KINDS
 };
 
-struct sct_operation_entry {
-  struct sct_operation_key key;
-  /* Only the thread writes `all`. A reset copies it to `voided`, which readers take off. */
-  struct {
-    _Atomic uint64_t calls, bytes, ticks;
-    _Atomic double amount;
-  } all, voided;
+enum { SCT_COUNT, SCT_AMOUNT, SCT_BYTES, SCT_TALLY_SUMS = 4 };
+enum { SCT_AMOUNT_OF_TEAM = SCT_AMOUNT + 1, SCT_MPI_AT_JOIN };
+enum { SCT_WORK_USEFUL, SCT_WORK_MPI, SCT_WORK_OVERHEAD, SCT_WORK_GPU_WAIT };
+enum { SCT_LOOKED_UP, SCT_IDLED };
+/* The variant of an operation is its peers' size class times this, plus that of its bytes. */
+enum { SCT_CLASS_STEP = 256 };
+
+/* Once a store has so many tallies of a kind, its new ones no longer tell places apart. */
+enum { SCT_MOST_PLACES = 16384, SCT_MOST_REGIONS = 4096, SCT_MOST_ADDRESSES = 31744 };
+
+struct sct_tally_key {
+  const struct sct_slot *slot; /* the innermost open timer; NULL outside all */
+  const struct sct_tally *parent;
+  const struct sct_operation_type *type;
+  const void *place; /* in the code, or a kernel's name; NULL for all that found no room */
+  enum sct_tally_kind kind;
+  int variant; /* size classes, or a metric */
 };
 
-static inline struct sct_operation_entry *sct_operation_entry(const struct sct_thread *thread,
-                                                              int index) {
-  return sct_stable_at(&thread->operations, index, sizeof(struct sct_operation_entry));
-}
+struct sct_tally {
+  struct sct_tally_key key;
+  /* Only the writer adds to `all`. A reset copies it to `voided`, which readers take off. */
+  _Atomic double all[SCT_TALLY_SUMS], voided[SCT_TALLY_SUMS];
+  /* The library that held the place, once that is unloaded. Lookups then pass the tally by. */
+  struct sct_loaded_object *_Atomic unloaded;
+  atomic_int largest_team; /* of a region */
+  _Atomic(struct sct_tally *) next;
+  struct sct_tally *same_hash;
+};
 
-/* Finds or makes the entry. NULL, after a warning, if memory ran out. */
-struct sct_operation_entry *sct_operation_look_up(struct sct_thread *self,
-                                                  struct sct_operation_key key);
+/* All zeros is an empty one. */
+struct sct_tallies {
+  _Atomic(struct sct_tally *) first;
+  struct sct_tally *last, *unused, **by_hash;
+  int count, room, count_of[SCT_TALLY_KINDS];
+  bool is_reserved;
+  const struct sct_thread *thread; /* that writes it, if that matters to its kinds */
+  struct sct_arena arena;
+  struct sct_tallies *next;
+};
 
-/* Of a call that the thread makes now. */
-static inline struct sct_operation_key sct_operation_key_of(const struct sct_thread *self,
-                                                            const struct sct_operation_type *type,
-                                                            uint64_t bytes, int peers,
-                                                            const void *caller) {
-  return (struct sct_operation_key){sct_thread_innermost(self), type, caller, sct_size_class(bytes),
-                                    sct_size_class((unsigned)peers)};
-}
+extern _Atomic(struct sct_tallies *) sct_tally_stores;
+/* A store could not grow. Its writer may be in no position to say so, so a capture does. */
+extern atomic_bool sct_tallies_are_incomplete;
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarators. */
+#define SCT_EACH_TALLY(tally, store)                                                               \
+  for (struct sct_tallies *store = sct_tally_stores; (store); (store) = (store)->next)             \
+    for (struct sct_tally *tally = (store)->first; (tally); (tally) = (tally)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Programs repeat few calls, so the entry of most is in this place of a small cache. */
-static inline struct sct_operation_entry **sct_recent_operation(struct sct_thread *self,
-                                                                struct sct_operation_key key) {
-  /* Slots are at least 64 bytes apart. Dividing by their true size would cost a nanosecond. */
-  uintptr_t hash = (uintptr_t)key.caller / 4 + (uintptr_t)key.type / sizeof *key.type +
-                   (uintptr_t)key.slot / 64 * 5 + (unsigned)key.size_class;
-  return &self->recent_operations[hash % SCT_RECENT_OPERATIONS];
-}
+/* For a store that a signal handler fills. It never grows past `room`, a power of two, and its
+ * memory is never given back. Only the pages in use count. False if memory ran out. */
+bool sct_tallies_reserve(struct sct_tallies *store, int room);
 
-static inline bool sct_operation_is(const struct sct_operation_entry *entry,
-                                    struct sct_operation_key key) {
-  /* With the classes side by side, GCC compares both as one word, which it first puts in memory. */
-  return entry && entry->key.size_class == key.size_class && entry->key.slot == key.slot &&
-         entry->key.type == key.type && entry->key.caller == key.caller &&
-         entry->key.peers_class == key.peers_class;
-}
+/* These two are the writer's. The second makes the tally if need be, or is NULL for want of room.
+ */
+struct sct_tally *sct_tally_find(const struct sct_tallies *store, struct sct_tally_key key);
+struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key key);
 
-/* sct_operation_look_up, through that cache. */
-static inline struct sct_operation_entry *sct_operation_for(struct sct_thread *self,
-                                                            struct sct_operation_key key) {
-  struct sct_operation_entry **recent = sct_recent_operation(self, key);
-  if (!sct_operation_is(*recent, key)) *recent = sct_operation_look_up(self, key);
-  return *recent;
+/* Since the last reset. */
+static inline double sct_tally_sum(const struct sct_tally *tally, int sum) {
+  double voided = tally ? SCT_ACQUIRE(tally->voided[sum]) : 0;
+  return tally ? SCT_LOAD(tally->all[sum]) - voided : 0;
 }
 
 /* Adds to a metric of one slot, or for NULL of "(program)". Times are in seconds. */
-void sct_operations_book(struct sct_thread *self, const struct sct_slot *slot, int metric,
-                         double amount);
+void sct_tallies_book(struct sct_tallies *store, const struct sct_slot *slot, int metric,
+                      double amount);
 
-/* A booking keeps its metric in the key's two classes, which have a byte each. */
-static inline int sct_booked_metric(const struct sct_operation_entry *entry) {
-  return entry->key.peers_class << 8 | entry->key.size_class;
-}
-
-/* `timer` is as for sct_reset_covers. */
-void sct_operations_reset(int timer);
+/* Voids what happened directly inside a timer. SCT_PROGRAM stands for outside all timers. */
+enum { SCT_EVERY_TIMER = INT32_MIN };
+void sct_tallies_reset(int timer);
+/* Empties every store. None may have a writer. */
+void sct_tallies_clear(void);
 
 #endif

@@ -3,11 +3,9 @@
 #include "base/diagnostics.h"
 #include "base/guard.h"
 #include "base/signal_stack.h"
-#include "core/timers/activity.h"
 #include "core/timers/openmp.h"
 #include "sources/clock.h"
 #include "sources/nvtx_tool.h"
-#include "sources/resources.h"
 
 #include <string.h>
 #include <sys/syscall.h>
@@ -26,35 +24,20 @@ static const struct sct_stack empty_stack;
 static struct sct_slot unused_slot = {.generation = SCT_UNCACHED};
 
 static void (*welcome_thread)(struct sct_thread *self);
-static void (*stop_all_timers)(struct sct_thread *self);
 static pthread_key_t exit_key;
 static bool have_exit_key;
 
 static pid_t thread_id(void) { return (pid_t)syscall(SYS_gettid); }
 
-static void release(struct sct_thread *thread) {
+void sct_thread_detach(struct sct_thread *thread) {
   thread->hot->capacity = 0;
   thread->hot->thread = NULL;
   thread->hot = NULL;
 }
 
-static void on_thread_exit(void *unused) {
-  (void)unused;
-  sct_lock(&sct_registry_lock);
-  struct sct_thread *self = sct_hot.thread;
-  if (self) {
-    stop_all_timers(self);
-    release(self);
-  }
-  sct_unlock(&sct_registry_lock);
-  sct_events_end_thread();
-  sct_resources_end_thread();
-}
-
 void sct_threads_start(bool claim, void (*welcome)(struct sct_thread *self),
-                       void (*stop_all)(struct sct_thread *self)) {
+                       void (*on_thread_exit)(void *unused)) {
   welcome_thread = welcome;
-  stop_all_timers = stop_all;
   /* Keys can run out when a simulator loads thousands of copies; its threads never end. */
   if (!have_exit_key) have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
   sct_openmp_find();
@@ -78,13 +61,15 @@ static int plain_number(struct sct_thread *thread) {
 
 static struct sct_thread *enlist(struct sct_thread *thread, int thread_number) {
   thread->thread_number = thread_number;
+  thread->tallies.thread = thread;
   thread->next = SCT_LOAD(sct_threads);
   SCT_RELEASE(sct_threads, thread);
   return thread;
 }
 
-/* Of the other threads' the one with the lowest number, so that numbers stay small. */
-static struct sct_thread *free_thread(int thread_number) {
+/* Reuses the record of an ended thread with this number. The oldest comes last in the list, and is
+ * taken so that the numbers of plain threads stay small. */
+static struct sct_thread *unused_record(int thread_number) {
   struct sct_thread *found = NULL;
   SCT_EACH_THREAD (thread)
     if (!thread->hot && thread->thread_number == thread_number) found = thread;
@@ -96,7 +81,7 @@ static struct sct_thread *thread_for(int thread_number) {
     main_thread_listed = true;
     return enlist(&main_thread, thread_number);
   }
-  struct sct_thread *thread = free_thread(thread_number);
+  struct sct_thread *thread = unused_record(thread_number);
   if (thread) return thread;
   thread = aligned_alloc(_Alignof(struct sct_thread), sizeof *thread);
   return thread ? enlist(memset(thread, 0, sizeof *thread), thread_number) : NULL;
@@ -185,7 +170,6 @@ void sct_threads_interrupt(void) {
 }
 
 void sct_threads_forked(void) {
-  sct_resources_forked();
   if (sct_hot.thread) sct_hot.thread->growth = (struct sct_growth){0};
   if (sct_hot.thread == &main_thread || !sct_hot.thread) main_thread_id = getpid();
   SCT_EACH_THREAD (thread) {
@@ -193,7 +177,6 @@ void sct_threads_forked(void) {
     /* Its thread-local storage is free memory now, and it may have been halfway through a stop. */
     thread->hot = NULL;
     thread->has_timed = thread->in_region = false;
-    sct_activity_stop_all(thread, sct_now());
     thread->stacks[0].top = thread->stacks[1].top = thread->open_range = NULL;
     for (int i = 0; i < sct_stable_count(&thread->slots); i++) {
       struct sct_slot *slot = sct_stable_at(&thread->slots, i, sizeof *slot);
@@ -209,15 +192,9 @@ void sct_threads_clear(void) {
   struct sct_thread *next = atomic_exchange(&sct_threads, NULL);
   for (struct sct_thread *thread; (thread = next);) {
     next = thread->next;
-    if (thread->hot) release(thread);
-
+    if (thread->hot) sct_thread_detach(thread);
     sct_stable_free(&thread->slots);
-    sct_stable_free(&thread->operations);
     sct_map_free(&thread->slot_by_key);
-    sct_map_free(&thread->operation_by_key);
-    sct_map_free(&thread->call_site_by_key);
-    sct_stable_free(&thread->regions);
-    sct_map_free(&thread->region_by_key);
     sct_arena_free(&thread->arena);
     free(thread->cache);
     if (thread != &main_thread) free(thread);

@@ -7,6 +7,7 @@
 
 #include "base/arena.h"
 #include "core/timers/registry.h"
+#include "core/timers/tallies.h"
 #include "hooks/hooks.h"
 #include "profile/process.h"
 
@@ -149,14 +150,11 @@ struct sct_thread {
   } growth;
 
   /* For libsct-intercept. */
-  struct sct_stable operations;
-  struct sct_map operation_by_key, call_site_by_key;
-  struct sct_operation_entry *recent_operations[SCT_RECENT_OPERATIONS];
-  struct sct_stable regions; /* see core/runtimes/regions.h */
-  struct sct_map region_by_key;
+  struct sct_tallies tallies;
+  struct sct_tally *recent_operations[SCT_RECENT_OPERATIONS];
   struct sct_region_work {
-    struct sct_region_entry *entry;          /* NULL while the thread works in no region */
-    int64_t useful, mpi, overhead, gpu_wait; /* its running totals when it began to */
+    struct sct_tally *tally;      /* NULL while the thread works in no region */
+    double began[SCT_TALLY_SUMS]; /* the totals then */
     uint64_t forked;
   } work;
   struct sct_slot *worker_slot, *program_slot;
@@ -179,10 +177,12 @@ extern _Atomic(struct sct_thread *) sct_threads;
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* With `claim`, the caller is the main thread unless it is an OpenMP worker. Otherwise the first
- * thread of the process is. `welcome` is called on a thread at its first call, and `stop_all` as it
- * ends, both under sct_registry_lock. */
+ * thread of the process is. `welcome` is called on a thread at its first call, under
+ * sct_registry_lock. */
 void sct_threads_start(bool claim, void (*welcome)(struct sct_thread *self),
-                       void (*stop_all)(struct sct_thread *self));
+                       void (*on_thread_exit)(void *unused));
+/* Frees the record for the next thread. Under that lock. */
+void sct_thread_detach(struct sct_thread *thread);
 
 void sct_threads_clear(void);
 /* In the child of a fork, which has only the calling thread. */

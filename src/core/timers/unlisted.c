@@ -1,12 +1,11 @@
 #include "core/timers/unlisted.h"
 
 #include "core/timers/slot_state.h"
-#include "core/timers/tallies.h"
 #include "sources/clock.h"
 
 /* For NULL, on "(program)". */
 static void book(struct sct_thread *self, const struct sct_slot *slot, double seconds) {
-  sct_operations_book(self, slot, SCT_UNLISTED_TIME, seconds);
+  sct_tallies_book(&self->tallies, slot, SCT_UNLISTED_TIME, seconds);
 }
 
 void sct_unlisted_call(struct sct_thread *self, const struct sct_slot *around, int64_t ticks) {

@@ -22,7 +22,7 @@ static bool select_slots(struct selection *selection, int timer, const char *cal
 
 /* Slots are listed newest first, and those older than the context cannot be in it. */
 static struct sct_slot *selected_from(const struct selection *selection, struct sct_slot *slot) {
-  for (; slot && slot->contexts_then > selection->context; slot = slot->next_of_timer)
+  for (; slot && slot->context_count_at_creation > selection->context; slot = slot->next_of_timer)
     if (slot->thread_number == selection->thread_number && slot->context == selection->context)
       return slot;
   return NULL;

@@ -50,16 +50,17 @@ int sct_annotation_named(const char *domain, const char *name) {
   char whole[SCT_RANGE_NAME_BYTES + 1], *at = whole, *end = whole + SCT_RANGE_NAME_BYTES;
   if (domain && *domain) at = append(append(at, end, domain), end, ": ");
   *append(at, end, name && *name ? name : "(unnamed)") = '\0';
-  return hooks->range_named(whole);
+  return hooks->program.range_named(whole);
 }
 
 static void close_at(struct open_ranges *list, int index) {
   const struct sct_hooks *hooks = core();
-  for (int i = list->count - 1; hooks && i >= index; i--) hooks->range_end(list->at[i].range);
+  for (int i = list->count - 1; hooks && i >= index; i--)
+    hooks->program.range_end(list->at[i].range);
   list->count--;
   for (int i = index; i < list->count; i++) {
     list->at[i] = list->at[i + 1];
-    if (hooks) hooks->range_begin(list->at[i].range);
+    if (hooks) hooks->program.range_begin(list->at[i].range);
   }
 }
 
@@ -82,7 +83,7 @@ static bool begin(struct open_ranges *list, const void *stack, int range) {
     top->repeats++;
   } else if (list->count < MOST_OPEN) {
     list->at[list->count++] = (struct open_range){.stack = stack, .range = range};
-    if (hooks) hooks->range_begin(range);
+    if (hooks) hooks->program.range_begin(range);
   } else {
     if (hooks && !atomic_flag_test_and_set(&warned))
       fprintf(stderr,
@@ -143,6 +144,6 @@ void sct_annotation_stop(int range) {
     started[range].crosses = true;
     crossings++;
     const struct sct_hooks *hooks = core();
-    if (hooks) hooks->range_lost(range);
+    if (hooks) hooks->program.range_lost(range);
   }
 }

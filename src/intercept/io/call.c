@@ -14,7 +14,7 @@ static _Thread_local struct {
 
 static uint64_t io_clock(void) {
   const struct sct_hooks *core = sct_core;
-  return SCT_LIKELY(core) && SCT_LIKELY(!sct_call_depth) ? core->io_clock() : 0;
+  return SCT_LIKELY(core) && SCT_LIKELY(!sct_call_depth) ? core->calls.io_clock() : 0;
 }
 
 static int64_t ticks_of(struct sct_io_call call) {
@@ -24,7 +24,7 @@ static int64_t ticks_of(struct sct_io_call call) {
 
 static void book(int64_t ticks, ssize_t bytes_read, ssize_t bytes_written) {
   const struct sct_hooks *core = sct_core;
-  if (SCT_LIKELY(core)) core->io_done(ticks, bytes_read, bytes_written);
+  if (SCT_LIKELY(core)) core->calls.io_done(ticks, bytes_read, bytes_written);
 }
 
 struct sct_io_call sct_io_begin(int descriptor) {
@@ -32,7 +32,7 @@ struct sct_io_call sct_io_begin(int descriptor) {
   if (SCT_UNLIKELY(kind == SCT_NOT_ASKED) && io_clock()) kind = sct_descriptor_ask(descriptor);
   const struct sct_hooks *core = sct_core;
   bool counts = SCT_LIKELY(kind == SCT_IS_FILE) && SCT_LIKELY(core) && SCT_LIKELY(!sct_call_depth);
-  return (struct sct_io_call){counts ? core->io_begins() : 0, descriptor, transfers.count};
+  return (struct sct_io_call){counts ? core->calls.io_begins() : 0, descriptor, transfers.count};
 }
 
 void sct_io_end(struct sct_io_call call, ssize_t bytes_read, ssize_t bytes_written) {

@@ -25,7 +25,7 @@ static inline bool sct_mpi_passes(void) { return !sct_core || sct_call_depth; }
 
 static inline struct sct_mpi_call sct_mpi_enter(const struct sct_operation_type *type) {
   sct_call_depth++;
-  return (struct sct_mpi_call){.previous = sct_core->enter(type->activity)};
+  return (struct sct_mpi_call){.previous = sct_core->calls.enter(type->activity)};
 }
 
 /* Whether the thread's last test or probe found nothing. */
@@ -33,17 +33,17 @@ static _Thread_local bool sct_poll_missed SCT_TLS_MODEL __attribute__((unused));
 
 static inline struct sct_mpi_call sct_mpi_enter_poll(void) {
   sct_call_depth++;
-  return (struct sct_mpi_call){.previous = sct_core->enter_poll(sct_poll_missed)};
+  return (struct sct_mpi_call){.previous = sct_core->calls.enter_poll(sct_poll_missed)};
 }
 
 static inline void sct_mpi_polled(bool missed) {
-  if (sct_poll_missed && !missed) sct_core->poll_succeeds();
+  if (sct_poll_missed && !missed) sct_core->calls.poll_succeeds();
   sct_poll_missed = missed;
 }
 
 static inline void sct_mpi_leave(const struct sct_mpi_call *call,
                                  const struct sct_operation_type *type, const void *caller) {
-  sct_core->leave_call(call->previous, type, call->bytes, call->peers, caller);
+  sct_core->calls.leave_call(call->previous, type, call->bytes, call->peers, caller);
   sct_call_depth--;
 }
 

@@ -53,6 +53,6 @@ void sct_community_add(MPI_Comm comm) {
       !add_members(comm, known->size, world_size))
     has_no_community = true;
   bool nested = !has_no_community && member_count == largest;
-  sct_core->community(nested ? lowest : 0, nested ? largest : 0);
+  sct_core->calls.community(nested ? lowest : 0, nested ? largest : 0);
   sct_mpi_unlock();
 }

@@ -5,7 +5,7 @@
 #include "intercept/mpi/roll/roll_call.h"
 #include "intercept/process/program.h"
 
-static bool ideal_wanted(void) { return sct_core && sct_core->ideal_wanted(); }
+static bool ideal_wanted(void) { return sct_core && sct_core->calls.ideal_wanted(); }
 
 static void meet(void) {
   sct_roll_call(sct_program_reports(), ideal_wanted());
@@ -72,17 +72,18 @@ SCT_WRAP_MPI(int, PMPI_Init_thread, (int *argc, char ***argv, int required, int 
 /* A wrapper that never returned has left the thread in MPI, and has hidden all later calls. */
 static void check_calls_returned(void) {
   if (sct_call_depth && sct_program_reports())
-    sct_core->unobserved("an MPI call did not return, as when an error handler throws or calls "
-                         "longjmp; use MPI_ERRORS_RETURN");
+    sct_core->program.unobserved(
+        "an MPI call did not return, as when an error handler throws or calls "
+        "longjmp; use MPI_ERRORS_RETURN");
 }
 
 /* MPI_Finalize is measured only inside a timer, where it would otherwise pass for work. It does not
  * raise sct_call_depth, as the program's callbacks may communicate in it. */
 static bool enter_finalize(void) {
   check_calls_returned();
-  bool measured = sct_program_goes_on();
+  bool measured = sct_timer_is_open_at_finalize();
   if (measured)
-    sct_core->enter(SCT_STATE_MPI);
+    sct_core->calls.enter(SCT_STATE_MPI);
   else
     sct_program_ending();
   return measured;
@@ -90,7 +91,7 @@ static bool enter_finalize(void) {
 
 static void leave_finalize(bool measured, const void *caller) {
   static const struct sct_operation_type type = {"MPI_Finalize", "function", "mpi", SCT_STATE_MPI};
-  if (measured && sct_core) sct_core->leave_call(SCT_STATE_USEFUL, &type, 0, 0, caller);
+  if (measured && sct_core) sct_core->calls.leave_call(SCT_STATE_USEFUL, &type, 0, 0, caller);
   sct_program_reported();
 }
 

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 
 static void control(int level) {
-  if (sct_core && (level == 0 || level == 1)) sct_core->set_paused(level == 0);
+  if (sct_core && (level == 0 || level == 1)) sct_core->program.set_paused(level == 0);
 }
 
 /* The next tool may expect the name of a region after the level, as several do. */

@@ -82,11 +82,11 @@ function body(binding, name, invocation) {
   }
   emit(binding, "", step["first"])
   if (step["before"] != "") emit_ideal(binding, "sct_ideal_on", step["before"])
-  if (role_now == "file io") print "  call.file_call_began = sct_core->file_call_begin();"
+  if (role_now == "file io") print "  call.file_call_began = sct_core->calls.file_call_begin();"
   print "  " invocation ";"
   if (step["bytes"] != "") emit(binding, "if (!error) call.bytes = ", step["bytes"])
   if (role_now == "file io")
-    print "  sct_core->file_call_end(call.file_call_began, " ("in" in taken ? "0, call.bytes" : "call.bytes, 0") ");"
+    print "  sct_core->calls.file_call_end(call.file_call_began, " ("in" in taken ? "0, call.bytes" : "call.bytes, 0") ");"
   if (step["missed"] != "") emit(binding, "bool missed = !error && ", step["missed"])
   if (step["missed"] != "") print "  sct_mpi_polled(missed);"
   if ("new_win" in taken) emit(binding, "if (!error) ", "sct_community_add(comm)")

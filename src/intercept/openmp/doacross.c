@@ -23,7 +23,8 @@ static void give_up(struct sct_gate *gate) {
   atomic_compare_exchange_strong(&gate->target, &wrapper, gate->next);
   int (*team_size)(void) = sct_object_address(sct_object_at(gate->next), "omp_get_num_threads");
   if (sct_core && sct_member.region && team_size && team_size() > 1)
-    sct_core->unobserved("threads wait at 'ordered depend' too often for those waits to be timed");
+    sct_core->program.unobserved(
+        "threads wait at 'ordered depend' too often for those waits to be timed");
 }
 
 static enum sct_team_activity begin_waiting(struct sct_gate *gate) {

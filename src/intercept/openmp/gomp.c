@@ -70,7 +70,7 @@ static inline const struct sct_gomp *open_region(struct opening *opening, sct_go
   if (!opening->nested) opened = opening;
   if (opening->measured) sct_team_fork(&team->region, (const void *)team->body);
   if (opening->nested && sct_team_can_assist()) {
-    team->region.timer = (void *)sct_core->sampled_timer();
+    team->region.timer = (void *)sct_core->threads.sampled_timer();
     *body = run_nested_and_sampled;
   }
   opening->shared = *team;
@@ -85,7 +85,7 @@ static inline void close_region(const struct opening *opening) {
     sct_team_switch(opening->outer.activity);
   else
     sct_member = opening->outer;
-  if (opening->measured) sct_core->region_join(&team->region, team_size);
+  if (opening->measured) sct_core->threads.region_join(&team->region, team_size);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations. */
@@ -143,5 +143,5 @@ void GOMP_parallel_end(void) {
   static _Thread_local bool said;
   if (said || !sct_core || runtime->has_ompt) return;
   said = true;
-  sct_core->unobserved("some OpenMP code was compiled by a GCC older than 4.9; rebuild it");
+  sct_core->program.unobserved("some OpenMP code was compiled by a GCC older than 4.9; rebuild it");
 }

@@ -79,9 +79,9 @@ static void announce(const struct binding *binding) {
   const struct binding *earlier = binding->next;
   while (earlier && !earlier->runtime.queries.level) earlier = earlier->next;
   if (!earlier)
-    sct_core->use_openmp(queries);
+    sct_core->threads.use_openmp(queries);
   else if (earlier->runtime.queries.level != queries->level)
-    sct_core->unobserved("the program uses several OpenMP runtimes; preload one of them");
+    sct_core->program.unobserved("the program uses several OpenMP runtimes; preload one of them");
 }
 
 static const struct sct_gomp *add(const struct binding *found) {

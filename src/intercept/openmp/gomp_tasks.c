@@ -56,7 +56,7 @@ static __attribute__((noinline)) void *add_header(struct task *task, size_t read
   size_t offset = (sizeof(struct header) + alignment - 1) & -alignment;
   char *room = malloc(alignment + offset + (task->copy ? 0 : (size_t)task->size));
   if (!room) {
-    sct_core->unobserved("memory ran out while following OpenMP tasks");
+    sct_core->program.unobserved("memory ran out while following OpenMP tasks");
     return NULL;
   }
   char *block = room + (-(uintptr_t)room & (alignment - 1));

@@ -61,7 +61,7 @@ static void on_parallel_begin(tool_data *task, const void *frame, tool_data *par
   const void *place = sct_outlined ? sct_outlined : code ? (const char *)code - 1 : NULL;
   sct_outlined = NULL;
   if ((self.depth || flags & PARALLEL_LEAGUE) && sct_team_can_assist())
-    parallel->value = (uintptr_t)sct_core->sampled_timer() | NESTED;
+    parallel->value = (uintptr_t)sct_core->threads.sampled_timer() | NESTED;
   if (self.depth || flags & PARALLEL_LEAGUE || !sct_team_measurable()) return;
   self.opened_at = code;
   parallel->pointer = &opened.region;
@@ -70,7 +70,8 @@ static void on_parallel_begin(tool_data *task, const void *frame, tool_data *par
 
 static void on_parallel_end(tool_data *parallel, tool_data *task, int flags, const void *code) {
   (void)task, (void)flags, (void)code;
-  if (parallel->pointer == &opened.region) sct_core->region_join(&opened.region, self.team_size);
+  if (parallel->pointer == &opened.region)
+    sct_core->threads.region_join(&opened.region, self.team_size);
 }
 
 static void on_implicit_task(int endpoint, tool_data *parallel, tool_data *task, unsigned team_size,

@@ -24,21 +24,22 @@ static bool runtime_is_libgomp(void) {
 
 void sct_team_give_way(void) {
   gave_way = true;
-  if (sct_core) sct_core->unobserved(without_ompt);
+  if (sct_core) sct_core->program.unobserved(without_ompt);
 }
 
 void sct_team_check_early(void) {
   SCT_KEEP_DLERROR;
-  if (gave_way) sct_core->unobserved(without_ompt);
+  if (gave_way) sct_core->program.unobserved(without_ompt);
   if (!has_runtime()) return;
   if (runtime_is_libgomp()) {
     if (!sct_object_holds(sct_object_at(&sct_ompt_active), dlsym(RTLD_DEFAULT, "GOMP_parallel")))
-      sct_core->unobserved("libgomp comes before libsct-intercept; link -lsct-intercept before "
-                           "-lgomp, or use sct run");
+      sct_core->program.unobserved(
+          "libgomp comes before libsct-intercept; link -lsct-intercept before "
+          "-lgomp, or use sct run");
     return;
   }
   const char *tools = getenv("OMP_TOOL");
-  if (tools && strcasecmp(tools, "disabled") == 0) sct_core->unobserved(without_ompt);
+  if (tools && strcasecmp(tools, "disabled") == 0) sct_core->program.unobserved(without_ompt);
 }
 
 static bool is_other_runtime(struct sct_object object, void *unused) {
@@ -54,5 +55,6 @@ void sct_team_check_late(void) {
   if (!has_runtime() || runtime_is_libgomp()) return;
   /* A runtime looks for tools at its first use, which may be still to come. */
   int (*max_threads)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "omp_get_max_threads");
-  if (max_threads && max_threads() > 1 && !sct_ompt_active) sct_core->unobserved(without_ompt);
+  if (max_threads && max_threads() > 1 && !sct_ompt_active)
+    sct_core->program.unobserved(without_ompt);
 }

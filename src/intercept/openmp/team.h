@@ -42,20 +42,20 @@ static inline void sct_team_assist(const void *timer) {
   sct_member.activity = SCT_WORKING;
   sct_member.assists = true;
   sct_member.timer = timer;
-  sct_core->assist(timer, SCT_ASSISTING);
+  sct_core->threads.assist(timer, SCT_ASSISTING);
 }
 
 static inline void sct_team_fork(struct sct_parallel_region *region, const void *code) {
-  sct_core->region_fork(region, code);
-  if (!region->opener) region->timer = (void *)sct_core->sampled_timer();
+  sct_core->threads.region_fork(region, code);
+  if (!region->opener) region->timer = (void *)sct_core->threads.sampled_timer();
 }
 
 /* At the start of an implicit task. `region` may be NULL. */
 static inline void sct_team_enter(const struct sct_parallel_region *region, bool is_opener) {
-  if (sct_member.assists) sct_core->assist(NULL, SCT_NO_ASSISTANT);
+  if (sct_member.assists) sct_core->threads.assist(NULL, SCT_NO_ASSISTANT);
   sct_member = (struct sct_member){.region = region, .activity = SCT_WORKING};
   if (!region) return;
-  sct_core->work_begin(region, true);
+  sct_core->threads.work_begin(region, true);
   /* libsct measures only the regions of the main thread. */
   if (!region->opener && !is_opener) sct_team_assist(region->timer);
 }
@@ -66,13 +66,14 @@ static inline enum sct_team_activity sct_team_switch(enum sct_team_activity next
   if (next == previous || (!sct_member.region && !sct_member.assists)) return previous;
   sct_member.activity = next;
   if (sct_member.assists)
-    sct_core->assist(sct_member.timer, next == SCT_WORKING ? SCT_ASSISTING : SCT_IDLE_ASSISTANT);
+    sct_core->threads.assist(sct_member.timer,
+                             next == SCT_WORKING ? SCT_ASSISTING : SCT_IDLE_ASSISTANT);
   if (!sct_member.region) return previous;
-  if (previous == SCT_FINISHED) sct_core->work_begin(sct_member.region, false);
+  if (previous == SCT_FINISHED) sct_core->threads.work_begin(sct_member.region, false);
   enum sct_team_activity from = previous == SCT_FINISHED ? SCT_WORKING : previous;
   enum sct_team_activity to = next == SCT_FINISHED ? SCT_WORKING : next;
-  if (from != to) sct_core->enter((enum sct_thread_state)to);
-  if (next == SCT_FINISHED) sct_core->work_end();
+  if (from != to) sct_core->calls.enter((enum sct_thread_state)to);
+  if (next == SCT_FINISHED) sct_core->threads.work_end();
   return previous;
 }
 

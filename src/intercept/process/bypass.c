@@ -195,7 +195,7 @@ static bool find_reason(void) {
 void sct_bypass_check(void) {
   SCT_KEEP_ERRNO;
   /* A reason is written once, as a snapshot may be reading it. */
-  if (*reason || find_reason()) sct_core->unobserved(reason);
+  if (*reason || find_reason()) sct_core->program.unobserved(reason);
 }
 
 /* Stubs call nothing of MPI's, and look nothing up. */
@@ -209,5 +209,5 @@ void sct_bypass_passed(const char *name, struct sct_object library) {
   if (!communicates || !sct_core || atomic_flag_test_and_set(&said)) return;
   snprintf(why, sizeof why, "%s goes to %s, which is not the library that this sct was built for",
            name, basename(library.path));
-  sct_core->unobserved(why);
+  sct_core->program.unobserved(why);
 }

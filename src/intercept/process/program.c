@@ -48,9 +48,9 @@ static void warn_of_go(void) {
 static void begin(void) {
   enum sct_role role = sct_wrapped_role();
   if (role == SCT_ROLE_HELPER) return;
-  if (role == SCT_ROLE_PROGRAM) attached->use_message_stream(sct_first_stderr_note());
+  if (role == SCT_ROLE_PROGRAM) attached->program.use_message_stream(sct_first_stderr_note());
   sct_call_depth++; /* a thread that libsct starts is not the program's */
-  sct_core = attached->program_begin(role == SCT_ROLE_PROGRAM, started) ? attached : NULL;
+  sct_core = attached->program.begin(role == SCT_ROLE_PROGRAM, started) ? attached : NULL;
   sct_call_depth--;
   if (sct_core) sct_team_check_early();
   if (sct_core) sct_bypass_check();
@@ -62,7 +62,7 @@ static void begin(void) {
 static void report(struct sct_attendance attendance) {
   double childrens = cpu_seconds(RUSAGE_CHILDREN) - childrens_at_begin;
   bool delegated = !started && childrens > cpu_seconds(RUSAGE_SELF) - own_at_begin;
-  sct_core->program_report(sct_wrapped_output(), attendance);
+  sct_core->program.report(sct_wrapped_output(), attendance);
   if (delegated)
     sct_first_stderr_print("sct: most of the CPU time went to child processes, which are not "
                            "measured. In a script, put exec or sct run in front of the program\n");
@@ -109,7 +109,7 @@ static void at_last(int status, void *unused) {
   (void)status, (void)unused;
   if (!sct_program_reports()) return;
   excuse_unfinished_job();
-  sct_core->name_late_timers();
+  sct_core->program.name_late_timers();
 }
 
 /* What is registered while the destructors run comes after them all. Not so with atexit(), which
@@ -126,9 +126,10 @@ static void at_sudden_exit(void) {
     end_process(true);
     excuse_unfinished_job();
   } else if (started) {
-    sct_shelter_run(sct_core->name_late_timers, true);
+    sct_shelter_run(sct_core->program.name_late_timers, true);
   } else {
-    sct_core->name_late_timers(); /* the report has had the shelter, and a destructor follows it */
+    sct_core->program
+        .name_late_timers(); /* the report has had the shelter, and a destructor follows it */
   }
 }
 
@@ -137,7 +138,7 @@ static const char *obstacle_to(const struct sct_hooks *hooks) {
   if (hooks->version != SCT_HOOKS_VERSION)
     return "sct: the program's libsct is of another release than libsct-intercept, so its timers "
            "get no MPI or OpenMP times; link it again\n";
-  if (attached && attached->has_timers())
+  if (attached && attached->program.has_timers())
     return "sct: a library with its own libsct.a was loaded while another copy has timers. Its "
            "timers are only in its own sct_report; link it to the shared libsct\n";
   return NULL;
@@ -153,7 +154,7 @@ void sct_intercept_attach(const struct sct_hooks *hooks) {
     return;
   }
   sct_core = NULL;
-  if (attached) attached->detach();
+  if (attached) attached->program.detach();
   if (!attached) at_quick_exit(at_sudden_exit);
   attached = hooks;
   begin();
@@ -182,7 +183,7 @@ void sct_program_opens_session(void) {
   sct_wrapped_claim();
   if (!sct_core) begin();
   sct_call_depth++; /* a thread that libsct starts is not the program's */
-  if (sct_core) sct_core->mpi_session_opened();
+  if (sct_core) sct_core->program.mpi_session_opened();
   sct_call_depth--;
 }
 
@@ -204,12 +205,12 @@ void sct_program_started(void (*meet)(void)) {
   begin();
   double now = sct_uptime();
   if (sct_core)
-    sct_core->program_started(start_call, start_caller, now - start_call_began,
+    sct_core->program.started(start_call, start_caller, now - start_call_began,
                               lived > 0 ? lived + now - asked : 0);
 }
 
-bool sct_program_goes_on(void) {
-  if (stopped || !sct_core || !sct_core->open_timer()) return false;
+bool sct_timer_is_open_at_finalize(void) {
+  if (stopped || !sct_core || !sct_core->program.has_open_timer()) return false;
   stopped = true;
   sct_bypass_check();
   return true;
@@ -218,7 +219,7 @@ bool sct_program_goes_on(void) {
 void sct_program_ending(void) {
   if (stopped || !sct_core) return;
   stopped = true;
-  sct_core->program_end();
+  sct_core->program.end();
   sct_bypass_check();
 }
 
@@ -233,7 +234,7 @@ void sct_program_ended(struct sct_attendance attendance) {
 }
 
 void sct_program_reported(void) {
-  if (ended && sct_program_reports()) sct_core->begin_late_timers();
+  if (ended && sct_program_reports()) sct_core->program.begin_late_timers();
 }
 
 static void (*next_exit)(int);

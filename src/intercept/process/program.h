@@ -25,7 +25,7 @@ bool sct_program_reports(void);
 
 /* For the start of MPI_Finalize. True if a timer is open: "(program)" is then never stopped, so
  * that the timer cannot outlast it. */
-bool sct_program_goes_on(void);
+bool sct_timer_is_open_at_finalize(void);
 
 /* For the start of MPI_Finalize or shmem_finalize: stops "(program)". */
 void sct_program_ending(void);

@@ -35,7 +35,7 @@ static struct start begin_thread(void *argument) {
     sct_call_depth = 1; /* which leaves out the threads that this one starts, too */
   } else if (sct_core) {
     SCT_KEEP_ERRNO;
-    sct_core->thread_begin(start.works_with_caller);
+    sct_core->threads.thread_begin(start.works_with_caller);
   }
   return start;
 }
@@ -75,7 +75,8 @@ static bool is_openblas(const void *body) {
 static void look_for_static_libgomp(struct sct_object executable) {
   static atomic_flag done = ATOMIC_FLAG_INIT;
   if (!atomic_flag_test_and_set(&done) && sct_object_mentions(executable, "\nlibgomp: "))
-    sct_core->unobserved("libgomp is linked statically; link the program with the shared one");
+    sct_core->program.unobserved(
+        "libgomp is linked statically; link the program with the shared one");
 }
 
 /* A sanitizer that comes before us, as Clang's do, passes a `body` of its own that sets the thread

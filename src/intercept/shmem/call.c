@@ -24,20 +24,20 @@ struct sct_shmem_call sct_shmem_enter(const struct sct_operation_type *type, uin
   /* The library calls some of its own functions: a barrier as it ends, atomics for its locks. */
   if (sct_call_depth++ == 0 && sct_core) {
     call.type = type;
-    call.previous = sct_core->enter(call.type->activity);
+    call.previous = sct_core->calls.enter(call.type->activity);
   }
   return call;
 }
 
 void sct_shmem_leave(const struct sct_shmem_call *call) {
   if (call->type)
-    sct_core->leave_call(call->previous, call->type, call->bytes, call->peers, call->caller);
+    sct_core->calls.leave_call(call->previous, call->type, call->bytes, call->peers, call->caller);
   sct_call_depth--;
 }
 
 static void give_up_ideal_network(void) {
-  if (sct_core && sct_core->ideal_wanted())
-    sct_core->ideal_lost("the program uses OpenSHMEM, whose transfers cannot carry a clock");
+  if (sct_core && sct_core->calls.ideal_wanted())
+    sct_core->calls.ideal_lost("the program uses OpenSHMEM, whose transfers cannot carry a clock");
 }
 
 static void ending(void) {

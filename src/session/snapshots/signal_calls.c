@@ -49,7 +49,7 @@ static void look_for_go(int number, const struct sigaction *action) {
 static int replace_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
   if (action) look_for_go(number, action);
   int result = sct_onstack_sigaction(ORIGINAL(sigaction), number, action, old);
-  if (result == 0 && old) sct_signals_as_programs(number, old);
+  if (result == 0 && old) sct_signals_hide_our_handler(number, old);
   if (result == 0 && action) sct_signals_changed(number);
   return result;
 }
@@ -61,7 +61,7 @@ static int replace___sigaction(int number, const struct sigaction *action, struc
 /* The two halves of replace_sigaction, for a call that has reached the kernel in another way. */
 static void show_as_programs(int number, struct sigaction *old) {
   sct_onstack_hide(number, old);
-  sct_signals_as_programs(number, old);
+  sct_signals_hide_our_handler(number, old);
 }
 
 static void follow_change(int number) {

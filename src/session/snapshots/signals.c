@@ -88,7 +88,7 @@ static struct sigaction action_of(int signal) {
   return action;
 }
 
-void sct_signals_as_programs(int signal, struct sigaction *action) {
+void sct_signals_hide_our_handler(int signal, struct sigaction *action) {
   const struct chain *chain = chain_of(signal);
   int link = link_of(action);
   if (!chain || link == NO_LINK) return;
@@ -109,7 +109,7 @@ static void take_default_action(int signal) {
 /* Has a crash happen again when the link returns, this time under the program's action. A
  * backtrace and a core dump then show no trace of libsct. */
 static void step_aside(struct chain *chain, struct sigaction action, siginfo_t *info) {
-  sct_signals_as_programs(chain->signal, &action);
+  sct_signals_hide_our_handler(chain->signal, &action);
   chain->precedes = action.sa_handler == SIG_DFL ? NO_ACTION : DEFAULT_ACTION;
   true_sigaction(chain->signal, &action, NULL);
   /* An instruction that faulted will fault again, but a signal that was sent must be sent again. */
@@ -196,7 +196,7 @@ static void precede(struct chain *chain) {
 
 static void withdraw(struct chain *chain) {
   struct sigaction installed = action_of(chain->signal), programs = installed;
-  sct_signals_as_programs(chain->signal, &programs);
+  sct_signals_hide_our_handler(chain->signal, &programs);
   if (link_of(&installed) != NO_LINK) replace(chain->signal, &installed, &programs);
   chain->last_installed = NO_LINK;
 }

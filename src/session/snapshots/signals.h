@@ -19,7 +19,7 @@ void sct_signals_precede(void (*first)(enum sct_occasion occasion));
 void sct_signals_changed(int signal);
 
 /* Turns an action that the kernel has reported into the one that the program had set. */
-void sct_signals_as_programs(int signal, struct sigaction *action);
+void sct_signals_hide_our_handler(int signal, struct sigaction *action);
 
 /* Puts the program's actions back. */
 void sct_signals_withdraw(void);

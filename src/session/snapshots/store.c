@@ -87,14 +87,14 @@ static void capture(struct saving *saving) {
   profile->choices.callstats = sct_registry.callstats;
   profile->choices.events = sct_registry.events;
   profile->choices.nested = sct_registry.nested;
-  struct sct_capture request = {.rank = plan->rank,
-                                .groups = saving->groups,
-                                .contexts = contexts,
-                                .timer = SCT_EACH_ONE,
-                                .nested = sct_records_paths(),
-                                .whole_run = plan->whole_run,
-                                .histories = true,
-                                .from_outside = true};
+  struct sct_capture_request request = {.rank = plan->rank,
+                                        .groups = saving->groups,
+                                        .contexts = contexts,
+                                        .timer = SCT_EACH_ONE,
+                                        .nested = sct_records_paths(),
+                                        .whole_run = plan->whole_run,
+                                        .histories = true,
+                                        .from_outside = true};
   saving->snapshot.taken = sct_wall_time();
   saving->snapshot.in_mpi = time_in_mpi();
   sct_capture(&request, profile, &saving->snapshot.process);

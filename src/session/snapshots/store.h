@@ -9,7 +9,7 @@ struct sct_snapshot_plan {
   double interval;
   int rank, size;
   bool mpi;
-  bool whole_run; /* see struct sct_capture */
+  bool whole_run; /* see struct sct_capture_request */
 };
 
 struct sct_snapshot_store {

@@ -23,17 +23,17 @@ int main(int argc, char **argv) {
   if (rank == 1) sct_new_counter("unused");
   energy = hooks->metric("energy", "J", "Energy used");
   int step = sct_new_timer("step"), solve = sct_new_timer("solve"),
-      marked = hooks->range_named("marked");
+      marked = hooks->program.range_named("marked");
 
   sct_start(step);
   hooks->count(energy, 1);
-  hooks->range_begin(marked);
+  hooks->program.range_begin(marked);
   hooks->count(energy, 20);
   sct_start(solve);
   hooks->count(energy, 100 * (rank + 1));
   const void *launched_in = hooks->open_timer();
   sct_stop(solve);
-  hooks->range_end(marked);
+  hooks->program.range_end(marked);
   sct_stop(step);
 
   pthread_t thread;

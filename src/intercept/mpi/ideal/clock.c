@@ -9,7 +9,7 @@ static _Thread_local bool is_main_thread SCT_TLS_MODEL;
 static double caught_up;
 
 void sct_ideal_lose(const char *why) {
-  if (!atomic_exchange(&lost, true)) sct_core->ideal_lost(why);
+  if (!atomic_exchange(&lost, true)) sct_core->calls.ideal_lost(why);
 }
 
 bool sct_ideal_failed(int error) {
@@ -33,16 +33,16 @@ void *sct_ideal_alloc(size_t size) {
   return memory;
 }
 
-double sct_ideal_time(void) { return sct_following() ? sct_core->ideal_now() : 0; }
+double sct_ideal_time(void) { return sct_following() ? sct_core->calls.ideal_now() : 0; }
 
 void sct_catch_up(double clock) {
-  double now = sct_core->ideal_now();
+  double now = sct_core->calls.ideal_now();
   if (clock <= now) return;
   caught_up += clock - now;
-  sct_core->ideal_catch_up(clock);
+  sct_core->calls.ideal_catch_up(clock);
 }
 
-double sct_useful_time(void) { return sct_core->ideal_now() - caught_up; }
+double sct_useful_time(void) { return sct_core->calls.ideal_now() - caught_up; }
 
 bool sct_keep_waiting(struct sct_patience *patience) {
   enum { POLLS_PER_LOOK = 64 };

@@ -42,5 +42,5 @@ void sct_ideal_start(void) {
     return;
   }
   sct_follow_this_thread();
-  sct_core->ideal_begin();
+  sct_core->calls.ideal_begin();
 }

@@ -1,0 +1,3 @@
+#include "core/runtimes/observations.h"
+
+struct sct_observations sct_observations;

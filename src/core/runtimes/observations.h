@@ -1,0 +1,24 @@
+/* What libsct-intercept has found out about the run as a whole. */
+#ifndef SCT_CORE_RUNTIMES_OBSERVATIONS_H
+#define SCT_CORE_RUNTIMES_OBSERVATIONS_H
+
+#include "core/timers/thread.h"
+
+/* `unobserved` and `no_ideal` say why efficiencies cannot be given. */
+struct sct_observations {
+  _Atomic(const char *) unobserved, no_ideal;
+  atomic_bool program_running, ideal;
+  atomic_bool misses_waits; /* so not even one region of one rank has efficiencies */
+  atomic_int community, community_size;
+  _Atomic uint64_t in_unmeasured_teams; /* ticks, of those that other threads than the main open */
+  _Atomic double unmeasured;            /* seconds before "(program)" */
+};
+
+extern struct sct_observations sct_observations;
+
+static inline struct sct_thread *sct_observed_thread(void) {
+  if (sct_hot.thread) return sct_hot.thread;
+  return sct_registry.intercepted ? sct_thread_register() : NULL;
+}
+
+#endif
