@@ -3,6 +3,7 @@
 #include "base/helper.h"
 #include "config.h"
 #include "naming/protocol.h"
+#include "profile/function_parts.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -147,4 +148,10 @@ void sct_name_code(struct sct_profile *profile) { name_code(&(struct naming){.pr
 
 void sct_name_stored_code(struct sct_stored *stored) {
   name_code(&(struct naming){.profile = &stored->profile, .stored = stored});
+  struct sct_function_parts parts = {0};
+  struct sct_ranking times[SCT_MOST_SPLIT_FUNCTIONS] = {0};
+  if (stored->processes.count) sct_find_function_parts(&stored->profile, &parts);
+  SCT_EACH (process, stored->processes)
+    sct_add_function_parts(&parts, &stored->profile, process, times);
+  if (parts.functions) sct_join_function_parts(&stored->profile, &parts, times);
 }

@@ -4,6 +4,7 @@ src_libmodel_la_SOURCES += \
   src/profile/details.c src/profile/details.h \
   src/profile/fields.c src/profile/fields.h \
   src/profile/fold.c src/profile/fold.h \
+  src/profile/function_parts.c src/profile/function_parts.h \
   src/profile/history.c src/profile/history.h \
   src/profile/rank_classes.c src/profile/rank_classes.h \
   src/profile/measures.c src/profile/measures.h \

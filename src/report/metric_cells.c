@@ -51,8 +51,9 @@ void sct_put_counts(struct sct_table *table, const struct sct_profile *profile,
     if (!summed || of_memory || column.unit == SCT_IN_SECONDS || is_shown_elsewhere(value->metric))
       continue;
     sct_put(table,
-            (struct sct_column){sct_word(report, "rate:%s", column.key), "per second",
-                                SCT_AS_AMOUNT, .symbol = metric->unit,
+            (struct sct_column){sct_word(report, "rate:%s", column.key),
+                                sct_word(report, "%s/s", column.heading), SCT_AS_AMOUNT,
+                                .symbol = metric->unit,
                                 .help = "The sum to its left, over the longest rank's time."},
             value->amount / counts.elapsed);
   }

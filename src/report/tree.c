@@ -119,11 +119,14 @@ static void add_to_tree(struct branch *branch, const struct node *node, int dept
         sct_put_at(tree, (size_t)(column - tree->columns.at), node->row.cells.at[i]);
 }
 
+/* Sums that differ only by the order of their terms are a tie. */
+static double rounded_share(const struct node *node) { return round(1e12 * fmax(node->share, 0)); }
+
 /* By parent, and then the shortest first, as they are taken from the end. */
 static int order_nodes(const void *left, const void *right) {
   const struct node *a = *(const struct node *const *)left, *b = *(const struct node *const *)right;
   int order = SCT_ORDER(a->parent, b->parent);
-  if (!order) order = SCT_ORDER(fmax(a->share, 0), fmax(b->share, 0));
+  if (!order) order = SCT_ORDER(rounded_share(a), rounded_share(b));
   return order ? order
                : -strcmp(a->row.label ? a->row.label : "", b->row.label ? b->row.label : "");
 }

@@ -70,6 +70,7 @@ static void reduce_once(struct sct_reduction *reduction) {
   if (!all_counted || reduction->absence)
     sct_note_missing_ranks(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
   if (root && shows_code(&reduction->destination)) sct_name_code(&gather.profile);
+  sct_gather_function_parts(&gather);
   if (root) sct_deliver(sct_gather_view(&gather), &reduction->destination);
   sct_gather_finish(&gather);
 }

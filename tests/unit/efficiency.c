@@ -83,8 +83,8 @@ END_TEST
 /* Clocks that are read at different moments give inputs that contradict each other a little. */
 START_TEST(children_multiply_and_add_up_to_their_parent_for_any_inputs) {
   hybrid_run();
-  const struct sct_factor_node *nodes;
-  size_t count = sct_factor_tree(&profile, &nodes);
+  const struct sct_factor_node *nodes = sct_factor_tree_of(&profile).at;
+  size_t count = sct_factor_tree_of(&profile).count;
   ck_assert_uint_eq(count, 10);
   unsigned long seed = 1;
   for (int round = 0; round < 1000; round++) {
@@ -139,7 +139,11 @@ START_TEST(threads_without_their_mpi_times_are_not_split) {
   struct sct_efficiency found = of_inputs(4, 7.5, NAN, 7.5, 27);
   ck_assert_double_nan(found.of[SCT_MPI_PARALLEL]);
   enum sct_factor leaves[SCT_FACTORS];
-  ck_assert_uint_eq(sct_leaf_factors(&profile, &found, leaves), 2);
+  struct sct_factor_tree tree = sct_factor_tree_of(&profile);
+  size_t count = 0;
+  for (size_t i = 0; i < tree.count; i++)
+    if (sct_is_leaf_factor(tree, i, &found)) leaves[count++] = tree.at[i].factor;
+  ck_assert_uint_eq(count, 2);
   assert_near(found.of[leaves[0]], 0.9);
   assert_near(found.of[leaves[1]], 1);
 }
@@ -157,9 +161,9 @@ START_TEST(the_main_path_is_the_program_or_the_longest) {
 }
 END_TEST
 
-static void assert_metric(const struct sct_derived *metric, const char *key, const char *text) {
+static void assert_metric(const struct sct_derived *metric, const char *key, double value) {
   ck_assert_str_eq(metric->key, key);
-  ck_assert_str_eq(metric->text.text, text);
+  assert_near(metric->value, value);
 }
 
 START_TEST(metrics_are_ratios_of_sums_matched_by_the_end_of_the_name) {
@@ -174,25 +178,23 @@ START_TEST(metrics_are_ratios_of_sums_matched_by_the_end_of_the_name) {
   add_count(&values, "PAPI_L2_DCM", 10);
   struct sct_derived metrics[SCT_MOST_DERIVED];
   ck_assert_uint_eq(sct_derive(&profile, &values, 2, 4, metrics), 5);
-  assert_near(metrics[0].value, 21290930932.0 / 11240960793);
-  assert_metric(&metrics[0], "ipc", "1.89");
-  assert_metric(&metrics[1], "frequency", "2.81 GHz");
-  assert_metric(&metrics[2], "dp_flops", "2.50 G");
-  assert_metric(&metrics[3], "l1_miss_ratio", "5.0%");
-  assert_metric(&metrics[4], "l2_miss_ratio", "20.0%");
+  assert_metric(&metrics[0], "ipc", 21290930932.0 / 11240960793);
+  assert_metric(&metrics[1], "frequency", 11240960793.0 / 4);
+  assert_metric(&metrics[2], "dp_flops", 2.5e9);
+  assert_metric(&metrics[3], "l1_miss_ratio", 0.05);
+  assert_metric(&metrics[4], "l2_miss_ratio", 0.2);
   ck_assert_double_nan(sct_event_sum(&profile, &values, "PAPI_SP_OPS"));
   free(values.at);
 }
 END_TEST
 
-START_TEST(no_metric_is_divided_by_zero_and_all_fit) {
+START_TEST(no_metric_is_divided_by_zero) {
   sct_values values = {0};
   add_count(&values, "PAPI_TOT_INS", 5);
   add_count(&values, "PAPI_TOT_CYC", 0);
   add_count(&values, "PAPI_FP_OPS", 5);
   struct sct_derived metrics[SCT_MOST_DERIVED];
   ck_assert_uint_eq(sct_derive(&profile, &values, 0, NAN, metrics), 0);
-  ck_assert_ptr_null(sct_derived_label(SCT_MOST_DERIVED));
   free(values.at);
 }
 END_TEST
@@ -209,5 +211,5 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, threads_without_their_mpi_times_are_not_split);
   tcase_add_test(tests, the_main_path_is_the_program_or_the_longest);
   tcase_add_test(tests, metrics_are_ratios_of_sums_matched_by_the_end_of_the_name);
-  tcase_add_test(tests, no_metric_is_divided_by_zero_and_all_fit);
+  tcase_add_test(tests, no_metric_is_divided_by_zero);
 }

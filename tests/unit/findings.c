@@ -1,14 +1,14 @@
 /* Findings of made-up runs: 4 ranks for 10 s, unless a test says otherwise. */
-#include "analysis/diagnosis/findings.h"
+#include "analysis/diagnosis/diagnosis.h"
 #include "base/text.h"
 #include "formats/json/write_parts.h"
 #include "profile/rank_classes.h"
-#include "report/report.h"
 #include "unit.h"
 
 #include <string.h>
 
 static struct sct_profile profile;
+static struct sct_diagnosis diagnosis;
 static struct sct_findings findings;
 
 /* 1 us and 1 GB/s, give or take. */
@@ -42,7 +42,7 @@ static void set_up(void) {
 }
 
 static void tear_down(void) {
-  sct_findings_free(&findings);
+  sct_diagnosis_free(&diagnosis);
   sct_profile_free(&profile);
 }
 
@@ -67,8 +67,9 @@ static void allreduce(const char *in, uint64_t calls, uint64_t bytes, const doub
 }
 
 static const struct sct_finding *find(bool with_baseline, size_t count) {
-  sct_findings_free(&findings);
-  findings = sct_find(&profile, with_baseline ? &baseline : NULL);
+  sct_diagnosis_free(&diagnosis);
+  diagnosis = sct_diagnose(&profile, with_baseline ? &baseline : NULL);
+  findings = diagnosis.findings;
   ck_assert_uint_eq(findings.list.count, count);
   return findings.list.at;
 }
@@ -126,7 +127,7 @@ START_TEST(only_a_baseline_sees_ranks_that_take_turns) {
   find(false, 0);
   const struct sct_finding *finding = find(true, 1);
   assert_contains(finding->text, "ranks 0-3 wait, and no one rank is always late");
-  ck_assert_int_eq(finding->awaited.count, 0);
+  ck_assert_int_eq(finding->awaited.set.count, 0);
   /* 3 ms a call is less than a turn on a shared processor. */
   baseline.cpus = 2;
   assert_warning("more ranks than the baseline's 2 processors");
@@ -257,35 +258,22 @@ START_TEST(what_was_not_measured_gets_a_warning) {
 }
 END_TEST
 
-static char *written(bool as_json) {
+static char *as_json(size_t count) {
   char *text;
   size_t size;
   struct sct_json json = {.out = open_memstream(&text, &size), .depth = 1};
-  struct sct_view view = {.profile = &profile};
-  if (as_json)
-    sct_json_findings(&json, &view);
-  else
-    sct_print_findings(&view, json.out);
+  find(false, count);
+  sct_json_findings(&json, &profile, &findings);
   fclose(json.out);
   return text;
 }
 
-static void assert_written(bool as_json, const char *expected) {
-  char *text = written(as_json);
-  ck_assert_str_eq(text, expected);
-  free(text);
-}
-
-START_TEST(both_writers_show_them) {
-  assert_written(false, "");
-  assert_written(true, "\"findings\": [], \"findings_method\": null, \"findings_warnings\": []");
+START_TEST(json_has_them) {
+  char *json = as_json(0);
+  ck_assert_str_eq(json, "\"findings\": [], \"findings_method\": null, \"findings_warnings\": []");
+  free(json);
   allreduce("a", 1, 8, TIMES(0, 4, 0, 0));
-  assert_written(
-      false,
-      "\nFindings: With no baseline to go by, each rank is compared with the other ranks.\n"
-      "  1. MPI_Allreduce in 'a' loses 4.00 s over all ranks, 10.0% of the run. It looks like "
-      "waiting: rank\n  1 waits for ranks 0, 2-3.\n");
-  char *json = written(true);
+  json = as_json(1);
   assert_contains(json, "\"path\": [\"a\"], \"operation\": \"MPI_Allreduce\", \"excess\": 4, "
                         "\"share\": 0.1, \"cause\": \"waiting\", \"method\": \"ranks\", "
                         "\"waiting_ranks\": [1], \"awaited_ranks\": [0, 2, 3]");
@@ -296,7 +284,7 @@ END_TEST
 START_TEST(json_tells_contexts_of_one_name_apart) {
   allreduce("a", 1, 8, TIMES(0, 4, 0, 0));
   profile.contexts.at->group = 2;
-  char *json = written(true);
+  char *json = as_json(1);
   assert_contains(json, "\"context\": \"default\", \"group\": 2, \"path\": [\"a\"]");
   free(json);
 }
@@ -319,6 +307,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, many_ranks_are_named_in_part);
   tcase_add_test(tests, another_machine_or_library_gets_a_warning);
   tcase_add_loop_test(tests, what_was_not_measured_gets_a_warning, 0, 4);
-  tcase_add_test(tests, both_writers_show_them);
+  tcase_add_test(tests, json_has_them);
   tcase_add_test(tests, json_tells_contexts_of_one_name_apart);
 }

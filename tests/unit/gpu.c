@@ -84,11 +84,11 @@ START_TEST(kernels_count_where_they_were_launched_and_idling_where_the_host_was)
   struct sct_efficiency host = sct_efficiency_of(profile, sct_profile_program(profile));
   assert_near(host.of[SCT_PARALLEL], 0.5);
   assert_near(host.of[SCT_DEVICE_OFFLOAD], 0.5);
-  sct_diagnosis losses = sct_diagnose(profile);
-  ck_assert_uint_eq(losses.count, 2);
-  assert_contains(losses.at[0].text, "An idle GPU in 'on the host' costs 5.00 s");
-  assert_contains(losses.at[1].text, "GPU in 'step' costs 1.00 s");
-  sct_diagnosis_free(&losses);
+  struct sct_diagnosis diagnosis = sct_diagnose(profile, NULL);
+  ck_assert_uint_eq(diagnosis.losses.count, 2);
+  assert_contains(diagnosis.losses.at[0].text, "An idle GPU in 'on the host' costs 5.00 s");
+  assert_contains(diagnosis.losses.at[1].text, "GPU in 'step' costs 1.00 s");
+  sct_diagnosis_free(&diagnosis);
 }
 END_TEST
 
@@ -245,7 +245,8 @@ START_TEST(endless_kernels_and_names_take_bounded_memory) {
     work(1);
     flush();
   }
-  ck_assert_uint_le(sct_ledger.accounts.count, SCT_MOST_KERNEL_ACCOUNTS + 2);
+  ck_assert_uint_le(sct_ledger.names.texts.count, SCT_MOST_PLACES);
+  ck_assert_int_le(sct_ledger_tallies.count, SCT_MOST_PLACES + 2);
   ck_assert_uint_le(sct_ledger.activity.kept.count, SCT_MOST_SPANS);
   assert_near(amount("(program)", SCT_GPU_BUSY), 0.5 * KERNELS);
   /* A kernel that ran beside all of them fills the gaps. */

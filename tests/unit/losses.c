@@ -5,18 +5,18 @@
 #include "unit.h"
 
 static size_t count_losses(void) {
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  size_t count = diagnosis.count;
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  size_t count = diagnosis.losses.count;
   sct_diagnosis_free(&diagnosis);
   return count;
 }
 
 static void assert_leading(enum sct_loss_cause cause, int path, double seconds) {
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  ck_assert_uint_gt(diagnosis.count, 0);
-  ck_assert_int_eq(diagnosis.at->cause, cause);
-  ck_assert_int_eq(diagnosis.at->path, path);
-  assert_near(diagnosis.at->seconds, seconds);
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  ck_assert_uint_gt(diagnosis.losses.count, 0);
+  ck_assert_int_eq(diagnosis.losses.at->cause, cause);
+  ck_assert_int_eq(diagnosis.losses.at->path, path);
+  assert_near(diagnosis.losses.at->seconds, seconds);
   sct_diagnosis_free(&diagnosis);
 }
 
@@ -56,10 +56,10 @@ END_TEST
 START_TEST(only_the_20_largest_losses_are_kept) {
   begin_split_run();
   for (char name[] = "a"; *name < 'a' + 21; ++*name) add_io(name, 0.4 + 0.001 * (*name - 'a'));
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  ck_assert_uint_eq(diagnosis.count, 20);
-  ck_assert_str_eq(profile.paths.at[diagnosis.at[0].path].name, "u");
-  ck_assert_str_eq(profile.paths.at[diagnosis.at[19].path].name, "b");
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  ck_assert_uint_eq(diagnosis.losses.count, 20);
+  ck_assert_str_eq(profile.paths.at[diagnosis.losses.at[0].path].name, "u");
+  ck_assert_str_eq(profile.paths.at[diagnosis.losses.at[19].path].name, "b");
   sct_diagnosis_free(&diagnosis);
 }
 END_TEST
@@ -104,10 +104,11 @@ START_TEST(the_binding_is_blamed_only_if_threads_outnumber_their_cpus) {
     host->threads = threads;
     sct_set_add(&host->members, 0, 1);
     sct_set_add(&host->cpus, 0, 1);
-    sct_diagnosis diagnosis = sct_diagnose(&profile);
-    ck_assert_uint_eq(diagnosis.count, 1);
-    assert_contains(diagnosis.at->text, threads == 2 ? "others had their cores"
-                                                     : "3 threads on node are bound to 2 CPUs");
+    struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+    ck_assert_uint_eq(diagnosis.losses.count, 1);
+    assert_contains(diagnosis.losses.at->text, threads == 2
+                                                   ? "others had their cores"
+                                                   : "3 threads on node are bound to 2 CPUs");
     sct_diagnosis_free(&diagnosis);
   }
 }
@@ -136,10 +137,10 @@ START_TEST(a_quota_is_blamed_as_far_as_it_stopped_the_threads) {
       struct sct_spread own = sct_spread_of(amounts[i], rank);
       if (amounts[i] > 0) sct_rank_metrics_add(&host->per_rank, metrics[i], &own);
     }
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  ck_assert_uint_eq(diagnosis.count, 1);
-  assert_contains(diagnosis.at->text, cases[_i].words);
-  assert_contains(diagnosis.at->advice, _i < 3 ? "Raise that quota" : "other processes");
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  ck_assert_uint_eq(diagnosis.losses.count, 1);
+  assert_contains(diagnosis.losses.at->text, cases[_i].words);
+  assert_contains(diagnosis.losses.at->advice, _i < 3 ? "Raise that quota" : "other processes");
   sct_diagnosis_free(&diagnosis);
 }
 END_TEST

@@ -8,7 +8,7 @@
 static const struct sct_operation_type SEND = {"MPI_Send", "point2point", "mpi", SCT_STATE_MPI},
                                        RECV = {"MPI_Recv", "point2point", "mpi", SCT_STATE_MPI};
 /* Addresses in this program, to stand for its code. */
-static const char code[SCT_MOST_CALL_SITE_ENTRIES + 100] = {1};
+static const char code[SCT_MOST_PLACES + 100] = {1};
 static int step;
 
 static void begin(void) {
@@ -88,11 +88,11 @@ END_TEST
 
 START_TEST(sites_past_the_limit_are_summed_up) {
   begin();
-  int places = SCT_MOST_CALL_SITE_ENTRIES + 50;
+  int places = SCT_MOST_PLACES + 50;
   for (int i = 0; i < places; i++) call(&SEND, i, 8, 1);
   call(&SEND, 0, 8, 1);
   sct_stop(step);
-  ck_assert_int_eq(sct_stable_count(&sct_hot.thread->operations), SCT_MOST_CALL_SITE_ENTRIES + 1);
+  ck_assert_int_eq(sct_hot.thread->tallies.count_of[SCT_OPERATION_TALLY], SCT_MOST_PLACES + 1);
   sct_details sites = details_of("(program)/step", SCT_CALL_SITE);
   ck_assert_uint_eq(sites.count, SCT_MOST_DETAILS + 1);
   assert_detail(&sites.at[0], 2, 2);
@@ -129,7 +129,7 @@ START_TEST(regions_past_the_limit_are_summed_up) {
   int places = SCT_MOST_REGIONS + 50;
   for (int i = 0; i < places; i++) run_region(i, 1, 1, 0);
   sct_stop(step);
-  ck_assert_int_eq(sct_stable_count(&sct_hot.thread->regions), SCT_MOST_REGIONS + 1);
+  ck_assert_int_eq(sct_hot.thread->tallies.count_of[SCT_REGION_TALLY], SCT_MOST_REGIONS + 1);
   sct_details regions = details_of("(program)/step", SCT_OPENMP_REGION);
   ck_assert(regions.at[SCT_MOST_DETAILS].rest);
   ck_assert_int_eq((int)regions.at[SCT_MOST_DETAILS].calls, places - SCT_MOST_DETAILS);

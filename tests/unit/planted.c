@@ -36,16 +36,16 @@ static bool is_diagnosed(enum sct_loss_cause cause, unsigned long seed) {
   struct job job = job_with(cause, seed);
   struct simulation simulation = simulate(&job);
   struct sct_profile profile = replay(&job, &simulation);
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  const char *fault =
-      fault_of(cause, &job, simulation.lost, &profile, diagnosis.count ? diagnosis.at : NULL);
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  const char *fault = fault_of(cause, &job, simulation.lost, &profile,
+                               diagnosis.losses.count ? diagnosis.losses.at : NULL);
   if (fault)
     printf("  seed %lu, wrong %s: flaw %d lost %.3g s of %.3g s in %s, on ranks %#llx of %d x %d, "
            "in %d steps%s\n    %s\n",
            seed, fault, job.flaw, simulation.lost, simulation.elapsed,
            job.timer == NO_TIMER ? "all" : timer_name(job.timer), (unsigned long long)job.flawed,
            job.ranks, job.threads, job.steps, job.ideal ? ", ideal" : "",
-           diagnosis.count ? diagnosis.at->text : "");
+           diagnosis.losses.count ? diagnosis.losses.at->text : "");
   sct_diagnosis_free(&diagnosis);
   sct_profile_free(&profile);
   simulation_free(&simulation);

@@ -4,10 +4,12 @@
 #include "scripted.h"
 
 #include "core/capture/capture.h"
+#include "core/metrics/totals.h"
 #include "core/timers/registry.h"
 #include "hooks/hooks.h"
 #include "profile/merge.h"
 #include "profile/ranks.h"
+#include "sources/clock.h"
 
 #include <math.h>
 
@@ -64,17 +66,21 @@ static void open_region(const struct job *job, const struct action *action) {
   hooks->threads.region_join(&opened->region, job->threads);
 }
 
+static void count_time(int metric, double seconds) {
+  sct_thread_add(sct_hot.thread, metric, seconds / sct_tick_length());
+}
+
 static void write_file(double seconds) {
   move_clock(now + seconds);
-  hooks->count(SCT_IO_TIME, seconds);
-  hooks->count(SCT_BYTES_WRITTEN, rint(seconds * BYTES_PER_SECOND));
+  count_time(SCT_IO_TIME, seconds);
+  sct_thread_add(sct_hot.thread, SCT_BYTES_WRITTEN, rint(seconds * BYTES_PER_SECOND));
 }
 
 static void call_mpi(const struct job *job, const struct action *action) {
   enum sct_thread_state previous = hooks->calls.enter(SCT_STATE_MPI);
   if (action->what == FILE_WRITE_CALL) {
     write_file(action->seconds);
-    hooks->count(SCT_MPI_IO_TIME, action->seconds);
+    count_time(SCT_MPI_IO_TIME, action->seconds);
   } else {
     move_clock(now + action->seconds);
   }

@@ -1,18 +1,18 @@
-#include "analysis/diagnosis/verdict.h"
 #include "analysis/diagnosis/diagnosis.h"
+#include "analysis/efficiency/figures.h"
 #include "made_up_paths.h"
 #include "unit.h"
 
 static void assert_verdict(const char *expected) {
-  char *verdict = sct_verdict(&profile);
-  ck_assert_str_eq(verdict, expected);
-  free(verdict);
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  ck_assert_str_eq(diagnosis.verdict.text, expected);
+  sct_diagnosis_free(&diagnosis);
 }
 
 static void assert_advice(const char *expected) {
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  ck_assert_uint_gt(diagnosis.count, 0);
-  ck_assert_str_eq(diagnosis.at->advice, expected);
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  ck_assert_uint_gt(diagnosis.losses.count, 0);
+  ck_assert_str_eq(diagnosis.losses.at->advice, expected);
   sct_diagnosis_free(&diagnosis);
 }
 
@@ -104,8 +104,8 @@ START_TEST(an_uneven_wait_points_to_the_rank_that_does_not_wait) {
   add_timer(-1, "barrier", EACH_RANK (6, 0.01, 5.99));
   assert_verdict("Imbalance in 'barrier' costs 2.00 s, 20.0% of the run: rank 0 takes 6.00 s "
                  "against a mean of 4.00 s.");
-  sct_diagnosis diagnosis = sct_diagnose(&profile);
-  assert_contains(diagnosis.at->advice, "If the time is waiting, look at rank 1");
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  assert_contains(diagnosis.losses.at->advice, "If the time is waiting, look at rank 1");
   sct_diagnosis_free(&diagnosis);
 }
 END_TEST

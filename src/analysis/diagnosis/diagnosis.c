@@ -79,6 +79,7 @@ void sct_diagnosis_free(struct sct_diagnosis *diagnosis) {
   SCT_EACH (loss, diagnosis->losses) sct_loss_free(loss);
   free(diagnosis->losses.at);
   free(diagnosis->work.place);
+  free(diagnosis->work.figures);
   free(diagnosis->work.text);
   free(diagnosis->work.advice);
   free(diagnosis->verdict.text);

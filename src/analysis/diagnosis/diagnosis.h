@@ -52,7 +52,7 @@ struct sct_work {
   char *place;         /* the function or kernel that `text` names, with its line; or NULL */
   double seconds;      /* of the mean rank of the run */
   bool is_code;        /* the figures are of that place, and not of the timer */
-  char figures[96];    /* as `text` gives them: "1.20 s, 12.0% of the run" */
+  char *figures;       /* as `text` gives them: "1.20 s, 12.0% of the run" */
   char *text, *advice; /* the advice may be NULL */
 };
 

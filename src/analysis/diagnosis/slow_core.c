@@ -28,15 +28,16 @@ static void add_piece(pieces *all, const struct sct_ranking *time, int rank, dou
 static bool are_stretched_alike(pieces *all) {
   double own = 0, mean = 0;
   SCT_EACH (piece, *all) own += piece->own, mean += piece->mean;
-  int stretched = 0, unstretched = 0;
+  int stretched = 0, unlike = 0;
   SCT_EACH (piece, *all) {
     if (piece->mean < LEAST_PIECE * mean) continue;
-    double half_stretched = piece->mean * (1 + own / mean) / 2;
+    double stretch = piece->mean * (own / mean - 1), half_stretched = piece->mean + stretch / 2;
     stretched += piece->own > half_stretched && piece->own > piece->mean + piece->noise / 2;
-    unstretched += piece->own + piece->noise < half_stretched;
+    unlike += piece->own + piece->noise < half_stretched ||
+              piece->own - piece->noise > piece->mean + 2 * stretch;
   }
   free(all->at);
-  return own > mean && stretched >= 2 && !unstretched;
+  return own > mean && stretched >= 2 && !unlike;
 }
 
 /* The evidence in words, or NULL if there is none. */

@@ -41,8 +41,10 @@ static struct sct_detail longest_of(sct_details details) {
 static void say_time(struct sct_work *work, const struct sct_evidence *evidence, double sum,
                      int ranks) {
   work->seconds = sum / sct_measured_ranks(evidence->profile);
-  snprintf(work->figures, sizeof work->figures, "%s, %s of the run", sct_duration(sum / ranks).text,
-           sct_percent(work->seconds / evidence->length).text);
+  work->figures = sct_copy(sct_duration(sum / ranks).text);
+  if (ranks < sct_measured_ranks(evidence->profile))
+    sct_append(&work->figures, " on %s rank%s", sct_grouped(ranks).text, ranks > 1 ? "s" : "");
+  sct_append(&work->figures, ", %s of the run", sct_percent(work->seconds / evidence->length).text);
   sct_append(&work->text, ": %s", work->figures);
 }
 

@@ -51,7 +51,11 @@ double sct_run_origin(const struct sct_profile *profile) {
    */
   SCT_EACH (path, profile->paths)
     SCT_EACH (history, path->history) {
-      if (history->series.count) first_interval = fmin(first_interval, history->start);
+      if (history->series.count) {
+        double last = history->start + (double)(history->series.count - 1) * history->interval;
+        first_interval = fmin(first_interval, history->start);
+        origin = fmax(origin, last - profile->run.elapsed);
+      }
       SCT_EACH (call, history->slowest)
         origin = fmax(origin, call->at + call->seconds - profile->run.elapsed);
     }

@@ -37,7 +37,7 @@ double sct_function_scale(const struct sct_profile *profile, const struct sct_pa
     if (detail->kind == SCT_FUNCTION) sampled += detail->time.all.sum;
   SCT_EACH (operation, path->operations) room -= operation->time.sum;
   /* Other threads may work while one is in MPI, which leaves them more room than that. */
-  room = fmax(room, fmin(sampled / profile->run.threads, path->self));
+  if (profile->run.threads > 1) room = fmax(room, fmin(sampled / profile->run.threads, path->self));
   return sampled > room && room > 0 ? room / sampled : 1;
 }
 

@@ -1,13 +1,16 @@
 #include "core/capture/take_tallies.h"
 
 #include "base/diagnostics.h"
+#include "core/runtimes/ideal_clock.h"
 #include "core/runtimes/observations.h"
+#include "core/runtimes/rank_state.h"
 #include "core/sampling/sampling.h"
 #include "core/sampling/unsampled.h"
 #include "profile/pop_inputs.h"
 #include "sources/cpu_timer.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double SAMPLING_PERIOD = SCT_SAMPLING_PERIOD_NS * 1e-9;
 
@@ -70,7 +73,12 @@ static void take_booking(struct sct_capture_state *capture, const struct sct_thr
 }
 
 static void take_operation(struct sct_capture_state *capture, int path,
-                           const struct sct_tally *tally) {
+                           const struct sct_thread *thread, const struct sct_tally *tally) {
+  /* So that the report does not recommend an ideal network that would then refuse. */
+  if (thread != sct_rank_state.main && !sct_observations.ideal &&
+      strcmp(tally->key.type->role, "function") != 0 &&
+      strcmp(tally->key.type->role, "file io") != 0)
+    sct_ideal_lost(SCT_SEVERAL_THREADS_COMMUNICATE);
   struct sct_detail site = detail_of(tally, SCT_CALL_SITE);
   site.operation = sct_intern(capture->profile, tally->key.type->name);
   site.bytes = sct_tally_sum(tally, SCT_BYTES);
@@ -224,7 +232,7 @@ void sct_take_tallies(struct sct_capture_state *capture) {
     int path = sct_capture_path_around(capture, tally->key.slot);
     if (path == SCT_NO_PATH) continue;
     if (kind == SCT_OPERATION_TALLY)
-      take_operation(capture, path, tally);
+      take_operation(capture, path, store->thread, tally);
     else if (kind == SCT_KERNEL_TALLY)
       take_kernel(capture, path, tally);
     else if (kind == SCT_SAMPLE_TALLY)

@@ -34,7 +34,7 @@ void sct_ideal_lost(const char *why) {
 static bool is_owner(void) {
   if (!SCT_LOAD(sct_observations.ideal)) return false;
   if (sct_hot.thread == owner) return true;
-  sct_ideal_lost("more than one thread of a rank communicates");
+  sct_ideal_lost(SCT_SEVERAL_THREADS_COMMUNICATE);
   return false;
 }
 

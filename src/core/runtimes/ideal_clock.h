@@ -5,6 +5,8 @@
 
 #include "core/timers/thread.h"
 
+#define SCT_SEVERAL_THREADS_COMMUNICATE "more than one thread of a rank communicates"
+
 void sct_ideal_begin(void);
 double sct_ideal_now(void);
 void sct_ideal_catch_up(double seconds);

@@ -117,9 +117,32 @@ static int order_events(const void *left, const void *right) {
   return order ? order : SCT_ORDER(a->operation != NULL, b->operation != NULL);
 }
 
+/* Whether `later` is the call around `earlier`, and starts after it only by the rounding. */
+static bool encloses(const struct trace *trace, const struct event *later,
+                     const struct event *earlier) {
+  if (later->rank != earlier->rank || later->thread != earlier->thread ||
+      later->start > earlier->start + ROUNDING || earlier->end <= later->start + ROUNDING)
+    return false;
+  bool is_parent = earlier->operation
+                       ? earlier->path == later->path && !later->operation
+                       : trace->profile->paths.at[earlier->path].parent == later->path;
+  return later->end > earlier->end + (is_parent ? -ROUNDING : ROUNDING);
+}
+
+static void put_outer_calls_first(const struct trace *trace, events *list) {
+  SCT_EACH (event, *list)
+    for (struct event *outer = event; outer > list->at && encloses(trace, outer, outer - 1);
+         outer--) {
+      struct event inner = outer[-1];
+      outer[-1] = *outer;
+      *outer = inner;
+    }
+}
+
 /* Frees the list. `host` may be NULL. */
 static void write_events(struct trace *trace, events *list, const char *host) {
   SCT_SORT(*list, order_events);
+  put_outer_calls_first(trace, list);
   SCT_EACH (event, *list) {
     bool new_rank = event == list->at || event->rank != event[-1].rank;
     if (new_rank)

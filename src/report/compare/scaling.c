@@ -61,12 +61,6 @@ static void compare_runs(struct sct_scaling_run *run, const struct sct_scaling_r
   of[SCT_FREQUENCY] = ratio(now.cycles, now.useful_sum) / ratio(base.cycles, base.useful_sum);
 }
 
-bool sct_is_studied(const struct sct_scaling *scaling, int timer) {
-  while (timer >= 0 && timer != scaling->timer)
-    timer = scaling->join.match.timers.paths.at[timer].parent;
-  return timer == scaling->timer;
-}
-
 char *sct_scaling_of(struct sct_scaling *scaling, const struct sct_named_run *runs, size_t count,
                      enum sct_scaling_kind kind, const char *name) {
   *scaling = (struct sct_scaling){sct_join_runs(runs, count), .weak = kind == SCT_WEAK};

@@ -124,6 +124,12 @@ static int order_limits(const void *left, const void *right) {
   return a->lost != b->lost ? SCT_ORDER(b->lost, a->lost) : strcmp(a->path->name, b->path->name);
 }
 
+bool sct_is_studied(const struct sct_scaling *scaling, int timer) {
+  while (timer >= 0 && timer != scaling->timer)
+    timer = scaling->join.match.timers.paths.at[timer].parent;
+  return timer == scaling->timer;
+}
+
 void sct_scaling_limits(struct sct_scaling *scaling) {
   const double negligible = 0.0005; /* of the run: it would print as 0.0% */
   const struct sct_match *match = &scaling->join.match;

@@ -1,9 +1,11 @@
 #include "session/gather/gather.h"
 
+#include "profile/function_parts.h"
 #include "profile/merge.h"
 #include "profile/pack.h"
 
 #include <errno.h>
+#include <string.h>
 
 /* How many ranks may be sending to the root at once. */
 enum { WINDOW = 8 };
@@ -113,6 +115,32 @@ bool sct_gather_sums(struct sct_gather *gather) {
   sct_comm_max(gather->comm, &lost, 1);
   if (lost) confirm_downwards(gather, family);
   return !lost;
+}
+
+/* Reports take turns, and one must get through when memory has run out. */
+static struct sct_function_parts parts;
+
+static void find_parts(void *profile) { sct_find_function_parts(profile, &parts); }
+
+void sct_gather_function_parts(struct sct_gather *gather) {
+  int rank = sct_comm_rank(gather->comm), size = sct_comm_size(gather->comm);
+  if (size <= SCT_LEADING_RANKS) return;
+  parts.functions = parts.count = 0;
+  if (rank == 0) sct_try(find_parts, &gather->profile);
+  sct_comm_broadcast(gather->comm, &parts, sizeof parts);
+  if (!parts.functions) return;
+  static struct sct_ranking times[SCT_MOST_SPLIT_FUNCTIONS], received[SCT_MOST_SPLIT_FUNCTIONS];
+  size_t bytes = (size_t)parts.functions * sizeof *times;
+  memset(times, 0, bytes);
+  if (gather->counted) sct_add_function_parts(&parts, &gather->profile, &gather->process, times);
+  for (int distance = 1; !(rank & distance) && rank + distance < size; distance *= 2) {
+    sct_comm_receive(gather->comm, rank + distance, &(sct_bytes){(void *)received, 0, bytes});
+    for (int i = 0; i < parts.functions; i++) sct_ranking_add(&times[i], &received[i]);
+  }
+  if (rank > 0)
+    sct_comm_send(gather->comm, rank & (rank - 1), &(sct_bytes){(void *)times, bytes, bytes});
+  else
+    sct_join_function_parts(&gather->profile, &parts, times);
 }
 
 /* What the root asks of the ranks from `first` to `last`. Contexts go by name. */

@@ -25,6 +25,9 @@ struct sct_gather {
  * False on all ranks if memory ran out, so that some are not counted. */
 bool sct_gather_sums(struct sct_gather *gather);
 
+/* Collective, once the root has named the code: see profile/function_parts.h. O(log P) too. */
+void sct_gather_function_parts(struct sct_gather *gather);
+
 /* After that the root reads the ranks through this view, a few at a time, as often as it likes. */
 struct sct_view sct_gather_view(struct sct_gather *gather);
 /* Collective: the root says that it has finished, and the others answer it until then.
