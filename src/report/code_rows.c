@@ -93,8 +93,9 @@ void sct_put_balance_of_code(struct sct_table *table, const struct sct_source *s
       row->group < 0 ? 0 : source->diagnosis->groups.at[row->group].times[row->path].time.count;
   double imbalance =
       ranks > 1 && !code->detail.rest ? fmax(0, time->max * ranks / time->sum - 1) : NAN;
-  /* Few samples differ from rank to rank by chance. */
-  if (2 * row->uncertainty * sqrt(ranks) > fmax(imbalance, 2 * SCT_EVEN)) imbalance = NAN;
+  /* Few samples differ from rank to rank by chance, unless they are nearly all of the timer's. */
+  double chance = row->uncertainty * sqrt(ranks * fmin(1, fabs(1 - time->sum / code->path->self)));
+  if (2 * chance > fmax(imbalance, 2 * SCT_EVEN)) imbalance = NAN;
   sct_put(table, sct_imbalance_column, imbalance);
   sct_put(table, sct_slowest_column, imbalance > SCT_EVEN ? (double)time->max_rank : NAN);
 }

@@ -25,6 +25,7 @@ static void add_demand(struct sct_demand *into, const struct sct_demand *from, d
   into->joined += part * from->joined;
   into->messages += part * from->messages;
   into->small += part * from->small;
+  into->in_large += part * from->in_large;
   into->small_bytes += part * from->small_bytes;
 }
 
@@ -57,6 +58,7 @@ static struct sct_demand demand_of(struct pricing *pricing, const struct sct_can
   bool small = bytes > 0 && bytes <= SMALL_BYTES;
   demand.messages = bytes > 0 ? calls : 0;
   demand.small = small ? calls : 0;
+  demand.in_large = bytes > SMALL_BYTES ? bin->time : 0;
   demand.small_bytes = small ? bin->bytes : 0;
   if (!candidate->covered) return demand;
 

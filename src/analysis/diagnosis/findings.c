@@ -74,6 +74,7 @@ static bool is_latency_bound(const struct sct_candidate *candidate) {
   const struct sct_demand *demand = &candidate->demand;
   double time = candidate->operation->time.sum;
   if (demand->small < MANY_PER_RANK * candidate->operation->time.count) return false;
+  if (demand->in_large > time / 2) return false;
   if (candidate->covered ? demand->joined > demand->time / 2 : demand->small < demand->messages / 2)
     return false;
   double latency = candidate->covered ? demand->time : demand->small * USUAL_LATENCY;

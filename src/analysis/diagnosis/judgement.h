@@ -10,6 +10,7 @@ struct sct_demand {
   double time;   /* by the baseline */
   double joined; /* the same, if the small messages went as large ones */
   double messages, small, small_bytes;
+  double in_large; /* the seconds that the other messages took */
 };
 
 /* One operation of one timer, with all that is known about it. */

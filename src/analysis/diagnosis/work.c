@@ -9,11 +9,12 @@
 /* Of a timer's work: a function with less is one of many, and from the second on it is the work. */
 static const double NOTABLE_FUNCTION = 0.05, LEADING_FUNCTION = 0.5;
 
-/* For each path, the seconds of all ranks outside its children, MPI, file I/O and waits for a GPU.
+/* For each path, the seconds of all ranks outside its children, MPI, file I/O and other waits.
  * To be freed. */
 static double *own_work(const struct sct_evidence *evidence) {
   const struct sct_profile *profile = evidence->profile;
-  double *own = sct_alloc(profile->paths.count, sizeof *own);
+  double *own = sct_alloc(profile->paths.count, sizeof *own),
+         *useful_inside = sct_alloc(profile->paths.count, sizeof *own);
   for (int path = 0; path < (int)profile->paths.count; path++) {
     const struct sct_path *timer = &profile->paths.at[path];
     double work = 0, outside_operations = timer->self;
@@ -22,8 +23,17 @@ static double *own_work(const struct sct_evidence *evidence) {
     double gpu_wait = sct_amount_or(&timer->values, SCT_GPU_WAIT, 0);
     own[path] += fmin(work, outside_operations) - gpu_wait - sct_sampled_mpi_time(profile, timer);
     int around = sct_enclosing_path(profile, path, evidence->program);
-    if (around >= 0) own[around] += gpu_wait;
+    if (around < 0) continue;
+    own[around] += gpu_wait;
+    useful_inside[around] += timer->pop_inputs.useful_sum;
   }
+  /* The main thread may spend its time there waiting for its team. */
+  SCT_EACH (timer, profile->paths) {
+    long path = timer - profile->paths.at;
+    if (timer->pop_inputs.cpus > timer->time.count)
+      own[path] = fmin(own[path], timer->pop_inputs.useful_sum - useful_inside[path]);
+  }
+  free(useful_inside);
   return own;
 }
 
@@ -32,7 +42,7 @@ static struct sct_detail longest_of(sct_details details) {
   struct sct_detail longest = {0};
   SCT_EACH (detail, details)
     if (!detail->rest && !sct_is_unsampled_time(detail) && !sct_is_sampled_mpi(detail) &&
-        detail->time.all.sum > longest.time.all.sum)
+        !sct_is_sampled_libsct(detail) && detail->time.all.sum > longest.time.all.sum)
       longest = *detail;
   free(details.at);
   return longest;
@@ -95,6 +105,9 @@ static void say_largest(struct sct_work *work, const struct sct_evidence *eviden
     say_timer(work, evidence, own);
     if (notable) work->place = sct_detail_label(&function, true);
     if (notable) sct_append(&work->text, ". Its longest function is %s", work->place);
+  } else if (own < SCT_LEADING_SHARE * evidence->length * sct_measured_ranks(profile)) {
+    free(work->text);
+    work->text = sct_copy("Little of the run is work");
   } else {
     free(work->text);
     work->text = sct_format("The run took %s, and no timer or sample tells where",

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char MPI_CODE[] = "[MPI, from samples]";
+static const char MPI_CODE[] = "[MPI, from samples]", OWN_CODE[] = "[libsct, measuring]";
 
 /* The files of Open MPI, MPICH and their transports, and their functions in a static program. */
 static const char *const mpi_objects[] = {"libmpi*",         "libopen-[pr]*", "*mca_*",
@@ -31,6 +31,10 @@ bool sct_is_sampled_mpi(const struct sct_detail *function) {
   return function->code.name == MPI_CODE;
 }
 
+bool sct_is_sampled_libsct(const struct sct_detail *function) {
+  return function->code.name == OWN_CODE;
+}
+
 double sct_function_scale(const struct sct_profile *profile, const struct sct_path *path) {
   double sampled = 0, room = path->self;
   SCT_EACH (detail, path->details)
@@ -51,6 +55,9 @@ sct_details sct_functions_of(const struct sct_profile *profile, const struct sct
     *function = *detail;
     if (grouping == SCT_BY_LINE && is_mpi(profile, &detail->code))
       function->code = (struct sct_code){.name = MPI_CODE};
+    if (grouping == SCT_BY_LINE && detail->code.object &&
+        fnmatch("libsct[.-]*", basename(detail->code.object), 0) == 0)
+      function->code = (struct sct_code){.name = OWN_CODE};
     struct sct_ranking *time = &function->time;
     time->all.min *= scale, time->all.max *= scale, time->all.sum *= scale;
     for (int i = 0; i < time->most.count; i++) time->most.at[i].time *= scale;

@@ -13,6 +13,7 @@ double sct_function_scale(const struct sct_profile *profile, const struct sct_pa
 sct_details sct_functions_of(const struct sct_profile *profile, const struct sct_path *path,
                              enum sct_detail_grouping grouping);
 bool sct_is_sampled_mpi(const struct sct_detail *function);
+bool sct_is_sampled_libsct(const struct sct_detail *function);
 /* The seconds of all ranks in that one. Calls that libsct sees are not sampled. */
 double sct_sampled_mpi_time(const struct sct_profile *profile, const struct sct_path *path);
 
