@@ -73,7 +73,7 @@ static void add_findings(struct sct_report *report, const struct sct_findings *f
   SCT_EACH (finding, findings->list) {
     size_t number = (size_t)(finding - findings->list.at) + 1;
     sct_add_paragraph(report, SCT_REMARK, number <= FINDINGS_IN_SUMMARY ? SCT_ALWAYS : 0,
-                      sct_format("%zu. %s", number, finding->text))
+                      sct_format("%zu. %s", number, finding->remark))
         ->path = finding->path;
   }
   SCT_EACH (warning, findings->warnings)

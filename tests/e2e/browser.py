@@ -109,6 +109,21 @@ class Browser:
         cells = "[...e.cells].map(cell => cell.textContent.replaceAll('\\xa0', ' '))"
         return self.each(f"{selector} tr", cells)
 
+    def table(self, key):
+        """By the label of each row, its cells by their headings."""
+        headings, *rows = self.rows(f"[data-table={key}]") or [[]]
+        return {row[0]: dict(zip(headings[1:], row[1:])) for row in rows}
+
+    def column(self, key, heading):
+        return {label: cells[heading] for label, cells in self.table(key).items()}
+
+    def in_view(self, selector):
+        """For each match, whether its middle can be seen, and nothing covers it."""
+        middle = (
+            "(box => [box.x + box.width / 2, box.y + box.height / 2])(e.getBoundingClientRect())"
+        )
+        return self.each(selector, f"e.contains(document.elementFromPoint(...{middle}))")
+
     def click(self, selector, text=""):
         """Clicks the middle of the first match that holds `text`."""
         x, y = self.value(f"""{{
@@ -121,7 +136,7 @@ class Browser:
         for step in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=step, x=x, y=y, button="left", clickCount=1)
 
-    def press(self, *keys):
+    def press(self, *keys, shift=False):
         for key in keys:
             text = "\r" if key == "Enter" else key if len(key) == 1 else ""
             code = {"Tab": 9, "Enter": 13, "ArrowDown": 40}.get(key, 0)
@@ -132,6 +147,7 @@ class Browser:
                     key=key,
                     text=typed,
                     windowsVirtualKeyCode=code,
+                    modifiers=8 * shift,
                 )
 
 

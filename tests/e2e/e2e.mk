@@ -11,6 +11,7 @@ E2E_TESTS += \
   tests/e2e/test_baseline.py \
   tests/e2e/test_ranks.py \
   tests/e2e/test_history_page.py \
+  tests/e2e/test_one_report.py \
   tests/e2e/test_mpi_ideal.py \
   tests/e2e/test_snapshots.py \
   tests/e2e/test_diagnosis.py
@@ -65,3 +66,14 @@ renew-reports: all
 .PHONY: renew-reports
 
 EXTRA_DIST += $(srcdir)/tests/e2e/*.py tests/e2e/programs tests/fixtures tests/counters
+
+# The sct command with one more table. Its list takes the place of the library's.
+if WITH_CLI
+check_PROGRAMS += tests/e2e/sct_with_pace
+endif
+tests_e2e_sct_with_pace_SOURCES = $(src_sct_SOURCES) tests/e2e/programs/pace.c
+nodist_tests_e2e_sct_with_pace_SOURCES = tests/e2e/table_list.c
+tests_e2e_sct_with_pace_LDADD = $(src_sct_LDADD)
+tests/e2e/table_list.c: src/report/table_list.sh src/report/report.mk
+	$(AM_V_GEN)$(LIST_TABLES) pace.c >$@.part && mv $@.part $@
+CLEANFILES += tests/e2e/table_list.c

@@ -33,6 +33,10 @@ REPORTS = {
         for run, profile in PROFILES.items()
         for file, view in VIEWS.items()
     },
+    "coupled/all.txt": f"report {PROFILES['coupled']} --all",
+    "heat/all.txt": f"report {PROFILES['heat']} --all",
+    "heat/summary.md": f"report {PROFILES['heat']} -f markdown",
+    "gpu/tables.csv": f"report {PROFILES['gpu']} -f tables-csv",
     "coupled/perfetto.json": "report snapshots-v2 --job a6a4641f3cb6 -f perfetto",
     "heat/diff.txt": DIFF,
     "heat/diff.md": f"{DIFF} -f markdown",

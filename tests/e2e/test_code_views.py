@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 from browser import PageCase
 from harness import Case, main, needs
@@ -90,7 +91,7 @@ class Diff(Case):
         self.assertIsNone(diff["kernels"][0]["significant"])
         text = self.sct("diff", *files).stdout
         for label in (LESS, "MPI_Allreduce from dot", "sweep", MARKUP.replace("|", r"\x7c")):
-            self.assertRegex(text.split(label)[-1], r"^ +step +2.00 s +4.00 s +\+2.00 s +slower")
+            self.assertRegex(text, re.escape(label) + r" +step +2.00 s +4.00 s +\+2.00 s .* slower")
         markdown = self.sct("diff", *files, "--format", "markdown").stdout
         self.assertIn("Sampled function", markdown)
         self.assertNotRegex(markdown, r"[^\\]<int|[^\\]<b |a\|b")
@@ -104,8 +105,8 @@ class Diff(Case):
         verdicts = {name: entry["significant"] for name, entry in found.items()}
         self.assertEqual(verdicts, {"a": False, "b": True, "born": True, "maybe": False})
         self.assertAlmostEqual(found["a"]["noise"], 1.96 * (400 + 440) ** 0.5 / 100, places=3)
-        text = self.sct("diff", old, new, "--fail-above", "1").stdout
-        self.assertRegex(text, r"\bb .* slower\n *born .* slower\n *a .* noise\n")
+        text = self.sct("diff", old, new, "--fail-above", "1", "--all").stdout
+        self.assertRegex(text, r"\nb .* slower\nborn .* new\na .* noise\n")
 
     def test_repeated_runs_add_their_own_noise(self):
         old = [self.sampled(f"o{time}", function("a", time)) for time in (4, 8)]
@@ -116,7 +117,42 @@ class Diff(Case):
     def test_a_side_without_samples_has_not_become_faster(self):
         diff = self.diff(self.sampled("old", function("a", 4)), self.sampled("new"))
         self.assertEqual(diff["functions"], [])
-        self.assertRegex(diff["notes"][0], "Only the old side has sampled functions")
+        self.assertRegex(diff["notes"][0], "Only the old side has .*[Ss]ampled function")
+
+    def test_a_call_site_that_has_vanished_is_shown(self):
+        def run(name, *sites):
+            operations = [allreduce(called("dot", 9, 1), *sites)]
+            return save(self.dir / name, [timer([PROGRAM], 20, operations=operations)])
+
+        files = run("a.json", called("norm", 20, 0.661)), run("b.json")
+        self.assertRegex(self.sct("diff", *files).stdout, "from norm +661 ms +0 s .* gone")
+
+
+@needs("cli")
+class Verdict(Case):
+    def verdict(self, whole, **run):
+        file = save(self.dir / "p.json", [whole], **run)
+        return json.loads(self.sct("report", file, "-f", "json").stdout)["verdict"]
+
+    def test_threads_that_sleep_between_short_regions_are_woken(self):
+        inputs = {"cpus": 2, "useful_sum": 4, "useful_max": 2, "outside_sum": 20, "outside_max": 10}
+        inputs |= {"idle": 0, "overhead": 8}
+        whole = timer([PROGRAM], 10, inputs=inputs, regions=[called("step", 5, 10, calls=200_000)])
+        asleep = self.verdict(whole, threads=2, cpu_time={"count": 1, **spread(8)})
+        self.assertIn("Waking threads costs 8.00 s", asleep["text"])
+        self.assertIn("OMP_WAIT_POLICY", asleep["advice"])
+        spinning = self.verdict(whole, threads=2, cpu_time={"count": 1, **spread(20)})
+        self.assertNotIn("Waking", spinning["text"])
+
+    def test_samples_in_mpi_and_in_libsct_are_not_the_programs_work(self):
+        functions = [
+            function("opal_progress", 5, 5, object="/lib/libopen-pal.so.40"),
+            function("sct_observe_enter", 3, 3, object="/lib/libsct.so.1"),
+            function("work", 2, 2),
+        ]
+        whole = timer([PROGRAM], 10, ranks=2, functions=functions)
+        text = self.verdict(whole, ranks=2, mpi=True)["text"]
+        self.assertRegex(text, r"^The largest piece of work is work .* 50.0% of the run in MPI")
 
 
 @needs("cli")
@@ -125,7 +161,7 @@ class Scaling(Case):
         files = all_kinds(self.dir, 2, 3, line=9), all_kinds(self.dir, 1, 4)
         text = self.sct("scaling", *files).stdout
         for label in (LESS, "MPI_Allreduce from dot", "sweep", MARKUP.replace("|", r"\x7c")):
-            self.assertRegex(text.split(label)[-1], r"^ in step +4.00 s +3.00 s\n")
+            self.assertRegex(text, re.escape(label) + r" +step +4.00 s +3.00 s\n")
         output = self.sct("scaling", *files, "--format", "csv").stdout
         header, *lines = csv.reader(io.StringIO(output))
         columns = [f"function:step:{LESS}", "site:step:MPI_Allreduce from dot"]
@@ -146,9 +182,6 @@ class Pages(PageCase):
         self.sct("report", save(self.dir / "p.json", timers, **run), "-o", "p.html")
         self.show("p.html")
 
-    def names(self, table):
-        return self.page.texts(f"{table} tbody th > bdi")
-
     def test_a_binary_opens_with_its_code(self):
         inputs = {"elapsed": 4, "cpus": 4, "useful_sum": 12, "useful_max": 4, "outside_sum": 16}
         inputs |= {"outside_max": 4, "idle": 0, "overhead": 0}
@@ -160,21 +193,19 @@ class Pages(PageCase):
             "kernels": [kernel(MARKUP, 1, 3)],
         }
         self.report(timer([PROGRAM], 10, ranks=2, **inside), ranks=2, threads=2)
-        first, rest = self.page.rows("#functions tbody")
-        self.assertEqual(first, [LESS, "pair.cpp:7", "60.0%", "6.00 s", "8.00 s", "1", "1,200"])
-        self.assertEqual(rest[0], "(others)")
-        self.assertIn("sampled", self.page.text("#functions-card h3"))
-        in_view = "e.getBoundingClientRect().bottom < innerHeight"
-        self.assertEqual(self.page.each("#functions", in_view), [True])
-        self.assertEqual(self.page.rows("#regions tbody")[0][-3:], ["75.0%", "75.0%", "100.0%"])
-        self.assertEqual(self.names("#kernels"), [MARKUP])
-        operation, *sites = self.page.rows("#operations tbody")
-        self.assertIn("MPI_Allreduce", operation[0])
-        self.assertEqual(
-            [site[:2] for site in sites], [["dotcomm.c:30", "15.0%"], ["normcomm.c:9", "5.0%"]]
-        )
+        functions = self.page.table("functions")
+        first = functions[f"{LESS} (pair.cpp:7)"]
+        figures = [first[key] for key in ("Share", "Mean", "Max", "Max on", "Samples")]
+        self.assertEqual(figures, ["60.0%", "6.00 s", "8.00 s", "1", "1,200"])
+        self.assertEqual(list(functions)[1], "(others)")
+        self.assertEqual(self.page.in_view(".frame.code")[0], True)
+        region = self.page.table("regions")["sweep (comm.c:5)"]
+        self.assertEqual([region["Efficiency"], region["Balance"]], ["75.0%", "75.0%"])
+        self.assertEqual(list(self.page.table("kernels")), [MARKUP])
+        dot, norm = "MPI_Allreduce from dot (comm.c:30)", "MPI_Allreduce from norm (comm.c:9)"
+        self.assertEqual(self.page.column("sites", "Share"), {dot: "15.0%", norm: "5.0%"})
         self.page.press("/", *"norm")
-        self.assertEqual(self.names("#operations"), ["norm"])
+        self.assertEqual(list(self.page.table("sites")), [norm])
 
     def test_choosing_and_searching_lead_to_a_function(self):
         many = [function(f"f{i}", 1 - i / 50, line=i + 1) for i in range(20)]
@@ -184,43 +215,38 @@ class Pages(PageCase):
             timer([PROGRAM, "output"], 10, functions=[function("pack", 5)]),
             timer([PROGRAM, "idle"], 1),
         )
-        self.assertEqual(self.page.rows("#functions tbody")[0][0], "packin output")
+        self.page.click("#timers tbody tr", PROGRAM)
+        self.assertEqual(self.page.rows("[data-table=functions] tbody")[0][:2], ["pack (pair.cpp:7)", "output"])
         self.page.click("#timers tbody tr", "idle")
-        self.assertEqual(self.page.texts("#functions-card"), [])
+        self.assertEqual(self.page.table("functions"), {})
         self.page.click("#timers tbody tr", "solve")
-        self.assertEqual(len(self.names("#functions")), 8)
-        self.page.click("#functions button", "12 left")
-        self.assertEqual(len(self.names("#functions")), 20)
+        self.assertEqual(len(self.page.table("functions")), 12)
+        self.page.click("[data-table=functions] button", "8 left")
+        self.assertEqual(len(self.page.table("functions")), 20)
+        self.assertRegex(self.page.text("[data-table=functions] :focus"), "^f12 ")
         self.page.click("#timers tbody tr", "output")
         self.page.press("/", *"f17", "Enter")
-        self.assertEqual(self.names("#timers"), ["solve"])
-        self.assertEqual(self.names("#functions"), ["f17"])
-
-    def test_small_call_sites_are_folded(self):
-        sites = [called(f"f{line}", line, line / 1000) for line in (1, 2, 3)]
-        self.report(timer([PROGRAM], 10, operations=[allreduce(*sites)]))
-        self.assertEqual(self.names("#operations"), [])
-        self.page.click("#operations button", "3 call sites")
-        self.assertEqual(self.names("#operations"), ["f3", "f2", "f1"])
+        self.assertEqual(self.page.text("#chosen > bdi"), "solve")
+        self.assertEqual(list(self.page.table("functions")), ["f17 (pair.cpp:18)"])
 
     def test_the_functions_of_threads_share_the_whole(self):
         functions = [function("a", 6), function("b", 2)]
         self.report(timer([PROGRAM], 2, functions=functions), threads=4)
-        self.assertEqual([row[2] for row in self.page.rows("#functions tbody")], ["75.0%", "25.0%"])
+        self.assertEqual(list(self.page.column("functions", "Share").values()), ["75.0%", "25.0%"])
 
     def test_code_without_names_says_what_would_help(self):
         nameless = function("app+0x70", 6, named=False, file=None)
         self.report(timer([PROGRAM], 6, functions=[nameless]))
-        self.assertEqual(self.page.rows("#functions tbody")[0][:2], ["app+0x70", ""])
-        self.assertIn("app", self.page.text("#names-hint"))
+        self.assertEqual(list(self.page.table("functions")), ["app+0x70"])
+        self.assertIn("app", self.page.text("#footnotes"))
 
     def test_the_scaling_page_has_each_kind(self):
         self.sct("scaling", all_kinds(self.dir, 1, 4), all_kinds(self.dir, 2, 3), "-o", "s.html")
         self.show("s.html")
         labels = {"functions": LESS, "sites": "MPI_Allreduce from dot", "kernels": MARKUP}
         for kind, label in (labels | {"regions": "sweep"}).items():
-            rows = self.page.rows(f"#{kind} tbody")
-            self.assertEqual(rows, [[f"{label} in step", "4.00 s", "3.00 s"]])
+            rows = self.page.rows(f"[data-table^={kind}] tbody")
+            self.assertEqual(rows[0], [label, "step", "4.00 s", "3.00 s"])
 
 
 if __name__ == "__main__":

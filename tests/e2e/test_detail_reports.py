@@ -58,11 +58,12 @@ class Details(Case):
 
     def test_the_summary_lists_each_kind(self):
         text = self.report()
-        self.assertRegex(text, r"Function \(sampled\).*\nPair::compute \(pair.cpp:112\) +35.0% ")
-        self.assertRegex(text, r"pair.cpp:112\) +35.0% +6.50 s +3.50 s +rank 1")
-        self.assertRegex(text, r"solve \(cg.f90:7\) +MPI_Allreduce +40.0% .* 10 +rank 0")
+        self.assertRegex(text, r"\n  Pair::compute \(pair.cpp:112\) +35.0% +3.50 s +6.50 s +86% +1\n")
+        self.assertRegex(text, r"\[MPI_Allreduce\] .*\n +from solve \(cg.f90:7\) +40.0% .* 10\n")
         self.assertRegex(text, r"stencil<3> +30.0%")
         self.assertIn("model+0x1a2b0", text)
+        text = self.report("--all")
+        self.assertRegex(text, r"\nMPI_Allreduce from solve \(cg.f90:7\) +40.0% .* 10 +0 ")
         self.assertNotIn("chance", text)
 
     def test_the_diagnosis_names_the_function_and_the_rank(self):

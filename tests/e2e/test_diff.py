@@ -45,8 +45,8 @@ class Diff(Case):
         )
         self.assertRegex(
             self.sct("diff", *files).stdout,
-            r"(?s)t > a +60.0 s +50.0 s +-10.0 s +-16.7% +faster.*t > b .*added.*t > b > x"
-            r".*removed.*t > a > x.*call counts.*t > a +7 +9.*grid +R2B4 +R2B5",
+            r"(?s)t > a +60.0 s +50.0 s +-10.0 s +-16.7% +faster.*t > b .*slower"
+            r".*t > b > x +5.00 s +2.00 s .* moved, faster.*Calls.*t > a +7 +9.*grid +R2B4 +R2B5",
         )
 
     def test_efficiencies_operations_metrics_and_headlines(self):
@@ -78,7 +78,8 @@ class Diff(Case):
             self.assertRegex(
                 " ".join(text.replace("\\", "").split()),
                 r"Old: .* New: .*oad balance 50.0% 80.0% \+30.0 points"
-                r".*MPI_Barrier t 5.00 s 0 s -5.00 s 8 0.*cells t 100 150 \+50.0%",
+                r".*\[MPI_Barrier\] t 5.00 s 0 s -5.00 s -100.0% gone.*\[MPI_Barrier\] t 4 0 "
+                r".*cells .* t 100 150 \+50 \+50.0%",
             )
 
     def test_gate(self):
@@ -96,6 +97,53 @@ class Diff(Case):
                 new = self.profile("new", {"t": 100, "t/big": big, "t/tiny": tiny}, elapsed=100)
                 text = self.sct("diff", *options, old, new, status=status).stdout
                 self.assertEqual("FAILS" in text, status == 1)
+
+    def gate(self, old, new, *options, status):
+        return self.sct("diff", old, new, "--fail-above=5", *options, status=status).stdout
+
+    def test_the_gate_sees_a_longer_run_under_a_new_parent(self):
+        old = self.profile("old", {"init": 1, "init/read": 1, "solve": 10}, elapsed=11)
+        new = self.profile("new", {"init": 1, "init/read": 1, "all": 100, "all/solve": 100}, elapsed=101)
+        text = self.gate(old, new, status=1)
+        self.assertIn("The run went from 11.0 s to 101 s", text)
+        self.assertRegex(text, r"solve +10.0 s +100 s .* moved, slower: FAILS")
+        self.assertIn("With one run a side", text)
+        untimed = self.profile("untimed", {"init": 1, "solve": 10}, elapsed=101)
+        self.assertTrue(self.diff(old, untimed, "--fail-above=5", status=1)["failed"])
+
+    def test_the_gate_sees_a_lower_throughput(self):
+        def run(name, amount):
+            file = self.dir / self.profile(name, {"step": 10}, elapsed=10)
+            progress = [{"unit": "cells", "amount": amount, "elapsed": 10, "steps": 1}]
+            file.write_text(json.dumps(json.loads(file.read_text()) | {"progress": progress}))
+            return file.name
+
+        self.assertRegex(self.gate(run("a", 100), run("b", 80), status=1), "cells .*FAILS")
+        self.gate(run("a", 100), run("b", 99), status=0)
+
+    def test_waiting_does_not_trip_the_gate(self):
+        def run(name, halo, useful):
+            inputs = {"useful_sum": useful, "useful_max": useful}
+            timers = [timer("t", 100), timer("t/halo", halo, inputs=inputs)]
+            return save(self.dir / name, timers, elapsed=100)
+
+        old, waits = run("a.json", 10, 1), run("b.json", 20, 1)
+        self.gate(old, waits, status=0)
+        self.gate(old, run("c.json", 20, 11), status=1)
+        self.gate(old, waits, "--timer", "halo", status=1)
+
+    def test_timer_chooses_what_is_gated(self):
+        old = self.profile("old", {"t": 100, "t/a": 50, "t/b": 10}, elapsed=100)
+        new = self.profile("new", {"t": 150, "t/a": 100, "t/b": 10}, elapsed=150)
+        self.gate(old, new, "--timer", "b", status=0)
+        self.gate(old, new, "--timer", "t/a", status=1)
+        self.gate(old, new, "--timer", "absent", status=2)
+
+    def test_microseconds_get_no_verdict_unless_all_is_asked_for(self):
+        old = self.profile("old", {"t": 10, "t/tiny": 14e-6})
+        new = self.profile("new", {"t": 12, "t/tiny": 28e-6})
+        self.assertNotIn("tiny", self.sct("diff", old, new).stdout)
+        self.assertIn("tiny", self.sct("diff", old, new, "--all").stdout)
 
     def test_a_gate_with_nothing_to_compare_does_not_pass(self):
         files = self.profile("a", {"x": 1}), self.profile("b", {"y": 9})
@@ -178,7 +226,8 @@ class Diff(Case):
         old = self.profile("a", {"culprit": 2, **{f"t{i}": 100 for i in range(50)}})
         new = self.profile("b", {"culprit": 3, **{f"t{i}": 50 for i in range(50)}})
         text = self.sct("diff", old, new, "--fail-above=5", status=1).stdout
-        self.assertRegex(text, r"(?s)culprit .*FAILS.*left out: 20")
+        self.assertRegex(text, r"(?s)culprit .*FAILS.*--all shows")
+        self.assertLessEqual(len(text.splitlines()), 45)
         self.assertEqual(self.sct("diff", old, new, "--all").stdout.count("faster"), 50)
 
 

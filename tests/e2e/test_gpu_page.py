@@ -26,26 +26,22 @@ class GpuPage(PageCase):
         nodes = [{"name": "n1", "ranks": 2, "time": 10, "devices": devices}]
         (self.dir / name).write_text(json.dumps(self.load(name) | {"nodes": nodes}))
         self.open(name)
-        self.assertEqual(self.page.text("#devices-title"), "Whole run, 2 GPUs")
-        self.assertEqual(self.page.texts("#device-factors b"), ["60.0%", "75.0%", "88.9%", "90.0%"])
-        self.assertRegex(
-            self.page.texts("#device-factors li")[-1],
-            "^Orchestration.*1.00 s lost when the device waits for the host",
-        )
-        self.assertRegex(self.page.texts("#factors li")[-1], "^Device offload.*75.0%.*for its GPU")
-        amounts = {row[0]: row[1:3] for row in self.page.rows("#counters")}
-        self.assertEqual(amounts["Metric"], ["All ranks and threads", "Per rank"])
-        self.assertEqual(amounts["GPU kernels"], ["12.0 s", "6.00 s"])
-        self.assertEqual(amounts["GPU copies"], ["3.00 s", "1.50 s"])
-        self.assertEqual(amounts["Waiting for a GPU"], ["5.00 s", "2.50 s"])
-        self.assertEqual(self.page.texts("#notes li"), [])
+        title, *devices = self.page.rows("[data-table=devices]")
+        self.assertEqual(title[0], "Whole run, 2 GPUs")
+        self.assertEqual([line[1] for line in devices], ["60.0%", "75.0%", "88.9%", "90.0%"])
+        self.assertRegex(" ".join(devices[-1]), "^Orchestration.*1.00 s the device waits for the host")
+        offload = self.page.rows("[data-table=efficiency]")[-1]
+        self.assertRegex(" ".join(offload), "^Device offload 75.0%.*for its GPU")
+        times = {"In kernels": "6.00 s", "Busy": "5.50 s", "In copies": "1.50 s", "Host waits": "2.50 s"}
+        self.assertEqual(self.page.table("gpu"), {"step": times})
+        self.assertEqual(self.page.texts("#caveats li"), [])
 
     def test_it_says_what_the_times_leave_out(self):
         self.open(save(self.dir / "run.json", [timer("step", 10)], gpu_dropped=3, paused=2))
         self.assertEqual(
-            self.page.texts("#notes li"),
+            self.page.texts("#caveats li"),
             [
-                "Not measured: 2.00 s while measuring was paused.",
+                "Not measured: 2.00 s while measuring was paused",
                 "3 records of GPU kernels or copies were dropped, so GPU times are too low.",
             ],
         )
@@ -53,11 +49,11 @@ class GpuPage(PageCase):
     def test_a_gpu_that_was_not_measured(self):
         self.open(save(self.dir / "run.json", [timer("step", 10)], no_gpu="<b>Nsight</b> has it"))
         self.assertEqual(
-            self.page.texts("#notes li"),
+            self.page.texts("#caveats li"),
             ["All times are the host's, and GPU time was not measured: <b>Nsight</b> has it."],
         )
-        self.assertEqual(self.page.texts("#devices"), [])
-        self.assertNotIn("offload", self.page.text("#factors"))
+        self.assertEqual(self.page.table("devices"), {})
+        self.assertNotIn("offload", self.page.text("main"))
 
 
 if __name__ == "__main__":

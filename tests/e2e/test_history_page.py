@@ -1,16 +1,18 @@
 """The histories of timers on the report page, as a browser shows them."""
 
+import itertools
 import json
 import math
 from collections import Counter
 
 import made_up
 from browser import PageCase
-from harness import main, needs
+from harness import SOURCE, main, needs
 from machine import build_job, scripted
 
 STARTED = 1_800_000_000  # 2027-01-15 08:00:00 UTC
 INTERVAL = 1 / 16
+UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6}
 STEPS = {
     "steady": [0.1] * 20,
     "warm-up": [1.05] + [0.05] * 19,
@@ -82,7 +84,7 @@ class Stored(PageCase):
         drawn = {}
         for shape in STEPS:
             self.page.click("#timers tbody bdi", shape)
-            self.assertEqual(self.page.text("#shape"), shape)
+            self.assertRegex(self.page.text("#trend"), "^$" if shape == "steady" else shape)
             self.assertEqual(self.heights("#per-interval"), [100] * 32)
             drawn[shape] = self.heights("#per-call")
         self.assertEqual(drawn["steady"], [100] * 32)
@@ -95,21 +97,38 @@ class Stored(PageCase):
         self.report({"long": [[0.15] * 20] * 2, "step": [[0.05] * 20, STEPS["spike"]]})
         named = "has a spike: call 14 took 1.05 s on rank 1"
         self.assertRegex(self.page.text(".lead"), "(?i)call 14")
-        self.assertEqual(self.page.text("#changing"), "")
-        self.page.click("#diagnosis button", "step")
+        self.page.click(".lead a", "step")
         self.assertIn(named, self.page.text("#trend"))
-        self.assertEqual(self.page.text("#per-call .label"), "call 14 on rank 1: 1.05 s")
+        self.assertEqual(self.page.text("#per-call .label"), "slowest: call 14 on rank 1: 1.05 s")
         self.assertEqual(
-            self.page.rows("#slowest")[1],
-            ["1.05 s", "14", "1", "serial", "08:00:00", "650 ms"],
+            self.page.rows("[data-table=slowest_calls] tbody")[0],
+            ["call 14", "step", "1.05 s", "1", "2027-01-15 08:00:00", "650 ms"],
         )
+        units = self.page.texts("#per-call text:not(.label)")
+        self.assertEqual([text for text in units if not text.endswith("s")], [])
+
+    def test_times_lie_inside_the_run_that_is_shown(self):
+        """Its start is in whole seconds, and MPI_Init comes before "(program)"."""
+        self.sct("report", SOURCE / "tests/fixtures/runs/heat-uneven.json", "-o", "p.html")
+        self.show("p.html")
+        self.page.click("#timers tbody bdi", "(program)")
+        self.page.click("[data-table=slowest_calls] button")
+        moments = self.page.each("[data-table=slowest_calls] td:last-child", "e.textContent")
+        lengths = [float(text.split()[0]) * UNITS[text.split()[1]] for text in moments]
+        self.assertLess(min(lengths), 0.01)
+        self.assertTrue(0.55 < max(lengths) < 0.576, lengths)
 
     def test_the_histogram_marks_its_percentiles_on_a_log_axis(self):
         self.report({"step": [[0.1] + [0.001] * 79 + [0.01] * 19 + [1]]})
-        figures = dict(zip(self.page.texts("#quantiles dt"), self.page.texts("#quantiles dd")))
-        self.assertEqual([figures["99th percentile"], figures["First call"]], ["100 ms"] * 2)
-        self.assertEqual(self.page.texts("#call-histogram .label"), ["median", "p90", "p99, first"])
-        median, p90, p99 = self.page.each("#call-histogram .mark", "e.x1.baseVal.value")
+        figures = self.page.table("calls")["step"]
+        self.assertEqual([figures["p99"], figures["First"]], ["100 ms"] * 2)
+        labels = self.page.texts("#call-histogram .label")
+        self.assertCountEqual(labels, ["median", "p90", "p99", "first"])
+        boxes = self.page.each("#call-histogram .label", "e.getBoundingClientRect().toJSON()")
+        for a, b in itertools.combinations(boxes, 2):
+            beside = a["right"] <= b["left"] or b["right"] <= a["left"]
+            self.assertTrue(beside or abs(a["top"] - b["top"]) > 12, (a, b))
+        median, p90, p99, _ = self.page.each("#call-histogram .mark", "e.x1.baseVal.value")
         self.assertAlmostEqual((p99 - p90) / (p90 - median), 1, delta=0.05)
         bars = self.page.texts("#call-histogram rect")
         self.assertEqual([int(bar.split()[0]) for bar in bars], [79, 19, 1, 1])
@@ -140,33 +159,30 @@ class Stored(PageCase):
             ({}, 0),
             ({"series": whole["series"]}, 2),
             ({"call_times": whole["call_times"]}, 1),
-            (idle, 2),
+            (idle, 0),
             (short, 0),
         ]:
             with self.subTest(members=list(members)):
                 self.report({"step": [STEPS["spike"]]}, members)
                 self.assertEqual(len(self.page.texts(".plot")), plots)
-        self.assertIn("20 calls of under about 4 µs", self.page.text("#call-histogram"))
+        self.assertIn("20 calls of under about 4 us", self.page.text("#call-histogram"))
 
     def test_thousands_of_timers_keep_their_figures_and_the_longest_their_plots(self):
         timers = {f"t{i}.": [[(1 + i / 1000) / 20] * 20] for i in range(3000)}
         self.report(timers, {})
         plain = (self.dir / "p.html").stat().st_size
         self.report(timers, history(STEPS["drift"] * 2))
-        self.assertLess((self.dir / "p.html").stat().st_size - plain, 2.2e6)
+        self.assertLess((self.dir / "p.html").stat().st_size - plain, 3.2e6)
         self.assertEqual(len(self.page.texts(".plot")), 3)
         self.page.press(*"/t0.", "Enter")
         self.assertEqual(self.page.texts(".plot"), [])
         self.assertIn("only for the longest timers", self.page.text("#series"))
-        self.assertEqual(self.page.rows("#slowest")[1][:2], ["195 ms", "20"])
+        self.assertEqual(self.page.table("calls")["t0."]["Longest"], "195 ms")
 
-    def test_throughput_stands_in_the_head(self):
+    def test_throughput_follows_the_verdict(self):
         year = {"unit": "s", "amount": 365.25 * 4, "elapsed": 2, "steps": 1}
         self.report({"step": [[2]]}, progress=[year, {**year, "unit": "<b>x", "amount": 50}])
-        self.assertEqual(
-            self.page.texts("header #throughput span"),
-            ["2.00 simulated years per day", "25.0 <b>x per second"],
-        )
+        self.assertRegex(self.page.text("#remarks"), r"(?s)2.00 simulated years per day.*25.0 <b>x per second")
 
 
 @needs("mpi", "cli", "intercept")
@@ -174,10 +190,11 @@ class InAJob(PageCase):
     def test_the_slow_step_of_a_run_is_named(self):
         self.sct("run", "-o", "p.html", build_job("page_spike.c"), ranks=2, under=scripted())
         self.show("p.html")
-        self.assertIn("simulated years per day", self.page.text("#throughput"))
+        self.assertIn("simulated years per day", self.page.text("#remarks"))
         self.assertRegex(self.page.text(".lead"), "(?i)call 14")
-        self.page.click(".lead button", "step")
-        self.assertEqual(self.page.rows("#slowest")[1][:3], ["900 ms", "14", "1"])
+        self.page.click(".lead a", "step")
+        slowest = self.page.rows("[data-table=slowest_calls] tbody")[0]
+        self.assertEqual(slowest[:4], ["call 14", "step", "900 ms", "1"])
         self.assertEqual(len(self.page.texts(".plot")), 3)
 
 

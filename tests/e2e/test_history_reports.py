@@ -72,7 +72,7 @@ class MadeUp(Case):
         return name
 
     def summary(self, *ranks):
-        text = self.sct("report", self.save([timer_with_calls("step", *ranks)])).stdout
+        text = self.sct("report", "--all", self.save([timer_with_calls("step", *ranks)])).stdout
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
         return text
 
@@ -84,7 +84,7 @@ class MadeUp(Case):
 class Trends(MadeUp):
     def test_a_flat_timer_has_its_calls_and_no_trend(self):
         text = self.summary([0.1] * 20, [0.11] * 19 + [0.09])
-        self.assertRegex(text, r"Longest +Rank +Call\nstep +90.0 ms +1 +1\d\d ms +110 ms +1 +1\n")
+        self.assertRegex(text, r"Longest +Rank +Call\nstep +90.0 ms +101 ms( +110 ms){4} +1 +1\n")
         self.assertNotRegex(text, "warm-up|spike|drift|▁|█")
 
     def test_a_warm_up(self):
@@ -251,6 +251,17 @@ class Stored(MadeUp):
             for inner in (event for event in events[i + 1 :] if event["tid"] == outer["tid"]):
                 self.assertFalse(inner["ts"] + 1e-4 < end < inner["ts"] + inner["dur"] - 1e-4)
 
+    def test_a_child_that_starts_first_by_rounding_stays_inside_its_parent(self):
+        def with_call(path, at, seconds):
+            slowest = [{"rank": 0, "call": 1, "at": START + at, "seconds": seconds}]
+            return timer(path, seconds, calls=1, call_times={"slowest": slowest})
+
+        timers = [with_call("step", 1 + 2**-22, 2), with_call("step/halo", 1, 1)]
+        trace = json.loads(self.sct("report", self.save(timers), "-f", "perfetto").stdout)
+        parent, child = (event for event in trace["traceEvents"] if event["ph"] == "X")
+        self.assertEqual((parent["name"], parent["tid"]), ("step", child["tid"]))
+        self.assertLessEqual(parent["ts"], child["ts"])
+
     def test_a_trace_of_nothing(self):
         done = self.sct("report", self.save([timer("step", 1)]), "-f", "perfetto")
         self.assertIn("is empty", done.stderr)
@@ -280,18 +291,18 @@ class Throughput(MadeUp):
         sides = self.run_of("old.json", 50), self.run_of("new.json", 100)
         for form in "text", "markdown":
             text = self.sct("diff", *sides, "--format", form).stdout.replace("\\", "")
-            self.assertRegex(text, r"years per day[ |]+2.00[ |]+1.00[ |]+-50.0%[ |]+slower")
-            self.assertRegex(text, r"without the first step[ |]+3.60[ |]+1.80")
+            self.assertRegex(text, r"years per day[ |]+2.00[ |]+1.00[ |]+-1.00[ |]+-50.0%[ |]+slower")
+            self.assertRegex(text, r"(?s)without the first step.*per day[ |]+3.60[ |]+1.80")
         rate = self.as_json("diff", *sides)["progress"][0]["per_second"]
         self.assertEqual((rate["old"], rate["new"], rate["percent"]), (730.5, 365.25, -50))
 
     def test_diff_with_progress_on_one_side(self):
         sides = self.save([timer("step", 1)]), self.run_of("new.json", 100)
-        self.assertRegex(self.sct("diff", *sides).stdout, r"years per day +- +1.00 +-\n")
+        self.assertRegex(self.sct("diff", *sides).stdout, r"years per day +1.00 +new\n")
 
     def test_scaling(self):
         runs = self.run_of("b.json", 50, ranks=2), self.run_of("a.json", 100)
-        self.assertRegex(self.sct("scaling", *runs).stdout, r"\nb.json +2 +2.00 +3.60\n")
+        self.assertRegex(self.sct("scaling", *runs).stdout, r"(?s)per day +1.00 +2.00\n.*per day +1.80 +3.60\n")
         rows = csv.DictReader(io.StringIO(self.sct("scaling", *runs, "--format=csv").stdout))
         self.assertEqual([float(row["years_per_day"]) for row in rows], [1, 2])
 

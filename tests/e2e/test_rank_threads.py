@@ -9,7 +9,7 @@ class RankThreads(Case):
     def measure(self, case, ranks, **machine):
         program = build_job("rank_threads.c", openmp=True)
         (self.dir / "run.json").unlink(missing_ok=True)
-        command = ("run", "-o", "run.json", program, case)
+        command = ("run", "--all", "-o", "run.json", program, case)
         done = self.sct(*command, ranks=ranks, under=scripted(**machine))
         self.summary = " ".join(done.stderr.split())
         self.profile = exact(self.load("run.json"))
@@ -34,6 +34,13 @@ class RankThreads(Case):
             with self.subTest(case):
                 self.expect_imbalance(case)
         self.expect_imbalance("timers_on_a_thread", "work")
+
+    def test_the_ideal_network_is_not_recommended_where_it_would_refuse(self):
+        self.measure("main_waits_beside_work", 2)
+        self.assertIn("--ideal", self.summary)
+        self.measure("a_thread_polls", 2)
+        self.assertNotIn("--ideal", self.summary)
+        self.assertIn("more than one thread of a rank communicates", self.summary)
 
     def test_a_linked_program_has_the_same_rule(self):
         program = build_job("rank_threads.c", openmp=True, libs=("-lsct-intercept", "-lsct"))
@@ -98,6 +105,7 @@ class RankThreads(Case):
             with self.subTest(case):
                 self.measure(case, 1)
                 self.assertEqual(self.losses(), [])
+                self.assertEqual(self.profile["breakdown"]["computing"], 1)
                 self.assertIn("write 200 ms 100.0% 2.00 MB 10.0 MB/s", self.summary)
 
     def test_work_that_waits_for_a_core_still_hides_io(self):

@@ -40,36 +40,34 @@ class Stored(PageCase):
 
     def test_groups_have_no_time_outside_mpi_unless_it_was_measured(self):
         self.report([row("ocean", 0, 4), row("ocean", 1, 2), row("ice", 2, 3), row("ice", 3, 3)])
-        self.assertEqual(self.page.rows("#groups tbody")[0], ["ocean", "0-1", "4.00 s", "–", "–"])
+        ocean = self.page.table("groups")["ocean"]
+        self.assertEqual(ocean, {"Ranks": "0-1", "Size": "2", "Time": "4.00 s"})
 
     def test_it_opens_with_the_finding_and_the_straggler(self):
         self.report(made_up.model(), attributes={"grid": "R2B4"})
         summary = " ".join(self.sct("report", "p.json", "--format", "summary").stdout.split())
         self.assertIn("radiation", self.page.text("#verdict"))
-        self.assertIn(self.page.text("#verdict"), summary)
-        self.assertEqual(self.page.texts("#diagnosis button")[0], "Show radiation")
+        self.assertIn(self.page.text("#verdict span"), summary)
+        self.assertEqual(self.page.text("#verdict a"), "Show radiation")
         self.assertEqual(self.chosen(), "radiation")
-        self.assertIn(
-            "Rank 2, thread 1 is the slowest: 6.00 s, an imbalance of",
-            self.page.text("#straggler"),
-        )
+        self.assertIn("Rank 2, thread 1 has the most time: 6.00 s.", self.page.text("#straggler"))
+        self.assertEqual(self.page.texts(".flag"), ["rank 2"])
         self.assertEqual(self.page.texts(".heat-cells span"), ["1.20 s"] * 5 + ["6.00 s"])
-        self.assertEqual(self.page.texts("#attributes *"), ["grid", "R2B4"])
+        self.assertEqual(self.page.column("attributes", "Value"), {"grid": "R2B4"})
 
     def test_what_was_not_measured_says_so(self):
         self.report(made_up.model())
-        self.assertEqual(set(self.page.texts("#factors b")), {"not measured"})
-        self.assertIn("sct run", self.page.text("#factors"))
-        self.assertIn("None were recorded", self.page.text("#operations"))
+        self.assertEqual(self.page.table("efficiency"), {})
+        self.assertRegex(self.page.text("#footnotes"), "Efficiencies were not measured: .*sct run")
 
     def test_efficiencies_follow_the_chosen_timer(self):
         inputs = {"elapsed": 8, "cpus": 2, "useful_sum": 10, "useful_max": 8}
         rows = [row("a", 0, 8), row("a", 1, 2), row("b", 0, 1)]
         self.report(rows, reduced=True, inputs={"a": inputs})
-        self.assertEqual(self.page.texts("#factors b")[:3], ["62.5%", "62.5%", "100.0%"])
-        self.assertRegex(self.page.text(".factor:has(.pill)"), "oad balance")
+        factors = {"Parallel": "62.5%", "Load balance": "62.5%", "Communication": "100.0%"}
+        self.assertEqual(self.page.table("timer_efficiency"), {"a": factors})
         self.page.click(NAMES, "b")
-        self.assertEqual(set(self.page.texts("#factors b")), {"not measured"})
+        self.assertEqual(self.page.table("timer_efficiency"), {})
 
     def test_the_flame_graph_zooms_by_mouse_and_keys(self):
         self.report(made_up.model())
@@ -91,8 +89,8 @@ class Stored(PageCase):
         self.assertEqual(self.page.texts(NAMES), TREE)
         radiation = dict(zip(*self.page.rows("#timers")[0:4:3]))
         self.assertEqual(
-            [radiation[key] for key in ("Share", "Max", "Mean", "Calls", "Slowest rank")],
-            ["60.0%", "6.00 s", "2.80 s", "40", "2"],
+            [radiation[key] for key in ("Share", "Max", "Mean", "Calls", "Slowest")],
+            ["28.0%", "6.00 s", "2.80 s", "40", "2"],
         )
         # Calls are per rank: "output" has 2 on its only rank, and "total" 1 on each of three.
         by_calls = ["dynamics", "radiation", "physics", "output", "total"]
@@ -125,12 +123,12 @@ class Stored(PageCase):
     def test_counters_and_absent_ranks(self):
         self.report(made_up.model())
         self.page.click(NAMES, "total")
-        counted = ["PAPI_TOT_INS", "9.00 k", "3.00 k", "3.00 k", "900"]
-        self.assertIn(counted, self.page.rows("#counters"))
-        self.assertEqual(self.page.texts("#derived :is(dt, dd)")[:2], ["IPC", "1.50"])
+        counted = self.page.table("metrics")["total"]
+        figures = [counted[key] for key in ("IPC", "PAPI_TOT_INS", "PAPI_TOT_INS/s")]
+        self.assertEqual(figures, ["1.50", "9.00 k", "900"])
         self.page.click(NAMES, "output")
         self.assertEqual(self.page.texts(".heat-cells span"), ["500 ms", "", ""])
-        self.assertEqual(self.page.texts("#counters"), [])
+        self.assertEqual(self.page.table("metrics"), {})
 
     def test_the_address_keeps_the_choice(self):
         self.report(made_up.model())
@@ -159,19 +157,20 @@ class Stored(PageCase):
         ]
         self.report(rows, attributes={names[2]: names[0]})
         self.assertEqual(self.page.texts(NAMES), [*names[:-1], "two\\nlines\\u202e"])
-        self.assertEqual(self.page.texts("#attributes *"), [names[2], names[0]])
+        self.assertEqual(self.page.column("attributes", "Value"), {names[2]: names[0]})
         self.assertEqual(
-            self.page.value("[document.title, document.images.length]"), ["model: SCT report", 0]
+            self.page.value("[document.title, document.images.length]"), ["SCT summary of ./model", 0]
         )
 
     def test_timers_without_nesting_are_bars(self):
         self.report([row("total", 0, 10), row("solver", 0, 8)])
         self.assertEqual(self.frames(), {"total": 100, "solver": 80})
-        self.assertIn("SCT_NESTEDTIMERS", self.page.text("#flame-flat"))
+        self.assertIn("SCT_NESTEDTIMERS", self.page.text("#footnotes"))
 
     def test_a_reduced_profile_names_the_extremes(self):
         self.report(made_up.model(), reduced=True)
-        self.assertEqual(self.page.rows("#heat")[0][:2], ["Slowest: rank 2", "6.00 s"])
+        self.assertRegex(self.page.text("#chosen-facts"), "Max 6.00 s")
+        self.assertEqual(dict(zip(*self.page.rows("#timers")[0:4:3]))["Slowest"], "2")
         self.assertIn("SCT_REDUCE_ALL", self.page.text("#heat"))
 
     def test_contexts_stay_apart(self):
@@ -183,7 +182,8 @@ class Stored(PageCase):
                 for path in ("step", "step > solve")
             ]
         )
-        self.assertCountEqual(self.page.texts(".frame.context"), ["air", "sea"])
+        contexts = [name for name in self.page.texts(".frame bdi") if name.startswith("Context")]
+        self.assertCountEqual(contexts, ["Context air", "Context sea"])
         self.assertEqual(self.page.text("#chosen .pill"), "sea")
         self.assertEqual(self.page.texts(".heat-axis span"), ["2", "3"])
 
@@ -195,7 +195,7 @@ class Stored(PageCase):
 
     def test_many_timers_come_in_batches(self):
         self.report([row(f"t{i}", 0, 1000 - i) for i in range(450)])
-        self.assertEqual(self.page.text("#listed"), "400 of 450 timers")
+        self.assertEqual(self.page.text("#listed"), "400 of 450 rows")
         self.page.click("#more")
         self.assertEqual(self.page.texts(NAMES)[-1], "t449")
 
@@ -203,12 +203,6 @@ class Stored(PageCase):
 @needs("cli")
 class FindingOnesWay(PageCase):
     report, chosen = Stored.report, Stored.chosen
-
-    def in_view(self, selector):
-        middle = (
-            "(box => [box.x + box.width / 2, box.y + box.height / 2])(e.getBoundingClientRect())"
-        )
-        return self.page.each(selector, f"e.contains(document.elementFromPoint(...{middle}))")
 
     def go_to(self, fragment):
         self.page.call(
@@ -227,7 +221,7 @@ class FindingOnesWay(PageCase):
             self.assertEqual(self.chosen(), path[-1])
             fits = "e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth"
             self.assertEqual(self.page.each("#chosen > bdi", fits), [True])
-            self.assertEqual(self.in_view("#chosen > bdi"), [True])
+            self.assertEqual(self.page.in_view("#chosen > bdi"), [True])
 
     def test_links_go_by_path_and_work_in_an_open_tab(self):
         self.report([row("a", 0, 9), row(["a", "x/y ü"], 0, 5), row("a > z", 0, 1)])
@@ -237,7 +231,7 @@ class FindingOnesWay(PageCase):
         self.report([row("a", 0, 9), row(["a", "x/y ü"], 0, 1), row("a > z", 0, 5)])
         for fragment, name in [("#timer=1", "z"), (link, "x/y ü")]:
             self.go_to(fragment)
-            self.assertEqual((self.chosen(), self.in_view("#chosen > bdi")), (name, [True]))
+            self.assertEqual((self.chosen(), self.page.in_view("#chosen > bdi")), (name, [True]))
         self.go_to("#path=gone")
         self.assertIn("not in this report", self.page.text("#lost-link"))
 
@@ -247,10 +241,71 @@ class FindingOnesWay(PageCase):
         self.page.value("document.getElementById('context').focus()")
         self.page.press("ArrowDown", "ArrowDown")
         self.assertEqual((self.chosen(), self.page.texts(NAMES)), ("tide", ["tide"]))
-        self.assertEqual(self.page.texts(".frame bdi"), ["sea", "tide"])
+        self.assertEqual(self.page.texts(".frame bdi"), ["tide"])
+        address = self.page.value("location.href")
+        self.page.open("about:blank")
+        self.page.open(address)
+        self.page.click("#zoom-out")
+        self.assertEqual((self.page.texts(NAMES), self.page.texts(".frame bdi")), (["tide"],) * 2)
+        self.assertEqual(self.page.each("#context", "e.selectedOptions[0].text"), ["sea"])
         self.show("p.html")
         self.page.press(*"/sea")
-        self.assertEqual(self.page.texts(NAMES), ["tide"])
+        self.assertEqual(self.page.texts(NAMES), ["Context sea", "tide"])
+
+    def with_a_barrier(self, *paths):
+        time = {"min": 1, "mean": 1, "max": 1, "sum": 1}
+        calls = [{"name": "MPI_Barrier", "ranks": 1, "calls": 1, "time": time}]
+        timers = [timer(path, 9 - depth) for depth, path in enumerate(paths[:-1])]
+        timers.append(timer(paths[-1], 2, operations=calls))
+        self.sct("report", save(self.dir / "p.json", timers), "-o", "p.html")
+        self.show("p.html")
+
+    def test_links_as_the_manual_has_them(self):
+        self.with_a_barrier("(program)", "(program)/step", "(program)/step/halo")
+        self.assertEqual((self.chosen(), self.page.texts("#copy")), ("step", ["Copy it"]))
+        self.assertEqual(self.page.each("#link", "e.hash"), ["#path=step"])
+        for fragment, name in [
+            ("#path=step/halo", "halo"),
+            ("#path=%28program%29/step", "step"),
+            ("#path=%28program%29", "(program)"),
+        ]:
+            self.go_to(fragment)
+            self.assertEqual((self.chosen(), self.page.texts("#lost-link")), (name, []))
+
+    def test_the_search_finds_an_operation_and_says_when_it_finds_nothing(self):
+        for paths in (["(program)"], ["(program)", "(program)/sync"]):
+            self.with_a_barrier(*paths)
+            self.page.press(*"/MPI_Barrier")
+            self.assertEqual(self.page.texts(NAMES), ["[MPI_Barrier]"])
+            self.page.press(*"xyz")
+            self.assertIn("No timer or code matches", self.page.text("#listed"))
+
+    def test_names_stay_in_view_while_a_narrow_table_scrolls(self):
+        self.report(made_up.model())
+        self.show("p.html", width=375)
+        for table in ("#timers", "[data-table=metrics] .scrolls"):
+            self.page.click(NAMES, "total")
+            self.page.each(table, "[e.scrollIntoView({block: 'center'}), e.scrollLeft = 9999]")
+            self.assertGreater(self.page.each(table, "e.scrollLeft")[0], 0)
+            first = f"{table} tbody tr:first-child"
+            self.assertEqual(self.page.in_view(f"{first} th bdi, {first} td:last-child"), [True] * 2)
+
+    def test_the_focus_stays_visible_and_in_place(self):
+        self.report(made_up.model())
+        self.page.click("#zoom-in")
+        self.page.click("#zoom-out")
+        self.assertEqual(self.page.value("document.activeElement.id"), "zoom-out")
+        self.show("p.html", width=500)
+        self.page.click(NAMES, "total")
+        self.page.value("[...document.querySelectorAll('#details [tabindex], #details a')].pop().focus()")
+        self.page.value("scrollTo(0, document.body.scrollHeight)")
+        stops = 0
+        self.page.press("Tab", shift=True)
+        while self.page.each("#details :focus", "true"):
+            self.assertEqual(self.page.in_view(":focus"), [True], self.page.texts(":focus"))
+            self.page.press("Tab", shift=True)
+            stops += 1
+        self.assertGreater(stops, 1)
 
     def test_a_long_table_selects_sorts_and_prints(self):
         self.report([row(f"t{i}", 0, 1000 - i) for i in range(900)])
@@ -289,7 +344,8 @@ class FindingOnesWay(PageCase):
         self.sct("report", save(self.dir / "p.json", timers), "-o", "p.html")
         self.show("p.html")
         self.page.click(NAMES, "t")
-        self.assertEqual(self.page.texts("#operations th bdi"), ["a › exchange", "b › exchange"])
+        within = [line[1] for line in self.page.rows("[data-table=operations] tbody")]
+        self.assertEqual(within, ["t > a > exchange", "t > b > exchange"])
 
     def test_figures_are_rounded_as_in_the_summary(self):
         times = {"all": 16, "tie": 1, "near": 5.0640001, "half": 1.125}
@@ -301,8 +357,8 @@ class FindingOnesWay(PageCase):
     def test_the_balance_of_a_reduced_profile_is_that_of_useful_time(self):
         inputs = {"elapsed": 8, "cpus": 2, "useful_sum": 10, "useful_max": 8, "ideal": 8}
         self.report([row("a", 0, 8), row("a", 1, 8)], reduced=True, inputs={"a": inputs})
-        self.assertIn("8.00 s of useful time, an imbalance of 60%", self.page.text("#straggler"))
-        self.assertIn("What is left after moving data", self.page.texts("#factors small"))
+        figures = dict(zip(*self.page.rows("#timers")))
+        self.assertEqual([figures["Imbal."], figures["Efficiency"]], ["60%", "62.5%"])
 
 
 class Streamed(PageCase):
@@ -313,10 +369,10 @@ class Streamed(PageCase):
             )
         self.assertLess((self.dir / "p.html").stat().st_size, 5e6)
         self.show("p.html")
-        self.assertEqual(self.page.text("#listed"), "300 timers")
-        self.page.click("#diagnosis button", "kernel 7")
+        self.assertEqual(len(self.page.texts("#timers tbody tr:not([class])")), 300)
+        self.page.click(".lead a", "kernel 7")
         self.assertIn(
-            "Rank 2730, thread 2 (on node42) is the slowest: 30.8 s", self.page.text("#straggler")
+            "Rank 2730, thread 2 (on node42) has the most useful time: 30.8 s", self.page.text("#straggler")
         )
         hot = "+getComputedStyle(e).getPropertyValue('--heat') > 0.5"
         self.assertEqual(sum(self.page.each(".heat-cells span", hot)), 1)
@@ -331,29 +387,23 @@ class InAJob(PageCase):
     def test_groups_io_and_memory(self):
         self.sct("run", "-o", "p.html", build_job("page_groups.c"), ranks=2, under=scripted())
         self.show("p.html")
-        groups = [line[:2] for line in self.page.rows("#groups tbody")]
-        self.assertEqual(groups, [["output", "0"], ["ocean", "1"]])
-        self.assertIn("Peak memory", self.page.texts("#facts dt"))
+        self.assertEqual(self.page.column("groups", "Ranks"), {"output": "0", "ocean": "1"})
+        self.assertIn("Peak memory", self.page.text("#facts"))
         self.page.click(NAMES, "output")
-        self.assertIn(["Written", "1.00 MB"], [line[:2] for line in self.page.rows("#counters")])
-        self.assertRegex(self.page.text("#derived"), "I/O rate of a rank.*10.0 MB/s")
+        written = self.page.table("io")["output"]
+        self.assertEqual([written["Written"], written["Rate"]], ["1.00 MB", "10.0 MB/s"])
 
     def test_the_late_rank_shows_in_useful_time(self):
         command = ("run", build_job("page_job.c"))
         self.sct(*command, ranks=2, under=scripted(), SCT_OUT="html", SCT_NESTEDTIMERS=1)
         self.show("sct-timings.html")
-        self.assertEqual(self.page.texts("#findings li"), [])
-        self.assertEqual(self.page.texts("#diagnosis .pill")[0], "Imbalance")
+        self.assertEqual(list(self.page.table("losses")), ["Imbalance"])
         self.assertEqual(self.page.text("#chosen > bdi"), "work")
-        self.page.click("#chosen .link", "step")
-        self.assertRegex(self.page.text("#straggler"), "^Rank 1 .* slowest: 600 ms of useful time")
-        headings, figures, site = self.page.rows("#operations")
-        self.assertEqual(
-            site[headings.index("Calls per rank")], figures[headings.index("Calls per rank")]
-        )
-        operation = dict(zip(headings, figures))
-        self.assertEqual([operation["Calls per rank"], operation["Mean size"]], ["3", "8 B"])
-        self.assertIn("rank 0", operation["Most"])
+        self.page.click("#chosen a", "step")
+        self.assertRegex(self.page.text("#straggler"), "^Rank 1 .* the most useful time: 600 ms")
+        (operation,), (site,) = (self.page.table(key).values() for key in ("operations", "sites"))
+        self.assertEqual([operation[key] for key in ("Calls", "Size", "Max on")], ["3", "8 B", "0"])
+        self.assertEqual(site, operation)
         self.page.value("document.getElementById('layer').focus()")
         self.page.press("ArrowDown")
         self.assertNotIn("useful", self.page.text("#straggler"))

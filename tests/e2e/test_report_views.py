@@ -1,5 +1,6 @@
 """One profile gives one set of figures, in every text format and in every narrowed view."""
 
+import copy
 import csv
 import io
 import json
@@ -46,7 +47,7 @@ class Views(Case):
 
 @needs("cli")
 class Narrowed(Views):
-    def test_it_says_so_and_gives_no_diagnosis(self):
+    def test_it_says_so_and_keeps_the_verdict_of_the_whole_run(self):
         profile = self.uneven()
         for options in (
             ("--ranks", "1"),
@@ -56,7 +57,9 @@ class Narrowed(Views):
         ):
             text = self.report(profile, *options)
             self.assertIn(f"narrowed by {' '.join(options)}.", text)
-            self.assertNotRegex(text, "Imbalance in|No single cause| Ranks ")
+            verdict = " ".join(text.split("\n\n")[1].split())
+            self.assertEqual(verdict, f"Of the whole run: {self.json(profile)['verdict']['text']}")
+            self.assertNotRegex(text, "Cause of loss| Ranks ")
             self.assertNotIn("diagnosis", self.json(profile, *options))
             self.assertNotIn("narrowed", self.report(profile, "-f", "classic", *options))
 
@@ -88,7 +91,7 @@ class Summary(Views):
             [("imbalance", "step", [1], 2.5), ("imbalance", "init", [1], 1)],
         )
         text = " ".join(self.report(profile).split())
-        self.assertLess(text.index(first["text"]), text.index(f"2. {second['text']}"))
+        self.assertLess(text.index(first["text"]), text.index(second["text"]))
         self.assertEqual(text.count(first["advice"]), 1)
 
     def test_each_executable_has_its_own_tree_when_reduced_too(self):
@@ -96,13 +99,63 @@ class Summary(Views):
         self.report(profile, "--reduce", "ranks", "-o", "reduced.json")
         text = self.report(profile)
         self.assertEqual(self.report("reduced.json"), text)
-        title, atm, oce = text.split("\nGroup ")
+        title, atm, oce, groups = text.split("\nGroup ")
         self.assertIn("SCT summary of ./atm and ./oce\n", title)
-        self.assertIn("'./oce', ranks 2-3: 10.0 s, load balance 100.0%, 60.0% in MPI", oce)
-        self.assertRegex(atm, r"step +90.0% +9.00 s +9.00 s .* 0%")
-        self.assertRegex(oce, r"step +30.0% +3.00 s +3.00 s .* 0%")
+        self.assertIn("'./oce', ranks 2-3 ", oce)
+        self.assertRegex(groups, r"./oce +2-3 +2 +10.0 s +100.0% +60.0%\n")
+        self.assertRegex(atm, r"step +45.0% +9.00 s +9.00 s .* 0%")
+        self.assertRegex(oce, r"step +15.0% +3.00 s +3.00 s .* 0%")
         groups = self.json(profile)["groups"]
         self.assertEqual([group["rank_ranges"] for group in groups], [[[0, 1]], [[2, 3]]])
+
+    def test_the_parts_of_the_time_add_up(self):
+        inputs = {"useful_sum": 13, "useful_max": 9}
+        whole = timer("(program)", 10, ranks=2, inputs=inputs, metrics={"io_time": 2})
+        parts = self.json(save(self.dir / "p.json", [whole], ranks=2))["breakdown"]
+        percents = {name: round(100 * part, 9) for name, part in parts.items() if part}
+        self.assertEqual(
+            percents, {"computing": 55, "io": 10, "waiting_for_ranks": 25, "communication": 10}
+        )
+
+    def test_siblings_add_up_to_their_parent(self):
+        cells = self.csv(HYBRID, "tables-csv")
+        shares = {
+            cell["timer"]: float(cell["value"])
+            for cell in cells
+            if (cell["table"], cell["column"]) == ("tree", "share") and cell["timer"].endswith(cell["row"])
+        }
+        self.assertGreater(len(shares), 3)
+        for parent, share in shares.items():
+            children = [own for path, own in shares.items() if path.rpartition(" > ")[0] == parent]
+            self.assertLessEqual(sum(children), share + 1e-9, parent)
+
+    def test_ranks_that_are_placed_in_turn_have_their_real_hosts(self):
+        rows = [observed("(program)", rank, 10, 0 if rank < 3 else 8) for rank in range(8)]
+        processes = [
+            {"rank": rank, "host": f"node{'AB'[rank % 2]}", "observed": True, "threads": 1}
+            for rank in range(8)
+        ]
+        inputs = {"(program)": {"elapsed": 10, "cpus": 8}}
+        profile = made_up.write(self.dir / "p.json", rows, inputs=inputs, processes=processes)
+        self.assertIn("ranks 0-2 on nodeA and nodeB", self.json(profile)["verdict"]["text"])
+
+    def test_sets_of_ranks_have_no_limit(self):
+        profile = self.job([("./atm", 9, 1), ("./oce", 3, 1)] * 512)
+        self.report(profile, "--reduce", "ranks", "-o", "reduced.json")
+        ranges = [group["rank_ranges"] for group in self.json("reduced.json")["groups"]]
+        self.assertEqual(ranges, [[[r, r] for r in range(first, 1024, 2)] for first in (0, 1)])
+
+    def test_ranks_that_the_run_does_not_have_are_refused(self):
+        good = self.json(self.uneven(), "--reduce", "ranks")
+        for change in (
+            lambda profile: profile["timers"][0]["time"].update(count=3),
+            lambda profile: profile["timers"][0]["time"].update(max_rank=2),
+            lambda profile: profile["kinds"][0].update(ranks=[{"first": 0, "last": 2}]),
+        ):
+            bad = copy.deepcopy(good)
+            change(bad)
+            (self.dir / "bad.json").write_text(json.dumps(bad))
+            self.assertRegex(self.sct("report", "bad.json", status=2).stderr, "rank|last")
 
     def test_io_memory_cores_and_what_was_not_measured(self):
         written = {"io_time": 2, "bytes_written": 5e8}
@@ -120,7 +173,7 @@ class Summary(Views):
         )
         text = self.report(profile)
         self.assertRegex(text, r"\nout +2.00 s +50.0% +500 MB +250 MB/s\n")
-        self.assertIn("Peak memory 400 MB; it grew by 300 MB in 'grid'\n", text)
+        self.assertIn("Peak memory 400 MB\nPeak memory grew by 300 MB in 'grid'\n", text)
         self.assertIn("CPU time 3.00 s, and 500 ms waiting for a core\n", text)
         self.assertIn("9.00 s before MPI_Init returned, and 1.00 s while measuring was", text)
 

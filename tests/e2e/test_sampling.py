@@ -164,9 +164,9 @@ class Sampling(Case):
         profile = self.run_sampled("unreachable")
         self.assert_times(profile, "(program)", light=0.1, **{MISSING: 0.3})
         summary = self.sct("report", "run.json").stdout
-        self.assertRegex(summary, r"\(not sampled\) +75.0% +300 ms")
+        self.assertRegex(summary, r"\(not sampled\) \? +75.0% +300 ms")
         self.assertIn("Some threads are not sampled", summary)
-        self.assertNotIn("hottest function", summary)
+        self.assertIn("The largest piece of work is light", summary)
 
     @needs("cli", "intercept")
     def test_time_between_ticks_is_not_the_next_functions(self):
@@ -211,6 +211,19 @@ class Sampling(Case):
         self.assert_times(profile, "first", "min", heavy=0.15)
         self.assert_times(profile, "(program)")
         self.assertEqual(self.functions(profile, "first")["heavy"]["max_rank"], 1)
+
+    @needs("cli", "intercept", "mpi", "openmp", "elfutils")
+    def test_the_parts_of_a_function_add_up_on_each_rank(self):
+        program = build_job("split_function.c", "-g", openmp=True)
+        for ranks in (2, 18):
+            folder = f"snapshots-{ranks}"
+            command = ("run", "-o", "run.json", program)
+            self.sct(*command, ranks=ranks, under=scripted(), SCT_SAMPLE=1, SCT_SNAPSHOT_DIR=folder)
+            self.sct("report", folder, "-o", "saved.json")
+            for file in ("run.json", "saved.json"):
+                (solve,) = self.timer(exact(self.load(file)), "(program)")["functions"]
+                extremes = [solve["time"][key] for key in ("min", "max", "max_rank")]
+                self.assertEqual((solve["name"], *extremes), ("solve", 0.45, 0.55, 1))
 
     @needs("cli", "intercept", "mpi")
     def test_ranks_that_miss_some_ticks_keep_their_time(self):

@@ -28,6 +28,10 @@ EPOCH_PERCENT = {
 }
 
 
+def limits(text):
+    return text.split("Timers that limit scaling")[1].split("Timer: Max")[0]
+
+
 @needs("cli")
 class Scaling(Case):
     def save(self, ranks, timers, name=None, **run):
@@ -92,13 +96,13 @@ class Scaling(Case):
         self.assertIn("Speed-up over the ideal 100.0% 92.9% 49.1%", text)
         self.assertRegex(text, r"not measured: .*sct run.*PAPI_TOT_INS")
         self.assertRegex(text, r"t > halo 500 ms 7.50 s 7.44 s .* t > serial 4.00 s 4.00 s 3.50 s")
-        self.assertNotIn("t > work", text)
+        self.assertNotIn("t > work", limits(text))
 
     def test_blames_the_uneven_timer_and_not_the_wait_for_it(self):
         def run(ranks, longest, mean):
             def entry(path, time, average, useful_max, useful_mean):
                 useful = {"useful_max": useful_max, "useful_sum": useful_mean * ranks}
-                return timer(path, time, ranks=ranks, mean=average, slowest=1, inputs=useful)
+                return timer(path, time, ranks=ranks, mean=average, slowest=ranks - 1, inputs=useful)
 
             timers = [entry("t", longest, longest, longest, mean)]
             timers.append(entry("t/work", longest, mean, longest, mean))
@@ -107,11 +111,11 @@ class Scaling(Case):
 
         text = self.text(run(1, 10, 10), run(2, 8, 5))
         report = " ".join(self.sct("report", "2.json", "--format", "summary").stdout.split())
-        headline = text.split("would be ideal. ")[1].split(" Strong scaling")[0]
+        headline = text.split("would be ideal. ")[1].split(" The timer furthest")[0].split(" Profile CPUs")[0]
         self.assertIn("work", headline)
         self.assertIn(headline, report)
-        self.assertIn("t > work 10.0 s 8.00 s 3.00 s 37.5% 1.60 1", text)
-        self.assertNotIn("t > wait", text)
+        self.assertIn("t > work 10.0 s 8.00 s 3.00 s 37.5% 60% 1", limits(text))
+        self.assertNotIn("t > wait", limits(text))
 
     def test_own_time_is_the_timers_own(self):
         def run(n):
@@ -128,7 +132,7 @@ class Scaling(Case):
             return self.save(n, [timer("t", 9, **more), timer("t/a", 4, **more)])
 
         files = run(2), run(1)
-        self.assertRegex(self.text(*files), "MPI_Bcast 2.00 s 4.00 s .* cells 10 20")
+        self.assertRegex(self.text(*files), r"\[MPI_Bcast\] t > a 1.00 s 2.00 s .*cells .* t 10 20")
         last = self.table(*files, "--timer", "a")[1]
         self.assertEqual((last["operation:MPI_Bcast"], last["counter:cells"]), ("2", "20"))
 

@@ -177,7 +177,7 @@ class Folders(SnapshotCase):
         self.assertEqual(self.timer(profile, "halo")["time"]["sum"], 3.7502711697866014)
         self.assertEqual(self.timer(profile, "work")["counters"], {"perf::TASK-CLOCK": 29756})
         self.assertEqual(profile["attributes"], {"grid": "R2B4"})
-        self.assertIn("[MPI_Barrier]", self.sct("report", folder).stdout)
+        self.assertIn("[MPI_Barrier]", self.sct("report", "--all", folder).stdout)
         for part in (*HUNG, "total, in an MPI call"):
             self.assertIn(part, self.sct("watch", folder).stdout)
 

@@ -5,7 +5,7 @@ import pty
 import re
 import subprocess
 
-from harness import ENV, Case, build, main, needs, runnable
+from harness import ENV, SOURCE, Case, build, main, needs, runnable
 from machine import build_job, scripted
 
 MPI = "-DUSE_MPI"
@@ -35,15 +35,15 @@ class Summary(Case):
         return text
 
     def test_a_serial_run_shows_its_tree_marks_and_counters(self):
-        text = self.summarise(reading_ns=10)
+        text = self.summarise(reading_ns=10, SCT_SUMMARY_ALL=1)
         names = [name.rstrip(" ~") for name in tree(text)]
         self.assertEqual(names[:4], ["total *", "  step", "    physics", "      radiation"])
         self.assertCountEqual(names[4:], ["    exchange", "  exchange", "  empty"])
         self.assertIn("  empty ~", tree(text))
         self.assertIn("      radiation", tree(text))
-        self.assertIn("The most time is spent in 'radiation'", text)
+        self.assertIn("The largest piece of work is in 'radiation'", text)
         self.assertIn("\ngrid=R2B4\n", text)
-        self.assertRegex(text, r"\n +radiation +1.00 k +1.25 k/s\n")
+        self.assertRegex(text, r"> radiation +1.00 k +1.25 k\n")
 
     @needs("openmp")
     def test_workers_hang_under_the_timer_around_their_region(self):
@@ -57,22 +57,37 @@ class Summary(Case):
     def test_the_slowest_rank_and_thread_are_named(self):
         text = self.summarise(openmp=True, ranks=2, TERM="xterm")
         self.assertNotIn("\033", text)
-        self.assertRegex(text, r"\n +radiation +100.0% +800 ms +420 ms .* 8 +\d+%  r1 t1\n")
+        self.assertRegex(text, r"\n +radiation +52.5% +420 ms +800 ms .* 8 +\d+% +1 +1\n")
         self.assertIn("Imbalance in 'radiation' costs 380 ms, 47.5% of the run", words(text))
         self.assertIn("rank 1 takes 800 ms against a mean of 420 ms", words(text))
 
     @needs("mpi", "intercept", "cli")
     def test_sct_run_explains_the_loss(self):
         program = build_job("summary_model.c", MPI)
-        for options, transfer in (((), "not measured"), (("--ideal",), "100.0%")):
-            text = self.sct("run", *options, program, ranks=2, under=scripted()).stderr
+        for options, transfer in (((), "transfer were not measured"), (("--ideal",), "Transfer 100.0%")):
+            text = self.sct("run", "--all", *options, program, ranks=2, under=scripted()).stderr
             self.assertIn(
                 "Imbalance in 'radiation' costs 380 ms, 47.5% of the run: "
                 "rank 1 works 800 ms against a mean of 420 ms",
                 words(text),
             )
-            self.assertRegex(text, r"\n +exchange .*\n +\[MPI_Allreduce\] .* 4 +\(1.02 kB each\)\n")
-            self.assertRegex(text, rf"\n +Transfer +{transfer} ")
+            self.assertRegex(text, r"\n +exchange .*\n +\[MPI_Allreduce\] +47.5% +380 ms +760 ms +4 ")
+            self.assertRegex(text, r"\n\[MPI_Allreduce\] +total > step > exchange .* 1.02 kB\n")
+            self.assertIn(transfer, words(text))
+
+    @needs("mpi", "openmp", "intercept", "cli")
+    def test_the_example_fits_a_screen_and_all_gives_the_rest(self):
+        heat = build(SOURCE / "examples/heat.c", "-g", openmp=True)
+        for threads, options in ((1, ()), (2, ("--ideal",))):
+            command = ("run", "-o", "run.json", *options, heat, "--uneven", "--steps", 300)
+            text = self.sct(*command, ranks=2, OMP_NUM_THREADS=threads).stderr
+            self.assertTrue(text.startswith("SCT summary"), text)
+            self.assertLessEqual(len(text.splitlines()), 45, text)
+            self.assertIn(self.load("run.json")["verdict"]["text"], words(text.split("\n\n")[1]))
+            everything = self.sct("report", "--all", "run.json").stdout
+            for title in ("Call site", "OpenMP region", "Single calls", "Per rank"):
+                self.assertIn(f"\n{title} ", everything)
+            self.assertNotIn("more)", everything)
 
     @needs("mpi", "cli")
     def test_a_stored_profile_gives_the_summary_of_its_run(self):

@@ -1,5 +1,6 @@
 /* The JSON profile, written and read back. */
 #include "formats/readers.h"
+#include "formats/writers.h"
 #include "random_job.h"
 #include "scripted.h"
 
@@ -25,10 +26,19 @@ static struct sct_stored read_back(const char *text) {
   return stored;
 }
 
-/* The rest of a summary may name either of two timers that tie, as these often do. */
+/* The rest of a summary, and the title of a group, may name either of two timers that tie. */
 static char *tree_of(const struct sct_stored *stored) {
-  const char *tree = strstr(written(stored, "summary"), "\nTimer ");
-  return strndup(tree, (size_t)(strstr(tree, "\n\n") - tree));
+  char *text, *rows = NULL, *rest;
+  size_t size;
+  FILE *out = open_memstream(&text, &size);
+  sct_write_markdown(&(struct sct_view){.profile = &stored->profile, .all = true}, out, NULL);
+  fclose(out);
+  char *tree = strstr(text, "\n| Timer ");
+  *strstr(tree, "\n\n") = '\0';
+  for (char *row = strtok_r(tree, "\n", &rest); row; row = strtok_r(NULL, "\n", &rest))
+    sct_append(&rows, "%s\n", strstr(row, "| Group ") == row ? strstr(row, "rank") : row);
+  free(text);
+  return rows;
 }
 
 START_TEST(reports_are_the_same_from_the_file) {

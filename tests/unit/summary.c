@@ -5,13 +5,15 @@
 
 #include <string.h>
 
+static bool all;
+
 /* Valid until the next call. It checks that every line fits. */
 static const char *summary(void) {
   static char *text;
   size_t size;
   free(text);
   FILE *out = open_memstream(&text, &size);
-  ck_assert(sct_write_summary(&(struct sct_view){.profile = &profile}, out, NULL));
+  ck_assert(sct_write_summary(&(struct sct_view){.profile = &profile, .all = all}, out, NULL));
   fclose(out);
   char *lines = sct_copy(text), *rest = NULL;
   for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
@@ -43,39 +45,42 @@ START_TEST(a_serial_run) {
                    "10.0 s\n"
                    "grid=R2B4, dt=0.1\n"
                    "\n"
-                   "The most time is spent in 'solve': 6.00 s, 60.0% of the run.\n"
+                   "The largest piece of work is in 'solve': 6.00 s, 60.0% of the run.\n"
+                   "To see what takes that time, put timers inside it, or sample it with sct run.\n"
                    "\n"
-                   "Timer     Share    Total     Self  Calls  Per call\n"
-                   "step *    80.0%   8.00 s   1.98 s     10    800 ms\n"
-                   "  solve   60.0%   6.00 s   6.00 s     10    600 ms\n"
-                   "  halo     0.2%  20.0 ms  20.0 ms     10   2.00 ms\n"
-                   "init      10.0%   1.00 s   1.00 s     10    100 ms\n"
-                   "  halo ~   0.0%  3.00 us  3.00 us     10    300 ns\n"
+                   "Timer       Share    Total     Self  Calls  Per call\n"
+                   "step *      80.0%   8.00 s   1.98 s     10    800 ms\n"
+                   "  solve     60.0%   6.00 s   6.00 s     10    600 ms\n"
+                   "  halo       0.2%  20.0 ms  20.0 ms     10   2.00 ms\n"
+                   "init        10.0%   1.00 s   1.00 s     10    100 ms\n"
+                   "  (1 more)   0.0%\n"
                    "\n"
-                   "*=still running. ~=under 400 ns a call, so measuring distorts it.\n");
+                   "*=still running. --all, or SCT_SUMMARY_ALL=1, shows the rest.\n");
+  all = true;
+  assert_has("  halo ~   0.0%  3.00 us  3.00 us     10    300 ns\n");
+  assert_has("~=under 400 ns a call, so measuring distorts it.");
 }
 END_TEST
 
 START_TEST(ranks_with_their_operations_and_efficiencies) {
   one_slow_rank(true);
   add_operation(STEP, "MPI_Bcast", 4096, EACH_RANK (1e-5, 3e-5));
+  assert_has("Where the time goes: 62.5% computing, 37.5% waiting for other ranks.\n");
+  assert_has("Timer                 Share    Mean     Max    Self  Calls  Imbal.  Slowest\n"
+             "(program)            100.0%  800 ms  800 ms     0 s     10     60%        1\n"
+             "  step               100.0%  800 ms  800 ms     0 s     10     60%        1\n"
+             "    work              62.5%  500 ms  800 ms  500 ms     10     60%        1\n"
+             "    sync              37.5%  300 ms  600 ms  300 ms     10\n"
+             "      [MPI_Barrier]   37.5%  300 ms  600 ms             10\n");
+  assert_has("Parallel efficiency       62.5%  300 ms\n"
+             "  Load balance            62.5%  300 ms  some have more work than others\n"
+             "  Communication          100.0%     0 s  even the busiest spends time in MPI\n");
+  assert_has("step > work             62.5%         62.5%         100.0%\n");
+  ck_assert_ptr_null(strstr(summary(), "MPI_Bcast"));
+  all = true;
   assert_has(
-      "Timer                 Share      Max     Mean    Self  Calls  Imbal.  Slowest\n"
-      "(program)            100.0%   800 ms   800 ms     0 s     10     60%  rank 1\n"
-      "  step               100.0%   800 ms   800 ms     0 s     10     60%  rank 1\n"
-      "    [MPI_Bcast]        0.0%  30.0 us  20.0 us             10          (4.10 kB each)\n"
-      "    work             100.0%   800 ms   500 ms  500 ms     10     60%  rank 1\n"
-      "    sync              75.0%   600 ms   300 ms  300 ms     10    100%  rank 0\n"
-      "      [MPI_Barrier]   75.0%   600 ms   300 ms             10\n");
-  assert_has("Parallel efficiency         62.5%  300 ms\n"
-             "  Load balance              62.5%  300 ms  some have more work than others\n"
-             "  Communication            100.0%     0 s  even the busiest spends time in MPI\n"
-             "    Serialisation    not measured          ranks wait in turn, on any network\n"
-             "    Transfer         not measured          moving data takes time\n"
-             "\n"
-             "Not measured: set SCT_IDEAL_NETWORK=1 or use sct run --ideal.\n");
-  assert_has("    work                62.5%         62.5%         100.0%\n"
-             "    sync                 0.0%             -           0.0%\n");
+      "[MPI_Bcast]    step          0.0%  20.0 us  30.0 us     10       1  10.0 us  4.10 kB\n");
+  assert_has("Serialisation and transfer were not measured: set SCT_IDEAL_NETWORK=1");
   ck_assert_ptr_null(strstr(summary(), "Findings"));
 }
 END_TEST
@@ -107,19 +112,17 @@ START_TEST(a_hybrid_run_on_many_nodes) {
     add_count(&host->values, "PAPI_DP_OPS", 1e9 * i);
   }
   assert_has("10.0 s, 2 ranks of up to 2 threads on 20 nodes\n");
-  assert_has("(program)  100.0%  10.0 s  10.0 s  10.0 s     10     18%  r1 node03\n");
+  assert_has("Where the time goes: 27.0% computing, 35.0% waiting for other ranks, 5.0% moving "
+             "data, 33.0% waiting\nfor threads.\n");
   assert_has(
       "  OpenMP parallel efficiency       45.0%  3.30 s\n"
       "    OpenMP serial code             60.0%  2.40 s  threads idle outside parallel regions\n");
-  assert_has("Totals       Ranks  CPUs    Time  Useful  Useful IPC   IPC     Clock  DP Flop/s     "
-             "PAPI_TOT_INS\n"
-             "Job              2     4  10.0 s  2.70 s        1.50  2.00  2.50 GHz     5.00 G  200 "
-             "G  20.0 G/s\n"
-             "  node19         1     2  10.0 s  9.50 s                                 1.90 G\n");
-  assert_has("  (12 more)\n"
-             "  node03         1     2  10.0 s  1.50 s                                  300 M\n");
-  assert_has("Totals          PAPI_TOT_CYC       PAPI_DP_OPS\n"
-             "Job          100 G  10.0 G/s  50.0 G  5.00 G/s\n");
+  all = true;
+  assert_has("(program)                1.50  2.00  2.50 GHz     5.00 G         200 G          20.0 "
+             "G         100 G\n");
+  assert_has("(program)                  10.0 G       50.0 G         5.00 G\n");
+  assert_has("Node    Ranks  CPUs    Time  Useful  DP Flop/s  PAPI_DP_OPS  PAPI_DP_OPS/s\n"
+             "node19      1     2  10.0 s  9.50 s     1.90 G       19.0 G         1.90 G\n");
 }
 END_TEST
 
@@ -131,11 +134,12 @@ START_TEST(contexts_and_timers_of_some_ranks) {
       (struct sct_context){.name = "ocean", .size = 2, .first_rank = 2, .last_rank = 3};
   add_timer_in(ocean, -1, "step", EACH_RANK (NAN, NAN, 3, 5));
   assert_has(
-      "Timer                      Share     Max    Mean    Self  Calls  Ranks  Imbal.  Slowest\n"
-      "Context model\n"
-      "output                     20.0%  1.00 s  1.00 s  1.00 s     10      1          rank 0\n"
-      "Context ocean, ranks 2-3\n"
-      "step                      100.0%  5.00 s  4.00 s  4.00 s     10            25%  rank 3\n");
+      "Timer                     Share    Mean     Max    Self  Calls  Ranks  Imbal.  Slowest\n"
+      "Context ocean, ranks 2-3  40.0%\n"
+      "  step                    40.0%  4.00 s  5.00 s  4.00 s     10      2     25%        3\n"
+      "Context model              5.0%\n"
+      "  output                   5.0%  1.00 s  1.00 s  1.00 s     10      1\n");
+  assert_has("is in 'step': 4.00 s on 2 ranks, 40.0% of the run.");
 }
 END_TEST
 
@@ -147,27 +151,31 @@ START_TEST(counters_have_rates_and_metrics) {
   add_count(&profile.paths.at[solve].values, "PAPI_TOT_INS", 21290930932);
   add_count(&profile.paths.at[solve].values, "PAPI_TOT_CYC", 11240960793);
   add_count(&profile.paths.at[solve].values, "cells", 500);
-  assert_has(
-      "Counters by timer   IPC     Clock      PAPI_TOT_INS      PAPI_TOT_CYC          cells\n"
-      "step\n"
-      "  solve            1.89  3.75 GHz  21.3 G  10.6 G/s  11.2 G  5.62 G/s  500    250 /s\n");
+  assert_has("Counters by timer   IPC     Clock  PAPI_TOT_INS  PAPI_TOT_INS/s  PAPI_TOT_CYC  "
+             "PAPI_TOT_CYC/s  cells\n"
+             "step > solve       1.89  3.75 GHz        21.3 G          10.6 G        11.2 G        "
+             "  5.62 G    500\n\n"
+             "Counters by timer  cells/s\nstep > solve           250\n");
 }
 END_TEST
 
 START_TEST(of_many_timers_the_longest_and_the_running_are_listed) {
   begin_run(1, 1);
-  int all = add_timer(-1, "all", EACH_RANK (1e5));
+  int whole = add_timer(-1, "all", EACH_RANK (1e5));
   for (int i = 1; i <= 10000; i++) {
     char name[16];
     snprintf(name, sizeof name, "t%d", i);
-    add_timer(all, name, EACH_RANK (i * 1e-3));
+    add_timer(whole, name, EACH_RANK (i * 1e-3));
   }
   int stuck = add_timer(1, "stuck", EACH_RANK (1e-4));
   profile.paths.at[stuck].running = true;
-  assert_has("  t9902           0.0%    9.90 s   9.90 s     10    990 ms\n"
-             "  t1              0.0%   1.00 ms   900 us     10    100 us\n"
+  assert_has("  t10000          0.0%    10.0 s   10.0 s     10    1.00 s\n");
+  assert_has("  t1              0.0%   1.00 ms   900 us     10    100 us\n"
              "    stuck *       0.0%    100 us   100 us     10   10.0 us\n"
-             "  (9,900 more)   49.0%   49020 s\n");
+             "  (9,96");
+  int lines = 0;
+  for (const char *byte = summary(); *byte; byte++) lines += *byte == '\n';
+  ck_assert_int_eq(lines, 45);
 }
 END_TEST
 
@@ -186,7 +194,8 @@ START_TEST(any_names_and_depths_fit) {
   }
   assert_has("\n two\\nlines ");
   assert_has("\n  \\x1b[31m%s%n ");
-  assert_has("\n        97: two\\nlines ");
+  all = true;
+  assert_has(" 97: two\\nlines ");
   ck_assert_ptr_null(strchr(summary(), '\033'));
 }
 END_TEST
@@ -196,7 +205,7 @@ START_TEST(a_merged_profile_says_what_it_lacks) {
   profile.run.complete = false;
   sct_profile_note(&profile, "Rank 3 left no snapshot.");
   assert_has(
-      "\nThis profile is incomplete: it was merged from snapshots. Rank 3 left no snapshot.\n");
+      "\nThis profile is incomplete: it was merged from snapshots.\nRank 3 left no snapshot.\n");
 }
 END_TEST
 
@@ -204,9 +213,8 @@ START_TEST(timers_within_each_other_without_nesting_have_no_self_time) {
   begin_run(1, 1);
   add_timer(-1, "total", EACH_RANK (10));
   add_timer(-1, "solve", EACH_RANK (6));
-  assert_has("The longest timer is 'total': 10.0 s, 100.0% of the run.\n\n"
-             "Timer   Share   Total  Calls  Per call\n");
-  assert_has("Set SCT_NESTEDTIMERS=1 for the call tree");
+  assert_has("\nTimer   Share   Total  Calls  Per call\n");
+  assert_has("set SCT_NESTEDTIMERS=1 for the call tree");
 }
 END_TEST
 

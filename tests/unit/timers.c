@@ -406,7 +406,7 @@ START_TEST(a_timer_that_was_entered_again_and_left_open_is_named) {
               "careless 2 1.0000 6.5000 12.000 13.000;other 5 2.0000 2.0000 2.0000 10.000;");
   assert_warned("timer \"careless\" was started again before it stopped");
   const char *summary = written(captured_profile(), "summary");
-  assert_contains(summary, "The most time is spent in 'other'");
+  assert_contains(summary, "The largest piece of work is in 'other'");
   assert_contains(summary, "careless !");
   sct_stop(careless);
   sct_start(careless);
@@ -425,7 +425,7 @@ START_TEST(a_timer_that_outlives_its_parent_adopts_nothing) {
   assert_near(path_at(stored, "later")->time.sum, 4);
   assert_near(path_at(stored, "parent/careless")->time.sum, 5);
   ck_assert(path_at(stored, "parent/careless")->unstopped);
-  assert_contains(written(stored, "summary"), "The most time is spent in 'later'");
+  assert_contains(written(stored, "summary"), "The largest piece of work is in 'later'");
 }
 
 START_TEST(shares_are_of_the_time_since_a_reset) {

@@ -74,6 +74,7 @@ void sct_diagnosis_free(struct sct_diagnosis *diagnosis) {
     free(finding->waiting.set.at);
     free(finding->awaited.set.at);
     free(finding->text);
+    free(finding->remark);
   }
   free(diagnosis->findings.list.at);
   SCT_EACH (loss, diagnosis->losses) sct_loss_free(loss);

@@ -118,10 +118,13 @@ struct sct_finding sct_explain(const struct sct_profile *profile,
                                 .share = share};
   name_ranks(profile, candidate, &finding);
   char *timer = timer_text(profile, candidate->path), *cause = cause_text(candidate, &finding);
-  finding.text = sct_format("%s in %s costs the mean rank %s, %s of the run. It looks like %s.",
-                            candidate->operation->name, timer,
-                            sct_duration(candidate->excess / profile->run.ranks).text,
-                            sct_percent(share).text, cause);
+  const char *name = candidate->operation->name;
+  finding.text =
+      sct_format("%s in %s loses %s over all ranks, %s of the run. It looks like %s.", name, timer,
+                 sct_duration(candidate->excess).text, sct_percent(share).text, cause);
+  finding.remark = sct_format(
+      "%s in %s costs the mean rank %s, %s of the run. It looks like %s.", name, timer,
+      sct_duration(candidate->excess / profile->run.ranks).text, sct_percent(share).text, cause);
   free(timer);
   free(cause);
   return finding;

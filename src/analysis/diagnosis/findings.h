@@ -25,7 +25,9 @@ struct sct_finding {
   double excess; /* seconds, summed over ranks */
   double share;  /* of the time of all ranks in the run */
   struct sct_named_ranks waiting, awaited;
-  char *text; /* a sentence or two that name the timer, the operation and the ranks */
+  /* Sentences that name the timer, the operation and the ranks. `text` goes with `excess`, and
+   * `remark` with the tables, whose times are the mean rank's. */
+  char *text, *remark;
 };
 
 struct sct_findings {

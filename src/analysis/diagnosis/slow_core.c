@@ -6,6 +6,8 @@
 
 /* Of a rank's work. Smaller functions and timers are too noisy to count either way. */
 static const double LEAST_PIECE = 0.05;
+/* A core that is shared, or of a slower kind, takes at most about so much longer. */
+static const double MOST_SLOWDOWN = 2.2;
 
 /* A function, or a timer's own work. */
 struct piece {
@@ -74,7 +76,8 @@ void sct_suspect_slow_cores(struct sct_evidence *evidence) {
       const struct sct_class_times *times = &group->times[loss->path];
       int rank = sct_set_has(&loss->ranks, times->work.all.max_rank) ? times->work.all.max_rank
                                                                      : loss->ranks.at->first;
-      const char *sign = times->time.count == group->sum.time.count
+      const char *sign = times->time.count == group->sum.time.count &&
+                                 times->all_work.max <= MOST_SLOWDOWN * times->all_work.min
                              ? sign_of_slow_core(evidence, group, loss->path, rank)
                              : NULL;
       if (!sign) continue;

@@ -34,6 +34,14 @@ static double waiting_for_uneven_timers(const struct sct_profile *profile, int r
   return waiting;
 }
 
+/* Of all ranks. I/O beside a thread that works takes none of the run's time. NAN if not known. */
+static double held_up_by_io(const struct sct_profile *profile) {
+  double seconds = profile->rank_classes.count ? 0 : NAN;
+  SCT_EACH (path, profile->paths)
+    SCT_EACH (times, path->class_times) seconds += times->io.sum;
+  return seconds;
+}
+
 struct sct_breakdown sct_breakdown_of(const struct sct_profile *profile) {
   struct sct_breakdown breakdown = {0};
   int program = sct_profile_program(profile);
@@ -62,8 +70,8 @@ struct sct_breakdown sct_breakdown_of(const struct sct_profile *profile) {
   double mpi_io = sct_amount_or(&whole->values, SCT_MPI_IO_TIME, 0);
   move(&breakdown, SCT_WAITING_FOR_RANKS, SCT_DOING_IO,
        move(&breakdown, unsplit, SCT_DOING_IO, mpi_io / ranks));
-  move(&breakdown, SCT_COMPUTING, SCT_DOING_IO,
-       (sct_amount_or(&whole->values, SCT_IO_TIME, 0) - mpi_io) / whole->pop_inputs.cpus);
+  double io = (sct_amount_or(&whole->values, SCT_IO_TIME, 0) - mpi_io) / whole->pop_inputs.cpus;
+  move(&breakdown, SCT_COMPUTING, SCT_DOING_IO, fmin(io, held_up_by_io(profile) / ranks));
   SCT_EACH (rank_class, profile->rank_classes)
     move(&breakdown, SCT_COMPUTING, SCT_WAITING_FOR_CORE, rank_class->starved.all.sum / ranks);
   return breakdown;

@@ -44,7 +44,7 @@ int sct_measured_ranks(const struct sct_profile *profile) {
   return ranks;
 }
 
-double sct_run_origin(const struct sct_profile *profile) {
+static double start_of_library(const struct sct_profile *profile) {
   double started = profile->run.started, origin = started, first_interval = NAN;
   if (started != floor(started)) return started;
   /* Older files have the start in whole seconds, but their calls and series tell how late it was.
@@ -60,6 +60,18 @@ double sct_run_origin(const struct sct_profile *profile) {
         origin = fmax(origin, call->at + call->seconds - profile->run.elapsed);
     }
   return started > 0 ? fmin(fmax(origin, first_interval), started + 1) : fmax(0, first_interval);
+}
+
+double sct_run_origin(const struct sct_profile *profile) {
+  const struct sct_run *run = &profile->run;
+  double origin = start_of_library(profile);
+  /* The run that a report shows begins after MPI_Init, or after the last reset. */
+  if (origin > 0) origin += fmax(0, run->elapsed - run->paused - sct_run_length(profile));
+  SCT_EACH (path, profile->paths)
+    SCT_EACH (history, path->history)
+      SCT_EACH (call, history->slowest)
+        if (call->at > 0) origin = fmin(origin, call->at);
+  return origin;
 }
 
 double sct_run_length(const struct sct_profile *profile) {

@@ -121,7 +121,9 @@ static int *needed_widths(const struct sct_document *document, size_t columns) {
 }
 
 static int least_width(const struct sct_document *document, const int *widths, size_t column) {
-  int least = column ? NARROWEST : NARROWEST_FIRST;
+  /* A last column of words, such as a verdict, would mean nothing in a part of its own. */
+  bool roomy = document->roomy && document->columns[strlen(document->columns) - 1] == 'r';
+  int least = (column ? NARROWEST : NARROWEST_FIRST) * (roomy ? 2 : 1);
   return document->columns[column] == 'l' && widths[column] > least ? least : widths[column];
 }
 

@@ -19,6 +19,7 @@ struct sct_document_cell {
 struct sct_document {
   FILE *out;
   bool markdown, colour;
+  bool roomy;           /* a wide table is split sooner than its names are shortened */
   enum sct_style style; /* of the cells that are added next; it shows only with `colour` */
   bool begun;
   const char *columns; /* of the open table */

@@ -240,7 +240,8 @@ void sct_lay_out_text(const struct sct_report *report, struct sct_text_options o
   struct sct_selection selection = sct_selection_of(report, options.all);
   if (!options.all) fit(&selection);
   print_report(
-      &(struct sct_document){.out = out, .markdown = options.markdown, .colour = options.colour},
+      &(struct sct_document){
+          .out = out, .markdown = options.markdown, .colour = options.colour, .roomy = options.all},
       &selection);
   sct_selection_free(&selection);
 }

@@ -27,7 +27,6 @@ static uint64_t file_call_begin(void) { return 0; }
 static void file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written) {}
 static uint64_t io_clock(void) { return 0; }
 static void community(int lowest, int size) {}
-static const void *open_timer(void) { return NULL; }
 static bool ideal_wanted(void) { return getenv("SCT_IDEAL_NETWORK"); }
 static void ideal_begin(void) { begun = true; }
 static double ideal_now(void) { return now; }
@@ -37,26 +36,26 @@ static void ideal_lost(const char *why) { lost = why; }
 void script_attach(void) {
   static const struct sct_hooks hooks = {
       .version = SCT_HOOKS_VERSION,
-      .program_begin = program_begin,
-      .program_end = nothing,
-      .has_timers = has_timers,
-      .detach = nothing,
-      .thread_begin = thread_begin,
-      .enter = enter,
-      .leave_call = leave_call,
-      .program_started = program_started,
-      .enter_poll = enter_poll,
-      .poll_succeeds = poll_succeeds,
-      .file_call_begin = file_call_begin,
-      .file_call_end = file_call_end,
-      .io_clock = io_clock,
-      .community = community,
-      .open_timer = open_timer,
-      .ideal_wanted = ideal_wanted,
-      .ideal_begin = ideal_begin,
-      .ideal_now = ideal_now,
-      .ideal_catch_up = ideal_catch_up,
-      .ideal_lost = ideal_lost,
+      .program.begin = program_begin,
+      .program.end = nothing,
+      .program.has_timers = has_timers,
+      .program.detach = nothing,
+      .threads.thread_begin = thread_begin,
+      .calls.enter = enter,
+      .calls.leave_call = leave_call,
+      .program.started = program_started,
+      .calls.enter_poll = enter_poll,
+      .calls.poll_succeeds = poll_succeeds,
+      .calls.file_call_begin = file_call_begin,
+      .calls.file_call_end = file_call_end,
+      .calls.io_clock = io_clock,
+      .calls.community = community,
+      .program.has_open_timer = has_timers,
+      .calls.ideal_wanted = ideal_wanted,
+      .calls.ideal_begin = ideal_begin,
+      .calls.ideal_now = ideal_now,
+      .calls.ideal_catch_up = ideal_catch_up,
+      .calls.ideal_lost = ideal_lost,
   };
   sct_intercept_attach(&hooks);
 }
