@@ -18,7 +18,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/groups.c src/analysis/diagnosis/groups.h \
   src/analysis/diagnosis/judgement.h \
   src/analysis/diagnosis/baseline_machine.c \
-  src/analysis/diagnosis/communication.c src/analysis/diagnosis/communication.h \
+  src/analysis/diagnosis/communication.c \
   src/analysis/diagnosis/slow_core.c \
   src/analysis/diagnosis/threads.c \
   src/analysis/diagnosis/verdict.c \
@@ -29,7 +29,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/efficiency/devices.c src/analysis/efficiency/devices.h \
   src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h \
   src/analysis/efficiency/figures.c src/analysis/efficiency/figures.h \
-  src/analysis/efficiency/planned.c src/analysis/efficiency/planned.h \
+  src/analysis/efficiency/planned.c \
   src/analysis/efficiency/throughput.c src/analysis/efficiency/throughput.h \
   src/analysis/efficiency/trend.c src/analysis/efficiency/trend.h
 

@@ -3,7 +3,6 @@
 
 #include "base/guard.h"
 #include "core/life.h"
-#include "core/pause.h"
 #include "core/timers/reset.h"
 #include "core/timers/slow_path.h"
 #include "core/timers/statements.h"

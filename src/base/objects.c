@@ -1,7 +1,6 @@
 #include "base/objects.h"
 
 #include <dlfcn.h>
-#include <string.h>
 
 struct search {
   bool (*test)(struct sct_object object, void *data);

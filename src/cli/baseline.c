@@ -1,6 +1,5 @@
 /* sct baseline: becomes the measuring helper, so that sct itself links no MPI. */
 #include "cli/command.h"
-#include "cli/locate.h"
 
 #include <errno.h>
 #include <string.h>

@@ -3,13 +3,10 @@ src_libcli_la_SOURCES += \
   src/cli/command.c src/cli/command.h \
   src/cli/diff.c \
   src/cli/events.c \
-  src/cli/executable.c src/cli/executable.h \
-  src/cli/locate.c src/cli/locate.h \
   src/cli/report.c \
   src/cli/run.c \
   src/cli/runs.c src/cli/runs.h \
   src/cli/scaling.c \
-  src/cli/terminal.c src/cli/terminal.h \
   src/cli/watch.c
 
 src_sct_SOURCES = src/cli/main.c

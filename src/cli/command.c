@@ -1,10 +1,12 @@
 #include "cli/command.h"
 
+#include "base/installed.h"
 #include "base/text.h"
-#include "settings/duration.h"
+#include "settings/spelling.h"
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 void sct_fail(const char *format, ...) {
@@ -75,4 +77,11 @@ void sct_output(const char *path, sct_file_filler *fill, void *data) {
               : sct_stream_write(stdout, fill, data))
     return;
   sct_fail("cannot write %s: %s", to_file ? path : "the output", sct_file_error(errno));
+}
+
+char *sct_locate(const char *directory, const char *file) {
+  char *self = realpath("/proc/self/exe", NULL);
+  char *found = sct_find_installed(self, SCT_BINDIR, directory, file);
+  free(self);
+  return found;
 }

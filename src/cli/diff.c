@@ -1,8 +1,8 @@
+#include "report/compare/diff.h"
 #include "cli/command.h"
 #include "cli/runs.h"
 #include "formats/comparisons.h"
 #include "formats/layouts.h"
-#include "report/compare/gate.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,6 @@
 #include "base/diagnostics.h"
 #include "cli/command.h"
 #include "formats/baseline/read.h"
-#include "formats/claims.h"
 #include "formats/load.h"
 #include "formats/table.h"
 #include "profile/select.h"

@@ -1,10 +1,11 @@
 src_libcore_la_SOURCES += \
   src/core/capture/capture.c src/core/capture/capture.h \
-  src/core/capture/facts.c src/core/capture/facts.h \
+  src/core/capture/facts.c \
+  src/core/capture/parts.h \
   src/core/capture/state.c src/core/capture/state.h \
-  src/core/capture/take_gpu.c src/core/capture/take_gpu.h \
-  src/core/capture/take_history.c src/core/capture/take_history.h \
-  src/core/capture/take_tallies.c src/core/capture/take_tallies.h \
+  src/core/capture/take_gpu.c \
+  src/core/capture/take_history.c \
+  src/core/capture/take_tallies.c \
   src/core/gpu/clock.c src/core/gpu/clock.h \
   src/core/gpu/gpu.c src/core/gpu/gpu.h \
   src/core/gpu/idle.c src/core/gpu/idle.h \
@@ -19,28 +20,24 @@ src_libcore_la_SOURCES += \
   src/core/metrics/team_counts.c src/core/metrics/team_counts.h \
   src/core/metrics/totals.c src/core/metrics/totals.h \
   src/core/modules.c src/core/modules.h \
-  src/core/pause.c src/core/pause.h \
   src/core/runtimes/calls.c src/core/runtimes/calls.h \
   src/core/runtimes/corrections.c src/core/runtimes/corrections.h \
-  src/core/runtimes/ideal_clock.c src/core/runtimes/ideal_clock.h \
-  src/core/runtimes/io.c src/core/runtimes/io.h \
+  src/core/runtimes/ideal_clock.c \
+  src/core/runtimes/io.c \
   src/core/runtimes/observations.c src/core/runtimes/observations.h \
-  src/core/runtimes/polling.c src/core/runtimes/polling.h \
+  src/core/runtimes/polling.c \
   src/core/runtimes/program.c src/core/runtimes/program.h \
   src/core/runtimes/rank_rule.c src/core/runtimes/rank_rule.h \
   src/core/runtimes/rank_state.c src/core/runtimes/rank_state.h \
   src/core/runtimes/regions.c src/core/runtimes/regions.h \
   src/core/runtimes/state_change.c src/core/runtimes/state_change.h \
-  src/core/runtimes/team_size.c src/core/runtimes/team_size.h \
   src/core/sampling/sampling.c src/core/sampling/sampling.h \
-  src/core/sampling/unloading.c src/core/sampling/unloading.h \
-  src/core/sampling/unsampled.c src/core/sampling/unsampled.h \
+  src/core/sampling/unloading.c \
   src/core/timers/activity.h \
   src/core/timers/history.c src/core/timers/history.h \
   src/core/timers/lookup.c src/core/timers/lookup.h \
   src/core/timers/nvtx.c src/core/timers/nvtx.h \
   src/core/timers/openmp.c src/core/timers/openmp.h \
-  src/core/timers/own_slots.c src/core/timers/own_slots.h \
   src/core/timers/paused.h \
   src/core/timers/ranges.c src/core/timers/ranges.h \
   src/core/timers/registry.c src/core/timers/registry.h \

@@ -14,8 +14,8 @@ src_libmodel_la_SOURCES += \
   src/formats/cube/layout.c \
   src/formats/cube/details.c \
   src/formats/cube/values.c \
-  src/formats/html/heat.c src/formats/html/heat.h \
-  src/formats/html/histories.c src/formats/html/histories.h \
+  src/formats/html/heat.c \
+  src/formats/html/histories.c \
   src/formats/html/page.c src/formats/html/page.h \
   src/formats/html/report_page.c \
   src/formats/json/layout.c src/formats/json/layout.h \
@@ -28,17 +28,16 @@ src_libmodel_la_SOURCES += \
   src/formats/layouts.h \
   src/formats/perfetto/write.c \
   src/formats/snapshot/file.c src/formats/snapshot/file.h \
-  src/formats/snapshot/version1.c src/formats/snapshot/version1.h \
+  src/formats/snapshot/version1.c \
   src/formats/summary.c \
   src/formats/table.c src/formats/table.h \
   src/formats/text/document.c src/formats/text/document.h \
-  src/formats/text/labels.c src/formats/text/labels.h \
+  src/formats/text/labels.c \
   src/formats/text/layout.c \
   src/formats/writers.h
 
 # libsct writes profiles. Only the command reads them back, or compares them.
 src_libcli_la_SOURCES += \
-  src/formats/claims.c src/formats/claims.h \
   src/formats/comparisons.h \
   src/formats/json/write_diff.c \
   src/formats/json/input.c src/formats/json/input.h \
@@ -54,7 +53,6 @@ src_libcli_la_SOURCES += \
   src/formats/snapshot/folder.c src/formats/snapshot/folder.h \
   src/formats/snapshot/job.c src/formats/snapshot/job.h \
   src/formats/snapshot/job_text.c src/formats/snapshot/job_text.h \
-  src/formats/snapshot/status_line.c src/formats/snapshot/status_line.h \
   src/formats/snapshot/read.c
 
 PAGE_FILES = src/formats/html/embed.sh \
@@ -88,11 +86,11 @@ src_libhdf5writer_la_SOURCES = \
   src/formats/hdf5/layout.h \
   src/formats/hdf5/output.c src/formats/hdf5/output.h \
   src/formats/hdf5/write.c src/formats/hdf5/write.h \
-  src/formats/hdf5/write_ranks.c src/formats/hdf5/write_ranks.h
+  src/formats/hdf5/write_ranks.c
 src_libcli_la_SOURCES += \
   src/formats/hdf5/input.c src/formats/hdf5/input.h \
   src/formats/hdf5/read.c \
-  src/formats/hdf5/read_ranks.c src/formats/hdf5/read_ranks.h
+  src/formats/hdf5/read_ranks.c
 else
 src_libhdf5writer_la_SOURCES = src/formats/hdf5/write_none.c
 src_libcli_la_SOURCES += src/formats/hdf5/read_none.c

@@ -39,8 +39,7 @@ src_libsct_intercept_la_LIBADD = src/libsct.la
 src_libsct_annotations_la_SOURCES = \
   src/intercept/annotations/kokkos.c \
   src/intercept/annotations/nvtx.c \
-  src/intercept/annotations/open_ranges.c src/intercept/annotations/open_ranges.h \
-  src/intercept/annotations/texts.c src/intercept/annotations/texts.h
+  src/intercept/annotations/open_ranges.c src/intercept/annotations/open_ranges.h
 # NVTX closes a tool that lacks one of its extensions, while other callers still use it.
 src_libsct_annotations_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,nodelete
 
@@ -50,10 +49,9 @@ endif
 
 src_libsct_cuda_la_SOURCES = \
   src/intercept/gpu/cupti_library.c src/intercept/gpu/cupti_library.h \
-  src/intercept/gpu/devices.c src/intercept/gpu/devices.h \
+  src/intercept/gpu/devices.c \
   src/intercept/gpu/driver_calls.c src/intercept/gpu/driver_calls.h \
   src/intercept/gpu/injection.c \
-  src/intercept/gpu/queueing.c src/intercept/gpu/queueing.h \
   src/intercept/gpu/records.c src/intercept/gpu/records.h
 src_libsct_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUPTI_CFLAGS)
 src_libsct_cuda_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,nodelete
@@ -76,7 +74,6 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/community.c src/intercept/mpi/community.h \
   src/intercept/mpi/declarations.h \
   src/intercept/mpi/fortran.c src/intercept/mpi/fortran.h \
-  src/intercept/mpi/fortran_libraries.c src/intercept/mpi/fortran_libraries.h \
   src/intercept/mpi/handles.c src/intercept/mpi/handles.h \
   src/intercept/mpi/ideal/channel.c \
   src/intercept/mpi/ideal/clock.c \
@@ -95,8 +92,6 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/next.c src/intercept/mpi/next.h \
   src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \
   src/intercept/mpi/roll/board.h \
-  src/intercept/mpi/roll/handshake.c src/intercept/mpi/roll/handshake.h \
-  src/intercept/mpi/roll/job_id.c src/intercept/mpi/roll/job_id.h \
   src/intercept/mpi/roll/name_service.c \
   src/intercept/mpi/roll/pmix.c \
   src/intercept/mpi/roll/roll_call.c src/intercept/mpi/roll/roll_call.h \

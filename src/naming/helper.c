@@ -3,7 +3,6 @@
 #include "base/helper.h"
 #include "config.h"
 #include "naming/objects.h"
-#include "naming/symbol_names.h"
 #include "profile/details.h"
 
 #include <fcntl.h>

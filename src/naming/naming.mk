@@ -4,15 +4,14 @@ pkglibexec_PROGRAMS += src/sct-names
 src_sct_names_SOURCES = \
   src/naming/helper.c \
   src/naming/objects.h \
-  src/naming/symbol_names.c src/naming/symbol_names.h
+  src/naming/symbol_names.c
 src_sct_names_CPPFLAGS = $(AM_CPPFLAGS)
 src_sct_names_LDADD = src/libmodel.la
 
 if WITH_ELFUTILS
 src_sct_names_SOURCES += \
   src/naming/debug_info.c src/naming/debug_info.h \
-  src/naming/objects_elfutils.c \
-  src/naming/symbol_table.c src/naming/symbol_table.h
+  src/naming/objects_elfutils.c
 src_sct_names_CPPFLAGS += $(DW_CFLAGS)
 src_sct_names_LDADD += $(DW_LIBS)
 else

@@ -1,4 +1,4 @@
-#include "naming/symbol_names.h"
+#include "naming/objects.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "profile/core_wait.h"
+#include "profile/own_time.h"
 
 #include <math.h>
 

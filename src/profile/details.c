@@ -1,7 +1,6 @@
 #include "profile/details.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 static int order_texts(const char *a, const char *b) {

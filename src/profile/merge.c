@@ -4,7 +4,6 @@
 #include "profile/rank_classes.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { ABSENT = -1, NOT_LOOKED_UP = -2 };
 

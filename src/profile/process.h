@@ -50,7 +50,7 @@ struct sct_process {
   int rank;
   int threads;    /* every number below it exists */
   int team;       /* the largest OpenMP team that libsct-intercept saw, and at least 1 */
-  int usual_team; /* as core/runtimes/team_size.h defines it; 0 in older files, where `team` stands
+  int usual_team; /* as core/runtimes/regions.h defines it; 0 in older files, where `team` stands
                      in */
   bool observed;  /* libsct-intercept saw all its MPI and OpenMP, so its rows' times in them can be
                      trusted */

@@ -1,6 +1,6 @@
 src_libmodel_la_SOURCES += \
   src/profile/codec.c src/profile/codec.h \
-  src/profile/core_wait.c src/profile/core_wait.h \
+  src/profile/core_wait.c \
   src/profile/details.c src/profile/details.h \
   src/profile/fields.c src/profile/fields.h \
   src/profile/fold.c src/profile/fold.h \
@@ -20,10 +20,9 @@ src_libmodel_la_SOURCES += \
   src/profile/process.c src/profile/process.h \
   src/profile/profile.c src/profile/profile.h \
   src/profile/ranks.c src/profile/ranks.h \
-  src/profile/reduced_rows.c src/profile/reduced_rows.h \
   src/profile/select.c src/profile/select.h \
   src/profile/snapshot.c src/profile/snapshot.h \
-  src/profile/threads.c src/profile/threads.h \
+  src/profile/threads.c \
   src/profile/unpack.c \
   src/profile/pop_inputs.c src/profile/pop_inputs.h \
   src/profile/view.c src/profile/view.h

@@ -1,6 +1,6 @@
 #include "profile/rank_classes.h"
 
-#include "profile/core_wait.h"
+#include "profile/own_time.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,3 @@
-#include "profile/threads.h"
 
 #include "profile/pop_inputs.h"
 

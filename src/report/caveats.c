@@ -1,5 +1,5 @@
 /* What a profile's times leave out. */
-#include "report/paragraphs.h"
+#include "report/of_run.h"
 
 /* Of the run. */
 static const double NOTABLE_GAP = 0.1;

@@ -1,6 +1,6 @@
 /* The lines under the title: what ran, and what whole ranks used. */
 #include "profile/rank_classes.h"
-#include "report/paragraphs.h"
+#include "report/of_run.h"
 
 enum { GROWING_TIMERS = 3, MOST_ATTRIBUTES = 24 };
 /* Of the peak memory. */

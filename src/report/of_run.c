@@ -1,8 +1,6 @@
 #include "report/of_run.h"
 
 #include "analysis/efficiency/throughput.h"
-#include "report/paragraphs.h"
-#include "report/tree.h"
 
 #include <string.h>
 

@@ -28,21 +28,19 @@ src_libmodel_la_SOURCES += $(REPORT_TABLES) \
   src/report/caveats.c \
   src/report/code_rows.c src/report/code_rows.h \
   src/report/facts.c \
-  src/report/group_profile.c src/report/group_profile.h \
   src/report/metric_cells.c src/report/metric_cells.h \
   src/report/of_run.c src/report/of_run.h \
-  src/report/paragraphs.h \
   src/report/report.c src/report/report.h \
   src/report/selection.c src/report/selection.h \
   src/report/source.c src/report/source.h \
   src/report/table.c src/report/table.h \
-  src/report/tree.c src/report/tree.h
+  src/report/tree.c
 
 src_libcli_la_SOURCES += \
   src/report/compare/diff.c src/report/compare/diff.h \
   src/report/compare/diff_report.c \
-  src/report/compare/differences.c src/report/compare/differences.h \
-  src/report/compare/gate.c src/report/compare/gate.h \
+  src/report/compare/differences.c \
+  src/report/compare/gate.c \
   src/report/compare/join.c src/report/compare/join.h \
   src/report/compare/match.c src/report/compare/match.h \
   src/report/compare/noise.c src/report/compare/noise.h \

@@ -1,7 +1,6 @@
 #include "session/agreement.h"
 
 #include "base/diagnostics.h"
-#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "session/sampler_calls.h"
 
 #include "base/memory.h"
-#include "core/sampling/unloading.h"
-#include "session/snapshots/definitions.h"
+#include "core/sampling/sampling.h"
+#include "session/snapshots/imports.h"
 #include "session/snapshots/signal_calls.h"
 #include "sources/cpu_timer.h"
 

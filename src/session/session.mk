@@ -2,12 +2,9 @@ src_libcore_la_SOURCES += \
   src/session/agreement.c src/session/agreement.h \
   src/session/gather/comm.h \
   src/session/gather/gather.c src/session/gather/gather.h \
-  src/session/gather/missing.c src/session/gather/missing.h \
   src/session/gather/watchdog.c src/session/gather/watchdog.h \
-  src/session/gpu_backend.c src/session/gpu_backend.h \
   src/session/hooks.c src/session/hooks.h \
   src/session/job_rank.c src/session/job_rank.h \
-  src/session/late_timers.c src/session/late_timers.h \
   src/session/outputs.c src/session/outputs.h \
   src/session/participants.c src/session/participants.h \
   src/session/recording.c src/session/recording.h \
@@ -16,13 +13,11 @@ src_libcore_la_SOURCES += \
   src/session/sampler_calls.c src/session/sampler_calls.h \
   src/session/session.c src/session/session.h \
   src/session/snapshots/aborts.c src/session/snapshots/aborts.h \
-  src/session/snapshots/definitions.c src/session/snapshots/definitions.h \
   src/session/snapshots/gains.c src/session/snapshots/gains.h \
-  src/session/snapshots/identity.c src/session/snapshots/identity.h \
+  src/session/snapshots/identity.c \
   src/session/snapshots/imports.c src/session/snapshots/imports.h \
-  src/session/snapshots/masked_waits.c src/session/snapshots/masked_waits.h \
+  src/session/snapshots/masked_waits.c \
   src/session/snapshots/saver.c src/session/snapshots/saver.h \
-  src/session/snapshots/second_thread.c src/session/snapshots/second_thread.h \
   src/session/snapshots/signal_calls.c src/session/snapshots/signal_calls.h \
   src/session/snapshots/signals.c src/session/snapshots/signals.h \
   src/session/snapshots/store.c src/session/snapshots/store.h \

@@ -3,7 +3,7 @@
 #include "settings/settings.h"
 
 #include "base/diagnostics.h"
-#include "settings/duration.h"
+#include "settings/spelling.h"
 
 #include <limits.h>
 #include <stdio.h>

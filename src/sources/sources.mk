@@ -3,7 +3,6 @@ src_libcore_la_SOURCES += \
   src/sources/code.c src/sources/code.h \
   src/sources/cpu_quota.c src/sources/cpu_quota.h \
   src/sources/cpu_timer.c src/sources/cpu_timer.h \
-  src/sources/task_clock.c src/sources/task_clock.h \
   src/sources/nvtx_tool.c src/sources/nvtx_tool.h \
   src/sources/resources.c src/sources/resources.h \
   src/sources/spinning.c src/sources/spinning.h \
@@ -14,11 +13,10 @@ src_libmodel_la_CPPFLAGS += $(PAPI_CFLAGS)
 src_libmodel_la_SOURCES += \
   src/sources/events/event_names.c \
   src/sources/events/events.c src/sources/events/events.h \
-  src/sources/events/high_descriptors.c src/sources/events/high_descriptors.h \
+  src/sources/events/high_descriptors.c \
   src/sources/events/kernel_events.c \
-  src/sources/events/multiplexing.c src/sources/events/multiplexing.h \
   src/sources/events/permission.c \
-  src/sources/events/scope.c src/sources/events/scope.h \
+  src/sources/events/scope.c \
   src/sources/events/sde_events.c \
   src/sources/events/source.h
 

@@ -1,7 +1,7 @@
 #include "settings/settings.h"
 
 #include "scripted.h"
-#include "settings/duration.h"
+#include "settings/spelling.h"
 #include "sources/clock.h"
 #include "sources/events/events.h"
 

@@ -2,8 +2,8 @@
 
 #include "formats/snapshot/folder.h"
 #include "scratch_folder.h"
-#include "session/snapshots/identity.h"
 #include "session/snapshots/saver.h"
+#include "session/snapshots/store.h"
 #include "unit.h"
 
 #include <pthread.h>

@@ -1,7 +1,6 @@
 /* Losses that show in a timer's history: a warm-up, a few slow calls, or a drift. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/trend.h"
-#include "profile/rank_classes.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/diagnosis/communication.h"
+#include "analysis/diagnosis/evidence.h"
 
 #include "analysis/efficiency/efficiency.h"
 

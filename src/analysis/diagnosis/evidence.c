@@ -1,7 +1,5 @@
 #include "analysis/diagnosis/evidence.h"
 
-#include "profile/rank_classes.h"
-
 #include <math.h>
 #include <string.h>
 

@@ -3,7 +3,6 @@
 #include "profile/rank_classes.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Of a rank's time: with less work than this it only serves the others. */
 static const double NEXT_TO_NO_WORK = 0.1;

@@ -1,9 +1,8 @@
 /* Losses between ranks. The time that the mean rank of a group waits is shared out: first to uneven
  * work and I/O, timer by timer, and what is left to communication, or to idling beside a busier
  * group. */
-#include "analysis/diagnosis/communication.h"
+#include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/figures.h"
-#include "profile/rank_classes.h"
 
 #include <math.h>
 

@@ -2,7 +2,6 @@
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/figures.h"
 #include "analysis/efficiency/functions.h"
-#include "profile/rank_classes.h"
 
 #include <math.h>
 

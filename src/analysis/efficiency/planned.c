@@ -1,4 +1,4 @@
-#include "analysis/efficiency/planned.h"
+#include "analysis/efficiency/trend.h"
 
 #include <math.h>
 

@@ -1,6 +1,5 @@
 #include "analysis/efficiency/trend.h"
 
-#include "analysis/efficiency/planned.h"
 #include "base/text.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "core/capture/facts.h"
+#include "core/capture/parts.h"
 
 #include "base/diagnostics.h"
 #include "base/machine.h"
@@ -6,7 +6,7 @@
 #include "core/metrics/events.h"
 #include "core/metrics/rank_values.h"
 #include "core/runtimes/observations.h"
-#include "core/runtimes/team_size.h"
+#include "core/runtimes/regions.h"
 #include "core/timers/openmp.h"
 #include "core/timers/statements.h"
 #include "sources/clock.h"

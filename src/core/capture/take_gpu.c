@@ -1,4 +1,4 @@
-#include "core/capture/take_gpu.h"
+#include "core/capture/parts.h"
 
 #include "base/diagnostics.h"
 #include "core/gpu/gpu.h"

@@ -1,4 +1,4 @@
-#include "core/capture/take_history.h"
+#include "core/capture/parts.h"
 
 #include "core/timers/history.h"
 #include "sources/clock.h"

@@ -1,11 +1,10 @@
-#include "core/capture/take_tallies.h"
+#include "core/capture/parts.h"
 
 #include "base/diagnostics.h"
-#include "core/runtimes/ideal_clock.h"
+#include "core/runtimes/calls.h"
 #include "core/runtimes/observations.h"
 #include "core/runtimes/rank_state.h"
 #include "core/sampling/sampling.h"
-#include "core/sampling/unsampled.h"
 #include "profile/pop_inputs.h"
 #include "sources/cpu_timer.h"
 

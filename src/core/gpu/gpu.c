@@ -5,7 +5,7 @@
 #include "core/gpu/ledger.h"
 #include "core/gpu/submissions.h"
 #include "core/metrics/totals.h"
-#include "core/runtimes/polling.h"
+#include "core/runtimes/calls.h"
 #include "core/runtimes/state_change.h"
 #include "sources/clock.h"
 

@@ -4,7 +4,6 @@
 #include "core/gpu/idle.h"
 #include "core/gpu/submissions.h"
 #include "core/timers/slot_state.h"
-#include "sources/clock.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "core/runtimes/ideal_clock.h"
+#include "core/runtimes/calls.h"
 
 #include "core/metrics/totals.h"
 #include "core/runtimes/observations.h"

@@ -1,10 +1,9 @@
-#include "core/runtimes/io.h"
+#include "core/runtimes/calls.h"
 
 #include "base/guard.h"
 #include "base/likely.h"
 #include "core/metrics/totals.h"
 #include "core/runtimes/corrections.h"
-#include "core/runtimes/ideal_clock.h"
 #include "core/timers/activity.h"
 #include "sources/clock.h"
 

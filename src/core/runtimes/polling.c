@@ -1,4 +1,3 @@
-#include "core/runtimes/polling.h"
 
 #include "base/guard.h"
 #include "core/metrics/totals.h"

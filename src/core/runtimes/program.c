@@ -9,8 +9,8 @@
 #include "core/runtimes/observations.h"
 #include "core/sampling/sampling.h"
 #include "core/timers/lookup.h"
-#include "core/timers/own_slots.h"
 #include "core/timers/reset.h"
+#include "core/timers/slow_path.h"
 #include "core/timers/statements.h"
 #include "sources/clock.h"
 

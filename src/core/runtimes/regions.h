@@ -6,6 +6,8 @@
 
 #include "core/timers/thread.h"
 
+#include <stdint.h>
+
 void sct_observe_region_fork(struct sct_parallel_region *region, const void *code);
 void sct_observe_region_join(const struct sct_parallel_region *region, int threads);
 void sct_observe_work_begin(const struct sct_parallel_region *region, bool first);
@@ -14,5 +16,17 @@ void sct_observe_thread_begin(bool works_with_caller);
 
 /* Stops the slots in which a worker's time counts for the main thread's timers. */
 void sct_worker_slots_end(struct sct_thread *self);
+
+/* How many threads a rank's OpenMP teams have. For the main thread, at the end of a parallel
+ * region. */
+void sct_team_size_note(int threads, uint64_t ticks);
+
+/* At least 1. */
+int sct_largest_team(void);
+/* The largest size that the teams reach in half of the time in regions, or 1 if there were none.
+ * Teams of one thread are serial code, and do not count. */
+int sct_usual_team(void);
+
+void sct_team_size_clear(void);
 
 #endif

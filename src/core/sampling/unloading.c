@@ -1,4 +1,3 @@
-#include "core/sampling/unloading.h"
 
 #include "base/guard.h"
 #include "core/sampling/sampling.h"

@@ -6,7 +6,7 @@
 #include "core/metrics/growth.h"
 #include "core/runtimes/corrections.h"
 #include "core/timers/lookup.h"
-#include "core/timers/own_slots.h"
+#include "core/timers/slow_path.h"
 #include "core/timers/unlisted.h"
 #include "sources/clock.h"
 

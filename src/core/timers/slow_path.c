@@ -4,10 +4,12 @@
 #include "core/metrics/events.h"
 #include "core/metrics/growth.h"
 #include "core/metrics/own_events.h"
+#include "core/metrics/readings.h"
 #include "core/runtimes/corrections.h"
 #include "core/timers/lookup.h"
 #include "core/timers/nvtx.h"
 #include "core/timers/reset.h"
+#include "core/timers/side_door.h"
 #include "core/timers/unlisted.h"
 #include "sources/clock.h"
 
@@ -189,4 +191,18 @@ void sct_stop_everything(struct sct_thread *self) {
     if ((unsigned)timer >= self->cache_size) break;
     sct_stop_timer(self, timer, now);
   }
+}
+
+void sct_own_slot_begin(struct sct_slot *slot, uint64_t now) {
+  if (!slot || sct_slot_is_running(slot)) return;
+  sct_carry_out_reset(slot);
+  sct_readings_mark(slot);
+  sct_slot_begin_slowly(slot, now);
+}
+
+void sct_own_slot_end(struct sct_slot *slot, uint64_t now) {
+  if (!slot || !sct_slot_is_running(slot)) return;
+  sct_carry_out_reset(slot);
+
+  sct_slot_end_slowly(slot, now);
 }

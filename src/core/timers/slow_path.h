@@ -3,6 +3,7 @@
 #define SCT_CORE_TIMERS_SLOW_PATH_H
 
 #include "core/timers/side_door.h"
+#include "core/timers/slot.h"
 #include "core/timers/thread.h"
 #include "sources/ticks.h"
 
@@ -25,5 +26,10 @@ static inline bool sct_slot_fits_stack(const struct sct_thread *self, const stru
   const struct sct_slot *top = SCT_LOAD(self->stacks[slot->stack].top);
   return top == slot->outer && (top || slot->parent == SCT_LOAD(self->below->top));
 }
+
+/* Starting and stopping the slots that are libsct's own and not the program's. They are on no stack
+ * and in no cache. Both functions take NULL, and are for the slot's own thread. */
+void sct_own_slot_begin(struct sct_slot *slot, uint64_t now);
+void sct_own_slot_end(struct sct_slot *slot, uint64_t now);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "profile/fold.h"
-#include "profile/reduced_rows.h"
+#include "profile/ranks.h"
 
 #include <stdio.h>
 

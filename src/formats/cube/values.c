@@ -1,7 +1,6 @@
 /* Each rank's exclusive values, as a block in the temporary file. */
 #include "formats/cube/cube.h"
 #include "profile/fold.h"
-#include "profile/rank_classes.h"
 
 #include <math.h>
 

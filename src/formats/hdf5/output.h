@@ -3,6 +3,8 @@
 #ifndef SCT_FORMATS_HDF5_OUTPUT_H
 #define SCT_FORMATS_HDF5_OUTPUT_H
 
+#include "profile/view.h"
+
 #include <hdf5.h>
 #include <stdbool.h>
 
@@ -48,5 +50,10 @@ char *sct_h5_pad(const char *const *texts, size_t count, size_t width);
 /* The nearest to `name` that HDF5 takes and `parent` does not hold yet, to be freed. `suffix` is
  * the first thing tried to set it apart. */
 char *sct_h5_unused_name(hid_t parent, const char *name, const char *suffix);
+
+/* SCT 1.0's arrays, which hold a value per rank, thread and timer. Writes the hosts, and the arrays
+ * of each context into its entry of `groups`, in two passes over the ranks. Returns the number of
+ * rows that the ranks have. */
+size_t sct_h5_write_ranks(struct sct_h5 *file, const struct sct_view *view, const hid_t *groups);
 
 #endif

@@ -1,6 +1,6 @@
 /* Reads HDF5 files: ours by the JSON profile in them, and SCT 1.0's by their arrays. */
+#include "formats/hdf5/input.h"
 #include "formats/hdf5/layout.h"
-#include "formats/hdf5/read_ranks.h"
 #include "formats/readers.h"
 #include "profile/ranks.h"
 

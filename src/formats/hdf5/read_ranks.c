@@ -1,4 +1,4 @@
-#include "formats/hdf5/read_ranks.h"
+#include "formats/hdf5/input.h"
 
 #include "base/text.h"
 #include "formats/hdf5/layout.h"

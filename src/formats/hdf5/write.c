@@ -4,7 +4,7 @@
 #include "analysis/efficiency/efficiency.h"
 #include "base/text.h"
 #include "formats/hdf5/layout.h"
-#include "formats/hdf5/write_ranks.h"
+#include "formats/hdf5/output.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,10 +1,9 @@
-#include "formats/hdf5/write_ranks.h"
+#include "formats/hdf5/output.h"
 
 #include "formats/hdf5/layout.h"
 #include "profile/fold.h"
 
 #include <errno.h>
-#include <string.h>
 
 enum statistic { SUM, LEAST, MOST, CALLS };
 enum { TIME = -1 };

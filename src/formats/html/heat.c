@@ -1,4 +1,3 @@
-#include "formats/html/heat.h"
 
 #include "formats/html/page.h"
 #include "profile/fold.h"

@@ -1,7 +1,4 @@
-#include "formats/html/histories.h"
-
 #include "analysis/efficiency/trend.h"
-#include "base/text.h"
 #include "formats/html/page.h"
 
 #include <math.h>

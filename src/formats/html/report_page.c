@@ -1,6 +1,4 @@
 /* The page of one run: its report, and for each timer what no table holds, its maps and plots. */
-#include "formats/html/heat.h"
-#include "formats/html/histories.h"
 #include "formats/html/page.h"
 #include "formats/writers.h"
 #include "report/of_run.h"

@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <math.h>
 #include <stdarg.h>
-#include <string.h>
 
 static long line_of(const struct sct_input *input, const char *at) {
   long line = 1;

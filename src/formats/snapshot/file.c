@@ -1,7 +1,5 @@
 #include "formats/snapshot/file.h"
 
-#include "formats/snapshot/version1.h"
-
 #include <endian.h>
 #include <limits.h>
 #include <math.h>

@@ -2,10 +2,39 @@
 
 #include "base/text.h"
 #include "formats/snapshot/folder.h"
-#include "formats/snapshot/job_text.h"
-#include "formats/snapshot/status_line.h"
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <string.h>
+#include <unistd.h>
+
+/* A line on stderr that counts, if that is a terminal and there is much to count. */
+struct sct_status_line {
+  const char *what; /* "reading snapshots" */
+  size_t total;
+  int percent; /* last shown */
+  bool visible;
+};
+
+enum { WORTH_SHOWING = 100, LINE_WIDTH = 64 };
+
+static struct sct_status_line sct_status_line_begin(const char *what, size_t total) {
+  return (struct sct_status_line){what, total, -1, total >= WORTH_SHOWING && isatty(STDERR_FILENO)};
+}
+
+static void sct_status_line_show(struct sct_status_line *status, size_t done) {
+  if (!status->visible) return;
+  int percent = (int)(100 * done / status->total);
+  if (percent == status->percent) return;
+  status->percent = percent;
+  fprintf(stderr, "\r%s: %s of %s (%d%%)", status->what, sct_grouped((double)done).text,
+          sct_grouped((double)status->total).text, percent);
+}
+
+/* Wipes the line. */
+static void sct_status_line_end(const struct sct_status_line *status) {
+  if (status->visible) fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
+}
 
 enum { RANGES_LISTED = 64 };
 

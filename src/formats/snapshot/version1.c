@@ -1,4 +1,4 @@
-#include "formats/snapshot/version1.h"
+#include "formats/snapshot/file.h"
 
 /* The limits and lists of that version. */
 enum { MOST_RANKS = 1 << 24, MOST_THREADS = 1 << 16, LONGEST_NAME = 6 * 4096, LAST_OCCASION = 10 };

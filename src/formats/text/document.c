@@ -1,7 +1,6 @@
 #include "formats/text/document.h"
 
 #include "base/text.h"
-#include "formats/text/labels.h"
 
 #include <stdarg.h>
 #include <string.h>

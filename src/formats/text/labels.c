@@ -1,4 +1,4 @@
-#include "formats/text/labels.h"
+#include "formats/text/document.h"
 
 #include "base/memory.h"
 #include "base/names.h"

@@ -3,8 +3,6 @@
 #include "formats/text/document.h"
 #include "report/selection.h"
 
-#include <string.h>
-
 enum { DEEPEST_INDENT = 16 };
 /* POP takes 80% as the mark of a good efficiency. */
 static const double GOOD = 0.8, FAIR = 0.6, UNEVEN = 0.1;

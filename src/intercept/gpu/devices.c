@@ -1,4 +1,4 @@
-#include "intercept/gpu/devices.h"
+#include "intercept/gpu/records.h"
 
 #include <cuda.h>
 #include <dlfcn.h>

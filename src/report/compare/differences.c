@@ -1,4 +1,4 @@
-#include "report/compare/differences.h"
+#include "report/compare/diff.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "report/compare/gate.h"
+#include "report/compare/diff.h"
 
 #include "profile/path_name.h"
 

@@ -1,4 +1,4 @@
-#include "session/snapshots/identity.h"
+#include "session/snapshots/store.h"
 
 #include "base/machine.h"
 #include "base/names.h"

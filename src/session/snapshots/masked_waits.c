@@ -1,7 +1,7 @@
-#include "session/snapshots/masked_waits.h"
+#include "session/snapshots/signal_calls.h"
 
 #include "base/onstack.h"
-#include "session/snapshots/definitions.h"
+#include "session/snapshots/imports.h"
 
 #include <poll.h>
 #include <sys/epoll.h>

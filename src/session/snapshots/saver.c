@@ -5,22 +5,73 @@
 #include "base/file.h"
 #include "base/guard.h"
 #include "base/interrupted.h"
+#include "base/kernel_files.h"
+#include "base/machine.h"
 #include "base/signal_stack.h"
 #include "core/gpu/gpu.h"
 #include "session/snapshots/aborts.h"
-#include "session/snapshots/second_thread.h"
 #include "session/snapshots/signal_calls.h"
 #include "session/snapshots/signals.h"
 #include "sources/clock.h"
 #include "sources/resources.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <gnu/libc-version.h>
+#include <linux/futex.h>
 #include <math.h>
 #include <poll.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* Makes up for what the saver, just by being there, changes in a program that has no other thread
+ * left or never had one. These functions are for the saver's thread. */
+
+/* The main thread's state, as in proc(5), if the caller is the only other thread; otherwise 0. */
+static char state_of_lone_main_thread(void) {
+  char state[2] = "";
+  if (sct_count_own_threads() == 2)
+    sct_kernel_says("/proc/self/status", "State:\t", state, sizeof state);
+  return *state;
+}
+
+/* After pthread_exit in main, a process lives until its last thread ends. */
+static bool sct_is_last_thread(void) { return state_of_lone_main_thread() == 'Z'; }
+
+static bool is_in_libc(const void *address) {
+  Dl_info found, libc;
+  return dladdr(address, &found) && dladdr(gnu_get_libc_version(), &libc) &&
+         found.dli_fbase == libc.dli_fbase;
+}
+
+/* The lock that the main thread is asleep on with no time limit, or NULL. */
+static atomic_int *awaited_lock(void) {
+  enum { NUMBER, ADDRESS, OPERATION, VALUE, TIMEOUT, FIELDS, CONTENDED = 2 };
+  char text[256], *at = text;
+  if (!sct_kernel_says("/proc/self/syscall", "", text, sizeof text)) return NULL;
+  unsigned long call[FIELDS];
+  for (int i = 0; i < FIELDS; i++) call[i] = strtoul(at, &at, 0);
+  bool waits = call[NUMBER] == SYS_futex && call[OPERATION] == FUTEX_WAIT_PRIVATE &&
+               call[VALUE] == CONTENDED && !call[TIMEOUT];
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
+  return waits ? (atomic_int *)call[ADDRESS] : NULL;
+}
+
+/* With no third thread, whoever holds a lock that the caller does not is the main thread itself. */
+/* glibc's malloc takes no lock until there is a second thread. So a program with one thread gets
+ * away with a signal handler that interrupts malloc and then allocates or frees, as exit does, but
+ * beside the saver it would wait for itself for ever. This opens the lock if it finds that. */
+static void sct_end_self_deadlock(void) {
+  atomic_int *lock = state_of_lone_main_thread() == 'S' ? awaited_lock() : NULL;
+  /* Look again, in case a thread came or went between the first two looks. */
+  if (!lock || !is_in_libc(lock) || !state_of_lone_main_thread() || awaited_lock() != lock) return;
+  *lock = 0;
+  syscall(SYS_futex, lock, FUTEX_WAKE_PRIVATE, 1);
+}
 
 /* Seconds. A file system may hang, and with some allocators the thread that waits may hold a lock
  * that the saver needs. */

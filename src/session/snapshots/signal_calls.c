@@ -5,8 +5,7 @@
 #include "base/signal_frame.h"
 #include "base/signal_stack.h"
 #include "base/symbols.h"
-#include "session/snapshots/definitions.h"
-#include "session/snapshots/masked_waits.h"
+#include "session/snapshots/imports.h"
 #include "session/snapshots/signals.h"
 #include "sources/code.h"
 

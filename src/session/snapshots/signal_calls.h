@@ -8,4 +8,11 @@
  * stacks. None of that holds in a wholly static program. Only the first call does anything. */
 void sct_signal_calls_redirect(void);
 
+/* The calls that wait with a signal mask of their own. base/onstack.h must hear of that mask.
+ * Redirects the C library's. Call it only once. */
+void sct_masked_waits_redirect(void);
+
+/* The mask that a system call would wait with, or NULL. */
+const void *sct_mask_of_system_call(long number, void *const arguments[6]);
+
 #endif

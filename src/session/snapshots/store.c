@@ -4,15 +4,13 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "core/capture/capture.h"
-#include "core/capture/facts.h"
+#include "core/capture/parts.h"
 #include "core/timers/thread.h"
 #include "formats/snapshot/file.h"
-#include "session/snapshots/identity.h"
 #include "sources/clock.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
 static void prepare(void *argument) {

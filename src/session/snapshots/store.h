@@ -4,6 +4,8 @@
 
 #include "session/snapshots/gains.h"
 
+#include <stdint.h>
+
 struct sct_snapshot_plan {
   const char *folder;
   double interval;
@@ -28,5 +30,10 @@ void sct_snapshot_store_close(struct sct_snapshot_store *store);
 
 /* Returns 0, or an errno value; the previous snapshot then stays. */
 int sct_snapshot_store_save(struct sct_snapshot_store *store, enum sct_occasion occasion);
+
+/* Which job a process belongs to, without a word to the other ranks. The same on all `size` ranks
+ * of one launch. It reads the environment, so call it on a thread of the program's, inside
+ * sct_try(). */
+uint64_t sct_job_identity(int size);
 
 #endif

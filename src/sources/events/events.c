@@ -5,8 +5,7 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "sources/events/high_descriptors.h"
-#include "sources/events/scope.h"
+#include "sources/events/source.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "sources/events/high_descriptors.h"
+#include "sources/events/source.h"
 
 #include <errno.h>
 #include <fcntl.h>

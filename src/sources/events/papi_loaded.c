@@ -8,7 +8,7 @@
 
 #include "sources/events/papi_library.h"
 
-#include "sources/events/high_descriptors.h"
+#include "sources/events/source.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "sources/events/scope.h"
+#include "sources/events/source.h"
 
 #include "base/diagnostics.h"
 

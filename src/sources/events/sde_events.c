@@ -5,7 +5,6 @@
 #include "sources/events/source.h"
 
 #include "base/diagnostics.h"
-#include "sources/events/scope.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
