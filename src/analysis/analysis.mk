@@ -12,7 +12,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/ranks.c \
   src/analysis/diagnosis/timers.c \
   src/analysis/diagnosis/diagnosis.h \
-  src/analysis/diagnosis/expected.c src/analysis/diagnosis/expected.h \
+  src/analysis/diagnosis/expected.c \
   src/analysis/diagnosis/explain.c \
   src/analysis/diagnosis/findings.c src/analysis/diagnosis/findings.h \
   src/analysis/diagnosis/groups.c src/analysis/diagnosis/groups.h \
@@ -24,9 +24,9 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/verdict.c \
   src/analysis/diagnosis/work.c \
   src/analysis/efficiency/breakdown.c src/analysis/efficiency/breakdown.h \
-  src/analysis/efficiency/functions.c src/analysis/efficiency/functions.h \
+  src/analysis/efficiency/functions.c \
   src/analysis/efficiency/derived.c src/analysis/efficiency/derived.h \
-  src/analysis/efficiency/devices.c src/analysis/efficiency/devices.h \
+  src/analysis/efficiency/devices.c \
   src/analysis/efficiency/efficiency.c src/analysis/efficiency/efficiency.h \
   src/analysis/efficiency/figures.c src/analysis/efficiency/figures.h \
   src/analysis/efficiency/planned.c \

@@ -4,7 +4,6 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "core/metrics/team_counts.h"
 #include "core/metrics/totals.h"
 #include "core/timers/statements.h"
 #include "session/session.h"

@@ -33,8 +33,7 @@ void sct_reset_timer(int timer) {
 
 void sct_reset_all(void) {
   SCT_GUARD;
-  /* Before the start there is nothing to reset, and no clock has been chosen to note the time by.
-   */
+  /* Before the start there is nothing to reset, and no clock to note the time by. */
   if (!sct_checked_life("sct_reset_all") || sct_registry.life == SCT_UNSTARTED) return;
   sct_core_reset();
   sct_lock(&sct_registry_lock);

@@ -7,8 +7,6 @@ src_libmodel_la_SOURCES += \
   src/base/file.c src/base/file.h \
   src/base/guard.c src/base/guard.h \
   src/base/harmless_writes.h \
-  src/base/installed.c src/base/installed.h \
-  src/base/interrupted.h \
   src/base/json.c src/base/json.h \
   src/base/json_scanner.c src/base/json_scanner.h \
   src/base/kernel_files.c src/base/kernel_files.h \

@@ -24,6 +24,15 @@ void sct_json_number(struct sct_json *json, const char *key, double number);
 void sct_json_integer(struct sct_json *json, const char *key, int64_t number);
 void sct_json_boolean(struct sct_json *json, const char *key, bool truth);
 
+/* An array that has a `value` for each `item` of an SCT_ARRAY. `write` is such as sct_json_number.
+ */
+#define SCT_JSON_ARRAY(json, key, write, item, array, value)                                       \
+  do {                                                                                             \
+    sct_json_open(json, key, '[');                                                                 \
+    SCT_EACH (item, array) write(json, NULL, value);                                               \
+    sct_json_close(json, ']');                                                                     \
+  } while (0)
+
 /* The shortest of %.15g and %.17g that reads back to `number`. */
 void sct_print_exact(FILE *out, double number);
 

@@ -11,8 +11,7 @@
  * 4 kB it gets the start. `folder` is a descriptor as for openat. */
 void sct_each_line(int folder, const char *path, bool (*take)(char *line, void *data), void *data);
 
-/* Copies what follows `start` in the first line that begins with it. False, and "", if none does.
- */
+/* Copies what follows `start` in the first line that begins so. False, and "", if none does. */
 bool sct_find_line(int folder, const char *path, const char *start, char *rest, size_t size);
 
 /* Calls `take` for each file of a folder whose name is a number, with the folder's descriptor. */

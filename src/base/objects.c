@@ -47,8 +47,7 @@ struct sct_object sct_object_at(const void *address) {
   return owner.found;
 }
 
-/* Not memmem: AddressSanitizer replaces it, and objects to reading across the program's constants.
- */
+/* Not memmem: AddressSanitizer replaces it, and forbids reading across the program's constants. */
 __attribute__((no_sanitize_address)) static const char *find(const char *start, const char *end,
                                                              const char *text) {
   for (const char *at = start; at < end; at++) {

@@ -58,8 +58,7 @@ __attribute__((no_sanitize_address)) static intptr_t move_frame(uintptr_t frame,
   uintptr_t new_top = sct_programs_stack_top(interrupted);
   if (!new_top) new_top = interrupted - SCT_RED_ZONE;
   intptr_t distance = (intptr_t)(new_top / SCT_FRAME_ALIGNMENT * SCT_FRAME_ALIGNMENT - top);
-  /* Not with memcpy, which a sanitizer would check. Downwards, so that a guard page is hit first.
-   */
+  /* Not with memcpy, which a sanitizer would check. Downwards, to hit a guard page first. */
   for (uintptr_t at = top - sizeof at; at >= frame; at -= sizeof at)
     *(volatile uintptr_t *)(at + distance) = *(const uintptr_t *)at;
   sct_frame_moved((ucontext_t *)((uintptr_t)context + distance), distance);

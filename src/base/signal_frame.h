@@ -184,4 +184,13 @@ enum { SCT_KNOWS_SIGNAL_FRAMES = false, SCT_RED_ZONE = 0 };
 
 #endif
 
+/* Whether the caller has interrupted other code of its own thread. A handler runs with its signal
+ * blocked. */
+static inline bool sct_maybe_in_signal_handler(void) {
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+  return !sigisemptyset(&blocked);
+}
+
 #endif

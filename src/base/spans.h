@@ -22,7 +22,7 @@ struct sct_union {
 };
 
 /* Returns by how much the union grew, and appends the new parts to `parts` unless that is NULL. For
- * a part that reaches into the forgotten extent the growth is an estimate, and nothing is appended.
+ * a part that reaches into the forgotten extent the growth is estimated, and nothing is appended.
  */
 int64_t sct_union_add(struct sct_union *set, struct sct_span added, sct_spans *parts);
 

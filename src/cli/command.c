@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "base/installed.h"
+#include "base/helper.h"
 #include "base/text.h"
 #include "settings/spelling.h"
 

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "formats/snapshot/job.h"
-#include "formats/snapshot/job_text.h"
 
 #include <math.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 src_libcore_la_SOURCES += \
-  src/core/capture/capture.c src/core/capture/capture.h \
+  src/core/capture/capture.c \
   src/core/capture/facts.c \
   src/core/capture/parts.h \
   src/core/capture/state.c src/core/capture/state.h \
@@ -8,16 +8,16 @@ src_libcore_la_SOURCES += \
   src/core/capture/take_tallies.c \
   src/core/gpu/clock.c src/core/gpu/clock.h \
   src/core/gpu/gpu.c src/core/gpu/gpu.h \
-  src/core/gpu/idle.c src/core/gpu/idle.h \
+  src/core/gpu/idle.c \
   src/core/gpu/ledger.c src/core/gpu/ledger.h \
   src/core/gpu/submissions.c src/core/gpu/submissions.h \
   src/core/life.c src/core/life.h \
   src/core/metrics/events.c src/core/metrics/events.h \
   src/core/metrics/growth.c src/core/metrics/growth.h \
-  src/core/metrics/own_events.c src/core/metrics/own_events.h \
+  src/core/metrics/own_events.c \
   src/core/metrics/rank_values.c src/core/metrics/rank_values.h \
   src/core/metrics/readings.c src/core/metrics/readings.h \
-  src/core/metrics/team_counts.c src/core/metrics/team_counts.h \
+  src/core/metrics/team_counts.c \
   src/core/metrics/totals.c src/core/metrics/totals.h \
   src/core/modules.c src/core/modules.h \
   src/core/runtimes/calls.c src/core/runtimes/calls.h \
@@ -38,7 +38,6 @@ src_libcore_la_SOURCES += \
   src/core/timers/lookup.c src/core/timers/lookup.h \
   src/core/timers/nvtx.c src/core/timers/nvtx.h \
   src/core/timers/openmp.c src/core/timers/openmp.h \
-  src/core/timers/paused.h \
   src/core/timers/ranges.c src/core/timers/ranges.h \
   src/core/timers/registry.c src/core/timers/registry.h \
   src/core/timers/reset.c src/core/timers/reset.h \

@@ -33,8 +33,7 @@ src_libmodel_la_SOURCES += \
   src/formats/table.c src/formats/table.h \
   src/formats/text/document.c src/formats/text/document.h \
   src/formats/text/labels.c \
-  src/formats/text/layout.c \
-  src/formats/writers.h
+  src/formats/text/layout.c
 
 # libsct writes profiles. Only the command reads them back, or compares them.
 src_libcli_la_SOURCES += \
@@ -43,16 +42,15 @@ src_libcli_la_SOURCES += \
   src/formats/json/input.c src/formats/json/input.h \
   src/formats/json/read_fields.c \
   src/formats/json/read_history.c \
-  src/formats/json/read_parts.c src/formats/json/read_parts.h \
+  src/formats/json/read_parts.c \
   src/formats/json/read_profile.c \
   src/formats/json/read_ranks.c \
   src/formats/json/read_timers.c \
   src/formats/load.c src/formats/load.h \
-  src/formats/readers.h \
   src/formats/csv/scaling.c \
   src/formats/snapshot/folder.c src/formats/snapshot/folder.h \
   src/formats/snapshot/job.c src/formats/snapshot/job.h \
-  src/formats/snapshot/job_text.c src/formats/snapshot/job_text.h \
+  src/formats/snapshot/job_text.c \
   src/formats/snapshot/read.c
 
 PAGE_FILES = src/formats/html/embed.sh \

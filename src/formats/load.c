@@ -1,8 +1,8 @@
 #include "formats/load.h"
 
 #include "base/file.h"
-#include "formats/readers.h"
 #include "formats/snapshot/file.h"
+#include "formats/table.h"
 #include "naming/naming.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* The report of one run in the layouts that need nothing else. */
 #include "formats/layouts.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 #include "report/of_run.h"
 
 static bool write_text(const struct sct_view *view, struct sct_text_options options, FILE *out) {

@@ -2,7 +2,18 @@
 #ifndef SCT_FORMATS_TABLE_H
 #define SCT_FORMATS_TABLE_H
 
-#include "formats/writers.h"
+#include "profile/view.h"
+
+#include <stdio.h>
+
+/* The function of each format that writes a profile. Writes `view` to `out`, whose errors the
+ * caller checks. False, with errno set, on a failure of its own. `name` is the file that `out` is
+ * open on, for libraries that want one, or NULL. */
+typedef bool sct_write(const struct sct_view *view, FILE *out, const char *name);
+
+sct_write sct_write_classic, sct_write_summary, sct_write_json, sct_write_csv, sct_write_hdf5,
+    sct_write_html, sct_write_cubex, sct_write_perfetto, sct_write_operations_csv,
+    sct_write_markdown, sct_write_tables_csv;
 
 enum sct_writer_flag {
   SCT_BINARY = 1,
@@ -37,5 +48,13 @@ bool sct_write_to_file(const struct sct_writer *writer, const struct sct_view *v
 
 /* The cause of such a failure, for a message. */
 const char *sct_write_error(int error);
+
+/* The function of each format that reads a profile back. Each reader fills an empty `stored`:
+ * sorted processes in the order of their ranks, and the profile that they fold into. It returns
+ * NULL, or the place and cause of a failure, to be freed. */
+char *sct_read_json(struct sct_stored *stored, const char *text, size_t size);
+char *sct_read_hdf5(struct sct_stored *stored, const char *path);
+char *sct_read_snapshots(struct sct_stored *stored, const char *folder, const char *wanted,
+                         FILE *warnings);
 
 #endif

@@ -15,11 +15,9 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/openmp/ompt.c \
   src/intercept/openmp/team.c src/intercept/openmp/team.h \
   src/intercept/process/age.c src/intercept/process/age.h \
-  src/intercept/process/alarms.c src/intercept/process/alarms.h \
   src/intercept/process/bare_timer.c src/intercept/process/bare_timer.h \
   src/intercept/process/bypass.c src/intercept/process/bypass.h \
   src/intercept/process/connection.c src/intercept/process/connection.h \
-  src/intercept/process/errno_kept.h \
   src/intercept/process/first_stderr.c src/intercept/process/first_stderr.h \
   src/intercept/process/gate.c src/intercept/process/gate.h \
   src/intercept/process/mismatch.c \
@@ -27,7 +25,7 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/process/probes.c \
   src/intercept/process/program.c src/intercept/process/program.h \
   src/intercept/process/shelter.c src/intercept/process/shelter.h \
-  src/intercept/process/signal_frame.c src/intercept/process/signal_frame.h \
+  src/intercept/process/signal_frame.c \
   src/intercept/process/scope.c src/intercept/process/scope.h \
   src/intercept/process/threads.c \
   src/intercept/process/wrapped.c src/intercept/process/wrapped.h
@@ -50,7 +48,7 @@ endif
 src_libsct_cuda_la_SOURCES = \
   src/intercept/gpu/cupti_library.c src/intercept/gpu/cupti_library.h \
   src/intercept/gpu/devices.c \
-  src/intercept/gpu/driver_calls.c src/intercept/gpu/driver_calls.h \
+  src/intercept/gpu/driver_calls.c \
   src/intercept/gpu/injection.c \
   src/intercept/gpu/records.c src/intercept/gpu/records.h
 src_libsct_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUPTI_CFLAGS)
@@ -95,7 +93,7 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/roll/name_service.c \
   src/intercept/mpi/roll/pmix.c \
   src/intercept/mpi/roll/roll_call.c src/intercept/mpi/roll/roll_call.h \
-  src/intercept/mpi/roll/tree.c src/intercept/mpi/roll/tree.h \
+  src/intercept/mpi/roll/tree.c \
   src/intercept/mpi/sessions.c \
   src/intercept/mpi/table.c src/intercept/mpi/table.h
 nodist_src_libsct_intercept_la_SOURCES = src/intercept/mpi/wrappers.c

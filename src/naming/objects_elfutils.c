@@ -57,8 +57,7 @@ static sct_symbol_table sct_read_symbols(Dwfl_Module *module) {
 }
 
 /* The innermost symbol that holds `address`, or else one without a size that starts there. NULL if
- * there is none: in a stripped object, the nearest earlier symbol is that of some other function.
- */
+ * there is none: in a stripped object, the nearest earlier symbol is another function's. */
 static const struct sct_symbol *sct_symbol_at(const sct_symbol_table *table, GElf_Addr address) {
   size_t after = 0; /* becomes the first symbol that starts after the address */
   for (size_t high = table->count; after < high;) {

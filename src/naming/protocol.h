@@ -1,7 +1,6 @@
 /* What libsct and its helper sct-names say to each other, over one socket. The helper begins with
  * a zero byte, before which the loader may have printed a complaint. Then it answers each question
- * before it reads the next. Its one argument is libsct's version, as both must have these structs.
- */
+ * before it reads the next. Its one argument is libsct's version, as both need these structs. */
 #ifndef SCT_NAMING_PROTOCOL_H
 #define SCT_NAMING_PROTOCOL_H
 

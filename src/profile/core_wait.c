@@ -15,8 +15,7 @@ int sct_running_threads(const struct sct_process *process) {
     if (row->thread >= process->team) sct_set_add(&others, row->thread, row->thread);
   int threads = team + sct_set_size(&others);
   free(others.at);
-  /* Threads that libsct has not met, as in nested teams, show in the time that all wanted a core.
-   */
+  /* Threads that libsct never met, as in nested teams, show in the time that all wanted a core. */
   double runnable = sct_amount_or(&process->values, SCT_CPU_TIME, 0) +
                     sct_amount_or(&process->values, SCT_CORE_WAIT, 0);
   double at_least =

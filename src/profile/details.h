@@ -51,8 +51,7 @@ bool sct_is_unsampled_time(const struct sct_detail *detail);
 
 /* By kind, operation and place, so 0 for two that are to be added up. */
 int sct_order_details(const void *left, const void *right);
-/* With `same_rank` the times add up to that one rank's, and else they are those of different ranks.
- */
+/* With `same_rank` the times add up to that one rank's, and else they are of different ranks. */
 void sct_detail_add(struct sct_detail *into, const struct sct_detail *from, bool same_rank);
 /* Orders them, adds up those of one place, and keeps the SCT_MOST_DETAILS longest of each kind. */
 void sct_details_settle(sct_details *details, bool same_rank);

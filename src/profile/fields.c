@@ -434,3 +434,14 @@ void sct_structs_pop(const struct sct_field *field, void *object) {
   array.count--;
   memcpy((char *)object + field->offset, &array, sizeof array);
 }
+
+/* NOLINTNEXTLINE(misc-no-recursion): the tables nest a few levels deep. */
+void sct_free_lists(const struct sct_field *fields, const void *object) {
+  for (const struct sct_field *field = fields; field->key; field++) {
+    if (field->type != SCT_FIELD_STRUCTS || !(field->flags & SCT_PACKED)) continue;
+    struct sct_structs structs = sct_structs_of(field, object);
+    for (size_t i = 0; i < structs.count; i++)
+      sct_free_lists(field->fields, structs.at + i * field->size);
+    if (!field->most) free(structs.at);
+  }
+}

@@ -1,6 +1,6 @@
-/* A description of each struct of the data model, field by field. Packing and copying walk these
- * tables, and so do the JSON writer and reader. A field that is in no table
- * reaches neither the root rank nor a snapshot. */
+/* A description of each struct of the data model, field by field. Packing, copying and freeing walk
+ * these tables, and so do the JSON writer and reader. A field that is in no table reaches neither
+ * the root rank nor a snapshot. */
 #ifndef SCT_PROFILE_FIELDS_H
 #define SCT_PROFILE_FIELDS_H
 
@@ -81,5 +81,7 @@ static inline struct sct_top_ranks *sct_top_ranks_in(const struct sct_field *fie
 /* Appends a zeroed struct to a field that is an SCT_ARRAY, or takes the last one back. */
 void *sct_structs_push(const struct sct_field *field, void *object);
 void sct_structs_pop(const struct sct_field *field, void *object);
+/* Frees every SCT_ARRAY in `object`, at any depth. */
+void sct_free_lists(const struct sct_field *fields, const void *object);
 
 #endif

@@ -1,4 +1,5 @@
 #include "profile/history.h"
+#include "profile/fields.h"
 
 #include <math.h>
 #include <string.h>
@@ -148,11 +149,7 @@ void sct_history_add(sct_histories *into, const sct_histories *from,
 }
 
 void sct_histories_free(sct_histories *histories) {
-  SCT_EACH (history, *histories) {
-    free(history->buckets.at);
-    free(history->slowest.at);
-    free(history->series.at);
-  }
+  SCT_EACH (history, *histories) sct_free_lists(sct_history_fields, history);
   free(histories->at);
   *histories = (sct_histories){0};
 }

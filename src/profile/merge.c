@@ -91,10 +91,6 @@ static void merge_attributes(struct sct_profile *into, const struct sct_profile 
 static int larger(int a, int b) { return a > b ? a : b; }
 static int smaller(int a, int b) { return a < b ? a : b; }
 
-static void keep_first(struct sct_profile *into, const char **field, const char *text) {
-  if (!*field) *field = sct_intern(into, text);
-}
-
 static void merge_throughput(struct sct_profile *into, struct sct_throughput own) {
   own.unit = sct_intern(into, own.unit);
   SCT_EACH (known, into->throughputs) {
@@ -108,18 +104,12 @@ static void merge_throughput(struct sct_profile *into, struct sct_throughput own
 void sct_merge_facts(struct sct_profile *into, const struct sct_profile *from) {
   struct sct_run *run = &into->run;
   const struct sct_run *other = &from->run;
-  keep_first(into, &run->program, other->program);
-  keep_first(into, &run->command, other->command);
-  keep_first(into, &run->job, other->job);
-  keep_first(into, &run->clock, other->clock);
-  keep_first(into, &run->processor, other->processor);
-  keep_first(into, &run->mpi_library, other->mpi_library);
-  keep_first(into, &run->unobserved, other->unobserved);
-  keep_first(into, &run->no_ideal, other->no_ideal);
-  keep_first(into, &run->no_gpu, other->no_gpu);
+  for (const struct sct_field *field = sct_run_fields; field->key; field++) {
+    const char **text = (const char **)((char *)run + field->offset);
+    if (field->type == SCT_FIELD_TEXT && !*text)
+      *text = sct_intern(into, *(const char *const *)((const char *)other + field->offset));
+  }
   run->gpu_dropped += other->gpu_dropped;
-  keep_first(into, &run->narrowed, other->narrowed);
-  keep_first(into, &run->whole_verdict, other->whole_verdict);
   run->whole_length = fmax(run->whole_length, other->whole_length);
   if (other->started > 0 && !(run->started > 0 && run->started < other->started))
     run->started = other->started;

@@ -60,10 +60,6 @@ bool sct_event_has_role(const char *event, const char *role) {
   return length >= wanted && strcasecmp(event + length - wanted, role) == 0;
 }
 
-struct sct_label sct_metric_text(const struct sct_metric *metric, double amount) {
-  return strcmp(metric->unit, "s") == 0 ? sct_duration(amount) : sct_quantity(amount, metric->unit);
-}
-
 struct sct_value sct_value_of(int metric, double amount) {
   return (struct sct_value){metric, amount, NAN, NAN, NAN, NAN};
 }

@@ -40,13 +40,11 @@ enum sct_built_in_metric {
   SCT_BYTES_READ,
   SCT_BYTES_WRITTEN,
   SCT_MPI_IO_TIME, /* is part of both SCT_MPI_TIME and SCT_IO_TIME */
-  /* These three come from the rule for a rank with several threads, in core/runtimes/rank_rule.h.
-   */
+  /* These three come from the rule for a threaded rank, in core/runtimes/rank_rule.h. */
   SCT_IO_DELAY,       /* for how long I/O held the rank up. If it is absent, all I/O did */
   SCT_SHARED_IO_TIME, /* of SCT_IO_TIME: what counts more than once, as threads did I/O together */
   SCT_JOIN_MPI_TIME,  /* thread time at the end of a region, while a teammate was in MPI */
-  /* A timer's self time is its time, less its children's and less this. See core/timers/unlisted.h.
-   */
+  /* Self time is a timer's time, less its children's and this. See core/timers/unlisted.h. */
   SCT_UNLISTED_TIME,
   SCT_MEMORY_GROWTH,
   SCT_GPU_WAIT,
@@ -89,8 +87,6 @@ static inline bool sct_is_counter(const struct sct_metric *metric) {
 struct sct_metric sct_counter_metric(const char *name, bool event);
 /* Events are matched to their role by the end of their name, as in sde:::LIB::PAPI_TOT_INS. */
 bool sct_event_has_role(const char *event, const char *role);
-/* An amount with the metric's unit: "1.25 ms", "4.10 MB". */
-struct sct_label sct_metric_text(const struct sct_metric *metric, double amount);
 
 /* What a timer measured of one metric. Only counters have extremes over single calls, as amounts
  * and per second; for other metrics they are NAN. */
@@ -110,8 +106,7 @@ double sct_amount_or(const sct_values *values, int metric, double otherwise);
 
 /* The time in which a rank did I/O on any thread, summed over the ranks. */
 double sct_io_duration(const sct_values *values);
-/* Both merge by the metric's rule. The second is for the value of another thread of the same rank.
- */
+/* Both merge by the metric's rule. The second is for another thread of the same rank. */
 void sct_values_add(const sct_metrics *table, sct_values *into, const struct sct_value *value);
 void sct_values_add_thread(const sct_metrics *table, sct_values *into,
                            const struct sct_value *value);

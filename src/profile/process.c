@@ -1,28 +1,16 @@
 #include "profile/process.h"
+#include "profile/fields.h"
 
 #include <math.h>
 #include <string.h>
 
 void sct_row_free(struct sct_row *row) {
-  free(row->values.at);
-  sct_histories_free(&row->history);
-
+  sct_free_lists(sct_row_fields, row);
   *row = (struct sct_row){0};
 }
 
 void sct_process_free(struct sct_process *process) {
-  SCT_EACH (row, process->rows) sct_row_free(row);
-  SCT_EACH (row, process->worker_rows) sct_row_free(row);
-  free(process->rows.at);
-  free(process->worker_rows.at);
-  free(process->timers.at);
-  free(process->memberships.at);
-  free(process->operations.at);
-  free(process->devices.at);
-  free(process->details.at);
-  free(process->cpus.at);
-  free(process->values.at);
-  free(process->recent_calls.at);
+  sct_free_lists(sct_process_fields, process);
   *process = (struct sct_process){0};
 }
 

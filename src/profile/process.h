@@ -94,8 +94,7 @@ void sct_row_add(const struct sct_profile *profile, struct sct_row *into,
                  const struct sct_row *from);
 void sct_row_free(struct sct_row *row);
 
-/* The row's time outside MPI, the OpenMP runtime and waits for a GPU; NAN if it was not observed.
- */
+/* The row's time outside MPI, the OpenMP runtime and waits for a GPU; NAN if not observed. */
 double sct_row_useful(const struct sct_row *row);
 
 #endif

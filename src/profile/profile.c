@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/text.h"
+#include "profile/fields.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -28,33 +29,8 @@ struct sct_profile sct_profile_empty(void) {
 }
 
 void sct_profile_free(struct sct_profile *profile) {
-  SCT_EACH (path, profile->paths) {
-    SCT_EACH (operation, path->operations) free(operation->bins.at);
-    free(path->operations.at);
-    sct_histories_free(&path->history);
-    free(path->class_times.at);
-    free(path->details.at);
-    free(path->values.at);
-  }
-  SCT_EACH (reduced, profile->reduced_rows) free(reduced->counters.at);
-  SCT_EACH (host, profile->hosts) {
-    free(host->values.at);
-    free(host->members.at);
-    free(host->cpus.at);
-    free(host->devices.at);
-    free(host->per_rank.at);
-  }
-  SCT_EACH (kind, profile->rank_classes) free(kind->ranks.at);
-  free(profile->rank_classes.at);
-  free(profile->per_rank.at);
-  free(profile->attributes.at);
+  sct_free_lists(sct_profile_fields, profile);
   free(profile->metrics.at);
-  free(profile->contexts.at);
-  free(profile->paths.at);
-  free(profile->reduced_rows.at);
-  free(profile->hosts.at);
-  free(profile->notes.at);
-  free(profile->throughputs.at);
   sct_names_free(&profile->names);
   sct_map_free(&profile->index);
   *profile = sct_profile_empty();

@@ -16,7 +16,6 @@ src_libmodel_la_SOURCES += \
   src/profile/order.c \
   src/profile/own_time.c src/profile/own_time.h \
   src/profile/pack.c src/profile/pack.h \
-  src/profile/path_name.c src/profile/path_name.h \
   src/profile/process.c src/profile/process.h \
   src/profile/profile.c src/profile/profile.h \
   src/profile/ranks.c src/profile/ranks.h \

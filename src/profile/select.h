@@ -2,6 +2,7 @@
 #ifndef SCT_PROFILE_SELECT_H
 #define SCT_PROFILE_SELECT_H
 
+#include "profile/profile.h"
 #include "profile/view.h"
 
 /* Keeps these ranks and threads, or all for an empty set, and sums up again. It needs the detail of
@@ -16,5 +17,18 @@ const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *pat
 
 /* Makes the classic report's table again, after the profile's choices have changed. */
 void sct_select_reduced_rows(struct sct_stored *stored);
+
+/* How a user names a timer by its path. True if `name` is the timer's path, as in "total/step" or
+ * "total > step". Its context or
+ * "(program)" may come first. */
+bool sct_is_path_of(const struct sct_profile *timers, int timer, const char *name);
+/* The same for what --timer takes: a path, a name or a shell pattern. */
+bool sct_timer_matches(const struct sct_profile *timers, int timer, const char *pattern);
+
+/* As many as people read of a path. */
+enum { SCT_NAMES_IN_LABEL = 8 };
+/* "step > halo", after "ocean: " outside the default context, and without a leading "(program)".
+ * Of more than `most` names, only the last are given. To be freed. */
+char *sct_path_label(const struct sct_profile *timers, int timer, int most);
 
 #endif

@@ -109,8 +109,7 @@ static struct sct_path sums_of(const struct sct_profile *profile, const struct s
   return sums;
 }
 
-/* Its series adds up to the rank's time, as it holds the same rows. `next` moves past the path's.
- */
+/* Its series adds up to the rank's time, as it has the same rows. `next` goes past the path's. */
 static void add_histories(struct sct_path *sums, const sct_rows *rows, size_t *next, int path) {
   for (; *next < rows->count && rows->at[*next].path <= path; ++*next) {
     const struct sct_row *row = &rows->at[*next];

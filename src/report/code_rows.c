@@ -1,6 +1,6 @@
-#include "report/code_rows.h"
+#include "report/source.h"
 
-#include "analysis/efficiency/functions.h"
+#include "analysis/efficiency/figures.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "report/metric_cells.h"
+#include "report/source.h"
 
 #include "analysis/efficiency/derived.h"
 

@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "profile/path_name.h"
+#include "profile/select.h"
 
 #include <stdarg.h>
 #include <string.h>

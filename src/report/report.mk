@@ -26,9 +26,9 @@ REPORT_TABLES = \
 
 src_libmodel_la_SOURCES += $(REPORT_TABLES) \
   src/report/caveats.c \
-  src/report/code_rows.c src/report/code_rows.h \
+  src/report/code_rows.c \
   src/report/facts.c \
-  src/report/metric_cells.c src/report/metric_cells.h \
+  src/report/metric_cells.c \
   src/report/of_run.c src/report/of_run.h \
   src/report/report.c src/report/report.h \
   src/report/selection.c src/report/selection.h \
@@ -43,9 +43,8 @@ src_libcli_la_SOURCES += \
   src/report/compare/gate.c \
   src/report/compare/join.c src/report/compare/join.h \
   src/report/compare/match.c src/report/compare/match.h \
-  src/report/compare/noise.c src/report/compare/noise.h \
+  src/report/compare/noise.c \
   src/report/compare/scaling.c src/report/compare/scaling.h \
-  src/report/compare/scaling_parts.h \
   src/report/compare/scaling_report.c \
   src/report/compare/scaling_timers.c \
   src/report/compare/scaling_words.c

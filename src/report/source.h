@@ -1,6 +1,5 @@
 /* What the files of tables/ make their tables from, and the columns that they share. Each file
- * NAME.c there defines sct_NAME_table, and report.mk lists them in the order in which they stand.
- */
+ * NAME.c there defines sct_NAME_table, and report.mk lists them in their order. */
 #ifndef SCT_REPORT_SOURCE_H
 #define SCT_REPORT_SOURCE_H
 
@@ -14,8 +13,7 @@ struct sct_source {
   SCT_ARRAY(const struct sct_path *) timers; /* those that ran, in the order of the tree */
   double length;                             /* of the run */
   int ranks;                                 /* that were measured */
-  /* In a comparison these hold for all runs, so that their tables have the same rows and columns.
-   */
+  /* In a comparison these hold for all runs, so that their tables are alike. */
   bool compared, several_ranks;
   struct sct_factor_tree factors;
   const struct sct_profile *reference; /* the first run */
@@ -60,5 +58,38 @@ void sct_put_calls(struct sct_table *table, const struct sct_source *source,
 
 /* The unit of a metric's amounts. */
 struct sct_unit sct_unit_of_metric(const struct sct_metric *metric);
+
+/* The columns of metrics, and of what follows from them, for timers and for nodes. What a timer or
+ * a node counted. */
+struct sct_counts {
+  const sct_values *values;
+  const struct sct_pop_inputs *inputs;
+  double elapsed, thread_time;
+};
+
+/* The key of a metric's column is "counter:NAME" or "metric:NAME", as in the CSV of sct scaling.
+ * With `compared`, comparisons have those columns. */
+void sct_put_counts(struct sct_table *table, const struct sct_profile *profile,
+                    struct sct_counts counts, bool compared);
+
+/* What the tables of operations, call sites, functions, regions and kernels share. Of a detail or
+ * an operation of a timer. */
+struct sct_code_of_timer {
+  const struct sct_path *path;
+  struct sct_detail detail;
+};
+typedef SCT_ARRAY(struct sct_code_of_timer) sct_code_list;
+
+/* Those of all timers, the longest first. Functions are scaled as sct_functions_of has it. Free
+ * `at`. */
+sct_code_list sct_code_of_kind(const struct sct_source *source, enum sct_detail_kind kind);
+
+/* Adds a row with its times and calls, and with the weight of a row in the tree. */
+struct sct_table_row *sct_add_code_row(struct sct_table *table, const struct sct_source *source,
+                                       const struct sct_code_of_timer *code);
+
+/* Imbal. and Slowest, for code whose time is work. */
+void sct_put_balance_of_code(struct sct_table *table, const struct sct_source *source,
+                             const struct sct_code_of_timer *code);
 
 #endif

@@ -34,8 +34,7 @@ enum sct_column_flag {
   SCT_HIDDEN = 2,       /* no view shows it, but the JSON or CSV of a comparison has it */
   SCT_COMPARED = 4,     /* sct diff and sct scaling show it for each run */
   SCT_SIGNED = 8,
-  /* Where several timers of a run match one of another run, a cell is that of the longest, unless:
-   */
+  /* Where several timers match one of another run, a cell is that of the longest, unless: */
   SCT_ADDS = 16,
   SCT_ADDS_IN_TURN =
       32, /* within one context, as those of different communicators run side by side */
@@ -76,8 +75,7 @@ struct sct_table_row {
   int depth;
   int group; /* the only group of ranks that has it, or -1 */
   double weight;
-  /* The standard error of its times, as a fraction. That of a rest is for a row that it may hide.
-   */
+  /* The relative standard error of its times. A rest has that of a row that it may hide. */
   double uncertainty;
   struct sct_unit unit; /* for columns in SCT_IN_ROWS_UNIT */
   SCT_ARRAY(double) cells;

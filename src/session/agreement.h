@@ -2,6 +2,8 @@
 #ifndef SCT_SESSION_AGREEMENT_H
 #define SCT_SESSION_AGREEMENT_H
 
+#include "hooks/program.h"
+#include "session/gather/comm.h"
 #include "session/reduction.h"
 
 /* A call's arguments. */
@@ -14,5 +16,21 @@ struct sct_report_request {
 /* Collective. Returns the root's rank in MPI_COMM_WORLD. */
 int sct_agree_on_choices(struct sct_reduction *reduction, const struct sct_report_request *request,
                          int world_rank);
+
+/* Which ranks make a report together. The ranks of one report, under the numbers that it gives
+ * them. */
+struct sct_participants {
+  struct sct_comm *comm;
+  bool world_numbers; /* `comm` may be only a part of MPI_COMM_WORLD, or NULL */
+  const char *absence;
+};
+
+/* For the program's own report, and for that of sct run, which may wait `timeout` seconds. */
+struct sct_participants sct_participants_of_program(int world_rank);
+struct sct_participants sct_participants_of_run(struct sct_attendance attendance, double timeout);
+
+/* `comm`, or NULL if this process cannot use it now. */
+struct sct_comm *sct_comm_for_report(struct sct_comm *comm);
+bool sct_has_only_sessions(void);
 
 #endif

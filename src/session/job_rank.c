@@ -1,4 +1,3 @@
-#include "session/job_rank.h"
 
 #include "session/gather/comm.h"
 

@@ -1,4 +1,4 @@
-#include "session/participants.h"
+#include "session/agreement.h"
 
 #include "base/diagnostics.h"
 #include "core/timers/registry.h"

@@ -6,7 +6,6 @@
 #include "core/metrics/events.h"
 #include "core/sampling/sampling.h"
 #include "session/outputs.h"
-#include "session/sampler_calls.h"
 
 static int chosen[SCT_CHOICES] = {SCT_UNSET, SCT_UNSET, SCT_UNSET};
 

@@ -137,8 +137,7 @@ static void reduce_once(struct sct_reduction *reduction) {
 void sct_reduce_and_write(struct sct_reduction *reduction) {
   struct sct_destination *to = &reduction->destination;
   to->outputs = to->settings->outputs;
-  /* A rank's slowest thread differs from path to path, so flat sums do not follow from the tree's.
-   */
+  /* A rank's slowest thread differs from path to path, so the tree gives no flat sums. */
   if (reduction->tree_apart) {
     int tree = sct_outputs_with(to->outputs, SCT_SHOWS_TREE);
     to->outputs &= ~tree;

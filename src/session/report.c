@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "core/runtimes/observations.h"
 #include "core/timers/registry.h"
+#include "session/agreement.h"
+#include "session/gather/comm.h"
 #include "session/gather/watchdog.h"
-#include "session/job_rank.h"
-#include "session/participants.h"
 #include "session/reduction.h"
 #include "session/session.h"
 #include "session/unreported.h"
@@ -35,8 +35,7 @@ __attribute__((constructor)) static void watch_forks(void) {
   pthread_atfork(NULL, NULL, drop_lock);
 }
 
-/* Collective over the context's communicator. It joins this reduction if all its ranks are in it.
- */
+/* Collective over the context's communicator. It joins this reduction if all its ranks do. */
 static struct sct_context_group group_of(const struct sct_reduction *reduction, int context,
                                          int root) {
   struct sct_comm *comm = sct_comm_for_report(sct_context_entry(context)->comm);

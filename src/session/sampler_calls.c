@@ -1,9 +1,9 @@
-#include "session/sampler_calls.h"
+#include "session/recording.h"
 
 #include "base/memory.h"
 #include "core/sampling/sampling.h"
 #include "session/snapshots/imports.h"
-#include "session/snapshots/signal_calls.h"
+#include "session/snapshots/signals.h"
 #include "sources/cpu_timer.h"
 
 #include <dlfcn.h>

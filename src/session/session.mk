@@ -4,21 +4,19 @@ src_libcore_la_SOURCES += \
   src/session/gather/gather.c src/session/gather/gather.h \
   src/session/gather/watchdog.c src/session/gather/watchdog.h \
   src/session/hooks.c src/session/hooks.h \
-  src/session/job_rank.c src/session/job_rank.h \
+  src/session/job_rank.c \
   src/session/outputs.c src/session/outputs.h \
-  src/session/participants.c src/session/participants.h \
+  src/session/participants.c \
   src/session/recording.c src/session/recording.h \
   src/session/reduction.c src/session/reduction.h \
   src/session/report.c src/session/report.h \
-  src/session/sampler_calls.c src/session/sampler_calls.h \
+  src/session/sampler_calls.c \
   src/session/session.c src/session/session.h \
-  src/session/snapshots/aborts.c src/session/snapshots/aborts.h \
-  src/session/snapshots/gains.c src/session/snapshots/gains.h \
   src/session/snapshots/identity.c \
   src/session/snapshots/imports.c src/session/snapshots/imports.h \
   src/session/snapshots/masked_waits.c \
   src/session/snapshots/saver.c src/session/snapshots/saver.h \
-  src/session/snapshots/signal_calls.c src/session/snapshots/signal_calls.h \
+  src/session/snapshots/signal_calls.c \
   src/session/snapshots/signals.c src/session/snapshots/signals.h \
   src/session/snapshots/store.c src/session/snapshots/store.h \
   src/session/unreported.c src/session/unreported.h

@@ -8,7 +8,6 @@
 #include "core/timers/thread.h"
 #include "hooks/run_protocol.h"
 #include "session/gather/comm.h"
-#include "session/job_rank.h"
 #include "sources/clock.h"
 
 #include <stdatomic.h>

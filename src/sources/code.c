@@ -1,9 +1,9 @@
 #include "sources/code.h"
 
 #include "base/machine.h"
+#include "base/objects.h"
 
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,34 +23,28 @@ static void read_build_id(struct sct_loaded_object *object, const char *notes,
 }
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): the loader gives addresses as numbers. */
-static void describe(struct sct_loaded_object *object, const struct dl_phdr_info *info) {
-  *object = (struct sct_loaded_object){.bias = info->dlpi_addr, .start = UINTPTR_MAX};
-  for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
-       segment++) {
-    uintptr_t start = info->dlpi_addr + segment->p_vaddr;
-    if (segment->p_type == PT_NOTE) read_build_id(object, (const char *)start, segment);
-    if (segment->p_type != PT_LOAD) continue;
-    if (start < object->start) object->start = start;
-    if (start + segment->p_memsz > object->end) object->end = start + segment->p_memsz;
-  }
+static void describe(struct sct_loaded_object *object, const struct sct_object *info) {
+  *object = (struct sct_loaded_object){.bias = info->bias, .start = info->start, .end = info->end};
+  for (const ElfW(Phdr) *segment = info->segments; segment < info->segments + info->segment_count;
+       segment++)
+    if (segment->p_type == PT_NOTE)
+      read_build_id(object, (const char *)(info->bias + segment->p_vaddr), segment);
   char path[PATH_MAX];
-  object->path =
-      sct_copy((*info->dlpi_name ? realpath(info->dlpi_name, path) : sct_executable(path))
-                   ? path
-                   : info->dlpi_name);
+  object->path = sct_copy(
+      (*info->path ? realpath(info->path, path) : sct_executable(path)) ? path : info->path);
 }
 
 /* .eh_frame_hdr, in the one encoding that linkers write. */
-static void copy_functions(struct sct_loaded_object *object, const struct dl_phdr_info *info) {
+static void copy_functions(struct sct_loaded_object *object, const struct sct_object *info) {
   enum { VERSION = 1, UNSIGNED_4 = 0x03, SIGNED_4 = 0x0b, FROM_TABLE = 0x30 };
-  for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+  for (const ElfW(Phdr) *segment = info->segments; segment < info->segments + info->segment_count;
        segment++) {
     const struct {
       unsigned char version, frames_encoding, count_encoding, table_encoding;
       int32_t frames;
       uint32_t count;
       int32_t entries[][2];
-    } *table = (const void *)(info->dlpi_addr + segment->p_vaddr);
+    } *table = (const void *)(info->bias + segment->p_vaddr);
     if (segment->p_type != PT_GNU_EH_FRAME || segment->p_memsz < sizeof *table ||
         table->version != VERSION || (table->frames_encoding & 0x0f) != SIGNED_4 ||
         table->count_encoding != UNSIGNED_4 || table->table_encoding != (FROM_TABLE | SIGNED_4))
@@ -64,7 +58,7 @@ static void copy_functions(struct sct_loaded_object *object, const struct dl_phd
 
 /* The loader holds a lock during a visit, so running out of memory must not leave it by a jump. */
 struct visit {
-  const struct dl_phdr_info *info;
+  const struct sct_object *info;
   sct_loaded_objects *objects;
   struct sct_loaded_object *object;
   void (*step)(void *visit);
@@ -77,25 +71,24 @@ static void add_object(void *argument) {
 
 static void add_functions(void *argument) {
   const struct visit *visit = argument;
-  if (visit->info->dlpi_addr == visit->object->bias && !visit->object->functions.count)
+  if (visit->info->bias == visit->object->bias && !visit->object->functions.count)
     copy_functions(visit->object, visit->info);
 }
 
-static int visit_object(struct dl_phdr_info *info, size_t size, void *argument) {
-  (void)size;
+static bool visit_object(struct sct_object info, void *argument) {
   struct visit *visit = argument;
-  visit->info = info;
+  visit->info = &info;
   return !sct_try(visit->step, visit);
 }
 
 void sct_list_loaded_objects(sct_loaded_objects *objects) {
-  dl_iterate_phdr(visit_object, &(struct visit){.objects = objects, .step = add_object});
+  sct_any_object(visit_object, &(struct visit){.objects = objects, .step = add_object});
 }
 
 static void follow_object(void *argument) {
   const struct visit *visit = argument;
-  uint64_t identity = visit->info->dlpi_addr;
-  for (const char *letter = visit->info->dlpi_name; *letter; letter++)
+  uint64_t identity = visit->info->bias;
+  for (const char *letter = visit->info->path; *letter; letter++)
     identity = 31 * identity + (unsigned char)*letter;
   SCT_EACH (object, *visit->objects) {
     if (object->identity != identity) continue;
@@ -117,7 +110,7 @@ static void free_object(struct sct_loaded_object *object) {
 void sct_follow_loaded_objects(sct_loaded_objects *objects,
                                void (*gone)(struct sct_loaded_object *object)) {
   SCT_EACH (object, *objects) object->is_loaded = false;
-  if (dl_iterate_phdr(visit_object, &(struct visit){.objects = objects, .step = follow_object}))
+  if (sct_any_object(visit_object, &(struct visit){.objects = objects, .step = follow_object}))
     return;
   for (size_t i = objects->count; i-- > 0;) {
     if (objects->at[i].is_loaded) continue;
@@ -127,12 +120,11 @@ void sct_follow_loaded_objects(sct_loaded_objects *objects,
   }
 }
 
-static int has_name(struct dl_phdr_info *info, size_t size, void *name) {
-  (void)size;
-  return strncmp(basename(info->dlpi_name), name, strlen(name)) == 0;
+static bool has_name(struct sct_object object, void *name) {
+  return strncmp(basename(object.path), name, strlen(name)) == 0;
 }
 
-bool sct_has_loaded(const char *name) { return dl_iterate_phdr(has_name, (void *)name); }
+bool sct_has_loaded(const char *name) { return sct_any_object(has_name, (void *)name); }
 
 void sct_loaded_objects_free(sct_loaded_objects *objects) {
   SCT_EACH (object, *objects) free_object(object);
@@ -148,7 +140,7 @@ struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintp
 
 uint64_t sct_function_start(struct sct_loaded_object *object, uint64_t offset) {
   if (!object->has_functions) {
-    dl_iterate_phdr(visit_object, &(struct visit){.object = object, .step = add_functions});
+    sct_any_object(visit_object, &(struct visit){.object = object, .step = add_functions});
     object->has_functions = true;
   }
   size_t at = 0, end = object->functions.count;

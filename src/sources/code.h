@@ -31,8 +31,7 @@ void sct_follow_loaded_objects(sct_loaded_objects *objects,
 void sct_loaded_objects_free(sct_loaded_objects *objects);
 /* NULL for code that was generated, or has been unloaded. */
 struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintptr_t address);
-/* The offset at which the function around `offset` starts, or `offset` itself if that is unknown.
- */
+/* The offset at which the function around `offset` starts, or `offset` if that is unknown. */
 uint64_t sct_function_start(struct sct_loaded_object *object, uint64_t offset);
 
 #endif

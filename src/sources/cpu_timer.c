@@ -73,8 +73,7 @@ static void sct_task_clock_stop(void *clock) { syscall(SYS_munmap, clock, (size_
 enum { CANCEL_SIGNAL = 32, HAS_RESTORER = 0x04000000, PERIOD = SCT_SAMPLING_PERIOD_NS };
 
 /* The kernel's name for the calling thread's CPU time as counted by the ticks that found it
- * running.
- */
+ * running. */
 enum { TICKED_CLOCK = -4 };
 
 /* ThreadSanitizer cannot defer a handler that is installed without its knowledge. If it instruments

@@ -14,8 +14,7 @@ struct sct_nvtx_tool {
   void (*end)(uint64_t range);
 };
 
-/* False if `path` is NULL, empty or libsct's own, or if, as a warning says, the tool is of no use.
- */
+/* False if `path` is NULL, empty or libsct's own, or, after a warning, if the tool is useless. */
 bool sct_nvtx_tool_load(struct sct_nvtx_tool *tool, const char *path);
 
 #endif

@@ -1,7 +1,7 @@
 /* What a snapshot costs a rank, and how merging them grows with the ranks. */
 #include "sct.h"
 
-#include "formats/readers.h"
+#include "formats/table.h"
 #include "made_up_snapshots.h"
 #include "scratch_folder.h"
 #include "session/snapshots/store.h"

@@ -217,7 +217,7 @@ class FindingOnesWay(PageCase):
         self.report([row(path[:depth], 0, 10 - depth) for depth in range(1, 10)])
         for width in (500, 800, 1280):
             self.page.open("about:blank")
-            self.page.open((self.dir / "p.html").as_uri() + "#timer=8", width=width)
+            self.page.open((self.dir / "p.html").as_uri() + "#path=" + "/".join(path), width=width)
             self.assertEqual(self.chosen(), path[-1])
             fits = "e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth"
             self.assertEqual(self.page.each("#chosen > bdi", fits), [True])
@@ -229,7 +229,7 @@ class FindingOnesWay(PageCase):
         link = self.page.value("location.hash")
         self.page.open("about:blank")
         self.report([row("a", 0, 9), row(["a", "x/y ü"], 0, 1), row("a > z", 0, 5)])
-        for fragment, name in [("#timer=1", "z"), (link, "x/y ü")]:
+        for fragment, name in [("#path=a/z", "z"), (link, "x/y ü")]:
             self.go_to(fragment)
             self.assertEqual((self.chosen(), self.page.in_view("#chosen > bdi")), (name, [True]))
         self.go_to("#path=gone")

@@ -1,7 +1,6 @@
 /* libFuzzer's entry to the parser that FUZZ_PARSER names. What is accepted goes through every
  * writer, since they trust what the readers have checked. */
 #include "formats/baseline/read.h"
-#include "formats/readers.h"
 #include "formats/table.h"
 #include "settings/settings.h"
 #include "sources/events/events.h"

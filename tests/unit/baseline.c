@@ -1,5 +1,5 @@
 /* Reading baselines, and the costs that follow from them. */
-#include "analysis/diagnosis/expected.h"
+#include "analysis/diagnosis/baseline.h"
 #include "formats/baseline/read.h"
 #include "unit.h"
 

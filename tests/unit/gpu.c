@@ -2,7 +2,6 @@
 #include "scripted.h"
 
 #include "analysis/diagnosis/diagnosis.h"
-#include "analysis/efficiency/devices.h"
 #include "analysis/efficiency/efficiency.h"
 #include "core/gpu/gpu.h"
 #include "core/gpu/ledger.h"

@@ -1,5 +1,4 @@
 /* The HDF5 writer inside a program: large jobs, failures, and the program's own use of HDF5. */
-#include "formats/readers.h"
 #include "formats/table.h"
 #include "made_up_job.h"
 #include "unit.h"

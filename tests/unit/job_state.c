@@ -1,4 +1,4 @@
-#include "formats/snapshot/job_text.h"
+#include "formats/snapshot/job.h"
 #include "made_up_snapshots.h"
 #include "unit.h"
 

@@ -1,6 +1,5 @@
 /* The JSON profile, written and read back. */
-#include "formats/readers.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 #include "random_job.h"
 #include "scripted.h"
 

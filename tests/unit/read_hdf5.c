@@ -1,6 +1,6 @@
 /* Reading files in SCT 1.0's layout, which the tests make themselves, and refusing others. */
 #include "formats/hdf5/output.h"
-#include "formats/readers.h"
+#include "formats/table.h"
 #include "unit.h"
 
 #include <math.h>

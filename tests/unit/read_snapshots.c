@@ -1,4 +1,4 @@
-#include "formats/readers.h"
+#include "formats/table.h"
 #include "made_up_snapshots.h"
 #include "scratch_folder.h"
 #include "unit.h"

@@ -1,6 +1,6 @@
 #include "formats/snapshot/file.h"
 #include "made_up_snapshots.h"
-#include "session/snapshots/gains.h"
+#include "session/snapshots/store.h"
 #include "unit.h"
 
 #include <string.h>

@@ -25,4 +25,40 @@ void sct_baseline_free(struct sct_baseline *baseline);
 /* The order of sct_baseline.costs, for qsort. */
 int sct_cost_order(const void *a, const void *b);
 
+/* What a call should cost, going by a baseline. How the cost of an operation grows with the number
+ * of ranks P. */
+enum sct_growth { SCT_PAIR, SCT_TREE /* log P */, SCT_LINEAR /* P - 1 */ };
+
+enum sct_completion {
+  SCT_AT_ONCE,
+  SCT_POSTS,         /* a later call may bear its cost */
+  SCT_POSTS_UNKNOWN, /* the same, but no baseline measures that cost */
+  SCT_COMPLETES,     /* it may bear the cost of earlier calls */
+};
+
+/* Functions that cost alike. */
+struct sct_family {
+  const char *pattern;  /* for fnmatch */
+  const char *measured; /* the operation of a baseline that stands for them; or NULL */
+  enum sct_growth growth;
+  enum sct_completion completion;
+};
+
+/* NULL for a function that no baseline covers. */
+const struct sct_family *sct_family_of(const char *function);
+
+/* Whether `baseline` can say what that function, of that family, costs. */
+bool sct_baseline_covers(const struct sct_baseline *baseline, const char *function,
+                         const struct sct_family *family);
+
+struct sct_expectation {
+  double time; /* NAN if the operation was not measured */
+  bool beyond_bytes, beyond_ranks, beyond_nodes;
+};
+
+/* For a family whose `measured` is set. `spread` tells that the run had several nodes. */
+struct sct_expectation sct_expect(const struct sct_baseline *baseline,
+                                  const struct sct_family *family, double bytes, int ranks,
+                                  bool spread);
+
 #endif

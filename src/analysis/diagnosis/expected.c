@@ -1,4 +1,4 @@
-#include "analysis/diagnosis/expected.h"
+#include "analysis/diagnosis/baseline.h"
 
 #include <fnmatch.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
 /* Losses of the devices: waiting for the host, and copies that no kernel hides. */
 #include "analysis/diagnosis/evidence.h"
-#include "analysis/efficiency/devices.h"
+#include "analysis/efficiency/efficiency.h"
 
 #include <math.h>
 

@@ -10,8 +10,7 @@ static const double NEXT_TO_NO_WORK = 0.1;
 /* A timer with fewer calls on a rank is part of setting up. */
 static const double REPEATED = 3;
 
-/* Seconds of one class of rank, and how many of them are in timers that each other class runs too.
- */
+/* Seconds of one class of rank, and how many are in timers that each other class runs too. */
 struct share {
   double all, shared[SCT_MOST_RANK_CLASSES];
 };
@@ -104,8 +103,7 @@ struct inner_sums {
 };
 
 /* A reduced profile from before there were classes, or one that a script wrote, has only the sums
- * of its paths. They tell the work of a timer with its children, and of its own time only the mean.
- */
+ * of its paths. They tell the work of a timer with its children, and only the mean of its own. */
 static void estimate_times(struct sct_group *group, const struct sct_profile *profile) {
   int program = sct_profile_program(profile);
   struct inner_sums *inside = sct_alloc(profile->paths.count, sizeof *inside);

@@ -2,7 +2,7 @@
 #ifndef SCT_ANALYSIS_DIAGNOSIS_JUDGEMENT_H
 #define SCT_ANALYSIS_DIAGNOSIS_JUDGEMENT_H
 
-#include "analysis/diagnosis/expected.h"
+#include "analysis/diagnosis/baseline.h"
 #include "analysis/diagnosis/findings.h"
 
 /* What some calls ask of the network, summed over ranks. */

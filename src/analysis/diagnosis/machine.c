@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-/* A node is slow if even its fastest rank works this much longer than the mean rank of the others.
- */
+/* A node is slow if even its fastest rank works this much longer than the others' mean rank. */
 static const double SLOW_NODE = 1.04;
 /* Of their time: threads that wait so long for a core are starved, whatever else they wait for. */
 static const double CROWDED = 0.25;
@@ -70,8 +69,7 @@ static const struct sct_host *host_of(const struct sct_profile *profile, int ran
   return NULL;
 }
 
-/* The kernel adds up the time for which a quota stopped each CPU, and a thread is on one of them.
- */
+/* The kernel adds up the time for which a quota stopped each CPU, and a thread is on just one. */
 static double throttled_per_thread(const struct sct_host *host) {
   struct sct_spread throttled = sct_rank_metric(&host->per_rank, SCT_THROTTLED);
   if (!throttled.count) return 0;

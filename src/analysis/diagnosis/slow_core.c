@@ -1,5 +1,4 @@
-/* An imbalance need not be the program's: a core may be slower, or be shared with another thread.
- */
+/* An imbalance need not be the program's: a core may be slower, or shared. */
 #include "analysis/diagnosis/evidence.h"
 
 #include <math.h>

@@ -88,8 +88,7 @@ static bool threads_sleep(const struct sct_evidence *evidence) {
          0.25 * sct_efficiency_of(profile, evidence->program).lost[SCT_OPENMP_PARALLEL];
 }
 
-/* For each path, the regions that the mean rank opened in it and in the timers inside. To be freed.
- */
+/* For each path, the regions that the mean rank opened in it or in a timer inside. To be freed. */
 static double *count_regions(const struct sct_evidence *evidence) {
   const struct sct_profile *profile = evidence->profile;
   double *regions = sct_alloc(profile->paths.count, sizeof *regions);

@@ -1,7 +1,6 @@
 /* What a profile shows, in a paragraph. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/figures.h"
-#include "analysis/efficiency/functions.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 /* The largest piece of work, with the figures that the tree of the report has for it. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/figures.h"
-#include "analysis/efficiency/functions.h"
 
 #include <math.h>
 

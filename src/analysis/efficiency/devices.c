@@ -1,4 +1,4 @@
-#include "analysis/efficiency/devices.h"
+#include "analysis/efficiency/efficiency.h"
 
 #include "analysis/efficiency/figures.h"
 

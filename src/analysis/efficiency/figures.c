@@ -47,8 +47,7 @@ int sct_measured_ranks(const struct sct_profile *profile) {
 static double start_of_library(const struct sct_profile *profile) {
   double started = profile->run.started, origin = started, first_interval = NAN;
   if (started != floor(started)) return started;
-  /* Older files have the start in whole seconds, but their calls and series tell how late it was.
-   */
+  /* Older files have the start in whole seconds, but their calls and series tell the rest. */
   SCT_EACH (path, profile->paths)
     SCT_EACH (history, path->history) {
       if (history->series.count) {

@@ -3,6 +3,7 @@
 #define SCT_ANALYSIS_EFFICIENCY_FIGURES_H
 
 #include "analysis/efficiency/efficiency.h"
+#include "profile/profile.h"
 
 /* What concerns less than this share of the run is neither named nor coloured. */
 #define SCT_NOTABLE 0.02
@@ -30,5 +31,19 @@ int sct_measured_ranks(const struct sct_profile *profile);
 double sct_run_origin(const struct sct_profile *profile);
 /* True if timers ran within each other but nesting was not recorded, so self times are unknown. */
 bool sct_lacks_nesting(const struct sct_profile *profile);
+
+/* Sampled functions as parts of their timer's time. Samples count the CPU time of all threads,
+ * which together can be longer than the timer. This is the factor, at most 1, that makes the
+ * functions fit into its self time. */
+double sct_function_scale(const struct sct_profile *profile, const struct sct_path *path);
+
+/* Like sct_details_of_kind, with their times scaled. With SCT_BY_LINE, all code of the MPI library
+ * is one function. */
+sct_details sct_functions_of(const struct sct_profile *profile, const struct sct_path *path,
+                             enum sct_detail_grouping grouping);
+bool sct_is_sampled_mpi(const struct sct_detail *function);
+bool sct_is_sampled_libsct(const struct sct_detail *function);
+/* The seconds of all ranks in that one. Calls that libsct sees are not sampled. */
+double sct_sampled_mpi_time(const struct sct_profile *profile, const struct sct_path *path);
 
 #endif

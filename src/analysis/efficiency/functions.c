@@ -1,4 +1,4 @@
-#include "analysis/efficiency/functions.h"
+#include "analysis/efficiency/figures.h"
 
 #include <fnmatch.h>
 #include <math.h>

@@ -38,8 +38,7 @@ static void add_step(struct steps *steps, double number) {
   steps->numbers[at] = number;
 }
 
-/* Adds the step at the series' highest peak that is not near a known one. False if there is none.
- */
+/* Adds the step at the series' highest peak that is not near a known one. False if none is. */
 static bool add_peak(struct steps *steps, const struct sct_path *path, double usual) {
   double highest = 1.25 * usual, before = 0, found = 0, error = 0;
   SCT_EACH (interval, path->history.at->series) {

@@ -35,9 +35,7 @@ static void write_machine(struct sct_json *json, const struct sct_survey *survey
   sct_json_string(json, "mpi_library", library);
   sct_json_string(json, "processor", processor);
   sct_json_integer(json, "cpus", sysconf(_SC_NPROCESSORS_ONLN));
-  sct_json_open(json, "hosts", '[');
-  SCT_EACH (host, survey->hosts) sct_json_string(json, NULL, *host);
-  sct_json_close(json, ']');
+  SCT_JSON_ARRAY(json, "hosts", sct_json_string, host, survey->hosts, *host);
   free(processor);
 }
 

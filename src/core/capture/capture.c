@@ -1,4 +1,3 @@
-#include "core/capture/capture.h"
 
 #include "base/diagnostics.h"
 #include "core/capture/parts.h"

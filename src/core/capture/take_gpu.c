@@ -2,10 +2,9 @@
 
 #include "base/diagnostics.h"
 #include "core/gpu/gpu.h"
-#include "core/gpu/idle.h"
 #include "core/gpu/ledger.h"
 #include "core/gpu/submissions.h"
-#include "core/timers/paused.h"
+#include "core/timers/registry.h"
 #include "core/timers/slot_state.h"
 #include "hooks/cuda.h"
 #include "sources/clock.h"

@@ -1,4 +1,4 @@
-#include "core/gpu/idle.h"
+#include "core/gpu/ledger.h"
 
 #include "core/timers/history.h"
 #include "core/timers/slot_state.h"

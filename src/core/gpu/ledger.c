@@ -1,7 +1,6 @@
 #include "core/gpu/ledger.h"
 
 #include "base/diagnostics.h"
-#include "core/gpu/idle.h"
 #include "core/gpu/submissions.h"
 #include "core/timers/slot_state.h"
 

@@ -3,6 +3,7 @@
 #define SCT_CORE_METRICS_EVENTS_H
 
 #include "core/metrics/totals.h"
+#include "core/timers/thread.h"
 #include "profile/process.h"
 
 /* Starts the events of a list, once. With `quietly`, missing ones get no warning. */
@@ -31,6 +32,19 @@ void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_
 static inline void sct_thread_read_events(struct sct_thread *self) {
   double gains[SCT_MAX_EVENTS];
   if (sct_thread_wants_events(self)) sct_thread_add_events(self, gains, sct_events_read(gains));
+}
+
+/* The instructions and cycles of sct_start and sct_stop themselves.
+ *
+ * A thread measures them once, on empty pairs of a slot that no report shows. From then on each
+ * start and stop owes its part, which the next read of the events takes out of the thread's totals,
+ * and so out of every open timer. Call it when `model` is about to start. The pairs are made of
+ * `start` and `stop`. */
+void sct_own_events_calibrate(const struct sct_slot *model, void (*start)(int), void (*stop)(int));
+
+static inline void sct_own_events_owe(struct sct_thread *self, enum sct_pair_part part) {
+  struct sct_own_events *own = &self->own_events;
+  for (int which = 0; which < 2; which++) own->owed[which] += own->cost[part][which];
 }
 
 #endif

@@ -1,4 +1,3 @@
-#include "core/metrics/own_events.h"
 
 #include "base/guard.h"
 #include "core/metrics/events.h"

@@ -1,6 +1,6 @@
 #include "core/metrics/rank_values.h"
 
-#include "core/timers/paused.h"
+#include "core/timers/registry.h"
 #include "sources/clock.h"
 #include "sources/cpu_quota.h"
 #include "sources/resources.h"

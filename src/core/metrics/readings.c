@@ -1,6 +1,6 @@
 #include "core/metrics/readings.h"
 
-#include "core/timers/paused.h"
+#include "core/timers/registry.h"
 #include "sources/clock.h"
 
 #include <math.h>

@@ -1,4 +1,3 @@
-#include "core/metrics/team_counts.h"
 
 #include "core/metrics/totals.h"
 #include "core/runtimes/rank_state.h"

@@ -4,7 +4,8 @@
 
 #include "base/likely.h"
 #include "core/metrics/readings.h"
-#include "core/timers/paused.h"
+#include "core/timers/registry.h"
+#include "core/timers/thread.h"
 
 void sct_thread_use_metric(struct sct_thread *self, int metric);
 
@@ -35,8 +36,7 @@ static inline bool sct_exchange_own(_Atomic double *total, double expected, doub
 #endif
 }
 
-/* Like sct_thread_add_measured, but it loses nothing if a signal handler adds in the middle of it.
- */
+/* Like sct_thread_add_measured, but it loses nothing if a signal handler adds meanwhile. */
 static inline void sct_thread_add_reentrant(struct sct_thread *self, int metric, int64_t amount) {
   if (SCT_UNLIKELY(!amount)) return;
   if (SCT_UNLIKELY(!self->uses[metric])) sct_thread_use_metric(self, metric);
@@ -59,5 +59,13 @@ static inline void sct_thread_settle(struct sct_thread *self, uint64_t now) {
   if (state == SCT_STATE_MPI && SCT_LOAD(self->in_region))
     sct_thread_add_measured(self, SCT_REGION_MPI_TIME, (double)ticks);
 }
+
+/* What other threads pass to sct_count also counts in the main thread's timers around their
+ * region, and in "(program)". When a counter is created. Without call paths, the main thread's open
+ * timers are on no stack where workers could find them, until it calls this. */
+void sct_team_counts_prepare(int metric);
+
+/* For any thread but the main one. */
+void sct_team_counts_add(struct sct_thread *self, int metric, double amount);
 
 #endif

@@ -5,8 +5,7 @@
  *   2. The main thread is in MPI or in file I/O: so is the rank.
  *   3. Another thread is in file I/O: so is the rank.
  *   4. Another thread is in MPI: so is the rank.
- *   5. All sleep for reasons of their own: that counts as work, as it does with one thread.
- */
+ *   5. All sleep for reasons of their own: that counts as work, as it does with one thread. */
 #ifndef SCT_CORE_RUNTIMES_RANK_RULE_H
 #define SCT_CORE_RUNTIMES_RANK_RULE_H
 

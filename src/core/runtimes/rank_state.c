@@ -2,7 +2,7 @@
 
 #include "core/runtimes/rank_rule.h"
 #include "core/timers/activity.h"
-#include "core/timers/paused.h"
+#include "core/timers/registry.h"
 #include "sources/clock.h"
 #include "sources/resources.h"
 #include "sources/spinning.h"
@@ -25,8 +25,7 @@ static atomic_bool is_reviewing;
 static atomic_int unseen_threads;
 static atomic_uint ended_threads;
 
-/* Only the thread that reviews uses these, and the members `reviewed` and `spent` of each thread.
- */
+/* Only the thread that reviews uses these, and each thread's `reviewed` and `spent`. */
 static struct {
   uint64_t at; /* 0 if the time until the next review is not to count */
   int64_t paused_ticks;
@@ -105,8 +104,7 @@ static void add_calls(struct sct_stretch *stretch, const struct sct_thread *thre
 }
 
 /* A team works side by side. Other threads may well take turns, as under Python's lock, so their
- * work adds up. Samples end a stretch every few milliseconds, which bounds what that counts twice.
- */
+ * work adds up. Samples end a stretch every few milliseconds, which bounds what counts twice. */
 static struct sct_stretch read_stretch(uint64_t now, double tick) {
   struct sct_stretch stretch = {.length = (int64_t)(now - last_review.at)};
   /* If the main thread is the only one outside a team, its own calls already tell the rest. */
@@ -243,8 +241,7 @@ static bool is_any_in_a_call(void) {
 }
 
 /* Spinning matters only while it would hide another thread's call, so only such samples are heard.
- * Now and then one misses the hint in a spinning loop, so it takes two to tell that work goes on.
- */
+ * Now and then one misses the hint in a spinning loop, so it takes two to tell work. */
 static void note_spinning(struct sct_thread_activity *activity, uintptr_t address) {
   if (!is_any_in_a_call()) return;
   int error = errno, spins = SCT_LOAD(activity->spins);

@@ -39,8 +39,7 @@ static inline void sct_rank_review_after_call(uint64_t now, int64_t ticks) {
   if (now >= SCT_LOAD(sct_rank_state.review_due)) sct_rank_review_or_await(now, ticks);
 }
 
-/* The same after the caller has credited its clock with `ticks` that earlier reviews have missed.
- */
+/* The same after the caller has credited its clock with `ticks` that earlier reviews missed. */
 static inline void sct_rank_review_after_credit(uint64_t now, int64_t ticks) {
   if (now + (uint64_t)ticks >= SCT_LOAD(sct_rank_state.review_due)) sct_rank_review(now);
 }

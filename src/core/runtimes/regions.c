@@ -6,8 +6,7 @@
 #include "core/timers/slot.h"
 #include "core/timers/slow_path.h"
 
-/* A region that was open at sct_reset_all is left out, as its threads' times cannot be cut there.
- */
+/* A region that was open at sct_reset_all is left out: its threads' times cannot be cut there. */
 static bool began_before_reset(uint64_t forked) {
   return forked < SCT_LOAD(sct_registry.all_reset_at);
 }

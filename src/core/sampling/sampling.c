@@ -3,7 +3,7 @@
 #include "base/guard.h"
 #include "base/signal_stack.h"
 #include "core/runtimes/rank_state.h"
-#include "core/timers/paused.h"
+#include "core/timers/registry.h"
 #include "profile/details.h"
 #include "sources/cpu_timer.h"
 #include "sources/resources.h"

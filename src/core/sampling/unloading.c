@@ -6,8 +6,7 @@
 #include <link.h>
 
 static sct_loaded_objects known;
-/* Those that tallies point to. They stay for good, as a snapshot may be reading them at any time.
- */
+/* Those that tallies point to. They stay for good, as a snapshot may read them at any time. */
 static SCT_ARRAY(void *) unloaded;
 
 static void hand_to_tallies(struct sct_loaded_object *object) {

@@ -1,7 +1,7 @@
 #include "core/timers/lookup.h"
 
 #include "base/diagnostics.h"
-#include "core/timers/paused.h"
+#include "core/timers/registry.h"
 #include "core/timers/reset.h"
 
 static struct sct_slot_key key_of(const struct sct_slot *slot) {
@@ -41,8 +41,7 @@ static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key ke
   return slot;
 }
 
-/* If there is no memory for the entry, the timer gets a twin slot later, and reports add the two.
- */
+/* If there is no memory for the entry, the timer gets a twin slot later, and reports add both. */
 void sct_slot_index(struct sct_thread *self, struct sct_slot *slot) {
   struct sct_slot_key key = key_of(slot);
   if (!slot->indexed)

@@ -48,7 +48,7 @@ struct sct_registry {
   _Alignas(128) _Atomic uint32_t generation;
   _Atomic uint32_t switched; /* the generation that the last context switch started */
   /* One word, so that any thread reads it whole. Twice the ticks of all pauses; or during one,
-   * twice the clock at its start less the earlier pauses, plus 1. See core/timers/paused.h. */
+   * twice the clock at its start less the earlier pauses, plus 1. See core/timers/registry.h. */
   _Atomic uint64_t pause;
   _Atomic(enum sct_life) life;
   atomic_int context, events; /* the current context; enum sct_event_mode */
@@ -106,8 +106,7 @@ extern struct sct_lock sct_registry_lock;
 /* Starts a new generation, so that every thread looks its slots up again. Returns it. */
 uint32_t sct_registry_changed(void);
 
-/* For any handle from first_timer to below the list's count, and for those of core/timers/slot.h.
- */
+/* For any handle from first_timer to below the list's count, and for those of slot.h. */
 static inline struct sct_timer_entry *sct_timer_entry(int timer) {
   if (timer >= 0) return sct_stable_at(&sct_registry.timers, timer, sizeof(struct sct_timer_entry));
   if (timer <= SCT_FIRST_RANGE)
@@ -167,5 +166,27 @@ const char *sct_registry_name(const char *name, const char *kind, int number);
 void sct_registry_clear(void);
 /* After that, has new timers take none of the handles that the program may still hold. */
 void sct_registry_retire_handles(void);
+
+/* How much of the run was paused. The clock itself never stops, so the hot path knows nothing of
+ * this: a pause and its end each start a generation, and the slow path takes the paused time out of
+ * the intervals that they fell into. */
+static inline bool sct_is_paused(void) { return SCT_LOAD(sct_registry.pause) & 1; }
+
+/* The ticks of all pauses up to `now`. */
+static inline int64_t sct_paused_ticks(uint64_t now) {
+  uint64_t pause = SCT_ACQUIRE(sct_registry.pause);
+  return (int64_t)(pause & 1 ? now - pause / 2 : pause / 2);
+}
+
+/* Whether measuring has gone on without a pause since sct_paused_ticks gave `paused_ticks`. */
+static inline bool sct_has_run_since(int64_t paused_ticks) {
+  return SCT_ACQUIRE(sct_registry.pause) == 2 * (uint64_t)paused_ticks;
+}
+
+/* For a time that ends `now`: no more than has passed since sct_reset_all. */
+static inline int64_t sct_ticks_since_reset(int64_t ticks, uint64_t now) {
+  int64_t most = (int64_t)(now - SCT_LOAD(sct_registry.all_reset_at));
+  return ticks <= most ? ticks : most > 0 ? most : 0;
+}
 
 #endif

@@ -18,8 +18,7 @@
 #define SCT_ADD(field, amount) SCT_STORE(field, SCT_LOAD(field) + (amount))
 
 /* Every rare event starts a new generation (see sct_registry_changed). A slot carries the one in
- * which it was looked up, plus these bits, so one comparison tells the hot path that all is well.
- */
+ * which it was looked up, plus these bits, so one comparison tells the hot path all. */
 enum {
   SCT_NESTED = 1,   /* it is on its thread's stack while it runs, and stands for one call path */
   SCT_STACKED = 2,  /* it is on that stack only so that core/metrics/readings.h can find it */

@@ -1,6 +1,5 @@
 #include "core/timers/slot_state.h"
 
-#include "core/timers/paused.h"
 #include "core/timers/registry.h"
 #include "sources/clock.h"
 

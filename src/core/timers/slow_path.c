@@ -3,7 +3,6 @@
 #include "base/diagnostics.h"
 #include "core/metrics/events.h"
 #include "core/metrics/growth.h"
-#include "core/metrics/own_events.h"
 #include "core/metrics/readings.h"
 #include "core/runtimes/corrections.h"
 #include "core/timers/lookup.h"

@@ -2,7 +2,6 @@
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "core/timers/paused.h"
 #include "core/timers/registry.h"
 #include "sources/clock.h"
 

@@ -8,8 +8,7 @@
 void sct_set_attribute(struct sct_attribute attribute);
 
 void sct_progress_add(double amount, const char *unit);
-/* Throughput is measured from now on. Under the registry's lock, if other threads may be running.
- */
+/* Throughput is measured from now on. Under the registry's lock, if other threads may run. */
 void sct_progress_restart(void);
 
 /* Into a profile. Under the registry's lock, inside sct_try(). */

@@ -76,8 +76,7 @@ extern atomic_bool sct_tallies_are_incomplete;
  * memory is never given back. Only the pages in use count. False if memory ran out. */
 bool sct_tallies_reserve(struct sct_tallies *store, int room);
 
-/* These two are the writer's. The second makes the tally if need be, or is NULL for want of room.
- */
+/* These two are the writer's. The second makes the tally, or is NULL for want of room. */
 struct sct_tally *sct_tally_find(const struct sct_tallies *store, struct sct_tally_key key);
 struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key key);
 

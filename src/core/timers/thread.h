@@ -13,8 +13,7 @@
 
 #include <time.h>
 
-/* All that the hot path needs. Kept small, as initial-exec TLS is scarce in a dlopened library.
- */
+/* All that the hot path needs. Kept small, as initial-exec TLS is scarce after dlopen. */
 struct sct_hot {
   /* 0 on a new thread, and whenever a start needs more than the time-stamp counter. */
   _Atomic unsigned capacity;
@@ -37,8 +36,7 @@ enum { SCT_RECENT_OPERATIONS = 256 };
 enum sct_pair_part { SCT_INSIDE_PAIR, SCT_OUTSIDE_PAIR, SCT_UNREAD_PAIR, SCT_PAIR_PARTS };
 
 /* What starts and stops add to a thread's instructions [0] and cycles [1]; see
- * core/metrics/own_events.h.
- */
+ * core/metrics/events.h. */
 struct sct_own_events {
   double cost[SCT_PAIR_PARTS][2];
   double owed[2];      /* since the last read */
@@ -89,8 +87,7 @@ struct sct_thread_activity {
   _Atomic clockid_t cpu_clock;  /* 0 for an OpenMP worker, and once the thread has ended */
   _Atomic int64_t cpu_of_ended; /* nanoseconds of the earlier threads with this record */
   uint64_t began;               /* ticks */
-  /* Nanoseconds for which it was ready but had no core, as its samples tell; and at the last one.
-   */
+  /* Nanoseconds for which it was ready but had no core, by its samples; and at the last one. */
   _Atomic int64_t starved;
   struct sct_last_sample {
     uint64_t at, entered;

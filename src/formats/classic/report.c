@@ -1,7 +1,7 @@
 /* SCT 1.0's text report: the heading lines, and a table for each context. */
 #include "base/text.h"
 #include "formats/classic/classic.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 
 #include <inttypes.h>
 

@@ -96,8 +96,7 @@ void sct_table_heading(const struct sct_table *table) {
 static struct sct_label thread_label(const struct sct_table *table, int thread) {
   struct sct_label label = {"serial"};
   if (thread == SCT_PARALLEL_PHASE) return (struct sct_label){"parallel"};
-  /* SCT 1.0 numbers the serial phase where it stands alone, and after the threads in a reduction.
-   */
+  /* SCT 1.0 numbers the serial phase where it is alone, and after the threads in a reduction. */
   if (thread == SCT_SERIAL_PHASE && table->merging == SCT_SERIAL_ONLY) thread = 0;
   if (thread == SCT_SERIAL_PHASE && table->reduces_ranks && table->shows_thread)
     thread = table->profile->run.threads;

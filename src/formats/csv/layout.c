@@ -1,7 +1,7 @@
 /* A report's tables as one CSV file, with a line for each cell. */
 #include "base/csv.h"
 #include "formats/layouts.h"
-#include "profile/path_name.h"
+#include "profile/select.h"
 #include "report/selection.h"
 
 static void write_row(FILE *out, const struct sct_table *table, const struct sct_table_row *row,

@@ -1,7 +1,7 @@
 /* What lies under the timers: a line per operation and rank, or per operation when reduced, and a
  * line per function, call site, region and kernel. */
 #include "base/csv.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #include "analysis/efficiency/throughput.h"
 #include "base/csv.h"
 #include "formats/comparisons.h"
-#include "profile/path_name.h"
+#include "profile/select.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "analysis/efficiency/derived.h"
 #include "analysis/efficiency/efficiency.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A .cubex file: a ustar archive, written front to back so that it can go to a pipe. */
 #include "base/diagnostics.h"
 #include "formats/cube/cube.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 
 #include <errno.h>
 #include <fcntl.h>

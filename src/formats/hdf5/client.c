@@ -3,7 +3,7 @@
 #include "base/helper.h"
 #include "config.h"
 #include "formats/hdf5/protocol.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 #include "profile/merge.h"
 #include "profile/pack.h"
 

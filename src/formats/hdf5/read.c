@@ -1,7 +1,7 @@
 /* Reads HDF5 files: ours by the JSON profile in them, and SCT 1.0's by their arrays. */
 #include "formats/hdf5/input.h"
 #include "formats/hdf5/layout.h"
-#include "formats/readers.h"
+#include "formats/table.h"
 #include "profile/ranks.h"
 
 #include <limits.h>

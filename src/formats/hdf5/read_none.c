@@ -1,5 +1,5 @@
 /* Stands in for the HDF5 reader in a build without HDF5. */
-#include "formats/readers.h"
+#include "formats/table.h"
 
 char *sct_read_hdf5(struct sct_stored *stored, const char *path) {
   (void)stored, (void)path;

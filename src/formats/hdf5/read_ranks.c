@@ -281,8 +281,7 @@ size_t sct_h5_read_ranks(struct sct_h5_input *file, struct sct_stored *stored) {
     }
     H5Gclose(group);
   }
-  /* Only their positions in the file tell which context was written first, and so is the default.
-   */
+  /* Only their positions in the file tell which context came first, and so is the default. */
   SCT_SORT(found, order_contexts);
   if (found.count) index_paths(&reader);
   SCT_EACH (context, found)

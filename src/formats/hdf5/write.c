@@ -184,8 +184,7 @@ static bool has_spare_memory(void) {
   return enough;
 }
 
-/* Returns 0 or an errno value. The program's error handler and error stack are left as they were.
- */
+/* Returns 0 or an errno value. The program's error handler and error stack are kept. */
 static int write_file(struct writing writing, int descriptor) {
   if (!has_spare_memory()) return ENOMEM;
   writing.file.descriptor = descriptor;

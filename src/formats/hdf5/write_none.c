@@ -1,5 +1,5 @@
 /* Stands in for the HDF5 writer in a build without HDF5. */
-#include "formats/writers.h"
+#include "formats/table.h"
 
 #include <errno.h>
 

@@ -92,18 +92,10 @@ static void print_series(struct sct_json *json, const struct sct_history *histor
                   history->start - origin +
                       (double)(ran.at - history->series.at) * history->interval);
   sct_json_number(json, "interval", history->interval);
-  sct_json_open(json, "perCall", '[');
-  SCT_EACH (interval, ran) sct_page_number(json, NULL, sct_time_per_call(interval));
-  sct_json_close(json, ']');
-  sct_json_open(json, "mean", '[');
-  SCT_EACH (interval, ran) sct_page_number(json, NULL, interval->time / ranks);
-  sct_json_close(json, ']');
-  sct_json_open(json, "max", '[');
-  SCT_EACH (interval, ran) sct_page_number(json, NULL, interval->max);
-  sct_json_close(json, ']');
-  sct_json_open(json, "maxRank", '[');
-  SCT_EACH (interval, ran) sct_json_integer(json, NULL, interval->max_rank);
-  sct_json_close(json, ']');
+  SCT_JSON_ARRAY(json, "perCall", sct_page_number, interval, ran, sct_time_per_call(interval));
+  SCT_JSON_ARRAY(json, "mean", sct_page_number, interval, ran, interval->time / ranks);
+  SCT_JSON_ARRAY(json, "max", sct_page_number, interval, ran, interval->max);
+  SCT_JSON_ARRAY(json, "maxRank", sct_json_integer, interval, ran, interval->max_rank);
   sct_json_close(json, '}');
 }
 

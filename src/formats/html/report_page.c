@@ -1,6 +1,6 @@
 /* The page of one run: its report, and for each timer what no table holds, its maps and plots. */
 #include "formats/html/page.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 #include "report/of_run.h"
 
 static void print_timers(struct sct_json *json, const struct sct_heat *heat) {

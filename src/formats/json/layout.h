@@ -1,5 +1,4 @@
-/* What the writer and the reader of the JSON profile share, beside the tables of profile/fields.h.
- */
+/* What the JSON profile's writer and reader share, beside profile/fields.h. */
 #ifndef SCT_FORMATS_JSON_LAYOUT_H
 #define SCT_FORMATS_JSON_LAYOUT_H
 

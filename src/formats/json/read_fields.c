@@ -1,5 +1,5 @@
 /* Reads the structs of the data model as the tables of profile/fields.c describe them. */
-#include "formats/json/read_parts.h"
+#include "formats/json/input.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The JSON profile's histories of timers, and the program's progress. Quantiles, trends and rates
  * are there for scripts, and are worked out again from the rest. */
-#include "formats/json/read_parts.h"
+#include "formats/json/input.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "formats/json/read_parts.h"
+#include "formats/json/input.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Reads a JSON profile, whether libsct wrote it or a script did with only what is required. */
 #include "base/text.h"
-#include "formats/json/read_parts.h"
-#include "formats/readers.h"
+#include "formats/json/input.h"
+#include "formats/table.h"
 #include "profile/rank_classes.h"
 
 #include <math.h>

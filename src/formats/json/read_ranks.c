@@ -1,5 +1,5 @@
 /* The JSON profile's detail of each rank. */
-#include "formats/json/read_parts.h"
+#include "formats/json/input.h"
 #include "profile/ranks.h"
 
 #include <math.h>

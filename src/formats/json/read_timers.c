@@ -1,5 +1,5 @@
 /* The JSON profile's sums over ranks. */
-#include "formats/json/read_parts.h"
+#include "formats/json/input.h"
 
 #include <math.h>
 

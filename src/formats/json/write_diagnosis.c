@@ -113,7 +113,5 @@ void sct_json_findings(struct sct_json *json, const struct sct_profile *profile,
   }
   sct_json_close(json, ']');
   sct_json_string(json, "findings_method", findings->judged ? methods[findings->method] : NULL);
-  sct_json_open(json, "findings_warnings", '[');
-  SCT_EACH (warning, findings->warnings) sct_json_string(json, NULL, *warning);
-  sct_json_close(json, ']');
+  SCT_JSON_ARRAY(json, "findings_warnings", sct_json_string, warning, findings->warnings, *warning);
 }

@@ -29,12 +29,8 @@ static void write_call_times(struct sct_json *json, const struct sct_profile *pr
   if (history->first.count) sct_json_spread(json, "first_calls", &history->first);
   sct_json_fields(json, sct_history_fields, history);
   sct_json_open(json, "buckets", '{');
-  sct_json_open(json, "index", '[');
-  SCT_EACH (bucket, history->buckets) sct_json_integer(json, NULL, bucket->index);
-  sct_json_close(json, ']');
-  sct_json_open(json, "calls", '[');
-  SCT_EACH (bucket, history->buckets) sct_json_number(json, NULL, bucket->calls);
-  sct_json_close(json, ']');
+  SCT_JSON_ARRAY(json, "index", sct_json_integer, bucket, history->buckets, bucket->index);
+  SCT_JSON_ARRAY(json, "calls", sct_json_number, bucket, history->buckets, bucket->calls);
   sct_json_close(json, '}');
   write_trend(json, profile, path);
   sct_json_close(json, '}');
@@ -44,18 +40,10 @@ static void write_series(struct sct_json *json, const struct sct_history *histor
   sct_json_open(json, "series", '{');
   sct_json_number(json, "interval", history->interval);
   sct_json_number(json, "start", history->start);
-  sct_json_open(json, "mean", '[');
-  SCT_EACH (interval, history->series) sct_json_number(json, NULL, interval->time / ranks);
-  sct_json_close(json, ']');
-  sct_json_open(json, "max", '[');
-  SCT_EACH (interval, history->series) sct_json_number(json, NULL, interval->max);
-  sct_json_close(json, ']');
-  sct_json_open(json, "max_rank", '[');
-  SCT_EACH (interval, history->series) sct_json_integer(json, NULL, interval->max_rank);
-  sct_json_close(json, ']');
-  sct_json_open(json, "calls", '[');
-  SCT_EACH (interval, history->series) sct_json_number(json, NULL, interval->calls);
-  sct_json_close(json, ']');
+  SCT_JSON_ARRAY(json, "mean", sct_json_number, interval, history->series, interval->time / ranks);
+  SCT_JSON_ARRAY(json, "max", sct_json_number, interval, history->series, interval->max);
+  SCT_JSON_ARRAY(json, "max_rank", sct_json_integer, interval, history->series, interval->max_rank);
+  SCT_JSON_ARRAY(json, "calls", sct_json_number, interval, history->series, interval->calls);
   sct_json_close(json, '}');
 }
 

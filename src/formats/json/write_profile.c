@@ -1,9 +1,8 @@
 /* The JSON profile, which doc/formats.md describes: the run, and its sums over ranks. */
 #include "analysis/efficiency/derived.h"
-#include "analysis/efficiency/devices.h"
 #include "analysis/efficiency/efficiency.h"
 #include "formats/json/write_parts.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,9 +27,7 @@ static void write_run(struct sct_json *json, const struct sct_profile *profile) 
     sct_json_number(json, "started_at", profile->run.started);
   sct_json_fields(json, sct_run_fields, &profile->run);
   write_rank_metrics(json, profile, &profile->per_rank);
-  sct_json_open(json, "hosts", '[');
-  SCT_EACH (host, profile->hosts) sct_json_string(json, NULL, host->name);
-  sct_json_close(json, ']');
+  SCT_JSON_ARRAY(json, "hosts", sct_json_string, host, profile->hosts, host->name);
   sct_json_close(json, '}');
 }
 

@@ -63,9 +63,7 @@ static void write_process(const struct sct_process *process, void *data) {
   sct_json_open(json, NULL, '{');
   sct_json_fields(json, sct_process_fields, process);
   sct_json_metrics(json, to->profile, &process->values, 0, false);
-  sct_json_open(json, "timers", '[');
-  SCT_EACH (name, process->timers) sct_json_string(json, NULL, *name);
-  sct_json_close(json, ']');
+  SCT_JSON_ARRAY(json, "timers", sct_json_string, name, process->timers, *name);
   sct_json_open(json, "contexts", '[');
   SCT_EACH (membership, process->memberships) {
     sct_json_open(json, NULL, '{');

@@ -1,7 +1,7 @@
 /* Calls as Chrome's trace events, which Perfetto opens: the recent calls of snapshots, or else each
  * timer's slowest. */
 #include "base/json.h"
-#include "formats/writers.h"
+#include "formats/table.h"
 
 #include <math.h>
 

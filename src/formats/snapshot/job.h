@@ -5,6 +5,8 @@
 #include "analysis/diagnosis/job_state.h"
 #include "formats/snapshot/file.h"
 
+#include <stdio.h>
+
 #define SCT_NO_SNAPSHOTS                                                                           \
   "this folder holds no snapshots. A job that runs with SCT_SNAPSHOT_DIR set to it saves its "     \
   "first within SCT_SNAPSHOT_INTERVAL seconds (60 unless set)"
@@ -26,5 +28,20 @@ struct sct_snapshot_job {
  * be freed; the job must be freed either way. */
 char *sct_snapshot_job_read(struct sct_snapshot_job *job);
 void sct_snapshot_job_free(struct sct_snapshot_job *job);
+
+/* The state of a job in words. Line `line` of at most `lines` on the groups, as in "1,023 ranks in
+ * halo for 312 s"; NULL past the last. If there are too many groups, the largest and the smallest
+ * stay. Free it. */
+char *sct_group_line(const struct sct_job_state *state, size_t line, size_t lines);
+
+/* What sct watch shows. */
+struct sct_screen {
+  const struct sct_job_state *state;
+  const char *job;
+  char *const *remarks;     /* up to a NULL */
+  double now;               /* seconds since 1970 */
+  size_t groups, hot_spots; /* at most */
+};
+void sct_print_screen(FILE *out, const struct sct_screen *screen);
 
 #endif

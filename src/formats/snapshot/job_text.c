@@ -1,4 +1,4 @@
-#include "formats/snapshot/job_text.h"
+#include "formats/snapshot/job.h"
 
 #include "analysis/efficiency/throughput.h"
 #include "base/text.h"

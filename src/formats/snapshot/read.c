@@ -1,8 +1,7 @@
 /* Merges a job's snapshots into a profile. */
 #include "base/text.h"
-#include "formats/readers.h"
 #include "formats/snapshot/job.h"
-#include "formats/snapshot/job_text.h"
+#include "formats/table.h"
 #include "profile/merge.h"
 #include "profile/ranks.h"
 

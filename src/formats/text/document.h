@@ -36,8 +36,7 @@ void sct_document_styled(struct sct_document *document, enum sct_style style, co
 
 /* `columns` has a letter each: 'l' for text, which may be shortened, and 'r' for figures. The
  * cells follow row by row, headings first. A table of headings alone is not printed. In plain text
- * an empty column is not either, and columns that do not fit follow below, after the first again.
- */
+ * an empty column is not either, and those that do not fit follow below, after the first again. */
 void sct_document_begin_table(struct sct_document *document, const char *columns);
 void sct_document_cell(struct sct_document *document, const char *format, ...) SCT_PRINTF(2, 3);
 /* Several cells, up to a NULL. */

@@ -3,7 +3,6 @@
 #include "base/objects.h"
 #include "hooks/annotations.h"
 #include "intercept/process/connection.h"
-#include "intercept/process/errno_kept.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * fill them in at its first call. The numbers and layouts here are NVTX's binary interface. */
 #include "hooks/annotations.h"
 #include "intercept/annotations/open_ranges.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 #include <stdatomic.h>
 #include <stddef.h>

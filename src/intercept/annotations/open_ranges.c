@@ -1,7 +1,7 @@
 #include "intercept/annotations/open_ranges.h"
 
 #include "hooks/annotations.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef SCT_INTERCEPT_GPU_CUPTI_LIBRARY_H
 #define SCT_INTERCEPT_GPU_CUPTI_LIBRARY_H
 
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 #include <cupti.h>
 #include <fenv.h>

@@ -1,4 +1,3 @@
-#include "intercept/gpu/driver_calls.h"
 
 #include "intercept/gpu/cupti_library.h"
 #include "intercept/gpu/records.h"

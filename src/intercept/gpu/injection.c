@@ -1,7 +1,6 @@
 /* The life of libsct-cuda: it starts when both the driver and libsct have, and ends at exit. */
 #include "hooks/cuda.h"
 #include "intercept/gpu/cupti_library.h"
-#include "intercept/gpu/driver_calls.h"
 #include "intercept/gpu/records.h"
 
 #include <dlfcn.h>

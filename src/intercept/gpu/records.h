@@ -31,4 +31,12 @@ void sct_devices_identify(void);
 /* It asks nobody, and takes no lock. */
 void sct_device_name(uint32_t number, char name[SCT_GPU_NAME_BYTES]);
 
+/* Follows the driver's calls that submit work or wait for it, on the threads that make them, and
+ * what else CUPTI tells its subscriber. Subscribes to CUPTI. NULL, or why that failed. */
+const char *sct_driver_calls_follow(const struct sct_gpu_hooks *hooks);
+/* Leaves CUPTI to other tools. */
+void sct_driver_calls_unsubscribe(void);
+/* Ignores further calls, without a word to CUPTI. */
+void sct_driver_calls_ignore(void);
+
 #endif

@@ -1,6 +1,6 @@
 #include "intercept/io/descriptors.h"
 
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 #include <pthread.h>
 #include <sys/stat.h>

@@ -9,7 +9,7 @@
 #include "intercept/mpi/ideal/ideal.h"
 #include "intercept/mpi/next.h"
 #include "intercept/mpi/persistent.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 struct sct_mpi_call {
   enum sct_thread_state previous;

@@ -1,7 +1,7 @@
 #include "intercept/mpi/community.h"
 
 #include "intercept/mpi/lock.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 #include <stdlib.h>
 

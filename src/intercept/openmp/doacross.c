@@ -3,7 +3,7 @@
 #include "base/symbols.h"
 #include "intercept/openmp/team.h"
 #include "intercept/process/age.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 #include "intercept/process/scope.h"
 
 #include <stdarg.h>
@@ -42,8 +42,7 @@ static bool is_any(const char *name, const void *definition) {
   return true;
 }
 
-/* A program that waits here also posts, which is not wrapped, so the linker has kept the runtime.
- */
+/* A program that waits here also posts, which is not wrapped, so the runtime is linked. */
 static void load_nothing(const char *name) { (void)name; }
 
 static void *choose(struct sct_gate *gate, const void *caller, void *const *arguments) {

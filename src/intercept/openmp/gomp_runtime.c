@@ -2,7 +2,7 @@
 #include "base/loader_error.h"
 #include "base/symbols.h"
 #include "intercept/openmp/gomp.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 #include "intercept/process/scope.h"
 
 #include <dlfcn.h>

@@ -3,7 +3,7 @@
  * A task is a function and a block of data, which the runtime copies. We put a header in front of
  * the block, to carry the program's function to wherever the task runs. */
 #include "intercept/openmp/gomp.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 #include <stdlib.h>
 #include <string.h>

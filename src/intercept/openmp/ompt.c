@@ -2,7 +2,7 @@
  * numbers that it needs are declared here, as OpenMP 5 fixes them. */
 #include "base/loader_error.h"
 #include "intercept/openmp/team.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 #include <dlfcn.h>
 #include <stddef.h>

@@ -61,8 +61,7 @@ BARE void sct_close_now(const struct sct_closing *closing) {
 
 /* The main thread may have left by the system call exit, and newer kernels then give the process
  * the status of its last thread. The main thread's is the last number of this file, or 0 while it
- * runs.
- */
+ * runs. */
 BARE static int status_of_main_thread(void) {
   static char text[2048];
   if (kernel(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE, 0) != 0)

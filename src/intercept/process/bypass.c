@@ -2,7 +2,6 @@
 
 #include "base/symbols.h"
 #include "intercept/process/connection.h"
-#include "intercept/process/errno_kept.h"
 
 #include <fnmatch.h>
 #include <stdatomic.h>

@@ -5,7 +5,7 @@
 #include "base/private_descriptors.h"
 #include "intercept/io/descriptors.h"
 #include "intercept/process/bare_timer.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 
 #include <fcntl.h>
 #include <limits.h>

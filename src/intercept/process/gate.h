@@ -15,8 +15,7 @@
 struct sct_gate;
 
 /* Returns where this call is to go. It sets the gate's `next` before it returns the wrapper, and
- * its `target` if the answer holds for all later calls. `arguments` are the call's first two words.
- */
+ * its `target` if the answer holds for all later calls. `arguments` are its first two words. */
 typedef void *sct_gate_chooser(struct sct_gate *gate, const void *caller, void *const *arguments);
 
 struct sct_gate {

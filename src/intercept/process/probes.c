@@ -2,7 +2,7 @@
  * Where only our wrapper has the name, the answer must be no. */
 #include "base/relocations.h"
 #include "base/symbols.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 #include "intercept/process/scope.h"
 
 #include <dlfcn.h>

@@ -5,7 +5,7 @@
 #include "intercept/openmp/team.h"
 #include "intercept/process/age.h"
 #include "intercept/process/bypass.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 #include "intercept/process/first_stderr.h"
 #include "intercept/process/shelter.h"
 #include "intercept/process/wrapped.h"

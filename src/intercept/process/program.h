@@ -34,8 +34,7 @@ void sct_program_ending(void);
  * report, which is collective. Only the first call counts. */
 void sct_program_ended(struct sct_attendance attendance);
 
-/* For the end of MPI_Finalize: what timers measure from now on is named as missing from the report.
- */
+/* For the end of MPI_Finalize: what timers measure from now on is said to be missing. */
 void sct_program_reported(void);
 
 /* _exit, without the report that its wrapper would make. */

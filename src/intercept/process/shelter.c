@@ -1,22 +1,70 @@
 #include "intercept/process/shelter.h"
 
-#include "base/interrupted.h"
 #include "base/signal_frame.h"
-#include "intercept/process/alarms.h"
-#include "intercept/process/errno_kept.h"
-#include "intercept/process/signal_frame.h"
+#include "intercept/process/connection.h"
 
 #include <poll.h>
 #include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
+
+/* Stops the program's alarms for a while, so that the time of a report does not set them off. */
+
+enum { INTERVAL_TIMERS = ITIMER_PROF + 1, MOST_HELD = 4096, MOST_SEARCHED = 1 << 20 };
+
+static struct itimerval interval_timers[INTERVAL_TIMERS];
+static struct {
+  int id;
+  struct itimerspec left;
+} held_timers[MOST_HELD];
+static int held_count;
+
+/* The kernel numbers the timers of a process upwards from 0. */
+static int next_timer_id(void) {
+  int id = 0;
+  if (syscall(SYS_timer_create, CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_NONE},
+              &id) == 0)
+    syscall(SYS_timer_delete, id);
+  return id;
+}
+
+static void hold(int id) {
+  struct itimerspec left;
+  if (syscall(SYS_timer_gettime, id, &left) != 0) return;
+  if (!left.it_value.tv_sec && !left.it_value.tv_nsec) return;
+  syscall(SYS_timer_settime, id, 0, &(struct itimerspec){0}, &held_timers[held_count].left);
+  held_timers[held_count++].id = id;
+}
+
+/* Stops those of alarm, setitimer and timer_create. Blocking their signals would not do, as any
+ * other thread could take them. For one thread at a time, which may be in a signal handler. */
+static void sct_alarms_hold(void) {
+  for (int which = 0; which < INTERVAL_TIMERS; which++)
+    setitimer(which, &(struct itimerval){0}, &interval_timers[which]);
+  int end = next_timer_id();
+  for (int id = end > MOST_SEARCHED ? end - MOST_SEARCHED : 0; id < end && held_count < MOST_HELD;
+       id++)
+    hold(id);
+}
+
+/* Each goes on with the time that it had left. */
+static void sct_alarms_release(void) {
+  for (int i = 0; i < held_count; i++)
+    syscall(SYS_timer_settime, held_timers[i].id, 0, &held_timers[i].left, NULL);
+  held_count = 0;
+  for (int which = 0; which < INTERVAL_TIMERS; which++)
+    if (timerisset(&interval_timers[which].it_value))
+      setitimer(which, &interval_timers[which], NULL);
+}
 
 #ifndef sigev_notify_thread_id /* the name in sigevent(7), which older C libraries lack */
 #define sigev_notify_thread_id _sigev_un._tid
@@ -32,8 +80,7 @@ enum { REPORT_WAIT_MS = 10000, EXIT_WAIT_MS = 1000 };
 enum { TICK_MS = 500, TICKS_FOR_LOCK = 3 };
 
 /* Milliseconds. A signal handler may have interrupted the holder of a lock, which then never comes
- * free. One that was set with SA_NODEFER leaves no sign, but is rare enough for the longer waits.
- */
+ * free. One that was set with SA_NODEFER leaves no sign, but is rare enough to wait longer. */
 static const struct patience {
   long heap, report;
 } usual_patience = {5000, 600000}, patience_in_handler = {500, 60000};

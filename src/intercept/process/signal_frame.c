@@ -1,4 +1,4 @@
-#include "intercept/process/signal_frame.h"
+#include "intercept/process/shelter.h"
 
 #include <sys/syscall.h>
 

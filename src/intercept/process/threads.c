@@ -3,7 +3,7 @@
 #include "base/symbols.h"
 #include "hooks/run_protocol.h"
 #include "intercept/io/next.h"
-#include "intercept/process/errno_kept.h"
+#include "intercept/process/connection.h"
 #include "intercept/process/program.h"
 #include "intercept/process/wrapped.h"
 

@@ -1,5 +1,4 @@
-/* Which calls reach the OpenSHMEM wrappers. Libraries for POSIX shared memory like these names too.
- */
+/* Which calls reach the OpenSHMEM wrappers. Libraries for shared memory like these names too. */
 #include "intercept/mpi/next.h"
 #include "base/symbols.h"
 #include "intercept/process/bypass.h"

@@ -3,7 +3,7 @@
 #define SCT_REPORT_COMPARE_DIFF_H
 
 #include "profile/select.h"
-#include "report/compare/noise.h"
+#include "report/compare/join.h"
 
 /* The attributes and the facts of the run in which two sides differ. */
 struct sct_difference {

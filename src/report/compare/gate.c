@@ -1,6 +1,6 @@
 #include "report/compare/diff.h"
 
-#include "profile/path_name.h"
+#include "profile/select.h"
 
 /* Rounding must not carry a change of exactly 10% past a limit of 10%. */
 static const double rounding = 1e-12;

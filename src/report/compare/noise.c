@@ -1,4 +1,4 @@
-#include "report/compare/noise.h"
+#include "report/compare/join.h"
 
 /* The two-sided 95% point of the normal distribution. */
 static const double normal_95 = 1.95996;

@@ -1,4 +1,4 @@
-#include "report/compare/scaling_parts.h"
+#include "report/compare/scaling.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,6 +1,5 @@
-/* The tables of a scaling study: its own three, and one for each column that runs are compared by.
- */
-#include "report/compare/scaling_parts.h"
+/* The tables of a scaling study: its own three, and one for each compared column. */
+#include "report/compare/scaling.h"
 #include "report/source.h"
 
 /* A study is read at a desk and not in a log, so it may take two screens. */
@@ -39,8 +38,7 @@ static struct sct_column column_of(const struct sct_scaling *scaling,
                              .help = run->file};
 }
 
-/* `index` is one of enum sct_factor, or of enum sct_scalability. A row that no run has is left out.
- */
+/* `index` is an sct_factor or an sct_scalability. A row that no run has is left out. */
 static void add_factor(struct sct_scaling *scaling, struct sct_table *table, const char *label,
                        int depth, bool of_one_run, int index) {
   struct sct_table_row *row = sct_add_row(table, -1, label, SCT_ALWAYS);

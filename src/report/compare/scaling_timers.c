@@ -1,6 +1,6 @@
 /* Which timer a scaling study is of, and which timers limit it. */
-#include "profile/path_name.h"
-#include "report/compare/scaling_parts.h"
+#include "profile/select.h"
+#include "report/compare/scaling.h"
 
 #include <math.h>
 #include <string.h>

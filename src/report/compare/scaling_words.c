@@ -1,8 +1,8 @@
 /* A scaling table in plain words. */
 #include "analysis/diagnosis/diagnosis.h"
 #include "analysis/efficiency/figures.h"
-#include "profile/path_name.h"
-#include "report/compare/scaling_parts.h"
+#include "profile/select.h"
+#include "report/compare/scaling.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The efficiencies of the run's GPUs. */
-#include "analysis/efficiency/devices.h"
+#include "analysis/efficiency/efficiency.h"
 #include "report/source.h"
 
 static const struct sct_column value = {"efficiency", "Efficiency", SCT_AS_EFFICIENCY,

@@ -1,6 +1,6 @@
 /* The functions that samples found in each timer. */
-#include "analysis/efficiency/functions.h"
-#include "report/code_rows.h"
+#include "analysis/efficiency/figures.h"
+#include "report/source.h"
 
 static const struct sct_column
     cpu_time =

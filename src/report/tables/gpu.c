@@ -1,5 +1,5 @@
 /* GPU time by timer, on the mean rank. */
-#include "analysis/efficiency/devices.h"
+#include "analysis/efficiency/efficiency.h"
 #include "report/source.h"
 
 static const struct {

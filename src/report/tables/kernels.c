@@ -1,5 +1,5 @@
 /* GPU kernels. They run beside the host, so they have no place in the tree. */
-#include "report/code_rows.h"
+#include "report/source.h"
 
 static void fill(struct sct_table *table, const struct sct_source *source) {
   sct_code_list all = sct_code_of_kind(source, SCT_KERNEL);

@@ -1,5 +1,5 @@
 /* Counters and other metrics, by timer. */
-#include "report/metric_cells.h"
+#include "report/source.h"
 
 /* The timers around one that counted only repeat it. So for each path, this tells whether some
  * counter is larger than in its children together. To be freed. */

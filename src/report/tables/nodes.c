@@ -1,5 +1,5 @@
 /* The whole program on each node, the busiest first. */
-#include "report/metric_cells.h"
+#include "report/source.h"
 
 static const struct sct_column ranks = {"ranks", "Ranks", SCT_AS_CALLS, .help = "On the node."};
 static const struct sct_column cpus = {"cpus", "CPUs", SCT_AS_CALLS,

@@ -1,5 +1,5 @@
 /* The MPI and OpenSHMEM functions that each timer called. */
-#include "report/code_rows.h"
+#include "report/source.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* OpenMP regions. They hold functions and timers, so they have no place in the tree. */
-#include "report/code_rows.h"
+#include "report/source.h"
 
 static const struct sct_column efficiency = {"efficiency", "Efficiency", SCT_AS_EFFICIENCY,
                                              .help =

@@ -1,11 +1,11 @@
-/* Messages between ranks, from comm_mpi.c or comm_none.c. A NULL communicator is a process alone.
- */
+/* Messages between ranks, by comm_mpi.c or comm_none.c. A NULL communicator is a lone process. */
 #ifndef SCT_SESSION_GATHER_COMM_H
 #define SCT_SESSION_GATHER_COMM_H
 
+#include "profile/codec.h"
 #include "sct.h"
 
-#include "profile/codec.h"
+#include <stdbool.h>
 
 struct sct_comm;
 
@@ -50,5 +50,10 @@ void sct_comm_send(struct sct_comm *comm, int to, const sct_bytes *bytes);
 /* Replaces the contents of `bytes`. If there is no memory for a message, it is taken all the same,
  * so that its sender goes on, `bytes` is left empty, and the result is false. */
 bool sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes);
+
+/* Where this process stands in its job. In MPI_COMM_WORLD if MPI is or was seen up, else as the
+ * launcher's variables say. False, with rank 0 of 1, if neither tells. It calls MPI, so it is not
+ * for threads of our own. */
+bool sct_job_rank(int *rank, int *size);
 
 #endif

@@ -122,8 +122,7 @@ struct sct_comm *sct_comm_adopt(int fortran_handle) {
 
 bool sct_comm_is_world(const struct sct_comm *comm) { return comm == &world; }
 
-/* The copy of MPI_COMM_WORLD stays: ranks may finalize libsct and start it again one by one.
- */
+/* The copy of MPI_COMM_WORLD stays: ranks may finalize libsct and start it again one by one. */
 void sct_comm_free(struct sct_comm *comm) {
   if (!comm || comm == &world) return;
   if (comm->held == PRIVATE && sct_mpi_state() == SCT_MPI_UP) PMPI_Comm_free(&comm->handle);

@@ -1,4 +1,4 @@
-#include "session/snapshots/signal_calls.h"
+#include "session/snapshots/signals.h"
 
 #include "base/onstack.h"
 #include "session/snapshots/imports.h"

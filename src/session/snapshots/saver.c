@@ -4,13 +4,13 @@
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "base/guard.h"
-#include "base/interrupted.h"
 #include "base/kernel_files.h"
 #include "base/machine.h"
+#include "base/memory.h"
+#include "base/signal_frame.h"
 #include "base/signal_stack.h"
 #include "core/gpu/gpu.h"
-#include "session/snapshots/aborts.h"
-#include "session/snapshots/signal_calls.h"
+#include "session/snapshots/imports.h"
 #include "session/snapshots/signals.h"
 #include "sources/clock.h"
 #include "sources/resources.h"
@@ -23,10 +23,46 @@
 #include <poll.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* Getting in ahead of MPI_Abort, which ends a rank with neither exit nor a signal that it can
+ * catch. */
+
+/* A communicator is an int or a pointer, and passes through unread in either case. */
+typedef int abort_function(intptr_t comm, int code);
+static abort_function mpi_abort, pmpi_abort, open_mpi_abort;
+
+enum { PLAIN, PROFILED, OPEN_MPI };
+
+/* The Fortran bindings call one of the first two. Open MPI calls the last for a fatal error too. */
+static struct sct_import imports[] = {
+    [PLAIN] = {.name = "MPI_Abort", .replacement = (void *)mpi_abort},
+    [PROFILED] = {.name = "PMPI_Abort", .replacement = (void *)pmpi_abort},
+    [OPEN_MPI] = {.name = "ompi_mpi_abort", .replacement = (void *)open_mpi_abort},
+};
+
+static void (*_Atomic preceding)(void);
+
+static int forward(int which, intptr_t comm, int code) {
+  preceding();
+  void *original = imports[which].original;
+  return ((abort_function *)original)(comm, code);
+}
+
+static int mpi_abort(intptr_t comm, int code) { return forward(PLAIN, comm, code); }
+static int pmpi_abort(intptr_t comm, int code) { return forward(PROFILED, comm, code); }
+static int open_mpi_abort(intptr_t comm, int code) { return forward(OPEN_MPI, comm, code); }
+
+/* Has `first` called before MPI aborts, from any language. Call it on a thread of the program's,
+ * and again to reach libraries that were loaded since. */
+static void sct_aborts_precede(void (*first)(void)) {
+  preceding = first;
+  sct_redirect_imports(imports, SCT_LENGTH(imports));
+}
 
 /* Makes up for what the saver, just by being there, changes in a program that has no other thread
  * left or never had one. These functions are for the saver's thread. */

@@ -1,4 +1,3 @@
-#include "session/snapshots/signal_calls.h"
 
 #include "base/memory.h"
 #include "base/onstack.h"

@@ -1,6 +1,6 @@
 /* Runs the roll call's tree with threads for ranks, on boards in memory. Some ranks are absent, and
  * some sign in about when the others stop waiting. Prints how many ranks ended up together. */
-#include "intercept/mpi/roll/tree.h"
+#include "intercept/mpi/roll/board.h"
 
 #include <pthread.h>
 #include <search.h>

@@ -132,10 +132,6 @@ function decoded(text) {
 function linkedTimer() {
   const [first, ...options] = location.hash.slice(1).split("&");
   const only = options.includes("only");
-  if (/^timer=\d+$/.test(first)) {
-    const ordered = tree.rows.filter((row) => !row.kind);
-    return { timer: ordered[Number(first.slice("timer=".length))]?.timer ?? -1, only };
-  }
   if (!first.startsWith("path=")) return { timer: -1, only };
   const names = first.slice("path=".length).split("/").map(decoded);
   if (names.length > 1 && names[0] === "(program)") names.shift();

@@ -75,7 +75,7 @@ function startContextSwitch() {
 /** Goes to the timer in the address, and says so if this report lacks it. */
 function followLink() {
   const { timer, only } = linkedTimer();
-  byId("lost-link").hidden = timer >= 0 || !/^#(path|timer)=/.test(location.hash);
+  byId("lost-link").hidden = timer >= 0 || !location.hash.startsWith("#path=");
   if (timer < 0) return;
   update({ row: rowOfTimer(timer), context: only ? timers[timer].context : -1 });
   byId("details").scrollIntoView();

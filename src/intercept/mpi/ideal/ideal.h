@@ -35,8 +35,7 @@ bool sct_ideal_failed(int error);
 /* Point to point. A request of MPI_REQUEST_NULL stands for the blocking form, here and below. */
 void sct_ideal_send(MPI_Comm comm, int to, int tag);
 struct sct_sync_send *sct_ideal_send_synchronous(MPI_Comm comm, int to, int tag);
-/* A large standard send is a synchronous one for as long as it really blocks. NULL for a small one.
- */
+/* A large standard send is a synchronous one while it really blocks. NULL for a small one. */
 struct sct_sync_send *sct_ideal_send_standard(MPI_Comm comm, int to, int tag, uint64_t bytes);
 void sct_ideal_sent_synchronous(struct sct_sync_send *sync_send, MPI_Request request);
 void sct_ideal_expect(MPI_Comm comm, int from, int tag);

@@ -1,7 +1,6 @@
 /* A synchronous send waits for its receiver, on an ideal network too. The receiver answers with the
  * clock at which it posted the receive, but may do so only much later, even after it has heard from
- * the sender again. So the sender waits just briefly, and corrects its clock if the answer is late.
- */
+ * the sender again. So it waits just briefly, and corrects its clock if the answer is late. */
 #include "intercept/mpi/ideal/internal.h"
 
 #include <stdlib.h>

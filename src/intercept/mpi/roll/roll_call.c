@@ -2,7 +2,7 @@
 
 #include "base/loader_error.h"
 #include "base/weak_mpi.h"
-#include "intercept/mpi/roll/tree.h"
+#include "intercept/mpi/roll/board.h"
 
 #include <stdlib.h>
 #include <time.h>

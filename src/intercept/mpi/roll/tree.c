@@ -5,7 +5,7 @@
  * Only signing in has a deadline, and ranks may differ on whether another one met it. That cannot
  * leave one waiting for another later on: a child names its parent, a parent takes only the
  * children that name it, and the root's list alone says who belongs. */
-#include "intercept/mpi/roll/tree.h"
+#include "intercept/mpi/roll/board.h"
 
 #include <stdio.h>
 #include <stdlib.h>
