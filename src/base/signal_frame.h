@@ -184,8 +184,7 @@ enum { SCT_KNOWS_SIGNAL_FRAMES = false, SCT_RED_ZONE = 0 };
 
 #endif
 
-/* Whether the caller has interrupted other code of its own thread. A handler runs with its signal
- * blocked. */
+/* A handler runs with its signal blocked. */
 static inline bool sct_maybe_in_signal_handler(void) {
   sigset_t blocked;
   sigemptyset(&blocked);

@@ -36,9 +36,8 @@ int sct_word_option(const char *option, const char *text, const char *const *wor
  * earlier one. Fails with the cause. */
 void sct_output(const char *path, sct_file_filler *fill, void *data);
 
-/* Finds the files that were built or installed together with this sct. The absolute path of `file`,
- * to be freed, or NULL if it is missing. `directory` is where configure was told to install it:
- * SCT_LIBDIR or SCT_PKGLIBEXECDIR. */
+/* The absolute path of `file`, to be freed, or NULL if it is missing. `directory` is where
+ * configure was told to install it: SCT_LIBDIR or SCT_PKGLIBEXECDIR. */
 char *sct_locate(const char *directory, const char *file);
 
 #endif

@@ -75,7 +75,7 @@ static const char *obstacle_in(int file) {
 
 /* Why the loader would not preload a library into the command `name`, as the rest of a sentence
  * that starts with the name. NULL if it would, or if only trying can tell. */
-static const char *sct_preload_obstacle(const char *name) {
+static const char *preload_obstacle(const char *name) {
   int file = open_command(name);
   if (file < 0) return NULL;
   const char *obstacle = obstacle_in(file);
@@ -174,7 +174,7 @@ static void read_options(int argc, char **argv) {
 static void check_program(const char *program) {
   const char *name = basename(program);
   if (sct_is_launcher(name)) sct_fail(SCT_RUN_LAUNCHER_ADVICE, name, name);
-  const char *obstacle = sct_preload_obstacle(program);
+  const char *obstacle = preload_obstacle(program);
   if (obstacle) sct_fail("%s %s", program, obstacle);
 }
 

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 /* A terminal on stdout that is drawn again and again, as by top. The last picture stays. */
-struct sct_terminal_size {
+struct terminal_size {
   int lines, columns;
 };
 
@@ -24,15 +24,15 @@ struct sct_terminal_size {
 #define WIPE_LINE "\033[K"
 #define WIPE_BELOW "\033[J"
 
-static bool sct_terminal_can_redraw(void) {
+static bool terminal_can_redraw(void) {
   const char *kind = getenv("TERM");
   return isatty(STDOUT_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
-static struct sct_terminal_size sct_terminal_size(void) {
+static struct terminal_size terminal_size(void) {
   struct winsize size = {0};
   ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-  return (struct sct_terminal_size){size.ws_row ? size.ws_row : 24, size.ws_col ? size.ws_col : 80};
+  return (struct terminal_size){size.ws_row ? size.ws_row : 24, size.ws_col ? size.ws_col : 80};
 }
 
 static struct termios users_mode;
@@ -49,7 +49,7 @@ static void leave(int signal) {
 
 static void end_wait(int signal) { (void)signal; }
 
-static void sct_terminal_open(void) {
+static void terminal_open(void) {
   takes_keys = tcgetattr(STDIN_FILENO, &users_mode) == 0;
   atexit(restore_mode);
   static const int endings[] = {SIGINT, SIGTERM, SIGQUIT};
@@ -61,8 +61,8 @@ static void sct_terminal_open(void) {
 }
 
 /* Shows as much of `text` as fits. */
-static void sct_terminal_draw(const char *text) {
-  struct sct_terminal_size size = sct_terminal_size();
+static void terminal_draw(const char *text) {
+  struct terminal_size size = terminal_size();
   fputs(HOME, stdout);
   /* The last line stays free, or the picture would scroll. */
   for (int room = size.lines - 1; *text;) {
@@ -78,7 +78,7 @@ static void sct_terminal_draw(const char *text) {
 }
 
 /* False if the user wants to leave. A key or a change of size ends the wait early. */
-static bool sct_terminal_wait(double seconds) {
+static bool terminal_wait(double seconds) {
   /* Each time, since the shell sets its own mode while the command is suspended. */
   struct termios keys = users_mode;
   keys.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
@@ -113,7 +113,7 @@ static struct watch read_options(int argc, char **argv) {
                                           {"interval", required_argument, NULL, 'n'},
                                           {"once", no_argument, NULL, '1'},
                                           {0}};
-  struct watch watch = {.once = !sct_terminal_can_redraw()};
+  struct watch watch = {.once = !terminal_can_redraw()};
   for (int option; (option = sct_next_option(argc, argv, "n:", options, usage)) != -1;) {
     if (option == 'j') watch.wanted = optarg;
     if (option == 'n') watch.interval = sct_seconds_option("--interval", optarg, 0.1, 86400);
@@ -158,7 +158,7 @@ static double draw(const struct watch *watch, bool first) {
   struct sct_snapshot_job job = {
       .folder = watch->folder, .wanted = watch->wanted, .show_progress = first};
   char *failure = sct_snapshot_job_read(&job), *text = NULL;
-  size_t size, lines = (size_t)sct_terminal_size().lines;
+  size_t size, lines = (size_t)terminal_size().lines;
   FILE *out = open_memstream(&text, &size);
   if (!out) sct_fail("out of memory");
   if (failure || !*job.name) {
@@ -171,7 +171,7 @@ static double draw(const struct watch *watch, bool first) {
     sct_print_screen(out, &screen);
   }
   fclose(out);
-  sct_terminal_draw(text);
+  terminal_draw(text);
   double interval = fmin(fmax(job.state.interval / 2, 1), 30);
   free(text);
   free(failure);
@@ -185,7 +185,7 @@ int sct_command_watch(int argc, char **argv) {
     print_once(&watch);
     return 0;
   }
-  sct_terminal_open();
-  for (bool first = true; sct_terminal_wait(draw(&watch, first)); first = false) continue;
+  terminal_open();
+  for (bool first = true; terminal_wait(draw(&watch, first)); first = false) continue;
   return 0;
 }

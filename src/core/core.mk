@@ -1,5 +1,5 @@
 src_libcore_la_SOURCES += \
-  src/core/capture/capture.c \
+  src/core/capture/capture.c src/core/capture/capture.h \
   src/core/capture/facts.c \
   src/core/capture/parts.h \
   src/core/capture/state.c src/core/capture/state.h \

@@ -13,8 +13,7 @@ void sct_core_forked(void);
 /* Frees all timers. No other thread may be in libsct. */
 void sct_core_clear(void);
 
-/* What sct_pause, sct_resume and MPI_Pcontrol do. core/timers/registry.h says how time is left out.
- For the whole process, from any thread. */
+/* For the whole process, from any thread. */
 void sct_set_paused(bool paused);
 
 #endif

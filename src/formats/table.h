@@ -6,9 +6,8 @@
 
 #include <stdio.h>
 
-/* The function of each format that writes a profile. Writes `view` to `out`, whose errors the
- * caller checks. False, with errno set, on a failure of its own. `name` is the file that `out` is
- * open on, for libraries that want one, or NULL. */
+/* Writes `view` to `out`, whose errors the caller checks. False, with errno set, on a failure of
+ * its own. `name` is the file that `out` is open on, for libraries that want one, or NULL. */
 typedef bool sct_write(const struct sct_view *view, FILE *out, const char *name);
 
 sct_write sct_write_classic, sct_write_summary, sct_write_json, sct_write_csv, sct_write_hdf5,
@@ -49,9 +48,9 @@ bool sct_write_to_file(const struct sct_writer *writer, const struct sct_view *v
 /* The cause of such a failure, for a message. */
 const char *sct_write_error(int error);
 
-/* The function of each format that reads a profile back. Each reader fills an empty `stored`:
- * sorted processes in the order of their ranks, and the profile that they fold into. It returns
- * NULL, or the place and cause of a failure, to be freed. */
+/* Each reader fills an empty `stored`: sorted processes in the order of their ranks, and the
+ * profile that they fold into. It returns NULL, or the place and cause of a failure, to be freed.
+ */
 char *sct_read_json(struct sct_stored *stored, const char *text, size_t size);
 char *sct_read_hdf5(struct sct_stored *stored, const char *path);
 char *sct_read_snapshots(struct sct_stored *stored, const char *folder, const char *wanted,

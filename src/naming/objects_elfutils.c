@@ -34,7 +34,7 @@ static int order_symbols(const void *left, const void *right) {
   return order ? order : SCT_ORDER(b->index, a->index);
 }
 
-static sct_symbol_table sct_read_symbols(Dwfl_Module *module) {
+static sct_symbol_table read_symbols(Dwfl_Module *module) {
   sct_symbol_table table = {0};
   for (int i = 1, count = dwfl_module_getsymtab(module); i < count; i++) {
     GElf_Sym symbol;
@@ -58,7 +58,7 @@ static sct_symbol_table sct_read_symbols(Dwfl_Module *module) {
 
 /* The innermost symbol that holds `address`, or else one without a size that starts there. NULL if
  * there is none: in a stripped object, the nearest earlier symbol is another function's. */
-static const struct sct_symbol *sct_symbol_at(const sct_symbol_table *table, GElf_Addr address) {
+static const struct sct_symbol *symbol_at(const sct_symbol_table *table, GElf_Addr address) {
   size_t after = 0; /* becomes the first symbol that starts after the address */
   for (size_t high = table->count; after < high;) {
     size_t middle = after + (high - after) / 2;
@@ -96,7 +96,7 @@ static void open_object(const char *path) {
   object.module = dwfl_report_elf(object.session, basename(path), path, file, 0, true);
   if (!object.module) close(file);
   dwfl_report_end(object.session, NULL, NULL);
-  if (object.module) object.symbols = sct_read_symbols(object.module);
+  if (object.module) object.symbols = read_symbols(object.module);
 }
 
 static bool has_build_id(const char *wanted) {
@@ -115,7 +115,7 @@ void sct_look_up_code(const struct sct_name_question *question, struct sct_name_
     answer->outcome = object.module ? SCT_OBJECT_CHANGED : SCT_OBJECT_GONE;
     return;
   }
-  const struct sct_symbol *symbol = sct_symbol_at(&object.symbols, question->offset);
+  const struct sct_symbol *symbol = symbol_at(&object.symbols, question->offset);
   bool at_start = symbol && symbol->start == question->offset;
   bool sampled = question->kind == SCT_FUNCTION;
   uint64_t address = sampled && question->hot_offset ? question->hot_offset : question->offset;

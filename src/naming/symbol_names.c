@@ -1,3 +1,4 @@
+/* From a linker's symbol to the name that the programmer wrote. */
 #include "naming/objects.h"
 
 #include "base/memory.h"

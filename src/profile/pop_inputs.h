@@ -14,8 +14,7 @@ struct sct_pop_inputs sct_pop_inputs_of(const struct sct_process *process, const
 int sct_cpus_of_teams(const struct sct_process *process, int largest, double region_time,
                       double thread_time);
 
-/* From the totals of a rank's threads to the rank's own figures. `sums` has the path's values on
- * this rank alone, and is valid until the call returns. */
+/* `sums` has the path's values on this rank alone, and is valid until the call returns. */
 typedef void sct_path_visitor(int path, const struct sct_path *sums, void *data);
 /* Visits the paths that the rank ran, in their order. */
 void sct_each_path_of_rank(const struct sct_profile *profile, const struct sct_process *process,

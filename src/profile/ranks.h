@@ -14,8 +14,8 @@ void sct_fold_reduced_rows(struct sct_profile *profile, const struct sct_process
 /* The part that makes the classes of ranks, for a stored profile that has none. */
 void sct_fold_rank_class_alone(struct sct_profile *profile, const struct sct_process *process);
 
-/* A rank's part of the classic report's reduction. By context, timer and thread. If the choices
- * reduce threads, one row holds all threads of the parallel phase. */
+/* By context, timer and thread. If the choices reduce threads, one row holds all threads of the
+ * parallel phase. */
 typedef SCT_ARRAY(struct sct_reduced_row) sct_reduced_rows;
 sct_reduced_rows sct_reduced_rows_of(const struct sct_profile *profile,
                                      const struct sct_process *process, int context);

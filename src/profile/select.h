@@ -18,8 +18,7 @@ const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *pat
 /* Makes the classic report's table again, after the profile's choices have changed. */
 void sct_select_reduced_rows(struct sct_stored *stored);
 
-/* How a user names a timer by its path. True if `name` is the timer's path, as in "total/step" or
- * "total > step". Its context or
+/* True if `name` is the timer's path, as in "total/step" or "total > step". Its context or
  * "(program)" may come first. */
 bool sct_is_path_of(const struct sct_profile *timers, int timer, const char *name);
 /* The same for what --timer takes: a path, a name or a shell pattern. */

@@ -1,3 +1,4 @@
+/* From the totals of a rank's threads to the rank's own figures. */
 
 #include "profile/pop_inputs.h"
 

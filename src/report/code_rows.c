@@ -1,3 +1,4 @@
+/* What the tables of operations, call sites, functions, regions and kernels share. */
 #include "report/source.h"
 
 #include "analysis/efficiency/figures.h"

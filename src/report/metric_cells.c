@@ -1,3 +1,4 @@
+/* The columns of metrics, and of what follows from them, for timers and for nodes. */
 #include "report/source.h"
 
 #include "analysis/efficiency/derived.h"

@@ -14,14 +14,13 @@ struct sct_report *sct_tables_of(const struct sct_source *source);
 struct sct_report *sct_report_of_run(const struct sct_profile *profile,
                                      const struct sct_baseline *baseline);
 
-/* The words at the head of a run's report. To be freed. */
+/* To be freed. */
 char *sct_title_of(const struct sct_profile *profile, const sct_groups *groups);
 void sct_add_facts(struct sct_report *report, const struct sct_profile *profile);
 void sct_add_caveats(struct sct_report *report, const struct sct_profile *profile);
 
-/* The one tree of a report: the timers, and under each the code that ran in it. Fills `tree` from
- * the tables of its report that are SCT_IN_TREE. Where ranks have different jobs, each group gets a
- * branch of its own, for which the timers are filled in anew by `timers`. */
+/* Fills `tree` from the tables of its report that are SCT_IN_TREE. Where ranks have different jobs,
+ * each group gets a branch of its own, for which the timers are filled in anew by `timers`. */
 void sct_fill_tree(struct sct_table *tree, const struct sct_source *source,
                    const struct sct_table_type *timers);
 

@@ -59,8 +59,7 @@ void sct_put_calls(struct sct_table *table, const struct sct_source *source,
 /* The unit of a metric's amounts. */
 struct sct_unit sct_unit_of_metric(const struct sct_metric *metric);
 
-/* The columns of metrics, and of what follows from them, for timers and for nodes. What a timer or
- * a node counted. */
+/* What a timer or a node counted. */
 struct sct_counts {
   const sct_values *values;
   const struct sct_pop_inputs *inputs;
@@ -72,8 +71,7 @@ struct sct_counts {
 void sct_put_counts(struct sct_table *table, const struct sct_profile *profile,
                     struct sct_counts counts, bool compared);
 
-/* What the tables of operations, call sites, functions, regions and kernels share. Of a detail or
- * an operation of a timer. */
+/* Of a detail or an operation of a timer. */
 struct sct_code_of_timer {
   const struct sct_path *path;
   struct sct_detail detail;

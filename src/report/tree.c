@@ -1,3 +1,4 @@
+/* The one tree of a report: the timers, and under each the code that ran in it. */
 #include "report/of_run.h"
 
 #include "analysis/diagnosis/groups.h"
@@ -26,8 +27,8 @@ static void take_times(struct sct_path *path, const struct sct_class_times *time
 }
 
 /* It borrows all but its paths and contexts from `profile`, so free only their `at`. */
-static struct sct_profile sct_profile_of_group(const struct sct_profile *profile,
-                                               const struct sct_group *group) {
+static struct sct_profile profile_of_group(const struct sct_profile *profile,
+                                           const struct sct_group *group) {
   struct sct_profile own = *profile;
   own.paths = sct_profile_empty().paths;
   own.contexts = sct_profile_empty().contexts;
@@ -223,7 +224,7 @@ static void grow_branch(struct sct_table *tree, const struct sct_source *source,
 
 static void grow_group(struct sct_table *tree, const struct sct_source *source,
                        const struct sct_table_type *type, const struct sct_group *group) {
-  struct sct_profile profile = sct_profile_of_group(source->profile, group);
+  struct sct_profile profile = profile_of_group(source->profile, group);
   struct sct_source own = sct_source_of(&profile, source->diagnosis);
   own.length = source->length;
   own.ranks = source->ranks;

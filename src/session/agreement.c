@@ -1,6 +1,7 @@
 #include "session/agreement.h"
 
 #include "base/diagnostics.h"
+#include "core/timers/registry.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* The ranks of a report agree on the root's choices. */
+/* Which ranks take part in a report, and how they agree on the root's choices. */
 #ifndef SCT_SESSION_AGREEMENT_H
 #define SCT_SESSION_AGREEMENT_H
 
@@ -17,8 +17,7 @@ struct sct_report_request {
 int sct_agree_on_choices(struct sct_reduction *reduction, const struct sct_report_request *request,
                          int world_rank);
 
-/* Which ranks make a report together. The ranks of one report, under the numbers that it gives
- * them. */
+/* The ranks of one report, under the numbers that it gives them. */
 struct sct_participants {
   struct sct_comm *comm;
   bool world_numbers; /* `comm` may be only a part of MPI_COMM_WORLD, or NULL */

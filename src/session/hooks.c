@@ -27,7 +27,7 @@
 
 /* Gets the CUDA driver to load libsct-cuda, and libsct-cuda to find this copy of libsct. */
 
-static bool sct_gpu_backend_allowed(void) {
+static bool gpu_backend_allowed(void) {
   return sct_setting_now("SCT_GPU") != 0 && sct_setting_now("SCT_ENABLE") != 0;
 }
 
@@ -55,17 +55,17 @@ static void name_backend(void *unused) {
 }
 
 /* Acts on SCT_GPU=1. It is for a constructor, as CUDA may start before the first call of libsct. */
-static void sct_gpu_backend_request(const struct sct_hooks *hooks) {
+static void gpu_backend_request(const struct sct_hooks *hooks) {
   if (!getenv("SCT_GPU")) return;
   SCT_GUARD;
-  if (sct_setting_now("SCT_GPU") != 1 || !sct_gpu_backend_allowed()) return;
+  if (sct_setting_now("SCT_GPU") != 1 || !gpu_backend_allowed()) return;
   sct_try(name_backend, NULL);
   if (!is_found_by_name(hooks)) attach(hooks, 0);
   dlerror(); /* or the program would find our failed lookups there */
 }
 
 /* For a process that is measured only from now on, and may have started CUDA already. */
-static void sct_gpu_backend_wake(const struct sct_hooks *hooks) {
+static void gpu_backend_wake(const struct sct_hooks *hooks) {
   SCT_GUARD;
   attach(hooks, RTLD_NOLOAD);
   dlerror();
@@ -80,7 +80,7 @@ static bool program_begin(bool wrapped, bool in_mpi) {
     sct_observe_program_restart();
   else
     sct_observe_program_begin();
-  if (in_mpi) sct_gpu_backend_wake(&hooks);
+  if (in_mpi) gpu_backend_wake(&hooks);
   return true;
 }
 
@@ -152,7 +152,7 @@ static const struct sct_hooks hooks = {
     .threads.assist = sct_sampling_assist,
     .program.set_paused = sct_set_paused,
     .gpu = &sct_gpu_hooks,
-    .gpu_allowed = sct_gpu_backend_allowed,
+    .gpu_allowed = gpu_backend_allowed,
 };
 
 /* Keeps dlclose from unloading a plugin that libsct.a is linked into. Threads call this code as
@@ -171,5 +171,5 @@ void sct_hooks_offer(const struct sct_hooks *offered) {
   SCT_KEEP_DLERROR;
   __typeof__(sct_intercept_attach) *attach_to = dlsym(RTLD_DEFAULT, "sct_intercept_attach");
   if (attach_to) attach_to(offered);
-  sct_gpu_backend_request(offered);
+  gpu_backend_request(offered);
 }

@@ -1,3 +1,4 @@
+/* Where this process stands in its job. */
 
 #include "session/gather/comm.h"
 

@@ -1,3 +1,4 @@
+/* Which ranks make a report together. */
 #include "session/agreement.h"
 
 #include "base/diagnostics.h"

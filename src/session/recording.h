@@ -17,8 +17,8 @@ void sct_recording_choose(enum sct_choice choice, int value);
 
 void sct_recording_apply(const struct sct_settings *settings, bool wrapped_by_run, bool forked);
 
-/* The calls of the program's that the sampler must hear of. Redirects pthread_cancel, dlclose and
- * the calls about signals. Only the first call does anything. */
+/* Redirects pthread_cancel, dlclose and the calls about signals. Only the first call does anything.
+ */
 void sct_sampler_calls_redirect(void);
 
 #endif

@@ -48,8 +48,8 @@ static void write_note(void *argument) {
 
 /* Collective, after sct_gather_sums: marks the root's profile as partial. `rank` and `ranks` are as
  * the profile counts them. `absence` says why some are not in the communicator, or is NULL. */
-static void sct_note_missing_ranks(struct sct_gather *gather, int rank, int ranks,
-                                   const char *absence) {
+static void note_missing_ranks(struct sct_gather *gather, int rank, int ranks,
+                               const char *absence) {
   struct tracker tracker = {.profile = &gather->profile, .absence = absence, .ranks = ranks};
   bool root = sct_comm_rank(gather->comm) == 0, listed = true;
   for (; tracker.first < ranks; tracker.first += BATCH) {
@@ -127,7 +127,7 @@ static void reduce_once(struct sct_reduction *reduction) {
   bool root = sct_comm_rank(reduction->comm) == 0, all_counted = sct_gather_sums(&gather);
   if (root && !reduction->capture.keep_warnings) print_warnings(&gather.profile);
   if (!all_counted || reduction->absence)
-    sct_note_missing_ranks(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
+    note_missing_ranks(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
   if (root && shows_code(&reduction->destination)) sct_name_code(&gather.profile);
   sct_gather_function_parts(&gather);
   if (root) sct_deliver(sct_gather_view(&gather), &reduction->destination);

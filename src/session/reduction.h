@@ -2,7 +2,7 @@
 #ifndef SCT_SESSION_REDUCTION_H
 #define SCT_SESSION_REDUCTION_H
 
-#include "core/capture/state.h"
+#include "core/capture/capture.h"
 #include "session/gather/comm.h"
 #include "session/outputs.h"
 

@@ -1,3 +1,4 @@
+/* The calls of the program's that the sampler must hear of. */
 #include "session/recording.h"
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-/* The warning that the settings ask for a file, and the program never made the report. */
+/* Warnings about measurements that no report holds. */
 #ifndef SCT_SESSION_UNREPORTED_H
 #define SCT_SESSION_UNREPORTED_H
 
@@ -12,8 +12,9 @@ void sct_unreported_note(const struct sct_destination *destination);
 void sct_unreported_warn(const struct sct_settings *settings);
 
 /* Timers that run once the report of sct run is made: after MPI_Finalize, or in the destructor of a
- * library. The ranks can no longer meet by then, so each names what the report has left out. What
- * the timers hold now counts as reported. */
+ * library. The ranks can no longer meet by then, so each names what the report has left out. */
+
+/* What the timers hold now counts as reported. */
 void sct_late_timers_begin(void);
 
 /* For the end of the process. It does not allocate. */

@@ -20,8 +20,8 @@ struct sct_substring sct_unquoted(struct sct_substring text);
  * prefixes SCT_ and SCT_SP_. */
 int sct_word_distance(struct sct_substring typed, const char *word);
 
-/* Lengths of time as people type them. The seconds in "90", "0,5", "500ms", "10 sec", "1h 30min" or
- * "01:30:00", in any letter case and any locale. Negative if `typed` is none of these. */
+/* The seconds in "90", "0,5", "500ms", "10 sec", "1h 30min" or "01:30:00", in any letter case and
+ * any locale. Negative if `typed` is none of these. */
 double sct_parse_duration(struct sct_substring typed);
 
 #endif

@@ -48,7 +48,7 @@ static void open_event(void *argument) {
 
 /* Sends the calling thread `signal`, with the code POLL_IN, after each period of its CPU time. It
  * holds no descriptor, and no child inherits it. NULL, with errno, if the system refuses. */
-static void *sct_task_clock_start(int signal, long period_ns) {
+static void *task_clock_start(int signal, long period_ns) {
   struct request request = {.event = {.type = PERF_TYPE_SOFTWARE,
                                       .size = PERF_ATTR_SIZE_VER0,
                                       .config = PERF_COUNT_SW_TASK_CLOCK,
@@ -68,7 +68,7 @@ static void *sct_task_clock_start(int signal, long period_ns) {
 
 /* Not by munmap, which UCX and others take over with code that locks. */
 /* Safe in a signal handler. */
-static void sct_task_clock_stop(void *clock) { syscall(SYS_munmap, clock, (size_t)getpagesize()); }
+static void task_clock_stop(void *clock) { syscall(SYS_munmap, clock, (size_t)getpagesize()); }
 
 enum { CANCEL_SIGNAL = 32, HAS_RESTORER = 0x04000000, PERIOD = SCT_SAMPLING_PERIOD_NS };
 
@@ -253,7 +253,7 @@ static bool start_posix_timer(struct sct_cpu_timer *timer) {
 static bool start_task_clock(struct sct_cpu_timer *timer) {
   timer->counted_until = time_on(CLOCK_THREAD_CPUTIME_ID);
   /* Not quite a round period, which work that is paced by the clock would keep step with. */
-  timer->task_clock = sct_task_clock_start(CANCEL_SIGNAL, PERIOD + PERIOD / 389);
+  timer->task_clock = task_clock_start(CANCEL_SIGNAL, PERIOD + PERIOD / 389);
   return timer->task_clock;
 }
 
@@ -278,6 +278,6 @@ void sct_cpu_timer_stop(struct sct_cpu_timer *timer) {
   int id = atomic_exchange(&timer->posix_id, 0);
   void *task_clock = atomic_exchange(&timer->task_clock, NULL);
   if (id) syscall(SYS_timer_delete, id - 1);
-  if (task_clock) sct_task_clock_stop(task_clock);
+  if (task_clock) task_clock_stop(task_clock);
   if (id || task_clock) timers--;
 }

@@ -3,7 +3,7 @@
 #include "planted.h"
 #include "scripted.h"
 
-#include "core/capture/state.h"
+#include "core/capture/capture.h"
 #include "core/metrics/totals.h"
 #include "core/timers/registry.h"
 #include "hooks/hooks.h"

@@ -1,6 +1,6 @@
 #include "scripted.h"
 
-#include "core/capture/state.h"
+#include "core/capture/capture.h"
 #include "core/timers/openmp.h"
 #include "core/timers/registry.h"
 #include "formats/table.h"

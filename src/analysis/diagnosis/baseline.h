@@ -25,9 +25,8 @@ void sct_baseline_free(struct sct_baseline *baseline);
 /* The order of sct_baseline.costs, for qsort. */
 int sct_cost_order(const void *a, const void *b);
 
-/* What a call should cost, going by a baseline. How the cost of an operation grows with the number
- * of ranks P. */
-enum sct_growth { SCT_PAIR, SCT_TREE /* log P */, SCT_LINEAR /* P - 1 */ };
+/* How the cost of an operation grows with the number of ranks P. */
+enum sct_cost_order { SCT_PAIR, SCT_TREE /* log P */, SCT_LINEAR /* P - 1 */ };
 
 enum sct_completion {
   SCT_AT_ONCE,
@@ -40,7 +39,7 @@ enum sct_completion {
 struct sct_family {
   const char *pattern;  /* for fnmatch */
   const char *measured; /* the operation of a baseline that stands for them; or NULL */
-  enum sct_growth growth;
+  enum sct_cost_order growth;
   enum sct_completion completion;
 };
 

@@ -1,3 +1,4 @@
+/* Waiting in MPI that no uneven work explains: where it is, and what can be said of it. */
 #include "analysis/diagnosis/evidence.h"
 
 #include "analysis/efficiency/efficiency.h"

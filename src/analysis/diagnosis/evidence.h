@@ -72,8 +72,7 @@ double sct_group_weight(const struct sct_evidence *evidence, const struct sct_gr
 /* The paths with every one before those that enclose it. To be freed. */
 int *sct_inner_paths_first(const struct sct_evidence *evidence);
 
-/* Waiting in MPI that no uneven work explains: where it is, and what can be said of it. The timer
- * in which the group does most of the waiting of that cause. */
+/* The timer in which the group does most of the waiting of that cause. */
 int sct_path_of_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
                         enum sct_loss_cause cause);
 

@@ -1,3 +1,4 @@
+/* What a call should cost, going by a baseline. */
 #include "analysis/diagnosis/baseline.h"
 
 #include <fnmatch.h>

@@ -1,3 +1,4 @@
+/* The efficiencies of a run's GPUs, as DLB's TALP defines them. doc/gpu.md has the formulas. */
 #include "analysis/efficiency/efficiency.h"
 
 #include "analysis/efficiency/figures.h"

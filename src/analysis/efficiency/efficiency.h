@@ -70,8 +70,7 @@ int sct_main_path(const struct sct_profile *profile);
 /* The path's time, had its ranks and threads shared the work evenly. */
 double sct_balanced_time(const struct sct_path *path);
 
-/* The efficiencies of a run's GPUs, as DLB's TALP defines them. doc/gpu.md has the formulas. The
- * first is the product of the others. */
+/* The first is the product of the others. */
 enum sct_device_factor {
   SCT_DEVICE_PARALLEL,
   SCT_DEVICE_LOAD_BALANCE,

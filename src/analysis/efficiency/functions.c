@@ -1,3 +1,4 @@
+/* Sampled functions as parts of their timer's time. */
 #include "analysis/efficiency/figures.h"
 
 #include <fnmatch.h>

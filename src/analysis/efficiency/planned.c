@@ -1,3 +1,5 @@
+/* Calls that are long by plan, as the steps of a model in which radiation or output is due. They
+ * show in two ways: a timer inside runs only in them, or calls of that length recur. */
 #include "analysis/efficiency/trend.h"
 
 #include <math.h>

@@ -38,10 +38,8 @@ double sct_time_per_call(const struct sct_interval *interval);
  * False if the series holds no calls. */
 bool sct_time_per_call_in_parts(const struct sct_history *history, double *parts, int count);
 
-/* Calls that are long by plan, as the steps of a model in which radiation or output is due. They
- * show in two ways: a timer inside runs only in them, or calls of that length recur. The seconds by
- * which one of the path's slowest calls is longer than planned; 0 if the plan explains it. `usual`
- * is the median call. */
+/* The seconds by which one of the path's slowest calls is longer than planned; 0 if the plan
+ * explains it. `usual` is the median call. */
 double sct_unplanned_time(const struct sct_profile *profile, const struct sct_path *path,
                           const struct sct_call *call, double usual);
 

@@ -1,3 +1,4 @@
+/* Taking a profile of the slots, while their threads go on. */
 
 #include "base/diagnostics.h"
 #include "core/capture/parts.h"

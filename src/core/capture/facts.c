@@ -1,3 +1,4 @@
+/* The part of a profile that is not timers: the run, its attributes and its warnings. */
 #include "core/capture/parts.h"
 
 #include "base/diagnostics.h"

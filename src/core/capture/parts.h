@@ -11,21 +11,18 @@ void sct_take_tallies(struct sct_capture_state *capture);
 /* What the samples do not tell: their period, the time that they missed, and why. */
 void sct_take_sampling(struct sct_capture_state *capture);
 
-/* The devices of a capture and their idle time, or the reason why there is no GPU time. It collects
- * the last records, so it comes before the tallies are taken. */
+/* It collects the last records, so it comes before the tallies are taken. */
 void sct_take_gpu_time(struct sct_capture_state *capture);
 
-/* Turning a slot's history into a row's, while its thread goes on. `row` has been filled from
- * `state`. `interval` is that of the other ranks' series. */
+/* `row` has been filled from `state`. `interval` is that of the other ranks' series. */
 void sct_capture_history(const struct sct_slot *slot, const struct sct_slot_state *state, int rank,
                          double interval, struct sct_row *row);
 
 /* The last long calls of each thread, if the capture is for a snapshot. */
 void sct_take_recent_calls(struct sct_capture_state *capture);
 
-/* The part of a profile that is not timers: the run, its attributes and its warnings. The run's
- * time ends at `until`, in ticks, which must be the instant up to which running timers are counted.
- * See struct sct_capture_request for the two flags. */
+/* The run's time ends at `until`, in ticks, which must be the instant up to which running timers
+ * are counted. See struct sct_capture_request for the two flags. */
 void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, uint64_t until,
                        bool from_outside, bool keep_warnings);
 

@@ -1,29 +1,10 @@
-/* One capture in progress: what is asked for, and what the files behind sct_capture share. */
+/* One capture in progress, which the files behind sct_capture share. */
 #ifndef SCT_CORE_CAPTURE_STATE_H
 #define SCT_CORE_CAPTURE_STATE_H
 
+#include "core/capture/capture.h"
 #include "core/timers/thread.h"
 #include "sources/code.h"
-
-/* A context's communicator, seen from that of the report. */
-struct sct_context_group {
-  enum { SCT_LEFT_OUT, SCT_IF_USED, SCT_INCLUDED } presence;
-  int group, size, rank;
-};
-
-struct sct_capture_request {
-  int rank;
-  /* One for each of the first `contexts`. The first that is included becomes context 0. */
-  const struct sct_context_group *groups;
-  int contexts;
-  int timer; /* the only one to take, or SCT_EACH_ONE */
-  bool nested;
-  bool whole_run;     /* for sct run: "(program)" is a timer like the others */
-  bool histories;     /* if they were kept */
-  double interval;    /* that the other ranks' series have, or 0 */
-  bool keep_warnings; /* for another capture that follows */
-  bool from_outside;  /* on a thread of ours, perhaps while a signal has stopped the program's */
-};
 
 enum { SCT_NO_PATH = -1 };
 
@@ -73,16 +54,5 @@ int sct_capture_path_around(struct sct_capture_state *capture, const struct sct_
 /* Adds a value to the row of one slot, or for NULL to that of "(program)". */
 void sct_capture_book(struct sct_capture_state *capture, const struct sct_slot *slot,
                       struct sct_value value);
-
-/* Taking a profile of the slots, while their threads go on. Fills an empty profile with names and
- * facts, and `process` with the values. Nothing is folded. Call it inside sct_try(). */
-void sct_capture(const struct sct_capture_request *request, struct sct_profile *profile,
-                 struct sct_process *process);
-
-/* The interval that series need by now. */
-double sct_capture_interval(void);
-
-/* The threads that a report made now would number, and whether it would show them. */
-int sct_capture_threads(bool *threaded);
 
 #endif

@@ -1,3 +1,4 @@
+/* The devices of a capture and their idle time, or the reason why there is no GPU time. */
 #include "core/capture/parts.h"
 
 #include "base/diagnostics.h"

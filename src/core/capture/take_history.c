@@ -1,3 +1,4 @@
+/* Turning a slot's history into a row's, while its thread goes on. */
 #include "core/capture/parts.h"
 
 #include "core/timers/history.h"

@@ -1,3 +1,5 @@
+/* Which timers the host had open while its devices idled. That is known only when the devices'
+ * records come, so it is looked up among the threads' recent long calls and running timers. */
 #include "core/gpu/ledger.h"
 
 #include "core/timers/history.h"

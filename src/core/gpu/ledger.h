@@ -45,9 +45,8 @@ void sct_ledger_follow_resets(void);
 /* Charges idle time up to now. Work that still runs takes its part back when it is entered. */
 void sct_ledger_catch_up(void);
 
-/* Which timers the host had open while its devices idled. That is known only when the devices'
- * records come, so it is looked up among the threads' recent long calls and running timers. More
- * nanoseconds of a slot's time have been looked up, and the devices idled in `idle` of them. */
+/* More nanoseconds of a slot's time have been looked up, and the devices idled in `idle` of them.
+ */
 typedef void sct_idle_charger(const struct sct_slot *slot, int64_t looked_up, int64_t idle);
 
 /* Charges each call with its part of `passed`, less its part of `active`, which are disjoint and

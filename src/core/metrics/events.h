@@ -34,12 +34,7 @@ static inline void sct_thread_read_events(struct sct_thread *self) {
   if (sct_thread_wants_events(self)) sct_thread_add_events(self, gains, sct_events_read(gains));
 }
 
-/* The instructions and cycles of sct_start and sct_stop themselves.
- *
- * A thread measures them once, on empty pairs of a slot that no report shows. From then on each
- * start and stop owes its part, which the next read of the events takes out of the thread's totals,
- * and so out of every open timer. Call it when `model` is about to start. The pairs are made of
- * `start` and `stop`. */
+/* Call it when `model` is about to start. The pairs are made of `start` and `stop`. */
 void sct_own_events_calibrate(const struct sct_slot *model, void (*start)(int), void (*stop)(int));
 
 static inline void sct_own_events_owe(struct sct_thread *self, enum sct_pair_part part) {

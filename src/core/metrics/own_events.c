@@ -1,3 +1,6 @@
+/* The instructions and cycles of sct_start and sct_stop themselves. A thread measures them once, on
+ * empty pairs of a slot that no report shows. From then on each start and stop owes its part, which
+ * the next read of the events takes out of the thread's totals, and so out of every open timer. */
 
 #include "base/guard.h"
 #include "core/metrics/events.h"

@@ -1,3 +1,5 @@
+/* What other threads pass to sct_count also counts in the main thread's timers around their region,
+ * and in "(program)". */
 
 #include "core/metrics/totals.h"
 #include "core/runtimes/rank_state.h"

@@ -60,9 +60,8 @@ static inline void sct_thread_settle(struct sct_thread *self, uint64_t now) {
     sct_thread_add_measured(self, SCT_REGION_MPI_TIME, (double)ticks);
 }
 
-/* What other threads pass to sct_count also counts in the main thread's timers around their
- * region, and in "(program)". When a counter is created. Without call paths, the main thread's open
- * timers are on no stack where workers could find them, until it calls this. */
+/* When a counter is created. Without call paths, the main thread's open timers are on no stack
+ * where workers could find them, until it calls this. */
 void sct_team_counts_prepare(int metric);
 
 /* For any thread but the main one. */

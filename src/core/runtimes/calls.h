@@ -1,4 +1,4 @@
-/* The two ends of a call that libsct-intercept wraps. struct sct_hooks describes both functions. */
+/* What the wrappers of libsct-intercept tell the core. hooks/calls.h describes the functions. */
 #ifndef SCT_CORE_RUNTIMES_CALLS_H
 #define SCT_CORE_RUNTIMES_CALLS_H
 
@@ -11,9 +11,8 @@ enum sct_thread_state sct_observe_enter(enum sct_thread_state state);
 void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
                             uint64_t bytes, int peers, const void *caller);
 
-/* A thread that sleeps between polls that find nothing is waiting, as if inside MPI. Like
- * sct_observe_enter, for a call that asks without blocking. With `after_miss` the thread's last
- * such call found nothing, and what it has slept since then counts as time in `state`. */
+/* Like sct_observe_enter, for a call that asks without blocking. With `after_miss` the thread's
+ * last such call found nothing, and what it has slept since then counts as time in `state`. */
 enum sct_thread_state sct_poll_begin(enum sct_thread_state state, bool after_miss);
 
 /* The hooks enter_poll and poll_succeeds. */

@@ -1,3 +1,4 @@
+/* A thread that sleeps between polls that find nothing is waiting, as if inside MPI. */
 
 #include "base/guard.h"
 #include "core/metrics/totals.h"

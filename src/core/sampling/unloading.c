@@ -1,3 +1,5 @@
+/* Keeps samples and call sites with their library when that is unloaded, and another may take its
+ * addresses. */
 
 #include "base/guard.h"
 #include "core/sampling/sampling.h"

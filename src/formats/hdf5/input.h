@@ -57,9 +57,9 @@ struct sct_h5_value sct_h5_read_attribute(struct sct_h5_input *file, hid_t owner
 int sct_h5_read_int(struct sct_h5_input *file, hid_t owner, const char *name, int least, int most,
                     int absent);
 
-/* Reads SCT 1.0's arrays, which hold a value per rank, thread and timer. Adds the sorted processes
- * to `stored`, whose run is known, but does not fold them. A timer's rows go to the profile's
- * hottest path of that name, or to a new one at the top. Returns how many contexts had arrays. */
+/* Adds the sorted processes to `stored`, whose run is known, but does not fold them. A timer's rows
+ * go to the profile's hottest path of that name, or to a new one at the top. Returns how many
+ * contexts had arrays. */
 size_t sct_h5_read_ranks(struct sct_h5_input *file, struct sct_stored *stored);
 
 #endif

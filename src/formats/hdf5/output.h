@@ -51,9 +51,8 @@ char *sct_h5_pad(const char *const *texts, size_t count, size_t width);
  * the first thing tried to set it apart. */
 char *sct_h5_unused_name(hid_t parent, const char *name, const char *suffix);
 
-/* SCT 1.0's arrays, which hold a value per rank, thread and timer. Writes the hosts, and the arrays
- * of each context into its entry of `groups`, in two passes over the ranks. Returns the number of
- * rows that the ranks have. */
+/* Writes the hosts, and the arrays of each context into its entry of `groups`, in two passes over
+ * the ranks. Returns the number of rows that the ranks have. */
 size_t sct_h5_write_ranks(struct sct_h5 *file, const struct sct_view *view, const hid_t *groups);
 
 #endif

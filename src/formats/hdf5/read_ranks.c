@@ -1,3 +1,4 @@
+/* Reads SCT 1.0's arrays, which hold a value per rank, thread and timer. */
 #include "formats/hdf5/input.h"
 
 #include "base/text.h"

@@ -1,3 +1,4 @@
+/* SCT 1.0's arrays, which hold a value per rank, thread and timer. */
 #include "formats/hdf5/output.h"
 
 #include "formats/hdf5/layout.h"

@@ -1,3 +1,5 @@
+/* The histories of the timers on the report page. Only as many get plots as fit into a fixed amount
+ * of data, the longest first. */
 #include "analysis/efficiency/trend.h"
 #include "formats/html/page.h"
 

@@ -18,8 +18,7 @@ void sct_page_end(struct sct_json *json);
 /* Rounded to more digits than a page shows, which halves its size. */
 void sct_page_number(struct sct_json *json, const char *key, double number);
 
-/* The histories of the timers on the report page. Only as many get plots as fit into a fixed amount
- * of data, the longest first. By path, whether it gets plots. To be freed. */
+/* By path, whether it gets plots. To be freed. */
 bool *sct_plotted_paths(const struct sct_profile *profile);
 
 /* Adds the member "history" if the path has one. `origin` is sct_run_origin(). */

@@ -1,5 +1,5 @@
-/* A JSON document, parsed a member or a list element at a time: a tree of all the rows of a large
- * job would take ten times the file. */
+/* Reading a stored profile. It is parsed a member or a list element at a time: a tree of all the
+ * rows of a large job would take ten times the file. */
 #ifndef SCT_FORMATS_JSON_INPUT_H
 #define SCT_FORMATS_JSON_INPUT_H
 
@@ -45,8 +45,7 @@ int sct_input_int(struct sct_input *input, const json_t *object, const char *key
 /* The profile's own copy. */
 const char *sct_input_name(struct sct_input *input, const json_t *string);
 
-/* Readers for the sections of the JSON profile, and for the pieces that they share. Past any run's:
- * 64 events and 256 counters of its own on each of many kinds of rank. */
+/* Past any run's: 64 events and 256 counters of its own on each of many kinds of rank. */
 enum { SCT_MOST_STORED_METRICS = 4096 };
 
 /* These find or add what `object` names. After an error the index is valid, but means nothing. */

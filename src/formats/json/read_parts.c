@@ -1,3 +1,4 @@
+/* Readers for the sections of the JSON profile, and for the pieces that they share. */
 #include "formats/json/input.h"
 
 #include <math.h>

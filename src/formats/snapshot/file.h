@@ -30,9 +30,7 @@ char *sct_snapshot_path(const char *folder, const struct sct_snapshot_name *name
 /* False if `file` is called otherwise. */
 bool sct_snapshot_parse_name(const char *file, struct sct_snapshot_name *name);
 
-/* The reader of version 1, which is frozen: its files do not describe themselves, so the order of
- * the reads in it is the format. Reads what lies between the version and the checksum. False if it
- * is damaged. */
+/* Reads what lies between the version and the checksum. False if it is damaged. */
 bool sct_read_snapshot_version1(struct sct_codec *from, struct sct_snapshot *snapshot);
 
 #endif

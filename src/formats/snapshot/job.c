@@ -18,11 +18,11 @@ struct sct_status_line {
 
 enum { WORTH_SHOWING = 100, LINE_WIDTH = 64 };
 
-static struct sct_status_line sct_status_line_begin(const char *what, size_t total) {
+static struct sct_status_line status_line_begin(const char *what, size_t total) {
   return (struct sct_status_line){what, total, -1, total >= WORTH_SHOWING && isatty(STDERR_FILENO)};
 }
 
-static void sct_status_line_show(struct sct_status_line *status, size_t done) {
+static void status_line_show(struct sct_status_line *status, size_t done) {
   if (!status->visible) return;
   int percent = (int)(100 * done / status->total);
   if (percent == status->percent) return;
@@ -32,7 +32,7 @@ static void sct_status_line_show(struct sct_status_line *status, size_t done) {
 }
 
 /* Wipes the line. */
-static void sct_status_line_end(const struct sct_status_line *status) {
+static void status_line_end(const struct sct_status_line *status) {
   if (status->visible) fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
 }
 
@@ -97,12 +97,12 @@ static char *remark_on_rejects(const struct rejects *rejects) {
 static char *read_ranks(struct sct_snapshot_job *job, const struct sct_job_files *files) {
   struct rejects rejects = {0};
   struct sct_status_line status =
-      sct_status_line_begin("reading snapshots", job->show_progress ? files->ranks.count : 0);
+      status_line_begin("reading snapshots", job->show_progress ? files->ranks.count : 0);
   for (size_t i = 0; i < files->ranks.count && !rejects.newer; i++) {
-    sct_status_line_show(&status, i);
+    status_line_show(&status, i);
     read_rank(job, files->ranks.at[i], &rejects);
   }
-  sct_status_line_end(&status);
+  status_line_end(&status);
   if (rejects.newer) return rejects.first;
   sct_job_state_sort(&job->state);
   char *remarks[] = {remark_on_missing(&job->state), remark_on_rejects(&rejects),

@@ -29,9 +29,8 @@ struct sct_snapshot_job {
 char *sct_snapshot_job_read(struct sct_snapshot_job *job);
 void sct_snapshot_job_free(struct sct_snapshot_job *job);
 
-/* The state of a job in words. Line `line` of at most `lines` on the groups, as in "1,023 ranks in
- * halo for 312 s"; NULL past the last. If there are too many groups, the largest and the smallest
- * stay. Free it. */
+/* Line `line` of at most `lines` on the groups, as in "1,023 ranks in halo for 312 s"; NULL past
+ * the last. If there are too many groups, the largest and the smallest stay. Free it. */
 char *sct_group_line(const struct sct_job_state *state, size_t line, size_t lines);
 
 /* What sct watch shows. */

@@ -1,3 +1,4 @@
+/* The state of a job in words. */
 #include "formats/snapshot/job.h"
 
 #include "analysis/efficiency/throughput.h"

@@ -1,3 +1,5 @@
+/* The reader of version 1, which is frozen: its files do not describe themselves, so the order of
+ * the reads in it is the format. */
 #include "formats/snapshot/file.h"
 
 /* The limits and lists of that version. */

@@ -1,3 +1,4 @@
+/* Long names in a narrow column. */
 #include "formats/text/document.h"
 
 #include "base/memory.h"

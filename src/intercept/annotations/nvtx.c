@@ -16,7 +16,7 @@ struct sct_utf8 {
 enum { PLACES = 4 * SCT_MAX_RANGES, MOST_PROBES = 64 };
 
 /* A lasting copy, the same for equal texts. SCT_OTHER_RANGES once there are too many. */
-static const char *sct_text_kept(const char *text) {
+static const char *text_kept(const char *text) {
   static char *_Atomic places[PLACES];
   SCT_KEEP_ERRNO;
   if (!text) return NULL;
@@ -39,7 +39,7 @@ static const char *sct_text_kept(const char *text) {
 }
 
 /* As much of `wide` as fits, whatever the program's locale. Returns buffer->text. */
-static const char *sct_text_narrowed(struct sct_utf8 *buffer, const wchar_t *wide) {
+static const char *text_narrowed(struct sct_utf8 *buffer, const wchar_t *wide) {
   static const unsigned char lead[] = {0, 0xc0, 0xe0, 0xf0};
   char *at = buffer->text;
   for (; wide && *wide; wide++) {
@@ -80,7 +80,7 @@ static const char *stack_of(const char *domain) { return domain ? domain : defau
 
 static int range_of_wide(const char *domain, const wchar_t *name) {
   struct sct_utf8 buffer;
-  return sct_annotation_named(domain, sct_text_narrowed(&buffer, name));
+  return sct_annotation_named(domain, text_narrowed(&buffer, name));
 }
 
 static int range_of(const char *domain, const struct event *event) {
@@ -131,12 +131,12 @@ static void end_in(const char *domain, uint64_t id) {
 
 static const char *keep_wide(const wchar_t *text) {
   struct sct_utf8 buffer;
-  return sct_text_kept(sct_text_narrowed(&buffer, text));
+  return text_kept(text_narrowed(&buffer, text));
 }
 
 static const char *register_narrow(const char *domain, const char *text) {
   (void)domain;
-  return sct_text_kept(text);
+  return text_kept(text);
 }
 
 static const char *register_wide(const char *domain, const wchar_t *text) {
@@ -156,7 +156,7 @@ static const struct {
     {DOMAIN_MODULE, 2, (function)start_in},         {DOMAIN_MODULE, 3, (function)end_in},
     {DOMAIN_MODULE, 4, (function)push_in},          {DOMAIN_MODULE, 5, (function)pop_in},
     {DOMAIN_MODULE, 10, (function)register_narrow}, {DOMAIN_MODULE, 11, (function)register_wide},
-    {DOMAIN_MODULE, 12, (function)sct_text_kept},   {DOMAIN_MODULE, 13, (function)keep_wide},
+    {DOMAIN_MODULE, 12, (function)text_kept},       {DOMAIN_MODULE, 13, (function)keep_wide},
 };
 
 SCT_EXPORT int InitializeInjectionNvtx2(const void *(*exported)(uint32_t table));

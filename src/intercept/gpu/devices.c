@@ -1,3 +1,5 @@
+/* What libsct-cuda asks the driver itself: its version, and names for the devices on which
+ * processes that share one agree, whatever number each has for it. */
 #include "intercept/gpu/records.h"
 
 #include <cuda.h>

@@ -1,3 +1,5 @@
+/* Follows the driver's calls that submit work or wait for it, on the threads that make them, and
+ * what else CUPTI tells its subscriber. */
 
 #include "intercept/gpu/cupti_library.h"
 #include "intercept/gpu/records.h"
@@ -38,9 +40,9 @@ static struct launched *recall(uintptr_t key, uint64_t taken) {
 
 /* Each gets the nanoseconds that the call took, and returns those that it waited. Any thread may
  * call them, and they take no lock. */
-static uint64_t sct_wait_in_copy(uint64_t taken) { return taken > LONGEST_QUEUEING_NS ? taken : 0; }
+static uint64_t wait_in_copy(uint64_t taken) { return taken > LONGEST_QUEUEING_NS ? taken : 0; }
 
-static uint64_t sct_wait_in_launch(const CUpti_CallbackData *call, uint64_t taken) {
+static uint64_t wait_in_launch(const CUpti_CallbackData *call, uint64_t taken) {
   /* Each context loads a kernel for itself. A call that fills memory names no kernel. */
   const char *name = call->symbolName ? call->symbolName : call->functionName;
   bool is_loaded = recall((uintptr_t)name + (uintptr_t)call->context, taken);
@@ -48,7 +50,7 @@ static uint64_t sct_wait_in_launch(const CUpti_CallbackData *call, uint64_t take
 }
 
 /* To queue a large graph takes long, so its quickest launch is the measure. */
-static uint64_t sct_wait_in_graph_launch(const CUpti_CallbackData *call, uint64_t taken) {
+static uint64_t wait_in_graph_launch(const CUpti_CallbackData *call, uint64_t taken) {
   const cuGraphLaunch_params *parameters = call->functionParams;
   struct launched *graph = parameters ? recall((uintptr_t)parameters->hGraph, taken) : NULL;
   if (!graph) return 0;
@@ -139,9 +141,9 @@ static void end_queueing(const struct sct_gpu_hooks *hooks, enum behaviour behav
                          const CUpti_CallbackData *call) {
   uint64_t taken = hooks->now() - thread.began_queueing;
   thread.began_queueing = 0;
-  uint64_t waited = behaviour == LAUNCHES         ? sct_wait_in_launch(call, taken)
-                    : behaviour == LAUNCHES_GRAPH ? sct_wait_in_graph_launch(call, taken)
-                                                  : sct_wait_in_copy(taken);
+  uint64_t waited = behaviour == LAUNCHES         ? wait_in_launch(call, taken)
+                    : behaviour == LAUNCHES_GRAPH ? wait_in_graph_launch(call, taken)
+                                                  : wait_in_copy(taken);
   if (waited) hooks->waited(waited);
 }
 

@@ -1,4 +1,4 @@
-/* Hands CUPTI's records of kernels and copies to libsct. */
+/* What CUPTI tells libsct: records of kernels and copies, the devices, and the driver's calls. */
 #ifndef SCT_INTERCEPT_GPU_RECORDS_H
 #define SCT_INTERCEPT_GPU_RECORDS_H
 
@@ -19,9 +19,7 @@ void sct_records_give_up(const char *why);
 /* Ignores further records, without a word to CUPTI. */
 void sct_records_ignore(void);
 
-/* What libsct-cuda asks the driver itself: its version, and names for the devices on which
- * processes that share one agree, whatever number each has for it. Comes first. Returns the
- * driver's version, such as 12040 for CUDA 12.4, or 0 if there is none. */
+/* Comes first. Returns the driver's version, such as 12040 for CUDA 12.4, or 0 if there is none. */
 int sct_devices_find_driver(void);
 
 /* Asks for the devices' UUIDs, unless that has succeeded before. The driver must have started, and
@@ -31,8 +29,7 @@ void sct_devices_identify(void);
 /* It asks nobody, and takes no lock. */
 void sct_device_name(uint32_t number, char name[SCT_GPU_NAME_BYTES]);
 
-/* Follows the driver's calls that submit work or wait for it, on the threads that make them, and
- * what else CUPTI tells its subscriber. Subscribes to CUPTI. NULL, or why that failed. */
+/* Subscribes to CUPTI. NULL, or why that failed. */
 const char *sct_driver_calls_follow(const struct sct_gpu_hooks *hooks);
 /* Leaves CUPTI to other tools. */
 void sct_driver_calls_unsubscribe(void);

@@ -31,7 +31,7 @@ COMMON_BLOCKS(DECLARE)
 __attribute__((used)) static const char *const common_blocks[] = {COMMON_BLOCKS(ADDRESS)};
 
 /* Loads them one by one, until one has `name`. */
-static void sct_fortran_load(const char *name) {
+static void fortran_load(const char *name) {
   static const char *const sonames[] = {SCT_MPI_FORTRAN_SONAMES NULL};
   for (const char *const *soname = sonames; *soname && !sct_scope_any_definition(name); soname++)
     dlopen(*soname, RTLD_LAZY | RTLD_GLOBAL);
@@ -39,7 +39,7 @@ static void sct_fortran_load(const char *name) {
 
 /* MPICH sets MPI_F_STATUS_IGNORE in its first Fortran call, which is too late for the wrapper. */
 /* For before a wrapper first calls a Fortran function of `library`. */
-static void sct_fortran_prepare(struct sct_object library) {
+static void fortran_prepare(struct sct_object library) {
   if (MPI_F_STATUS_IGNORE) return;
   void (*set_constants)(void) = (void (*)(void))sct_scope_definition(library, "mpirinitf_");
   if (set_constants) set_constants();
@@ -73,13 +73,13 @@ static bool is_meant(const char *name, const void *definition) {
     sct_bypass_passed(name, home);
     return false;
   }
-  if (*name == 'm') sct_fortran_prepare(home);
+  if (*name == 'm') fortran_prepare(home);
   return true;
 }
 
 static void load(const char *name) {
   if (*name == 'm')
-    sct_fortran_load(name);
+    fortran_load(name);
   else
     dlopen(SCT_MPI_SONAME, RTLD_LAZY | RTLD_GLOBAL);
 }

@@ -47,7 +47,7 @@ static void hold(int id) {
 
 /* Stops those of alarm, setitimer and timer_create. Blocking their signals would not do, as any
  * other thread could take them. For one thread at a time, which may be in a signal handler. */
-static void sct_alarms_hold(void) {
+static void alarms_hold(void) {
   for (int which = 0; which < INTERVAL_TIMERS; which++)
     setitimer(which, &(struct itimerval){0}, &interval_timers[which]);
   int end = next_timer_id();
@@ -57,7 +57,7 @@ static void sct_alarms_hold(void) {
 }
 
 /* Each goes on with the time that it had left. */
-static void sct_alarms_release(void) {
+static void alarms_release(void) {
   for (int i = 0; i < held_count; i++)
     syscall(SYS_timer_settime, held_timers[i].id, 0, &held_timers[i].left, NULL);
   held_count = 0;
@@ -271,7 +271,7 @@ const char *sct_shelter_run(void (*report)(void), bool is_sudden) {
     sct_shelter_give_way();
     return NULL;
   }
-  sct_alarms_hold();
+  alarms_hold();
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   shelter.report = report;
@@ -287,7 +287,7 @@ const char *sct_shelter_run(void (*report)(void), bool is_sudden) {
   syscall(SYS_rt_sigprocmask, SIG_BLOCK, &samples, NULL, sizeof samples);
   run_on_own_stack();
   is_over = true;
-  sct_alarms_release();
+  alarms_release();
   pthread_sigmask(SIG_SETMASK, &programs_mask, NULL);
   pthread_setcancelstate(cancel_state, NULL);
   return shelter.failure;

@@ -22,8 +22,7 @@ const char *sct_shelter_run(void (*report)(void), bool is_sudden);
  * first, so this waits for it to end the process. It does not wait for ever. */
 void sct_shelter_give_way(void);
 
-/* What a signal handler has interrupted, as told by the frame that the kernel left on its stack.
- * True if a frame not far above `stack` shows that the C library was stopped in the middle of its
+/* True if a frame not far above `stack` shows that the C library was stopped in the middle of its
  * own code, and not at a system call. The heap may then be half changed, with no lock to tell:
  * malloc takes none while there is one thread. It knows only the frames of x86-64. */
 bool sct_signal_frame_stops_libc(const void *stack);

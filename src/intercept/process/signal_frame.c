@@ -1,3 +1,4 @@
+/* What a signal handler has interrupted, as told by the frame that the kernel left on its stack. */
 #include "intercept/process/shelter.h"
 
 #include <sys/syscall.h>

@@ -1,4 +1,4 @@
-/* The tables of several runs, joined by row. */
+/* The tables of several runs, joined by row, and how much each row has changed. */
 #ifndef SCT_REPORT_COMPARE_JOIN_H
 #define SCT_REPORT_COMPARE_JOIN_H
 

@@ -59,9 +59,9 @@ void sct_scaling_free(struct sct_scaling *scaling);
 /* Whether a path of join.match.timers is the studied timer or within it. -1 is the whole run. */
 bool sct_is_studied(const struct sct_scaling *scaling, int timer);
 
-/* The steps of sct_scaling_of that have files of their own. Sets `*timer` to the path of
- * match->timers that `name` means, or without a name to the one that stands for the whole run, or
- * to -1 for the elapsed time. Returns NULL, or the cause of a failure, to be freed. */
+/* Sets `*timer` to the path of match->timers that `name` means, or without a name to the one that
+ * stands for the whole run, or to -1 for the elapsed time. Returns NULL, or the cause of a failure,
+ * to be freed. */
 char *sct_scaling_timer(const struct sct_match *match, const struct sct_named_run *runs,
                         const char *name, int *timer);
 

@@ -51,9 +51,8 @@ void sct_comm_send(struct sct_comm *comm, int to, const sct_bytes *bytes);
  * so that its sender goes on, `bytes` is left empty, and the result is false. */
 bool sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes);
 
-/* Where this process stands in its job. In MPI_COMM_WORLD if MPI is or was seen up, else as the
- * launcher's variables say. False, with rank 0 of 1, if neither tells. It calls MPI, so it is not
- * for threads of our own. */
+/* In MPI_COMM_WORLD if MPI is or was seen up, else as the launcher's variables say. False, with
+ * rank 0 of 1, if neither tells. It calls MPI, so it is not for threads of our own. */
 bool sct_job_rank(int *rank, int *size);
 
 #endif

@@ -1,3 +1,4 @@
+/* Which job a process belongs to, without a word to the other ranks. */
 #include "session/snapshots/store.h"
 
 #include "base/machine.h"

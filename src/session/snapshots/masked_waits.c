@@ -1,3 +1,4 @@
+/* The calls that wait with a signal mask of their own. base/onstack.h must hear of that mask. */
 #include "session/snapshots/signals.h"
 
 #include "base/onstack.h"

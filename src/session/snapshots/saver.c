@@ -59,7 +59,7 @@ static int open_mpi_abort(intptr_t comm, int code) { return forward(OPEN_MPI, co
 
 /* Has `first` called before MPI aborts, from any language. Call it on a thread of the program's,
  * and again to reach libraries that were loaded since. */
-static void sct_aborts_precede(void (*first)(void)) {
+static void aborts_precede(void (*first)(void)) {
   preceding = first;
   sct_redirect_imports(imports, SCT_LENGTH(imports));
 }
@@ -76,7 +76,7 @@ static char state_of_lone_main_thread(void) {
 }
 
 /* After pthread_exit in main, a process lives until its last thread ends. */
-static bool sct_is_last_thread(void) { return state_of_lone_main_thread() == 'Z'; }
+static bool is_last_thread(void) { return state_of_lone_main_thread() == 'Z'; }
 
 static bool is_in_libc(const void *address) {
   Dl_info found, libc;
@@ -101,7 +101,7 @@ static atomic_int *awaited_lock(void) {
 /* glibc's malloc takes no lock until there is a second thread. So a program with one thread gets
  * away with a signal handler that interrupts malloc and then allocates or frees, as exit does, but
  * beside the saver it would wait for itself for ever. This opens the lock if it finds that. */
-static void sct_end_self_deadlock(void) {
+static void end_self_deadlock(void) {
   atomic_int *lock = state_of_lone_main_thread() == 'S' ? awaited_lock() : NULL;
   /* Look again, in case a thread came or went between the first two looks. */
   if (!lock || !is_in_libc(lock) || !state_of_lone_main_thread() || awaited_lock() != lock) return;
@@ -204,8 +204,8 @@ static void *work(void *unused) {
   for (;;) {
     if (!sct_wait_for(&saver.wake, fmin(look, start + due - seconds_now())))
       look = fmin(1.5 * look, LONGEST_LOOK);
-    if (saver.ending != GO_ON || sct_is_last_thread()) break;
-    sct_end_self_deadlock();
+    if (saver.ending != GO_ON || is_last_thread()) break;
+    end_self_deadlock();
     sct_signals_precede(save_on_signal);
     if (saver.requested == saver.served && seconds_now() < start + due) continue;
     if (saver.requested != saver.served) look = FIRST_LOOK; /* the program's handler runs next */
@@ -220,7 +220,7 @@ static void *work(void *unused) {
   saver.running = false;
   while (saver.exit_in_handler) {
     poll(NULL, 0, DEADLOCK_LOOK_MS);
-    sct_end_self_deadlock();
+    end_self_deadlock();
   }
   return NULL;
 }
@@ -247,7 +247,7 @@ void sct_snapshots_start(const struct sct_snapshot_plan *plan) {
   }
   if (saver.owner != getpid()) return;
   sct_signal_calls_redirect();
-  sct_aborts_precede(before_mpi_abort);
+  aborts_precede(before_mpi_abort);
   sct_signal_stack_provide();
   if (saver.running && is_same_place(plan, &saver.store.plan)) return;
   sct_snapshots_stop(false);

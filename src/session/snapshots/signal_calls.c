@@ -1,3 +1,5 @@
+/* Keeps libsct's signal handlers and their stacks out of the program's sight. Python, Open MPI and
+ * others ask for a signal's action, and install their own handler only if it is the default. */
 
 #include "base/memory.h"
 #include "base/onstack.h"

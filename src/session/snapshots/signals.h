@@ -23,15 +23,12 @@ void sct_signals_hide_our_handler(int signal, struct sigaction *action);
 /* Puts the program's actions back. */
 void sct_signals_withdraw(void);
 
-/* Keeps libsct's signal handlers and their stacks out of the program's sight. Python, Open MPI and
- * others ask for a signal's action, and install their own handler only if it is the default. From
- * now on, the program gets the answers from sigaction, signal and sigaltstack that it would get
- * without libsct, an action that it sets is preceded at once, and threads can have spare stacks.
- * None of that holds in a wholly static program. Only the first call does anything. */
+/* From now on, the program gets the answers from sigaction, signal and sigaltstack that it would
+ * get without libsct, an action that it sets is preceded at once, and threads can have spare
+ * stacks. None of that holds in a wholly static program. Only the first call does anything. */
 void sct_signal_calls_redirect(void);
 
-/* The calls that wait with a signal mask of their own. base/onstack.h must hear of that mask.
- * Redirects the C library's. Call it only once. */
+/* Redirects the C library's. Call it only once. */
 void sct_masked_waits_redirect(void);
 
 /* The mask that a system call would wait with, or NULL. */

@@ -6,8 +6,10 @@
 
 #include <stdint.h>
 
-/* What timers gained from one snapshot to the next, so that a single file tells where time is
- * going now. A rank's totals by timer name. All zeros is that of a rank that has just started. */
+/* What timers gained from one snapshot to the next, so that a single file tells where time is going
+ * now. */
+
+/* A rank's totals by timer name. All zeros is that of a rank that has just started. */
 struct sct_name_totals {
   struct sct_names names;
   SCT_ARRAY(struct sct_gain) of_name;
@@ -45,9 +47,8 @@ void sct_snapshot_store_close(struct sct_snapshot_store *store);
 /* Returns 0, or an errno value; the previous snapshot then stays. */
 int sct_snapshot_store_save(struct sct_snapshot_store *store, enum sct_occasion occasion);
 
-/* Which job a process belongs to, without a word to the other ranks. The same on all `size` ranks
- * of one launch. It reads the environment, so call it on a thread of the program's, inside
- * sct_try(). */
+/* The same on all `size` ranks of one launch. It reads the environment, so call it on a thread of
+ * the program's, inside sct_try(). */
 uint64_t sct_job_identity(int size);
 
 #endif

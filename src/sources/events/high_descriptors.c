@@ -1,3 +1,6 @@
+/* The descriptors that counters hold for long go to high numbers, so that the program's files get
+ * the numbers that they would alone. Linux can open a file only at the lowest free number, so each
+ * has that one for a moment first. */
 #include "sources/events/source.h"
 
 #include <errno.h>

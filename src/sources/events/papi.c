@@ -51,11 +51,11 @@ static uint64_t scan(struct sct_turns *turns, uint64_t above) {
   return highest;
 }
 
-/* A number that the counters which are opened from now on exceed; see sct_turns_find. */
-static uint64_t sct_newest_counter(void) { return scan(NULL, 0); }
+/* A number that the counters which are opened from now on exceed; see turns_find. */
+static uint64_t newest_counter(void) { return scan(NULL, 0); }
 
 /* Takes the process's counters that are newer than `newest`. */
-static void sct_turns_find(struct sct_turns *turns, uint64_t newest) { scan(turns, newest); }
+static void turns_find(struct sct_turns *turns, uint64_t newest) { scan(turns, newest); }
 
 static void sample(struct sct_turn *turn) {
   struct {
@@ -69,7 +69,7 @@ static void sample(struct sct_turn *turn) {
 }
 
 /* Adds the next counter's times to what sct_events_share_counted divides. */
-static void sct_turns_sample(struct sct_turns *turns) {
+static void turns_sample(struct sct_turns *turns) {
   if (!turns->count) return;
   sample(&turns->of[turns->next]);
   turns->next = (turns->next + 1) % turns->count;
@@ -210,11 +210,11 @@ static const char *open_set(int *set, const int *codes, int count) {
 }
 
 static const char *open_multiplexed(int *set, const int *codes, int count) {
-  uint64_t newest = sct_newest_counter();
+  uint64_t newest = newest_counter();
   const char *failure = start_set(set, codes, count, true);
   if (failure || !(multiplexed = calloc(1, sizeof *multiplexed))) return failure;
   multiplexed->set = *set;
-  sct_turns_find(&multiplexed->turns, newest);
+  turns_find(&multiplexed->turns, newest);
   return NULL;
 }
 
@@ -222,7 +222,7 @@ static bool read_set(int set, const int *codes, int count, long long *totals) {
   (void)codes;
   if (!papi.is_initialized() || papi.read(set, totals) != PAPI_OK) return false;
   if (!multiplexed || multiplexed->set != set) return true;
-  sct_turns_sample(&multiplexed->turns);
+  turns_sample(&multiplexed->turns);
   /* An estimate of a total can fall, which would give a timer a count below 0. */
   for (int i = 0; i < count; i++) {
     if (totals[i] < multiplexed->highest[i]) totals[i] = multiplexed->highest[i];

@@ -1,3 +1,4 @@
+/* Who counts an event, so that the sum over ranks and threads holds it once. */
 #include "sources/events/source.h"
 
 #include "base/diagnostics.h"

@@ -43,17 +43,14 @@ extern const struct sct_event_source sct_kernel_events, sct_sde_events, sct_papi
 void sct_kernel_events_list(sct_event_visitor *visit, void *data);
 const char *sct_papi_events_list(sct_event_visitor *visit, void *data);
 
-/* Who counts an event, so that the sum over ranks and threads holds it once. PAPI does not tell, so
- * this goes by the name of its component, and for sde by the event's. */
+/* PAPI does not tell, so this goes by the name of its component, and for sde by the event's. */
 enum sct_event_scope sct_event_scope(const char *component, const char *event);
 
 /* True for one rank of each node. The launcher tells which, so this needs no message and holds
  * before MPI_Init. */
 bool sct_first_rank_of_node(void);
 
-/* The descriptors that counters hold for long go to high numbers, so that the program's files get
- * the numbers that they would alone. Linux can open a file only at the lowest free number, so each
- * has that one for a moment first. How many libsct may hold: a quarter of the limit. */
+/* How many libsct may hold: a quarter of the limit. */
 long sct_descriptor_allowance(void);
 
 /* Closes `descriptor` and returns a high copy of it, or -1 with errno set. It passes -1 on. */

@@ -30,9 +30,8 @@ int sct_name_service_stages(struct sct_stage *stages, int rank, int size);
 /* Takes back this rank's posts, as a name server may outlive the job. */
 void sct_name_service_clear(void);
 
-/* Collects the answers of the ranks that turn up, without knowing beforehand which ones will. A
- * rank that has signed in always does the rest, unless it or the board breaks down. The others take
- * it for that after so many times their patience. */
+/* A rank that has signed in always does the rest, unless it or the board breaks down. The others
+ * take it for that after so many times their patience. */
 enum { SCT_ROLL_BREAKDOWN = 40 };
 
 struct sct_roll {

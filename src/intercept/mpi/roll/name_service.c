@@ -58,7 +58,7 @@ static uint64_t ask_hydra(void) {
 
 /* An MPI's own launcher comes first, as it may run inside a job or a step of the batch system. */
 /* A hash of the launcher's name for this job of `size` ranks, or 0 if it gives none. */
-static uint64_t sct_job_id(int size) {
+static uint64_t job_id(int size) {
   uint64_t id = HASH_VARIABLES("OMPI_MCA_orte_precondition_transports");
   if (!id) id = HASH_VARIABLES("I_MPI_HYDRA_UUID");
   if (!id) id = HASH_VARIABLES("PMIX_NAMESPACE");
@@ -142,7 +142,7 @@ int sct_name_service_stages(struct sct_stage *stages, int rank, int size) {
   PMPI_Comm_get_parent(&parent);
   /* A spawned job would take the names of its parent for its own. */
   if (parent != MPI_COMM_NULL) return 0;
-  job = sct_job_id(size);
+  job = job_id(size);
   if (!job) return 0;
   char text[SCT_BOARD_TEXT];
   stages[0] = (struct sct_stage){&board, rank, size, NULL};

@@ -26,7 +26,7 @@ static bool hear_from(int rank, double deadline) {
 }
 
 /* Between the ranks that hold the answers. If one of them does not come, it fails on all. */
-static bool sct_roll_shake_hands(const struct sct_roll *roll) {
+static bool roll_shake_hands(const struct sct_roll *roll) {
   double start = PMPI_Wtime(), limit = SCT_ROLL_BREAKDOWN * roll->patience;
   for (int i = 0; i < roll->child_count; i++)
     if (!hear_from(roll->children[i], start + limit)) return false;
@@ -84,7 +84,7 @@ static void call(struct sct_roll *roll, int *members) {
                      "PMIx 4 nor MPI's name service with a name for the job";
     return;
   }
-  if (!roll->answers[roll->rank] || !sct_roll_shake_hands(roll)) return;
+  if (!roll->answers[roll->rank] || !roll_shake_hands(roll)) return;
   if (count_of(roll, REPORTS | WANTS_IDEAL) == roll->size) {
     /* Polling has spread the ranks out, which would show as waiting in the program. */
     PMPI_Barrier(MPI_COMM_WORLD);
