@@ -145,8 +145,7 @@ static void suspect_wake_ups(struct sct_evidence *evidence) {
     } else if (loss->cause == SCT_THREAD_IMBALANCE) {
       free(loss->advice);
       loss->advice = sct_copy("Even the busiest thread waits. Try OMP_WAIT_POLICY=active, in case "
-                              "the time is wake-ups at many "
-                              "barriers, and else schedule(dynamic).");
+                              "the time is wake-ups at many barriers, and else schedule(dynamic).");
     }
   }
   free(regions);

@@ -12,8 +12,7 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
   if (source->diagnosis->groups.count < 2) return;
   SCT_EACH (group, source->diagnosis->groups) {
     const struct sct_rank_class *sum = &group->sum;
-    sct_add_row(table, -1, sct_word(table->report, "%s", group->title),
-                sum->time.sum / source->ranks / source->length / 2);
+    sct_add_row(table, -1, sct_word(table->report, "%s", group->title), 0.2); /* all or none */
     sct_put(table, ranks,
             sct_word_cell(table->report,
                           sct_keep_word(table->report, sct_set_text(&sum->ranks, SCT_FEW_RANGES))));
