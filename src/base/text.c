@@ -118,20 +118,19 @@ void sct_text_print(FILE *out, const char *text, int width) {
   if (printed < width) fprintf(out, "%*s", width - printed, "");
 }
 
-void sct_text_wrap(FILE *out, const char *text, int indent, int width) {
+void sct_text_wrap(FILE *out, const char *text, int width) {
   char *words = sct_copy(text), *rest = NULL;
-  int column = 0, room = width - indent;
+  int column = 0;
   for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
     int needed = sct_text_width(word);
     if (column && column + 1 + needed > width) {
       fputc('\n', out);
       column = 0;
     }
-    column += fprintf(out, "%*s", column ? 1 : indent, "");
-    sct_text_print(out, word, needed > room ? room : 0);
+    column += fprintf(out, "%*s", column ? 1 : 0, "");
+    sct_text_print(out, word, needed > width ? width : 0);
     column += needed;
   }
-  fputc('\n', out);
   free(words);
 }
 

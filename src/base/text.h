@@ -28,8 +28,8 @@ int sct_text_width(const char *text);
  * name stays in its row and its column. */
 void sct_text_print(FILE *out, const char *text, int width);
 
-/* Prints the words of `text` in lines of up to `width` columns, each after `indent` blanks. */
-void sct_text_wrap(FILE *out, const char *text, int indent, int width);
+/* Prints the words of `text` in lines of up to `width` columns, and leaves the last line open. */
+void sct_text_wrap(FILE *out, const char *text, int width);
 
 /* Returned by value, so that several can be arguments of one printf: sct_duration(t).text. */
 struct sct_label {

@@ -27,7 +27,8 @@ static void explain_no_hardware(const char *papi_says) {
       sct_counters_forbidden()
           ? "kernel.perf_event_paranoid is above 2, which forbids counting."
           : "Virtual machines often have no counters, and PAPI may be older than the processor.");
-  sct_text_wrap(stdout, text, 0, 100);
+  sct_text_wrap(stdout, text, 100);
+  putchar('\n');
   free(text);
 }
 

@@ -164,7 +164,8 @@ static double draw(const struct watch *watch, bool first) {
   if (failure || !*job.name) {
     char *why =
         sct_format("Waiting for %s: %s", watch->folder, failure ? failure : SCT_NO_SNAPSHOTS);
-    sct_text_wrap(out, why, 0, 80);
+    sct_text_wrap(out, why, 80);
+    fputc('\n', out);
     free(why);
   } else {
     struct sct_screen screen = screen_of(&job, lines / 3 | 1, lines);

@@ -128,7 +128,7 @@ class Manual(Installed):
 
     def test_tutorial(self):
         shown = self.follow("tutorial.md")
-        self.assertRegex(shown, "CPUs 1 2 4 .*Load balance")
+        self.assertRegex(shown, "CPUs On 1 On 2 On 4 .*Load balance")
         self.assertRegex(shown, r"The run went from [\d.]+ m?s to [\d.]+ m?s \(")
         self.assertIn('"name": "rows"', (self.dir / "report.html").read_text())
         self.assertIn("Load balance", (self.dir / "scaling.html").read_text())

@@ -33,7 +33,7 @@ class Nvtx(Annotated):
         inner = {"é€😀": 3, "event": 2, "(unnamed)": 1, "io: write": 1, "io: read": 1, "started": 3}
         expected = {f"main/outer/{name}": calls for name, calls in inner.items()}
         expected |= {"main": 1, "main/outer": 1, "main/last": 1}
-        self.assertEqual(self.measure(self.program()), expected)
+        self.assertEqual(self.measure("--all", self.program()), expected)
         self.assertIn("io: write", self.done.stderr)
 
     def test_the_programs_own_timers_are_undisturbed(self):

@@ -216,7 +216,9 @@ class Pages(PageCase):
             timer([PROGRAM, "idle"], 1),
         )
         self.page.click("#timers tbody tr", PROGRAM)
-        self.assertEqual(self.page.rows("[data-table=functions] tbody")[0][:2], ["pack (pair.cpp:7)", "output"])
+        self.assertEqual(
+            self.page.rows("[data-table=functions] tbody")[0][:2], ["pack (pair.cpp:7)", "output"]
+        )
         self.page.click("#timers tbody tr", "idle")
         self.assertEqual(self.page.table("functions"), {})
         self.page.click("#timers tbody tr", "solve")

@@ -58,7 +58,9 @@ class Details(Case):
 
     def test_the_summary_lists_each_kind(self):
         text = self.report()
-        self.assertRegex(text, r"\n  Pair::compute \(pair.cpp:112\) +35.0% +3.50 s +6.50 s +86% +1\n")
+        self.assertRegex(
+            text, r"\n  Pair::compute \(pair.cpp:112\) +35.0% +3.50 s +6.50 s +86% +1\n"
+        )
         self.assertRegex(text, r"\[MPI_Allreduce\] .*\n +from solve \(cg.f90:7\) +40.0% .* 10\n")
         self.assertRegex(text, r"stencil<3> +30.0%")
         self.assertIn("model+0x1a2b0", text)

@@ -103,7 +103,9 @@ class Diff(Case):
 
     def test_the_gate_sees_a_longer_run_under_a_new_parent(self):
         old = self.profile("old", {"init": 1, "init/read": 1, "solve": 10}, elapsed=11)
-        new = self.profile("new", {"init": 1, "init/read": 1, "all": 100, "all/solve": 100}, elapsed=101)
+        new = self.profile(
+            "new", {"init": 1, "init/read": 1, "all": 100, "all/solve": 100}, elapsed=101
+        )
         text = self.gate(old, new, status=1)
         self.assertIn("The run went from 11.0 s to 101 s", text)
         self.assertRegex(text, r"solve +10.0 s +100 s .* moved, slower: FAILS")

@@ -102,7 +102,11 @@ class Counts(EventCase):
         program = self.with_sde("known_events.c")
         events = ["sde:::TEST::PAPI_TOT_INS", "sde:::TEST::PAPI_TOT_CYC"]
         done = self.call(
-            program, SCT_EVENT_LIST=" ".join(events), SCT_OUT="stdout,summary,json", SCT_CALLSTATS=1, SCT_SUMMARY_ALL=1
+            program,
+            SCT_EVENT_LIST=" ".join(events),
+            SCT_OUT="stdout,summary,json",
+            SCT_CALLSTATS=1,
+            SCT_SUMMARY_ALL=1,
         )
         timer = self.timer(self.load(), "solve")
         self.assertEqual(timer["counters"], dict(zip(events, [21290930932, 11240960793])))

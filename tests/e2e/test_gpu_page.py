@@ -29,10 +29,17 @@ class GpuPage(PageCase):
         title, *devices = self.page.rows("[data-table=devices]")
         self.assertEqual(title[0], "Whole run, 2 GPUs")
         self.assertEqual([line[1] for line in devices], ["60.0%", "75.0%", "88.9%", "90.0%"])
-        self.assertRegex(" ".join(devices[-1]), "^Orchestration.*1.00 s the device waits for the host")
+        self.assertRegex(
+            " ".join(devices[-1]), "^Orchestration.*1.00 s the device waits for the host"
+        )
         offload = self.page.rows("[data-table=efficiency]")[-1]
         self.assertRegex(" ".join(offload), "^Device offload 75.0%.*for its GPU")
-        times = {"In kernels": "6.00 s", "Busy": "5.50 s", "In copies": "1.50 s", "Host waits": "2.50 s"}
+        times = {
+            "In kernels": "6.00 s",
+            "Busy": "5.50 s",
+            "In copies": "1.50 s",
+            "Host waits": "2.50 s",
+        }
         self.assertEqual(self.page.table("gpu"), {"step": times})
         self.assertEqual(self.page.texts("#caveats li"), [])
 

@@ -233,6 +233,7 @@ class Descriptors(Ending):
         while not text.endswith(b"the end"):
             text += os.read(ours, 4096)
         self.assertIn(b"\x1b[", text)
+        self.assertNotIn(b"\n\x1b[0m", text)  # or the shell's prompt would follow a stray code
 
     def test_a_reader_sees_the_end_while_the_program_runs_on(self):
         for way, (ours, theirs) in (

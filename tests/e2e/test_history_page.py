@@ -182,7 +182,9 @@ class Stored(PageCase):
     def test_throughput_follows_the_verdict(self):
         year = {"unit": "s", "amount": 365.25 * 4, "elapsed": 2, "steps": 1}
         self.report({"step": [[2]]}, progress=[year, {**year, "unit": "<b>x", "amount": 50}])
-        self.assertRegex(self.page.text("#remarks"), r"(?s)2.00 simulated years per day.*25.0 <b>x per second")
+        self.assertRegex(
+            self.page.text("#remarks"), r"(?s)2.00 simulated years per day.*25.0 <b>x per second"
+        )
 
 
 @needs("mpi", "cli", "intercept")

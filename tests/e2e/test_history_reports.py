@@ -291,7 +291,9 @@ class Throughput(MadeUp):
         sides = self.run_of("old.json", 50), self.run_of("new.json", 100)
         for form in "text", "markdown":
             text = self.sct("diff", *sides, "--format", form).stdout.replace("\\", "")
-            self.assertRegex(text, r"years per day[ |]+2.00[ |]+1.00[ |]+-1.00[ |]+-50.0%[ |]+slower")
+            self.assertRegex(
+                text, r"years per day[ |]+2.00[ |]+1.00[ |]+-1.00[ |]+-50.0%[ |]+slower"
+            )
             self.assertRegex(text, r"(?s)without the first step.*per day[ |]+3.60[ |]+1.80")
         rate = self.as_json("diff", *sides)["progress"][0]["per_second"]
         self.assertEqual((rate["old"], rate["new"], rate["percent"]), (730.5, 365.25, -50))
@@ -302,7 +304,9 @@ class Throughput(MadeUp):
 
     def test_scaling(self):
         runs = self.run_of("b.json", 50, ranks=2), self.run_of("a.json", 100)
-        self.assertRegex(self.sct("scaling", *runs).stdout, r"(?s)per day +1.00 +2.00\n.*per day +1.80 +3.60\n")
+        self.assertRegex(
+            self.sct("scaling", *runs).stdout, r"(?s)per day +1.00 +2.00\n.*per day +1.80 +3.60\n"
+        )
         rows = csv.DictReader(io.StringIO(self.sct("scaling", *runs, "--format=csv").stdout))
         self.assertEqual([float(row["years_per_day"]) for row in rows], [1, 2])
 

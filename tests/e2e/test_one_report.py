@@ -30,7 +30,8 @@ class NewTable(Case):
         self.assertIn("| step | 25 |", self.output("report", old, "-f", "markdown"))
         self.assertRegex(self.output("report", old, "-f", "tables-csv"), r"pace,step,\w*,rate,25,")
         self.assertIn(
-            "Pace: Calls a second Old New Change % step 25 75 +50 +200.0%", self.output("diff", old, new)
+            "Pace: Calls a second Old New Change % step 25 75 +50 +200.0%",
+            self.output("diff", old, new),
         )
         self.assertIn("Pace: Calls a second On 1 On 2 step 25 75", self.output("scaling", old, new))
         self.assertNotIn("Pace", self.sct("report", old).stdout)

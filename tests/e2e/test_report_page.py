@@ -159,7 +159,8 @@ class Stored(PageCase):
         self.assertEqual(self.page.texts(NAMES), [*names[:-1], "two\\nlines\\u202e"])
         self.assertEqual(self.page.column("attributes", "Value"), {names[2]: names[0]})
         self.assertEqual(
-            self.page.value("[document.title, document.images.length]"), ["SCT summary of ./model", 0]
+            self.page.value("[document.title, document.images.length]"),
+            ["SCT summary of ./model", 0],
         )
 
     def test_timers_without_nesting_are_bars(self):
@@ -288,7 +289,9 @@ class FindingOnesWay(PageCase):
             self.page.each(table, "[e.scrollIntoView({block: 'center'}), e.scrollLeft = 9999]")
             self.assertGreater(self.page.each(table, "e.scrollLeft")[0], 0)
             first = f"{table} tbody tr:first-child"
-            self.assertEqual(self.page.in_view(f"{first} th bdi, {first} td:last-child"), [True] * 2)
+            self.assertEqual(
+                self.page.in_view(f"{first} th bdi, {first} td:last-child"), [True] * 2
+            )
 
     def test_the_focus_stays_visible_and_in_place(self):
         self.report(made_up.model())
@@ -297,7 +300,9 @@ class FindingOnesWay(PageCase):
         self.assertEqual(self.page.value("document.activeElement.id"), "zoom-out")
         self.show("p.html", width=500)
         self.page.click(NAMES, "total")
-        self.page.value("[...document.querySelectorAll('#details [tabindex], #details a')].pop().focus()")
+        self.page.value(
+            "[...document.querySelectorAll('#details [tabindex], #details a')].pop().focus()"
+        )
         self.page.value("scrollTo(0, document.body.scrollHeight)")
         stops = 0
         self.page.press("Tab", shift=True)
@@ -372,7 +377,8 @@ class Streamed(PageCase):
         self.assertEqual(len(self.page.texts("#timers tbody tr:not([class])")), 300)
         self.page.click(".lead a", "kernel 7")
         self.assertIn(
-            "Rank 2730, thread 2 (on node42) has the most useful time: 30.8 s", self.page.text("#straggler")
+            "Rank 2730, thread 2 (on node42) has the most useful time: 30.8 s",
+            self.page.text("#straggler"),
         )
         hot = "+getComputedStyle(e).getPropertyValue('--heat') > 0.5"
         self.assertEqual(sum(self.page.each(".heat-cells span", hot)), 1)

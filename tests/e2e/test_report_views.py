@@ -122,7 +122,8 @@ class Summary(Views):
         shares = {
             cell["timer"]: float(cell["value"])
             for cell in cells
-            if (cell["table"], cell["column"]) == ("tree", "share") and cell["timer"].endswith(cell["row"])
+            if (cell["table"], cell["column"]) == ("tree", "share")
+            and cell["timer"].endswith(cell["row"])
         }
         self.assertGreater(len(shares), 3)
         for parent, share in shares.items():

@@ -102,7 +102,9 @@ class Scaling(Case):
         def run(ranks, longest, mean):
             def entry(path, time, average, useful_max, useful_mean):
                 useful = {"useful_max": useful_max, "useful_sum": useful_mean * ranks}
-                return timer(path, time, ranks=ranks, mean=average, slowest=ranks - 1, inputs=useful)
+                return timer(
+                    path, time, ranks=ranks, mean=average, slowest=ranks - 1, inputs=useful
+                )
 
             timers = [entry("t", longest, longest, longest, mean)]
             timers.append(entry("t/work", longest, mean, longest, mean))
@@ -111,7 +113,11 @@ class Scaling(Case):
 
         text = self.text(run(1, 10, 10), run(2, 8, 5))
         report = " ".join(self.sct("report", "2.json", "--format", "summary").stdout.split())
-        headline = text.split("would be ideal. ")[1].split(" The timer furthest")[0].split(" Profile CPUs")[0]
+        headline = (
+            text.split("would be ideal. ")[1]
+            .split(" The timer furthest")[0]
+            .split(" Profile CPUs")[0]
+        )
         self.assertIn("work", headline)
         self.assertIn(headline, report)
         self.assertIn("t > work 10.0 s 8.00 s 3.00 s 37.5% 60% 1", limits(text))

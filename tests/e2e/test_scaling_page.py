@@ -30,9 +30,13 @@ class Scaling(PageCase):
 
     def test_the_table_is_coloured_and_the_plot_is_to_scale(self):
         table = self.study(measured=True)
-        self.assertEqual(list(self.page.column("runs", "Speed-up").values()), ["1.00", "1.33", "2.00"])
+        self.assertEqual(
+            list(self.page.column("runs", "Speed-up").values()), ["1.00", "1.33", "2.00"]
+        )
         self.assertEqual(table["Global efficiency"], ["100.0%", "66.7%", "50.0%"])
-        colours = self.page.each("[data-table=pop] tbody tr:first-child .pill", "getComputedStyle(e).backgroundColor")
+        colours = self.page.each(
+            "[data-table=pop] tbody tr:first-child .pill", "getComputedStyle(e).backgroundColor"
+        )
         self.assertEqual(len(set(colours)), 3)
         heights = "[...e.points].map(point => Math.round(point.y))"
         ideal, measured = self.page.each(".chart polyline", heights)
@@ -55,7 +59,9 @@ class Scaling(PageCase):
 
     def test_it_says_what_is_missing(self):
         table = self.study(measured=False)
-        self.assertEqual(list(self.page.column("runs", "Time").values()), ["8.00 s", "6.00 s", "4.00 s"])
+        self.assertEqual(
+            list(self.page.column("runs", "Time").values()), ["8.00 s", "6.00 s", "4.00 s"]
+        )
         self.assertNotIn("Parallel efficiency", table)
         self.assertIn("sct run", self.page.text("#footnotes"))
         self.assertEqual(self.page.value("document.title")[:14], "Strong scaling")

@@ -64,14 +64,19 @@ class Summary(Case):
     @needs("mpi", "intercept", "cli")
     def test_sct_run_explains_the_loss(self):
         program = build_job("summary_model.c", MPI)
-        for options, transfer in (((), "transfer were not measured"), (("--ideal",), "Transfer 100.0%")):
+        for options, transfer in (
+            ((), "transfer were not measured"),
+            (("--ideal",), "Transfer 100.0%"),
+        ):
             text = self.sct("run", "--all", *options, program, ranks=2, under=scripted()).stderr
             self.assertIn(
                 "Imbalance in 'radiation' costs 380 ms, 47.5% of the run: "
                 "rank 1 works 800 ms against a mean of 420 ms",
                 words(text),
             )
-            self.assertRegex(text, r"\n +exchange .*\n +\[MPI_Allreduce\] +47.5% +380 ms +760 ms +4 ")
+            self.assertRegex(
+                text, r"\n +exchange .*\n +\[MPI_Allreduce\] +47.5% +380 ms +760 ms +4 "
+            )
             self.assertRegex(text, r"\n\[MPI_Allreduce\] +total > step > exchange .* 1.02 kB\n")
             self.assertIn(transfer, words(text))
 

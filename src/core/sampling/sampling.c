@@ -165,7 +165,8 @@ static struct sampler *take_sampler(void) {
   if (!sampler || !sct_tallies_reserve(&sampler->samples, SCT_SAMPLE_TALLIES)) return NULL;
   sampler->taken = true;
   sampler->next = samplers;
-  return samplers = sampler;
+  samplers = sampler;
+  return sampler;
 }
 
 void sct_sampling_begin_thread(struct sct_thread *self) {

@@ -126,7 +126,7 @@ void sct_tallies_clear(void) {
       empty_reserved(store);
     } else {
       sct_arena_free(&store->arena);
-      *store = (struct sct_tallies){0};
+      *store = (struct sct_tallies){.count = 0};
     }
   }
 }

@@ -101,12 +101,13 @@ struct sct_spread sct_input_spread(struct sct_input *input, const json_t *object
 
 static void read_struct(struct sct_input *input, const json_t *value, const struct sct_field *field,
                         void *into) {
-  struct sct_spread *spread = field->fields == sct_spread_fields ? into : NULL;
-  if (spread && field->form == SCT_AS_SPREAD)
+  struct sct_spread *spread = into;
+  bool is_spread = field->fields == sct_spread_fields;
+  if (is_spread && field->form == SCT_AS_SPREAD)
     *spread = sct_input_spread(input, value, spread->count);
   else
     sct_input_fields(input, value, field->fields, into);
-  if (spread) sct_input_check_spread(input, field->key, spread);
+  if (is_spread) sct_input_check_spread(input, field->key, spread);
   if (field->complete) field->complete(into);
 }
 

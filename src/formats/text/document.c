@@ -37,12 +37,12 @@ void sct_document_styled(struct sct_document *document, enum sct_style style, co
   begin_block(document);
   if (document->markdown) {
     print_markdown(document->out, text);
-    fputc('\n', document->out);
   } else {
     set_style(document, SCT_PLAIN, style);
-    sct_text_wrap(document->out, text, 0, SCT_PAGE_WIDTH);
+    sct_text_wrap(document->out, text, SCT_PAGE_WIDTH);
     set_style(document, style, SCT_PLAIN);
   }
+  fputc('\n', document->out);
 }
 
 void sct_document_title(struct sct_document *document, const char *text) {

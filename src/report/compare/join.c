@@ -45,14 +45,12 @@ static int row_number(struct sct_join *join, size_t table, int timer,
 static struct sct_point *point_of(struct sct_join *join, struct sct_series like, size_t run) {
   int column = name_number(join, like.column->key),
       index = sct_map_get(&join->cells, (uint64_t)like.row_number, (uint64_t)column);
-  if (index < 0) {
-    like.points = sct_alloc(join->match.runs, sizeof *like.points);
-    for (size_t i = 0; i < join->match.runs; i++) like.points[i].value = NAN;
-    sct_map_put(&join->cells, (uint64_t)like.row_number, (uint64_t)column,
-                index = (int)join->series.count);
-    *SCT_PUSH(join->series) = like;
-  }
-  return &join->series.at[index].points[run];
+  if (index >= 0) return &join->series.at[index].points[run];
+  like.points = sct_alloc(join->match.runs, sizeof *like.points);
+  for (size_t i = 0; i < join->match.runs; i++) like.points[i].value = NAN;
+  sct_map_put(&join->cells, (uint64_t)like.row_number, (uint64_t)column, (int)join->series.count);
+  *SCT_PUSH(join->series) = like;
+  return &like.points[run];
 }
 
 /* Several paths of a run may stand for one timer, and the column says which of them count. */

@@ -41,7 +41,8 @@ static const char *marks_of(const struct sct_profile *profile, const struct sct_
 static double *busy_times(const struct sct_profile *profile) {
   double *times = sct_alloc(profile->paths.count, sizeof *times);
   bool any_operation = false;
-  SCT_EACH (path, profile->paths) any_operation |= path->operations.count > 0;
+  for (size_t i = 0; i < profile->paths.count; i++)
+    any_operation |= profile->paths.at[i].operations.count > 0;
   /* Until its path's turn, an entry holds the time in the operations of its children. */
   for (size_t i = profile->paths.count; i-- > 0;) {
     const struct sct_path *path = &profile->paths.at[i];

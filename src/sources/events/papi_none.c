@@ -1,5 +1,7 @@
 #include "sources/events/source.h"
 
+#include <math.h>
+
 static const char absent[] = "this libsct was built without PAPI";
 
 static const char *find(const char *name, struct sct_event *event) {
@@ -15,3 +17,5 @@ const char *sct_papi_events_list(sct_event_visitor *visit, void *data) {
   (void)data;
   return absent;
 }
+
+double sct_events_share_counted(void) { return NAN; }
