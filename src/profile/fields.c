@@ -37,9 +37,8 @@
 #define STRUCT(member, use, table) STRUCT_AS(#member, member, use, table, )
 #define SPREAD(name, member, use)                                                                  \
   STRUCT_AS(name, member, (use) | SCT_REQUIRED, sct_spread_fields, .form = SCT_AS_SPREAD)
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `member` is the name of one. */
-#define TOP_RANKS(name, member, use)                                                               \
-  ARRAY_AS(name, member.at, use, rank_time_fields, .form = SCT_AS_TOP_RANKS)
+#define TOP_RANKS(name, ranks, use)                                                                \
+  ARRAY_AS(name, ranks.at /* NOLINT: a member */, use, rank_time_fields, .form = SCT_AS_TOP_RANKS)
 #define RANKING(member, use) STRUCT_AS(#member, member, use, ranking_fields, .complete = count_named)
 #define SET(member, of) LIST_AS(#member, member, BOTH_IF_ANY, number_run_fields, .form = (of))
 

@@ -14,7 +14,7 @@ CONSOLE = Path(sys.argv.pop()).read_text()
 BOTH = ("PAPI_TOT_INS", "PAPI_TOT_CYC")
 PAIR = 100  # at most so much of a pair is left in a timer
 BOOKKEEPING = 200  # and of a first call, or in a timer around calls that keep a history
-SAMPLES = 2000  # what the sampling of `sct run` adds to 20 ms
+SAMPLES = 5 * 500  # `sct run` takes up to five samples in 20 ms
 
 
 class Counters(unittest.TestCase):

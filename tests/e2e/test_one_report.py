@@ -19,7 +19,7 @@ def paced(folder, ranks, calls):
 
 @needs("cli")
 class NewTable(Case):
-    """programs/pace.c is a table that nothing else knows of."""
+    """pace.c is a table that nothing else knows of."""
 
     def output(self, *arguments):
         return " ".join(self.call(SCT_WITH_PACE, *arguments).stdout.split())

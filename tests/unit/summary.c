@@ -179,12 +179,12 @@ START_TEST(of_many_timers_the_longest_and_the_running_are_listed) {
 }
 END_TEST
 
-START_TEST(any_names_and_depths_fit) {
+static void nest_unusual_names(int levels) {
   begin_run(2, 2);
-  char wide[SCT_MAX_NAME_BYTES] = "";
+  static char wide[SCT_MAX_NAME_BYTES];
   for (size_t i = 0; i < 1000; i++) memcpy(wide + 3 * i, "海", sizeof "海");
   profile.run.command = profile.run.job = wide;
-  for (int depth = 0; depth < SCT_MAX_DEPTH; depth++) {
+  for (int depth = 0; depth < levels; depth++) {
     const char *names[] = {wide, "two\nlines", "\033[31m%s%n", ""};
     int path = add_timer(depth - 1, names[depth % 4], EACH_RANK (9e6, 1e7 - depth));
     observe(path, EACH_RANK (1, 9e6), 9.5e6);
@@ -192,8 +192,18 @@ START_TEST(any_names_and_depths_fit) {
     profile.paths.at[path].calls = UINT64_MAX;
     add_count(&profile.paths.at[path].values, names[depth % 4], 1e300);
   }
+}
+
+START_TEST(any_names_and_depths_fit) {
+  nest_unusual_names(SCT_MAX_DEPTH);
   assert_has("\n two\\nlines ");
   assert_has("\n  \\x1b[31m%s%n ");
+  ck_assert_ptr_null(strchr(summary(), '\033'));
+}
+END_TEST
+
+START_TEST(they_fit_in_all_tables_too) {
+  nest_unusual_names(100);
   all = true;
   assert_has(" 97: two\\nlines ");
   ck_assert_ptr_null(strchr(summary(), '\033'));
@@ -233,6 +243,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, counters_have_rates_and_metrics);
   tcase_add_test(tests, of_many_timers_the_longest_and_the_running_are_listed);
   tcase_add_test(tests, any_names_and_depths_fit);
+  tcase_add_test(tests, they_fit_in_all_tables_too);
   tcase_add_test(tests, a_merged_profile_says_what_it_lacks);
   tcase_add_test(tests, timers_within_each_other_without_nesting_have_no_self_time);
   tcase_add_test(tests, an_empty_profile);

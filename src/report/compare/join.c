@@ -45,6 +45,7 @@ static int row_number(struct sct_join *join, size_t table, int timer,
 static struct sct_point *point_of(struct sct_join *join, struct sct_series like, size_t run) {
   int column = name_number(join, like.column->key),
       index = sct_map_get(&join->cells, (uint64_t)like.row_number, (uint64_t)column);
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the map holds only series that exist. */
   if (index >= 0) return &join->series.at[index].points[run];
   like.points = sct_alloc(join->match.runs, sizeof *like.points);
   for (size_t i = 0; i < join->match.runs; i++) like.points[i].value = NAN;
