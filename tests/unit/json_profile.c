@@ -25,17 +25,15 @@ static struct sct_stored read_back(const char *text) {
   return stored;
 }
 
-/* The rest of a summary, and the title of a group, may name either of two timers that tie. */
+/* The rest of a summary may name either of two timers that tie, as these often do. */
 static char *tree_of(const struct sct_stored *stored) {
-  char *text, *rows = NULL, *rest;
+  char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
   sct_write_markdown(&(struct sct_view){.profile = &stored->profile, .all = true}, out, NULL);
   fclose(out);
-  char *tree = strstr(text, "\n| Timer ");
-  *strstr(tree, "\n\n") = '\0';
-  for (char *row = strtok_r(tree, "\n", &rest); row; row = strtok_r(NULL, "\n", &rest))
-    sct_append(&rows, "%s\n", strstr(row, "| Group ") == row ? strstr(row, "rank") : row);
+  const char *tree = strstr(text, "\n| Timer ");
+  char *rows = strndup(tree, (size_t)(strstr(tree, "\n\n") - tree));
   free(text);
   return rows;
 }

@@ -150,17 +150,24 @@ static void estimate_times(struct sct_group *group, const struct sct_profile *pr
   free(inside);
 }
 
-/* The group's longest path that no other group runs, or NULL. */
+static const char *title_after(const struct sct_profile *profile, const struct sct_path *timer) {
+  return timer->context ? profile->contexts.at[timer->context].name : timer->name;
+}
+
+/* The group's longest path that no other group runs, or NULL. Names settle a tie, as a job and its
+ * file have their paths in different orders. */
 static const struct sct_path *own_timer(const struct sct_profile *profile,
                                         const struct sct_group *group) {
   const struct sct_path *found = NULL;
   double most = 0;
   for (size_t i = 0; i < profile->paths.count; i++) {
     const struct sct_class_times *times = &group->times[i];
-    if (times->time.count != profile->paths.at[i].time.count || !(times->all_work.sum > most))
-      continue;
+    const struct sct_path *path = &profile->paths.at[i];
+    int order = SCT_ORDER(times->all_work.sum, most);
+    if (!order && found) order = strcmp(title_after(profile, found), title_after(profile, path));
+    if (times->time.count != path->time.count || order <= 0) continue;
     most = times->all_work.sum;
-    found = &profile->paths.at[i];
+    found = path;
   }
   return found;
 }
@@ -171,7 +178,7 @@ static void give_title(const struct sct_profile *profile, const sct_groups *grou
   SCT_EACH (other, *groups)
     if (other != group && other->sum.program == name) name = NULL;
   const struct sct_path *timer = name || groups->count == 1 ? NULL : own_timer(profile, group);
-  if (timer) name = timer->context ? profile->contexts.at[timer->context].name : timer->name;
+  if (timer) name = title_after(profile, timer);
   char *ranks = sct_set_text(&group->sum.ranks, SCT_FEW_RANGES);
   group->named = name;
   group->title =
