@@ -172,7 +172,7 @@ class Stored(PageCase):
         self.report(timers, {})
         plain = (self.dir / "p.html").stat().st_size
         self.report(timers, history(STEPS["drift"] * 2))
-        self.assertLess((self.dir / "p.html").stat().st_size - plain, 3.2e6)
+        self.assertLess((self.dir / "p.html").stat().st_size - plain, 2.2e6)
         self.assertEqual(len(self.page.texts(".plot")), 3)
         self.page.press(*"/t0.", "Enter")
         self.assertEqual(self.page.texts(".plot"), [])

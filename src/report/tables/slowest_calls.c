@@ -1,6 +1,9 @@
 /* The few slowest calls of each timer that matters. */
 #include "report/source.h"
 
+/* Timers that overlap can each fill the run, and the page holds every row. */
+enum { MOST_TIMERS = 250 };
+
 static const struct sct_column took = {"took", "Took", SCT_IN_SECONDS,
                                        .help = "The length of the call."},
                                rank = {"rank", "Rank", SCT_AS_ID, .help = "That made it."},
@@ -13,11 +16,13 @@ static const struct sct_column took = {"took", "Took", SCT_IN_SECONDS,
 
 static void fill(struct sct_table *table, const struct sct_source *source) {
   double origin = sct_run_origin(source->profile);
+  int listed = 0;
   SCT_EACH (timer, source->timers) {
     const struct sct_path *path = *timer;
     if (!path->history.count || path->calls <= (uint64_t)path->time.count ||
         path->time.max < SCT_NOTABLE * source->length)
       continue;
+    if (++listed > MOST_TIMERS) break;
     SCT_EACH (call, path->history.at->slowest) {
       sct_add_row(table, sct_path_number(source, path),
                   sct_word(table->report, "call %s", sct_grouped((double)call->number).text), 0);
