@@ -115,17 +115,20 @@ static bool may_be_waiting(struct moment from, struct moment to) {
   return from.pause == to.pause && (!from.at_work || !to.at_work || from.entered != to.entered);
 }
 
+/* There is still room for a rest of each timer, and the very last tally is for any timer. */
+static struct sct_tally *rest_for(struct sct_tallies *store, const struct sct_slot *slot) {
+  struct sct_tally_key key = {slot, .kind = SCT_SAMPLE_TALLY};
+  if (store->count >= store->room - 1 && !sct_tally_find(store, key)) key.slot = NULL;
+  return sct_tally_for(store, key);
+}
+
 void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, const struct sct_slot *slot,
                         unsigned periods) {
   /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
   struct sct_tally_key key = {slot, .place = (const void *)address, .kind = SCT_SAMPLE_TALLY};
-  /* The very last tally is for what is left over in any timer. */
-  struct sct_tally *tally =
-      store->count < store->room - 1 ? sct_tally_for(store, key) : sct_tally_find(store, key);
-  key.place = NULL;
-  if (!tally) tally = sct_tally_find(store, key);
-  key.slot = NULL;
-  if (!tally) tally = sct_tally_for(store, key);
+  struct sct_tally *tally = sct_tally_find(store, key);
+  if (!tally)
+    tally = store->count < SCT_MOST_ADDRESSES ? sct_tally_add(store, &key) : rest_for(store, slot);
   SCT_ADD(tally->all[SCT_AMOUNT], periods);
   SCT_ADD(tally->all[SCT_COUNT], 1);
 }

@@ -28,7 +28,7 @@ void sct_sampling_assist(const void *timer, enum sct_assistant role);
 void sct_sampling_restart(void);
 
 /* For a store that has reserved so many. It loses no sample, and is safe in a signal handler. */
-enum { SCT_SAMPLE_TALLIES = 1 << 15 };
+enum { SCT_SAMPLE_TALLIES = 1 << 15, SCT_MOST_ADDRESSES = SCT_SAMPLE_TALLIES - 1024 };
 void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, const struct sct_slot *slot,
                         unsigned periods);
 

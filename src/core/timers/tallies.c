@@ -1,25 +1,18 @@
 #include "core/timers/tallies.h"
 
 #include "base/lock.h"
-#include "base/map.h"
 
 #include <string.h>
 
-enum { FIRST_ROOM = 64, TALLIES_PER_HASH = 4 };
+enum { FIRST_ROOM = 64 };
 
 _Atomic(struct sct_tallies *) sct_tally_stores;
 atomic_bool sct_tallies_are_incomplete;
 
-static size_t hash_count(int room) { return (size_t)room / TALLIES_PER_HASH; }
-
-static struct sct_tally **chain_of(const struct sct_tallies *store, struct sct_tally_key key) {
-  uint64_t hash = sct_hash_pair((uintptr_t)key.slot + (uintptr_t)key.parent + (unsigned)key.variant,
-                                (uintptr_t)key.place + 31 * (uintptr_t)key.type + key.kind);
-  return &store->by_hash[hash & (hash_count(store->room) - 1)];
-}
+static size_t hash_count(int room) { return (size_t)room / SCT_TALLIES_PER_HASH; }
 
 static void add_to_chain(struct sct_tallies *store, struct sct_tally *tally) {
-  struct sct_tally **chain = chain_of(store, tally->key);
+  struct sct_tally **chain = sct_tally_chain(store, tally->key);
   tally->same_hash = *chain;
   *chain = tally;
 }
@@ -48,21 +41,23 @@ bool sct_tallies_reserve(struct sct_tallies *store, int room) {
   return store->is_reserved = store->is_reserved || grow(store, room);
 }
 
-static bool is_same(const struct sct_tally_key *a, const struct sct_tally_key *b) {
-  return a->slot == b->slot && a->place == b->place && a->parent == b->parent &&
-         a->type == b->type && a->kind == b->kind && a->variant == b->variant;
-}
-
-struct sct_tally *sct_tally_find(const struct sct_tallies *store, struct sct_tally_key key) {
-  struct sct_tally *tally = store->room ? *chain_of(store, key) : NULL;
-  while (tally && (!is_same(&tally->key, &key) || SCT_LOAD(tally->unloaded)))
-    tally = tally->same_hash;
-  return tally;
-}
-
 static int most_places(enum sct_tally_kind kind) {
-  if (kind == SCT_SAMPLE_TALLY) return SCT_MOST_ADDRESSES;
   return kind == SCT_REGION_TALLY ? SCT_MOST_REGIONS : SCT_MOST_PLACES;
+}
+
+struct sct_tally *sct_tally_add(struct sct_tallies *store, const struct sct_tally_key *key) {
+  if (store->count == store->room && store->is_reserved) return NULL;
+  if (store->count == store->room && !grow(store, store->room ? 2 * store->room : FIRST_ROOM)) {
+    sct_tallies_are_incomplete = true;
+    return NULL;
+  }
+  struct sct_tally *tally = store->unused++;
+  tally->key = *key;
+  store->count++;
+  store->count_of[key->kind]++;
+  add_to_chain(store, tally);
+  SCT_RELEASE(*(store->last ? &store->last->next : &store->first), tally);
+  return store->last = tally;
 }
 
 struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key key) {
@@ -71,19 +66,7 @@ struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key 
     key.place = NULL;
     tally = sct_tally_find(store, key);
   }
-  if (tally) return tally;
-  if (store->count == store->room && store->is_reserved) return NULL;
-  if (store->count == store->room && !grow(store, store->room ? 2 * store->room : FIRST_ROOM)) {
-    sct_tallies_are_incomplete = true;
-    return NULL;
-  }
-  tally = store->unused++;
-  tally->key = key;
-  store->count++;
-  store->count_of[key.kind]++;
-  add_to_chain(store, tally);
-  SCT_RELEASE(*(store->last ? &store->last->next : &store->first), tally);
-  return store->last = tally;
+  return tally ? tally : sct_tally_add(store, &key);
 }
 
 void sct_tallies_book(struct sct_tallies *store, const struct sct_slot *slot, int metric,

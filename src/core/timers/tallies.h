@@ -30,7 +30,7 @@ enum { SCT_LOOKED_UP, SCT_IDLED };
 enum { SCT_CLASS_STEP = 256 };
 
 /* Once a store has so many tallies of a kind, its new ones no longer tell places apart. */
-enum { SCT_MOST_PLACES = 16384, SCT_MOST_REGIONS = 4096, SCT_MOST_ADDRESSES = 31744 };
+enum { SCT_MOST_PLACES = 16384, SCT_MOST_REGIONS = 4096 };
 
 struct sct_tally_key {
   const struct sct_slot *slot; /* the innermost open timer; NULL outside all */
@@ -76,9 +76,32 @@ extern atomic_bool sct_tallies_are_incomplete;
  * memory is never given back. Only the pages in use count. False if memory ran out. */
 bool sct_tallies_reserve(struct sct_tallies *store, int room);
 
-/* These two are the writer's. The second makes the tally, or is NULL for want of room. */
-struct sct_tally *sct_tally_find(const struct sct_tallies *store, struct sct_tally_key key);
+enum { SCT_TALLIES_PER_HASH = 4 };
+static inline struct sct_tally **sct_tally_chain(const struct sct_tallies *store,
+                                                 struct sct_tally_key key) {
+  uint64_t within =
+      (uintptr_t)key.slot + (uintptr_t)key.parent + (uintptr_t)key.type + (unsigned)key.variant;
+  uint64_t hash = ((uintptr_t)key.place + 31 * within) * 0x9e3779b97f4a7c15U >> 32;
+  return &store->by_hash[hash & ((unsigned)store->room / SCT_TALLIES_PER_HASH - 1)];
+}
+
+/* These two are the writer's. The first is inline, as a sample's instructions count in the
+ * program's timers. The second makes the tally, or is NULL for want of room. */
+__attribute__((always_inline)) static inline struct sct_tally *
+sct_tally_find(const struct sct_tallies *store, struct sct_tally_key key) {
+  struct sct_tally *tally = store->room ? *sct_tally_chain(store, key) : NULL;
+  for (; tally; tally = tally->same_hash) {
+    const struct sct_tally_key *own = &tally->key;
+    if (own->place == key.place && own->slot == key.slot && own->parent == key.parent &&
+        own->type == key.type && own->kind == key.kind && own->variant == key.variant &&
+        !SCT_LOAD(tally->unloaded))
+      break;
+  }
+  return tally;
+}
 struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key key);
+/* For a key that was not found, and whatever the number of places. */
+struct sct_tally *sct_tally_add(struct sct_tallies *store, const struct sct_tally_key *key);
 
 /* Since the last reset. */
 static inline double sct_tally_sum(const struct sct_tally *tally, int sum) {
