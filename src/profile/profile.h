@@ -14,6 +14,8 @@
 #include "profile/metrics.h"
 #include "profile/number_set.h"
 
+#include <string.h>
+
 /* The timer around a whole run, which exists under libsct-intercept. */
 #define SCT_PROGRAM_TIMER "(program)"
 
@@ -263,6 +265,9 @@ sct_metric_list sct_counters_of(const struct sct_profile *profile);
 /* Those that our tables show: the counters, and what else any timer has that is not internal. */
 sct_metric_list sct_shown_metrics(const struct sct_profile *profile);
 
+static inline bool sct_is_program(const struct sct_path *path) {
+  return strcmp(path->name, SCT_PROGRAM_TIMER) == 0;
+}
 /* The path of SCT_PROGRAM_TIMER, or -1. */
 int sct_profile_program(const struct sct_profile *profile);
 

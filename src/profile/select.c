@@ -189,7 +189,7 @@ bool sct_timer_matches(const struct sct_profile *timers, int timer, const char *
 char *sct_path_label(const struct sct_profile *timers, int timer, int most) {
   const struct sct_path *path = &timers->paths.at[timer];
   int *chain = sct_path_chain(timers, timer);
-  int top = path->depth && strcmp(timers->paths.at[chain[0]].name, SCT_PROGRAM_TIMER) == 0;
+  int top = path->depth && sct_is_program(&timers->paths.at[chain[0]]);
   int first = path->depth - top < most ? top : path->depth + 1 - most;
   char *label =
       path->context ? sct_format("%s: ", timers->contexts.at[path->context].name) : sct_copy("");

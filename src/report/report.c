@@ -70,7 +70,7 @@ char *sct_row_label(const struct sct_table *table, const struct sct_table_row *r
 
 bool sct_row_needs_timer(const struct sct_table *table, const struct sct_table_row *row) {
   return row->path >= 0 && (row->label || row->key) && !(table->flags & SCT_IS_TREE) &&
-         strcmp(table->report->timers->paths.at[row->path].name, SCT_PROGRAM_TIMER) != 0;
+         !sct_is_program(&table->report->timers->paths.at[row->path]);
 }
 
 char *sct_row_timer(const struct sct_table *table, const struct sct_table_row *row) {

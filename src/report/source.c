@@ -23,7 +23,7 @@ bool sct_mixes_groups(const struct sct_source *source, const struct sct_path *pa
   int groups = 0;
   SCT_EACH (group, source->diagnosis->groups)
     groups += group->times[sct_path_number(source, path)].time.count > 0;
-  return groups > 1 && !source->compared && strcmp(path->name, SCT_PROGRAM_TIMER) != 0;
+  return groups > 1 && !source->compared && !sct_is_program(path);
 }
 
 const struct sct_column sct_share_column = {

@@ -62,7 +62,7 @@ struct sct_position sct_position_of(const struct sct_profile *profile,
   SCT_EACH (row, process->rows) {
     const struct sct_path *path = &profile->paths.at[row->path];
     /* Every rank is in "(program)". */
-    if (row->running && strcmp(path->name, SCT_PROGRAM_TIMER) != 0)
+    if (row->running && !sct_is_program(path))
       *SCT_PUSH(open) =
           (struct open_timer){path->name, row->thread, path->depth, row->running_for, false};
   }

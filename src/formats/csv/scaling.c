@@ -53,10 +53,6 @@ static void sort_from(struct sheet *sheet, size_t first) {
           order_columns);
 }
 
-static bool is_program(const struct sct_join *join, int timer) {
-  return strcmp(join->match.timers.paths.at[timer].name, SCT_PROGRAM_TIMER) == 0;
-}
-
 /* A timer's metrics include its children's, so of a whole run only the outermost timers count:
  * SCT_PROGRAM_TIMER if it has that metric, and else those at the top. */
 static void add_metrics(struct sheet *sheet) {
@@ -64,7 +60,7 @@ static void add_metrics(struct sheet *sheet) {
   int studied = sheet->scaling->timer;
   const struct sct_series *program = NULL;
   SCT_EACH (series, join->series)
-    if (sct_series_is(join, series, "metrics", NULL) && is_program(join, series->timer))
+    if (sct_series_is(join, series, "metrics", NULL) && sct_series_is_of_program(join, series))
       program = series;
   SCT_EACH (series, join->series) {
     if (sct_series_is(join, series, "resources", NULL) && studied < 0)

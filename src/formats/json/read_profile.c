@@ -221,9 +221,7 @@ char *sct_read_json(struct sct_stored *stored, const char *text, size_t size) {
   sct_input_timers(&input);
   sct_input_ranks(&input);
   SCT_EACH (path, profile->paths) {
-    int width = path->time.count && strcmp(path->name, SCT_PROGRAM_TIMER) != 0
-                    ? sct_text_width(path->name)
-                    : 0;
+    int width = path->time.count && !sct_is_program(path) ? sct_text_width(path->name) : 0;
     if (width > profile->run.longest_name) profile->run.longest_name = width;
     profile->choices.nested |= path->depth > 0;
   }

@@ -11,14 +11,10 @@ struct sct_change sct_change_beside(const struct sct_diff *diff, const struct sc
                        diff->counts);
 }
 
-static bool is_program(const struct sct_diff *diff, int timer) {
-  return strcmp(diff->join.match.timers.paths.at[timer].name, SCT_PROGRAM_TIMER) == 0;
-}
-
 bool sct_is_time_of_timer(const struct sct_diff *diff, const struct sct_change *change) {
   const struct sct_series *series = change->series[SCT_NEW];
   return sct_series_is(&diff->join, series, "timers", "published_max") &&
-         !(is_program(diff, series->timer) && isnan(change->amount));
+         !(sct_series_is_of_program(&diff->join, series) && isnan(change->amount));
 }
 
 double sct_largest_share(const struct sct_diff *diff, int timer) {
@@ -77,7 +73,8 @@ static void add_caveats(struct sct_diff *diff) {
     const struct sct_table *table =
         join->reports[side == SCT_OLD ? 0 : diff->counts[SCT_OLD]]->tables.at[series->table];
     if (!isnan(change->amount) || series->table == noted || series->timer < 0) continue;
-    if (sct_series_is(join, series, "timers", "published_max") && is_program(diff, series->timer))
+    if (sct_series_is(join, series, "timers", "published_max") &&
+        sct_series_is_of_program(join, series))
       sct_add_paragraph(
           diff->report, SCT_CAVEAT, SCT_ALWAYS,
           sct_format(

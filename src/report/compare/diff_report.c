@@ -38,8 +38,7 @@ static double share_of(const struct sct_diff *diff, const struct sct_change *cha
   double size = fabs(change->amount), of_timer = sct_largest_share(diff, series->timer);
   /* A timer that a side lacks took no time there. */
   bool lone_timer =
-      isnan(size) && is_timer(diff, series) &&
-      strcmp(diff->join.match.timers.paths.at[series->timer].name, SCT_PROGRAM_TIMER) != 0;
+      isnan(size) && is_timer(diff, series) && !sct_series_is_of_program(&diff->join, series);
   if (kind_of(series) == SCT_IN_SECONDS)
     return (lone_timer ? fmax(mean[SCT_OLD], mean[SCT_NEW]) : size) /
            fmax(diff->length->mean[SCT_OLD], diff->length->mean[SCT_NEW]);

@@ -46,6 +46,11 @@ const char *sct_joined_verdict(const struct sct_join *join, size_t run);
 /* False for a row that sums up the rest. `column` may be NULL for any. */
 bool sct_series_is(const struct sct_join *join, const struct sct_series *series, const char *table,
                    const char *column);
+/* The series must have a timer. */
+static inline bool sct_series_is_of_program(const struct sct_join *join,
+                                            const struct sct_series *series) {
+  return sct_is_program(&join->match.timers.paths.at[series->timer]);
+}
 /* The series of another column in the same row, or NULL. */
 const struct sct_series *sct_series_beside(const struct sct_join *join,
                                            const struct sct_series *series, const char *column);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static bool is_program(const struct sct_path *path) {
-  return path->parent < 0 && strcmp(path->name, SCT_PROGRAM_TIMER) == 0;
+  return path->parent < 0 && sct_is_program(path);
 }
 
 static bool is_nested(const struct sct_profile *profile, const struct sct_path *path) {

@@ -18,7 +18,7 @@ static char *choose_whole_run(const struct sct_match *match, const struct sct_na
   *timer = -1;
   for (int i = 0; i < (int)match->timers.paths.count; i++) {
     if (run_without(match, i) >= 0) continue;
-    double time = strcmp(match->timers.paths.at[i].name, SCT_PROGRAM_TIMER) == 0 ? INFINITY : 0;
+    double time = sct_is_program(&match->timers.paths.at[i]) ? INFINITY : 0;
     for (size_t run = 0; run < match->runs; run++) time += match->readings[run][i].time;
     if (time > longest) longest = time, *timer = i;
   }
