@@ -13,7 +13,7 @@ tests/machine/scheduler: tests/machine/scheduler.c tests/machine/rest.c $(MACHIN
 	$(AM_V_GEN)$(MKDIR_P) tests/machine && $(MACHINE_CC) $(filter %.c,$^) -o $@
 
 tests/machine/libpreload.so: tests/machine/accounts.c tests/machine/clocks.c \
-  tests/machine/process.c tests/machine/waits.c $(MACHINE_INCLUDED)
+  tests/machine/locks.c tests/machine/process.c tests/machine/waits.c $(MACHINE_INCLUDED)
 	$(AM_V_GEN)$(MKDIR_P) tests/machine && \
 	  $(MACHINE_CC) -shared -fPIC -Wl,-z,initfirst,-z,now $(filter %.c,$^) -o $@ -ldl
 

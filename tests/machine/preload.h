@@ -19,6 +19,7 @@
 enum caller { OTHER_LIBRARY, PROGRAM, LIBSCT };
 enum caller caller_at(const void *code);
 #define CALLER caller_at(__builtin_return_address(0))
+bool is_in_mpich(const void *code);
 
 /* The calling thread's record. */
 struct thread *self(void);

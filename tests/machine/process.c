@@ -12,12 +12,18 @@ struct machine *machine;
 static struct object {
   uintptr_t start, end;
   enum caller kind;
-} objects[16];
+} objects[16], mpich;
 static int object_count;
+
+static bool holds(const struct object *object, const void *code) {
+  return (uintptr_t)code >= object->start && (uintptr_t)code < object->end;
+}
+
+bool is_in_mpich(const void *code) { return holds(&mpich, code); }
 
 enum caller caller_at(const void *code) {
   for (const struct object *object = objects; object < objects + object_count; object++)
-    if ((uintptr_t)code >= object->start && (uintptr_t)code < object->end) return object->kind;
+    if (holds(object, code)) return object->kind;
   return OTHER_LIBRARY;
 }
 
@@ -65,16 +71,16 @@ static int note_object(struct dl_phdr_info *info, size_t size, void *environment
   }
   if (reads && after("libsct.so", name)) script_counter(info->dlpi_addr, reads);
   struct object object = {.start = UINTPTR_MAX, .kind = after("libsct", name) ? LIBSCT : PROGRAM};
-  /* The tests' own libraries count as the program. Only those that play a part have a suffix. */
-  bool plays = after("libhardware.", name) || after("libcuda.", name) || after("libcupti.", name);
-  if (has_suffix && object.kind != LIBSCT && !plays) return 0;
   for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
        part++) {
     if (part->p_type != PT_LOAD) continue;
     if (object.start == UINTPTR_MAX) object.start = info->dlpi_addr + part->p_vaddr;
     object.end = info->dlpi_addr + part->p_vaddr + part->p_memsz;
   }
-  objects[object_count++] = object;
+  if (after("libmpich.", name) || after("libmpi.so.12", name)) mpich = object;
+  /* The tests' own libraries count as the program. Only those that play a part have a suffix. */
+  bool plays = after("libhardware.", name) || after("libcuda.", name) || after("libcupti.", name);
+  if (!has_suffix || object.kind == LIBSCT || plays) objects[object_count++] = object;
   return 0;
 }
 
