@@ -106,7 +106,13 @@ json_t *sct_input_load(struct sct_input *input, const char *key, json_type type)
 bool sct_input_each(struct sct_input *input, const char *key, sct_element_reader *read,
                     void *data) {
   const char *at = enter_member(input, key);
-  if (!at || *at != '[') return sct_input_load(input, key, JSON_ARRAY);
+  if (!at || *at != '[') {
+    /* It is absent or null, or else this says what is wrong with it. */
+    json_t *other = sct_input_load(input, key, JSON_ARRAY);
+    if (other) refuse_syntax(input, input->text);
+    json_decref(other);
+    return false;
+  }
   struct sct_scanner scanner = scanner_from(input, at);
   for (sct_scan_open(&scanner, '['); !input->error && sct_scan_element(&scanner);) {
     input->at = sct_scan_next(&scanner);

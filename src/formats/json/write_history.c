@@ -55,7 +55,7 @@ static void write_whole_series(struct sct_json *json, const struct sct_run *run,
   double before = floor(whole.start / whole.interval) - floor(run->started / whole.interval);
   double after = ceil((run->started + run->elapsed - whole.start) / whole.interval) -
                  (double)whole.series.count;
-  bool pad = run->interval > 0 && before + after < 4 * SCT_INTERVALS && before >= 0;
+  bool pad = run->interval > 0 && before + fmax(after, 0) < 4 * SCT_INTERVALS && before >= 0;
   size_t lead = pad ? (size_t)before : 0, count = whole.series.count;
   whole.start -= (double)lead * whole.interval;
   whole.series.count = lead + count + (pad && after > 0 ? (size_t)after : 0);
