@@ -62,6 +62,7 @@ SCT_PAPI
 SCT_HDF5
 SCT_OPTIONAL([elfutils], [names of functions and source lines, which need libdw],
   [SCT_LIBRARY([dw], [DW], [elfutils/libdwfl.h], [dwfl_module_addrinfo(0, 0, 0, 0, 0, 0, 0);])
+   DW_LIBS="$DW_LIBS -lelf"
    have_elfutils=$have_dw])
 SCT_SHMEM
 SCT_INTERCEPT

@@ -15,6 +15,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/expected.c \
   src/analysis/diagnosis/explain.c \
   src/analysis/diagnosis/findings.c src/analysis/diagnosis/findings.h \
+  src/analysis/diagnosis/formatting.c \
   src/analysis/diagnosis/groups.c src/analysis/diagnosis/groups.h \
   src/analysis/diagnosis/judgement.h \
   src/analysis/diagnosis/baseline_machine.c \
@@ -31,7 +32,9 @@ src_libmodel_la_SOURCES += \
   src/analysis/efficiency/figures.c src/analysis/efficiency/figures.h \
   src/analysis/efficiency/planned.c \
   src/analysis/efficiency/throughput.c src/analysis/efficiency/throughput.h \
-  src/analysis/efficiency/trend.c src/analysis/efficiency/trend.h
+  src/analysis/efficiency/trend.c src/analysis/efficiency/trend.h \
+  src/analysis/stacks/hot_path.c src/analysis/stacks/hot_path.h \
+  src/analysis/stacks/outline.c src/analysis/stacks/outline.h
 
 src_libcli_la_SOURCES += \
   src/analysis/diagnosis/job_state.c src/analysis/diagnosis/job_state.h \

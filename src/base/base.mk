@@ -3,6 +3,7 @@ src_libmodel_la_SOURCES += \
   src/base/background.c src/base/background.h \
   src/base/bare_thread.h \
   src/base/csv.c src/base/csv.h \
+  src/base/uncertain_memory.c src/base/uncertain_memory.h \
   src/base/diagnostics.c src/base/diagnostics.h \
   src/base/file.c src/base/file.h \
   src/base/guard.c src/base/guard.h \
@@ -19,8 +20,10 @@ src_libmodel_la_SOURCES += \
   src/base/names.c src/base/names.h \
   src/base/objects.c src/base/objects.h \
   src/base/onstack.c src/base/onstack.h \
+  src/base/position.h \
   src/base/private_descriptors.c src/base/private_descriptors.h \
   src/base/relocations.c src/base/relocations.h \
+  src/base/side_stack.c src/base/side_stack.h \
   src/base/signal_frame.h \
   src/base/signal_stack.c src/base/signal_stack.h \
   src/base/spans.c src/base/spans.h \

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -32,8 +33,35 @@ bool sct_kernel_says(const char *path, const char *start, char *rest, size_t siz
   return question.answered;
 }
 
+struct mapping {
+  uintptr_t address;
+  char *path;
+};
+
+static bool take_mapping(char *line, void *argument) {
+  const struct mapping *wanted = argument;
+  char *rest;
+  if (strtoull(line, &rest, 16) > wanted->address) return false;
+  if (strtoull(rest + 1, &rest, 16) <= wanted->address) return true;
+  const char *path = strchr(rest, '/');
+  if (path) snprintf(wanted->path, PATH_MAX, "%s", path);
+  return false;
+}
+
+static void read_mappings(void *wanted) {
+  sct_each_line(AT_FDCWD, "/proc/thread-self/maps", take_mapping, wanted);
+}
+
+char *sct_mapped_file(uintptr_t address, char path[PATH_MAX]) {
+  *path = '\0';
+  sct_with_private_descriptors(read_mappings, &(struct mapping){address, path});
+  return *path ? path : NULL;
+}
+
 /* Emulators answer only for /proc/self, and that is empty once the first thread has ended. */
 char *sct_executable(char path[PATH_MAX]) {
+  /* The kernel has started no loader for it, so it may be the loader that it has started. */
+  if (!getauxval(AT_BASE) && sct_mapped_file(getauxval(AT_PHDR), path)) return path;
   return realpath("/proc/self/exe", path) ? path : realpath("/proc/thread-self/exe", path);
 }
 

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Copies what follows `start` in the first line of a file of /proc or /sys that begins with it.
  * False, and "", if none does. It keeps errno, and a signal handler may call it. */
@@ -19,5 +20,7 @@ char *sct_command_line(long pid);
 
 /* Fills `path` with that of the running program, and returns it, or NULL. */
 char *sct_executable(char path[PATH_MAX]);
+/* Likewise for the file that is mapped at `address`. */
+char *sct_mapped_file(uintptr_t address, char path[PATH_MAX]);
 
 #endif

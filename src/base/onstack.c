@@ -119,10 +119,10 @@ __attribute__((no_sanitize_address)) static void relay(int signal, siginfo_t *in
   sct_enter_handler(&entry);
 }
 
-uintptr_t sct_onstack_sampled_code(const ucontext_t *context) {
+const ucontext_t *sct_onstack_sampled_context(const ucontext_t *context) {
   for (uintptr_t below; (below = sct_context_being_entered(context, (uintptr_t)relay));)
     context = (const ucontext_t *)below; /* NOLINT(performance-no-int-to-ptr): from a register */
-  return sct_interrupted_code(context);
+  return context;
 }
 
 static bool needs_relay(const struct sigaction *action) {

@@ -17,9 +17,9 @@ void sct_onstack_hide(int signal, struct sigaction *action);
 /* Puts the relay before a handler that was installed in another way. */
 void sct_onstack_adopt(__typeof__(sigaction) *real, int signal);
 
-/* The address that a sample stands for. Signals that are pending together come one on top of the
+/* The context that a sample stands for. Signals that are pending together come one on top of the
  * other, so it may find a thread in the relay that has spent its time elsewhere. */
-uintptr_t sct_onstack_sampled_code(const ucontext_t *context);
+const ucontext_t *sct_onstack_sampled_context(const ucontext_t *context);
 
 struct sct_masked_wait {
   uint64_t mask; /* in the kernel's form */

@@ -6,6 +6,7 @@
 #include "formats/baseline/read.h"
 #include "formats/load.h"
 #include "formats/table.h"
+#include "naming/naming.h"
 #include "profile/select.h"
 
 #include <errno.h>
@@ -18,7 +19,8 @@ static const char usage[] =
     "\n"
     "  -f, --format FORMAT  summary, markdown, classic, json, csv, operations-csv, tables-csv, "
     "hdf5,\n"
-    "                       html, cubex or perfetto (default: as FILE is named, or summary)\n"
+    "                       html, cubex, perfetto or folded (default: as FILE is named,\n"
+    "                       or summary)\n"
     "  --all                show every row and table of the summary\n"
     "  -o, --output FILE    write to FILE; an earlier one is kept under another name\n"
     "  --job NAME           this job of a snapshot folder, in place of the newest\n"
@@ -169,7 +171,10 @@ static void choose(struct sct_stored *stored, const struct options *options, con
   if (options->merging != NOT_GIVEN) choices->merging = options->merging;
   choices->callstats |= options->callstats;
   if (*options->narrowing) mark_narrowed(&stored->profile, options);
-  if (some_ranks) sct_select_ranks(stored, &options->ranks, &options->threads);
+  if (some_ranks) {
+    sct_select_ranks(stored, &options->ranks, &options->threads);
+    sct_name_stored_code(stored); /* the stacks of single ranks have no names */
+  }
   if (options->timers.count || options->depth != NOT_GIVEN) {
     const char *unused = sct_select_timers(
         stored, &options->timers, options->depth == NOT_GIVEN ? SCT_MAX_DEPTH + 1 : options->depth);

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <link.h>
 #include <stdbool.h>
 #include <string.h>
@@ -76,7 +77,8 @@ static const char *obstacle_in(int file) {
 /* Why the loader would not preload a library into the command `name`, as the rest of a sentence
  * that starts with the name. NULL if it would, or if only trying can tell. */
 static const char *preload_obstacle(const char *name) {
-  int file = open_command(name);
+  /* The loader itself looks like a static program. */
+  int file = fnmatch("ld[-.6]*so*", basename(name), 0) == 0 ? -1 : open_command(name);
   if (file < 0) return NULL;
   const char *obstacle = obstacle_in(file);
   close(file);

@@ -5,6 +5,7 @@ src_libcore_la_SOURCES += \
   src/core/capture/state.c src/core/capture/state.h \
   src/core/capture/take_gpu.c \
   src/core/capture/take_history.c \
+  src/core/capture/take_stacks.c \
   src/core/capture/take_tallies.c \
   src/core/gpu/clock.c src/core/gpu/clock.h \
   src/core/gpu/gpu.c src/core/gpu/gpu.h \
@@ -32,6 +33,7 @@ src_libcore_la_SOURCES += \
   src/core/runtimes/regions.c src/core/runtimes/regions.h \
   src/core/runtimes/state_change.c src/core/runtimes/state_change.h \
   src/core/sampling/sampling.c src/core/sampling/sampling.h \
+  src/core/sampling/stacks.c src/core/sampling/stacks.h \
   src/core/sampling/unloading.c \
   src/core/timers/activity.h \
   src/core/timers/history.c src/core/timers/history.h \

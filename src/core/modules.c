@@ -43,6 +43,7 @@ const struct sct_module sct_modules[] = {
      .capture = sct_take_sampling},
     {.forked = sct_gpu_forked, .stop = sct_gpu_clear, .capture = sct_take_gpu_time},
     {.clear = sct_tallies_clear, .capture = sct_take_tallies},
+    {.capture = sct_take_stacks},
     {.capture = sct_take_recent_calls},
     {.clear = sct_threads_clear},
     {.clear = sct_registry_clear},

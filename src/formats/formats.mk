@@ -25,6 +25,7 @@ src_libmodel_la_SOURCES += \
   src/formats/json/write_parts.c src/formats/json/write_parts.h \
   src/formats/json/write_profile.c \
   src/formats/json/write_ranks.c \
+  src/formats/folded/write.c \
   src/formats/layouts.h \
   src/formats/perfetto/write.c \
   src/formats/snapshot/file.c src/formats/snapshot/file.h \
@@ -54,6 +55,7 @@ src_libcli_la_SOURCES += \
   src/formats/snapshot/read.c
 
 PAGE_FILES = src/formats/html/embed.sh \
+  src/formats/html/web/callers.js \
   src/formats/html/web/calls.js src/formats/html/web/chart.js src/formats/html/web/common.js \
   src/formats/html/web/flame.js src/formats/html/web/heat.js src/formats/html/web/model.js \
   src/formats/html/web/page.css src/formats/html/web/plot.js src/formats/html/web/report.css \

@@ -19,6 +19,7 @@ const struct sct_writer sct_writers[] = {
     {"operations-csv", ".csv", sct_write_operations_csv, SCT_FOR_SCRIPTS},
     {"tables-csv", ".csv", sct_write_tables_csv, SCT_SHOWS_TREE | SCT_SHOWS_HISTORY},
     {"perfetto", ".json", sct_write_perfetto, SCT_SHOWS_CALLS},
+    {"folded", ".folded", sct_write_folded, SCT_SHOWS_TREE},
     {0},
 };
 

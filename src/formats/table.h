@@ -12,7 +12,7 @@ typedef bool sct_write(const struct sct_view *view, FILE *out, const char *name)
 
 sct_write sct_write_classic, sct_write_summary, sct_write_json, sct_write_csv, sct_write_hdf5,
     sct_write_html, sct_write_cubex, sct_write_perfetto, sct_write_operations_csv,
-    sct_write_markdown, sct_write_tables_csv;
+    sct_write_markdown, sct_write_tables_csv, sct_write_folded;
 
 enum sct_writer_flag {
   SCT_BINARY = 1,

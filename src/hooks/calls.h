@@ -22,6 +22,11 @@ struct sct_operation_type {
   enum sct_thread_state activity; /* of the thread during a call */
 };
 
+struct sct_file_caller {
+  const void *address; /* to which the call returns */
+  bool formats;        /* it is of the families of printf and scanf */
+};
+
 struct sct_call_hooks {
   /* Moves the calling thread to `state` and returns the one to go back to. One clock read. */
   enum sct_thread_state (*enter)(enum sct_thread_state state);
@@ -49,7 +54,8 @@ struct sct_call_hooks {
    * 0. */
   uint64_t (*io_clock)(void);
   uint64_t (*io_begins)(void);
-  void (*io_done)(int64_t ticks, int64_t bytes_read, int64_t bytes_written);
+  void (*io_done)(int64_t ticks, int64_t bytes_read, int64_t bytes_written,
+                  struct sct_file_caller caller);
 
   /* The ideal network. ideal_wanted is this rank's SCT_IDEAL_NETWORK. ideal_begin sets the clock
    * to 0 and turns it on; it then advances outside SCT_STATE_MPI. The clock is the main thread's:

@@ -2,6 +2,8 @@
 #ifndef SCT_HOOKS_THREADS_H
 #define SCT_HOOKS_THREADS_H
 
+#include "base/position.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,11 +20,19 @@ struct sct_parallel_region {
   struct sct_slot *timer, *innermost; /* the second may be a range */
   struct sct_thread *opener;
   struct sct_tally *tally;
+  const struct sct_fork_point *fork_point; /* for the stacks of its samples, or NULL */
   uint64_t forked;
 };
 
 /* What a worker does in a team that is not measured, but only sampled. */
 enum sct_assistant { SCT_NO_ASSISTANT, SCT_ASSISTING, SCT_IDLE_ASSISTANT };
+
+/* Where a region is opened. If the function of `position` returns before the region ends, then
+ * `returns_to` is the address after the program's own call, and else NULL. */
+struct sct_region_call {
+  struct sct_position position;
+  const void *returns_to;
+};
 
 struct sct_thread_hooks {
   void (*use_openmp)(const struct sct_openmp_queries *queries);
@@ -31,8 +41,9 @@ struct sct_thread_hooks {
    * thread of the team, the opener too, brackets its implicit task with work_begin(region, true)
    * and work_end, which must come before the closing barrier; a task that it runs in that barrier
    * goes between work_begin(region, false) and work_end. `code` is an address that stands for the
-   * region, or NULL. */
-  void (*region_fork)(struct sct_parallel_region *region, const void *code);
+   * region. It and `call` may be NULL. */
+  void (*region_fork)(struct sct_parallel_region *region, const void *code,
+                      const struct sct_region_call *call);
   void (*region_join)(const struct sct_parallel_region *region, int threads);
   void (*work_begin)(const struct sct_parallel_region *region, bool first);
   void (*work_end)(void);

@@ -15,21 +15,24 @@ static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit) {
 
 /* Not dwarf_getscopes, which misses what is written inside something that does not hold the
  * address: module procedures, lambdas and GCC's OpenMP regions. */
-static void list_functions(sct_functions *functions, Dwarf_Die *parent) {
+static void list_functions(sct_functions *functions, Dwarf_Die *parent, Dwarf_Die around) {
   Dwarf_Die child;
   for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
     int tag = dwarf_tag(&child);
     if (dwarf_hasattr(&child, DW_AT_declaration) && tag == DW_TAG_subprogram) continue;
+    const char *name = tag == DW_TAG_subprogram ? dwarf_diename(&child) : NULL;
+    Dwarf_Die written = name && !strstr(name, "._omp_fn") ? child : around;
     if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
       struct sct_function *function = SCT_PUSH(*functions);
-      *function = (struct sct_function){child, .low = UINT64_MAX};
+      *function =
+          (struct sct_function){child, name && written.addr ? written : child, .low = UINT64_MAX};
       Dwarf_Addr base, start, stop;
       for (ptrdiff_t at = 0; (at = dwarf_ranges(&child, at, &base, &start, &stop)) > 0;) {
         if (start < function->low) function->low = start;
         if (stop > function->high) function->high = stop;
       }
     }
-    list_functions(functions, &child);
+    list_functions(functions, &child, written);
   }
 }
 
@@ -94,19 +97,21 @@ static const char *fortran_name(Dwarf_Die *unit, Dwarf_Die *function, const char
                  language == DW_LANG_Fortran08;
   const char *name = dwarf_diename(function);
   if (!fortran || !name) return NULL;
-  bool program = strcmp(symbol, "MAIN__") == 0 || strcmp(symbol, "_QQmain") == 0;
+  bool program = strncmp(symbol, "MAIN__", strlen("MAIN__")) == 0 || strcmp(symbol, "_QQmain") == 0;
   bool external = strncmp(symbol, name, strlen(name)) == 0 && symbol[strlen(name)] == '_';
   return program || external ? name : NULL;
 }
 
 static void name_function(struct sct_source_place *place, struct sct_debug_info *info,
-                          Dwarf_Die *function) {
+                          struct sct_function *found) {
+  Dwarf_Die *function = &found->entry;
   if (!place->symbol || dwarf_tag(function) == DW_TAG_inlined_subroutine)
     place->symbol = symbol_of(function);
   if (!place->symbol) return;
+  place->defined_in = file_of(&info->unit, function, DW_AT_decl_file);
   const char *better = is_outlined(place->symbol)
                            ? enclosing_symbol(info, function)
-                           : fortran_name(&info->unit, function, place->symbol);
+                           : fortran_name(&info->unit, &found->written, place->symbol);
   if (better) place->symbol = better;
 }
 
@@ -142,21 +147,49 @@ static void move_to_caller(struct sct_source_place *place, Dwarf_Die *unit, Dwar
   place->line = (int)line;
 }
 
+static bool enter_unit(struct sct_debug_info *info, Dwarf_Addr address) {
+  Dwarf_Die unit;
+  if (!find_unit(info->dwarf, address, &unit)) return false;
+  if (unit.addr == info->unit.addr) return true;
+  info->unit = unit;
+  info->functions.count = 0;
+  list_functions(&info->functions, &info->unit, (Dwarf_Die){0});
+  return true;
+}
+
+static void take_line(struct sct_source_place *place, Dwarf_Line *line) {
+  if (line && dwarf_lineno(line, &place->line) == 0) place->file = dwarf_linesrc(line, NULL, NULL);
+}
+
+int sct_find_inlined(struct sct_source_place *places, int most, struct sct_debug_info *info,
+                     Dwarf_Addr address) {
+  if (!enter_unit(info, address)) return 0;
+  sct_functions found = holders_of(&info->functions, address);
+  if (!found.count) take_line(places, dwarf_getsrc_die(&info->unit, address));
+  int count = 0;
+  for (size_t i = 0; i < found.count && count <= most; i++) {
+    struct sct_source_place place = {.symbol = i ? NULL : places->symbol};
+    name_function(&place, info, &found.at[i]);
+    if (i + 1 < found.count)
+      move_to_caller(&place, &info->unit, &found.at[i + 1].entry);
+    else
+      take_line(&place, dwarf_getsrc_die(&info->unit, address));
+    if (!i || (place.symbol && !(place.file && is_system_header(place.file))))
+      places[count++] = place;
+  }
+  free(found.at);
+  return count ? count - 1 : 0;
+}
+
 void sct_find_in_source(struct sct_source_place *place, struct sct_debug_info *info,
                         Dwarf_Addr address, enum sct_code_role role) {
-  Dwarf_Die unit;
-  if (!find_unit(info->dwarf, address, &unit)) return;
-  if (unit.addr != info->unit.addr) {
-    info->unit = unit;
-    info->functions.count = 0;
-    list_functions(&info->functions, &unit);
-  }
+  if (!enter_unit(info, address)) return;
+  Dwarf_Die unit = info->unit;
   Dwarf_Line *line = role == SCT_ENTRY ? first_line_at(&unit, address) : NULL;
   if (!line) line = dwarf_getsrc_die(&unit, address);
-  if (line && dwarf_lineno(line, &place->line) == 0) place->file = dwarf_linesrc(line, NULL, NULL);
+  take_line(place, line);
   sct_functions found = holders_of(&info->functions, address);
-  if (found.count)
-    name_function(place, info, &found.at[role == SCT_CALL ? found.count - 1 : 0].entry);
+  if (found.count) name_function(place, info, &found.at[role == SCT_CALL ? found.count - 1 : 0]);
   while (role == SCT_HOT_SPOT && found.count > 1 && place->file && is_system_header(place->file))
     move_to_caller(place, &unit, &found.at[--found.count].entry);
   free(found.at);

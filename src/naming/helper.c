@@ -42,12 +42,14 @@ int main(int count, char **arguments) {
   if (!sct_helper_send(STDIN_FILENO, "", 1)) return 1;
   for (struct sct_name_question question;
        sct_helper_receive(STDIN_FILENO, &question, sizeof question);) {
-    struct sct_name_answer answer = {0};
+    static struct sct_name_answer answers[SCT_MOST_ANSWERS];
+    *answers = (struct sct_name_answer){0};
     if (question.kind == SCT_KERNEL)
-      sct_name_of_symbol(answer.name, sizeof answer.name, question.subject);
+      sct_name_of_symbol(answers->name, sizeof answers->name, question.subject);
     else
-      sct_look_up_code(&question, &answer);
-    if (!sct_helper_send(STDIN_FILENO, &answer, sizeof answer)) return 1;
+      sct_look_up_code(&question, answers);
+    if (!sct_helper_send(STDIN_FILENO, answers, (1 + (size_t)answers->following) * sizeof *answers))
+      return 1;
   }
   return 0;
 }

@@ -1,6 +1,6 @@
-/* Fills in the name, file and line of a profile's details, and demangles its kernels. The helper
- * sct-names does the reading, and is started only if there is something to ask. Whatever goes
- * wrong leaves object and offset, and a note that says why. */
+/* Fills in the name, file and line of a profile's details and frames, and demangles its kernels.
+ * The helper sct-names does the reading, and is started only if there is something to ask. Whatever
+ * goes wrong leaves object and offset, and a note that says why. */
 #ifndef SCT_NAMING_NAMING_H
 #define SCT_NAMING_NAMING_H
 

@@ -6,7 +6,8 @@
 
 #include <stddef.h>
 
-/* `answer` starts as all zeros. The object stays open until a question is about another. */
+/* `answer` has room for those that follow it, and the first is all zeros. The object stays open
+ * until a question is about another. */
 void sct_look_up_code(const struct sct_name_question *question, struct sct_name_answer *answer);
 
 /* "PairLJCut::compute" for _ZN9PairLJCut7computeEii.cold, and "ocean::step" for __ocean_MOD_step.

@@ -1,6 +1,7 @@
 #include "profile/details.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static int order_texts(const char *a, const char *b) {
@@ -9,6 +10,13 @@ static int order_texts(const char *a, const char *b) {
 
 bool sct_is_unsampled_time(const struct sct_detail *detail) {
   return order_texts(detail->code.name, SCT_NOT_SAMPLED) == 0;
+}
+
+double sct_sample_scale(double sampled, double in_calls, double self, int threads) {
+  double room = self - in_calls;
+  /* Other threads may work while one is in a call, which leaves them more room than that. */
+  if (threads > 1) room = fmax(room, fmin(sampled / threads, self));
+  return sampled > room && room > 0 ? room / sampled : 1;
 }
 
 static int order_kinds(const struct sct_detail *a, const struct sct_detail *b) {
@@ -37,6 +45,7 @@ int sct_order_details_by_line(const void *left, const void *right) {
   const struct sct_detail *a = left, *b = right;
   int order = order_by_function(a, b);
   if (!order) order = order_texts(a->code.object, b->code.object);
+  if (!order) order = order_texts(a->code.unit, b->code.unit);
   if (order || !a->code.name || a->kind == SCT_FUNCTION) return order;
   order = SCT_ORDER(a->code.line, b->code.line);
   return order          ? order
@@ -123,12 +132,19 @@ sct_details sct_details_of_kind(const sct_details *details, enum sct_detail_kind
   return chosen;
 }
 
-char *sct_detail_label(const struct sct_detail *detail, bool with_line) {
-  const struct sct_code *code = &detail->code;
+char *sct_code_label(const struct sct_code *code, bool with_line) {
   char *label = code->name     ? sct_copy(code->name)
                 : code->object ? sct_format("%s+0x%" PRIx64, basename(code->object), code->offset)
-                               : sct_copy(detail->rest ? "(others)" : "(generated code)");
+                               : sct_copy("(generated code)");
   if (with_line && code->file && code->line)
     sct_append(&label, " (%s:%d)", basename(code->file), code->line);
+  else if (with_line && code->unit)
+    sct_append(&label, " (%s)", basename(code->unit));
   return label;
+}
+
+char *sct_detail_label(const struct sct_detail *detail, bool with_line) {
+  const struct sct_code *code = &detail->code;
+  return detail->rest && !code->name && !code->object ? sct_copy("(others)")
+                                                      : sct_code_label(code, with_line);
 }

@@ -11,6 +11,7 @@ enum sct_detail_kind {
   SCT_CALL_SITE,
   SCT_OPENMP_REGION,
   SCT_KERNEL,
+  SCT_LIBRARY, /* all samples in one executable or library, which its file names */
   SCT_DETAIL_KINDS
 };
 
@@ -32,6 +33,7 @@ struct sct_code {
    * line of a function is that of `hot_offset`. A kernel has nothing but a name. */
   const char *name, *file;
   int line;
+  const char *unit; /* its source file, if the object has another function of that name */
 };
 
 struct sct_detail {
@@ -48,6 +50,10 @@ struct sct_detail {
 typedef SCT_ARRAY(struct sct_detail) sct_details;
 
 bool sct_is_unsampled_time(const struct sct_detail *detail);
+
+/* Samples count the CPU time of all threads, which together can be longer than their timer. This is
+ * the factor, at most 1, that makes them fit into its `self` time beside the calls. */
+double sct_sample_scale(double sampled, double in_calls, double self, int threads);
 
 /* By kind, operation and place, so 0 for two that are to be added up. */
 int sct_order_details(const void *left, const void *right);
@@ -74,6 +80,7 @@ int sct_order_details_by_line(const void *left, const void *right);
 /* For people, to be freed: "PairLJCut::compute", or without a name "libfoo.so+0x1a2b0", or
  * "(others)". With `with_line`, " (pair_lj_cut.cpp:112)" follows if it is known. */
 char *sct_detail_label(const struct sct_detail *detail, bool with_line);
+char *sct_code_label(const struct sct_code *code, bool with_line);
 
 /* How the note begins that says why names could not be looked up. */
 #define SCT_UNNAMED_NOTE "Some code has no names, as"

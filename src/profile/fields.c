@@ -66,7 +66,8 @@ const struct sct_field sct_pop_inputs_fields[] = {
 
 static const char *const merge_rules[] = {"sum", "maximum", NULL},
                   *const scopes[] = {"thread", "rank", "node", NULL},
-                  *const origins[] = {"libsct", "event", "program", NULL};
+                  *const origins[] = {"libsct", "event", "program", NULL},
+                  *const frame_kinds[] = {"function", "operation", "file", "formatting", "place", NULL};
 
 #define OWNER struct sct_metric
 const struct sct_field sct_metric_fields[] = {
@@ -201,7 +202,7 @@ static const struct sct_field class_times_fields[] = {
 #define OWNER struct sct_code
 static const struct sct_field code_fields[] = {
     PLAIN(object, PACKED), PLAIN(build_id, PACKED), PLAIN(offset, PACKED), PLAIN(hot_offset, PACKED),
-    PLAIN(name, PACKED), PLAIN(file, PACKED), PLAIN(line, PACKED),
+    PLAIN(name, PACKED), PLAIN(file, PACKED), PLAIN(line, PACKED), PLAIN(unit, PACKED),
     {0}};
 #undef OWNER
 
@@ -217,6 +218,23 @@ const struct sct_field sct_detail_fields[] = {
 #define OWNER struct sct_detail_row
 static const struct sct_field detail_row_fields[] = {
     INDEX(path, SCT_TO_PATH, 0), STRUCT(detail, PACKED, sct_detail_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_frame
+const struct sct_field sct_frame_fields[] = {
+    RANGED(parent, BOTH | SCT_REQUIRED, -1, INT_MAX), WORD(kind, frame_kinds),
+    STRUCT(code, PACKED, code_fields), PLAIN(call_file, BOTH_IF_ANY), PLAIN(call_line, BOTH_IF_ANY),
+    PLAIN(inlined, BOTH_IF_ANY), PLAIN(samples, BOTH_IF_ANY), PLAIN(calls, BOTH_IF_ANY), PLAIN(bytes, BOTH_IF_ANY),
+    PLAIN(computing, BOTH_IF_ANY), PLAIN(mpi, BOTH_IF_ANY), PLAIN(io, BOTH_IF_ANY),
+    RANKING(time, PACKED), SPREAD("time", time.all, JSON), TOP_RANKS("most", time.most, JSON),
+    RANKING(work, BOTH_IF_ANY),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_stacks_row
+static const struct sct_field stacks_row_fields[] = {
+    INDEX(path, SCT_TO_PATH, 0), LIST(frames, PACKED, sct_frame_fields),
     {0}};
 #undef OWNER
 
@@ -273,7 +291,7 @@ const struct sct_field sct_path_fields[] = {
     LIST_AS("operations", operations, PACKED_SUM, sct_operation_fields, .complete = count_least),
     LIST(history, PACKED_SUM, sct_history_fields),
     LIST_AS("parts", class_times, BOTH_SUM | SCT_UNLESS_ZERO, class_times_fields, ),
-    LIST(details, PACKED_SUM, sct_detail_fields),
+    LIST(details, PACKED_SUM, sct_detail_fields), LIST(frames, PACKED_SUM, sct_frame_fields),
     {0}};
 #undef OWNER
 
@@ -375,7 +393,8 @@ const struct sct_field sct_process_fields[] = {
     PLAIN(ideal, BOTH), LIST(timers, PACKED, name_fields), LIST(memberships, PACKED, membership_fields),
     LIST(rows, PACKED, sct_row_fields), LIST(worker_rows, PACKED, sct_row_fields),
     LIST(operations, PACKED, sct_operation_row_fields), LIST(recent_calls, PACKED, recent_call_fields),
-    LIST(details, PACKED, detail_row_fields), LIST(devices, BOTH_IF_ANY, device_fields),
+    LIST(details, PACKED, detail_row_fields), LIST(stacks, PACKED, stacks_row_fields),
+    LIST(devices, BOTH_IF_ANY, device_fields),
     {0}};
 #undef OWNER
 

@@ -156,6 +156,12 @@ void sct_ranking_add_part(struct sct_ranking *into, const struct sct_ranking *fr
   *into = sum;
 }
 
+void sct_ranking_scale(struct sct_ranking *ranking, double factor) {
+  struct sct_spread *all = &ranking->all;
+  all->min *= factor, all->max *= factor, all->sum *= factor, all->squares *= factor * factor;
+  for (int i = 0; i < ranking->most.count; i++) ranking->most.at[i].time *= factor;
+}
+
 void sct_operation_add_rank(struct sct_operation *into, int rank, double time) {
   struct sct_ranking own = sct_ranking_of(time, rank);
   sct_operation_add(into,

@@ -97,6 +97,7 @@ void sct_ranking_add(struct sct_ranking *into, const struct sct_ranking *from);
 /* Adds another part of the time of the same ranks. The extremes are exact if both name all their
  * ranks, and else the largest may be too low. */
 void sct_ranking_add_part(struct sct_ranking *into, const struct sct_ranking *from);
+void sct_ranking_scale(struct sct_ranking *ranking, double factor);
 
 /* One MPI or OpenSHMEM function, called while a timer was the innermost one open. */
 struct sct_operation {

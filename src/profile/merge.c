@@ -178,6 +178,10 @@ static void merge_path(const struct translation *to, int index) {
   sct_details *details = &to->into->paths.at[path].details;
   SCT_EACH (detail, own.details) copy_struct(to, sct_detail_fields, SCT_PUSH(*details), detail);
   sct_details_settle(details, false);
+  sct_frames frames = {0};
+  SCT_EACH (frame, own.frames) copy_struct(to, sct_frame_fields, SCT_PUSH(frames), frame);
+  sct_frames_merge(&to->into->paths.at[path].frames, &frames);
+  free(frames.at);
   SCT_EACH (part, own.class_times) {
     struct sct_class_times copy = *part;
     copy.rank_class = to->rank_classes[part->rank_class];
@@ -250,6 +254,7 @@ void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from)
   SCT_EACH (reduced, from->reduced_rows) merge_reduced_row(&to, reduced);
   SCT_EACH (host, from->hosts) merge_host(&to, host);
   sct_sort_rank_classes(into);
+  sct_profile_trim_frames(into);
   free(to.paths);
 }
 

@@ -1,4 +1,5 @@
 #include "profile/details.h"
+#include "profile/owners.h"
 #include "profile/profile.h"
 
 #include <string.h>
@@ -30,8 +31,10 @@ char *sct_names_hint(const struct sct_profile *profile) {
       const struct sct_code *code = &detail->code;
       whole[detail->kind] += detail->time.all.sum;
       bool shown = detail->kind != SCT_FUNCTION || detail->calls >= SCT_LEAST_SAMPLES;
-      /* What the kernel maps into a process has no path, and cannot be rebuilt. */
-      if (shown && !code->name && code->object && *code->object == '/')
+      /* What the kernel maps into a process has no path, and cannot be rebuilt. With stacks, a
+       * library goes by the function that the program called. */
+      if (shown && !code->name && code->object && *code->object == '/' &&
+          (!path->frames.count || sct_owner_of_object(code->object) == SCT_OWN_CODE))
         entry_of(&objects, code->object)->time[detail->kind] += detail->time.all.sum;
     }
   const char *worst = NULL;

@@ -31,6 +31,11 @@ struct sct_detail_row {
   struct sct_detail detail; /* of this rank alone */
 };
 
+struct sct_stacks_row {
+  int path;
+  sct_frames frames; /* whose computing is still the sum of all threads */
+};
+
 /* A long call that ended shortly before a snapshot, or was running at it. */
 struct sct_recent_call {
   int path, thread;
@@ -72,6 +77,7 @@ struct sct_process {
   sct_rows worker_rows;
   SCT_ARRAY(struct sct_operation_row) operations;
   SCT_ARRAY(struct sct_detail_row) details; /* by path. JSON keeps only their sums over ranks */
+  SCT_ARRAY(struct sct_stacks_row) stacks;  /* likewise */
   SCT_ARRAY(struct sct_recent_call)
   recent_calls; /* only in snapshots; by thread, and as they ended */
 };

@@ -167,6 +167,14 @@ struct sct_spread *sct_reduced_counter(struct sct_reduced_row *reduced, int metr
   return &entry->values;
 }
 
+void sct_profile_trim_frames(struct sct_profile *profile) {
+  sct_frame_trees trees = {0};
+  SCT_EACH (path, profile->paths)
+    if (path->frames.count) *SCT_PUSH(trees) = &path->frames;
+  sct_frames_trim(trees);
+  free((void *)trees.at);
+}
+
 void sct_profile_drop_reduced_rows(struct sct_profile *profile) {
   SCT_EACH (reduced, profile->reduced_rows) free(reduced->counters.at);
   profile->reduced_rows.count = 0;

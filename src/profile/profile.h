@@ -9,6 +9,7 @@
 
 #include "base/names.h"
 #include "profile/details.h"
+#include "profile/frames.h"
 #include "profile/history.h"
 #include "profile/measures.h"
 #include "profile/metrics.h"
@@ -151,6 +152,7 @@ struct sct_path {
   sct_histories history;
   SCT_ARRAY(struct sct_class_times) class_times;
   sct_details details;
+  sct_frames frames;
   SCT_ARRAY(struct sct_operation) operations;
 };
 
@@ -241,6 +243,8 @@ struct sct_note *sct_profile_note(struct sct_profile *profile, const char *text)
 struct sct_operation *sct_profile_operation(struct sct_profile *profile, int path, const char *name,
                                             const char *role, const char *runtime);
 struct sct_spread *sct_reduced_counter(struct sct_reduced_row *reduced, int metric);
+/* Call it after adding to the frames of its paths. */
+void sct_profile_trim_frames(struct sct_profile *profile);
 void sct_profile_drop_reduced_rows(struct sct_profile *profile);
 
 /* -1 if there is none. `name` need not be the profile's own copy. */

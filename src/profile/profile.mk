@@ -4,6 +4,7 @@ src_libmodel_la_SOURCES += \
   src/profile/details.c src/profile/details.h \
   src/profile/fields.c src/profile/fields.h \
   src/profile/fold.c src/profile/fold.h \
+  src/profile/frames.c src/profile/frames.h \
   src/profile/function_parts.c src/profile/function_parts.h \
   src/profile/history.c src/profile/history.h \
   src/profile/rank_classes.c src/profile/rank_classes.h \
@@ -15,6 +16,7 @@ src_libmodel_la_SOURCES += \
   src/profile/occupancy.c src/profile/occupancy.h \
   src/profile/order.c \
   src/profile/own_time.c src/profile/own_time.h \
+  src/profile/owners.c src/profile/owners.h \
   src/profile/pack.c src/profile/pack.h \
   src/profile/process.c src/profile/process.h \
   src/profile/profile.c src/profile/profile.h \

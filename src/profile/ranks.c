@@ -16,13 +16,48 @@ struct folding {
   struct sct_host *host;
   int program;
   sct_rank_paths paths;
+  const struct sct_process *process;
+  struct sct_map stacks; /* from a path to its row among the process's */
 };
+
+static struct sct_ranking ranking_unless_zero(double seconds, int rank) {
+  return seconds > 0 ? sct_ranking_of(seconds, rank) : (struct sct_ranking){0};
+}
+
+static void fold_frames(struct sct_path *path, const sct_frames *own, double self,
+                        const struct sct_process *process) {
+  /* The I/O of several threads adds up to more than their timer's time, as their samples do. */
+  bool scales_io = process->threads > 1;
+  double sampled = 0, in_calls = 0;
+  SCT_EACH (frame, *own) {
+    if (frame->parent >= 0) continue;
+    sampled += frame->computing;
+    in_calls += frame->mpi;
+    *(scales_io ? &sampled : &in_calls) += frame->io;
+  }
+  double scale = sct_sample_scale(sampled, in_calls, self, process->threads);
+  sct_frames frames = {0};
+  SCT_EACH (frame, *own) {
+    struct sct_frame *copy = SCT_PUSH(frames);
+    *copy = *frame;
+    copy->computing *= scale;
+    if (scales_io) copy->io *= scale;
+    copy->time = sct_ranking_of(sct_frame_seconds(copy), process->rank);
+    copy->work = ranking_unless_zero(copy->computing, process->rank);
+  }
+  sct_frames_merge(&path->frames, &frames);
+  free(frames.at);
+}
 
 static void fold_path(int path, const struct sct_path *sums, void *data) {
   struct folding *folding = data;
   *SCT_PUSH(folding->paths) = sct_rank_path_of(path, sums);
   struct sct_profile *profile = folding->profile;
   sct_path_add(profile, &profile->paths.at[path], sums);
+  int row = sct_map_get(&folding->stacks, (uint64_t)path, 0);
+  if (row >= 0)
+    fold_frames(&profile->paths.at[path], &folding->process->stacks.at[row].frames, sums->self,
+                folding->process);
   if (path != folding->program) return;
   struct sct_host *host = folding->host;
   host->time = fmax(host->time, sums->time.max);
@@ -80,8 +115,12 @@ void sct_fold_process(struct sct_profile *profile, const struct sct_process *pro
   host->ranks++;
   if (process->rank < host->first_rank) host->first_rank = process->rank;
   int program = sct_profile_find_path(profile, 0, -1, SCT_PROGRAM_TIMER);
-  struct folding folding = {profile, host, program, {0}};
+  struct folding folding = {profile, host, program, .process = process};
+  SCT_EACH (row, process->stacks)
+    sct_map_put(&folding.stacks, (uint64_t)row->path, 0, (int)(row - process->stacks.at));
   sct_each_path_of_rank(profile, process, fold_path, &folding);
+  if (process->stacks.count) sct_profile_trim_frames(profile);
+  sct_map_free(&folding.stacks);
   sct_fold_rank_class(profile, process, &folding.paths, host);
   free(folding.paths.at);
   fold_operations(profile, process);

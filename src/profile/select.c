@@ -93,7 +93,7 @@ static void blank_paths(struct sct_profile *profile, const int *levels) {
     if (levels[i]) continue;
     if (path->parent >= 0) profile->paths.at[path->parent].self += path->self;
     SCT_EACH (operation, path->operations) free(operation->bins.at);
-    path->operations.count = path->details.count = 0;
+    path->operations.count = path->details.count = path->frames.count = 0;
     path->time.count = 0;
     sct_histories_free(&path->history);
   }

@@ -2,11 +2,14 @@
 #include "report/source.h"
 
 #include "analysis/efficiency/figures.h"
+#include "analysis/stacks/outline.h"
 
 #include <string.h>
 
 /* Of the run, on the slowest rank: shorter code is left to --all. */
 static const double LEAST_SHARE = 0.01;
+/* Of the run, for code that the tree has only in small parts. */
+static const double SCATTERED_SHARE = 0.1;
 
 static int order_longest(const void *left, const void *right) {
   const struct sct_code_of_timer *a = left, *b = right;
@@ -69,8 +72,9 @@ struct sct_table_row *sct_add_code_row(struct sct_table *table, const struct sct
       sct_add_row(table, path, sct_keep_word(table->report, sct_detail_label(detail, false)),
                   share >= LEAST_SHARE && !detail->rest ? fmin(share, 1) / 2 : 0);
   row->label = sct_keep_word(table->report, sct_detail_label(detail, !source->compared));
-  if (path == work->path && work->place && strcmp(work->place, row->label) == 0 &&
-      !detail->operation && detail->kind != SCT_OPENMP_REGION)
+  if (path == work->path && work->place && work->frame < 0 &&
+      strcmp(work->place, row->label) == 0 && !detail->operation &&
+      detail->kind != SCT_OPENMP_REGION)
     row->weight = SCT_ALWAYS;
   row->group = only_group_of(source, code);
   if (detail->rest) row->kind = SCT_REST_ROW;
@@ -84,6 +88,25 @@ struct sct_table_row *sct_add_code_row(struct sct_table *table, const struct sct
   sct_put(table, sct_published_max_column, time->max / scale);
   sct_put(table, sct_published_calls_column, (double)detail->calls);
   return row;
+}
+
+static bool is_scattered(const struct sct_source *source, const struct sct_table_row *row) {
+  double seconds = sct_cell(row, 0) * source->length * source->ranks, longest = 0;
+  sct_frames outline = sct_outline_of(&source->profile->paths.at[row->path], 0);
+  SCT_EACH (frame, outline)
+    if (frame->code.name && strcmp(frame->code.name, row->key) == 0)
+      longest = fmax(longest, sct_frame_seconds(frame));
+  free(outline.at);
+  return longest > 0 && longest < seconds / 2;
+}
+
+void sct_yield_to_stacks(struct sct_table *table, const struct sct_source *source) {
+  if (!source->has_stacks || source->compared) return;
+  table->flags &= ~SCT_IN_TREE;
+  SCT_EACH (row, table->rows)
+    if (row->weight < SCT_ALWAYS)
+      row->weight =
+          sct_cell(row, 0) >= SCATTERED_SHARE && is_scattered(source, row) ? row->weight : 0;
 }
 
 void sct_put_balance_of_code(struct sct_table *table, const struct sct_source *source,

@@ -28,6 +28,9 @@ static void plant_tree(struct sct_report *report, const struct sct_source *sourc
       if ((*table)->flags & SCT_IN_TREE) row->weight = 0;
   report->tables.at[report->tables.count - 1] = report->tables.at[trunk];
   report->tables.at[trunk] = tree;
+  if (source->has_stacks)
+    sct_add_legend(
+        tree, "Functions include their callees. A line is the hottest, or the call of a library.");
   if (source->several_ranks) sct_add_legend(tree, "Shares are of the mean rank.");
 }
 

@@ -64,7 +64,7 @@ void sct_add_legend(struct sct_table *table, const char *text) {
 char *sct_row_label(const struct sct_table *table, const struct sct_table_row *row) {
   const char *own = row->label ? row->label : row->key;
   if (!own) return sct_path_label(table->report->timers, row->path, SCT_NAMES_IN_LABEL);
-  return row->parent && !(table->flags & SCT_IS_TREE) ? sct_format("%s %s", row->parent, own)
+  return row->prefix && !(table->flags & SCT_IS_TREE) ? sct_format("%s %s", row->prefix, own)
                                                       : sct_copy(own);
 }
 

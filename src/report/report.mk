@@ -3,11 +3,13 @@ REPORT_TABLES = \
   src/report/tables/length.c \
   src/report/tables/throughput.c \
   src/report/tables/breakdown.c \
+  src/report/tables/libraries.c \
   src/report/tables/losses.c \
   src/report/tables/timers.c \
   src/report/tables/efficiency.c \
   src/report/tables/devices.c \
   src/report/tables/groups.c \
+  src/report/tables/stacks.c \
   src/report/tables/operations.c \
   src/report/tables/sites.c \
   src/report/tables/functions.c \

@@ -16,6 +16,7 @@ struct sct_source sct_source_of(const struct sct_profile *profile,
     if (profile->paths.at[order[i]].time.count)
       *SCT_PUSH(source.timers) = &profile->paths.at[order[i]];
   free(order);
+  SCT_EACH (path, source.timers) source.has_stacks |= (*path)->frames.count > 0;
   return source;
 }
 

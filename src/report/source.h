@@ -13,6 +13,7 @@ struct sct_source {
   SCT_ARRAY(const struct sct_path *) timers; /* those that ran, in the order of the tree */
   double length;                             /* of the run */
   int ranks;                                 /* that were measured */
+  bool has_stacks;
   /* In a comparison these hold for all runs, so that their tables are alike. */
   bool compared, several_ranks;
   struct sct_factor_tree factors;
@@ -85,6 +86,10 @@ sct_code_list sct_code_of_kind(const struct sct_source *source, enum sct_detail_
 /* Adds a row with its times and calls, and with the weight of a row in the tree. */
 struct sct_table_row *sct_add_code_row(struct sct_table *table, const struct sct_source *source,
                                        const struct sct_code_of_timer *code);
+
+/* Call stacks take the place of such a table in the tree. The summary then has only the rows of
+ * code that is called from so many places that no frame shows it. */
+void sct_yield_to_stacks(struct sct_table *table, const struct sct_source *source);
 
 /* Imbal. and Slowest, for code whose time is work. */
 void sct_put_balance_of_code(struct sct_table *table, const struct sct_source *source,

@@ -70,10 +70,13 @@ struct sct_table_row {
   const char *key;    /* NULL for the row of the timer itself */
   const char *parent; /* the key of the row that it stands under in the tree, or NULL */
   const char *label;  /* NULL for the key, or else for the timer's path */
+  const char *prefix; /* before its label, where it stands without its parent; may be NULL */
   const char *marks;  /* characters after its label, which a paragraph explains; may be NULL */
   enum sct_row_kind kind;
   int depth;
-  int group; /* the only group of ranks that has it, or -1 */
+  bool passed_over; /* the summary has its children in its place */
+  int passed_above; /* how many of its ancestors are so */
+  int group;        /* the only group of ranks that has it, or -1 */
   double weight;
   /* The relative standard error of its times. A rest has that of a row that it may hide. */
   double uncertainty;

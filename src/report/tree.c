@@ -135,10 +135,8 @@ static void take_code(struct branch *branch, int group) {
       int above = row->parent
                       ? sct_map_get(&by_key, (uint64_t)row->path, sct_hash_text(row->parent))
                       : FIRST_PATH + row->path;
-      if (!row->parent)
-        sct_map_put(&by_key, (uint64_t)row->path, sct_hash_text(row->key),
-                    (int)branch->nodes.count);
-      /* One group's call site of an operation that several call stands without that. */
+      sct_map_put(&by_key, (uint64_t)row->path, sct_hash_text(row->key), (int)branch->nodes.count);
+      /* One group's code stands without a parent that several groups have. */
       SCT_PUSH(branch->nodes)->parent = above < 0 ? FIRST_PATH + row->path : above;
       take_row(branch, branch->nodes.count - 1, *table, row);
       struct sct_table_row *own = &branch->nodes.at[branch->nodes.count - 1].row;
@@ -154,6 +152,7 @@ static void add_to_tree(struct branch *branch, const struct node *node, int dept
   *row = node->row;
   row->cells = (struct sct_table_row){0}.cells;
   row->depth = depth;
+  if (row->passed_over) row->weight = 0;
   if (!node->table) {
     sct_put(tree, sct_share_column,
             row->kind == SCT_HEADING_ROW && node->share > 0 ? node->share : NAN);
@@ -199,7 +198,11 @@ static void add_branch(struct branch *branch) {
   while (pending.count) {
     const struct node *node = pending.at[--pending.count];
     int index = (int)(node - nodes);
-    if (index != HEADING) depths[index] = depths[node->parent] + 1;
+    if (index != HEADING) {
+      const struct sct_table_row *above = &nodes[node->parent].row;
+      depths[index] = depths[node->parent] + 1;
+      nodes[index].row.passed_above = above->passed_above + above->passed_over;
+    }
     if (depths[index] >= 0) add_to_tree(branch, node, depths[index]);
     for (size_t i = first_child[index]; i && i < sorted.count && sorted.at[i]->parent == index; i++)
       *SCT_PUSH(pending) = sorted.at[i];

@@ -30,49 +30,25 @@ static void describe(struct sct_loaded_object *object, const struct sct_object *
     if (segment->p_type == PT_NOTE)
       read_build_id(object, (const char *)(info->bias + segment->p_vaddr), segment);
   char path[PATH_MAX];
-  object->path = sct_copy(
-      (*info->path ? realpath(info->path, path) : sct_executable(path)) ? path : info->path);
+  /* A relative path is of the folder that the program was in at the time. */
+  bool found = !*info->path         ? sct_executable(path)
+               : *info->path == '/' ? realpath(info->path, path)
+                                    : sct_mapped_file(info->start, path);
+  object->path = sct_copy(found ? path : info->path);
 }
 
-/* .eh_frame_hdr, in the one encoding that linkers write. */
-static void copy_functions(struct sct_loaded_object *object, const struct sct_object *info) {
-  enum { VERSION = 1, UNSIGNED_4 = 0x03, SIGNED_4 = 0x0b, FROM_TABLE = 0x30 };
-  for (const ElfW(Phdr) *segment = info->segments; segment < info->segments + info->segment_count;
-       segment++) {
-    const struct {
-      unsigned char version, frames_encoding, count_encoding, table_encoding;
-      int32_t frames;
-      uint32_t count;
-      int32_t entries[][2];
-    } *table = (const void *)(info->bias + segment->p_vaddr);
-    if (segment->p_type != PT_GNU_EH_FRAME || segment->p_memsz < sizeof *table ||
-        table->version != VERSION || (table->frames_encoding & 0x0f) != SIGNED_4 ||
-        table->count_encoding != UNSIGNED_4 || table->table_encoding != (FROM_TABLE | SIGNED_4))
-      continue;
-    uint32_t *starts = SCT_EXTEND(object->functions, table->count);
-    for (uint32_t i = 0; i < table->count; i++)
-      starts[i] = (uint32_t)((int64_t)segment->p_vaddr + table->entries[i][0]);
-  }
-}
 /* NOLINTEND(performance-no-int-to-ptr) */
 
 /* The loader holds a lock during a visit, so running out of memory must not leave it by a jump. */
 struct visit {
   const struct sct_object *info;
   sct_loaded_objects *objects;
-  struct sct_loaded_object *object;
   void (*step)(void *visit);
 };
 
 static void add_object(void *argument) {
   const struct visit *visit = argument;
   describe(SCT_PUSH(*visit->objects), visit->info);
-}
-
-static void add_functions(void *argument) {
-  const struct visit *visit = argument;
-  if (visit->info->bias == visit->object->bias && !visit->object->functions.count)
-    copy_functions(visit->object, visit->info);
 }
 
 static bool visit_object(struct sct_object info, void *argument) {
@@ -97,14 +73,8 @@ static void follow_object(void *argument) {
   }
   struct sct_loaded_object *object = SCT_PUSH(*visit->objects);
   describe(object, visit->info);
-  copy_functions(object, visit->info);
-  object->has_functions = object->is_loaded = true;
+  object->is_loaded = true;
   object->identity = identity;
-}
-
-static void free_object(struct sct_loaded_object *object) {
-  free(object->path);
-  free(object->functions.at);
 }
 
 void sct_follow_loaded_objects(sct_loaded_objects *objects,
@@ -115,7 +85,7 @@ void sct_follow_loaded_objects(sct_loaded_objects *objects,
   for (size_t i = objects->count; i-- > 0;) {
     if (objects->at[i].is_loaded) continue;
     if (objects->at[i].path) gone(&objects->at[i]);
-    free_object(&objects->at[i]);
+    free(objects->at[i].path);
     objects->at[i] = objects->at[--objects->count];
   }
 }
@@ -127,7 +97,7 @@ static bool has_name(struct sct_object object, void *name) {
 bool sct_has_loaded(const char *name) { return sct_any_object(has_name, (void *)name); }
 
 void sct_loaded_objects_free(sct_loaded_objects *objects) {
-  SCT_EACH (object, *objects) free_object(object);
+  SCT_EACH (object, *objects) free(object->path);
   free(objects->at);
   *objects = (sct_loaded_objects){0};
 }
@@ -136,20 +106,4 @@ struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintp
   SCT_EACH (object, *objects)
     if (object->path && address >= object->start && address < object->end) return object;
   return NULL;
-}
-
-uint64_t sct_function_start(struct sct_loaded_object *object, uint64_t offset) {
-  if (!object->has_functions) {
-    sct_any_object(visit_object, &(struct visit){.object = object, .step = add_functions});
-    object->has_functions = true;
-  }
-  size_t at = 0, end = object->functions.count;
-  while (at < end) {
-    size_t middle = (at + end) / 2;
-    if (object->functions.at[middle] <= offset)
-      at = middle + 1;
-    else
-      end = middle;
-  }
-  return at ? object->functions.at[at - 1] : offset;
 }

@@ -11,9 +11,6 @@ struct sct_loaded_object {
   char *path;
   char build_id[2 * 32 + 1]; /* empty if it has none */
   uintptr_t bias, start, end;
-  /* A copy of the starts of its functions, from its table for unwinding: ascending offsets. */
-  SCT_ARRAY(uint32_t) functions;
-  bool has_functions;
   uint64_t identity; /* a hash of where and under which name the loader has it */
   bool is_loaded;    /* as of the last sct_follow_loaded_objects */
 };
@@ -24,14 +21,12 @@ bool sct_has_loaded(const char *name);
 
 /* Inside sct_try(). */
 void sct_list_loaded_objects(sct_loaded_objects *objects);
-/* Brings a list up to date, with the functions of each object. An object that has been unloaded is
- * first passed to `gone`, which may take its `path` and `functions`. Inside sct_try(). */
+/* Brings a list up to date. An object that has been unloaded is
+ * first passed to `gone`, which may take its `path`. Inside sct_try(). */
 void sct_follow_loaded_objects(sct_loaded_objects *objects,
                                void (*gone)(struct sct_loaded_object *object));
 void sct_loaded_objects_free(sct_loaded_objects *objects);
 /* NULL for code that was generated, or has been unloaded. */
 struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintptr_t address);
-/* The offset at which the function around `offset` starts, or `offset` if that is unknown. */
-uint64_t sct_function_start(struct sct_loaded_object *object, uint64_t offset);
 
 #endif

@@ -166,7 +166,8 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
   if (visit && timer) {
     struct sct_sample sample =
         is_tick ? weigh_tick(timer, (unsigned)info->si_overrun) : weigh_task_clock(timer);
-    sample.address = sct_onstack_sampled_code(context);
+    sample.context = sct_onstack_sampled_context(context);
+    sample.address = sct_interrupted_code(sample.context);
     visit(sample);
   }
   visits_in_progress--;

@@ -8,8 +8,9 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <ucontext.h>
 
-enum { SCT_SAMPLING_PERIOD_NS = 5000000 };
+enum { SCT_SAMPLING_PERIOD_NS = 4000000 };
 
 /* One thread's. All zeros is one that is stopped. */
 struct sct_cpu_timer {
@@ -19,6 +20,7 @@ struct sct_cpu_timer {
 };
 
 struct sct_sample {
+  const ucontext_t *context;
   uintptr_t address;
   unsigned periods; /* more than 1 after a long system call, or if the kernel ticks seldom */
   unsigned unseen;  /* further periods since the last sample, which may have been spent anywhere */

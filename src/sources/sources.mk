@@ -6,7 +6,13 @@ src_libcore_la_SOURCES += \
   src/sources/nvtx_tool.c src/sources/nvtx_tool.h \
   src/sources/resources.c src/sources/resources.h \
   src/sources/spinning.c src/sources/spinning.h \
-  src/sources/ticks.h
+  src/sources/ticks.h \
+  src/sources/unwind/cursor.h \
+  src/sources/unwind/expression.c \
+  src/sources/unwind/objects.c \
+  src/sources/unwind/registers.h \
+  src/sources/unwind/rule.c src/sources/unwind/rule.h \
+  src/sources/unwind/walk.c src/sources/unwind/walk.h
 
 # sct events reads them too.
 src_libmodel_la_CPPFLAGS += $(PAPI_CFLAGS)

@@ -1,9 +1,8 @@
 #include "sources/spinning.h"
 
+#include "base/uncertain_memory.h"
+
 #include <string.h>
-#include <sys/syscall.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 /* Giving way takes most of a spinning loop's time, so an interrupt comes just before or after it.
  * `slack` is how many bytes may lie between the two. */
@@ -27,11 +26,9 @@ static const struct hint {
 enum { REACH = 32 }; /* bytes: no less than any hint with its slack */
 
 bool sct_spins_at(uintptr_t address) {
-  /* Through the kernel, since code need not be readable and may end anywhere. */
+  /* Code need not be readable, and may end anywhere. */
   char code[2 * REACH];
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr): it comes from a register. */
-  struct iovec to = {code, sizeof code}, from = {(void *)(address - REACH), sizeof code};
-  if (syscall(SYS_process_vm_readv, getpid(), &to, 1L, &from, 1L, 0L) != sizeof code) return false;
+  if (!sct_copy_if_readable(code, address - REACH, sizeof code)) return false;
   for (const struct hint *hint = hints; hint->code; hint++) {
     size_t reach = hint->length + hint->slack;
     if (memmem(code + REACH - reach, 2 * reach, hint->code, hint->length)) return true;

@@ -43,7 +43,7 @@ class Sampling(Trial):
     @needs("mpi")
     def test_ranks_that_spin(self):
         self.spinning_ranks("uneven")
-        self.expect("spinning ranks", "first", heavy=0.45)
+        self.expect("spinning ranks", "first", heavy=0.48)
 
     @needs("mpi")
     def test_ranks_that_poll_on_one_core(self):

@@ -14,7 +14,7 @@ CONSOLE = Path(sys.argv.pop()).read_text()
 BOTH = ("PAPI_TOT_INS", "PAPI_TOT_CYC")
 PAIR = 100  # at most so much of a pair is left in a timer
 BOOKKEEPING = 200  # and of a first call, or in a timer around calls that keep a history
-SAMPLE = 400  # and of each sample that `sct run` takes in it
+SAMPLE = 40_000  # and of a sample, while the unwind tables of its stack are still new
 
 
 class Counters(unittest.TestCase):
@@ -29,15 +29,11 @@ class Counters(unittest.TestCase):
         for event in BOTH:
             self.assertAlmostEqual(entry["counters"][event], known, delta=slack, msg=entry["path"])
 
-    def slack_of(self, name, calls=1):
-        samples = sum(function["samples"] for function in self.timers[name].get("functions", []))
-        return calls * BOOKKEEPING + samples * SAMPLE
-
     def test_a_loop(self):
         for name in ("c", "nested", "fortran", "run-timed"):
             with self.subTest(name):
                 self.load(name)
-                self.assert_counts(self.timers["loop"], 10_000_000, self.slack_of("loop"))
+                self.assert_counts(self.timers["loop"], 10_000_000, BOOKKEEPING)
                 self.assertNotIn("sct: ", self.said)
 
     def test_each_thread_counts_its_own(self):
@@ -46,11 +42,15 @@ class Counters(unittest.TestCase):
                 self.load(name)
                 rows = [row for row in self.profile["rows"] if row["path"][-1] == "team"]
                 self.assertEqual([row["thread"] for row in rows], [0, 1])
-                # The profile does not tell on which thread a sample fell.
-                self.assert_counts(self.timers["team"], 30_000_000, self.slack_of("team", calls=2))
-                slack = self.slack_of("team")
+                self.assert_counts(self.timers["team"], 30_000_000, 2 * BOOKKEEPING)
                 for row in rows:
-                    self.assert_counts(row, 10_000_000 * (row["thread"] + 1), slack)
+                    self.assert_counts(row, 10_000_000 * (row["thread"] + 1), BOOKKEEPING)
+
+    def test_samples_add_little(self):
+        self.load("run-sampled")
+        for timer, known in (("loop", 10_000_000), ("team", 30_000_000)):
+            samples = sum(function["samples"] for function in self.timers[timer]["functions"])
+            self.assert_counts(self.timers[timer], known, samples * SAMPLE)
 
     def test_a_program_without_timers(self):
         self.load("run")

@@ -36,6 +36,7 @@ REPORTS = {
     "coupled/all.txt": f"report {PROFILES['coupled']} --all",
     "heat/all.txt": f"report {PROFILES['heat']} --all",
     "heat/summary.md": f"report {PROFILES['heat']} -f markdown",
+    "heat/stacks.folded": f"report {PROFILES['heat']} -f folded",
     "gpu/tables.csv": f"report {PROFILES['gpu']} -f tables-csv",
     "coupled/perfetto.json": "report snapshots-v2 --job a6a4641f3cb6 -f perfetto",
     "heat/diff.txt": DIFF,

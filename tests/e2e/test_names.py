@@ -13,7 +13,7 @@ from machine import scripted
 HELPER = BUILD / "src/sct-names"
 VERSION = re.search(r'PACKAGE_VERSION "(.*)"', (BUILD / "src/config.h").read_text())[1]
 # As in src/naming/protocol.h and src/profile/details.h.
-QUESTION, ANSWER = struct.Struct("QQi132s4096s"), struct.Struct("ii512s1024s")
+QUESTION, ANSWER = struct.Struct("QQi132s4096s"), struct.Struct("iiQii512s1024s256s")
 FUNCTION, CALL_SITE, REGION, KERNEL = range(4)
 GONE, CHANGED = 1, 2
 NOTHING = ("", "", 0)
@@ -40,7 +40,7 @@ class Names(Case):
             QUESTION.pack(offset, hot, kind, build_id.encode(), str(subject).encode())
         )
         answer = self.socket.recv(ANSWER.size, socket.MSG_WAITALL)
-        self.outcome, line, *texts = ANSWER.unpack(answer)
+        self.outcome, line, _, _, _, *texts, _ = ANSWER.unpack(answer)
         name, file = (text.partition(b"\0")[0].decode() for text in texts)
         return name, file.rpartition("/")[2], line
 
@@ -200,7 +200,7 @@ class Reports(Case):
 
     def test_a_profile_keeps_its_names_but_snapshots_need_the_same_build(self):
         self.compile("-g")
-        named = r"spin \(work\.h:\d+\)"
+        named = r"kernel \(work\.h:\d+\), inlined into spin \(spin\.c:4\)"
         self.assertRegex(self.summary("-o", "run.json", "--snapshots=saved"), named)
         self.assertRegex(self.sct("report", "saved").stdout, named)
         self.compile("-g", "-O0")

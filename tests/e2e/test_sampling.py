@@ -146,7 +146,7 @@ class Sampling(Case):
     @needs("cli", "intercept", "openmp")
     def test_nested_teams(self):
         profile = self.run_sampled("nested", openmp=True, spinning=True)
-        self.assert_times(profile, "first", heavy=0.4, light=0.4)
+        self.assert_times(profile, "first", heavy=0.36, light=0.42)
         self.assert_times(profile, "(program)")
 
     @needs("cli", "intercept", "openmp")
@@ -157,7 +157,7 @@ class Sampling(Case):
     @needs("cli", "intercept", "openmp")
     def test_a_team_that_another_thread_opens(self):
         profile = self.run_sampled("other_team", openmp=True)
-        self.assert_times(profile, "(program)", heavy=0.2, light=0.15)
+        self.assert_times(profile, "(program)", heavy=0.2, light=0.16)
 
     @needs("cli", "intercept")
     def test_a_thread_that_cannot_be_sampled_is_a_row(self):
@@ -172,10 +172,10 @@ class Sampling(Case):
     def test_time_between_ticks_is_not_the_next_functions(self):
         """It gets only the one sample that was overdue."""
         profile = self.run_sampled("dodging")
-        self.assert_times(profile, "first", light=0.1, heavy=0.105)
-        self.assert_times(profile, "(program)", **{MISSING: 0.095})
+        self.assert_times(profile, "first", light=0.1, heavy=0.104)
+        self.assert_times(profile, "(program)", **{MISSING: 0.096})
         profile = self.run_sampled("dodging_in_a_pause")
-        self.assert_times(profile, "first", light=0.1, heavy=0.105)
+        self.assert_times(profile, "first", light=0.1, heavy=0.104)
         self.assert_times(profile, "(program)")
 
     @needs("cli", "intercept")
@@ -207,8 +207,8 @@ class Sampling(Case):
     @needs("cli", "intercept", "mpi")
     def test_ranks(self):
         profile = self.run_sampled("uneven", ranks=2)
-        self.assert_times(profile, "first", "max", heavy=0.45)
-        self.assert_times(profile, "first", "min", heavy=0.15)
+        self.assert_times(profile, "first", "max", heavy=0.48)
+        self.assert_times(profile, "first", "min", heavy=0.16)
         self.assert_times(profile, "(program)")
         self.assertEqual(self.functions(profile, "first")["heavy"]["max_rank"], 1)
 
@@ -223,7 +223,7 @@ class Sampling(Case):
             for file in ("run.json", "saved.json"):
                 (solve,) = self.timer(exact(self.load(file)), "(program)")["functions"]
                 extremes = [solve["time"][key] for key in ("min", "max", "max_rank")]
-                self.assertEqual((solve["name"], *extremes), ("solve", 0.45, 0.55, 1))
+                self.assertEqual((solve["name"], *extremes), ("solve", 0.44, 0.54, 1))
 
     @needs("cli", "intercept", "mpi")
     def test_ranks_that_miss_some_ticks_keep_their_time(self):
@@ -235,8 +235,8 @@ class Sampling(Case):
     def test_polling_is_not_the_next_functions_time(self):
         """Polls that read the CPU clock would make the thread miss the kernel's ticks."""
         # No poll ends at the very moment of the send.
-        profile = self.run_sampled("polling", 0.0101, ranks=2)
-        self.assert_times(profile, "first", light=0.2, heavy=0.1)
+        profile = self.run_sampled("polling", 0.0121, ranks=2)
+        self.assert_times(profile, "first", light=0.2, heavy=0.12)
 
     @needs("cli", "intercept")
     def test_no_room_for_pending_signals(self):

@@ -75,7 +75,9 @@ class Summary(Case):
                 words(text),
             )
             self.assertRegex(
-                text, r"\n +exchange .*\n +\[MPI_Allreduce\] +47.5% +380 ms +760 ms +4 "
+                text,
+                r"\n +exchange .*\n +main .*\n +exchange .*"
+                r"\n +\[MPI_Allreduce\] +47.5% +380 ms +760 ms +4 ",
             )
             self.assertRegex(text, r"\n\[MPI_Allreduce\] +total > step > exchange .* 1.02 kB\n")
             self.assertIn(transfer, words(text))

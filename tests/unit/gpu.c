@@ -281,7 +281,7 @@ START_TEST(a_wait_in_a_parallel_region_is_no_work_of_the_region) {
   begin();
   const struct sct_hooks *hooks = sct_hooks();
   struct sct_parallel_region region;
-  hooks->threads.region_fork(&region, (const void *)begin);
+  hooks->threads.region_fork(&region, (const void *)begin, NULL);
   hooks->threads.work_begin(&region, true);
   work(1);
   wait_for(3);

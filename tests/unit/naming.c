@@ -95,7 +95,7 @@ END_TEST
 START_TEST(with_nothing_to_ask_no_helper_is_needed) {
   helper = NULL;
   add(SCT_KERNEL, NULL, "axpy", 1);
-  add(SCT_FUNCTION, "linux-vdso.so.1", NULL, 1);
+  add(SCT_FUNCTION, NULL, NULL, 1);
   sct_name_code(&stored.profile);
   ck_assert_uint_eq(stored.profile.notes.count, 0);
   ck_assert_ptr_null(sct_names_hint(&stored.profile));

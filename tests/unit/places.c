@@ -46,7 +46,7 @@ static void do_workers_share(int thread) {
 static void run_region(int place, int threads, double main_share, double workers_share) {
   shares[0] = main_share;
   shares[1] = threads > 1 ? workers_share : main_share;
-  sct_hooks()->threads.region_fork(&region, &code[place]);
+  sct_hooks()->threads.region_fork(&region, &code[place], NULL);
   if (threads > 1) in_team(threads, do_workers_share);
   do_share(0);
   sct_hooks()->threads.region_join(&region, threads);

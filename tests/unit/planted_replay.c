@@ -60,7 +60,7 @@ static void do_all_shares(int thread) {
 static void open_region(const struct job *job, const struct action *action) {
   struct opened_region *opened = SCT_PUSH(regions);
   *opened = (struct opened_region){.action = action, .at = now};
-  hooks->threads.region_fork(&opened->region, NULL);
+  hooks->threads.region_fork(&opened->region, NULL, NULL);
   do_share(opened, 0);
   move_clock(opened->at + action->seconds);
   hooks->threads.region_join(&opened->region, job->threads);

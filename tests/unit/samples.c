@@ -7,8 +7,8 @@ START_TEST(a_full_store_loses_no_sample) {
   static struct sct_tallies samples;
   ck_assert(sct_tallies_reserve(&samples, SCT_SAMPLE_TALLIES));
   for (uintptr_t i = 0; i < ADDRESSES; i++)
-    sct_sampling_tally(&samples, i + 1, &slots[i % SLOTS], 3);
-  sct_sampling_tally(&samples, 1, &slots[0], 1);
+    sct_sampling_tally(&samples, i + 1, 0, &slots[i % SLOTS], 3);
+  sct_sampling_tally(&samples, 1, 0, &slots[0], 1);
   ck_assert_int_eq(samples.count, SCT_SAMPLE_TALLIES);
   assert_near(sct_tally_sum(samples.first, SCT_COUNT), 2);
   assert_near(sct_tally_sum(samples.first, SCT_AMOUNT), 4);
@@ -22,7 +22,7 @@ START_TEST(a_full_store_loses_no_sample) {
   assert_near(count, ADDRESSES + 1);
   assert_near(periods, 3 * ADDRESSES + 1);
   sct_tallies_clear();
-  sct_sampling_tally(&samples, 1, &slots[0], 1);
+  sct_sampling_tally(&samples, 1, 0, &slots[0], 1);
   ck_assert_int_eq(samples.count, 1);
   assert_near(sct_tally_sum(samples.first, SCT_AMOUNT), 1);
 }

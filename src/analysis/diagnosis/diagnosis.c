@@ -54,6 +54,7 @@ struct sct_diagnosis sct_diagnose(const struct sct_profile *profile,
                                   .length = sct_run_length(profile),
                                   .in_small_messages =
                                       sct_alloc(profile->paths.count, sizeof(double))};
+  sct_count_formatting_as_io(profile, &evidence.groups);
   evidence.least = fmax(LEAST_SHARE * evidence.length, LEAST_SECONDS);
   struct sct_diagnosis diagnosis = {.groups = evidence.groups,
                                     .findings = sct_diagnose_operations(&evidence, baseline)};

@@ -42,6 +42,7 @@ struct sct_loss {
   double most, mean;    /* the times that `text` gives for the slowest and the mean one, or NAN */
   char *text;           /* a sentence or two with the cause, the timer, the seconds and the ranks */
   char *place;          /* the function that holds the largest part, with its line; or NULL */
+  int frame;            /* that `text` names in the outline of the timer, or -1 */
   char *advice;         /* a sentence on what to try */
 };
 typedef SCT_ARRAY(struct sct_loss) sct_losses;
@@ -50,6 +51,7 @@ typedef SCT_ARRAY(struct sct_loss) sct_losses;
 struct sct_work {
   int path;            /* -1 if nothing ran */
   char *place;         /* the function or kernel that `text` names, with its line; or NULL */
+  int frame;           /* of that function in the outline of the timer, or -1 */
   double seconds;      /* of the mean rank of the run */
   bool is_code;        /* the figures are of that place, and not of the timer */
   char *figures;       /* as `text` gives them: "1.20 s, 12.0% of the run" */

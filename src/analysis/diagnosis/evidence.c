@@ -79,6 +79,7 @@ struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_los
                             .title = sct_cause_words[cause].label,
                             .path = path,
                             .seconds = seconds,
+                            .frame = -1,
                             .most = NAN,
                             .mean = NAN};
   loss->text = sct_copy(loss->title);

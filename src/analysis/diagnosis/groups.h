@@ -16,6 +16,8 @@ struct sct_group {
 typedef SCT_ARRAY(struct sct_group) sct_groups;
 
 sct_groups sct_groups_of(const struct sct_profile *profile);
+/* For the diagnosis. Their times then differ from those that the efficiencies go by. */
+void sct_count_formatting_as_io(const struct sct_profile *profile, sct_groups *groups);
 void sct_groups_free(sct_groups *groups);
 
 #endif

@@ -1,9 +1,11 @@
 /* Losses that lie within a rank: file I/O, and the cost of measuring. */
 #include "analysis/diagnosis/evidence.h"
+#include "analysis/stacks/outline.h"
 
 #include <math.h>
+#include <string.h>
 
-/* Of a timer's time: below it, measuring does not mislead. */
+/* Of a timer's time, or of its I/O: less is not worth a word. */
 static const double LARGE_PART = 0.1;
 
 static void say_bytes(char **text, const sct_values *values) {
@@ -26,10 +28,41 @@ static void say_bytes(char **text, const sct_values *values) {
     sct_append(text, " at %s a rank", sct_quantity((read + written) / time, "B/s").text);
 }
 
+/* What a timer's I/O spends outside the kernel. */
+struct formatting {
+  double share;        /* of its I/O */
+  const char *library; /* that has most of it, if that is one such as HDF5 */
+};
+
+static struct formatting formatting_in(const struct sct_path *path) {
+  sct_frames outline = sct_outline_of(path, SCT_FROM_ANY_LINE);
+  double io = 0, all = 0, in_libraries = 0, most = 0;
+  const char *library = NULL;
+  SCT_EACH (frame, outline) {
+    if (frame->parent < 0) io += frame->io, all += frame->formatting;
+    if (sct_owner_of_object(frame->code.object) != SCT_IO_CODE) continue;
+    in_libraries += frame->formatting;
+    if (frame->formatting > most) most = frame->formatting, library = basename(frame->code.object);
+  }
+  free(outline.at);
+  return (struct formatting){io > 0 ? all / io : 0, in_libraries > all / 2 ? library : NULL};
+}
+
+static const char *advice_on_io(struct formatting formatting, bool few) {
+  if (formatting.share > 0.5)
+    return formatting.library
+               ? "Give that library larger pieces, and have it convert and compress less."
+               : "The time goes into converting text: use binary data in its place, or less of it.";
+  return few ? "The other ranks wait for it: let all ranks do the I/O, or leave it to a server "
+               "rank."
+             : "Read and write less often and in larger pieces, or use a faster file system.";
+}
+
 static void explain_io(struct sct_loss *loss, const struct sct_profile *profile,
                        const struct sct_group *group) {
   const struct sct_spread *io = &group->times[loss->path].io;
-  say_bytes(&loss->text, &profile->paths.at[loss->path].values);
+  struct formatting formatting = formatting_in(&profile->paths.at[loss->path]);
+  if (formatting.share <= 0.5) say_bytes(&loss->text, &profile->paths.at[loss->path].values);
   bool few = io->count && io->sum < io->max * group->sum.time.count / 1.5;
   if (few) {
     sct_set_add(&loss->ranks, io->max_rank, io->max_rank);
@@ -37,9 +70,13 @@ static void explain_io(struct sct_loss *loss, const struct sct_profile *profile,
     sct_say_ranks(&loss->text, profile, &loss->ranks);
   }
   sct_append(&loss->text, ".");
-  loss->advice = sct_copy(
-      few ? "The other ranks wait for it: let all ranks do the I/O, or leave it to a server rank."
-          : "Read and write less often and in larger pieces, or use a faster file system.");
+  if (formatting.share > 0.99 && !formatting.library)
+    sct_retitle_loss(loss, "Formatting text");
+  else if (formatting.share >= LARGE_PART)
+    sct_append(&loss->text, " Of that, %s is %s%s.", sct_percent(formatting.share).text,
+               formatting.library ? "computing in " : "formatting",
+               formatting.library ? formatting.library : "");
+  loss->advice = sct_copy(advice_on_io(formatting, few));
 }
 
 static void diagnose_io(struct sct_evidence *evidence, const struct sct_group *group) {

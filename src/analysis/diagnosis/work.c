@@ -1,11 +1,14 @@
 /* The largest piece of work, with the figures that the tree of the report has for it. */
 #include "analysis/diagnosis/evidence.h"
 #include "analysis/efficiency/figures.h"
+#include "analysis/stacks/hot_path.h"
 
 #include <math.h>
 
 /* Of a timer's work: a function with less is one of many, and from the second on it is the work. */
 static const double NOTABLE_FUNCTION = 0.05, LEADING_FUNCTION = 0.5;
+/* Of the work at the end of the hot path. */
+static const double SCATTERED = 1.25, NOTABLE_CALLEE = 0.1;
 
 /* For each path, the seconds of all ranks outside its children, MPI, file I/O and other waits.
  * To be freed. */
@@ -56,21 +59,81 @@ static void say_time(struct sct_work *work, const struct sct_evidence *evidence,
   sct_append(&work->text, ": %s", work->figures);
 }
 
+/* A function or a kernel. Its count of ranks is 0 if there is none. */
+struct piece {
+  char *label;
+  char *inner; /* where the hot path would go on below it, or NULL */
+  int frame;
+  struct sct_spread time;
+  double work; /* the part of time.sum that is neither waiting nor I/O */
+  enum sct_owner owner;
+  bool is_kernel;
+};
+
+static struct piece piece_of(const struct sct_detail *code) {
+  return (struct piece){
+      sct_detail_label(code, true),         NULL, -1, code->time.all, code->time.all.sum,
+      .is_kernel = code->kind == SCT_KERNEL};
+}
+
+static double work_in(const struct sct_frame *frame, const void *unused) {
+  (void)unused;
+  return sct_owner_of_frame(frame) == SCT_LIBSCT_CODE ? 0 : frame->computing;
+}
+
+/* The end of the hot path, unless a function that is called from many places takes longer. */
+static struct piece longest_function(const struct sct_profile *profile,
+                                     const struct sct_path *timer) {
+  struct sct_detail alone = longest_of(sct_functions_of(profile, timer, SCT_BY_LINE));
+  struct sct_weighed_outline outline = sct_weigh_outline(timer, work_in, NULL);
+  int hot = sct_hot_frame(&outline);
+  struct piece piece;
+  if (hot < 0 || (sct_owner_of(&alone.code) == SCT_OWN_CODE &&
+                  alone.time.all.sum > SCATTERED * outline.amounts[hot])) {
+    piece = piece_of(&alone);
+  } else {
+    const struct sct_frame *frame = &outline.frames.at[hot];
+    piece = (struct piece){sct_frame_in_words(profile, &outline.frames, hot), .frame = hot,
+                           frame->time.all, frame->computing, sct_owner_of_frame(frame)};
+    int callee = sct_heaviest_child(&outline, hot);
+    if (piece.owner == SCT_OWN_CODE && callee >= 0 &&
+        outline.amounts[callee] >= NOTABLE_CALLEE * piece.work)
+      piece.inner =
+          sct_frame_in_words(profile, &outline.frames, sct_descend(&outline, callee, 0.5));
+  }
+  sct_weighed_outline_free(&outline);
+  return piece;
+}
+
+static const char *advice_on(const struct piece *code) {
+  if (code->is_kernel)
+    return "Launch that kernel less often, or tune it with a kernel profiler such as Nsight "
+           "Compute.";
+  if (code->owner == SCT_SOLVER_CODE)
+    return "Solve less often or less exactly, or try other settings of that solver.";
+  return code->owner == SCT_OWN_CODE
+             ? "Call that code less often, or check its algorithm, memory access and compiler "
+               "options."
+             : "Call that library less often from there, or link a faster one.";
+}
+
+/* The label becomes the work's. */
 static void say_code(struct sct_work *work, const struct sct_evidence *evidence,
-                     const struct sct_detail *code) {
-  bool kernel = code->kind == SCT_KERNEL;
-  work->place = sct_detail_label(code, true);
+                     struct piece code) {
+  work->place = code.label;
+  work->frame = code.frame;
   work->is_code = true;
-  sct_append(&work->text, "%s%s", kernel ? "the GPU kernel " : "", work->place);
+  sct_append(&work->text, "%s%s%s", code.is_kernel ? "the GPU kernel " : "", work->place,
+             code.inner ? " with its callees" : "");
   if (work->path != evidence->program) {
-    sct_append(&work->text, kernel ? ", launched in " : " in ");
+    sct_append(&work->text, code.is_kernel ? ", launched in " : " in ");
     sct_say_timer(&work->text, evidence->profile, work->path);
   }
-  say_time(work, evidence, code->time.all.sum, code->time.all.count);
-  work->advice = sct_copy(kernel ? "Launch that kernel less often, or tune it with a kernel "
-                                   "profiler such as Nsight Compute."
-                                 : "Call that code less often, or check its algorithm, memory "
-                                   "access and compiler options.");
+  bool does_more = code.work < 0.9 * code.time.sum;
+  say_time(work, evidence, does_more ? code.work : code.time.sum, code.time.count);
+  if (does_more) sct_append(&work->text, ", without its waiting and file I/O");
+  if (code.inner) sct_append(&work->text, ". Its longest callee is %s", code.inner);
+  work->advice = sct_copy(advice_on(&code));
 }
 
 static void say_timer(struct sct_work *work, const struct sct_evidence *evidence, double own) {
@@ -93,16 +156,17 @@ static void say_timer(struct sct_work *work, const struct sct_evidence *evidence
 
 static void say_largest(struct sct_work *work, const struct sct_evidence *evidence, double own) {
   const struct sct_profile *profile = evidence->profile;
-  struct sct_detail function =
-      longest_of(sct_functions_of(profile, &profile->paths.at[work->path], SCT_BY_LINE));
+  struct piece function = longest_function(profile, &profile->paths.at[work->path]);
   bool has_timers = profile->paths.count > 1 || work->path != evidence->program;
-  bool notable = function.time.all.count && function.time.all.sum >= NOTABLE_FUNCTION * own;
-  if (function.time.all.count && (!has_timers || function.time.all.sum >= LEADING_FUNCTION * own)) {
-    say_code(work, evidence, &function);
+  if (function.time.count && (!has_timers || function.work >= LEADING_FUNCTION * own)) {
+    say_code(work, evidence, function);
   } else if (has_timers) {
     say_timer(work, evidence, own);
-    if (notable) work->place = sct_detail_label(&function, true);
-    if (notable) sct_append(&work->text, ". Its longest function is %s", work->place);
+    if (function.time.count && function.work >= NOTABLE_FUNCTION * own) {
+      work->place = function.label;
+      work->frame = function.frame;
+      sct_append(&work->text, ". Its longest function is %s", work->place);
+    }
   } else if (own < SCT_LEADING_SHARE * evidence->length * sct_measured_ranks(profile)) {
     free(work->text);
     work->text = sct_copy("Little of the run is work");
@@ -111,6 +175,8 @@ static void say_largest(struct sct_work *work, const struct sct_evidence *eviden
     work->text = sct_format("The run took %s, and no timer or sample tells where",
                             sct_duration(evidence->length).text);
   }
+  if (!work->place) free(function.label);
+  free(function.inner);
 }
 
 struct sct_work sct_largest_work(const struct sct_evidence *evidence) {
@@ -127,7 +193,7 @@ struct sct_work sct_largest_work(const struct sct_evidence *evidence) {
     if (launched.time.all.sum > most) most = launched.time.all.sum, path = i, kernel = launched;
   }
   free(own);
-  struct sct_work work = {.path = path};
+  struct sct_work work = {.path = path, .frame = -1};
   if (path < 0) {
     work.text = profile->paths.count
                     ? sct_format("The run took %s.", sct_duration(evidence->length).text)
@@ -136,7 +202,7 @@ struct sct_work sct_largest_work(const struct sct_evidence *evidence) {
   }
   work.text = sct_copy("The largest piece of work is ");
   if (kernel.time.all.count)
-    say_code(&work, evidence, &kernel);
+    say_code(&work, evidence, piece_of(&kernel));
   else
     say_largest(&work, evidence, most);
   sct_append(&work.text, ".");

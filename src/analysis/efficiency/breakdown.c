@@ -1,6 +1,7 @@
 #include "analysis/efficiency/breakdown.h"
 
 #include "analysis/efficiency/efficiency.h"
+#include "analysis/stacks/outline.h"
 
 #include <math.h>
 
@@ -42,6 +43,17 @@ static double held_up_by_io(const struct sct_profile *profile) {
   return seconds;
 }
 
+/* Of all ranks. */
+static double formatting_time(const struct sct_profile *profile) {
+  double seconds = 0;
+  SCT_EACH (path, profile->paths) {
+    sct_frames frames = sct_formatting_frames(path);
+    SCT_EACH (frame, frames) seconds += frame->computing;
+    free(frames.at);
+  }
+  return seconds;
+}
+
 struct sct_breakdown sct_breakdown_of(const struct sct_profile *profile) {
   struct sct_breakdown breakdown = {0};
   int program = sct_profile_program(profile);
@@ -72,6 +84,7 @@ struct sct_breakdown sct_breakdown_of(const struct sct_profile *profile) {
        move(&breakdown, unsplit, SCT_DOING_IO, mpi_io / ranks));
   double io = (sct_amount_or(&whole->values, SCT_IO_TIME, 0) - mpi_io) / whole->pop_inputs.cpus;
   move(&breakdown, SCT_COMPUTING, SCT_DOING_IO, fmin(io, held_up_by_io(profile) / ranks));
+  move(&breakdown, SCT_COMPUTING, SCT_DOING_IO, formatting_time(profile) / whole->pop_inputs.cpus);
   SCT_EACH (rank_class, profile->rank_classes)
     move(&breakdown, SCT_COMPUTING, SCT_WAITING_FOR_CORE, rank_class->starved.all.sum / ranks);
   return breakdown;

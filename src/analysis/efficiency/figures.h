@@ -32,8 +32,7 @@ double sct_run_origin(const struct sct_profile *profile);
 /* True if timers ran within each other but nesting was not recorded, so self times are unknown. */
 bool sct_lacks_nesting(const struct sct_profile *profile);
 
-/* Samples count the CPU time of all threads, which together can be longer than the timer. This is
- * the factor, at most 1, that makes the functions fit into its self time. */
+/* The sct_sample_scale of its functions. */
 double sct_function_scale(const struct sct_profile *profile, const struct sct_path *path);
 
 /* Like sct_details_of_kind, with their times scaled. With SCT_BY_LINE, all code of the MPI library

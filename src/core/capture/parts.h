@@ -5,9 +5,14 @@
 #include "core/capture/state.h"
 #include "core/timers/slot_state.h"
 #include "profile/process.h"
+#include "sources/cpu_timer.h"
+
+#define SCT_SAMPLING_PERIOD (SCT_SAMPLING_PERIOD_NS * 1e-9)
 
 /* Turns the tallies into operations, details and values. */
 void sct_take_tallies(struct sct_capture_state *capture);
+/* After the two others. */
+void sct_take_stacks(struct sct_capture_state *capture);
 /* What the samples do not tell: their period, the time that they missed, and why. */
 void sct_take_sampling(struct sct_capture_state *capture);
 

@@ -97,3 +97,25 @@ void sct_capture_book(struct sct_capture_state *capture, const struct sct_slot *
     book_on_row(capture, slot, sct_capture_path_of(capture, slot),
                 sct_map_get(&capture->positions, (uint64_t)slot->timer, 0), value);
 }
+
+struct sct_code sct_capture_code(struct sct_capture_state *capture, const struct sct_tally *tally,
+                                 uintptr_t address) {
+  if (!capture->objects.count) sct_list_loaded_objects(&capture->objects);
+  const struct sct_loaded_object *object = tally->unloaded;
+  if (!object) object = sct_object_of(&capture->objects, address);
+  if (!object) return (struct sct_code){0};
+  return (struct sct_code){
+      .object = sct_intern(capture->profile, object->path),
+      .build_id = sct_intern(capture->profile, *object->build_id ? object->build_id : NULL),
+      .offset = address - object->bias,
+      .hot_offset = address - object->bias};
+}
+
+struct sct_code sct_capture_function(struct sct_capture_state *capture,
+                                     const struct sct_tally *tally) {
+  struct sct_code code = sct_capture_code(capture, tally, (uintptr_t)tally->key.place);
+  if (code.object)
+    code.offset -=
+        tally->key.variant < 0 ? code.offset % capture->grain : (uint64_t)tally->key.variant;
+  return code;
+}

@@ -27,6 +27,7 @@ struct sct_capture_state {
   SCT_ARRAY(const struct sct_slot *) chain;
   sct_values values;
   sct_loaded_objects objects; /* listed at the first need */
+  uintptr_t grain; /* code without unwind tables counts as one function for each so many bytes */
 };
 
 /* The profile's number of a context, or -1 if it is left out. */
@@ -54,5 +55,12 @@ int sct_capture_path_around(struct sct_capture_state *capture, const struct sct_
 /* Adds a value to the row of one slot, or for NULL to that of "(program)". */
 void sct_capture_book(struct sct_capture_state *capture, const struct sct_slot *slot,
                       struct sct_value value);
+
+/* The place of `address`, which is that of `tally` or near it. */
+struct sct_code sct_capture_code(struct sct_capture_state *capture, const struct sct_tally *tally,
+                                 uintptr_t address);
+/* The function around the place of a sample or a frame, which is its hot offset. */
+struct sct_code sct_capture_function(struct sct_capture_state *capture,
+                                     const struct sct_tally *tally);
 
 #endif

@@ -6,32 +6,13 @@
 #include "core/runtimes/rank_state.h"
 #include "core/sampling/sampling.h"
 #include "profile/pop_inputs.h"
-#include "sources/cpu_timer.h"
 
 #include <math.h>
 #include <string.h>
 
-static const double SAMPLING_PERIOD = SCT_SAMPLING_PERIOD_NS * 1e-9;
-
 static double seconds_of(const struct sct_capture_state *capture, const struct sct_tally *tally,
                          int sum) {
   return sct_tally_sum(tally, sum) * capture->tick;
-}
-
-/* With `of_function` the place of the function around the address, with that as its hot offset. */
-static struct sct_code code_at(struct sct_capture_state *capture,
-                               struct sct_loaded_object *unloaded, uintptr_t address,
-                               bool of_function) {
-  if (!capture->objects.count) sct_list_loaded_objects(&capture->objects);
-  struct sct_loaded_object *object =
-      unloaded ? unloaded : sct_object_of(&capture->objects, address);
-  if (!object) return (struct sct_code){0};
-  uint64_t offset = address - object->bias;
-  return (struct sct_code){
-      .object = sct_intern(capture->profile, object->path),
-      .build_id = sct_intern(capture->profile, *object->build_id ? object->build_id : NULL),
-      .offset = of_function ? sct_function_start(object, offset) : offset,
-      .hot_offset = offset};
 }
 
 static struct sct_detail detail_of(const struct sct_tally *tally, enum sct_detail_kind kind) {
@@ -82,8 +63,7 @@ static void take_operation(struct sct_capture_state *capture, int path,
   site.operation = sct_intern(capture->profile, tally->key.type->name);
   site.bytes = sct_tally_sum(tally, SCT_BYTES);
   /* A return address may belong to the next line. */
-  if (!site.rest)
-    site.code = code_at(capture, tally->unloaded, (uintptr_t)tally->key.place - 1, false);
+  if (!site.rest) site.code = sct_capture_code(capture, tally, (uintptr_t)tally->key.place - 1);
   struct sct_operation_row row = {.path = path,
                                   .name = site.operation,
                                   .role = sct_intern(capture->profile, tally->key.type->role),
@@ -176,7 +156,7 @@ static const struct piece *take_region(struct sct_capture_state *capture, const 
   struct sct_detail region = detail_of(tally, SCT_OPENMP_REGION);
   if (!region.calls) return after;
   if (!region.rest) {
-    region.code = code_at(capture, tally->unloaded, (uintptr_t)tally->key.place, false);
+    region.code = sct_capture_code(capture, tally, (uintptr_t)tally->key.place);
     if (!sct_observations.misses_waits) region.pop_inputs = inputs_of(capture, tally, first, after);
   }
   add_detail(capture, first->path, region, seconds_of(capture, tally, SCT_AMOUNT));
@@ -188,11 +168,11 @@ static const struct piece *take_function(struct sct_capture_state *capture,
                                          const struct piece *first, const struct piece *end) {
   struct sct_detail function = {.kind = SCT_FUNCTION,
                                 .rest = !first->address,
-                                .code = code_at(capture, first->unloaded, first->address, true)};
+                                .code = sct_capture_function(capture, first->tally)};
   double periods = 0, at_address = 0, hottest = 0;
   const struct piece *hit = first;
   for (; hit < end; hit++) {
-    struct sct_code code = code_at(capture, hit->unloaded, hit->address, true);
+    struct sct_code code = sct_capture_function(capture, hit->tally);
     if (hit->path != first->path || function.rest != !hit->address ||
         code.object != function.code.object || code.offset != function.code.offset)
       break;
@@ -204,8 +184,30 @@ static const struct piece *take_function(struct sct_capture_state *capture,
     hottest = at_address;
     function.code.hot_offset = code.hot_offset;
   }
-  add_detail(capture, first->path, function, periods * SAMPLING_PERIOD);
+  add_detail(capture, first->path, function, periods * SCT_SAMPLING_PERIOD);
+  if (!function.code.object) return hit;
+  struct sct_detail library = {.kind = SCT_LIBRARY, .calls = function.calls};
+  library.code.object = function.code.object;
+  library.code.name = sct_intern(capture->profile, basename(function.code.object));
+  add_detail(capture, first->path, library, periods * SCT_SAMPLING_PERIOD);
   return hit;
+}
+
+/* A rank cannot tell where the functions of code without unwind tables begin. So it keeps their
+ * addresses as far apart as the list of details has room for, and naming joins them. */
+static uintptr_t finest_grain(struct sct_capture_state *capture, const piece_list *samples) {
+  enum { MOST_GRAINS = SCT_MOST_DETAILS * 2 / 3 };
+  for (uintptr_t grain = 1;; grain *= 2) {
+    struct sct_map grains = {0};
+    SCT_EACH (sample, *samples) {
+      if (sample->tally->key.variant >= 0 || grains.count > MOST_GRAINS) continue;
+      struct sct_code code = sct_capture_code(capture, sample->tally, sample->address);
+      sct_map_put(&grains, (uintptr_t)code.object, code.offset / grain, 0);
+    }
+    bool fits = grains.count <= MOST_GRAINS || grain > UINT32_MAX;
+    sct_map_free(&grains);
+    if (fits) return grain;
+  }
 }
 
 static void take_joined(struct sct_capture_state *capture, piece_list pieces,
@@ -221,6 +223,7 @@ void sct_take_tallies(struct sct_capture_state *capture) {
   SCT_EACH_TALLY (tally, store) {
     enum sct_tally_kind kind = tally->key.kind;
     const struct sct_tally *whole = tally->key.parent ? tally->key.parent : tally;
+    if (kind == SCT_FRAME_TALLY) continue;
     if (kind == SCT_GPU_TALLY) take_gpu_sums(capture, tally);
     if (kind == SCT_GPU_TALLY || kind == SCT_GPU_IDLE_TALLY || !sct_tally_sum(whole, SCT_COUNT))
       continue;
@@ -241,6 +244,7 @@ void sct_take_tallies(struct sct_capture_state *capture) {
       *SCT_PUSH(regions) =
           (struct piece){path, store->thread->thread_number, tally, NULL, (uintptr_t)whole};
   }
+  capture->grain = finest_grain(capture, &samples);
   take_joined(capture, samples, take_function);
   take_joined(capture, regions, take_region);
   if (sct_tallies_are_incomplete)
@@ -252,10 +256,10 @@ static void take_note(const char *text, void *profile) { sct_profile_note(profil
 void sct_take_sampling(struct sct_capture_state *capture) {
   sct_sampling_notes(take_note, capture->profile);
   if (!sct_sampling_was_on()) return;
-  capture->profile->run.sampling_interval = SAMPLING_PERIOD;
+  capture->profile->run.sampling_interval = SCT_SAMPLING_PERIOD;
   double seconds = sct_unsampled_seconds();
   struct sct_detail row = {.kind = SCT_FUNCTION,
                            .code.name = sct_intern(capture->profile, SCT_NOT_SAMPLED),
-                           .calls = (uint64_t)lround(seconds / SAMPLING_PERIOD)};
+                           .calls = (uint64_t)lround(seconds / SCT_SAMPLING_PERIOD)};
   if (seconds > 0) add_detail(capture, capture->program, row, seconds);
 }

@@ -6,6 +6,7 @@
 #include "core/metrics/totals.h"
 #include "core/runtimes/observations.h"
 #include "core/runtimes/state_change.h"
+#include "core/sampling/stacks.h"
 #include "core/timers/history.h"
 
 __attribute__((noinline)) static enum sct_thread_state enter_slowly(enum sct_thread_state state) {
@@ -70,12 +71,15 @@ static inline bool has_key(const struct sct_tally *tally, struct sct_tally_key k
 }
 
 static inline void book_call(struct sct_thread *self, struct sct_tally *tally, uint64_t bytes,
-                             uint64_t now, int64_t ticks) {
+                             const void *caller, uint64_t now, int64_t ticks) {
   SCT_ADD(tally->all[SCT_COUNT], 1);
-  SCT_ADD(tally->all[SCT_AMOUNT], (double)ticks);
+  double total = SCT_LOAD(tally->all[SCT_AMOUNT]) + (double)ticks;
+  SCT_STORE(tally->all[SCT_AMOUNT], total);
   SCT_ADD(tally->all[SCT_BYTES], (double)(int64_t)bytes);
   if (SCT_LOAD(sct_registry.keeps_recent_calls))
     sct_history_note_recent(self, tally->key.slot, tally->key.type, now, ticks);
+  if (SCT_UNLIKELY(total >= SCT_LOAD(tally->all[SCT_NEXT_WALK])))
+    sct_stacks_note_operation(tally, caller, ticks);
 }
 
 __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previous,
@@ -91,7 +95,7 @@ __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previou
   uint64_t now = sct_change_state(self, previous);
   int64_t ticks = (int64_t)(now - self->entered) - (SCT_LOAD(self->paused_before) - paused_before);
   ticks = sct_ticks_since_reset(ticks, now);
-  if (tally) book_call(self, tally, bytes, now, ticks > 0 ? ticks : 0);
+  if (tally) book_call(self, tally, bytes, caller, now, ticks > 0 ? ticks : 0);
   if (sct_rank_has_threads()) sct_correct_after_mpi(self, now, ticks, type);
 }
 
@@ -124,6 +128,6 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   SCT_STORE(self->since, now);
   SCT_ADD(self->totals[SCT_MPI_TIME], (double)ticks);
   sct_activity_switch_mpi(self, false, now);
-  book_call(self, tally, bytes, now, ticks);
+  book_call(self, tally, bytes, caller, now, ticks);
   if (SCT_UNLIKELY(sct_rank_has_threads())) sct_correct_after_mpi(self, now, ticks, type);
 }

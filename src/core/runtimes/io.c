@@ -4,6 +4,7 @@
 #include "base/likely.h"
 #include "core/metrics/totals.h"
 #include "core/runtimes/corrections.h"
+#include "core/sampling/stacks.h"
 #include "core/timers/activity.h"
 #include "sources/clock.h"
 
@@ -54,7 +55,8 @@ __attribute__((noinline)) static void end_among_threads(struct sct_thread *self,
   sct_correct_io(self, now, ticks);
 }
 
-void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written) {
+void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written,
+                 struct sct_file_caller caller) {
   struct sct_thread *self = sct_hot.thread;
   if (SCT_UNLIKELY(!self)) return;
   ticks = SCT_UNLIKELY(ticks < 0) ? 0 : sct_ticks_since_reset(ticks, self->activity.io_clock_read);
@@ -63,6 +65,9 @@ void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written) {
   if (SCT_UNLIKELY(sct_is_paused())) return;
   if (bytes_read > 0) sct_thread_add_reentrant(self, SCT_BYTES_READ, bytes_read);
   if (bytes_written > 0) sct_thread_add_reentrant(self, SCT_BYTES_WRITTEN, bytes_written);
+  double total = SCT_LOAD(self->totals[SCT_IO_TIME]) - SCT_LOAD(self->totals[SCT_MPI_IO_TIME]);
+  if (SCT_UNLIKELY(sct_file_walk_is_due(total)))
+    sct_stacks_note_file_call(sct_thread_innermost(self), caller, total, ticks);
 }
 
 /* Returns a time from which the pauses are taken out. */

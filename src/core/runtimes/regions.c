@@ -2,6 +2,7 @@
 
 #include "core/runtimes/observations.h"
 #include "core/runtimes/state_change.h"
+#include "core/sampling/stacks.h"
 #include "core/timers/lookup.h"
 #include "core/timers/slot.h"
 #include "core/timers/slow_path.h"
@@ -50,11 +51,13 @@ static void end_work(struct sct_thread *self, uint64_t now) {
       SCT_ADD(tally->all[sum], work[sum] - self->work.began[sum]);
 }
 
-void sct_observe_region_fork(struct sct_parallel_region *region, const void *code) {
+void sct_observe_region_fork(struct sct_parallel_region *region, const void *code,
+                             const struct sct_region_call *call) {
   struct sct_thread *self = sct_observed_thread();
   /* Only the main thread has a serial phase for the team's time to count in. */
   if (!self || self->thread_number != SCT_SERIAL_PHASE) {
-    *region = (struct sct_parallel_region){.forked = sct_now()};
+    *region =
+        (struct sct_parallel_region){.forked = sct_now(), .fork_point = sct_stacks_note_fork(call)};
     return;
   }
   sct_book_awaited(self);
@@ -62,6 +65,7 @@ void sct_observe_region_fork(struct sct_parallel_region *region, const void *cod
                                          .innermost = sct_thread_innermost(self),
                                          .opener = self,
                                          .forked = sct_change_state(self, SCT_STATE_OVERHEAD)};
+  region->fork_point = sct_stacks_note_fork(call);
   struct sct_tally_key key = {region->innermost, .place = code, .kind = SCT_REGION_TALLY};
   if (key.slot || SCT_LOAD(sct_observations.program_running))
     region->tally = sct_tally_for(&self->tallies, key);
@@ -119,6 +123,7 @@ void sct_worker_slots_end(struct sct_thread *self) {
 }
 
 void sct_observe_work_begin(const struct sct_parallel_region *region, bool first) {
+  SCT_STORE(sct_own_stacks.region, region);
   struct sct_thread *self = region->opener ? sct_observed_thread() : NULL;
   if (!self) return;
   bool opener = region->opener == self;
@@ -132,6 +137,7 @@ void sct_observe_work_begin(const struct sct_parallel_region *region, bool first
 }
 
 void sct_observe_work_end(void) {
+  SCT_STORE(sct_own_stacks.region, NULL);
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
   bool opener = SCT_LOAD(self->in_region);

@@ -8,7 +8,8 @@
 
 #include <stdint.h>
 
-void sct_observe_region_fork(struct sct_parallel_region *region, const void *code);
+void sct_observe_region_fork(struct sct_parallel_region *region, const void *code,
+                             const struct sct_region_call *call);
 void sct_observe_region_join(const struct sct_parallel_region *region, int threads);
 void sct_observe_work_begin(const struct sct_parallel_region *region, bool first);
 void sct_observe_work_end(void);

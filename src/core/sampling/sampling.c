@@ -3,6 +3,7 @@
 #include "base/guard.h"
 #include "base/signal_stack.h"
 #include "core/runtimes/rank_state.h"
+#include "core/sampling/stacks.h"
 #include "core/timers/registry.h"
 #include "profile/details.h"
 #include "sources/cpu_timer.h"
@@ -40,6 +41,7 @@ struct sampler {
     unsigned resets;
   } previous;
   struct sct_tallies samples;
+  struct sct_stack_recorder stacks;
 };
 
 static _Atomic(struct sampler *) samplers;
@@ -92,6 +94,7 @@ static void on_stack_loss(bool ending) {
   if (!sampler) return;
   if (!ending && sct_cpu_timer_runs(&sampler->timer)) meet(NO_STACK);
   sct_cpu_timer_stop(&sampler->timer);
+  sct_own_stacks.recorder = NULL;
   if (!ending) return;
   own.sampler = NULL;
   sampler->taken = false;
@@ -122,10 +125,11 @@ static struct sct_tally *rest_for(struct sct_tallies *store, const struct sct_sl
   return sct_tally_for(store, key);
 }
 
-void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, const struct sct_slot *slot,
-                        unsigned periods) {
+void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, int offset,
+                        const struct sct_slot *slot, unsigned periods) {
   /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
-  struct sct_tally_key key = {slot, .place = (const void *)address, .kind = SCT_SAMPLE_TALLY};
+  struct sct_tally_key key = {slot, .place = (const void *)address, .kind = SCT_SAMPLE_TALLY,
+                              .variant = offset};
   struct sct_tally *tally = sct_tally_find(store, key);
   if (!tally)
     tally = store->count < SCT_MOST_ADDRESSES ? sct_tally_add(store, &key) : rest_for(store, slot);
@@ -139,9 +143,12 @@ static void take_sample(struct sct_sample sample) {
   enum activity activity = activity_of(sct_hot.thread);
   struct moment then = sampler->previous, now = moment_of(sct_hot.thread, activity == WORK);
   sampler->previous = now;
-  if (activity == WORK)
-    sct_sampling_tally(&sampler->samples, sample.address, sct_sampling_timer(),
-                       sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0));
+  if (activity == WORK) {
+    const struct sct_slot *slot = sct_sampling_timer();
+    unsigned periods = sample.periods + (is_usual_gap(sample, then, now) ? sample.unseen : 0);
+    sct_sampling_tally(&sampler->samples, sample.address,
+                       sct_stacks_note_sample(sample.context, slot, periods), slot, periods);
+  }
   if (sct_hot.thread && !sct_guarded) sct_rank_note_sample(sct_hot.thread, sample.address);
   if (activity != UNPLACED)
     sct_unsampled_deduct(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0));
@@ -165,7 +172,9 @@ static struct sampler *take_sampler(void) {
     if (!atomic_exchange(&sampler->taken, true)) return sampler;
   static struct sct_arena arena;
   struct sampler *sampler = sct_arena_take(&arena, sizeof *sampler);
-  if (!sampler || !sct_tallies_reserve(&sampler->samples, SCT_SAMPLE_TALLIES)) return NULL;
+  if (!sampler || !sct_tallies_reserve(&sampler->samples, SCT_SAMPLE_TALLIES) ||
+      !sct_tallies_reserve(&sampler->stacks.frames, SCT_STACK_TALLIES))
+    return NULL;
   sampler->taken = true;
   sampler->next = samplers;
   samplers = sampler;
@@ -186,8 +195,11 @@ void sct_sampling_begin_thread(struct sct_thread *self) {
     return;
   }
   sampler->previous = moment_of(self, true);
-  if (!start_timer(sampler)) return;
-  was_on = true;
+  sct_stacks_begin_thread(&sampler->stacks);
+  if (start_timer(sampler))
+    was_on = true;
+  else
+    sct_own_stacks.recorder = NULL;
 }
 
 void sct_sampling_assist(const void *timer, enum sct_assistant role) {
@@ -210,6 +222,7 @@ void sct_sampling_start(bool even_if_harmful) {
   sct_lock(&sct_registry_lock);
   if (!is_on) sct_unsampled_restart();
   is_on = true;
+  sct_stacks_enable(true);
   accepts_harm = even_if_harmful;
   if (sct_hot.thread) sct_sampling_begin_thread(sct_hot.thread);
   sct_unlock(&sct_registry_lock);
@@ -220,6 +233,7 @@ __attribute__((destructor)) static void stop(void) {
   if (!is_on) return;
   sct_lock(&sct_registry_lock);
   is_on = false;
+  sct_stacks_enable(false);
   for (struct sampler *sampler = samplers; sampler; sampler = sampler->next)
     sct_cpu_timer_stop(&sampler->timer);
   sct_unlock(&sct_registry_lock);
@@ -236,6 +250,7 @@ void sct_sampling_clear(void) {
 void sct_sampling_forked(void) {
   sct_cpu_timers_forked();
   is_on = was_on = false;
+  sct_stacks_enable(false);
   obstacles = 0;
   for (struct sampler *sampler = samplers; sampler; sampler = sampler->next)
     sampler->timer = (struct sct_cpu_timer){0};

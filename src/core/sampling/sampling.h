@@ -29,8 +29,8 @@ void sct_sampling_restart(void);
 
 /* For a store that has reserved so many. It loses no sample, and is safe in a signal handler. */
 enum { SCT_SAMPLE_TALLIES = 1 << 15, SCT_MOST_ADDRESSES = SCT_SAMPLE_TALLIES - 1024 };
-void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, const struct sct_slot *slot,
-                        unsigned periods);
+void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, int offset,
+                        const struct sct_slot *slot, unsigned periods);
 
 /* The process's CPU time that no sample has accounted for: that of threads which cannot be sampled
  * or which libsct never meets, and what passes between the kernel's ticks. */

@@ -4,6 +4,7 @@
 #include "base/guard.h"
 #include "core/sampling/sampling.h"
 #include "sources/code.h"
+#include "sources/unwind/walk.h"
 
 #include <link.h>
 
@@ -13,6 +14,7 @@ static SCT_ARRAY(void *) unloaded;
 
 static void hand_to_tallies(struct sct_loaded_object *object) {
   struct sct_loaded_object *kept = NULL;
+  sct_unwinders_forget();
   SCT_EACH_TALLY (tally, store) {
     uintptr_t address = (uintptr_t)tally->key.place;
     if (tally->unloaded || address < object->start || address >= object->end) continue;
@@ -21,7 +23,6 @@ static void hand_to_tallies(struct sct_loaded_object *object) {
       *SCT_PUSH(unloaded) = kept;
       *kept = *object;
       object->path = NULL;
-      object->functions.at = NULL;
     }
     tally->unloaded = kept;
   }

@@ -15,7 +15,8 @@ enum sct_tally_kind {
   SCT_BOOKING_TALLY,   /* metric: count and amount */
   SCT_REGION_TALLY,    /* code: count, ticks from fork to join, those times the team, MPI at join */
   SCT_WORK_TALLY,      /* the region as its parent: a thread's ticks there, by what it did */
-  SCT_SAMPLE_TALLY,    /* address: count and sampling periods */
+  SCT_SAMPLE_TALLY,    /* address, and its offset in its function: count and sampling periods */
+  SCT_FRAME_TALLY,     /* the caller as its parent: see core/sampling/stacks.h */
   SCT_KERNEL_TALLY,    /* name: count and nanoseconds */
   SCT_GPU_TALLY,       /* the metrics from SCT_GPU_TIME on, with those of the slot's children */
   SCT_GPU_IDLE_TALLY,  /* nanoseconds that were looked up, and those in which the devices idled */
@@ -23,6 +24,8 @@ enum sct_tally_kind {
 };
 
 enum { SCT_COUNT, SCT_AMOUNT, SCT_BYTES, SCT_TALLY_SUMS = 4 };
+/* Of an operation: the time that it must reach for the next walk of its stack. */
+enum { SCT_NEXT_WALK = SCT_BYTES + 1 };
 enum { SCT_AMOUNT_OF_TEAM = SCT_AMOUNT + 1, SCT_MPI_AT_JOIN };
 enum { SCT_WORK_USEFUL, SCT_WORK_MPI, SCT_WORK_OVERHEAD, SCT_WORK_GPU_WAIT };
 enum { SCT_LOOKED_UP, SCT_IDLED };
@@ -38,7 +41,7 @@ struct sct_tally_key {
   const struct sct_operation_type *type;
   const void *place; /* in the code, or a kernel's name; NULL for all that found no room */
   enum sct_tally_kind kind;
-  int variant; /* size classes, or a metric */
+  int variant; /* size classes, a metric or an offset */
 };
 
 struct sct_tally {
@@ -85,18 +88,19 @@ static inline struct sct_tally **sct_tally_chain(const struct sct_tallies *store
   return &store->by_hash[hash & ((unsigned)store->room / SCT_TALLIES_PER_HASH - 1)];
 }
 
+static inline bool sct_tally_has_key(const struct sct_tally *tally, struct sct_tally_key key) {
+  const struct sct_tally_key *own = &tally->key;
+  return own->place == key.place && own->slot == key.slot && own->parent == key.parent &&
+         own->type == key.type && own->kind == key.kind && own->variant == key.variant &&
+         !SCT_LOAD(tally->unloaded);
+}
+
 /* These two are the writer's. The first is inline, as a sample's instructions count in the
  * program's timers. The second makes the tally, or is NULL for want of room. */
 __attribute__((always_inline)) static inline struct sct_tally *
 sct_tally_find(const struct sct_tallies *store, struct sct_tally_key key) {
   struct sct_tally *tally = store->room ? *sct_tally_chain(store, key) : NULL;
-  for (; tally; tally = tally->same_hash) {
-    const struct sct_tally_key *own = &tally->key;
-    if (own->place == key.place && own->slot == key.slot && own->parent == key.parent &&
-        own->type == key.type && own->kind == key.kind && own->variant == key.variant &&
-        !SCT_LOAD(tally->unloaded))
-      break;
-  }
+  while (tally && !sct_tally_has_key(tally, key)) tally = tally->same_hash;
   return tally;
 }
 struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key key);

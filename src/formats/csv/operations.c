@@ -92,7 +92,8 @@ static void write_sums(const struct sheet *sheet, int path) {
       write_line(sheet, (struct line){path, "operation", operation->name, operation->runtime,
                                       (double)operation->calls, operation->bytes,
                                       .over_ranks = &operation->time});
-  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++) write_details(sheet, path, kind);
+  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
+    if (kind != SCT_LIBRARY) write_details(sheet, path, kind);
 }
 
 bool sct_write_operations_csv(const struct sct_view *view, FILE *out, const char *name) {

@@ -26,7 +26,8 @@ enum {
   SCT_CUBE_VISITS,
   SCT_CUBE_BYTES,
   SCT_CUBE_DETAILS, /* one for each kind */
-  SCT_CUBE_OWN_METRICS = SCT_CUBE_DETAILS + SCT_DETAIL_KINDS
+  SCT_CUBE_STACKS = SCT_CUBE_DETAILS + SCT_DETAIL_KINDS,
+  SCT_CUBE_OWN_METRICS
 };
 
 /* The time that threads lose in a timer. Cube's POP advisor takes all time as useful that is not in
@@ -49,10 +50,10 @@ struct sct_cube_rank {
   off_t block;    /* where its rows, of `threads` doubles each, start in the temporary file */
 };
 
-/* A function, call site, region or kernel. It has a metric of its own kind, and leaves "time"
- * alone. */
+/* A detail or a frame of a call stack. It has a metric of its own kind, and leaves "time" alone. */
 struct sct_cube_detail {
-  int path, kind, node;
+  int path, metric, node;
+  int caller; /* the detail that it stands under, or -1 */
   const char *operation, *label;
   struct sct_ranking time;
 };
@@ -74,7 +75,7 @@ struct sct_cube {
 
 /* Fills in the details, but for their nodes. */
 void sct_cube_choose_details(struct sct_cube *cube);
-struct sct_cube_metric sct_cube_detail_metric(enum sct_detail_kind kind);
+struct sct_cube_metric sct_cube_detail_metric(int metric);
 double sct_cube_detail_time(const struct sct_cube *cube, const struct sct_cube_detail *detail,
                             int rank);
 

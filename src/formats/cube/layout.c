@@ -85,6 +85,7 @@ static void add_nodes(struct sct_cube *cube) {
   SCT_EACH (detail, cube->details) {
     int parent =
         detail->operation ? sct_cube_operation_node(cube, detail->path, detail->operation) : -1;
+    if (detail->caller >= 0) parent = cube->details.at[detail->caller].node;
     detail->node = node_for(cube, parent < 0 ? cube->node_of_path[detail->path] : parent, DETAIL,
                             detail->label, NULL);
   }
@@ -135,9 +136,9 @@ static void add_metrics(struct sct_cube *cube) {
       (struct sct_cube_metric){"visits", "occ", "Number of calls", .whole = true};
   *SCT_PUSH(cube->metrics) =
       (struct sct_cube_metric){"bytes", "bytes", "Size of the messages", .whole = true};
-  for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
-    *SCT_PUSH(cube->metrics) = sct_cube_detail_metric(kind);
-  SCT_EACH (detail, cube->details) add_row(cube, SCT_CUBE_DETAILS + detail->kind, detail->node);
+  for (int metric = SCT_CUBE_DETAILS; metric < SCT_CUBE_OWN_METRICS; metric++)
+    *SCT_PUSH(cube->metrics) = sct_cube_detail_metric(metric);
+  SCT_EACH (detail, cube->details) add_row(cube, detail->metric, detail->node);
   for (int i = 0; i < sct_metric_count(&profile->metrics); i++)
     *SCT_PUSH(cube->metrics) = cube_metric_of(sct_metric_of(profile, i));
   for (int node = 0; node < (int)cube->nodes.count; node++) {

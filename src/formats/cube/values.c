@@ -113,7 +113,7 @@ static void begin_block(struct spooling *spooling, int rank, int threads, const 
 static void end_block(struct spooling *spooling) {
   int rank = spooling->cube->ranks.at[spooling->cube->ranks.count - 1].rank;
   SCT_EACH (detail, spooling->cube->details)
-    add(spooling, SCT_CUBE_DETAILS + detail->kind, detail->node, 0,
+    add(spooling, detail->metric, detail->node, 0,
         sct_cube_detail_time(spooling->cube, detail, rank));
   for (int metric = 0; metric < (int)spooling->cube->metrics.count; metric++)
     if (spooling->cube->metrics.at[metric].inclusive) make_exclusive(spooling, metric);

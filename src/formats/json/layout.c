@@ -19,4 +19,5 @@ const struct sct_detail_keys sct_detail_keys[SCT_DETAIL_KINDS] = {
     [SCT_CALL_SITE] = {"sites", "function", "calls"},
     [SCT_OPENMP_REGION] = {"regions", "function", "calls"},
     [SCT_KERNEL] = {"kernels", "name", "calls"},
+    [SCT_LIBRARY] = {"libraries", "name", "samples"},
 };

@@ -12,17 +12,38 @@ static const char *read_text(struct sct_input *input, const json_t *object, cons
                     json_string_value(sct_input_get(input, object, key, JSON_STRING)));
 }
 
+static struct sct_code read_code(struct sct_input *input, const json_t *object, const char *name) {
+  return (struct sct_code){.name = name,
+                           .object = read_text(input, object, "object"),
+                           .offset = read_count(input, object, "offset"),
+                           .file = read_text(input, object, "file"),
+                           .line = sct_input_int(input, object, "line", 0, INT32_MAX, 0),
+                           .unit = read_text(input, object, "unit")};
+}
+
+static void read_stacks(struct sct_input *input, const json_t *timer, struct sct_path *path) {
+  const json_t *list = sct_input_get(input, timer, "stacks", JSON_ARRAY);
+  sct_frames frames = {0};
+  for (size_t i = 0; i < json_array_size(list) && !input->error; i++) {
+    const json_t *object = sct_input_item(input, list, i, "stacks", JSON_OBJECT);
+    struct sct_frame *frame = SCT_PUSH(frames);
+    frame->code = read_code(input, object, read_text(input, object, "name"));
+    frame->time.all.count = path->time.count;
+    sct_input_fields(input, object, sct_frame_fields, frame);
+    if (frame->parent >= (int)i)
+      sct_input_refuse(input, "a frame of \"stacks\" must come after its \"parent\"");
+  }
+  sct_frames_merge(&path->frames, &frames);
+  free(frames.at);
+}
+
 static void read_detail(struct sct_input *input, const json_t *object, struct sct_detail *detail,
                         int ranks) {
   const struct sct_detail_keys *keys = &sct_detail_keys[detail->kind];
   sct_input_need(input, object, keys->name, JSON_STRING);
   bool named = !json_is_false(sct_input_get(input, object, "named", JSON_TRUE));
   detail->rest = json_is_true(sct_input_get(input, object, "others", JSON_TRUE));
-  detail->code = (struct sct_code){.name = named ? read_text(input, object, keys->name) : NULL,
-                                   .object = read_text(input, object, "object"),
-                                   .offset = read_count(input, object, "offset"),
-                                   .file = read_text(input, object, "file"),
-                                   .line = sct_input_int(input, object, "line", 0, INT32_MAX, 0)};
+  detail->code = read_code(input, object, named ? read_text(input, object, keys->name) : NULL);
   /* A script that gives no samples vouches for the function. */
   detail->calls = detail->kind == SCT_FUNCTION && !json_object_get(object, keys->calls)
                       ? SCT_LEAST_SAMPLES
@@ -103,6 +124,7 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
   if (isnan(path->thread_time) && profile->run.threads == 1) path->thread_time = path->time.sum;
   for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
     if (kind != SCT_CALL_SITE) read_details(input, object, path, kind, NULL);
+  read_stacks(input, object, path);
   const json_t *operations = sct_input_get(input, object, "operations", JSON_ARRAY);
   for (size_t i = 0; i < json_array_size(operations) && !input->error; i++)
     read_operation(input, sct_input_item(input, operations, i, "operations", JSON_OBJECT), index);
@@ -111,6 +133,7 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
 void sct_input_timers(struct sct_input *input) {
   struct sct_profile *profile = &input->stored->profile;
   sct_input_each(input, "timers", read_timer, NULL);
+  sct_profile_trim_frames(profile);
   double *in_children = sct_alloc(profile->paths.count, sizeof *in_children);
   SCT_EACH (path, profile->paths)
     if (path->parent >= 0) in_children[path->parent] += path->time.sum;

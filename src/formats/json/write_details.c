@@ -1,16 +1,9 @@
-/* A timer's functions, call sites, regions and kernels. */
+/* A timer's functions, call sites, regions, kernels, libraries and call stacks. */
 #include "formats/json/write_parts.h"
 
 #include <string.h>
 
-static void write_place(struct sct_json *json, const struct sct_detail *detail) {
-  const struct sct_code *code = &detail->code;
-  char *label = sct_detail_label(detail, false);
-  sct_json_string(json, sct_detail_keys[detail->kind].name, label);
-  free(label);
-  if (!code->name) sct_json_boolean(json, "named", false);
-  if (detail->rest) sct_json_boolean(json, "others", true);
-  if (detail->kind == SCT_KERNEL) return;
+static void write_object(struct sct_json *json, const struct sct_code *code) {
   sct_json_string(json, "object", code->object);
   if (code->object) sct_json_integer(json, "offset", (int64_t)code->offset);
   sct_json_string(json, "file", code->file);
@@ -18,6 +11,16 @@ static void write_place(struct sct_json *json, const struct sct_detail *detail) 
     sct_json_integer(json, "line", code->line);
   else
     sct_json_string(json, "line", NULL);
+  if (code->unit) sct_json_string(json, "unit", code->unit);
+}
+
+static void write_place(struct sct_json *json, const struct sct_detail *detail) {
+  char *label = sct_detail_label(detail, false);
+  sct_json_string(json, sct_detail_keys[detail->kind].name, label);
+  free(label);
+  if (!detail->code.name) sct_json_boolean(json, "named", false);
+  if (detail->rest) sct_json_boolean(json, "others", true);
+  if (detail->kind != SCT_KERNEL) write_object(json, &detail->code);
 }
 
 static void write_detail(struct sct_json *json, const struct sct_detail *detail) {
@@ -45,4 +48,17 @@ void sct_json_details(struct sct_json *json, const struct sct_path *path, enum s
   }
   if (any) sct_json_close(json, ']');
   free(details.at);
+}
+
+void sct_json_stacks(struct sct_json *json, const struct sct_path *path) {
+  if (!path->frames.count) return;
+  sct_json_open(json, "stacks", '[');
+  SCT_EACH (frame, path->frames) {
+    sct_json_open(json, NULL, '{');
+    if (frame->code.name) sct_json_string(json, "name", frame->code.name);
+    if (frame->code.object) write_object(json, &frame->code);
+    sct_json_fields(json, sct_frame_fields, frame);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
 }

@@ -156,6 +156,12 @@ static void print_text_row(const struct sct_document *document, const struct sct
     const char *text = i ? row[i].text : label;
     int spare = widths[i] - sct_text_width(text);
     bool right = document->columns[i] == 'r';
+    /* A file and a line that do not fit beside the figures stand above them. */
+    if (!i && spare < 0 && sct_place_in_label(text) && sct_text_width(text) <= SCT_PAGE_WIDTH) {
+      sct_text_print(document->out, text, 0);
+      fputc('\n', document->out);
+      text = "", spare = widths[i];
+    }
     /* Blanks are held back until text follows, so that no line ends in them. */
     if (right && spare > 0) blanks += spare;
     if (*text) {

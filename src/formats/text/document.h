@@ -45,6 +45,9 @@ void sct_document_cells(struct sct_document *document, ...) __attribute__((senti
 void sct_document_end_row(struct sct_document *document);
 void sct_document_end_table(struct sct_document *document);
 
+/* The " (file.c:12)" at its end, or NULL. */
+const char *sct_place_in_label(const char *text);
+
 /* Replaces each of `texts` by a copy, to be freed, that sct_text_print() shows in `width` columns
  * unlike any other text. Where taking out the middle is enough, that is the text itself. */
 void sct_tell_apart(char **texts, size_t count, int width);

@@ -10,6 +10,7 @@
 
 /* Bytes that are shown before the first one in which two names differ. */
 enum { LEAD_IN = 6 };
+enum { SHORTEST_NAME = 8 };
 
 /* The texts that are printed alike. */
 struct likeness {
@@ -17,8 +18,8 @@ struct likeness {
   size_t shared; /* the bytes that all begin with; SIZE_MAX if they are the same text */
 };
 
-/* Numbers the distinct ways in which texts are printed. */
-static size_t number_as_printed(struct sct_names *printed, const char *text, int width) {
+/* To be freed. */
+static char *as_printed(const char *text, int width) {
   char *label = NULL;
   size_t size;
   FILE *out = open_memstream(&label, &size);
@@ -26,7 +27,13 @@ static size_t number_as_printed(struct sct_names *printed, const char *text, int
     sct_text_print(out, text, width);
     fclose(out);
   }
-  size_t number = (size_t)sct_names_add(printed, label ? label : text);
+  return label ? label : sct_copy(text);
+}
+
+/* Numbers the distinct ways in which texts are printed. */
+static size_t number_as_printed(struct sct_names *printed, const char *text, int width) {
+  char *label = as_printed(text, width);
+  size_t number = (size_t)sct_names_add(printed, label);
   free(label);
   return number;
 }
@@ -59,10 +66,57 @@ static char *from_difference(const char *text, size_t differs) {
   return sct_format("%*s...%s", (int)indent, "", start);
 }
 
+const char *sct_place_in_label(const char *text) {
+  const char *open = strrchr(text, '('), *colon = strrchr(text, ':');
+  int end = 0;
+  if (!open || open <= text + strspn(text, " ") || open[-1] != ' ' || !colon || colon < open)
+    return NULL;
+  (void)sscanf(colon, ":%*[0-9])%n", &end);
+  return end && !colon[end] ? open - 1 : NULL;
+}
+
+/* Without as many of its modules or namespaces as it takes, but for those within brackets. */
+static const char *unqualified(const char *name, int width) {
+  const char *last = name;
+  int open = 0;
+  for (const char *at = name; *at; at++) {
+    open += (strchr("<({", *at) != NULL) - (strchr(">)}", *at) != NULL);
+    if (open || strncmp(at, "::", 2) != 0) continue;
+    if (sct_text_width(last) <= width) break;
+    last = at + 2;
+  }
+  return last;
+}
+
+/* A function's name gives way before its file and line do. NULL for other texts, and those that
+ * fit. */
+static char *shortened_function(const char *text, int width) {
+  const char *place = sct_place_in_label(text);
+  if (sct_text_width(text) <= width || (!place && !strstr(text, "::"))) return NULL;
+  int indent = (int)strspn(text, " "),
+      room = width - indent - sct_text_width(place ? place : "...");
+  if (!place) {
+    const char *last = unqualified(text + indent, room);
+    return sct_text_width(last) > room ? NULL : sct_format("%*s...%s", indent, "", last);
+  }
+  if (room < SHORTEST_NAME) room = SCT_PAGE_WIDTH - indent - sct_text_width(place);
+  if (room < SHORTEST_NAME) return NULL;
+  char *name = sct_format("%.*s", (int)(place - text) - indent, text + indent);
+  const char *last = unqualified(name, room);
+  char *shortened = as_printed(last, sct_text_width(last) > room ? room : 0),
+       *label = sct_format("%*s%s%s", indent, "", shortened, place);
+  free(shortened);
+  free(name);
+  return label;
+}
+
 void sct_tell_apart(char **texts, size_t count, int width) {
   char **labels = sct_alloc(count, sizeof *labels);
   size_t *clashes = find_clashes(texts, count, width);
-  for (size_t i = 0; i < count; i++) labels[i] = from_difference(texts[i], clashes[i]);
+  for (size_t i = 0; i < count; i++) {
+    labels[i] = clashes[i] == SIZE_MAX ? shortened_function(texts[i], width) : NULL;
+    if (!labels[i]) labels[i] = from_difference(texts[i], clashes[i]);
+  }
   /* Names may differ in several places, far apart. Those that are still alike get a number. */
   struct sct_names printed = {0}, numbered = {0};
   const char **owners = sct_alloc(count, sizeof *owners);

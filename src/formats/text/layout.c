@@ -37,13 +37,17 @@ static enum sct_style style_of(const struct sct_table_row *row, const struct sct
   return row->kind == SCT_CODE_ROW ? SCT_DIM : SCT_PLAIN;
 }
 
+static int depth_of(const struct sheet *sheet, const struct sct_table_row *row) {
+  return row->depth - (sheet->selection->all ? 0 : row->passed_above);
+}
+
 static void print_row(const struct sheet *sheet, const struct sct_table_row *row) {
   struct sct_document *document = sheet->document;
   char *label = sct_row_label(sheet->table, row), *timer = sct_row_timer(sheet->table, row);
   document->style = row->kind == SCT_HEADING_ROW ? SCT_BOLD
                     : row->kind == SCT_CODE_ROW  ? SCT_DIM
                                                  : SCT_PLAIN;
-  label_cell(sheet, row->depth, label, row->marks);
+  label_cell(sheet, depth_of(sheet, row), label, row->marks);
   if (sheet->names_timers) sct_document_cell(document, "%s", timer);
   SCT_EACH (index, sheet->columns) {
     const struct sct_column *column = &sheet->table->columns.at[*index];
@@ -134,7 +138,7 @@ static void print_table(struct sct_document *document, const struct sct_selectio
   SCT_EACH (row, table->rows) {
     if (!sct_selects_row(selection, number, (size_t)(row - table->rows.at))) continue;
     sheet.names_timers |= sct_row_needs_timer(table, row);
-    if (2 * row->depth > DEEPEST_INDENT) sheet.step = 1;
+    if (2 * depth_of(&sheet, row) > DEEPEST_INDENT) sheet.step = 1;
   }
   char *alignments = sct_copy(sheet.names_timers ? "ll" : "l");
   for (size_t i = 0; i < table->columns.count; i++) {

@@ -22,9 +22,10 @@ static int64_t ticks_of(struct sct_io_call call) {
   return SCT_LIKELY(now) ? (int64_t)(now - call.began) : 0;
 }
 
-static void book(int64_t ticks, ssize_t bytes_read, ssize_t bytes_written) {
+static void book(int64_t ticks, ssize_t bytes_read, ssize_t bytes_written,
+                 struct sct_file_caller caller) {
   const struct sct_hooks *core = sct_core;
-  if (SCT_LIKELY(core)) core->calls.io_done(ticks, bytes_read, bytes_written);
+  if (SCT_LIKELY(core)) core->calls.io_done(ticks, bytes_read, bytes_written, caller);
 }
 
 struct sct_io_call sct_io_begin(int descriptor) {
@@ -35,7 +36,8 @@ struct sct_io_call sct_io_begin(int descriptor) {
   return (struct sct_io_call){counts ? core->calls.io_begins() : 0, descriptor, transfers.count};
 }
 
-void sct_io_end(struct sct_io_call call, ssize_t bytes_read, ssize_t bytes_written) {
+void sct_io_end(struct sct_io_call call, ssize_t bytes_read, ssize_t bytes_written,
+                struct sct_file_caller caller) {
   if (SCT_UNLIKELY(!call.began)) return;
   int64_t ticks = ticks_of(call);
   /* Direct system calls can replace a descriptor unseen. A wait for a socket must not count. */
@@ -49,17 +51,17 @@ void sct_io_end(struct sct_io_call call, ssize_t bytes_read, ssize_t bytes_writt
     transfers.count++;
     transfers.descriptor = call.descriptor;
   }
-  book(ticks, bytes_read, bytes_written);
+  book(ticks, bytes_read, bytes_written, caller);
 }
 
 struct sct_io_call sct_io_begin_opening(void) {
   return (struct sct_io_call){.began = io_clock()};
 }
 
-void sct_io_opened(struct sct_io_call call, int descriptor) {
+void sct_io_opened(struct sct_io_call call, int descriptor, struct sct_file_caller caller) {
   int64_t ticks = ticks_of(call);
   sct_descriptor_forget(descriptor);
-  if (call.began && sct_descriptor_is_file(descriptor)) book(ticks, 0, 0);
+  if (call.began && sct_descriptor_is_file(descriptor)) book(ticks, 0, 0, caller);
 }
 
 /* Forgotten first, because another thread may get the number before the call returns. */
@@ -69,7 +71,7 @@ struct sct_io_call sct_io_begin_closing(int descriptor) {
   return call;
 }
 
-void sct_io_closed(struct sct_io_call call) {
+void sct_io_closed(struct sct_io_call call, struct sct_file_caller caller) {
   sct_descriptor_forget(call.descriptor);
-  if (call.began) book(ticks_of(call), 0, 0);
+  if (call.began) book(ticks_of(call), 0, 0, caller);
 }

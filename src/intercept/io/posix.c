@@ -22,7 +22,7 @@
 #define OPEN(name, arguments)                                                                      \
   struct sct_io_call call = sct_io_begin_opening();                                                \
   int fd = SCT_NEXT(name) arguments;                                                               \
-  sct_io_opened(call, fd);                                                                         \
+  sct_io_opened(call, fd, SCT_FILE_CALLER(false));                                                 \
   return fd
 #define OPENS(name, parameters, arguments)                                                         \
   SCT_WRAP(int, name, parameters) { OPEN(name, arguments); }
@@ -103,6 +103,6 @@ SCT_WRAP(int, close, (int fd)) {
   SCT_FIRST_STDERR_SURVIVES(fd, fd);
   struct sct_io_call call = sct_io_begin_closing(fd);
   int result = SCT_NEXT(close)(fd);
-  sct_io_closed(call);
+  sct_io_closed(call, SCT_FILE_CALLER(false));
   return result;
 }

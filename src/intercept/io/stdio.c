@@ -28,7 +28,9 @@ static int descriptor_of(FILE *stream) {
 #define WRITES_TEXT(name, parameters, arguments)                                                   \
   ON_STREAM(int, name, parameters, arguments, 0, result < 0 ? 0 : strlen(text))
 #define PRINTS(name, parameters, arguments, descriptor)                                            \
-  SCT_WRAP_IO(int, name, parameters, arguments, descriptor, 0, result)
+  SCT_WRAP_FORMATTED_IO(int, name, parameters, arguments, descriptor, 0, result)
+#define SCANS(name, parameters, arguments)                                                         \
+  SCT_WRAP_FORMATTED_IO(int, name, parameters, arguments, descriptor_of(stream), 0, 0)
 #define WAITS(name, parameters, arguments) ON_STREAM(int, name, parameters, arguments, 0, 0)
 
 /* C cannot pass "..." on, so these go to the wrapper of the form that takes a list. */
@@ -55,7 +57,7 @@ static int descriptor_of(FILE *stream) {
     SCT_FIRST_STDERR_SURVIVES(replaced, replaced);                                                 \
     struct sct_io_call call = sct_io_begin_opening();                                              \
     FILE *result = SCT_NEXT(name) arguments;                                                       \
-    sct_io_opened(call, descriptor_of(result));                                                    \
+    sct_io_opened(call, descriptor_of(result), SCT_FILE_CALLER(false));                            \
     return result;                                                                                 \
   }
 #define CLOSES(name)                                                                               \
@@ -64,7 +66,7 @@ static int descriptor_of(FILE *stream) {
     SCT_FIRST_STDERR_SURVIVES(descriptor, descriptor);                                             \
     struct sct_io_call call = sct_io_begin_closing(descriptor);                                    \
     int result = SCT_NEXT(name)(stream);                                                           \
-    sct_io_closed(call);                                                                           \
+    sct_io_closed(call, SCT_FILE_CALLER(false));                                                   \
     return result;                                                                                 \
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
@@ -116,11 +118,11 @@ BY_LIST(__dprintf_chk, (int fd, int level, const char *format, ...),
         __vdprintf_chk, (fd, level, format, list))
 
 /* These do not say how many bytes they took. */
-WAITS(__isoc99_vfscanf, (FILE *stream, const char *format, va_list list), (stream, format, list))
+SCANS(__isoc99_vfscanf, (FILE *stream, const char *format, va_list list), (stream, format, list))
 BY_LIST(__isoc99_fscanf, (FILE *stream, const char *format, ...),
         __isoc99_vfscanf, (stream, format, list))
 #if __GLIBC_PREREQ(2, 38)
-WAITS(__isoc23_vfscanf, (FILE *stream, const char *format, va_list list), (stream, format, list))
+SCANS(__isoc23_vfscanf, (FILE *stream, const char *format, va_list list), (stream, format, list))
 BY_LIST(__isoc23_fscanf, (FILE *stream, const char *format, ...),
         __isoc23_vfscanf, (stream, format, list))
 #endif

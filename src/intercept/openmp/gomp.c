@@ -52,8 +52,8 @@ static void run_nested_and_sampled(void *argument) {
 }
 
 /* Returns the runtime to call, with `*body` and `*data` as they are to be passed to it. */
-static inline const struct sct_gomp *open_region(struct opening *opening, sct_gomp_body **body,
-                                                 void **data) {
+__attribute__((always_inline)) static inline const struct sct_gomp *
+open_region(struct opening *opening, sct_gomp_body **body, void **data) {
   struct team *team = &opening->own;
   const struct sct_gomp *runtime = sct_gomp_for((const void *)*body);
   *team = (struct team){.body = *body, .data = *data, .runtime = runtime};
@@ -68,7 +68,9 @@ static inline const struct sct_gomp *open_region(struct opening *opening, sct_go
   *body = opening->nested ? run_nested : opening->measured ? run_measured : run_unmeasured;
   *data = &opening->shared;
   if (!opening->nested) opened = opening;
-  if (opening->measured) sct_team_fork(&team->region, (const void *)team->body);
+  struct sct_region_call call = {.returns_to = NULL};
+  sct_note_position(&call.position);
+  if (opening->measured) sct_team_fork(&team->region, (const void *)team->body, &call);
   if (opening->nested && sct_team_can_assist()) {
     team->region.timer = (void *)sct_core->threads.sampled_timer();
     *body = run_nested_and_sampled;

@@ -65,7 +65,9 @@ static void on_parallel_begin(tool_data *task, const void *frame, tool_data *par
   if (self.depth || flags & PARALLEL_LEAGUE || !sct_team_measurable()) return;
   self.opened_at = code;
   parallel->pointer = &opened.region;
-  sct_team_fork(&opened.region, place);
+  struct sct_region_call call = {.returns_to = code};
+  sct_note_position(&call.position);
+  sct_team_fork(&opened.region, place, code ? &call : NULL);
 }
 
 static void on_parallel_end(tool_data *parallel, tool_data *task, int flags, const void *code) {

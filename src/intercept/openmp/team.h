@@ -45,8 +45,9 @@ static inline void sct_team_assist(const void *timer) {
   sct_core->threads.assist(timer, SCT_ASSISTING);
 }
 
-static inline void sct_team_fork(struct sct_parallel_region *region, const void *code) {
-  sct_core->threads.region_fork(region, code);
+static inline void sct_team_fork(struct sct_parallel_region *region, const void *code,
+                                 const struct sct_region_call *call) {
+  sct_core->threads.region_fork(region, code, call);
   if (!region->opener) region->timer = (void *)sct_core->threads.sampled_timer();
 }
 

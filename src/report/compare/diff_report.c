@@ -7,6 +7,7 @@
 static const double LEAST_SHARE = 0.005;
 /* So much less than a timer's time weighs that of code in it, and any other figure. */
 static const double OF_CODE = 0.5, OF_OTHERS = 0.1;
+static const double NEARLY_ALL = 0.8;
 
 static const struct sct_column
     old_column = {"old", "Old", SCT_IN_ROWS_UNIT, .help = "The mean of the old runs."},
@@ -95,8 +96,35 @@ static int order_entries(const void *left, const void *right) {
   return order ? order : SCT_ORDER(a->change, b->change);
 }
 
+typedef SCT_ARRAY(struct entry) entry_list;
+
+static uint64_t row_hash(const struct sct_series *series, const char *key) {
+  return sct_hash_pair(sct_hash_text(key), sct_hash_text(series->column->key));
+}
+
+/* A row whose change is nearly all that of one child only repeats it, and is left to --all. */
+static void pass_over_parents(entry_list *entries) {
+  struct sct_map by_key = {0};
+  SCT_EACH (entry, *entries) {
+    const struct sct_series *series = entry->change->series[SCT_NEW];
+    if (series->row->key)
+      sct_map_put(&by_key, sct_map_pair((int)series->table, series->timer),
+                  row_hash(series, series->row->key), (int)(entry - entries->at));
+  }
+  SCT_EACH (entry, *entries) {
+    const struct sct_series *series = entry->change->series[SCT_NEW];
+    int parent = series->row->parent
+                     ? sct_map_get(&by_key, sct_map_pair((int)series->table, series->timer),
+                                   row_hash(series, series->row->parent))
+                     : -1;
+    if (parent >= 0 && entry->change->amount / entries->at[parent].change->amount >= NEARLY_ALL)
+      entries->at[parent].weight = 0;
+  }
+  sct_map_free(&by_key);
+}
+
 static void add_changes(struct sct_diff *diff) {
-  SCT_ARRAY(struct entry) entries = {0};
+  entry_list entries = {0};
   SCT_EACH (change, diff->changes) {
     const struct sct_series *series = change->series[SCT_NEW];
     if (series->column->flags & SCT_HIDDEN || series->row->kind == SCT_REST_ROW || change->replaced)
@@ -106,6 +134,7 @@ static void add_changes(struct sct_diff *diff) {
                    kind_of(series) == SCT_AS_PROGRESS;
     if (is_news) *SCT_PUSH(entries) = (struct entry){change, share, weight_of(diff, change, share)};
   }
+  pass_over_parents(&entries);
   SCT_SORT(entries, order_entries);
   SCT_EACH (entry, entries) {
     const struct sct_change *change = entry->change;

@@ -151,6 +151,7 @@ struct sct_table *sct_add_series_row(struct sct_report *report, const struct sct
                           sct_word(report, "%s: %s", joined->title, series->column->heading));
   struct sct_table_row *row = sct_add_row(table, series->timer, series->row->key, weight);
   row->parent = series->row->parent;
+  row->prefix = series->row->prefix;
   row->label = series->row->label;
   row->unit = sct_unit_of(series->column, series->row);
   return table;

@@ -101,7 +101,7 @@ static double weight_of(const struct sct_scaling *scaling, const struct sct_seri
   }
   if (kind == SCT_AS_PROGRESS) return SCT_ALWAYS;
   if (kind != SCT_IN_SECONDS) share *= (most - least) / fabs(most) / 10;
-  return share >= SCT_NOTABLE / 2 ? fmin(share, 1) / 2 : 0;
+  return share >= SCT_NOTABLE / 2 && !series->row->passed_over ? fmin(share, 1) / 2 : 0;
 }
 
 void sct_scaling_tabulate(struct sct_scaling *scaling) {

@@ -28,7 +28,8 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
     sct_put(table, samples, (double)function->calls);
   }
   free(all.at);
-  sct_add_legend(table, "A function's time is without its callees, and its line is the hottest.");
+  sct_yield_to_stacks(table, source);
+  sct_add_legend(table, "A sampled function is without its callees, and its line is the hottest.");
   if (unsampled)
     sct_add_paragraph(
         table->report, SCT_FOOTNOTE, SCT_ALWAYS,

@@ -29,6 +29,7 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
     sct_put(table, sct_published_bytes_column, operation->bytes);
   }
   free(all.at);
+  sct_yield_to_stacks(table, source);
 }
 
 const struct sct_table_type sct_operations_table = {"operations", "Operation", SCT_IN_TREE, fill};

@@ -13,11 +13,11 @@ static void add_sizes(struct sct_table *table, const struct sct_source *source, 
     if (bin + 1 < operation->bins.at + operation->bins.count &&
         bin[1].size_class == bin->size_class)
       continue;
-    sct_add_row(
+    struct sct_table_row *row = sct_add_row(
         table, path,
         sct_word(table->report, "up to %s B", sct_grouped(sct_class_limit(bin->size_class)).text),
-        0)
-        ->parent = operation->name;
+        0);
+    row->parent = row->prefix = operation->name;
     sct_put(table, sct_share_column, sum.time / source->ranks / source->length);
     sct_put(table, calls, (double)sum.calls);
     sum = (struct sct_bin){0};

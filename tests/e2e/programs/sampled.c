@@ -181,10 +181,10 @@ static void nested_teams(void) {
   omp_set_max_active_levels(2);
 #pragma omp parallel num_threads(2)
 #pragma omp parallel num_threads(2)
-  omp_get_thread_num() ? heavy(0.1) : light(0.15);
+  omp_get_thread_num() ? heavy(0.1) : light(0.16);
   /* LLVM's runtime takes those workers for this team. */
 #pragma omp parallel num_threads(4)
-  heavy(0.05);
+  heavy(0.04);
   light(0.1);
 }
 
@@ -197,7 +197,7 @@ static void league(void) {
 
 static void *open_team(void *unused) {
 #pragma omp parallel num_threads(3)
-  omp_get_thread_num() ? heavy(0.1) : light(0.15);
+  omp_get_thread_num() ? heavy(0.1) : light(0.16);
   return unused;
 }
 
@@ -216,7 +216,7 @@ static void endless(void) {
 #ifdef WITH_MPI
 static void uneven(int rank) {
   SCT_SCOPE("first");
-  heavy(rank ? 0.45 : 0.15);
+  heavy(rank ? 0.48 : 0.16);
   MPI_Barrier(MPI_COMM_WORLD);
 }
 

@@ -8,7 +8,7 @@ __attribute__((noinline)) void solve(int rank) {
 #pragma omp parallel num_threads(1)
   compute(rank % 2 ? 0.3 : 0.4);
 #pragma omp parallel num_threads(1)
-  compute(rank == 1 ? 0.25 : rank % 2 ? 0.2 : 0.05);
+  compute(rank == 1 ? 0.24 : rank % 2 ? 0.2 : 0.04);
 }
 
 int main(void) {

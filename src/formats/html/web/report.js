@@ -51,6 +51,7 @@ function showPlots() {
 function showChosen() {
   const focused = document.activeElement;
   showHeading();
+  showCallers();
   const layer = /** @type {HTMLSelectElement} */ (byId("layer"));
   layer.value = timers[state.timer].waiting ? "time" : "useful";
   showPlots();

@@ -1,0 +1,147 @@
+#include "analysis/stacks/outline.h"
+
+#include <math.h>
+#include <string.h>
+
+enum sct_owner sct_owner_of_frame(const struct sct_frame *frame) {
+  if (frame->kind == SCT_OPERATION_FRAME) return SCT_MPI_CODE;
+  if (frame->kind == SCT_FILE_FRAME || frame->kind == SCT_FORMATTING_FRAME) return SCT_IO_CODE;
+  return sct_owner_of(&frame->code);
+}
+
+/* What has become of one of the timer's frames. */
+struct fate {
+  enum sct_owner owner;
+  enum sct_owner charged;    /* to I/O or to MPI, if it or a caller is of those; else its own */
+  double formatting, in_mpi; /* the parts of its computing that are such */
+  double formatting_calls;   /* the part of its calls on files that formats */
+  double in_callees;
+  int shown;     /* the frame of the outline that its callees go under, or -1 */
+  bool is_start; /* only the code that starts a process or a thread leads to it */
+};
+
+static bool is_io_or_mpi(enum sct_owner owner) {
+  return owner == SCT_IO_CODE || owner == SCT_MPI_CODE;
+}
+
+/* By the number of a frame plus 1, so that the first is above all. To be freed. */
+static struct fate *fates_of(const sct_frames *frames) {
+  struct fate *fates = sct_alloc(frames->count + 1, sizeof *fates);
+  fates[0] = (struct fate){.shown = -1, .is_start = true};
+  SCT_EACH (frame, *frames) {
+    struct fate *fate = &fates[frame - frames->at + 1], *above = &fates[frame->parent + 1];
+    fate->owner = sct_owner_of_frame(frame);
+    fate->charged = is_io_or_mpi(above->charged) ? above->charged : fate->owner;
+  }
+  for (size_t i = frames->count; i-- > 0;) {
+    const struct sct_frame *frame = &frames->at[i];
+    struct fate *fate = &fates[i + 1], *above = &fates[frame->parent + 1];
+    if (fate->charged == SCT_IO_CODE) fate->formatting = frame->computing;
+    if (fate->charged == SCT_MPI_CODE) fate->in_mpi = frame->computing;
+    above->formatting += fate->formatting;
+    above->in_callees += sct_frame_seconds(frame);
+    above->in_mpi += fate->in_mpi;
+    above->formatting_calls += fate->formatting_calls +=
+        frame->kind == SCT_FORMATTING_FRAME ? frame->io : 0;
+  }
+  return fates;
+}
+
+sct_frames sct_formatting_frames(const struct sct_path *path) {
+  struct fate *fates = fates_of(&path->frames);
+  sct_frames found = {0};
+  SCT_EACH (frame, path->frames)
+    if (fates[frame - path->frames.at + 1].charged == SCT_IO_CODE &&
+        fates[frame->parent + 1].charged != SCT_IO_CODE && frame->work.all.count)
+      *SCT_PUSH(found) = *frame;
+  free(fates);
+  return found;
+}
+
+/* The entry of a stripped executable has no name. */
+static bool starts_process(const struct sct_frame *frame) {
+  const char *name = frame->code.name;
+  return frame->parent < 0 && (name ? strcmp(name, "_start") == 0 : frame->code.object != NULL);
+}
+
+/* As an OpenMP region's body is, or the cold part of a function. */
+static bool is_part_of(const struct sct_frame *frame, const struct sct_frame *caller) {
+  return frame->kind == SCT_FUNCTION_FRAME && frame->code.name &&
+         frame->code.name == caller->code.name && frame->code.object == caller->code.object &&
+         frame->code.unit == caller->code.unit;
+}
+
+static bool is_hidden(const struct sct_frame *frame, const struct fate *fate,
+                      const struct fate *above) {
+  if (frame->kind != SCT_FUNCTION_FRAME) return frame->kind == SCT_PLACE_FRAME;
+  if (fate->is_start) return true;
+  /* An offset tells nothing on the way to a callee. */
+  if (fate->owner == SCT_OWN_CODE && !frame->code.name)
+    return fate->in_callees > sct_frame_seconds(frame) / 2;
+  if (above->shown < 0) return false;
+  if (fate->owner > SCT_SOLVER_CODE && above->owner > SCT_SOLVER_CODE) return true;
+  /* A solver's stripped insides say as little as those of any library. */
+  return fate->owner == SCT_SOLVER_CODE && above->owner == SCT_SOLVER_CODE && !frame->code.name;
+}
+
+static struct sct_frame as_shown(struct sct_frame frame, const struct fate *fate) {
+  double moved = fmin(fate->formatting + fate->in_mpi, frame.computing);
+  if (moved > 0) sct_ranking_scale(&frame.work, 1 - moved / frame.computing);
+  frame.computing -= moved;
+  frame.mpi += fate->in_mpi;
+  frame.io += fate->formatting;
+  frame.formatting = fate->formatting + fate->formatting_calls;
+  if (fate->owner == SCT_LIBSCT_CODE)
+    frame.code = (struct sct_code){.name = sct_measuring}, frame.call_file = NULL,
+    frame.call_line = 0;
+  else if (fate->owner != SCT_OWN_CODE && !frame.code.name)
+    frame.code.offset = 0; /* so that they are one frame, which their library names */
+  return frame;
+}
+
+/* A function with too few samples is chance, unless it has made calls that were measured. */
+static void drop_chance(sct_frames *outline) {
+  SCT_EACH (frame, *outline)
+    if (frame->samples && frame->samples < SCT_LEAST_SAMPLES && !(frame->mpi + frame->io > 0))
+      *frame = (struct sct_frame){.parent = frame->parent};
+  sct_frames_fold_up_to(outline, 0);
+}
+
+sct_frames sct_outline_of(const struct sct_path *path, int joining) {
+  if (!path->frames.count) return (sct_frames){0};
+  struct fate *fates = fates_of(&path->frames);
+  struct sct_frame_builder outline = {0};
+  SCT_EACH (frame, path->frames) {
+    struct fate *fate = &fates[frame - path->frames.at + 1], *above = &fates[frame->parent + 1];
+    fate->is_start =
+        above->is_start && frame->kind == SCT_FUNCTION_FRAME &&
+        (fate->owner == SCT_RUNTIME_CODE || (fate->owner == SCT_OWN_CODE && starts_process(frame)));
+    fate->shown = above->shown;
+    struct sct_frame *caller = above->shown < 0 ? NULL : &outline.frames.at[above->shown];
+    if (caller && is_part_of(frame, caller)) {
+      if (sct_frame_seconds(frame) > sct_frame_seconds(caller) / 2 && frame->code.line)
+        caller->code.file = frame->code.file, caller->code.line = frame->code.line;
+      continue;
+    }
+    if (is_hidden(frame, fate, above)) continue;
+    struct sct_frame shown = as_shown(*frame, fate);
+    /* Only a line of the program's own is of use. */
+    if (above->owner != SCT_OWN_CODE) shown.call_file = NULL, shown.call_line = 0;
+    fate->shown = sct_frames_add(&outline, above->shown, &shown,
+                                 fate->owner == SCT_OWN_CODE ? SCT_FROM_ANY_LINE : joining);
+  }
+  free(fates);
+  sct_map_free(&outline.index);
+  drop_chance(&outline.frames);
+  sct_frames_sort(&outline.frames);
+  return outline.frames;
+}
+
+char *sct_frame_label(const struct sct_frame *frame, bool with_line) {
+  if (sct_owner_of_frame(frame) == SCT_OWN_CODE) return sct_code_label(&frame->code, with_line);
+  char *label = !frame->code.name && frame->code.object ? sct_copy(basename(frame->code.object))
+                                                        : sct_frame_name(frame);
+  if (with_line && frame->call_file && frame->call_line)
+    sct_append(&label, " (%s:%d)", basename(frame->call_file), frame->call_line);
+  return label;
+}
