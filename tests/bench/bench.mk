@@ -17,6 +17,12 @@ endif
 tests_bench_snapshots_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_bench_snapshots_LDADD = src/libcli.la src/libcore.la src/libmodel-hdf5.la
 
+EXTRA_PROGRAMS += tests/bench/sample_cost
+BENCHMARKS += tests/bench/sample_cost
+tests_bench_sample_cost_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_bench_sample_cost_LDADD = src/libcore.la src/libmodel-hdf5.la
+tests_bench_sample_cost_LDFLAGS = -Wl,--wrap=sct_cpu_timers_open
+
 if WITH_HDF5
 EXTRA_PROGRAMS += tests/bench/hdf5
 BENCHMARKS += tests/bench/hdf5
@@ -33,7 +39,7 @@ tests/bench/scale: tests/bench/scale.c $(src_libcore_la_SOURCES) $(MODEL_FILES)
 	  $(filter -I% -L% -l%,$(shell smpicc -show)) $(filter %.c,$^) -o $@ \
 	  -Wl,-Bsymbolic,--wrap=sct_monotonic_ns,--wrap=PMPI_Recv,--wrap=strdup,--wrap=vasprintf \
 	  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=pthread_key_create \
-	  -Wl,--wrap=gethostname \
+	  -Wl,--wrap=gethostname,--wrap=sct_take_stacks \
 	  -lsimgrid $(src_libmodel_la_LIBADD) $(HDF5_LIBS) $(LIBS)
 CLEANFILES += tests/bench/scale tests/bench/smpi/config.h
 

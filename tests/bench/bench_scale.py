@@ -63,6 +63,14 @@ def check_json(file, times):
             close(row["time"], times[row["path"][0]][row["rank"]])
 
 
+def check_stacks(file, times):
+    check_json(file, times)
+    (frames,) = (t["stacks"] for t in json.loads(file.read_text())["timers"] if "stacks" in t)
+    assert len(frames) == 2048, len(frames)
+    for frame in frames[:20]:
+        close(frame["time"]["sum"], 0.1 * len(times["timer_279"]))
+
+
 def check_text(file, times):
     rows = [line.replace("|", " ").split() for line in file.open() if line.startswith(" timer_")]
     assert len(rows) == sum(map(len, times.values()))
@@ -100,6 +108,7 @@ def main():
     subprocess.run(["make", "-s", "tests/bench/scale"], cwd=BUILD, check=True)
     reports = [
         ("reduced JSON", "json", "reduce_all", check_json),
+        ("with stacks", "json", "reduce_all", check_stacks),
         ("text", "file", "select_all", check_text),
         ("JSON", "json", "select_all", check_json),
     ]
@@ -109,9 +118,9 @@ def main():
         for ranks in map(int, os.environ.get("RANKS", "1024 4096").split()):
             with tempfile.TemporaryDirectory(prefix="sct-bench-") as folder:
                 file = Path(folder) / "report"
-                cost = simulate(
-                    ranks, Path(folder), SCT_OUT=output, SCT_PROC_CHOICE=choice, SCT_FILENAME=file
-                )
+                env = {"SCT_OUT": output, "SCT_PROC_CHOICE": choice, "SCT_FILENAME": file}
+                env |= {"STACKS": 1} if check is check_stacks else {}
+                cost = simulate(ranks, Path(folder), **env)
                 check(file, expected(ranks))
                 print(
                     f"  {name:<14}{ranks:>6}{cost['senders']:>11.0f}{cost['bytes'] / 1e6:>15.2f}"

@@ -1,5 +1,7 @@
 /* One rank of a simulated job with 300 timers, whose times are exact. The root prints what its
  * report cost. The linker wraps the clock, the allocator and the receives of libsct. */
+#include "core/capture/parts.h"
+
 #include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -61,6 +63,22 @@ int __wrap_PMPI_Recv(void *to, int count, MPI_Datatype type, int from, int tag, 
   senders += type == MPI_UINT64_T;
   received_bytes += type == MPI_UINT64_T ? 8 : count;
   return __real_PMPI_Recv(to, count, type, from, tag, comm, status);
+}
+
+/* A chain of calls that all ranks have, with leaves that differ from rank to rank. */
+void __wrap_sct_take_stacks(struct sct_capture_state *capture) {
+  enum { CHAIN = 20, LEAVES = 100 };
+  if (!getenv("STACKS")) return;
+  struct sct_stacks_row *row = SCT_PUSH(capture->process->stacks);
+  row->path = sct_profile_find_path(capture->profile, 0, -1, "timer_279");
+  for (int i = 0; i < CHAIN + LEAVES; i++) {
+    char name[32];
+    snprintf(name, sizeof name, "function_%d", i < CHAIN ? i : (i * 4099 + rank) % 20000 + CHAIN);
+    *SCT_PUSH(row->frames) = (struct sct_frame){.parent = (i < CHAIN ? i : CHAIN) - 1,
+                                                .code.name = sct_intern(capture->profile, name),
+                                                .samples = i < CHAIN ? LEAVES : 1,
+                                                .computing = i < CHAIN ? LEAVES * 1e-3 : 1e-3};
+  }
 }
 
 int main(int argc, char **argv) {

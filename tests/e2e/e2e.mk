@@ -55,6 +55,7 @@ E2E_TESTS += \
   tests/e2e/test_report_command.py \
   tests/e2e/test_report_views.py \
   tests/e2e/test_sampling.py \
+  tests/e2e/test_stacks.py \
   tests/e2e/test_scaling.py \
   tests/e2e/test_scaling_page.py \
   tests/e2e/test_snapshot_jobs.py \

@@ -1,11 +1,12 @@
 """Unusual but correct programs do the same with libsct as without it."""
 
+import shutil
 import unittest
 
 from annotated import kokkos_options, nvtx_flags
 from gpu_programs import stand_in
 from guest import GuestCase
-from harness import have, main, needs, setting
+from harness import build, have, main, needs, setting
 
 
 class Guest(GuestCase):
@@ -76,6 +77,12 @@ class Guest(GuestCase):
     @needs("cuda")
     def test_a_gpu(self):
         self.compare("gpu.c", libs=stand_in())
+
+    @unittest.skipUnless(shutil.which("g++"), "there is no C++ compiler")
+    @unittest.skipIf(setting("emulator"), "the emulated machine has no C++ runtime")
+    def test_exceptions_jumps_fibres_and_libraries_that_come_and_go(self):
+        plugin = build("sampled_plugin.c", "-shared", "-fPIC", libs=())
+        self.compare("stacks.cpp", plugin, flags=("-DOMPI_SKIP_MPICXX",), libs=("-lstdc++",))
 
     def test_kokkos(self):
         flags, libs = kokkos_options()

@@ -1,8 +1,8 @@
 # make fuzz needs Clang. Each parser's corpus and crashes are in tests/fuzz/work/PARSER.
 FUZZ_SECONDS = 60
-FUZZ_PARSERS = settings snapshot json baseline
+FUZZ_PARSERS = settings snapshot json baseline unwind
 
-tests/fuzz/parsers: tests/fuzz/parsers.c $(MODEL_FILES) \
+tests/fuzz/parsers: tests/fuzz/parsers.c $(MODEL_FILES) $(wildcard $(srcdir)/src/sources/unwind/*) \
   $(src_libcli_la_SOURCES) $(nodist_src_libcli_la_SOURCES)
 	$(AM_V_GEN)$(MKDIR_P) tests/fuzz && \
 	clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Isrc \

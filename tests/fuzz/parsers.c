@@ -4,10 +4,12 @@
 #include "formats/table.h"
 #include "settings/settings.h"
 #include "sources/events/events.h"
+#include "sources/unwind/walk.h"
 
 #include <endian.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void write_and_free(struct sct_stored *stored, char *error) {
   static FILE *nowhere;
@@ -58,6 +60,42 @@ static void fuzz_baseline(const char *bytes, size_t size) {
   free(error);
 }
 
+/* The input is an object's tables and the stack too, with a hole after it. Unless its length is
+ * odd, right headers come first, or hardly any input would reach the instructions. */
+static void fuzz_unwind(const char *bytes, size_t size) {
+  enum { ROOM = 1 << 16, CODE = 0x100000, CODE_BYTES = 256 };
+  static char *area;
+  static struct sct_unwinder unwinder;
+  if (!area) {
+    area = mmap(NULL, (size_t)2 * ROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(area, ROOM, PROT_READ | PROT_WRITE);
+  }
+  /* The index; a common entry without instructions; and the start of a function's entry. */
+  const uint32_t headers[] = {
+      0x3b031b01,          0,  1,         CODE,      40, 16, 0, 0x00527a01, 0x01107801, 0x1b,
+      (uint32_t)size + 13, 24, CODE - 48, CODE_BYTES};
+  size_t before = size % 2 ? 0 : sizeof headers + 1;
+  if (size > ROOM / 2) return;
+  char *table = area + ROOM - (before + size + 7) / 8 * 8;
+  memset(table, 0, (size_t)(area + ROOM - table));
+  if (before) memcpy(table, headers, sizeof headers);
+  memcpy(table + before, bytes, size);
+  uintptr_t start = (uintptr_t)table + CODE;
+  struct sct_code_range object = {start, start + CODE_BYTES, (uintptr_t)table};
+  for (uintptr_t address = start; address < object.end; address += CODE_BYTES / 4 + 1) {
+    struct sct_rule rule = sct_rule_at(object, address);
+    if (address < rule.low || address >= rule.high || rule.low < start || rule.high > object.end)
+      abort();
+  }
+  memset(&unwinder, 0, sizeof unwinder);
+  unwinder.objects[0] = object;
+  struct sct_registers registers = {start + size % CODE_BYTES, true, UINT32_MAX, {0}};
+  for (int i = 0; i < SCT_REGISTERS; i++) registers.at[i] = i % 2 ? (uintptr_t)table : start + i;
+  static struct sct_call_stack stack;
+  stack.count = 0;
+  sct_walk_stack(&unwinder, &(struct sct_stack_bounds){0}, &registers, 0, &stack);
+}
+
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size);
 
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size) {
@@ -67,7 +105,8 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t size) {
   } parsers[] = {{"settings", fuzz_settings},
                  {"snapshot", fuzz_snapshot},
                  {"json", fuzz_json},
-                 {"baseline", fuzz_baseline}};
+                 {"baseline", fuzz_baseline},
+                 {"unwind", fuzz_unwind}};
   const char *wanted = getenv("FUZZ_PARSER");
   for (size_t i = 0; wanted && i < SCT_LENGTH(parsers); i++) {
     if (strcmp(parsers[i].name, wanted) != 0) continue;

@@ -13,6 +13,7 @@ UNIT_TESTS += \
   tests/unit/efficiency \
   tests/unit/events \
   tests/unit/findings \
+  tests/unit/frames \
   tests/unit/history \
   tests/unit/kernel_files \
   tests/unit/merging \
@@ -29,6 +30,7 @@ UNIT_TESTS += \
   tests/unit/summary \
   tests/unit/threads \
   tests/unit/timers \
+  tests/unit/unwind \
   tests/unit/verdict
 if WITH_ELFUTILS
 UNIT_TESTS += tests/unit/naming
@@ -128,6 +130,10 @@ tests_unit_threads_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_timers_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_timers_LDADD = $(SCRIPTED_LIBS)
 tests_unit_timers_LDFLAGS = $(SCRIPTED_CLOCK)
+tests_unit_unwind_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_unwind_LDADD = src/libcore.la $(UNIT_LIBS)
+tests_unit_frames_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_frames_LDADD = src/libcore.la $(UNIT_LIBS)
 tests_unit_losses_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_losses_LDADD = $(UNIT_LIBS)
 tests_unit_verdict_CPPFLAGS = $(UNIT_CPPFLAGS)
