@@ -70,6 +70,12 @@ class Reports(Stacks):
             self.sct("report", "--all", "run.json").stdout, r"\n  main .*\n    callers"
         )
 
+    def test_the_largest_work_may_be_inlined_or_have_many_callers(self):
+        self.run_case("inlined")
+        self.assertRegex(self.words, r"work is [^:]*:\d+\)[^%]* 160 ms, 44.4%")
+        self.run_case("scattered", output="second.json")
+        self.assertRegex(self.words, r"work is flux \S+ 240 ms, 66.7%")
+
     def test_recursion_folds(self):
         self.run_case("recursion")
         self.assertEqual(self.folded(), {"recurse;flux": 200})

@@ -81,6 +81,12 @@ static double work_in(const struct sct_frame *frame, const void *unused) {
   return sct_owner_of_frame(frame) == SCT_LIBSCT_CODE ? 0 : frame->computing;
 }
 
+static bool has_several_callers(const sct_frames *outline, const struct sct_code *code) {
+  int callers = 0;
+  SCT_EACH (frame, *outline) callers += code->name && frame->code.name == code->name;
+  return callers > 1 && sct_owner_of(code) == SCT_OWN_CODE;
+}
+
 /* The end of the hot path, unless a function that is called from many places takes longer. */
 static struct piece longest_function(const struct sct_profile *profile,
                                      const struct sct_path *timer) {
@@ -88,7 +94,7 @@ static struct piece longest_function(const struct sct_profile *profile,
   struct sct_weighed_outline outline = sct_weigh_outline(timer, work_in, NULL);
   int hot = sct_hot_frame(&outline);
   struct piece piece;
-  if (hot < 0 || (sct_owner_of(&alone.code) == SCT_OWN_CODE &&
+  if (hot < 0 || (has_several_callers(&outline.frames, &alone.code) &&
                   alone.time.all.sum > SCATTERED * outline.amounts[hot])) {
     piece = piece_of(&alone);
   } else {

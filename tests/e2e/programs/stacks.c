@@ -33,6 +33,9 @@ ROUTINE callers(void) {
   dynamics();
 }
 
+ALWAYS_INLINE void advect(void) { compute(0.16); }
+ALWAYS_INLINE void diffuse(void) { compute(0.12); }
+
 ROUTINE recurse(int depth) { depth ? recurse(depth - 1) : flux(0.2); }
 
 ROUTINE region(void) {
@@ -99,6 +102,8 @@ int main(int count, char **arguments) {
   if (strcmp(what, "tail") == 0) step_and_flush(fopen("log", "w")), flux(0.1 * rank), barrier();
 #endif
   if (strcmp(what, "callers") == 0) callers();
+  if (strcmp(what, "inlined") == 0) advect(), diffuse(), flux(0.08);
+  if (strcmp(what, "scattered") == 0) physics(0.04), dynamics(), flux(0.12);
   if (strcmp(what, "recursion") == 0) recurse(500);
   if (strcmp(what, "region") == 0) region();
   if (strcmp(what, "timed") == 0) timed();
