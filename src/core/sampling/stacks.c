@@ -92,15 +92,17 @@ struct sct_tally *sct_stacks_tally(struct sct_stack_recorder *recorder,
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
 
-static bool follows_system_call(uintptr_t address) {
+static bool follows_system_call(const struct sct_registers *registers) {
 #ifdef __aarch64__
-  static const char instruction[] = {1, 0, 0, '\xd4'};
+  const uint32_t svc = 0xd4000001;
+  uint32_t instruction;
+  return sct_copy_if_readable(&instruction, registers->code - sizeof instruction,
+                              sizeof instruction) &&
+         instruction == svc;
 #else
-  static const char instruction[] = {0x0f, 0x05};
+  enum { RCX = 2 }; /* in which the instruction leaves the address after it */
+  return registers->at[RCX] == registers->code;
 #endif
-  char code[sizeof instruction];
-  return sct_copy_if_readable(code, address - sizeof code, sizeof code) &&
-         memcmp(code, instruction, sizeof code) == 0;
 }
 
 int sct_stacks_note_sample(const ucontext_t *context, const struct sct_slot *slot,
@@ -112,7 +114,7 @@ int sct_stacks_note_sample(const ucontext_t *context, const struct sct_slot *slo
   for (int i = 0; i < recorder->stack.count; i++) __builtin_prefetch(recorder->last_tallies[i]);
   sct_registers_of(&registers, context);
   recorder->stack.count = 0;
-  if (recorder->saw_formatted_calls && follows_system_call(registers.code))
+  if (recorder->saw_formatted_calls && follows_system_call(&registers))
     push_mark(&recorder->stack, SCT_IN_KERNEL, NULL);
   struct sct_stack_frame *own = &recorder->stack.frames[recorder->stack.count];
   walk(recorder, &registers);

@@ -16,7 +16,7 @@ enum { MOST_STEPS = 4096, LONGEST_CYCLE = 16, MOST_STEPS_OUT = 8 };
 /* Bytes of stack. A frame further from `until` lies on another stack. */
 enum { LARGEST_WRAPPER = 2048 };
 /* The rules for so many bytes of code share a set. */
-enum { CODE_PER_SET = 128 };
+enum { CODE_PER_SET = 512, NEIGHBOURS = 8 };
 
 static atomic_uint unloadings;
 
@@ -53,10 +53,30 @@ static struct sct_code_range object_at(struct sct_unwinder *unwinder, uintptr_t 
              sct_code_range_at(address);
 }
 
+static inline size_t set_of(uintptr_t address) {
+  return (address / CODE_PER_SET * 0x9e3779b97f4a7c15U >> 32) % SCT_RULE_SETS;
+}
+
+static inline const struct sct_rule *rule_in(const struct sct_rule *set, uintptr_t address) {
+  for (const struct sct_rule *rule = set; rule < set + SCT_RULES_IN_SET; rule++)
+    if (address >= rule->low && address < rule->high) return rule;
+  return NULL;
+}
+
+/* Reading the tables takes system calls, and one rule may hold for kilobytes of a long loop. */
+static struct sct_rule find_rule(struct sct_unwinder *unwinder, uintptr_t address) {
+  for (intptr_t away = -NEIGHBOURS; away <= NEIGHBOURS; away++) {
+    const struct sct_rule *known =
+        rule_in(unwinder->rules[set_of(address + (uintptr_t)(away * CODE_PER_SET))], address);
+    if (known) return *known;
+  }
+  return sct_rule_at(object_at(unwinder, address), address);
+}
+
 /* A sample may interrupt sct_step_out_to here, so a rule covers nothing until it is complete. */
 __attribute__((noinline)) static const struct sct_rule *
 learn_rule(struct sct_unwinder *unwinder, struct sct_rule *set, uintptr_t address) {
-  struct sct_rule found = sct_rule_at(object_at(unwinder, address), address), *rule = set;
+  struct sct_rule found = find_rule(unwinder, address), *rule = set;
   while (rule < set + SCT_RULES_IN_SET && rule->high) rule++;
   if (rule == set + SCT_RULES_IN_SET) rule = &set[unwinder->next_rule++ % SCT_RULES_IN_SET];
   uintptr_t high = found.high;
@@ -66,10 +86,6 @@ learn_rule(struct sct_unwinder *unwinder, struct sct_rule *set, uintptr_t addres
   atomic_signal_fence(memory_order_seq_cst);
   rule->high = high;
   return rule;
-}
-
-static inline size_t set_of(uintptr_t address) {
-  return (address / CODE_PER_SET * 0x9e3779b97f4a7c15U >> 32) % SCT_RULE_SETS;
 }
 
 void sct_prefetch_walk(const struct sct_unwinder *unwinder, const struct sct_call_stack *last) {
@@ -84,9 +100,8 @@ void sct_prefetch_walk(const struct sct_unwinder *unwinder, const struct sct_cal
 
 static inline const struct sct_rule *rule_for(struct sct_unwinder *unwinder, uintptr_t address) {
   struct sct_rule *set = unwinder->rules[set_of(address)];
-  for (const struct sct_rule *rule = set; rule < set + SCT_RULES_IN_SET; rule++)
-    if (address >= rule->low && address < rule->high) return rule;
-  return learn_rule(unwinder, set, address);
+  const struct sct_rule *rule = rule_in(set, address);
+  return rule ? rule : learn_rule(unwinder, set, address);
 }
 
 static void forget_the_unloaded(struct sct_unwinder *unwinder) {

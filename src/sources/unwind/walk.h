@@ -15,7 +15,7 @@ struct sct_stack_bounds {
 /* Of the calling thread, outside any handler. */
 struct sct_stack_bounds sct_own_stack_bounds(void);
 
-enum { SCT_RULE_SETS = 256, SCT_RULES_IN_SET = 4, SCT_KNOWN_OBJECTS = 64 };
+enum { SCT_RULE_SETS = 128, SCT_RULES_IN_SET = 8, SCT_KNOWN_OBJECTS = 64 };
 
 /* What one thread has learnt of the tables. All zeros is an empty one. */
 struct sct_unwinder {
