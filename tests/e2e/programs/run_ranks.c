@@ -13,7 +13,12 @@ int main(int argc, char **argv) {
   if (!strcmp(word, "linger")) usleep(300000);
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  if (!strcmp(word, "quit")) return 3;
+  if (!strcmp(word, "quit")) {
+    /* MPICH's launcher may die of SIGPIPE, and lose all output, if it has to kill a rank that is
+     * still in the roll call of MPI_Init. */
+    MPI_Barrier(MPI_COMM_WORLD);
+    return 3;
+  }
   if (!strcmp(word, "system") && system(argv[2]) != 0) return 1;
 #pragma omp parallel for
   for (int i = 0; i < 2; i++) compute(rank == 0 && i == 0 ? 0.2 : 0.1);
