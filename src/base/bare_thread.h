@@ -22,8 +22,8 @@ int sct_plain_clone(int (*run)(void *), void *stack, int flags, void *argument,
 /* Starts `run` on the stack that ends at `stack_end`, and returns its id or -1. `*id` holds that
  * until the thread ends, when the kernel clears it and wakes its futex. Valgrind and QEMU know a
  * thread only by these flags, so it starts with the program's descriptors. */
-static inline pid_t sct_start_bare_thread(int (*run)(void *), void *stack_end, void *argument,
-                                          _Atomic pid_t *id) {
+__attribute__((always_inline)) static inline pid_t
+sct_start_bare_thread(int (*run)(void *), void *stack_end, void *argument, _Atomic pid_t *id) {
   return sct_plain_clone(run, stack_end,
                          CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
                              CLONE_SYSVSEM | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID,

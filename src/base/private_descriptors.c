@@ -49,7 +49,13 @@ static int run_errand(void *argument) {
   return 0;
 }
 
-static void run_on_new_thread(struct errand *errand, char *stack) {
+/* The new thread shares its caller's thread-local variables, and so ThreadSanitizer's state. The
+ * caller must leave that alone until the thread has ended. */
+#if __has_attribute(disable_sanitizer_instrumentation)
+__attribute__((noinline, disable_sanitizer_instrumentation))
+#endif
+static void
+run_on_new_thread(struct errand *errand, char *stack) {
   _Atomic pid_t running = 0;
   pid_t thread = sct_start_bare_thread(run_errand, stack + STACK_BYTES, errand, &running);
   if (thread < 0) return;
