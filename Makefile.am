@@ -51,6 +51,7 @@ include src/settings/settings.mk
 include src/profile/profile.mk
 include src/sources/sources.mk
 include src/naming/naming.mk
+include src/replay/replay.mk
 include src/core/core.mk
 include src/analysis/analysis.mk
 include src/report/report.mk

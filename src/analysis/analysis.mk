@@ -2,6 +2,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/awaited.c \
   src/analysis/diagnosis/baseline.c src/analysis/diagnosis/baseline.h \
   src/analysis/diagnosis/calls.c \
+  src/analysis/diagnosis/delays.c \
   src/analysis/diagnosis/demand.c \
   src/analysis/diagnosis/diagnosis.c \
   src/analysis/diagnosis/evidence.c src/analysis/diagnosis/evidence.h \

@@ -94,7 +94,7 @@ static const char usage[] =
     "  -e, --events LIST    count these PAPI events (default: instructions, cycles and\n"
     "                       floating-point operations, where they can be counted)\n"
     "      --all            show every row and table of the summary\n"
-    "      --ideal          split communication into serialisation and transfer\n"
+    "      --ideal          keep four times as much of the run for the replay\n"
     "      --snapshots DIR  keep snapshots there, for sct watch and in case the job dies\n"
     "  -o, --output FILE    also write the profile: JSON, unless the extension names another\n"
     "                       format; in a folder it is sct-timings.json\n";

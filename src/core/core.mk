@@ -5,6 +5,7 @@ src_libcore_la_SOURCES += \
   src/core/capture/state.c src/core/capture/state.h \
   src/core/capture/take_gpu.c \
   src/core/capture/take_history.c \
+  src/core/capture/take_log.c \
   src/core/capture/take_stacks.c \
   src/core/capture/take_tallies.c \
   src/core/gpu/clock.c src/core/gpu/clock.h \
@@ -23,7 +24,7 @@ src_libcore_la_SOURCES += \
   src/core/modules.c src/core/modules.h \
   src/core/runtimes/calls.c src/core/runtimes/calls.h \
   src/core/runtimes/corrections.c src/core/runtimes/corrections.h \
-  src/core/runtimes/ideal_clock.c \
+  src/core/runtimes/call_log.c src/core/runtimes/call_log.h \
   src/core/runtimes/io.c \
   src/core/runtimes/observations.c src/core/runtimes/observations.h \
   src/core/runtimes/polling.c \

@@ -4,6 +4,7 @@
 #include "core/gpu/gpu.h"
 #include "core/metrics/events.h"
 #include "core/metrics/rank_values.h"
+#include "core/runtimes/call_log.h"
 #include "core/runtimes/program.h"
 #include "core/runtimes/rank_state.h"
 #include "core/runtimes/regions.h"
@@ -42,6 +43,10 @@ const struct sct_module sct_modules[] = {
      .stop = sct_sampling_clear,
      .capture = sct_take_sampling},
     {.forked = sct_gpu_forked, .stop = sct_gpu_clear, .capture = sct_take_gpu_time},
+    {.end_thread = sct_call_log_end_thread,
+     .forked = sct_call_log_clear,
+     .clear = sct_call_log_clear,
+     .capture = sct_take_log},
     {.clear = sct_tallies_clear, .capture = sct_take_tallies},
     {.capture = sct_take_stacks},
     {.capture = sct_take_recent_calls},

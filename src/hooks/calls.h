@@ -2,8 +2,7 @@
 #ifndef SCT_HOOKS_CALLS_H
 #define SCT_HOOKS_CALLS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "hooks/log.h"
 
 enum sct_thread_state {
   SCT_STATE_USEFUL,
@@ -57,15 +56,10 @@ struct sct_call_hooks {
   void (*io_done)(int64_t ticks, int64_t bytes_read, int64_t bytes_written,
                   struct sct_file_caller caller);
 
-  /* The ideal network. ideal_wanted is this rank's SCT_IDEAL_NETWORK. ideal_begin sets the clock
-   * to 0 and turns it on; it then advances outside SCT_STATE_MPI. The clock is the main thread's:
-   * ideal_now (seconds) and ideal_catch_up (to at least `seconds`) are for use in that state,
-   * and from any other thread they void it, as ideal_lost does. `why` is static. */
-  bool (*ideal_wanted)(void);
-  void (*ideal_begin)(void);
-  double (*ideal_now)(void);
-  void (*ideal_catch_up)(double seconds);
-  void (*ideal_lost)(const char *why);
+  /* Starts the log of the calling thread, at the end of MPI_Init. NULL if none is wanted. The
+   * result stays valid for good. log_entry is for that thread, while the log is open. */
+  struct sct_shared_log *(*log_begin)(int world_size);
+  void (*log_entry)(const struct sct_log_entry *entry);
 };
 
 #endif

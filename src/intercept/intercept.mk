@@ -73,17 +73,12 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/declarations.h \
   src/intercept/mpi/fortran.c src/intercept/mpi/fortran.h \
   src/intercept/mpi/handles.c src/intercept/mpi/handles.h \
-  src/intercept/mpi/ideal/channel.c \
-  src/intercept/mpi/ideal/clock.c \
-  src/intercept/mpi/ideal/collectives.c \
-  src/intercept/mpi/ideal/comms.c \
-  src/intercept/mpi/ideal/ideal.h \
-  src/intercept/mpi/ideal/internal.h \
-  src/intercept/mpi/ideal/lineage.c \
-  src/intercept/mpi/ideal/messages.c \
-  src/intercept/mpi/ideal/requests.c \
-  src/intercept/mpi/ideal/start.c \
-  src/intercept/mpi/ideal/sync_sends.c \
+  src/intercept/mpi/log/collectives.c \
+  src/intercept/mpi/log/comms.c \
+  src/intercept/mpi/log/internal.h \
+  src/intercept/mpi/log/log.h \
+  src/intercept/mpi/log/messages.c \
+  src/intercept/mpi/log/requests.c \
   src/intercept/mpi/lifecycle.c \
   src/intercept/mpi/pcontrol.c \
   src/intercept/mpi/lock.c src/intercept/mpi/lock.h \

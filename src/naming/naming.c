@@ -156,6 +156,8 @@ static void fill_in(void *argument) {
   SCT_EACH (path, naming->profile->paths) {
     SCT_EACH (detail, path->details) consider(naming, &detail->code, detail->kind);
     consider_frames(naming, &path->frames);
+    SCT_EACH (delay, path->delays)
+      consider(naming, &delay->code, delay->operation ? SCT_CALL_SITE : SCT_FUNCTION);
   }
   if (naming->stored)
     SCT_EACH (process, naming->stored->processes)

@@ -67,7 +67,8 @@ const struct sct_field sct_pop_inputs_fields[] = {
 static const char *const merge_rules[] = {"sum", "maximum", NULL},
                   *const scopes[] = {"thread", "rank", "node", NULL},
                   *const origins[] = {"libsct", "event", "program", NULL},
-                  *const frame_kinds[] = {"function", "operation", "file", "formatting", "place", NULL};
+                  *const frame_kinds[] = {"function", "operation", "file", "formatting", "place", NULL},
+                  *const work_kinds[] = {"timer", "own", "function", "stretch", NULL};
 
 #define OWNER struct sct_metric
 const struct sct_field sct_metric_fields[] = {
@@ -195,6 +196,7 @@ static const struct sct_field class_times_fields[] = {
     STRUCT(time, BOTH_IF_ANY, sct_spread_fields), STRUCT(all_work, BOTH_IF_ANY, sct_spread_fields),
     RANKING(work, BOTH_IF_ANY), STRUCT(wait, BOTH_IF_ANY, sct_spread_fields),
     STRUCT(io, BOTH_IF_ANY, sct_spread_fields), PLAIN(ideal_wait, BOTH),
+    PLAIN(unfollowed_wait, BOTH_IF_ANY),
     STRUCT(instructions, BOTH_IF_ANY, sct_spread_fields),
     {0}};
 #undef OWNER
@@ -235,6 +237,45 @@ const struct sct_field sct_frame_fields[] = {
 #define OWNER struct sct_stacks_row
 static const struct sct_field stacks_row_fields[] = {
     INDEX(path, SCT_TO_PATH, 0), LIST(frames, PACKED, sct_frame_fields),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_delay
+const struct sct_field sct_delay_fields[] = {
+    PLAIN(key, BOTH), PLAIN(parent, BOTH), WORD(kind, work_kinds), STRUCT(code, PACKED, code_fields),
+    PLAIN(operation, BOTH_IF_ANY), RANKING(work, BOTH | SCT_REQUIRED), SIGNED(waiting, BOTH),
+    SIGNED(chained, BOTH), SIGNED(critical, BOTH), PLAIN(error, BOTH_IF_ANY),
+    SET(waiting_ranks, SCT_AS_RANK_SET),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_traffic
+static const struct sct_field traffic_fields[] = {
+    RANK(from, BOTH), RANK(to, BOTH), PLAIN(messages, BOTH_IF_ANY), PLAIN(bytes, BOTH_IF_ANY),
+    PLAIN(crossing_messages, BOTH_IF_ANY), PLAIN(crossing_bytes, BOTH_IF_ANY),
+    PLAIN(waiting, BOTH_IF_ANY),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_bar
+static const struct sct_field bar_fields[] = {
+    RANK(rank, BOTH), NAME(timer, BOTH | SCT_REQUIRED), PLAIN(operation, BOTH_IF_ANY),
+    PLAIN(begin, BOTH), PLAIN(end, BOTH),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_arrow
+static const struct sct_field arrow_fields[] = {
+    RANK(from, BOTH), RANK(to, BOTH), PLAIN(sent, BOTH), PLAIN(received, BOTH),
+    PLAIN(awaited, BOTH_IF_ANY),
+    {0}};
+#undef OWNER
+
+#define OWNER struct sct_replayed
+const struct sct_field sct_replayed_fields[] = {
+    PLAIN(share, BOTH), PLAIN(windows, BOTH), PLAIN(stopped, BOTH), RANK(block, BOTH),
+    LIST(traffic, BOTH, traffic_fields), LIST(bars, BOTH, bar_fields),
+    LIST(arrows, BOTH, arrow_fields),
     {0}};
 #undef OWNER
 
@@ -292,6 +333,7 @@ const struct sct_field sct_path_fields[] = {
     LIST(history, PACKED_SUM, sct_history_fields),
     LIST_AS("parts", class_times, BOTH_SUM | SCT_UNLESS_ZERO, class_times_fields, ),
     LIST(details, PACKED_SUM, sct_detail_fields), LIST(frames, PACKED_SUM, sct_frame_fields),
+    LIST(delays, PACKED_SUM, sct_delay_fields),
     {0}};
 #undef OWNER
 
@@ -352,7 +394,7 @@ const struct sct_field sct_profile_fields[] = {
     LIST(reduced_rows, PACKED_SUM, reduced_row_fields), LIST(hosts, PACKED_SUM, sct_host_fields),
     LIST(throughputs, PACKED, sct_throughput_fields),
     LIST_AS("kinds", rank_classes, PACKED_SUM, sct_rank_class_fields, ),
-    LIST(per_rank, PACKED_SUM, rank_metric_fields),
+    LIST(per_rank, PACKED_SUM, rank_metric_fields), STRUCT(replayed, PACKED_SUM, sct_replayed_fields),
     {0}};
 #undef OWNER
 

@@ -62,7 +62,8 @@ extern const struct sct_field sct_run_fields[], sct_choices_fields[], sct_metric
     sct_spread_fields[], sct_pop_inputs_fields[], sct_value_fields[], sct_bin_fields[],
     sct_operation_fields[], sct_operation_row_fields[], sct_process_fields[], sct_row_fields[],
     sct_profile_fields[], sct_snapshot_fields[], sct_detail_fields[], sct_rank_class_fields[],
-    sct_history_fields[], sct_throughput_fields[], sct_frame_fields[];
+    sct_history_fields[], sct_throughput_fields[], sct_frame_fields[], sct_delay_fields[],
+    sct_replayed_fields[];
 
 /* The structs of an SCT_FIELD_STRUCTS in `object`. */
 struct sct_structs {

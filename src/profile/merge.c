@@ -182,6 +182,11 @@ static void merge_path(const struct translation *to, int index) {
   SCT_EACH (frame, own.frames) copy_struct(to, sct_frame_fields, SCT_PUSH(frames), frame);
   sct_frames_merge(&to->into->paths.at[path].frames, &frames);
   free(frames.at);
+  SCT_EACH (delay, own.delays) {
+    struct sct_delay copy = {0};
+    copy_struct(to, sct_delay_fields, &copy, delay);
+    sct_delays_take(&to->into->paths.at[path].delays, &copy);
+  }
   SCT_EACH (part, own.class_times) {
     struct sct_class_times copy = *part;
     copy.rank_class = to->rank_classes[part->rank_class];
@@ -253,6 +258,11 @@ void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from)
   for (size_t i = 0; i < from->paths.count; i++) merge_path(&to, (int)i);
   SCT_EACH (reduced, from->reduced_rows) merge_reduced_row(&to, reduced);
   SCT_EACH (host, from->hosts) merge_host(&to, host);
+  /* Its figures are the same on all ranks, and its lists are appended. */
+  if (from->replayed.windows) {
+    copy_struct(&to, sct_replayed_fields, &into->replayed, &from->replayed);
+    sct_replayed_settle(&into->replayed);
+  }
   sct_sort_rank_classes(into);
   sct_profile_trim_frames(into);
   free(to.paths);

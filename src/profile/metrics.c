@@ -27,6 +27,7 @@ const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS] = {
     [SCT_JOIN_MPI_TIME] = {"join_mpi_time", "s", "Waiting for MPI at the end of regions", INPUT},
     [SCT_UNLISTED_TIME] = {"unlisted_time", "s", "In children that the tree lacks",
                            .internal = true},
+    [SCT_UNFOLLOWED_WAIT] = {"unfollowed_wait", "s", "In MPI, for an unknown cause", INPUT},
     [SCT_MEMORY_GROWTH] = {"memory_growth", "B", "Peak memory grew", .scope = SCT_PER_RANK,
                            .inclusive = true},
     [SCT_GPU_WAIT] = {"gpu_wait", "s", "Waiting for a GPU", .inclusive = true},

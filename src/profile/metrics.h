@@ -46,6 +46,7 @@ enum sct_built_in_metric {
   SCT_JOIN_MPI_TIME,  /* thread time at the end of a region, while a teammate was in MPI */
   /* Self time is a timer's time, less its children's and this. See core/timers/unlisted.h. */
   SCT_UNLISTED_TIME,
+  SCT_UNFOLLOWED_WAIT, /* of SCT_IDEAL_WAIT: what the replay has not seen, or could not follow */
   SCT_MEMORY_GROWTH,
   SCT_GPU_WAIT,
   /* Of what a timer launched, whenever the device did it. */

@@ -14,6 +14,7 @@ struct sct_rank_path sct_rank_path_of(int path, const struct sct_path *sums) {
       .mpi = mpi,
       .mpi_io = fmin(sct_amount_or(&sums->values, SCT_MPI_IO_TIME, 0), io),
       .ideal_wait = sct_amount_or(&sums->values, SCT_IDEAL_WAIT, 0),
+      .unfollowed_wait = sct_amount_or(&sums->values, SCT_UNFOLLOWED_WAIT, 0),
       .io = io,
       .beside_main = sums->slowest_thread >= 0,
       .useful = sums->pop_inputs.useful_sum,
@@ -23,7 +24,7 @@ struct sct_rank_path sct_rank_path_of(int path, const struct sct_path *sums) {
 struct sct_split sct_split_of(const struct sct_rank_path *own) {
   double wait = isnan(own->mpi) ? 0 : fmax(0, own->mpi - own->mpi_io);
   return (struct sct_split){fmax(0, own->time - wait - own->io), wait,
-                            fmax(0, own->ideal_wait - own->mpi_io), own->io};
+                            fmax(0, own->ideal_wait - own->mpi_io), own->unfollowed_wait, own->io};
 }
 
 static int order_by_path(const void *left, const void *right) {
@@ -42,7 +43,9 @@ static int parent_among(const struct sct_profile *profile, const sct_rank_paths 
 
 static void add_split(struct sct_split *into, struct sct_split from, double sign) {
   *into = (struct sct_split){into->work + sign * from.work, into->wait + sign * from.wait,
-                             into->ideal_wait + sign * from.ideal_wait, into->io + sign * from.io};
+                             into->ideal_wait + sign * from.ideal_wait,
+                             into->unfollowed_wait + sign * from.unfollowed_wait,
+                             into->io + sign * from.io};
 }
 
 static double share_that_counts(double too_much, double all) {
@@ -84,6 +87,7 @@ struct sct_split *sct_own_splits(const struct sct_profile *profile, const sct_ra
   /* Children that ran side by side on several threads may add up to more than their parent. */
   for (struct sct_split *own = splits; own < splits + paths->count; own++)
     *own = (struct sct_split){fmax(0, own->work), fmax(0, own->wait),
-                              fmax(0, fmin(own->ideal_wait, own->wait)), fmax(0, own->io)};
+                              fmax(0, fmin(own->ideal_wait, own->wait)),
+                              fmax(0, fmin(own->unfollowed_wait, own->wait)), fmax(0, own->io)};
   return splits;
 }

@@ -8,7 +8,8 @@
 struct sct_rank_path {
   int path;
   double calls, time;
-  double mpi, mpi_io, ideal_wait, io; /* `mpi` is NAN if the rank was not observed */
+  double mpi, mpi_io, ideal_wait, unfollowed_wait,
+      io;           /* `mpi` is NAN if the rank was not observed */
   bool beside_main; /* it ran in the parallel phase, where its calls need not hold the rank up */
   double useful, instructions; /* of all its threads */
 };
@@ -17,7 +18,7 @@ typedef SCT_ARRAY(struct sct_rank_path) sct_rank_paths;
 struct sct_rank_path sct_rank_path_of(int path, const struct sct_path *sums);
 
 struct sct_split {
-  double work, wait, ideal_wait, io;
+  double work, wait, ideal_wait, unfollowed_wait, io;
 };
 /* With the path's children. */
 struct sct_split sct_split_of(const struct sct_rank_path *own);

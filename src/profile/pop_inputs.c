@@ -89,6 +89,9 @@ struct sct_pop_inputs sct_pop_inputs_of(const struct sct_process *process, const
   if (alone) sums.useful_sum = sums.useful_max = outside;
   double work = fmin(sums.useful_sum, outside),
          gpu_wait = fmin(serial[SCT_GPU_WAIT] + team[SCT_GPU_WAIT], work);
+  bool is_followed = process->ideal &&
+                     !sct_is_too_unfollowed(serial[SCT_UNFOLLOWED_WAIT] + team[SCT_UNFOLLOWED_WAIT],
+                                            time - outside / cpus, time);
   return (struct sct_pop_inputs){
       .cpus = cpus,
       .gpu_wait = gpu_wait,
@@ -96,7 +99,7 @@ struct sct_pop_inputs sct_pop_inputs_of(const struct sct_process *process, const
       .elapsed = time,
       .useful_sum = work - gpu_wait,
       .useful_max = fmin(sums.useful_max, time),
-      .ideal = process->ideal ? time - sums.main_mpi + sums.main_ideal_waiting : NAN,
+      .ideal = is_followed ? time - sums.main_mpi + sums.main_ideal_waiting : NAN,
       .instructions = serial[SCT_USEFUL_INSTRUCTIONS] + team[SCT_USEFUL_INSTRUCTIONS],
       .cycles = serial[SCT_USEFUL_CYCLES] + team[SCT_USEFUL_CYCLES],
       .outside_sum = outside,

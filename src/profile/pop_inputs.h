@@ -9,6 +9,12 @@
 struct sct_pop_inputs sct_pop_inputs_of(const struct sct_process *process, const sct_totals *totals,
                                         double time);
 
+/* Whether so much of a rank's `mpi` in `time` has no known cause that serialisation and transfer
+ * cannot be told apart. */
+static inline bool sct_is_too_unfollowed(double unfollowed, double mpi, double time) {
+  return unfollowed > 0.25 * mpi && unfollowed > 0.05 * time;
+}
+
 /* The CPUs that a rank counts as where its regions took `region_time`, or `thread_time` over their
  * teams: as many as its usual team has threads, or the `largest` team there if that prevails. */
 int sct_cpus_of_teams(const struct sct_process *process, int largest, double region_time,

@@ -14,6 +14,7 @@
 #include "profile/measures.h"
 #include "profile/metrics.h"
 #include "profile/number_set.h"
+#include "profile/replayed.h"
 
 #include <string.h>
 
@@ -50,7 +51,7 @@ struct sct_choices {
 struct sct_run {
   const char *program, *command, *job, *clock, *processor, *mpi_library;
   const char *unobserved; /* why efficiencies were not measured, if there is a special reason */
-  const char *no_ideal;   /* why the ideal network, though asked for, was not */
+  const char *no_ideal;   /* why the ideal network was not, though there was a log */
   const char *no_gpu;     /* why GPU time was not, in a program that has loaded a driver */
   const char *narrowed;   /* the options of sct report that left a part of the run out, or NULL */
   double whole_length;    /* of the run before that, or 0 */
@@ -120,6 +121,7 @@ struct sct_class_times {
   struct sct_ranking work;
   struct sct_spread wait, io;
   double ideal_wait;              /* the part of wait.sum that an ideal network would leave */
+  double unfollowed_wait;         /* the part of that of which the replay could not tell */
   struct sct_spread instructions; /* of the work, with the children's; empty if none were counted */
 };
 
@@ -153,6 +155,7 @@ struct sct_path {
   SCT_ARRAY(struct sct_class_times) class_times;
   sct_details details;
   sct_frames frames;
+  sct_delays delays;
   SCT_ARRAY(struct sct_operation) operations;
 };
 
@@ -219,6 +222,7 @@ struct sct_profile {
   sct_rank_metrics per_rank;
   SCT_ARRAY(struct sct_note) notes;
   SCT_ARRAY(struct sct_throughput) throughputs; /* one per unit */
+  struct sct_replayed replayed;
   struct sct_names names;
   struct sct_map index;
 };

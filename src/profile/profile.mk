@@ -21,6 +21,7 @@ src_libmodel_la_SOURCES += \
   src/profile/process.c src/profile/process.h \
   src/profile/profile.c src/profile/profile.h \
   src/profile/ranks.c src/profile/ranks.h \
+  src/profile/replayed.c src/profile/replayed.h \
   src/profile/select.c src/profile/select.h \
   src/profile/snapshot.c src/profile/snapshot.h \
   src/profile/threads.c \

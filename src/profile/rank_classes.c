@@ -26,6 +26,7 @@ struct sct_spread sct_rank_metric(const sct_rank_metrics *metrics, int metric) {
 void sct_class_times_add(struct sct_class_times *into, const struct sct_class_times *from) {
   into->calls += from->calls;
   into->ideal_wait += from->ideal_wait;
+  into->unfollowed_wait += from->unfollowed_wait;
   sct_spread_add(&into->time, &from->time);
   sct_spread_add(&into->all_work, &from->all_work);
   sct_ranking_add(&into->work, &from->work);
@@ -169,7 +170,8 @@ void sct_fold_rank_class(struct sct_profile *profile, const struct sct_process *
                                     sct_spread_of(own->time, rank),
                                     sct_spread_of(sct_split_of(own).work, rank),
                                     sct_ranking_of(splits[i].work, rank),
-                                    .ideal_wait = splits[i].ideal_wait};
+                                    .ideal_wait = splits[i].ideal_wait,
+                                    .unfollowed_wait = splits[i].unfollowed_wait};
     if (!isnan(own->mpi)) times.wait = sct_spread_of(splits[i].wait, rank);
     if (splits[i].io > 0) times.io = sct_spread_of(splits[i].io, rank);
     if (own->instructions > 0) times.instructions = sct_spread_of(own->instructions, rank);

@@ -11,7 +11,7 @@ struct root_choices {
   struct sct_choices choices; /* of `timer`, only whether it is NULL means anything to them */
   uint64_t timer_hash;
   int root; /* in MPI_COMM_WORLD */
-  bool paths, tree_apart, histories;
+  bool paths, tree_apart, histories, replays;
 };
 
 enum { NO_SUCH_TIMER = SCT_MAX_TIMERS };
@@ -36,6 +36,9 @@ static struct root_choices own_choices(const struct sct_report_request *request,
       request->destination.kind == SCT_TO_RUN ||
       (request->destination.kind == SCT_TO_SETTINGS &&
        sct_outputs_with(settings->outputs, SCT_SHOWS_HISTORY | SCT_FOR_SCRIPTS));
+  root_choices.replays = request->destination.kind == SCT_TO_RUN ||
+                         (request->destination.kind == SCT_TO_SETTINGS &&
+                          sct_outputs_with(settings->outputs, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS));
   root_choices.tree_apart = request->destination.kind == SCT_TO_SETTINGS &&
                             sct_registry.tree_wanted && !sct_registry.nested &&
                             !sct_registry.intercepted &&
@@ -96,6 +99,8 @@ int sct_agree_on_choices(struct sct_reduction *reduction, const struct sct_repor
   reduction->threaded = most[1];
   reduction->choices = root_choices.choices;
   reduction->capture.nested = root_choices.paths;
+  reduction->replays = root_choices.replays && reduction->comm && !root_choices.choices.timer &&
+                       !root_choices.tree_apart;
   reduction->tree_apart = root_choices.tree_apart;
   reduction->capture.timer = root_choices.choices.timer
                                  ? own_timer(request->timer, root_choices.timer_hash)

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "core/gpu/gpu.h"
 #include "core/life.h"
+#include "core/runtimes/call_log.h"
 #include "core/runtimes/calls.h"
 #include "core/runtimes/observations.h"
 #include "core/runtimes/program.h"
@@ -92,7 +93,12 @@ static void detach(void) {
   sct_registry.life = SCT_UNSTARTED;
 }
 
-static bool ideal_wanted(void) { return sct_session_settings()->ideal_network; }
+static struct sct_shared_log *log_begin(int world_size) {
+  enum { USUAL_BYTES = 4 << 20, BYTES_IF_ASKED_FOR = 16 << 20 };
+  int wanted = sct_session_settings()->ideal_network;
+  if (wanted == SCT_UNSET ? !sct_registry.under_sct_run : !wanted) return NULL;
+  return sct_call_log_begin(world_size, wanted == SCT_UNSET ? USUAL_BYTES : BYTES_IF_ASKED_FOR);
+}
 
 static bool has_open_timer(void) {
   struct sct_thread *self = sct_active_thread();
@@ -138,11 +144,8 @@ static const struct sct_hooks hooks = {
     .program.range_begin = sct_range_begin,
     .program.range_end = sct_range_end,
     .program.range_lost = sct_range_lost,
-    .calls.ideal_wanted = ideal_wanted,
-    .calls.ideal_begin = sct_ideal_begin,
-    .calls.ideal_now = sct_ideal_now,
-    .calls.ideal_catch_up = sct_ideal_catch_up,
-    .calls.ideal_lost = sct_ideal_lost,
+    .calls.log_begin = log_begin,
+    .calls.log_entry = sct_call_log_entry,
     .threads.region_fork = sct_observe_region_fork,
     .threads.region_join = sct_observe_region_join,
     .threads.work_begin = sct_observe_work_begin,

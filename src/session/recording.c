@@ -24,7 +24,7 @@ void sct_recording_apply(const struct sct_settings *settings, bool wrapped_by_ru
   sct_registry.events = either(events, SCT_EVENT_COUNTS);
   sct_registry.keeps_recent_calls = (*settings->snapshot_dir && !forked) || sct_gpu_is_measured();
   sct_registry.keeps_histories = sct_registry.callstats || wrapped_by_run || gpu ||
-                                 sct_registry.keeps_recent_calls ||
+                                 sct_registry.keeps_recent_calls || settings->ideal_network == 1 ||
                                  sct_outputs_with(settings->outputs, SCT_SHOWS_HISTORY);
   sct_registry_changed();
   if (samples) {

@@ -5,6 +5,8 @@
 #include "naming/naming.h"
 #include "profile/ranks.h"
 #include "session/gather/gather.h"
+#include "session/replaying.h"
+#include "sources/clock.h"
 
 /* Says which ranks a report lacks, and why. */
 
@@ -73,10 +75,19 @@ static void describe(struct sct_profile *profile, const struct sct_reduction *re
   profile->run.threaded = reduction->threaded;
 }
 
+/* What a rank brings to a report. */
+struct own_part {
+  const struct sct_reduction *reduction;
+  struct sct_rank_log *log; /* to be filled in, or NULL */
+  bool is_captured;
+  struct sct_profile profile;
+  struct sct_process process;
+};
+
 static void capture(void *argument) {
-  struct sct_gather *gather = argument;
-  const struct sct_reduction *reduction = gather->source;
-  struct sct_profile *profile = &gather->profile;
+  struct own_part *own = argument;
+  const struct sct_reduction *reduction = own->reduction;
+  struct sct_profile *profile = &own->profile;
   describe(profile, reduction);
   profile->choices.timer = sct_intern(profile, profile->choices.timer);
   if (reduction->mpi && sct_comm_rank(reduction->comm) == 0) {
@@ -84,18 +95,52 @@ static void capture(void *argument) {
     profile->run.mpi_library = sct_intern(profile, library);
     free(library);
   }
-  sct_capture(&reduction->capture, profile, &gather->process);
-  sct_fold_process(profile, &gather->process);
+  struct sct_capture_request request = reduction->capture;
+  request.log = own->log;
+  sct_capture(&request, profile, &own->process);
+}
+
+static void discard(struct own_part *own) {
+  sct_process_free(&own->process);
+  sct_profile_free(&own->profile);
+  own->is_captured = false;
+}
+
+/* Collective. If memory runs out here, the rank tries again without the replay. */
+static void capture_and_replay(struct own_part *own) {
+  uint64_t since = sct_monotonic_ns();
+  struct sct_rank_log log = {0};
+  own->log = &log;
+  own->is_captured = sct_try(capture, own);
+  own->log = NULL;
+  if (!own->is_captured) {
+    sct_rank_log_free(&log);
+    discard(own);
+  }
+  if (!sct_replay_over(own->reduction->comm, since, &log, &own->profile, &own->process))
+    discard(own);
+  sct_rank_log_free(&log);
+}
+
+static void fold(void *argument) {
+  struct own_part *own = argument;
+  if (!own->is_captured) capture(own);
+  sct_fold_process(&own->profile, &own->process);
   /* No format shows them row by row, so they need not travel. */
-  SCT_EACH (row, gather->process.rows) sct_histories_free(&row->history);
+  SCT_EACH (row, own->process.rows) sct_histories_free(&row->history);
 }
 
 static bool take(struct sct_gather *gather) {
-  if (sct_try(capture, gather)) return true;
-  sct_process_free(&gather->process);
-  sct_profile_free(&gather->profile);
-  describe(&gather->profile, gather->source);
-  return false;
+  struct own_part *own = gather->source;
+  bool is_taken = sct_try(fold, own);
+  if (!is_taken) {
+    discard(own);
+    describe(&own->profile, own->reduction);
+  }
+  gather->profile = own->profile;
+  gather->process = own->process;
+  *own = (struct own_part){own->reduction, .profile = sct_profile_empty()};
+  return is_taken;
 }
 
 static void print_warnings(const struct sct_profile *profile) {
@@ -119,10 +164,12 @@ static bool shows_code(const struct sct_destination *to) {
 }
 
 static void reduce_once(struct sct_reduction *reduction) {
+  struct own_part own = {reduction, .profile = sct_profile_empty()};
+  if (reduction->replays) capture_and_replay(&own);
   struct sct_gather gather = {.comm = reduction->comm,
                               .renumbered = sct_comm_size(reduction->comm) != reduction->ranks,
                               .take = take,
-                              .source = reduction,
+                              .source = &own,
                               .profile = sct_profile_empty()};
   bool root = sct_comm_rank(reduction->comm) == 0, all_counted = sct_gather_sums(&gather);
   if (root && !reduction->capture.keep_warnings) print_warnings(&gather.profile);

@@ -11,6 +11,7 @@ struct sct_reduction {
   int ranks;
   const char *absence; /* if `comm` is only some of them, why: it follows a list of the others */
   bool mpi, threaded;
+  bool replays; /* a format shows what the replay finds */
   struct sct_choices choices;
   bool tree_apart; /* the formats that show a tree get call paths, and the others none */
   struct sct_capture_request capture;

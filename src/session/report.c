@@ -4,6 +4,7 @@
 #include "base/guard.h"
 #include "base/harmless_writes.h"
 #include "base/text.h"
+#include "core/runtimes/call_log.h"
 #include "core/runtimes/observations.h"
 #include "core/timers/registry.h"
 #include "session/agreement.h"
@@ -155,6 +156,7 @@ void sct_make_report(struct sct_report_request request) {
   SCT_HARMLESS_WRITES;
   int world_rank = 0, world_size = 1;
   reporting = true;
+  sct_call_log_mark(false);
   pthread_mutex_lock(&report_lock);
   locale_t callers_locale = sct_use_plain_locale();
   if (!sct_session_forked()) sct_job_rank(&world_rank, &world_size);

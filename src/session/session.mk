@@ -9,6 +9,7 @@ src_libcore_la_SOURCES += \
   src/session/participants.c \
   src/session/recording.c src/session/recording.h \
   src/session/reduction.c src/session/reduction.h \
+  src/session/replaying.c src/session/replaying.h \
   src/session/report.c src/session/report.h \
   src/session/sampler_calls.c \
   src/session/session.c src/session/session.h \

@@ -209,6 +209,7 @@ void sct_settings_read(struct sct_settings *settings, char *const *environment) 
                                     .event_every = 1,
                                     .sample = SCT_UNSET,
                                     .gpu = SCT_UNSET,
+                                    .ideal_network = SCT_UNSET,
                                     .clock = SCT_ANY_CLOCK,
                                     .enable = true,
                                     .strict = SCT_STRICT_BY_DEFAULT,

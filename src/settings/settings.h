@@ -33,9 +33,9 @@ struct sct_settings {
   int callstats, nested;
   int eventcounters; /* or SCT_UNSET, which differs from 1 in the default events */
   int event_every;
-  int clock;       /* enum sct_clock_setting */
-  int sample, gpu; /* or SCT_UNSET */
-  int enable, strict, ideal_network, nvtx, summary_all;
+  int clock;                      /* enum sct_clock_setting */
+  int sample, gpu, ideal_network; /* or SCT_UNSET */
+  int enable, strict, nvtx, summary_all;
   double report_timeout, snapshot_interval;
   char filename[SCT_SETTING_BYTES], baseline[SCT_SETTING_BYTES], snapshot_dir[SCT_SETTING_BYTES];
   char event_list[2 * SCT_SETTING_BYTES];

@@ -6,27 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Every parallel program communicates, so it takes this many times `least` to name that. */
-static const double COMMUNICATION_FACTOR = 2;
 /* Of a loss. Locks and waits that go with small messages have no size, and hold the rest. */
 static const double PART_IN_SMALL_MESSAGES = 0.3;
-
-/* The rank that comes late has a short call where the others wait. A timer that holds both the
- * cause and the waiting takes equally long on all ranks, so look outwards for the first such. */
-static int timer_around_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
-                                int waits_in) {
-  if (waits_in < 0 || !group->times[waits_in].wait.count) return waits_in;
-  double wait = sct_spread_mean(&group->times[waits_in].wait);
-  for (int path = waits_in; path >= 0; path = evidence->profile->paths.at[path].parent) {
-    const struct sct_class_times *times = &group->times[path];
-    const struct sct_history *history = sct_history_in(&evidence->profile->paths.at[path].history);
-    if (!history || times->calls < 3.0 * times->time.count) break;
-    if (times->time.min - history->shortest * times->calls / times->time.count <
-        SCT_DOMINANT_SHARE * wait)
-      return path;
-  }
-  return waits_in;
-}
 
 int sct_path_of_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
                         enum sct_loss_cause cause) {
@@ -36,7 +17,9 @@ int sct_path_of_waiting(const struct sct_evidence *evidence, const struct sct_gr
     const struct sct_class_times *times = &group->times[path];
     /* Waiting that every rank shares is not due to uneven work, so it counts in full. The rest
      * counts a tenth, and decides where some rank hardly waits. */
-    double time = cause == SCT_WAITING_IN_TURN ? times->ideal_wait
+    bool is_unfollowed = cause == SCT_UNSPLIT_COMMUNICATION && evidence->profile->replayed.windows;
+    double time = is_unfollowed                  ? times->unfollowed_wait
+                  : cause == SCT_WAITING_IN_TURN ? times->ideal_wait - times->unfollowed_wait
                   : cause == SCT_DATA_TRANSFER
                       ? times->wait.sum - times->ideal_wait
                       : times->wait.min * times->wait.count + 0.1 * times->wait.sum;
@@ -76,14 +59,10 @@ static double telling_size(const struct sct_path *path, const struct sct_operati
   return ceil(size);
 }
 
-static void say_operation(struct sct_loss *loss, const struct sct_profile *profile, int path,
+static void say_operation(struct sct_loss *loss, const struct sct_path *path,
                           const struct sct_operation *operation) {
   sct_append(&loss->text, ", mostly in %s", operation->name);
-  if (path != loss->path && path != sct_profile_program(profile)) {
-    sct_append(&loss->text, " in ");
-    sct_say_timer(&loss->text, profile, path);
-  }
-  double size = telling_size(&profile->paths.at[path], operation);
+  double size = telling_size(path, operation);
   if (size > 0) sct_append(&loss->text, " with %s a call", sct_quantity(size, "B").text);
 }
 
@@ -110,31 +89,25 @@ static bool add_small_messages(struct sct_evidence *evidence, const struct sct_g
   return true;
 }
 
-static char *advice_on(const struct sct_profile *profile, enum sct_loss_cause cause, int varying) {
+static char *advice_on(const struct sct_profile *profile, enum sct_loss_cause cause) {
   if (cause == SCT_DATA_TRANSFER)
     return sct_copy("Send less data or fewer messages, or overlap them with work.");
-  if (cause == SCT_WAITING_IN_TURN || varying >= 0)
+  if (cause == SCT_WAITING_IN_TURN)
     return sct_copy("A faster network would not help. Even out each step, post receives earlier, "
                     "or synchronise less often.");
-  if (!sct_ideal_obstacle(profile))
-    return sct_copy("To tell serialisation from transfer, use sct run --ideal.");
+  if (!sct_ideal_obstacle(profile) && !profile->replayed.windows)
+    return sct_copy("To tell serialisation from transfer, " SCT_HOW_TO_REPLAY ".");
   return sct_copy("Synchronise less often, send less data, or overlap it with work.");
 }
 
 void sct_add_communication(struct sct_evidence *evidence, const struct sct_group *group,
-                           enum sct_loss_cause cause, int varying, double seconds) {
-  if (seconds < COMMUNICATION_FACTOR * evidence->least) return;
-  if (varying < 0 && cause != SCT_WAITING_IN_TURN &&
-      add_small_messages(evidence, group, cause, seconds))
-    return;
-  int waits_in = sct_path_of_waiting(evidence, group, cause);
-  int path = varying >= 0                   ? varying
-             : cause == SCT_WAITING_IN_TURN ? timer_around_waiting(evidence, group, waits_in)
-                                            : waits_in;
-  const struct sct_operation *longest = longest_operation(evidence->profile, waits_in, false);
-  bool in_start =
-      varying < 0 && longest && strncmp(longest->name, "MPI_Init", strlen("MPI_Init")) == 0;
-  /* The start of MPI is neither serialisation nor transfer, whatever the ideal clock made of it. */
+                           enum sct_loss_cause cause, double seconds) {
+  if (seconds < SCT_COMMUNICATION_FACTOR * evidence->least) return;
+  if (cause != SCT_WAITING_IN_TURN && add_small_messages(evidence, group, cause, seconds)) return;
+  int path = sct_path_of_waiting(evidence, group, cause);
+  const struct sct_operation *longest = longest_operation(evidence->profile, path, false);
+  bool in_start = longest && strncmp(longest->name, "MPI_Init", strlen("MPI_Init")) == 0;
+  /* The start of MPI is neither serialisation nor transfer. */
   struct sct_loss *loss =
       sct_add_loss(evidence, in_start ? SCT_UNSPLIT_COMMUNICATION : cause, path, seconds);
   if (in_start) {
@@ -142,18 +115,12 @@ void sct_add_communication(struct sct_evidence *evidence, const struct sct_group
     loss->advice = sct_copy("A longer run pays this only once.");
     return;
   }
-  if (varying >= 0) {
-    sct_retitle_loss(loss, "Uneven work");
-    sct_append(
-        &loss->text,
-        ": its calls differ in length, and the ranks wait for one that changes from step to step");
-  } else if (cause == SCT_WAITING_IN_TURN) {
+  if (cause == SCT_WAITING_IN_TURN)
     sct_append(&loss->text, ": the ranks wait for each other in turn");
-  }
-  if (longest) say_operation(loss, evidence->profile, waits_in, longest);
+  if (longest) say_operation(loss, &evidence->profile->paths.at[path], longest);
   sct_append(&loss->text,
-             cause == SCT_UNSPLIT_COMMUNICATION && varying < 0
+             cause == SCT_UNSPLIT_COMMUNICATION
                  ? ": either ranks wait for each other in turn, or moving the data takes that long."
                  : ".");
-  loss->advice = advice_on(evidence->profile, cause, varying);
+  loss->advice = advice_on(evidence->profile, cause);
 }

@@ -44,6 +44,11 @@ struct sct_loss {
   char *place;          /* the function that holds the largest part, with its line; or NULL */
   int frame;            /* that `text` names in the outline of the timer, or -1 */
   char *advice;         /* a sentence on what to try */
+  /* Only of one that the replay has measured: the work, twice the standard error of `seconds`, and
+   * the ranks that wait. */
+  const struct sct_delay *delay;
+  double uncertainty;
+  sct_number_set waiting_ranks;
 };
 typedef SCT_ARRAY(struct sct_loss) sct_losses;
 

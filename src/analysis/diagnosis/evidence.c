@@ -72,8 +72,8 @@ void sct_say_ranks(char **text, const struct sct_profile *profile, const sct_num
     sct_append(text, "%s %s", !i ? " on" : i + 1 < count ? "," : " and", hosts[i]);
 }
 
-struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_loss_cause cause,
-                                     int path, double seconds, double own) {
+static struct sct_loss *begin_loss(struct sct_evidence *evidence, enum sct_loss_cause cause,
+                                   int path, double seconds) {
   struct sct_loss *loss = SCT_PUSH(evidence->losses);
   *loss = (struct sct_loss){.cause = cause,
                             .title = sct_cause_words[cause].label,
@@ -83,6 +83,30 @@ struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_los
                             .most = NAN,
                             .mean = NAN};
   loss->text = sct_copy(loss->title);
+  return loss;
+}
+
+static struct sct_loss *say_cost(const struct sct_evidence *evidence, struct sct_loss *loss) {
+  sct_append(&loss->text, " costs %s, %s of the run", sct_duration(loss->seconds).text,
+             sct_percent(loss->seconds / evidence->length).text);
+  return loss;
+}
+
+struct sct_loss *sct_add_loss_in_code(struct sct_evidence *evidence, enum sct_loss_cause cause,
+                                      int path, char *words, double seconds) {
+  struct sct_loss *loss = begin_loss(evidence, cause, path, seconds);
+  sct_append(&loss->text, " in %s", words);
+  free(words);
+  if (path != evidence->program) {
+    sct_append(&loss->text, " in ");
+    sct_say_timer(&loss->text, evidence->profile, path);
+  }
+  return say_cost(evidence, loss);
+}
+
+struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_loss_cause cause,
+                                     int path, double seconds, double own) {
+  struct sct_loss *loss = begin_loss(evidence, cause, path, seconds);
   if (path >= 0 && path != evidence->program) {
     sct_append(&loss->text, " in ");
     sct_say_timer(&loss->text, evidence->profile, path);
@@ -91,9 +115,7 @@ struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_los
     sct_append(&loss->text, own >= SCT_DOMINANT_SHARE * seconds ? " outside the timers"
                                                                 : " spread over the timers");
   }
-  sct_append(&loss->text, " costs %s, %s of the run", sct_duration(seconds).text,
-             sct_percent(seconds / evidence->length).text);
-  return loss;
+  return say_cost(evidence, loss);
 }
 
 struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause cause, int path,
@@ -110,6 +132,7 @@ void sct_retitle_loss(struct sct_loss *loss, const char *title) {
 
 void sct_loss_free(struct sct_loss *loss) {
   free(loss->ranks.at);
+  free(loss->waiting_ranks.at);
   free(loss->text);
   free(loss->advice);
   free(loss->place);
@@ -118,6 +141,44 @@ void sct_loss_free(struct sct_loss *loss) {
 void sct_drop_loss(struct sct_evidence *evidence, size_t index) {
   sct_loss_free(&evidence->losses.at[index]);
   evidence->losses.at[index] = evidence->losses.at[--evidence->losses.count];
+}
+
+double sct_above_mean(const struct sct_spread *spread, int ranks) {
+  return spread->count ? fmax(0, spread->max - spread->sum / ranks) : 0;
+}
+
+bool sct_is_slow_rank(const struct sct_ranking *work, int ranks, int rank) {
+  for (int i = 0; i < work->most.count; i++)
+    if (work->most.at[i].rank == rank)
+      return work->most.at[i].time >= (work->all.max + work->all.sum / ranks) / 2;
+  return false;
+}
+
+void sct_explain_imbalance(const struct sct_evidence *evidence, const struct sct_group *group,
+                           struct sct_loss *loss, const struct sct_ranking *work, bool observed) {
+  int ranks = group->sum.time.count;
+  loss->most = work->all.max;
+  loss->mean = work->all.sum / ranks;
+  for (int i = 0; i < work->most.count; i++)
+    if (sct_is_slow_rank(work, ranks, work->most.at[i].rank))
+      sct_set_add(&loss->ranks, work->most.at[i].rank, work->most.at[i].rank);
+  int slow = sct_set_size(&loss->ranks);
+  sct_append(&loss->text, ": ");
+  sct_say_ranks(&loss->text, evidence->profile, &loss->ranks);
+  sct_append(&loss->text, "%s %s%s %s against a mean of %s",
+             slow == SCT_LEADING_RANKS ? " and maybe more" : "", observed ? "work" : "take",
+             slow > 1 ? " up to" : "s", sct_duration(loss->most).text,
+             sct_duration(loss->mean).text);
+  if (evidence->groups.count > 1) sct_append(&loss->text, " in %s", group->title);
+  sct_append(&loss->text, ".");
+  loss->advice = sct_copy(
+      work->all.count < ranks
+          ? "Only some ranks run it: share it among all, or overlap it with the others' work."
+          : "Share that work more evenly among the ranks.");
+  if (!observed && work->all.count == ranks)
+    sct_append(&loss->advice,
+               " If the time is waiting, look at rank %d instead; sct run tells which it is.",
+               work->all.min_rank);
 }
 
 double sct_group_weight(const struct sct_evidence *evidence, const struct sct_group *group) {

@@ -7,6 +7,9 @@
 
 /* Of a loss or an excess: whatever holds this much of it explains it. */
 #define SCT_DOMINANT_SHARE 0.6
+/* Every parallel program communicates, and waits for its ranks' jitter. So it takes this many times
+ * `least` to name that. */
+#define SCT_COMMUNICATION_FACTOR 2
 
 struct sct_evidence {
   const struct sct_profile *profile;
@@ -17,6 +20,7 @@ struct sct_evidence {
   double least;  /* the seconds that a loss must have to be named */
   double
       *in_small_messages; /* by path: the seconds of all ranks in operations that latency bounds */
+  double without_core;    /* the seconds in MPI that looked like transfer, as ranks had no core */
   sct_losses losses;
 };
 
@@ -52,6 +56,9 @@ struct sct_loss *sct_add_loss(struct sct_evidence *evidence, enum sct_loss_cause
  * `own` is NAN if that is not known. */
 struct sct_loss *sct_add_summed_loss(struct sct_evidence *evidence, enum sct_loss_cause cause,
                                      int path, double seconds, double own);
+/* The same for some code in `path`, which `words` name. It frees them. */
+struct sct_loss *sct_add_loss_in_code(struct sct_evidence *evidence, enum sct_loss_cause cause,
+                                      int path, char *words, double seconds);
 /* `own` has a loss for each path, without its children. Those too small to be named go to the path
  * around them, and the others are added. Returns the index of the first that was added. */
 size_t sct_add_losses(struct sct_evidence *evidence, enum sct_loss_cause cause, const double *own);
@@ -76,8 +83,23 @@ int *sct_inner_paths_first(const struct sct_evidence *evidence);
 int sct_path_of_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
                         enum sct_loss_cause cause);
 
-/* Adds the loss if it is large enough. `varying` is a timer whose uneven calls cause it, or -1. */
+/* Adds the loss if it is large enough. */
 void sct_add_communication(struct sct_evidence *evidence, const struct sct_group *group,
-                           enum sct_loss_cause cause, int varying, double seconds);
+                           enum sct_loss_cause cause, double seconds);
+
+/* The largest of a group of `ranks` less their mean, where those that are not in the spread have 0.
+ */
+double sct_above_mean(const struct sct_spread *spread, int ranks);
+bool sct_is_slow_rank(const struct sct_ranking *work, int ranks, int rank);
+/* Names the slow ranks, ends the sentence, and gives advice. Without `observed`, work may be
+ * waiting. */
+void sct_explain_imbalance(const struct sct_evidence *evidence, const struct sct_group *group,
+                           struct sct_loss *loss, const struct sct_ranking *work, bool observed);
+
+/* Adds the losses that the replay has measured in a group, and gives the waiting that it explains.
+ */
+double sct_diagnose_delays(struct sct_evidence *evidence, const struct sct_group *group);
+/* Whether the replay has tried that timer's work. */
+bool sct_has_delay(const struct sct_evidence *evidence, const struct sct_group *group, int path);
 
 #endif

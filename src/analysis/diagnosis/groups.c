@@ -58,6 +58,15 @@ static bool only_serves(const struct sct_rank_class *rank_class) {
   return rank_class->busy.sum < NEXT_TO_NO_WORK * rank_class->time.sum;
 }
 
+/* A few ranks that hardly work, and run none of the timers in which many others do. */
+static bool serves(const struct sct_profile *profile, const struct overlap *overlaps, size_t server,
+                   size_t worker) {
+  const struct sct_rank_class *classes = profile->rank_classes.at;
+  return only_serves(&classes[server]) && !only_serves(&classes[worker]) &&
+         classes[server].time.count < classes[worker].time.count &&
+         overlaps[worker].work.shared[server] < NEXT_TO_NO_WORK * overlaps[worker].work.all;
+}
+
 static bool have_one_job(const struct sct_profile *profile, const struct overlap *overlaps,
                          size_t i, size_t j) {
   const struct sct_rank_class *a = &profile->rank_classes.at[i], *b = &profile->rank_classes.at[j];
@@ -65,7 +74,8 @@ static bool have_one_job(const struct sct_profile *profile, const struct overlap
       a->community_size != b->community_size)
     return false;
   if (overlaps[i].has_timers && overlaps[j].has_timers)
-    return takes_part_in(&overlaps[i], j) || takes_part_in(&overlaps[j], i);
+    return (takes_part_in(&overlaps[i], j) || takes_part_in(&overlaps[j], i)) &&
+           !serves(profile, overlaps, i, j) && !serves(profile, overlaps, j, i);
   bool other_calls = a->operations && b->operations && !(a->operations & b->operations);
   return !(other_calls && (only_serves(a) || only_serves(b)));
 }

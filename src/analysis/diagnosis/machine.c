@@ -124,6 +124,9 @@ void sct_diagnose_starvation(struct sct_evidence *evidence) {
    * works. */
   double seconds =
       observed || ranks->runnable_ranks == ranks->time.count ? ranks->starved.all.max : 0;
+  /* Of a wait for a core while its rank spins, only that after its message has come does harm. */
+  if (observed)
+    seconds = fmin(seconds + evidence->without_core, fmax(seconds, ranks->core_wait.max));
   /* Where ranks take turns on a core, a message waits for its receiver's turn. */
   if (sct_spread_mean(&ranks->core_wait) >= CROWDED * evidence->length) {
     for (size_t i = evidence->losses.count; i-- > 0;) {

@@ -84,15 +84,30 @@ static double io_in(const struct sct_frame *frame, const void *unused) {
   return frame->io;
 }
 
+/* Whether the loss has that function in its first words already. */
+static bool is_subject(const struct sct_loss *loss, const struct sct_code *code) {
+  return loss->delay && loss->delay->kind == SCT_FUNCTION_WORK && code->name &&
+         code->name == loss->delay->code.name;
+}
+
 static void name_frame(const struct sct_evidence *evidence, struct sct_loss *loss,
                        const sct_frames *outline, int frame, const char *sentence) {
   loss->frame = frame;
   loss->place = sct_frame_in_words(evidence->profile, outline, frame);
-  sct_append(&loss->text, " %s %s.", sentence, loss->place);
+  if (!is_subject(loss, &outline->at[frame].code))
+    sct_append(&loss->text, " %s %s.", sentence, loss->place);
 }
 
 static bool is_main(const struct sct_frame *frame) {
   return frame->parent < 0 && frame->code.name && strcmp(frame->code.name, "main") == 0;
+}
+
+/* Where the replay has named some code, only that and its callees can. */
+static bool may_hold(const struct sct_loss *loss, const sct_frames *outline, int frame) {
+  if (!loss->delay || loss->delay->kind <= SCT_OWN_WORK) return true;
+  while (frame >= 0 && !is_subject(loss, &outline->at[frame].code))
+    frame = outline->at[frame].parent;
+  return frame >= 0;
 }
 
 /* It names the root of the subtree in which the ranks differ, and not the largest leaf of that. */
@@ -106,7 +121,9 @@ static void place_imbalance(const struct sct_evidence *evidence, struct sct_loss
   /* Callers may be even although their callees are not. */
   int frame = -1;
   for (int i = 0; i < (int)outline.frames.count; i++)
-    if (frame < 0 || outline.amounts[i] > outline.amounts[frame]) frame = i;
+    if (may_hold(loss, &outline.frames, i) &&
+        (frame < 0 || outline.amounts[i] > outline.amounts[frame]))
+      frame = i;
   if (frame >= 0) frame = sct_descend(&outline, frame, MOST_OF_IMBALANCE);
   if (frame >= 0 && is_main(&outline.frames.at[frame]))
     frame = sct_descend(&outline, frame, LEAST_PART);
@@ -171,6 +188,8 @@ void sct_name_places(struct sct_evidence *evidence) {
   SCT_EACH (loss, evidence->losses) {
     if (loss->path < 0 || !evidence->profile->paths.at[loss->path].time.count) continue;
     if (loss->cause == SCT_IMBALANCE) place_imbalance(evidence, loss);
+    if (loss->delay && loss->delay->kind > SCT_OWN_WORK && !loss->place)
+      loss->place = sct_code_label(&loss->delay->code, true);
     if (loss->cause == SCT_IMBALANCE && !loss->place)
       name_place(evidence, loss, SCT_FUNCTION, IN_IMBALANCE);
     if (loss->cause == SCT_FILE_IO) place_io(evidence, loss);
@@ -178,7 +197,7 @@ void sct_name_places(struct sct_evidence *evidence) {
       name_place(evidence, loss, SCT_FUNCTION, "The host is mostly in");
     if (loss->cause == SCT_THREAD_IMBALANCE || loss->cause == SCT_RUNTIME_OVERHEAD)
       name_place(evidence, loss, SCT_OPENMP_REGION, "The largest part is in the region in");
-    if (loss->cause == SCT_DATA_TRANSFER || loss->cause == SCT_WAITING_IN_TURN ||
+    if (loss->cause == SCT_DATA_TRANSFER || (loss->cause == SCT_WAITING_IN_TURN && !loss->delay) ||
         loss->cause == SCT_UNSPLIT_COMMUNICATION)
       place_communication(evidence, loss);
   }

@@ -1,6 +1,5 @@
 #include "analysis/efficiency/efficiency.h"
 
-#include <fnmatch.h>
 #include <math.h>
 
 const struct sct_factor_name sct_factor_names[SCT_FACTORS] = {
@@ -131,33 +130,12 @@ bool sct_is_leaf_factor(struct sct_factor_tree tree, size_t index,
   return index && !split && !isnan(efficiency->lost[node->factor]);
 }
 
-/* The calls at which intercept/mpi/ideal gives up. The first match counts. */
-static const struct {
-  const char *pattern, *obstacle;
-} unfollowed_calls[] = {
-    {"shmem_*", "the ideal network cannot follow OpenSHMEM"},
-    {"MPI_Win_lock*", "the ideal network cannot follow MPI_Win_lock"},
-    {"MPI_Win_start", "the ideal network cannot follow MPI_Win_start"},
-    {"MPI_Isendrecv*", "the ideal network cannot follow MPI_Isendrecv"},
-    {"MPI_Comm_spawn*", "the ideal network cannot follow ranks outside MPI_COMM_WORLD"},
-    {"MPI_P*_init*", "the ideal network cannot follow partitioned messages"},
-    {"MPI_*[Ss]end_init*", NULL},
-    {"MPI_Recv_init*", NULL},
-    {"MPI_Session_init", NULL},
-    {"MPI*_init*", "the ideal network cannot follow persistent collectives"},
-};
-
 const char *sct_ideal_obstacle(const struct sct_profile *profile) {
   if (profile->run.no_ideal) return profile->run.no_ideal;
-  if (!profile->run.complete && !sct_profile_from_snapshots(profile))
-    return "the ideal network needs every rank";
+  if (sct_profile_from_snapshots(profile)) return "the replay comes only with the run's report";
   SCT_EACH (path, profile->paths)
     SCT_EACH (operation, path->operations)
-      for (size_t i = 0; i < SCT_LENGTH(unfollowed_calls); i++) {
-        if (fnmatch(unfollowed_calls[i].pattern, operation->name, 0) != 0) continue;
-        if (unfollowed_calls[i].obstacle) return unfollowed_calls[i].obstacle;
-        break;
-      }
+      if (strcmp(operation->runtime, "shmem") == 0) return "the replay cannot follow OpenSHMEM";
   return NULL;
 }
 
@@ -165,7 +143,7 @@ const char *sct_how_to_measure(const struct sct_profile *profile, enum sct_facto
   if (profile->run.unobserved) return profile->run.unobserved;
   if (factor == SCT_SERIALISATION || factor == SCT_TRANSFER) {
     const char *obstacle = sct_ideal_obstacle(profile);
-    return obstacle ? obstacle : "set SCT_IDEAL_NETWORK=1 or use sct run --ideal";
+    return obstacle ? obstacle : SCT_HOW_TO_REPLAY;
   }
   return "start the program with sct run, or link it with -lsct-intercept";
 }

@@ -3,6 +3,7 @@
 #define SCT_CORE_CAPTURE_CAPTURE_H
 
 #include "profile/process.h"
+#include "replay/rank_log.h"
 
 /* A context's communicator, seen from that of the report. */
 struct sct_context_group {
@@ -17,11 +18,12 @@ struct sct_capture_request {
   int contexts;
   int timer; /* the only one to take, or SCT_EACH_ONE */
   bool nested;
-  bool whole_run;     /* for sct run: "(program)" is a timer like the others */
-  bool histories;     /* if they were kept */
-  double interval;    /* that the other ranks' series have, or 0 */
-  bool keep_warnings; /* for another capture that follows */
-  bool from_outside;  /* on a thread of ours, perhaps while a signal has stopped the program's */
+  bool whole_run;           /* for sct run: "(program)" is a timer like the others */
+  bool histories;           /* if they were kept */
+  double interval;          /* that the other ranks' series have, or 0 */
+  struct sct_rank_log *log; /* an empty one to fill in for a replay, or NULL */
+  bool keep_warnings;       /* for another capture that follows */
+  bool from_outside; /* on a thread of ours, perhaps while a signal has stopped the program's */
 };
 
 /* Fills an empty profile with names and facts, and `process` with the values. Nothing is folded.

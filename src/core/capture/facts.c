@@ -85,12 +85,10 @@ static void take_observations(struct sct_profile *profile, struct sct_process *p
     unobserved = "OpenMP regions are opened by another thread than the main one, where their "
                  "waiting cannot be seen";
   profile->run.unobserved = sct_intern(profile, unobserved);
-  profile->run.no_ideal = sct_intern(profile, sct_observations.no_ideal);
   profile->run.unmeasured = sct_observations.unmeasured;
   process->community = sct_observations.community;
   process->community_size = sct_observations.community_size;
   process->observed = !unobserved;
-  process->ideal = sct_observations.ideal && !sct_observations.no_ideal;
 }
 
 void sct_capture_facts(struct sct_profile *profile, struct sct_process *process, uint64_t until,

@@ -13,6 +13,8 @@
 void sct_take_tallies(struct sct_capture_state *capture);
 /* After the two others. */
 void sct_take_stacks(struct sct_capture_state *capture);
+/* Fills in the request's log, if it has one. */
+void sct_take_log(struct sct_capture_state *capture);
 /* What the samples do not tell: their period, the time that they missed, and why. */
 void sct_take_sampling(struct sct_capture_state *capture);
 

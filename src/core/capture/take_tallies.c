@@ -1,9 +1,7 @@
 #include "core/capture/parts.h"
 
 #include "base/diagnostics.h"
-#include "core/runtimes/calls.h"
 #include "core/runtimes/observations.h"
-#include "core/runtimes/rank_state.h"
 #include "core/sampling/sampling.h"
 #include "profile/pop_inputs.h"
 
@@ -53,12 +51,7 @@ static void take_booking(struct sct_capture_state *capture, const struct sct_thr
 }
 
 static void take_operation(struct sct_capture_state *capture, int path,
-                           const struct sct_thread *thread, const struct sct_tally *tally) {
-  /* So that the report does not recommend an ideal network that would then refuse. */
-  if (thread != sct_rank_state.main && !sct_observations.ideal &&
-      strcmp(tally->key.type->role, "function") != 0 &&
-      strcmp(tally->key.type->role, "file io") != 0)
-    sct_ideal_lost(SCT_SEVERAL_THREADS_COMMUNICATE);
+                           const struct sct_tally *tally) {
   struct sct_detail site = detail_of(tally, SCT_CALL_SITE);
   site.operation = sct_intern(capture->profile, tally->key.type->name);
   site.bytes = sct_tally_sum(tally, SCT_BYTES);
@@ -234,7 +227,7 @@ void sct_take_tallies(struct sct_capture_state *capture) {
     int path = sct_capture_path_around(capture, tally->key.slot);
     if (path == SCT_NO_PATH) continue;
     if (kind == SCT_OPERATION_TALLY)
-      take_operation(capture, path, store->thread, tally);
+      take_operation(capture, path, tally);
     else if (kind == SCT_KERNEL_TALLY)
       take_kernel(capture, path, tally);
     else if (kind == SCT_SAMPLE_TALLY)

@@ -4,6 +4,7 @@
 
 #include "base/likely.h"
 #include "core/metrics/totals.h"
+#include "core/runtimes/call_log.h"
 #include "core/runtimes/observations.h"
 #include "core/runtimes/state_change.h"
 #include "core/sampling/stacks.h"
@@ -97,6 +98,7 @@ __attribute__((noinline)) static void leave_slowly(enum sct_thread_state previou
   ticks = sct_ticks_since_reset(ticks, now);
   if (tally) book_call(self, tally, bytes, caller, now, ticks > 0 ? ticks : 0);
   if (sct_rank_has_threads()) sct_correct_after_mpi(self, now, ticks, type);
+  if (type->activity == SCT_STATE_MPI) sct_log_call(self, tally, now);
 }
 
 /* Whether all the time since the call was entered goes to SCT_MPI_TIME, and nowhere else. */
@@ -130,4 +132,5 @@ void sct_observe_leave_call(enum sct_thread_state previous, const struct sct_ope
   sct_activity_switch_mpi(self, false, now);
   book_call(self, tally, bytes, caller, now, ticks);
   if (SCT_UNLIKELY(sct_rank_has_threads())) sct_correct_after_mpi(self, now, ticks, type);
+  sct_log_call(self, tally, now);
 }

@@ -31,15 +31,4 @@ void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written,
 uint64_t sct_observe_file_call_begin(void);
 void sct_observe_file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written);
 
-/* The time that the main thread would have reached on a network with no latency and no limit.
- * struct sct_hooks describes the functions. */
-#define SCT_SEVERAL_THREADS_COMMUNICATE "more than one thread of a rank communicates"
-
-void sct_ideal_begin(void);
-double sct_ideal_now(void);
-void sct_ideal_catch_up(double seconds);
-/* Lets the clock run through `ticks` that the thread spent in MPI, and no network would save. */
-void sct_ideal_pass(struct sct_thread *self, double ticks);
-void sct_ideal_lost(const char *why);
-
 #endif

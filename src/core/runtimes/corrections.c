@@ -14,7 +14,6 @@ void sct_correct_before_mpi(struct sct_thread *self, uint64_t now, bool is_poll)
   sct_rank_review_if_due(now);
   if (!is_poll && SCT_LOAD(sct_rank_state.has_open_waits) && self == SCT_LOAD(sct_rank_state.main))
     sct_rank_goes_on();
-  self->activity.ideal_wait_before_call = SCT_LOAD(self->totals[SCT_IDEAL_WAIT]);
 }
 
 static bool is_collective(const struct sct_operation_type *type) {
@@ -38,12 +37,7 @@ void sct_correct_after_mpi(struct sct_thread *self, uint64_t now, int64_t ticks,
 
 void sct_correct_hidden_mpi(struct sct_thread *self, int64_t ticks) {
   int64_t hidden = self->activity.in_team ? 0 : sct_take_correction(self, SCT_HIDDEN_MPI, ticks);
-  if (!hidden) return;
   add(self, SCT_MPI_TIME, -hidden);
-  /* The ideal clock now runs through that time, and need not jump over it as well. */
-  int64_t jumped =
-      (int64_t)(SCT_LOAD(self->totals[SCT_IDEAL_WAIT]) - self->activity.ideal_wait_before_call);
-  add(self, SCT_IDEAL_WAIT, -(jumped < hidden ? jumped : hidden));
 }
 
 void sct_correct_barrier(struct sct_thread *self, int metric, int64_t ticks) {

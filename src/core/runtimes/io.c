@@ -89,5 +89,4 @@ void sct_observe_file_call_end(uint64_t began, uint64_t bytes_read, uint64_t byt
   if (sct_rank_has_threads()) sct_correct_io(self, now, ticks);
   if (bytes_read) sct_thread_add(self, SCT_BYTES_READ, (double)bytes_read);
   if (bytes_written) sct_thread_add(self, SCT_BYTES_WRITTEN, (double)bytes_written);
-  sct_ideal_pass(self, (double)ticks);
 }

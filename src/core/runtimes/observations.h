@@ -4,10 +4,10 @@
 
 #include "core/timers/thread.h"
 
-/* `unobserved` and `no_ideal` say why efficiencies cannot be given. */
+/* `unobserved` says why efficiencies cannot be given. */
 struct sct_observations {
-  _Atomic(const char *) unobserved, no_ideal;
-  atomic_bool program_running, ideal;
+  _Atomic(const char *) unobserved;
+  atomic_bool program_running;
   atomic_bool misses_waits; /* so not even one region of one rank has efficiencies */
   atomic_int community, community_size;
   _Atomic uint64_t in_unmeasured_teams; /* ticks, of those that other threads than the main open */

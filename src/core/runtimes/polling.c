@@ -74,8 +74,7 @@ static int64_t book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
       double open_for = (double)((int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
       if (SCT_LOAD(slot->marked) && open_for < ticks) ticks = open_for;
     }
-  int64_t whole_ticks =
-      sct_ticks_since_reset((int64_t)ticks, now); /* as the ideal clock counts them */
+  int64_t whole_ticks = sct_ticks_since_reset((int64_t)ticks, now);
   if (whole_ticks <= 0) return 0;
   SCT_ADD(self->totals[sct_metric_of_state(state)], (double)whole_ticks);
   sct_activity_credit(self, sct_activity_in(self, SCT_STATE_USEFUL), -whole_ticks);

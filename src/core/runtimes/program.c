@@ -4,6 +4,7 @@
 #include "core/metrics/events.h"
 #include "core/metrics/growth.h"
 #include "core/metrics/rank_values.h"
+#include "core/runtimes/call_log.h"
 #include "core/runtimes/calls.h"
 #include "core/runtimes/corrections.h"
 #include "core/runtimes/observations.h"
@@ -84,6 +85,7 @@ void sct_observe_program_started(const struct sct_operation_type *type, const vo
 
 void sct_observe_program_end(void) {
   sct_observations.program_running = false;
+  sct_call_log_mark(true);
   if (!program) return;
   uint64_t now = sct_now();
   if (program->thread == sct_hot.thread) {
@@ -97,7 +99,7 @@ void sct_observe_program_end(void) {
 
 void sct_observe_program_clear(void) {
   program = NULL;
-  sct_observations.program_running = sct_observations.ideal = false;
+  sct_observations.program_running = false;
   sct_observations.unmeasured = 0;
   sct_observations.in_unmeasured_teams = 0;
 }

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/uncertain_memory.h"
+#include "core/runtimes/call_log.h"
 #include "sources/clock.h"
 
 #include <string.h>
@@ -123,6 +124,7 @@ int sct_stacks_note_sample(const ucontext_t *context, const struct sct_slot *slo
     own->address -= (unsigned)offset % COARSE_BYTES;
   struct sct_tally *tally = sct_stacks_tally(recorder, slot);
   if (tally) SCT_ADD(tally->all[SCT_AMOUNT], periods), SCT_ADD(tally->all[SCT_COUNT], 1);
+  if (sct_logs_now(sct_hot.thread)) sct_call_log_sample(tally, periods);
   return offset;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/metrics/growth.h"
 #include "core/metrics/totals.h"
+#include "core/runtimes/call_log.h"
 #include "core/timers/history.h"
 
 void sct_side_door(struct sct_slot *slot, uint64_t now) {
@@ -13,6 +14,7 @@ void sct_side_door(struct sct_slot *slot, uint64_t now) {
     if (slot->thread == sct_hot.thread) sct_thread_settle(slot->thread, now);
     sct_readings_end(slot, ticks);
   }
+  if (sct_logs_now(slot->thread)) sct_call_log_timer(slot, now, ticks);
   if (sequence == 1) SCT_STORE(slot->first, ticks);
   if (ticks < SCT_LOAD(slot->min)) SCT_STORE(slot->min, ticks);
   if (ticks > SCT_LOAD(slot->max)) SCT_STORE(slot->max, ticks);

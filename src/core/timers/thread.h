@@ -81,7 +81,6 @@ struct sct_thread_activity {
   atomic_bool polls;         /* its last MPI call was a poll, and none has found anything yet */
   _Atomic int64_t open_wait; /* see sct_rank_wait_ends */
   uint64_t io_clock_read;    /* ticks, when a file wrapper last asked for the time */
-  double ideal_wait_before_call;
   _Atomic int64_t corrections[SCT_CORRECTIONS];
   _Atomic(struct sct_hot *) hot;
   _Atomic clockid_t cpu_clock;  /* 0 for an OpenMP worker, and once the thread has ended */
@@ -147,6 +146,7 @@ struct sct_thread {
   } growth;
 
   /* For libsct-intercept. */
+  bool is_logged; /* see core/runtimes/call_log.h */
   struct sct_tallies tallies;
   struct sct_tally *recent_operations[SCT_RECENT_OPERATIONS];
   struct sct_region_work {

@@ -205,6 +205,14 @@ static void table_from_timers(struct sct_profile *profile) {
   }
 }
 
+static void read_replayed(struct sct_input *input) {
+  struct sct_replayed *replayed = &input->stored->profile.replayed;
+  json_t *object = sct_input_load(input, "replay", JSON_OBJECT);
+  if (object) sct_input_fields(input, object, sct_replayed_fields, replayed);
+  json_decref(object);
+  sct_replayed_settle(replayed);
+}
+
 char *sct_read_json(struct sct_stored *stored, const char *text, size_t size) {
   struct sct_profile *profile = &stored->profile;
   struct sct_input input = sct_input_open(stored, text, size);
@@ -218,6 +226,7 @@ char *sct_read_json(struct sct_stored *stored, const char *text, size_t size) {
   sct_input_each(&input, "nodes", read_host, profile);
   sct_input_progress(&input);
   sct_input_each(&input, "kinds", read_rank_class, profile);
+  read_replayed(&input);
   sct_input_timers(&input);
   sct_input_ranks(&input);
   SCT_EACH (path, profile->paths) {

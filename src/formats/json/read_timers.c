@@ -37,6 +37,18 @@ static void read_stacks(struct sct_input *input, const json_t *timer, struct sct
   free(frames.at);
 }
 
+static void read_delays(struct sct_input *input, const json_t *timer, struct sct_path *path) {
+  const json_t *list = sct_input_get(input, timer, "delays", JSON_ARRAY);
+  if (json_array_size(list) > SCT_MOST_DELAYS)
+    sct_input_refuse(input, "a timer may have %d \"delays\"", SCT_MOST_DELAYS);
+  for (size_t i = 0; i < json_array_size(list) && !input->error; i++) {
+    const json_t *object = sct_input_item(input, list, i, "delays", JSON_OBJECT);
+    struct sct_delay delay = {.code = read_code(input, object, read_text(input, object, "name"))};
+    sct_input_fields(input, object, sct_delay_fields, &delay);
+    sct_delays_take(&path->delays, &delay);
+  }
+}
+
 static void read_detail(struct sct_input *input, const json_t *object, struct sct_detail *detail,
                         int ranks) {
   const struct sct_detail_keys *keys = &sct_detail_keys[detail->kind];
@@ -125,6 +137,7 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
   for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
     if (kind != SCT_CALL_SITE) read_details(input, object, path, kind, NULL);
   read_stacks(input, object, path);
+  read_delays(input, object, path);
   const json_t *operations = sct_input_get(input, object, "operations", JSON_ARRAY);
   for (size_t i = 0; i < json_array_size(operations) && !input->error; i++)
     read_operation(input, sct_input_item(input, operations, i, "operations", JSON_OBJECT), index);

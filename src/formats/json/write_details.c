@@ -50,14 +50,30 @@ void sct_json_details(struct sct_json *json, const struct sct_path *path, enum s
   free(details.at);
 }
 
+static void write_code(struct sct_json *json, const struct sct_code *code) {
+  if (code->name) sct_json_string(json, "name", code->name);
+  if (code->object) write_object(json, code);
+}
+
 void sct_json_stacks(struct sct_json *json, const struct sct_path *path) {
   if (!path->frames.count) return;
   sct_json_open(json, "stacks", '[');
   SCT_EACH (frame, path->frames) {
     sct_json_open(json, NULL, '{');
-    if (frame->code.name) sct_json_string(json, "name", frame->code.name);
-    if (frame->code.object) write_object(json, &frame->code);
+    write_code(json, &frame->code);
     sct_json_fields(json, sct_frame_fields, frame);
+    sct_json_close(json, '}');
+  }
+  sct_json_close(json, ']');
+}
+
+void sct_json_delays(struct sct_json *json, const struct sct_path *path) {
+  if (!path->delays.count) return;
+  sct_json_open(json, "delays", '[');
+  SCT_EACH (delay, path->delays) {
+    sct_json_open(json, NULL, '{');
+    write_code(json, &delay->code);
+    sct_json_fields(json, sct_delay_fields, delay);
     sct_json_close(json, '}');
   }
   sct_json_close(json, ']');

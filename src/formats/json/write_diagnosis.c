@@ -9,6 +9,18 @@ static void write_ranks(struct sct_json *json, const char *key, const sct_number
   sct_json_close(json, ']');
 }
 
+/* So that the reduced profile of a large job stays small. */
+static void write_ranges(struct sct_json *json, const char *key, const sct_number_set *ranks) {
+  sct_json_open(json, key, '[');
+  SCT_EACH (run, *ranks) {
+    sct_json_open(json, NULL, '[');
+    sct_json_integer(json, NULL, run->first);
+    sct_json_integer(json, NULL, run->last);
+    sct_json_close(json, ']');
+  }
+  sct_json_close(json, ']');
+}
+
 static void write_loss(struct sct_json *json, const struct sct_profile *profile, const char *cause,
                        const struct sct_loss *loss) {
   sct_json_string(json, "cause", cause);
@@ -21,6 +33,10 @@ static void write_loss(struct sct_json *json, const struct sct_profile *profile,
   write_ranks(json, "ranks", &loss->ranks);
   sct_json_string(json, "place", loss->place);
   sct_json_number(json, "seconds", loss->seconds);
+  if (loss->delay) {
+    sct_json_number(json, "uncertainty", loss->uncertainty);
+    write_ranges(json, "waiting_ranges", &loss->waiting_ranks);
+  }
   sct_json_string(json, "text", loss->text);
   sct_json_string(json, "advice", loss->advice);
 }
@@ -61,15 +77,7 @@ static void write_groups(struct sct_json *json, const sct_groups *groups) {
     sct_json_open(json, NULL, '{');
     sct_json_string(json, "title", group->title);
     sct_json_string(json, "program", sum->program);
-    /* As ranges, so that the reduced profile of a large job stays small. */
-    sct_json_open(json, "rank_ranges", '[');
-    SCT_EACH (run, sum->ranks) {
-      sct_json_open(json, NULL, '[');
-      sct_json_integer(json, NULL, run->first);
-      sct_json_integer(json, NULL, run->last);
-      sct_json_close(json, ']');
-    }
-    sct_json_close(json, ']');
+    write_ranges(json, "rank_ranges", &sum->ranks);
     sct_json_spread(json, "time", &sum->time);
     sct_json_number(json, "load_balance", group->balance);
     sct_json_close(json, '}');

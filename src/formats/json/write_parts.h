@@ -36,8 +36,9 @@ void sct_json_efficiency(struct sct_json *json, const struct sct_efficiency *eff
 /* The list of one kind, if the timer has any; of call sites, those of `operation`. */
 void sct_json_details(struct sct_json *json, const struct sct_path *path, enum sct_detail_kind kind,
                       const char *operation);
-/* "stacks", if the timer has any. */
+/* "stacks" and "delays", if the timer has any. */
 void sct_json_stacks(struct sct_json *json, const struct sct_path *path);
+void sct_json_delays(struct sct_json *json, const struct sct_path *path);
 
 /* "call_times" and "series", if the timer has a history; and "progress", if there was any. */
 void sct_json_history(struct sct_json *json, const struct sct_profile *profile,

@@ -140,6 +140,7 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
     if (kind != SCT_CALL_SITE) sct_json_details(json, path, kind, NULL);
   sct_json_stacks(json, path);
+  sct_json_delays(json, path);
   if (path->pop_inputs.cpus || path->operations.count) {
     sct_json_open(json, "operations", '[');
     SCT_EACH (operation, path->operations) write_operation(json, path, operation);
@@ -199,6 +200,8 @@ bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
   write_hosts(&json, profile);
   SCT_JSON_LIST(&json, "kinds", sct_rank_class_fields, profile->rank_classes);
   sct_json_progress(&json, profile);
+  if (profile->replayed.windows)
+    sct_json_record(&json, "replay", sct_replayed_fields, &profile->replayed);
   write_timers(&json, profile);
   sct_json_findings(&json, profile, &diagnosis.findings);
   sct_diagnosis_free(&diagnosis);

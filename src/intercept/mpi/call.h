@@ -6,7 +6,7 @@
 #include "intercept/mpi/community.h"
 #include "intercept/mpi/declarations.h"
 #include "intercept/mpi/fortran.h"
-#include "intercept/mpi/ideal/ideal.h"
+#include "intercept/mpi/log/log.h"
 #include "intercept/mpi/next.h"
 #include "intercept/mpi/persistent.h"
 #include "intercept/process/connection.h"
@@ -16,8 +16,7 @@ struct sct_mpi_call {
   int peers;
   uint64_t bytes;
   uint64_t file_call_began;
-  struct sct_sync_send *sync_send; /* of a send that may wait for its receiver */
-  struct sct_persistent *started;  /* by MPI_Start */
+  struct sct_persistent *started; /* by MPI_Start */
 };
 
 /* True for a call that is not the program's own, as when a Fortran binding calls the C one. */

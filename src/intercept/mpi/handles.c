@@ -38,7 +38,8 @@ static int forget_comm(MPI_Comm comm, int key, void *value, void *cache) {
   (void)key;
   struct sct_known_comm *known = value;
   forget(cache, SCT_HANDLE(comm));
-  free(known->world_ranks);
+  free((void *)known->world_ranks);
+  free(known->neighbours);
   free(known);
   return MPI_SUCCESS;
 }
@@ -131,13 +132,15 @@ int sct_file_ranks(MPI_File file) {
   return PMPI_File_get_group(file, &group) || group == MPI_GROUP_NULL ? 0 : size_of(group);
 }
 
-static int sources_in(MPI_Comm comm, int topology, int rank) {
-  int count = 0, destinations, weighted;
+static void count_neighbours(MPI_Comm comm, struct sct_known_comm *known) {
+  int topology = MPI_UNDEFINED, count = 0, weighted;
+  PMPI_Topo_test(comm, &topology);
+  known->has_topology = topology != MPI_UNDEFINED;
   if (topology == MPI_CART) PMPI_Cartdim_get(comm, &count);
-  if (topology == MPI_GRAPH) PMPI_Graph_neighbors_count(comm, rank, &count);
+  if (topology == MPI_GRAPH) PMPI_Graph_neighbors_count(comm, known->rank, &count);
+  known->sources = known->destinations = topology == MPI_CART ? 2 * count : count;
   if (topology == MPI_DIST_GRAPH)
-    PMPI_Dist_graph_neighbors_count(comm, &count, &destinations, &weighted);
-  return topology == MPI_CART ? 2 * count : count;
+    PMPI_Dist_graph_neighbors_count(comm, &known->sources, &known->destinations, &weighted);
 }
 
 static struct sct_known_comm *describe(MPI_Comm comm) {
@@ -153,17 +156,14 @@ static struct sct_known_comm *describe(MPI_Comm comm) {
     PMPI_Comm_remote_size(comm, &known->partners);
     known->peers += known->partners;
   } else {
-    int topology = MPI_UNDEFINED;
-    PMPI_Topo_test(comm, &topology);
-    known->has_topology = topology != MPI_UNDEFINED;
-    known->sources = sources_in(comm, topology, known->rank);
+    count_neighbours(comm, known);
   }
   return known;
 }
 
 struct sct_known_comm *sct_learn_comm(MPI_Comm comm) {
   static int key = MPI_KEYVAL_INVALID;
-  static struct sct_known_comm unknown = {.reach = SCT_REACH_BEYOND};
+  static struct sct_known_comm unknown;
   if (!comm || comm == MPI_COMM_NULL) return &unknown;
   UNNOTICED;
   struct sct_known_comm *known = NULL;

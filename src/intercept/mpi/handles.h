@@ -20,20 +20,26 @@
  * handle, so 0 can mark an empty slot. */
 #define SCT_HANDLE(handle) (2 * (uint64_t)(uintptr_t)(handle) + 1)
 
+struct sct_logged_comm {
+  _Atomic uint64_t identity; /* the same on all its ranks; 0 until it is needed */
+  uint32_t collectives;
+  const struct sct_comm_tree *tree;
+};
+
 struct sct_known_comm {
   int rank, size; /* in the local group */
   int partners;   /* the ranks that it can address: those of the remote group, if there is one */
   int peers;      /* of both groups */
-  int sources;    /* incoming neighbours in its topology */
+  int sources, destinations; /* its neighbours in its topology */
   bool inter, has_topology;
   atomic_bool in_community;
   atomic_int calls; /* that communicate; community.h stops counting after a few */
 
-  /* The ideal network's. */
-  enum { SCT_REACH_UNKNOWN, SCT_REACH_WORLD, SCT_REACH_BEYOND } _Atomic reach;
-  uint64_t lineage;  /* the same on all its ranks; 0 if it has no parent that we followed */
-  uint64_t children; /* so far */
-  int *world_ranks;  /* of the partners, plus 1, filled on first use */
+  /* The log's. */
+  struct sct_logged_comm logged;
+  uint64_t children;                /* communicators, windows and files made from it so far */
+  _Atomic int *_Atomic world_ranks; /* of the partners, plus 1, filled on first use */
+  int *neighbours;                  /* likewise */
 };
 
 /* Direct-mapped. A slot is never taken from a live object, so readers need no lock. */

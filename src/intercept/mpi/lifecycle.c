@@ -5,15 +5,13 @@
 #include "intercept/mpi/roll/roll_call.h"
 #include "intercept/process/program.h"
 
-static bool ideal_wanted(void) { return sct_core && sct_core->calls.ideal_wanted(); }
-
 static void meet(void) {
-  sct_roll_call(sct_program_reports(), ideal_wanted());
-  if (ideal_wanted()) sct_ideal_prepare();
+  if (sct_program_reports()) sct_roll_call();
 }
 
 static int finalizing(MPI_Comm comm, int key, void *value, void *extra) {
   (void)comm, (void)key, (void)value, (void)extra;
+  sct_log_stop();
   sct_program_ended(sct_roll_close());
   return MPI_SUCCESS;
 }
@@ -42,7 +40,7 @@ static int initialised(int error) {
     sct_mpi_concurrent = level == MPI_THREAD_MULTIPLE;
     sct_program_started(meet);
     if (sct_core) watch_for_the_end();
-    if (ideal_wanted()) sct_ideal_start();
+    if (sct_core) sct_log_start();
   }
   sct_call_depth--;
   return error;

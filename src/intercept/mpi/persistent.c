@@ -1,8 +1,8 @@
 #include "intercept/mpi/persistent.h"
 
 #include "intercept/mpi/community.h"
-#include "intercept/mpi/ideal/internal.h"
 #include "intercept/mpi/lock.h"
+#include "intercept/mpi/table.h"
 #include "intercept/process/connection.h"
 
 #include <stdlib.h>
@@ -17,7 +17,6 @@ struct sct_persistent {
   /* During MPI_Start, when it is out of the table: Open MPI may give it another handle. */
   struct sct_persistent *next;
   int index;
-  struct sct_sync_send *sync_send;
 };
 
 static struct sct_table table;
@@ -44,27 +43,16 @@ void sct_persistent_add(MPI_Request request, enum sct_persistent_kind kind, MPI_
   if (!added) return;
   *added =
       (struct sct_persistent){.kind = kind, .bytes = bytes, .peers = sct_known_comm(comm)->peers};
-  if (sct_ideal_on && kind != SCT_COLLECTIVE)
-    added->envelope = kind == SCT_RECEIVE ? sct_envelope_from(comm, partner, tag)
-                                          : sct_envelope_to(comm, partner, tag);
+  if (sct_log && kind != SCT_COLLECTIVE) added->envelope = sct_envelope_of(comm, partner, tag);
   put(added, request);
 }
 
 void sct_persistent_remove(MPI_Request request) { free(take(request)); }
 
-static void announce(struct sct_persistent *persistent) {
-  SCT_KEEP_ERRNO;
-  if (!persistent || persistent->kind == SCT_COLLECTIVE)
-    sct_ideal_lose(SCT_LOST_PERSISTENT);
-  else if (persistent->kind != SCT_RECEIVE)
-    persistent->sync_send = sct_announce(&persistent->envelope, persistent->kind == SCT_SSEND);
-}
-
 struct sct_persistent *sct_persistent_starting(int count, struct sct_requests requests) {
   struct sct_persistent *first = NULL, **last = &first;
   for (int i = 0; i < count; i++) {
     struct sct_persistent *persistent = take(sct_request_at(requests, i));
-    if (sct_ideal_on) announce(persistent);
     if (!persistent) continue;
     persistent->index = i;
     *last = persistent;
@@ -74,19 +62,21 @@ struct sct_persistent *sct_persistent_starting(int count, struct sct_requests re
   return first;
 }
 
-static void follow(const struct sct_persistent *persistent, MPI_Request request) {
-  SCT_KEEP_ERRNO;
-  if (persistent->kind == SCT_RECEIVE) sct_follow_receive(&persistent->envelope, request);
-  if (persistent->kind == SCT_SSEND) sct_ideal_sent_synchronous(persistent->sync_send, request);
+/* A collective is not logged, so the wait for it counts as one that cannot be followed. */
+static void log_start(const struct sct_persistent *persistent, MPI_Request request) {
+  if (persistent->kind == SCT_RECEIVE)
+    sct_log_receive_of(&persistent->envelope, request);
+  else if (persistent->kind != SCT_COLLECTIVE)
+    sct_log_send_of(&persistent->envelope, (enum sct_send_kind)persistent->kind, persistent->bytes,
+                    request);
 }
 
 uint64_t sct_persistent_started(struct sct_persistent *started, struct sct_requests requests,
                                 int error, int *peers) {
   uint64_t bytes = 0;
-  if (sct_ideal_on && error) sct_ideal_failed(error);
   for (struct sct_persistent *next; started; started = next) {
     MPI_Request request = sct_request_at(requests, started->index);
-    if (sct_ideal_on && !error) follow(started, request);
+    if (sct_log && !error) log_start(started, request);
     if (started->peers > *peers) *peers = started->peers;
     bytes += started->bytes;
     next = started->next;

@@ -2,11 +2,17 @@
 #ifndef SCT_INTERCEPT_MPI_PERSISTENT_H
 #define SCT_INTERCEPT_MPI_PERSISTENT_H
 
-#include "intercept/mpi/fortran.h"
+#include "intercept/mpi/log/log.h"
 
 #include <stdint.h>
 
-enum sct_persistent_kind { SCT_SEND, SCT_SSEND, SCT_RECEIVE, SCT_COLLECTIVE };
+enum sct_persistent_kind {
+  SCT_SEND = SCT_STANDARD_SEND,
+  SCT_SSEND = SCT_SYNCHRONOUS_SEND,
+  SCT_BSEND = SCT_BUFFERED_OR_READY_SEND,
+  SCT_RECEIVE,
+  SCT_COLLECTIVE
+};
 
 void sct_persistent_add(MPI_Request request, enum sct_persistent_kind kind, MPI_Comm comm,
                         int partner, int tag, uint64_t bytes);

@@ -55,12 +55,6 @@ function emit(binding, start, text) {
   if (text != "") print "  " start expand(text, binding) ";"
 }
 
-function emit_ideal(binding, condition, text) {
-  print "  if (" condition ") {\n    SCT_KEEP_ERRNO;"
-  emit(binding, "  ", text)
-  print "  }"
-}
-
 function peers() {
   if ("comm" in taken && role_now != "function") return "call.peers = sct_community_count(comm)"
   if ("comm" in taken) return "call.peers = sct_known_comm(comm)->peers"
@@ -81,7 +75,7 @@ function body(binding, name, invocation) {
     else print "  if (sct_fortran_ignores(status)) status = (MPI_Fint *)&own_status;"
   }
   emit(binding, "", step["first"])
-  if (step["before"] != "") emit_ideal(binding, "sct_ideal_on", step["before"])
+  emit(binding, "if (sct_log) ", step["before"])
   if (role_now == "file io") print "  call.file_call_began = sct_core->calls.file_call_begin();"
   print "  " invocation ";"
   if (step["bytes"] != "") emit(binding, "if (!error) call.bytes = ", step["bytes"])
@@ -92,9 +86,8 @@ function body(binding, name, invocation) {
   if ("new_win" in taken) emit(binding, "if (!error) ", "sct_community_add(comm)")
   emit(binding, "if (!error) ", peers())
   emit(binding, "", step["last"])
-  if (step["before"] step["after"] != "")
-    emit_ideal(binding, "sct_ideal_on && (!error || sct_ideal_failed(error))", step["after"])
-  if (step["finally"] != "") emit_ideal(binding, "sct_ideal_on", step["finally"])
+  emit(binding, "if (sct_log && !error) ", step["after"])
+  emit(binding, "if (sct_log) ", step["finally"])
   print "  sct_mpi_leave(&call, &" name "_operation, " (binding == "c" ? "SCT_CALLER" : "caller") ");"
 }
 

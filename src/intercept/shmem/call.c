@@ -35,14 +35,8 @@ void sct_shmem_leave(const struct sct_shmem_call *call) {
   sct_call_depth--;
 }
 
-static void give_up_ideal_network(void) {
-  if (sct_core && sct_core->calls.ideal_wanted())
-    sct_core->calls.ideal_lost("the program uses OpenSHMEM, whose transfers cannot carry a clock");
-}
-
 static void ending(void) {
   owner = 0;
-  give_up_ideal_network();
   sct_program_ended(sct_roll_close());
 }
 
@@ -56,7 +50,7 @@ static void at_exit(void) {
 static void meet(void) {
   int mpi = 0;
   PMPI_Initialized(&mpi);
-  if (mpi) sct_roll_call(sct_program_reports(), false);
+  if (mpi && sct_program_reports()) sct_roll_call();
 }
 
 static void starting(const void *caller) {
@@ -75,7 +69,6 @@ static void started(void) {
   owner = getpid();
   atexit(at_exit);
   sct_program_started(meet);
-  give_up_ideal_network();
 }
 
 SCT_WRAP_SHMEM(void, shmem_init, (void)) {

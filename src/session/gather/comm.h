@@ -51,6 +51,15 @@ void sct_comm_send(struct sct_comm *comm, int to, const sct_bytes *bytes);
  * so that its sender goes on, `bytes` is left empty, and the result is false. */
 bool sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes);
 
+/* Short messages that wait for nobody, in lanes that keep apart from each other and from those
+ * above. Collecting gives the size of the next from any rank, or 0 if none is there. Flush once all
+ * that were posted have been collected. A process alone has no lanes. */
+void sct_comm_post(struct sct_comm *comm, int to, int lane, const void *bytes, size_t size);
+size_t sct_comm_collect(struct sct_comm *comm, int lane, void *bytes, size_t room);
+void sct_comm_flush(struct sct_comm *comm);
+/* Negative if that rank of MPI_COMM_WORLD is not in it. */
+int sct_comm_rank_of(const struct sct_comm *comm, int world_rank);
+
 /* In MPI_COMM_WORLD if MPI is or was seen up, else as the launcher's variables say. False, with
  * rank 0 of 1, if neither tells. It calls MPI, so it is not for threads of our own. */
 bool sct_job_rank(int *rank, int *size);

@@ -6,6 +6,7 @@
 #include "base/weak_mpi.h"
 
 #include <string.h>
+#include <sys/queue.h>
 #include <time.h>
 
 enum { PIECE = 1 << 16 };
@@ -141,16 +142,26 @@ int sct_comm_size(const struct sct_comm *comm) {
   return size;
 }
 
-int sct_comm_leader(const struct sct_comm *comm) {
-  int first = 0, leader = 0;
-  if (!comm) return 0;
-  MPI_Group own, all;
-  PMPI_Comm_group(comm->handle, &own);
-  PMPI_Comm_group(MPI_COMM_WORLD, &all);
-  PMPI_Group_translate_ranks(own, 1, &first, all, &leader);
+/* MPI_UNDEFINED if `to` lacks it. */
+static int translate(int rank, MPI_Comm from, MPI_Comm to) {
+  int translated = MPI_UNDEFINED;
+  MPI_Group own, other;
+  PMPI_Comm_group(from, &own);
+  PMPI_Comm_group(to, &other);
+  PMPI_Group_translate_ranks(own, 1, &rank, other, &translated);
   PMPI_Group_free(&own);
-  PMPI_Group_free(&all);
+  PMPI_Group_free(&other);
+  return translated;
+}
+
+int sct_comm_leader(const struct sct_comm *comm) {
+  int leader = comm ? translate(0, comm->handle, MPI_COMM_WORLD) : 0;
   return leader == MPI_UNDEFINED ? 0 : leader;
+}
+
+int sct_comm_rank_of(const struct sct_comm *comm, int world_rank) {
+  int rank = comm == &world ? world_rank : translate(world_rank, MPI_COMM_WORLD, comm->handle);
+  return rank == MPI_UNDEFINED ? -1 : rank;
 }
 
 static bool barrier_within(double seconds) {
@@ -205,4 +216,49 @@ bool sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes) {
     PMPI_Recv(bytes->at ? bytes->at + offset : drain, piece_at(offset, size), MPI_BYTE, from, 0,
               comm->handle, MPI_STATUS_IGNORE);
   return bytes->count == size;
+}
+
+/* A message that MPI may still be reading. */
+struct posted {
+  STAILQ_ENTRY(posted) link;
+  MPI_Request request;
+  char bytes[];
+};
+static STAILQ_HEAD(, posted) posted = STAILQ_HEAD_INITIALIZER(posted);
+
+static void free_posted(bool wait) {
+  for (struct posted *oldest; (oldest = STAILQ_FIRST(&posted)); free(oldest)) {
+    int done = 0;
+    do PMPI_Test(&oldest->request, &done, MPI_STATUS_IGNORE);
+    while (wait && !done);
+    if (!done) return;
+    STAILQ_REMOVE_HEAD(&posted, link);
+  }
+}
+
+void sct_comm_post(struct sct_comm *comm, int to, int lane, const void *bytes, size_t size) {
+  struct posted *copy = malloc(sizeof *copy + size);
+  /* MPI buffers the short ones, and the receiver of a long one is waiting for it. */
+  if (!copy) {
+    PMPI_Send(bytes, (int)size, MPI_BYTE, to, 1 + lane, comm->handle);
+    return;
+  }
+  memcpy(copy->bytes, bytes, size);
+  PMPI_Isend(copy->bytes, (int)size, MPI_BYTE, to, 1 + lane, comm->handle, &copy->request);
+  STAILQ_INSERT_TAIL(&posted, copy, link);
+  free_posted(false);
+}
+
+size_t sct_comm_collect(struct sct_comm *comm, int lane, void *bytes, size_t room) {
+  int found = 0, size = 0;
+  MPI_Status status;
+  if (comm) PMPI_Iprobe(MPI_ANY_SOURCE, 1 + lane, comm->handle, &found, &status);
+  if (!found) return 0;
+  PMPI_Recv(bytes, (int)room, MPI_BYTE, status.MPI_SOURCE, 1 + lane, comm->handle, &status);
+  PMPI_Get_count(&status, MPI_BYTE, &size);
+  return (size_t)size;
+}
+
+void sct_comm_flush(struct sct_comm *comm) {
+  if (comm) free_posted(true);
 }

@@ -38,4 +38,9 @@ void sct_comm_max(struct sct_comm *comm, int *values, int count) {}
 void sct_comm_send(struct sct_comm *comm, int to, const sct_bytes *bytes) {}
 bool sct_comm_receive(struct sct_comm *comm, int from, sct_bytes *bytes) { return true; }
 
+void sct_comm_post(struct sct_comm *comm, int to, int lane, const void *bytes, size_t size) {}
+size_t sct_comm_collect(struct sct_comm *comm, int lane, void *bytes, size_t room) { return 0; }
+void sct_comm_flush(struct sct_comm *comm) {}
+int sct_comm_rank_of(const struct sct_comm *comm, int world_rank) { return -1; }
+
 /* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */

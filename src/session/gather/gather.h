@@ -13,7 +13,7 @@ struct sct_gather {
   bool renumbered; /* the ranks in the profile are not those of `comm` */
   /* Fills in the two below, which are empty. False, with both empty again, if memory ran out. */
   bool (*take)(struct sct_gather *gather);
-  const void *source;         /* for `take` */
+  void *source;               /* for `take` */
   struct sct_profile profile; /* this rank's, with `process` folded in */
   struct sct_process process;
   /* The rest starts as zeros. */

@@ -40,15 +40,12 @@ static bool roll_shake_hands(const struct sct_roll *roll) {
 }
 
 static const double PATIENCE = 3, PATIENCE_PER_RANK = 0.002; /* seconds */
-enum { REPORTS = 1, WANTS_IDEAL = 2 };
 
 static struct sct_attendance attendance;
-static const char *ideal_obstacle =
-    "SCT_IDEAL_NETWORK=1 did not reach every rank (Open MPI needs mpirun -x)";
 
-static int count_of(const struct sct_roll *roll, int wishes) {
+static int count_present(const struct sct_roll *roll) {
   int count = 0;
-  for (int rank = 0; rank < roll->size; rank++) count += (roll->answers[rank] & wishes) != 0;
+  for (int rank = 0; rank < roll->size; rank++) count += roll->answers[rank] != 0;
   return count;
 }
 
@@ -57,7 +54,7 @@ static int count_of(const struct sct_roll *roll, int wishes) {
 static void join_reporters(const struct sct_roll *roll, int *members) {
   int count = 0;
   for (int rank = 0; rank < roll->size; rank++)
-    if (roll->answers[rank] & REPORTS) members[count++] = rank;
+    if (roll->answers[rank]) members[count++] = rank;
   MPI_Group world, group;
   MPI_Comm comm;
   PMPI_Comm_group(MPI_COMM_WORLD, &world);
@@ -80,27 +77,20 @@ static bool collect(struct sct_roll *roll) {
 static void call(struct sct_roll *roll, int *members) {
   if (!collect(roll)) {
     attendance.kind = SCT_UNKNOWN_RANKS;
-    ideal_obstacle = "the ranks cannot agree on the ideal network, as the launcher offers neither "
-                     "PMIx 4 nor MPI's name service with a name for the job";
     return;
   }
   if (!roll->answers[roll->rank] || !roll_shake_hands(roll)) return;
-  if (count_of(roll, REPORTS | WANTS_IDEAL) == roll->size) {
-    /* Polling has spread the ranks out, which would show as waiting in the program. */
-    PMPI_Barrier(MPI_COMM_WORLD);
-    sct_name_service_clear();
-  } else if (roll->answers[roll->rank] & REPORTS) {
-    ideal_obstacle = "the ideal network needs every rank to run under sct run";
-  }
-  if (count_of(roll, WANTS_IDEAL) == roll->size) ideal_obstacle = NULL;
-  if (count_of(roll, REPORTS) == roll->size)
-    attendance.kind = SCT_ALL_RANKS;
-  else if (roll->answers[roll->rank] & REPORTS)
+  if (count_present(roll) < roll->size) {
     join_reporters(roll, members);
+    return;
+  }
+  /* Polling has spread the ranks out, which would show as waiting in the program. */
+  PMPI_Barrier(MPI_COMM_WORLD);
+  sct_name_service_clear();
+  attendance.kind = SCT_ALL_RANKS;
 }
 
-void sct_roll_call(bool reports, bool wants_ideal) {
-  if (!reports && !wants_ideal) return;
+void sct_roll_call(void) {
   SCT_KEEP_DLERROR;
   struct sct_roll roll = {0};
   PMPI_Comm_rank(MPI_COMM_WORLD, &roll.rank);
@@ -112,15 +102,13 @@ void sct_roll_call(bool reports, bool wants_ideal) {
   int *members = calloc((size_t)roll.size, sizeof *members);
   attendance.kind = SCT_MISSED_ROLL_CALL;
   if (roll.answers && roll.text && members) {
-    roll.answers[roll.rank] = (reports ? REPORTS : 0) | (wants_ideal ? WANTS_IDEAL : 0);
+    roll.answers[roll.rank] = 1;
     call(&roll, members);
   }
   free(members);
   free(roll.text);
   free(roll.answers);
 }
-
-const char *sct_roll_ideal_obstacle(void) { return ideal_obstacle; }
 
 struct sct_attendance sct_roll_close(void) {
   sct_name_service_clear();

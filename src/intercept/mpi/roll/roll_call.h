@@ -1,4 +1,4 @@
-/* Finds out, just after MPI_Init, which ranks will report and whether all want the ideal network.
+/* Finds out, just after MPI_Init, which ranks will report.
  *
  * At the end of a job a rank that is not measured looks like one that is hours late, but now the
  * ranks are close together. The absent ones may not even have this library, so nothing is sent
@@ -8,11 +8,8 @@
 
 #include "hooks/hooks.h"
 
-/* Once, between all ranks that want one thing or the other. The rest return at once. */
-void sct_roll_call(bool reports, bool wants_ideal);
-
-/* Why the ideal network cannot start, or NULL. The same on all ranks that want it. */
-const char *sct_roll_ideal_obstacle(void);
+/* Once, between all ranks that will report. */
+void sct_roll_call(void);
 
 /* For the end of the job: who is to report with this rank. */
 struct sct_attendance sct_roll_close(void);

@@ -1,0 +1,202 @@
+/* Losses that the replay has measured. Their seconds are what the run would gain if that work were
+ * evened out, or taken off the critical path. The pieces of work lie inside each other, and a loss
+ * is named at the innermost that explains it. */
+#include "analysis/diagnosis/evidence.h"
+
+#include <math.h>
+
+/* Of a function's gain. With less in any one callee, the callees that are uneven alike make one
+ * loss. */
+static const double NEARLY_ALL = 0.9;
+/* Of a gain. A smaller uncertainty is not worth a word. */
+static const double NOTABLE_ERROR = 0.03;
+
+struct piece {
+  const struct sct_delay *delay;
+  int path;
+  double gain, error;
+  enum { SAME_RANKS, CHANGING_RANKS, CHAIN } pattern;
+  bool is_visited; /* a damaged file may have a cycle */
+};
+
+struct weighing {
+  struct sct_evidence *evidence;
+  const struct sct_group *group;
+  SCT_ARRAY(struct piece) pieces;
+};
+
+#define EACH_PART(part, weighing, whole)                                                           \
+  SCT_EACH (part, (weighing)->pieces)                                                              \
+    if ((part)->delay->parent == (whole))
+
+static bool is_of_group(const struct sct_delay *delay, const struct sct_group *group) {
+  return delay->work.all.count && sct_set_has(&group->sum.ranks, delay->work.all.max_rank);
+}
+
+/* The waiting that a timer's file I/O or slow calls cause, which are losses of their own. */
+static double named_otherwise(const struct weighing *weighing, int path) {
+  int ranks = weighing->group->sum.time.count;
+  double seconds = sct_above_mean(&weighing->group->times[path].io, ranks);
+  SCT_EACH (loss, weighing->evidence->losses)
+    if (loss->path == path && loss->ranks.count &&
+        (loss->cause == SCT_SLOW_CALLS || loss->cause == SCT_SLOW_FIRST_CALL))
+      seconds += loss->seconds * fmax(0, ranks - sct_set_size(&loss->ranks)) / ranks;
+  return seconds;
+}
+
+static double named_otherwise_in(const struct weighing *weighing, const struct piece *piece) {
+  const struct sct_evidence *evidence = weighing->evidence;
+  if (piece->delay->kind != SCT_TIMER_WORK) return named_otherwise(weighing, piece->path);
+  double seconds = 0;
+  for (int path = 0; path < (int)evidence->profile->paths.count; path++) {
+    int around = path;
+    while (around >= 0 && around != piece->path)
+      around = sct_enclosing_path(evidence->profile, around, evidence->program);
+    if (around >= 0) seconds += named_otherwise(weighing, path);
+  }
+  return seconds;
+}
+
+static struct piece weigh(const struct weighing *weighing, int path,
+                          const struct sct_delay *delay) {
+  const struct sct_spread *work = &delay->work.all;
+  int ranks = weighing->group->sum.time.count;
+  struct piece piece = {delay, path, .gain = delay->waiting / work->count,
+                        .error = delay->error / work->count};
+  /* What only some ranks do can be shared among all. */
+  if (work->count < ranks)
+    piece.gain = fmax(piece.gain, delay->critical / work->count - work->sum / ranks);
+  double other = named_otherwise_in(weighing, &piece);
+  piece.gain = fmin(piece.gain, weighing->evidence->length) - other;
+  double uneven = sct_above_mean(work, ranks) - other, chained = delay->chained / work->count;
+  piece.pattern = chained >= piece.gain / 2 && chained > uneven ? CHAIN
+                  : uneven >= SCT_DOMINANT_SHARE * piece.gain   ? SAME_RANKS
+                                                                : CHANGING_RANKS;
+  return piece;
+}
+
+static bool is_worth_naming(const struct weighing *weighing, const struct piece *piece,
+                            double seconds) {
+  double least = weighing->evidence->least / sct_group_weight(weighing->evidence, weighing->group);
+  return seconds >= (piece->pattern == SAME_RANKS ? 1 : SCT_COMMUNICATION_FACTOR) * least &&
+         seconds > piece->error && !weighing->evidence->profile->paths.at[piece->path].unstopped;
+}
+
+static char *code_in_words(const struct sct_delay *delay) {
+  char *code = sct_code_label(&delay->code, delay->kind == SCT_STRETCH_WORK);
+  if (delay->kind == SCT_FUNCTION_WORK) return code;
+  char *words =
+      sct_format("the work before %s in %s", delay->operation ? delay->operation : "a call", code);
+  free(code);
+  return words;
+}
+
+static void say_cause(const struct weighing *weighing, const struct piece *piece,
+                      struct sct_loss *loss) {
+  if (piece->pattern == SAME_RANKS) {
+    sct_explain_imbalance(weighing->evidence, weighing->group, loss, &piece->delay->work, true);
+  } else if (piece->pattern == CHAIN) {
+    sct_retitle_loss(loss, "A chain of ranks");
+    sct_append(&loss->text, ": they do that work one after the other.");
+    loss->advice = sct_copy("A faster network would not help. Let the ranks do it side by side, or "
+                            "pass it on in smaller pieces, so that the next rank starts sooner.");
+  } else {
+    sct_retitle_loss(loss, "Uneven work");
+    sct_append(&loss->text, ": the slow rank changes from step to step.");
+    loss->advice = sct_copy("A faster network would not help. Even out that work in each step, or "
+                            "synchronise less often.");
+  }
+}
+
+static void say_who_waits(const struct weighing *weighing, const struct piece *piece,
+                          struct sct_loss *loss) {
+  sct_set_join(&loss->waiting_ranks, &piece->delay->waiting_ranks);
+  int count = sct_set_size(&loss->waiting_ranks), slow = sct_set_size(&loss->ranks);
+  if (!count) return;
+  char *list = sct_ranks_text(&loss->waiting_ranks, SCT_FEW_RANGES);
+  if (count >= weighing->group->sum.time.count)
+    sct_append(&loss->text, " All ranks wait");
+  else
+    sct_append(&loss->text, " R%s wait%s", list + 1, count == 1 ? "s" : "");
+  sct_append(&loss->text, " for %s.",
+             piece->pattern == CHAIN ? "those ahead of them"
+             : slow > 1              ? "them"
+                                     : "it");
+  free(list);
+}
+
+static void add_loss(const struct weighing *weighing, const struct piece *piece, double seconds) {
+  const struct sct_delay *delay = piece->delay;
+  struct sct_evidence *evidence = weighing->evidence;
+  double weight = sct_group_weight(evidence, weighing->group);
+  enum sct_loss_cause cause = piece->pattern == SAME_RANKS ? SCT_IMBALANCE : SCT_WAITING_IN_TURN;
+  struct sct_loss *loss =
+      delay->kind > SCT_OWN_WORK
+          ? sct_add_loss_in_code(evidence, cause, piece->path, code_in_words(delay),
+                                 weight * seconds)
+          : sct_add_summed_loss(evidence, cause, piece->path, weight * seconds,
+                                delay->kind == SCT_OWN_WORK ? weight * seconds : 0);
+  loss->delay = delay;
+  loss->uncertainty = 2 * weight * piece->error;
+  if (loss->uncertainty >= NOTABLE_ERROR * loss->seconds)
+    sct_append(&loss->text, ", give or take %s", sct_duration(loss->uncertainty).text);
+  if (seconds < piece->gain) sct_append(&loss->text, ", beyond the losses named inside");
+  say_cause(weighing, piece, loss);
+  say_who_waits(weighing, piece, loss);
+}
+
+/* Whether several parts of some code are uneven in one way, and are best mended as one. */
+static bool is_one_loss(const struct weighing *weighing, const struct piece *whole) {
+  if (whole->delay->kind == SCT_TIMER_WORK || !is_worth_naming(weighing, whole, whole->gain))
+    return false;
+  EACH_PART(part, weighing, whole->delay->key) {
+    bool is_alike = part->pattern == whole->pattern &&
+                    (part->pattern != SAME_RANKS ||
+                     sct_is_slow_rank(&whole->delay->work, weighing->group->sum.time.count,
+                                      part->delay->work.all.max_rank));
+    if (is_worth_naming(weighing, part, part->gain) &&
+        (!is_alike || part->gain >= NEARLY_ALL * whole->gain))
+      return false;
+  }
+  return true;
+}
+
+/* Gives the seconds that it has named. */
+/* NOLINTNEXTLINE(misc-no-recursion): it visits each of a few dozen pieces once. */
+static double name_parts_of(struct weighing *weighing, uint64_t whole) {
+  double named = 0;
+  EACH_PART(piece, weighing, whole) {
+    if (piece->is_visited) continue;
+    piece->is_visited = true;
+    double inside = is_one_loss(weighing, piece) ? 0 : name_parts_of(weighing, piece->delay->key),
+           rest = piece->gain - inside;
+    /* Pieces that hide each other gain little alone, and much together. */
+    if (is_worth_naming(weighing, piece, rest)) {
+      add_loss(weighing, piece, rest > inside ? piece->gain : rest);
+      inside = piece->gain;
+    }
+    named += inside;
+  }
+  return named;
+}
+
+double sct_diagnose_delays(struct sct_evidence *evidence, const struct sct_group *group) {
+  struct weighing weighing = {evidence, group, .pieces = {0}};
+  SCT_EACH (path, evidence->profile->paths)
+    SCT_EACH (delay, path->delays)
+      if (is_of_group(delay, group) && weighing.pieces.count < SCT_MOST_DELAYS) {
+        struct piece piece = weigh(&weighing, (int)(path - evidence->profile->paths.at), delay);
+        *SCT_PUSH(weighing.pieces) = piece;
+      }
+  double named = name_parts_of(&weighing, 0);
+  for (int path = 0; path < (int)evidence->profile->paths.count; path++)
+    if (sct_has_delay(evidence, group, path)) named += named_otherwise(&weighing, path);
+  free(weighing.pieces.at);
+  return named;
+}
+
+bool sct_has_delay(const struct sct_evidence *evidence, const struct sct_group *group, int path) {
+  SCT_EACH (delay, evidence->profile->paths.at[path].delays)
+    if (is_of_group(delay, group)) return true;
+  return false;
+}

@@ -1,0 +1,161 @@
+/* The calls that end requests. Outside a window they cost next to nothing, unless a receive is
+ * pending of which only the status will tell what to count. */
+#include "intercept/mpi/log/internal.h"
+
+#include <stdlib.h>
+
+/* A receive with a wildcard, or one that the program has tried to cancel. */
+struct undecided {
+  struct sct_entry entry;
+  struct sct_envelope envelope;
+};
+static struct sct_table undecided;
+
+/* The last receives, in case one is cancelled. One that has dropped out stays in its checksum, and
+ * the later messages of that partner are then not followed. */
+enum { RECENT_BITS = 8 };
+static struct recent_receive {
+  uint64_t request;
+  struct sct_envelope envelope;
+} recent[1 << RECENT_BITS];
+
+/* The wait or test that the thread is in. MPI overwrites the handles that it completes. */
+static struct {
+  int count, room;
+  MPI_Request *requests;
+  MPI_Status *spare_statuses;
+  const void *statuses; /* NULL if they are not needed */
+  bool fortran;
+} watched;
+
+static struct recent_receive *recent_receive(MPI_Request request) {
+  return &recent[SCT_HANDLE(request) * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS)];
+}
+
+static struct undecided *find(MPI_Request request) {
+  return undecided.count ? sct_table_find(&undecided, SCT_HANDLE(request), 0) : NULL;
+}
+
+static void forget(struct undecided *receive) {
+  if (!receive) return;
+  sct_table_remove(&undecided, &receive->entry);
+  free(receive);
+}
+
+static void await_status(const struct sct_envelope *envelope, MPI_Request request) {
+  SCT_KEEP_ERRNO;
+  struct undecided *receive = malloc(sizeof *receive);
+  if (!receive) return;
+  receive->envelope = *envelope;
+  sct_table_add(&undecided, &receive->entry, SCT_HANDLE(request), 0);
+}
+
+void sct_note_posted(const struct sct_envelope *envelope, MPI_Request request) {
+  forget(find(request)); /* another thread, or an error, has ended the last one with this handle */
+  if (envelope->reach == SCT_FROM_ANY) await_status(envelope, request);
+  *recent_receive(request) = (struct recent_receive){SCT_HANDLE(request), *envelope};
+}
+
+void sct_log_cancelling(MPI_Request request) {
+  if (!sct_is_logged_thread || find(request)) return;
+  const struct recent_receive *receive = recent_receive(request);
+  if (receive->request == SCT_HANDLE(request)) await_status(&receive->envelope, request);
+}
+
+/* The program may have freed it while the receive was pending. */
+static bool still_has_comm(const struct sct_envelope *wildcard) {
+  const struct sct_cache_slot *slot = sct_cache_slot(&sct_comm_cache, SCT_HANDLE(wildcard->comm));
+  return sct_cache_holds(slot, SCT_HANDLE(wildcard->comm)) &&
+         slot->value.comm->logged.identity == wildcard->channel;
+}
+
+static void decide(struct undecided *receive, MPI_Request request, const MPI_Status *status) {
+  SCT_KEEP_ERRNO;
+  struct sct_envelope envelope = receive->envelope;
+  forget(receive);
+  int cancelled = 0;
+  PMPI_Test_cancelled(status, &cancelled);
+  struct sct_log_entry entry = {SCT_LOGGED_CANCELLED, .message.request = SCT_HANDLE(request)};
+  if (envelope.reach != SCT_FROM_ANY) {
+    if (cancelled) sct_count_receive(&envelope, entry);
+  } else if (cancelled) {
+    sct_log_empty(request);
+  } else if (still_has_comm(&envelope)) {
+    envelope = sct_envelope_of(envelope.comm, status->MPI_SOURCE, status->MPI_TAG);
+    entry.kind = SCT_LOGGED_RECEIVE;
+    entry.variant = true;
+    sct_count_receive(&envelope, entry);
+  }
+}
+
+void sct_log_freeing(MPI_Request request) {
+  struct undecided *receive = sct_is_logged_thread ? find(request) : NULL;
+  if (!receive) return;
+  SCT_KEEP_ERRNO;
+  int done = 0;
+  MPI_Status status;
+  PMPI_Request_get_status(request, &done, &status);
+  if (done)
+    decide(receive, request, &status);
+  else
+    forget(receive);
+}
+
+static bool make_room(int count) {
+  SCT_KEEP_ERRNO;
+  free((void *)watched.requests);
+  free(watched.spare_statuses);
+  watched.requests = (MPI_Request *)malloc((size_t)count * sizeof(MPI_Request));
+  watched.spare_statuses = malloc((size_t)count * sizeof(MPI_Status));
+  watched.room = watched.requests && watched.spare_statuses ? count : 0;
+  return watched.room;
+}
+
+void *sct_log_watch(int count, struct sct_requests requests, void *statuses) {
+  if (!sct_is_logged_thread) return statuses;
+  watched.count = 0;
+  if (!(sct_log->is_open || undecided.count) || count <= 0) return statuses;
+  if (count > watched.room && !make_room(count)) {
+    sct_log_unfollowed();
+    return statuses;
+  }
+  watched.count = count;
+  watched.fortran = requests.fortran;
+  watched.statuses = NULL;
+  for (int i = 0; i < count; i++) watched.requests[i] = sct_request_at(requests, i);
+  if (!undecided.count) return statuses;
+  bool ignored = watched.fortran ? sct_fortran_ignores(statuses)
+                                 : statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE;
+  if (ignored) statuses = watched.spare_statuses;
+  watched.statuses = statuses;
+  return statuses;
+}
+
+static void complete(int index, int status_index) {
+  MPI_Request request = watched.requests[index];
+  if (request == MPI_REQUEST_NULL) return;
+  struct undecided *receive = watched.statuses ? find(request) : NULL;
+  MPI_Status converted;
+  const MPI_Fint *integers = watched.statuses;
+  if (receive)
+    decide(receive, request,
+           watched.fortran
+               ? sct_fortran_status(integers + status_index * SCT_STATUS_INTEGERS, &converted)
+               : (const MPI_Status *)watched.statuses + status_index);
+  sct_log_note(
+      (struct sct_log_entry){SCT_LOGGED_COMPLETION, .message.request = SCT_HANDLE(request)});
+}
+
+void sct_log_completed(int count) {
+  if (!sct_is_logged_thread || !watched.count) return;
+  for (int i = 0; i < count; i++) complete(i, i);
+}
+
+void sct_log_completed_some(int count, const void *indices, struct sct_indexing indexing) {
+  if (count <= 0 || !sct_is_logged_thread || !watched.count) return;
+  int first = sct_first_index(indexing);
+  for (int i = 0; i < count; i++) {
+    int index = watched.fortran ? (int)((const MPI_Fint *)indices)[i] : ((const int *)indices)[i];
+    if (index >= first && index - first < watched.count) complete(index - first, i);
+  }
+}

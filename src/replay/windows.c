@@ -1,0 +1,84 @@
+/* The windows that all ranks have kept, and the calls in them. */
+#include "replay/state.h"
+
+#include <math.h>
+
+void sct_offer_windows(struct sct_replay *replay) {
+  struct sct_common_windows *common = &replay->common;
+  common->length = replay->log->length;
+  common->count = replay->log->windows.count ? 0 : -1;
+  SCT_EACH (window, replay->log->windows)
+    if (common->count < SCT_MOST_WINDOWS) common->at[common->count++] = *window;
+}
+
+void sct_intersect_windows(struct sct_replay *replay, const void *others) {
+  const struct sct_common_windows own = replay->common, *other = others;
+  struct sct_common_windows *both = &replay->common;
+  if (own.count < 0) *both = *other;
+  if (own.count < 0 || other->count < 0) return;
+  both->length = fmax(own.length, other->length);
+  both->count = 0;
+  for (int i = 0, j = 0; i < own.count && j < other->count && both->count < SCT_MOST_WINDOWS;) {
+    struct sct_window overlap = {fmax(own.at[i].from, other->at[j].from),
+                                 fmin(own.at[i].to, other->at[j].to)};
+    if (overlap.to > overlap.from) both->at[both->count++] = overlap;
+    if (own.at[i].to < other->at[j].to)
+      i++;
+    else
+      j++;
+  }
+}
+
+/* A window stands for the time that is nearer to it than to any other. */
+static double weight_of(const struct sct_common_windows *common, int number) {
+  const struct sct_window *window = &common->at[number];
+  double from = number ? (window[-1].to + window->from) / 2 : 0,
+         to = number + 1 < common->count ? (window->to + window[1].from) / 2 : common->length,
+         length = fmin(window->to, common->length) - window->from;
+  return length > 0 ? (to - from) / length : 0;
+}
+
+void sct_place_calls(struct sct_replay *replay) {
+  const struct sct_logged_call *calls = replay->log->calls.at;
+  int count = (int)replay->log->calls.count, call = 0;
+  replay->steps = sct_alloc((size_t)count, sizeof *replay->steps);
+  for (int i = 0; i < count; i++) replay->steps[i].window = replay->steps[i].first_awaited = -1;
+  for (int number = 0; number < replay->common.count; number++) {
+    struct sct_window span = replay->common.at[number];
+    struct sct_replayed_window *window = &replay->windows[number];
+    while (call < count && (calls[call].opens || calls[call - 1].end < span.from)) call++;
+    window->first_call = call;
+    for (; call < count && !calls[call].opens && calls[call].end <= span.to; call++)
+      replay->steps[call].window = number;
+    window->end_call = call;
+    window->weight = weight_of(&replay->common, number);
+  }
+}
+
+static bool waits_for_another_rank(const struct sct_replay *replay, int call) {
+  for (int link = replay->steps[call].first_awaited; link >= 0;
+       link = replay->links.at[link].next_awaited)
+    if (replay->links.at[link].is_followed) return true;
+  return false;
+}
+
+/* At its edges a window lacks the other ends of some calls. And the ranks enter it in the order of
+ * the real run, which the trial runs take a few steps to forget. */
+void sct_trim_window_edges(struct sct_replay *replay) {
+  enum { PARTS = 5 };
+  for (int number = 0; number < replay->common.count; number++) {
+    struct sct_replayed_window *window = &replay->windows[number];
+    int first = window->first_call, end = window->end_call;
+    if (replay->common.at[number].to < replay->common.length)
+      while (end > first && !waits_for_another_rank(replay, end - 1)) end--;
+    if (replay->common.at[number].from > 0) {
+      while (first < end && !waits_for_another_rank(replay, first)) first++;
+      first += (end - first) / PARTS;
+      /* From the end of one wait to the end of another, work and waiting are in proportion. */
+      while (first < end && !waits_for_another_rank(replay, first)) first++;
+      first++;
+    }
+    window->first_counted = first;
+    window->end_counted = end;
+  }
+}

@@ -1,0 +1,79 @@
+#include "session/replaying.h"
+
+#include "sources/clock.h"
+
+#include <math.h>
+#include <sched.h>
+#include <time.h>
+
+/* All replays of a run together take at most so many seconds, or so much of the run if that is
+ * more. The walk stops a little earlier, to leave time for its results. */
+static const double LEAST_ALLOWANCE = 1, SHARE_OF_RUN = 0.02, FOR_THE_WALK = 0.85;
+/* Seconds. A report that comes after others have used up the time still gets this much. */
+static const double LAST_RESORT = 0.05;
+/* Seconds without a letter. After the first a rank that waits for one helps to find out whether all
+ * are stuck. After the second it sleeps between its looks. */
+static const double PATIENCE = 1e-3, DROWSY = 5e-3;
+
+struct post {
+  struct sct_exchange exchange;
+  struct sct_comm *comm;
+  double deadline;
+};
+
+static double seconds_now(void) { return 1e-9 * (double)sct_monotonic_ns(); }
+
+static void send(struct sct_exchange *exchange, int to, int phase, const void *letter,
+                 size_t bytes) {
+  sct_comm_post(((struct post *)exchange)->comm, to, phase, letter, bytes);
+}
+
+static int rank_of(struct sct_exchange *exchange, int world_rank) {
+  return sct_comm_rank_of(((struct post *)exchange)->comm, world_rank);
+}
+
+static bool is_late(struct sct_exchange *exchange) {
+  return seconds_now() > ((struct post *)exchange)->deadline;
+}
+
+/* It gives its core away whenever it has no letter, as ranks may share one. */
+static void deliver_letters(struct sct_comm *comm, struct sct_replay *replay) {
+  static _Alignas(double) char letter[SCT_LONGEST_LETTER];
+  double idle_since = NAN;
+  while (sct_replay_phase(replay) >= 0) {
+    size_t bytes = sct_comm_collect(comm, sct_replay_phase(replay), letter, sizeof letter);
+    if (bytes) {
+      sct_replay_take(replay, letter, bytes);
+      idle_since = NAN;
+      continue;
+    }
+    double now = seconds_now();
+    if (isnan(idle_since)) idle_since = now;
+    if (!sct_replay_expects_letters(replay) || now - idle_since > PATIENCE) sct_replay_rest(replay);
+    if (now - idle_since > DROWSY)
+      nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    else
+      sched_yield();
+  }
+  sct_comm_flush(comm);
+}
+
+bool sct_replay_over(struct sct_comm *comm, uint64_t since, const struct sct_rank_log *log,
+                     struct sct_profile *profile, struct sct_process *process) {
+  /* Reports take turns, and one must get through when memory has run out. */
+  static _Alignas(max_align_t) char memory[SCT_REPLAY_BYTES];
+  static double spent;
+  int agreed[2] = {log->calls.count > 0, (int)fmin(log->length, INT32_MAX)};
+  sct_comm_max(comm, agreed, 2);
+  if (!agreed[0]) return true;
+  double began = 1e-9 * (double)since,
+         allowance = fmax(fmax(LEAST_ALLOWANCE, SHARE_OF_RUN * agreed[1]) - spent, LAST_RESORT);
+  struct post post = {{sct_comm_rank(comm), sct_comm_size(comm), send, rank_of, is_late},
+                      comm,
+                      began + FOR_THE_WALK * allowance};
+  struct sct_replay *replay = sct_replay_begin(memory, &post.exchange, log, profile, process);
+  deliver_letters(comm, replay);
+  bool is_stored = sct_replay_end(replay);
+  spent += seconds_now() - began;
+  return is_stored;
+}

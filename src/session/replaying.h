@@ -1,0 +1,13 @@
+/* Runs the replay of the ranks' logs over a report's communicator. */
+#ifndef SCT_SESSION_REPLAYING_H
+#define SCT_SESSION_REPLAYING_H
+
+#include "replay/replay.h"
+#include "session/gather/comm.h"
+
+/* Collective. `since` is the sct_monotonic_ns at which the work for it began. False if memory ran
+ * out so that the profile is half changed. */
+bool sct_replay_over(struct sct_comm *comm, uint64_t since, const struct sct_rank_log *log,
+                     struct sct_profile *profile, struct sct_process *process);
+
+#endif
