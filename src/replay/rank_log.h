@@ -51,6 +51,7 @@ struct sct_logged_site {
 struct sct_logged_totals {
   double periods;                    /* sampled */
   double in_calls, in_start_and_end; /* the seconds of the logged thread in MPI */
+  double calls;                      /* of the first */
   bool has_other_threads;            /* that communicate */
 };
 

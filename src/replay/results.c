@@ -89,8 +89,8 @@ static void store_delay(struct sct_replay *replay, const struct sct_work_item *i
 
 /* A timer's own waiting in the whole run. What is not known to be transfer counts as ideal. */
 struct waiting {
-  double ideal, unfollowed;
-  double unseen, of_other_threads; /* parts of `unfollowed` */
+  double ideal, followed, unfollowed; /* the last two are parts of the first */
+  double unseen, of_other_threads;    /* parts of `unfollowed` */
 };
 
 static struct waiting waiting_in(const struct sct_replay *replay, int path) {
@@ -101,20 +101,25 @@ static struct waiting waiting_in(const struct sct_replay *replay, int path) {
   double of_others = totals.has_other_threads ? fmax(0, all - at_ends - totals.in_calls) : 0;
   double own = all - at_ends - of_others, scale = 1, unseen = 0;
   if (!is_exact(replay)) {
-    double expected = sums->mpi > 0 ? sums->mpi * replay->measured / replay->counted_seconds : 0;
+    /* By time, a window amid short calls would stand for the long ones too. By calls, so would one
+     * that has joined many polls. */
+    double expected = sums->mpi > 0 ? sums->mpi * fmin(replay->measured / replay->counted_seconds,
+                                                       totals.calls / sums->calls)
+                                    : 0;
     if (own > MISSED * expected) unseen = own - expected;
     scale = sums->mpi > 0 ? (own - unseen) / sums->mpi : 0;
   } else if (sums->mpi > own) {
     scale = own / sums->mpi;
   }
   return (struct waiting){scale * sums->ideal_wait + at_ends + of_others + unseen,
+                          scale * fmax(0, sums->ideal_wait - sums->unfollowed),
                           scale * sums->unfollowed + of_others + unseen, unseen, of_others};
 }
 
 static void add_waiting(struct waiting *into, struct waiting from) {
-  *into =
-      (struct waiting){into->ideal + from.ideal, into->unfollowed + from.unfollowed,
-                       into->unseen + from.unseen, into->of_other_threads + from.of_other_threads};
+  *into = (struct waiting){into->ideal + from.ideal, into->followed + from.followed,
+                           into->unfollowed + from.unfollowed, into->unseen + from.unseen,
+                           into->of_other_threads + from.of_other_threads};
 }
 
 static char *why_unfollowed(const struct sct_replay *replay, struct waiting waiting) {
@@ -134,8 +139,9 @@ static char *why_unfollowed(const struct sct_replay *replay, struct waiting wait
       replay->log->sites.count ? replay->log->sites.at[longest].operation : "a call");
 }
 
-/* The main thread's row speaks for the rank. Rows go by path and thread, so it is the first. */
-static void store_waiting(struct sct_replay *replay) {
+/* The main thread's row speaks for the rank. Rows go by path and thread, so it is the first. Gives
+ * the waiting whose cause is known. */
+static double store_waiting(struct sct_replay *replay) {
   struct sct_profile *profile = replay->profile;
   struct waiting *inclusive = sct_alloc(profile->paths.count, sizeof *inclusive);
   for (int path = 0; path < (int)profile->paths.count; path++) {
@@ -161,12 +167,14 @@ static void store_waiting(struct sct_replay *replay) {
     profile->run.no_ideal = sct_intern(profile, why);
     free(why);
   }
+  double followed = inclusive[replay->program].followed;
   free(inclusive);
+  return followed;
 }
 
 void sct_store_results(struct sct_replay *replay) {
   struct sct_profile *profile = replay->profile;
-  if (replay->program < 0) return;
+  if (replay->program < 0 || replay->common.count < 0) return;
   if (!replay->failure && !replay->log->calls.count)
     replay->failure = "some ranks kept no log; SCT_IDEAL_NETWORK must reach every rank (Open MPI "
                       "needs mpirun -x)";
@@ -178,12 +186,9 @@ void sct_store_results(struct sct_replay *replay) {
           : fmin(1, replay->sums.replayed / replay->sums.ranks / replay->common.length);
   profile->replayed.windows = replay->common.count;
   profile->replayed.stopped = replay->ending.is_stopped;
-  store_waiting(replay);
+  sct_store_traffic(replay, store_waiting(replay));
   SCT_EACH (item, replay->items)
     if (item->candidate >= 0) store_delay(replay, item);
-  sct_store_traffic(replay, is_exact(replay) || !(replay->counted_seconds > 0)
-                                ? 1
-                                : replay->measured / replay->counted_seconds);
   sct_store_timeline(replay);
   sct_replayed_settle(&profile->replayed);
 }

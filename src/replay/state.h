@@ -123,7 +123,7 @@ struct sct_circle {
 
 /* The sums of one timer over the windows. */
 struct sct_path_sums {
-  double mpi, ideal_wait, unfollowed;
+  double calls, mpi, ideal_wait, unfollowed;
 };
 
 /* What the ranks agree on, a member in each phase. */
@@ -303,8 +303,8 @@ void sct_free_gathering(struct sct_link *link);
 void sct_tell_traffic(struct sct_replay *replay);
 void sct_take_traffic(struct sct_replay *replay, const void *contents);
 struct sct_traffic *sct_traffic_from(struct sct_replay *replay, int rank);
-/* `scale` turns the weighted waiting into that of the run. */
-void sct_store_traffic(struct sct_replay *replay, double scale);
+/* `waiting` is the rank's in the whole run, which the windows only share out. */
+void sct_store_traffic(struct sct_replay *replay, double waiting);
 
 /* walk.c */
 void sct_begin_walk(struct sct_replay *replay);

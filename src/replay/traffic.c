@@ -41,14 +41,16 @@ void sct_take_traffic(struct sct_replay *replay, const void *contents) {
   traffic->crossing_bytes += (double)told->bytes;
 }
 
-void sct_store_traffic(struct sct_replay *replay, double scale) {
+void sct_store_traffic(struct sct_replay *replay, double waiting) {
+  double in_windows = 0;
+  for (int i = 0; i < SCT_MOST_BLOCKS; i++) in_windows += replay->traffic[i].waiting;
   struct sct_replayed *replayed = &replay->profile->replayed;
   int block = replayed->block = block_size(replay);
   for (int i = 0; i < SCT_MOST_BLOCKS; i++) {
     struct sct_traffic cell = replay->traffic[i];
     cell.from = i * block;
     cell.to = replay->process->rank / block * block;
-    cell.waiting *= scale;
+    if (in_windows > 0) cell.waiting *= waiting / in_windows;
     if (cell.messages > 0 || cell.waiting > 0) *SCT_PUSH(replayed->traffic) = cell;
   }
 }

@@ -128,6 +128,7 @@ static void book_call(struct sct_replay *replay, const struct sct_clocks *before
   book_trials(replay, before, weight);
   replay->counted_seconds += weight * (call->end - call[-1].end);
   struct sct_path_sums *sums = &replay->paths[call->path];
+  sums->calls += weight;
   sums->mpi += weight * call->mpi;
   sums->ideal_wait += weight * waited;
   if (step->unfollowed) sums->unfollowed += weight * call->mpi;

@@ -62,23 +62,28 @@ static bool waits_for_another_rank(const struct sct_replay *replay, int call) {
   return false;
 }
 
+static int next_wait(const struct sct_replay *replay, int call, int end) {
+  while (call < end && !waits_for_another_rank(replay, call)) call++;
+  return call;
+}
+
 /* At its edges a window lacks the other ends of some calls. And the ranks enter it in the order of
- * the real run, which the trial runs take a few steps to forget. */
-void sct_trim_window_edges(struct sct_replay *replay) {
+ * the real run, which the trial runs take a few steps to forget. What counts runs from the end of
+ * one wait to the end of another, so that work and waiting are in proportion. */
+static void trim_edges(struct sct_replay *replay, struct sct_replayed_window *window,
+                       struct sct_window span) {
   enum { PARTS = 5 };
-  for (int number = 0; number < replay->common.count; number++) {
-    struct sct_replayed_window *window = &replay->windows[number];
-    int first = window->first_call, end = window->end_call;
-    if (replay->common.at[number].to < replay->common.length)
-      while (end > first && !waits_for_another_rank(replay, end - 1)) end--;
-    if (replay->common.at[number].from > 0) {
-      while (first < end && !waits_for_another_rank(replay, first)) first++;
-      first += (end - first) / PARTS;
-      /* From the end of one wait to the end of another, work and waiting are in proportion. */
-      while (first < end && !waits_for_another_rank(replay, first)) first++;
-      first++;
-    }
-    window->first_counted = first;
-    window->end_counted = end;
-  }
+  int first = next_wait(replay, window->first_call, window->end_call), end = window->end_call;
+  window->first_counted = window->first_call;
+  window->end_counted = end;
+  if (first == end) return;
+  while (span.to < replay->common.length && !waits_for_another_rank(replay, end - 1)) end--;
+  window->end_counted = end;
+  if (span.from > 0)
+    window->first_counted = next_wait(replay, first + (end - first) / PARTS, end) + 1;
+}
+
+void sct_trim_window_edges(struct sct_replay *replay) {
+  for (int i = 0; i < replay->common.count; i++)
+    trim_edges(replay, &replay->windows[i], replay->common.at[i]);
 }

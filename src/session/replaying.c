@@ -11,9 +11,9 @@
 static const double LEAST_ALLOWANCE = 1, SHARE_OF_RUN = 0.02, FOR_THE_WALK = 0.85;
 /* Seconds. A report that comes after others have used up the time still gets this much. */
 static const double LAST_RESORT = 0.05;
-/* Seconds without a letter. After the first a rank that waits for one helps to find out whether all
- * are stuck. After the second it sleeps between its looks. */
-static const double PATIENCE = 1e-3, DROWSY = 5e-3;
+/* Looks without a letter, of about a microsecond each. After the first number a rank that waits for
+ * one helps to find out whether all are stuck. After the second it sleeps between its looks. */
+enum { PATIENCE = 500, DROWSY = 5000 };
 
 struct post {
   struct sct_exchange exchange;
@@ -39,18 +39,15 @@ static bool is_late(struct sct_exchange *exchange) {
 /* It gives its core away whenever it has no letter, as ranks may share one. */
 static void deliver_letters(struct sct_comm *comm, struct sct_replay *replay) {
   static _Alignas(double) char letter[SCT_LONGEST_LETTER];
-  double idle_since = NAN;
-  while (sct_replay_phase(replay) >= 0) {
+  for (int looks = 0; sct_replay_phase(replay) >= 0; looks += looks < DROWSY) {
     size_t bytes = sct_comm_collect(comm, sct_replay_phase(replay), letter, sizeof letter);
     if (bytes) {
       sct_replay_take(replay, letter, bytes);
-      idle_since = NAN;
+      looks = 0;
       continue;
     }
-    double now = seconds_now();
-    if (isnan(idle_since)) idle_since = now;
-    if (!sct_replay_expects_letters(replay) || now - idle_since > PATIENCE) sct_replay_rest(replay);
-    if (now - idle_since > DROWSY)
+    if (!sct_replay_expects_letters(replay) || looks > PATIENCE) sct_replay_rest(replay);
+    if (looks == DROWSY)
       nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     else
       sched_yield();

@@ -12,7 +12,7 @@ E2E_TESTS += \
   tests/e2e/test_ranks.py \
   tests/e2e/test_history_page.py \
   tests/e2e/test_one_report.py \
-  tests/e2e/test_mpi_ideal.py \
+  tests/e2e/test_mpi_replay.py \
   tests/e2e/test_snapshots.py \
   tests/e2e/test_diagnosis.py
 

@@ -13,8 +13,8 @@ double random_between(unsigned long *seed, double low, double high) {
 
 const char *timer_name(int timer) {
   static const char *const names[ALL_TIMERS] = {
-      "dyn",  "rad",    "ice",   "cloud", "soil",   "tracer", "solve", "remap",
-      "flux", "filter", "river", "chem",  "set_up", "couple", "serve", "tiny"};
+      "dyn",    "rad",   "ice",  "cloud",  "soil",   "tracer", "solve", "remap", "flux",
+      "filter", "river", "chem", "set_up", "couple", "serve",  "tiny",  "land",  "sea"};
   return names[timer];
 }
 
@@ -54,6 +54,10 @@ static void choose_machine(struct job *job) {
                   (job->flaw != TINY_TIMER && job->ranks <= 8 && !random_below(seed, 4));
   job->threads = threaded ? 2 + random_below(seed, MOST_THREADS - 1) : 1;
   if (threaded && job->ranks > 8) job->ranks = 2 + job->ranks % 7;
+  job->is_cyclic = random_below(seed, 2);
+  job->row_length = (int)ceil(sqrt(job->ranks));
+  job->skew = random_between(seed, 0, 1e-3);
+  job->drift = random_between(seed, 0, 2e-5);
 }
 
 static void grow_tree(struct job *job) {
@@ -64,12 +68,14 @@ static void grow_tree(struct job *job) {
   for (int i = 0; i < job->timer_count; i++) {
     struct planted_timer *timer = &job->timers[i];
     timer->parent = random_below(seed, i + 1) - 1;
-    timer->exchange = random_below(seed, 3) ? NO_EXCHANGE : BARRIER + random_below(seed, 3);
+    timer->exchange = random_below(seed, 3) ? NO_EXCHANGE : BARRIER + random_below(seed, 5);
     bool only_exchanges = i && timer->exchange && random_below(seed, 2);
     sum += timer->work = only_exchanges ? 0 : random_between(seed, 0.05, 1);
     if (timer->parent == NO_TIMER) last_at_top = i;
   }
-  job->timers[last_at_top].exchange = REDUCTION;
+  /* With a halo alone, ranks run steps ahead of a slow one. */
+  job->timers[last_at_top].exchange =
+      is_uneven_work(job->flaw) && job->log_bytes && !random_below(seed, 3) ? HALO : REDUCTION;
   for (int i = 0; i < job->timer_count; i++) job->timers[i].work *= job->step / sum;
 }
 
@@ -81,8 +87,11 @@ static rank_mask scattered_ranks(struct job *job, int count) {
 }
 
 static rank_mask ranks_of_a_host(struct job *job) {
-  int first = random_below(&job->seed, job->ranks) / job->ranks_per_host * job->ranks_per_host;
-  return first_ranks(job->ranks_per_host) << first & first_ranks(job->ranks);
+  int host = host_of(job, random_below(&job->seed, job->ranks));
+  rank_mask ranks = 0;
+  for (int rank = 0; rank < job->ranks; rank++)
+    ranks |= (rank_mask)(host_of(job, rank) == host) << rank;
+  return ranks;
 }
 
 static void plant_idle_ranks(struct job *job, double size) {
@@ -145,13 +154,46 @@ static void plant(struct job *job, double size) {
   if (job->flaw == TINY_TIMER) job->pair_cost = job->extra / TINY_CALLS;
 }
 
+static int timer_with_work(struct job *job) {
+  int timer;
+  do timer = random_below(&job->seed, job->timer_count);
+  while (job->timers[timer].work == 0);
+  return timer;
+}
+
+static void add_what_misleads(struct job *job) {
+  unsigned long *seed = &job->seed;
+  if (!random_below(seed, 3)) job->cancelling = job->extra * random_between(seed, 0.5, 2);
+  if (!random_below(seed, 3)) job->stormy_timer = timer_with_work(job);
+  int timer = timer_with_work(job);
+  if (random_below(seed, 3) || timer == job->timer) return;
+  job->second =
+      (struct uneven_work){MORE_WORK + random_below(seed, 3), timer, first_ranks(job->ranks),
+                           job->extra * random_between(seed, 0.3, 1)};
+  if (job->second.flaw == MORE_WORK) job->second.flawed = scattered_ranks(job, 1);
+}
+
+/* The log is small in place of the run being long, with windows of 10 to 40 steps. */
+static void outgrow_the_log(struct job *job) {
+  job->log_bytes = 256 << 10;
+  job->steps = 1000 + random_below(&job->seed, 2000);
+  job->ranks = 2 + job->ranks % 15;
+  job->threads = 1;
+}
+
 struct job job_with(enum sct_loss_cause cause, unsigned long seed) {
-  struct job job = {.seed = seed * 0x9e3779b97f4a7c15U, .timer = NO_TIMER, .pair_cost = 40e-9};
+  struct job job = {.seed = seed * 0x9e3779b97f4a7c15U,
+                    .timer = NO_TIMER,
+                    .stormy_timer = NO_TIMER,
+                    .mend.timer = NO_TIMER,
+                    .pair_cost = 40e-9};
   job.flaw = flaw_for(cause, &job.seed);
   choose_machine(&job);
-  job.ideal = cause == SCT_WAITING_IN_TURN || cause == SCT_DATA_TRANSFER ||
-              (cause != SCT_UNSPLIT_COMMUNICATION && random_below(&job.seed, 2));
+  job.log_bytes = cause == SCT_UNSPLIT_COMMUNICATION ? 0 : 4 << 20;
   job.steps = 12 + random_below(&job.seed, 40);
+  bool may_be_long = is_uneven_work(job.flaw) || job.flaw == SLOW_MESSAGES || !job.flaw;
+  if (job.log_bytes && may_be_long && !random_below(&job.seed, job.flaw ? 4 : 20))
+    outgrow_the_log(&job);
   job.step = job.flaw == TINY_TIMER ? random_between(&job.seed, 2e-3, 8e-3)
                                     : pow(10, random_between(&job.seed, -2, 0.5));
   job.set_up = job.step * random_between(&job.seed, 0, 2);
@@ -160,5 +202,6 @@ struct job job_with(enum sct_loss_cause cause, unsigned long seed) {
   job.started = random_between(&job.seed, 1.7e9, 1.8e9);
   grow_tree(&job);
   if (job.flaw) plant(&job, random_between(&job.seed, SMALLEST_LOSS, LARGEST_LOSS));
+  if (is_uneven_work(job.flaw) && job.log_bytes) add_what_misleads(&job);
   return job;
 }

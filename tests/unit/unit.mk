@@ -25,6 +25,7 @@ UNIT_TESTS += \
   tests/unit/places \
   tests/unit/gpu \
   tests/unit/random_calls \
+  tests/unit/replay \
   tests/unit/settings \
   tests/unit/snapshot_signals \
   tests/unit/summary \
@@ -102,13 +103,18 @@ tests_unit_no_memory_LDADD = $(SCRIPTED_LIBS)
 tests_unit_no_memory_LDFLAGS = $(SCRIPTED_CLOCK) \
   -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
 tests_unit_planted_SOURCES = tests/unit/planted.c tests/unit/planted.h tests/unit/planted_job.c \
-  tests/unit/planted_replay.c tests/unit/planted_simulation.c
+  tests/unit/planted_measurement.c tests/unit/planted_simulation.c \
+  tests/unit/replay_in_process.c
 tests_unit_planted_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_planted_LDADD = $(SCRIPTED_LIBS)
 tests_unit_planted_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_random_calls_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_random_calls_LDADD = $(SCRIPTED_LIBS)
 tests_unit_random_calls_LDFLAGS = $(SCRIPTED_CLOCK)
+tests_unit_replay_SOURCES = tests/unit/replay.c tests/unit/replay_in_process.c
+tests_unit_replay_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_replay_LDADD = $(SCRIPTED_LIBS)
+tests_unit_replay_LDFLAGS = $(SCRIPTED_CLOCK) -Wl,--wrap=calloc
 tests_unit_read_hdf5_CPPFLAGS = $(UNIT_CPPFLAGS) $(HDF5_CFLAGS)
 tests_unit_read_hdf5_LDADD = src/libcli.la $(UNIT_LIBS)
 tests_unit_read_snapshots_CPPFLAGS = $(UNIT_CPPFLAGS)

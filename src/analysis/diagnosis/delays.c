@@ -14,6 +14,7 @@ static const double NOTABLE_ERROR = 0.03;
 struct piece {
   const struct sct_delay *delay;
   int path;
+  uint64_t parent; /* 0 if that is not among the pieces */
   double gain, error;
   enum { SAME_RANKS, CHANGING_RANKS, CHAIN } pattern;
   bool is_visited; /* a damaged file may have a cycle */
@@ -27,10 +28,15 @@ struct weighing {
 
 #define EACH_PART(part, weighing, whole)                                                           \
   SCT_EACH (part, (weighing)->pieces)                                                              \
-    if ((part)->delay->parent == (whole))
+    if ((part)->parent == (whole))
 
+/* Work that several groups do, as that of "(program)" may be, has no mean that would mean anything.
+ */
 static bool is_of_group(const struct sct_delay *delay, const struct sct_group *group) {
-  return delay->work.all.count && sct_set_has(&group->sum.ranks, delay->work.all.max_rank);
+  const struct sct_spread *work = &delay->work.all;
+  return work->count && work->count <= group->sum.time.count &&
+         sct_set_has(&group->sum.ranks, work->max_rank) &&
+         sct_set_has(&group->sum.ranks, work->min_rank);
 }
 
 /* The waiting that a timer's file I/O or slow calls cause, which are losses of their own. */
@@ -161,6 +167,13 @@ static bool is_one_loss(const struct weighing *weighing, const struct piece *who
   return true;
 }
 
+static double largest_loss(const struct weighing *weighing, size_t first) {
+  const sct_losses *losses = &weighing->evidence->losses;
+  double most = 0;
+  for (size_t i = first; i < losses->count; i++) most = fmax(most, losses->at[i].seconds);
+  return most / sct_group_weight(weighing->evidence, weighing->group);
+}
+
 /* Gives the seconds that it has named. */
 /* NOLINTNEXTLINE(misc-no-recursion): it visits each of a few dozen pieces once. */
 static double name_parts_of(struct weighing *weighing, uint64_t whole) {
@@ -168,11 +181,13 @@ static double name_parts_of(struct weighing *weighing, uint64_t whole) {
   EACH_PART(piece, weighing, whole) {
     if (piece->is_visited) continue;
     piece->is_visited = true;
+    size_t first_inside = weighing->evidence->losses.count;
     double inside = is_one_loss(weighing, piece) ? 0 : name_parts_of(weighing, piece->delay->key),
            rest = piece->gain - inside;
-    /* Pieces that hide each other gain little alone, and much together. */
+    /* Pieces that hide each other gain little alone, and much together. Where that is the most to
+     * be had, they make one loss. */
     if (is_worth_naming(weighing, piece, rest)) {
-      add_loss(weighing, piece, rest > inside ? piece->gain : rest);
+      add_loss(weighing, piece, rest > largest_loss(weighing, first_inside) ? piece->gain : rest);
       inside = piece->gain;
     }
     named += inside;
@@ -188,6 +203,9 @@ double sct_diagnose_delays(struct sct_evidence *evidence, const struct sct_group
         struct piece piece = weigh(&weighing, (int)(path - evidence->profile->paths.at), delay);
         *SCT_PUSH(weighing.pieces) = piece;
       }
+  SCT_EACH (piece, weighing.pieces)
+    SCT_EACH (other, weighing.pieces)
+      if (other->delay->key == piece->delay->parent) piece->parent = other->delay->key;
   double named = name_parts_of(&weighing, 0);
   for (int path = 0; path < (int)evidence->profile->paths.count; path++)
     if (sct_has_delay(evidence, group, path)) named += named_otherwise(&weighing, path);

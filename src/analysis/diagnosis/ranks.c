@@ -162,8 +162,7 @@ static void add_transfer(struct sct_evidence *evidence, const struct sct_group *
                          double seconds) {
   const struct sct_rank_class *ranks = &group->sum;
   if (ranks->core_wait.count)
-    evidence->without_core = fmin(seconds, fmax(0, sct_spread_mean(&ranks->core_wait) -
-                                                       sct_spread_mean(&ranks->starved.all)));
+    evidence->without_core = fmin(seconds, fmax(0, ranks->core_wait.max - ranks->starved.all.max));
   sct_add_communication(evidence, group, SCT_DATA_TRANSFER, seconds - evidence->without_core);
 }
 

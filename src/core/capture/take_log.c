@@ -84,7 +84,7 @@ static void take_operation(struct taking *taking, const struct sct_tally *tally,
   if (strcmp(type->name, "MPI_Init") == 0 || strcmp(type->name, "MPI_Finalize") == 0)
     totals->in_start_and_end += seconds;
   else if (is_logged)
-    totals->in_calls += seconds;
+    totals->in_calls += seconds, totals->calls += sct_tally_sum(tally, SCT_COUNT);
   else
     totals->has_other_threads |= strcmp(type->role, "function") != 0;
 }

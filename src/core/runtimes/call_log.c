@@ -31,8 +31,8 @@ static struct {
   uint64_t last_call;  /* its end */
   unsigned samples;    /* since then */
   double mpi_ticks;    /* the thread's total at the last call */
-  int64_t long_call, spinning; /* ticks */
-  bool has_entries;            /* of the wrappers, for the call in progress */
+  int64_t most_passed_by, spinning; /* ticks */
+  bool has_entries;                 /* of the wrappers, for the call in progress */
   bool has_overflowed;
   volatile sig_atomic_t is_busy; /* a signal handler must not write now */
 } state;
@@ -171,31 +171,35 @@ void sct_call_log_entry(const struct sct_log_entry *entry) {
   end_writing();
 }
 
+static bool has_few_entries(void) { return kept->count - state.stretch_start < ENTRIES_APART; }
+
 static struct sct_log_entry *earlier_entry_of(const struct sct_slot *slot) {
-  if (kept->count - state.stretch_start < ENTRIES_APART || slot->logged < state.stretch_start ||
-      slot->logged >= kept->count)
-    return NULL;
-  struct sct_log_entry *entry = &kept->entries[slot->logged];
-  return entry->kind == SCT_LOGGED_TIMER && entry->timed.subject == slot && !entry->variant &&
-                 entry->number < INT32_MAX
-             ? entry
-             : NULL;
+  int index = slot->logged.entry;
+  if (has_few_entries() || index < state.stretch_start || index >= kept->count) return NULL;
+  struct sct_log_entry *entry = &kept->entries[index];
+  return entry->kind == SCT_LOGGED_TIMER && entry->timed.subject == slot && !entry->variant ? entry
+                                                                                            : NULL;
 }
 
-void sct_call_log_timer(struct sct_slot *slot, uint64_t now, int64_t ticks) {
+/* Short calls that passed the side door by count with the next that does not. They took a few
+ * microseconds in all. */
+bool sct_call_log_timer(struct sct_slot *slot, uint64_t now, int64_t ticks) {
+  if (slot->timer == SCT_PROGRAM || slot->timer == SCT_WORKER || slot->enclosed || !begin_writing())
+    return false;
   bool around_calls = now - (uint64_t)ticks <= state.last_call;
-  if ((ticks <= state.long_call && !around_calls) || slot->timer == SCT_PROGRAM ||
-      slot->timer == SCT_WORKER || slot->enclosed || !begin_writing())
-    return;
+  int64_t passed_by = SCT_LOAD(slot->sum) - slot->logged.sum;
+  slot->logged.sum = SCT_LOAD(slot->sum) + ticks;
+  if (!around_calls && passed_by > 0 && passed_by <= state.most_passed_by) ticks += passed_by;
   struct sct_log_entry *earlier = around_calls ? NULL : earlier_entry_of(slot);
   if (earlier) {
-    earlier->number++;
+    earlier->number += earlier->number < INT32_MAX;
     earlier->timed.ticks += ticks;
   } else {
-    slot->logged = kept->count;
+    slot->logged.entry = kept->count;
     append((struct sct_log_entry){SCT_LOGGED_TIMER, around_calls, 1, .timed = {now, ticks, slot}});
   }
   end_writing();
+  return has_few_entries();
 }
 
 void sct_call_log_sample(const struct sct_tally *frame, unsigned periods) {
@@ -246,7 +250,7 @@ struct sct_shared_log *sct_call_log_begin(int world_size, size_t bytes) {
                               .last_call = kept->origin,
                               .mpi_ticks = SCT_LOAD(self->totals[SCT_MPI_TIME]) -
                                            SCT_LOAD(self->totals[SCT_MPI_IO_TIME]),
-                              .long_call = (int64_t)(SCT_LONG_CALL / tick),
+                              .most_passed_by = (int64_t)(2 * SCT_LONG_CALL / tick),
                               .spinning = (int64_t)(SPINNING / tick)};
   self->is_logged = true;
   return &kept->shared;

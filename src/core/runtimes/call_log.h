@@ -44,8 +44,9 @@ static inline void sct_log_call(struct sct_thread *self, const struct sct_tally 
 static inline bool sct_logs_now(const struct sct_thread *thread) {
   return thread && thread == sct_hot.thread && thread->is_logged && sct_call_log.shared.is_open;
 }
-/* Both only if sct_logs_now(). They are safe in a signal handler. */
-void sct_call_log_timer(struct sct_slot *slot, uint64_t now, int64_t ticks);
+/* Both only if sct_logs_now(). They are safe in a signal handler. The first is for a call that
+ * is ending, and is true if the log wants the timer's next too, however short. */
+bool sct_call_log_timer(struct sct_slot *slot, uint64_t now, int64_t ticks);
 void sct_call_log_sample(const struct sct_tally *frame, unsigned periods);
 
 /* A report replays the log up to here. With `ends`, so does any later one. */

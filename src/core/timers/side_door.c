@@ -14,12 +14,12 @@ void sct_side_door(struct sct_slot *slot, uint64_t now) {
     if (slot->thread == sct_hot.thread) sct_thread_settle(slot->thread, now);
     sct_readings_end(slot, ticks);
   }
-  if (sct_logs_now(slot->thread)) sct_call_log_timer(slot, now, ticks);
+  bool logs_next = sct_logs_now(slot->thread) && sct_call_log_timer(slot, now, ticks);
   if (sequence == 1) SCT_STORE(slot->first, ticks);
   if (ticks < SCT_LOAD(slot->min)) SCT_STORE(slot->min, ticks);
   if (ticks > SCT_LOAD(slot->max)) SCT_STORE(slot->max, ticks);
   if (sum > slot->history_due) slot->history_due = sum + sct_history_record(slot, now, ticks);
-  SCT_STORE(slot->due, slot->history_due);
+  SCT_STORE(slot->due, logs_next ? INT64_MIN : slot->history_due);
   SCT_STORE(slot->sum, sum);
   SCT_STORE(slot->last, ticks);
   SCT_RELEASE(slot->sequence, sequence + 1);

@@ -65,9 +65,12 @@ struct sct_slot {
   struct sct_thread *thread;
   _Atomic(struct sct_readings *) readings;
   _Atomic uint64_t nvtx_range; /* the tool's number for it plus 1, or 0: see core/timers/nvtx.h */
+  struct {
+    int64_t sum;
+    int entry;
+  } logged; /* as the call log saw it last */
   int timer, thread_number;
-  int index;  /* among its thread's slots */
-  int logged; /* where the call log may have its last call */
+  int index; /* among its thread's slots */
   uint32_t recursion;
   uint16_t context, depth;
   uint16_t context_count_at_creation;

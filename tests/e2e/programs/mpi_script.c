@@ -1,78 +1,60 @@
+#define _GNU_SOURCE
 #include "mpi_script.h"
 
-#include "hooks/hooks.h"
-
+#include <dlfcn.h>
 #include <mpi.h>
+#include <sct.h>
+#include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
 
-static double now, base;
-static bool begun;
-static const char *_Atomic lost;
+static atomic_int now = 1;
 static char scene[80];
-static int checks;
+static int timer = -1, timers, checks;
 
-static bool program_begin(bool wrapped, bool in_mpi) { return !wrapped; }
-static void nothing(void) {}
-static void thread_begin(bool works_with_caller) {}
-static bool has_timers(void) { return false; }
-static enum sct_thread_state enter(enum sct_thread_state state) { return state; }
-static void leave_call(enum sct_thread_state previous, const struct sct_operation_type *type,
-                       uint64_t bytes, int peers, const void *caller) {}
-static void program_started(const struct sct_operation_type *type, const void *caller,
-                            double seconds, double age) {}
-static void poll_succeeds(void) {}
-static enum sct_thread_state enter_poll(bool after_miss) { return SCT_STATE_USEFUL; }
-static uint64_t file_call_begin(void) { return 0; }
-static void file_call_end(uint64_t began, uint64_t bytes_read, uint64_t bytes_written) {}
-static uint64_t io_clock(void) { return 0; }
-static void community(int lowest, int size) {}
-static bool ideal_wanted(void) { return getenv("SCT_IDEAL_NETWORK"); }
-static void ideal_begin(void) { begun = true; }
-static double ideal_now(void) { return now; }
-static void ideal_catch_up(double seconds) { now = seconds > now ? seconds : now; }
-static void ideal_lost(const char *why) { lost = why; }
+/* For SCT_CLOCK=monotonic. */
+int clock_gettime(clockid_t clock, struct timespec *time) {
+  Dl_info caller;
+  if (clock != CLOCK_MONOTONIC || !dladdr(__builtin_return_address(0), &caller) ||
+      !strstr(caller.dli_fname, "libsct.so"))
+    return (int)syscall(SYS_clock_gettime, clock, time);
+  *time = (struct timespec){.tv_sec = now};
+  return 0;
+}
 
-void script_attach(void) {
-  static const struct sct_hooks hooks = {
-      .version = SCT_HOOKS_VERSION,
-      .program.begin = program_begin,
-      .program.end = nothing,
-      .program.has_timers = has_timers,
-      .program.detach = nothing,
-      .threads.thread_begin = thread_begin,
-      .calls.enter = enter,
-      .calls.leave_call = leave_call,
-      .program.started = program_started,
-      .calls.enter_poll = enter_poll,
-      .calls.poll_succeeds = poll_succeeds,
-      .calls.file_call_begin = file_call_begin,
-      .calls.file_call_end = file_call_end,
-      .calls.io_clock = io_clock,
-      .calls.community = community,
-      .program.has_open_timer = has_timers,
-      .calls.ideal_wanted = ideal_wanted,
-      .calls.ideal_begin = ideal_begin,
-      .calls.ideal_now = ideal_now,
-      .calls.ideal_catch_up = ideal_catch_up,
-      .calls.ideal_lost = ideal_lost,
-  };
-  sct_intercept_attach(&hooks);
+static void start_next(void) {
+  char name[16];
+  snprintf(name, sizeof name, "%d", timers++);
+  sct_start(timer = sct_new_timer(name));
+}
+
+static void end(const char *what, int seconds) {
+  if (timer >= 0) sct_stop(timer);
+  FILE *file = NULL;
+  char name[32];
+  int rank;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  snprintf(name, sizeof name, "expected.%d", rank);
+  if (timer >= 0) file = fopen(name, "a");
+  if (file) fprintf(file, "%d %s %d %s\n", timers - 1, what, seconds, scene), fclose(file);
 }
 
 void begin(const char *name) {
   MPI_Barrier(MPI_COMM_WORLD);
+  end("begin", 0);
   snprintf(scene, sizeof scene, "%s", name);
-  base = now;
   checks = 0;
+  start_next();
 }
 
 void work(int seconds) { now += seconds; }
 
 void expect(int seconds) {
-  checks++;
-  if (now - base != seconds)
-    printf("%s, check %d: the clock is %g, not %d\n", scene, checks, now - base, seconds);
+  end("expect", seconds);
+  start_next();
 }
 
 void check(int truth) {
@@ -81,8 +63,6 @@ void check(int truth) {
 }
 
 void script_report(void) {
-  char line[300];
-  snprintf(line, sizeof line, "%s%s\n", lost ? "lost: " : begun ? "ok" : "off", lost ? lost : "");
-  fputs(line, stdout);
-  fflush(stdout);
+  end("begin", 0);
+  sct_report(SCT_GETENV, SCT_GETENV, SCT_GETENV);
 }

@@ -1,16 +1,16 @@
-/* Takes libsct's place behind the wrappers, with an ideal clock that only work() advances. So the
- * tests of the ideal network assert exact numbers and do not sleep. */
+/* Gives libsct a clock that only work() advances, so that calls of MPI take no time. Each
+ * expectation ends a timer of its own, and test_mpi_replay.py compares that with what the replay
+ * found. */
 #ifndef MPI_SCRIPT_H
 #define MPI_SCRIPT_H
 
-/* Before MPI_Init. The ideal network is wanted if SCT_IDEAL_NETWORK is set. */
-void script_attach(void);
 /* Levels the clocks of all ranks; expect() counts from here. */
 void begin(const char *name);
 void work(int seconds);
+/* That the rank has got so far on the ideal network. */
 void expect(int seconds);
 void check(int truth);
-/* Prints "ok", "off" or "lost: WHY", after a line for each failure. */
+/* Collective. */
 void script_report(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* Collectives that the ideal network follows, on 3 ranks whose clocks start at 2, 6 and 4. */
+/* Collectives that the replay follows, on 3 ranks whose clocks start at 2, 6 and 4. */
 #include "mpi_script.h"
 
 #include <mpi.h>
@@ -51,6 +51,17 @@ static void on_other_communicators(void) {
   BOTH(Bcast, Ibcast, 6, 6, 6, out, 1, MPI_INT, rank == 1 ? MPI_ROOT : 0, inter);
   BOTH(Allreduce, Iallreduce, 6, 6, 6, in, out, 1, MPI_INT, MPI_SUM, inter);
 
+  MPI_Comm copy;
+  MPI_Request promise;
+  start("Comm_idup"), MPI_Comm_idup(WORLD, &copy, &promise), expect_each(2, 6, 4);
+  MPI_Wait(&promise, MPI_STATUS_IGNORE), expect(6);
+  BOTH(Barrier, Ibarrier, 6, 6, 6, copy);
+
+  /* Rank 0 hears from rank 2 alone. */
+  MPI_Dist_graph_create_adjacent(WORLD, rank == 0, (int[]){2}, (int[]){1}, rank == 2, (int[]){0},
+                                 (int[]){1}, MPI_INFO_NULL, 0, &line);
+  BOTH(Neighbor_allgather, Ineighbor_allgather, 4, 6, 4, in, 1, MPI_INT, out, 1, MPI_INT, line);
+
   MPI_Comm reordered;
   MPI_Comm_split(WORLD, 0, (int[]){0, 2, 1}[rank], &reordered);
   MPI_Cart_create(reordered, 1, (int[]){3}, (int[]){0}, 0, &line);
@@ -75,7 +86,6 @@ static void windows_and_files(void) {
 
 int main(void) {
   int provided;
-  script_attach();
   MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided);
   MPI_Comm_rank(WORLD, &rank);
   plain(), on_other_communicators(), windows_and_files();

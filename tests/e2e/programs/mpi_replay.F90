@@ -1,10 +1,8 @@
-! The ideal network through a Fortran binding, on 2 ranks, with the clock of mpi_script.c.
+! The replay through a Fortran binding, on 2 ranks, with the clock of mpi_script.c.
 program ideal
   use, intrinsic :: iso_c_binding
 #include "mpi_binding.h"
   interface
-    subroutine script_attach() bind(c)
-    end subroutine
     subroutine script_report() bind(c)
     end subroutine
     subroutine begin(name) bind(c)
@@ -23,7 +21,6 @@ program ideal
   integer :: rank, way, provided
   integer, asynchronous :: a(1) = 0, b(1) = 0
 
-  call script_attach()
   call MPI_Init_thread(MPI_THREAD_FUNNELED, provided ERR)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank ERR)
   call blocking()

@@ -1,4 +1,4 @@
-/* Point-to-point calls that the ideal network follows, on 3 ranks. */
+/* Point-to-point calls that the replay follows, on 3 ranks. */
 #include "mpi_script.h"
 
 #include <mpi.h>
@@ -164,7 +164,6 @@ static void cancel_and_free(void) {
   }
 }
 
-/* When the answer arrives is up to the machine, but it is in before the receiver's next message. */
 static void synchronous(void) {
   for (int how = 0; how < 3; how++) {
     begin("a synchronous send to a late receiver");
@@ -272,7 +271,6 @@ static void shuffled(void) {
 }
 
 int main(void) {
-  script_attach();
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(WORLD, &rank);
   blocking(), every_completion(), order(), probes(), persistent(), cancel_and_free();

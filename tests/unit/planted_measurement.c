@@ -1,16 +1,15 @@
 /* Has the library measure a simulated job, one rank after the other, on the scripted clock. It is
  * told of MPI, OpenMP and files as libsct-intercept would tell it. */
 #include "planted.h"
+#include "replay_in_process.h"
 #include "scripted.h"
 
-#include "core/capture/capture.h"
 #include "core/metrics/totals.h"
 #include "core/timers/registry.h"
 #include "hooks/hooks.h"
-#include "profile/merge.h"
-#include "profile/ranks.h"
 #include "sources/clock.h"
 
+#include <limits.h>
 #include <math.h>
 
 static const struct sct_operation_type calls[] = {
@@ -31,12 +30,13 @@ struct opened_region {
 
 static const struct sct_hooks *hooks;
 static SCT_ARRAY(struct opened_region) regions;
-static double now; /* since the rank began */
+static double now;  /* since the rank began */
+static double pace; /* of its clock */
 
 /* Also backwards: each thread has its turn at the same stretch of time. */
 static void move_clock(double to) {
   double seconds = rint((to - now) * 1e9) * 1e-9;
-  work(seconds);
+  work(rint(seconds * pace * 1e9) * 1e-9);
   now += seconds;
 }
 
@@ -84,7 +84,14 @@ static void call_mpi(const struct job *job, const struct action *action) {
   } else {
     move_clock(now + action->seconds);
   }
-  if (job->ideal) hooks->calls.ideal_catch_up(action->ideal_end);
+  int members[MOST_RANKS], count = 0;
+  for (int rank = 0; rank < job->ranks; rank++) {
+    if (has_rank(action->to, rank))
+      log_send(rank, action->what == SENDRECV_CALL, SCT_SEND_NEVER_WAITS);
+    if (has_rank(action->from, rank)) log_receive(rank, action->what == SENDRECV_CALL);
+    if (has_rank(action->members, rank)) members[count++] = rank;
+  }
+  log_collective(members, count);
   hooks->calls.leave_call(previous, &calls[action->what], action->what == BARRIER_CALL ? 0 : 4096,
                           job->ranks, NULL);
 }
@@ -99,13 +106,17 @@ static void call_tiny_timer(int timer, double seconds) {
   }
 }
 
-static void run_rank(const struct job *job, const struct simulated_rank *own) {
+static void run_rank(const struct job *job, int rank, const struct simulated_rank *own) {
+  unsigned long seed = job->seed + (unsigned long)rank;
+  pace = 1 + random_between(&seed, 0, job->drift);
   int timers[ALL_TIMERS];
   now = 0;
   use_openmp(job->threads);
   hooks->program.begin(true, false);
   sct_registry.started_at = job->started;
-  if (job->ideal) hooks->calls.ideal_begin();
+  log_as_rank(rank, job->ranks, job->log_bytes);
+  /* It has left MPI_Init a little before the others, so its log counts from another moment. */
+  work(fmin(random_between(&seed, 0, job->skew), job->step / 100));
   for (int i = 0; i < ALL_TIMERS; i++) timers[i] = sct_new_timer(timer_name(i));
   SCT_EACH (action, own->actions) {
     switch (action->type) {
@@ -143,7 +154,7 @@ static void run_rank(const struct job *job, const struct simulated_rank *own) {
 static void set_facts(const struct job *job, int rank, const struct simulated_rank *own,
                       struct sct_profile *profile, struct sct_process *process) {
   char host[32];
-  snprintf(host, sizeof host, "node%d", rank / job->ranks_per_host);
+  snprintf(host, sizeof host, "node%d", host_of(job, rank));
   process->host = sct_intern(profile, host);
   bool flawed = has_rank(job->flawed, rank);
   process->program =
@@ -154,7 +165,9 @@ static void set_facts(const struct job *job, int rank, const struct simulated_ra
     process->community_size = __builtin_popcountll(member);
   }
   double starved = own->core_wait / own->work, runnable = own->work * job->threads + own->wait;
-  int first = rank % job->ranks_per_host * job->threads, cpus = job->threads;
+  int first = 0, cpus = job->threads;
+  for (int other = 0; other < rank; other++)
+    first += cpus * (host_of(job, other) == host_of(job, rank));
   if (starved > 0) {
     first = 0;
     cpus = (int)ceil(job->ranks_per_host * job->threads * (1 - starved));
@@ -165,40 +178,20 @@ static void set_facts(const struct job *job, int rank, const struct simulated_ra
   starved = fmax(starved, 0.002);
   *SCT_PUSH(process->values) = sct_value_of(SCT_CPU_TIME, runnable * (1 - starved));
   *SCT_PUSH(process->values) = sct_value_of(SCT_CORE_WAIT, runnable * starved);
-  profile->run.ranks = job->ranks;
-  profile->run.mpi = true;
   profile->run.openmp = profile->run.threaded = job->threads > 1;
   profile->run.pair_cost = job->pair_cost;
 }
 
-struct sct_profile replay(const struct job *job, const struct simulation *simulation) {
+struct sct_profile measure(const struct job *job, const struct simulation *simulation) {
+  static struct replayed_rank ranks[MOST_RANKS];
   setenv("SCT_SAMPLE", "0", 1); /* samples would come in real time */
   hooks = sct_hooks();
-  struct sct_profile all = sct_profile_empty();
   for (int rank = 0; rank < job->ranks; rank++) {
-    run_rank(job, &simulation->ranks[rank]);
-    struct sct_capture_request request = {
-        .rank = rank,
-        .groups = &(struct sct_context_group){SCT_INCLUDED, 0, job->ranks, rank},
-        .contexts = 1,
-        .timer = SCT_EACH_ONE,
-        .nested = true,
-        .whole_run = true,
-        .histories = true,
-        .interval = sct_interval_for(job->started, job->started + 1.02 * simulation->elapsed)};
-    struct sct_profile own = sct_profile_empty();
-    struct sct_process process = {0};
-    sct_capture(&request, &own, &process);
+    run_rank(job, rank, &simulation->ranks[rank]);
+    capture_rank(&ranks[rank],
+                 sct_interval_for(job->started, job->started + 1.02 * simulation->elapsed));
     hooks->program.detach();
-    set_facts(job, rank, &simulation->ranks[rank], &own, &process);
-    sct_fold_process(&own, &process);
-    sct_process_free(&process);
-    if (rank == 0) {
-      all = own;
-    } else {
-      sct_profile_merge(&all, &own);
-      sct_profile_free(&own);
-    }
+    set_facts(job, rank, &simulation->ranks[rank], &ranks[rank].profile, &ranks[rank].process);
   }
-  return all;
+  return replay_ranks(ranks, job->ranks, LONG_MAX);
 }

@@ -1,4 +1,4 @@
-/* Does what argv[1] names, and then, on 2 ranks, goes on communicating. */
+/* Does what argv[1] names, which the replay cannot follow, and then on 2 ranks what it can. */
 #include "mpi_script.h"
 
 #include <mpi.h>
@@ -12,6 +12,7 @@
 #define WORLD MPI_COMM_WORLD
 
 static int rank;
+static bool is_child;
 
 static void exchange(MPI_Comm comm, int tag) {
   int size;
@@ -89,68 +90,29 @@ static void persistent_collective(void) {
   MPI_Request_free(&request);
 }
 
-static int count_deletion(MPI_Comm comm, int key, void *value, void *deletions) {
-  ++*(int *)deletions;
-  return MPI_SUCCESS;
-}
-
-/* The clocks' collectives are still under way when the program's are over. */
-static void short_lived_communicators(void) {
-  int deletions = 0, key, size;
-  MPI_Comm_size(WORLD, &size);
-  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, count_deletion, &key, &deletions);
-  lock();
-  for (int i = 1; i <= 30; i++) {
-    MPI_Comm copy;
-    MPI_Request request;
-    int sum = 0;
-    MPI_Comm_dup(WORLD, &copy);
-    MPI_Comm_set_attr(copy, key, NULL);
-    MPI_Iallreduce(&i, &sum, 1, MPI_INT, MPI_SUM, copy, &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-    MPI_Comm_free(&copy);
-    check(sum == size * i && deletions == i);
-  }
-}
-
-/* Rank 0 has nothing to wait for in its collective, but the clock's needs rank 1, which comes only
- * once rank 0 has freed the communicator. */
-static void freed_before_the_other_rank_comes(void) {
-  MPI_Comm copy;
-  MPI_Request request;
-  int none[2] = {0}, in, out;
-  MPI_Comm_dup(WORLD, &copy);
-  lock();
-  if (rank == 1) MPI_Recv(NULL, 0, MPI_INT, 0, 5, WORLD, MPI_STATUS_IGNORE);
-  MPI_Ialltoallv(&in, none, none, MPI_INT, &out, none, none, MPI_INT, copy, &request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
-  MPI_Comm_free(&copy);
-  if (rank == 0) MPI_Send(NULL, 0, MPI_INT, 1, 5, WORLD);
-}
-
 static void spawn(char *program) {
   MPI_Comm other;
   MPI_Comm_get_parent(&other);
-  bool child = other != MPI_COMM_NULL;
-  if (!child)
+  is_child = other != MPI_COMM_NULL;
+  if (!is_child)
     MPI_Comm_spawn(program, (char *[]){"spawn", NULL}, 2, MPI_INFO_NULL, 0, WORLD, &other,
                    MPI_ERRCODES_IGNORE);
-  int value = child;
+  int value = is_child;
   MPI_Sendrecv_replace(&value, 1, MPI_INT, rank, 0, rank, 0, other, MPI_STATUS_IGNORE);
-  check(value == !child);
+  check(value == !is_child);
   MPI_Barrier(other);
   MPI_Comm_disconnect(&other);
 }
 
 static int last_words(MPI_Comm self, int key, void *value, void *extra) {
-  exchange(WORLD, 0);
+  if (is_child) return MPI_SUCCESS;
+  begin("afterwards"), work(1 + 4 * rank), MPI_Barrier(WORLD), expect(5);
   script_report();
   return MPI_SUCCESS;
 }
 
 int main(int argc, char **argv) {
   int provided, key;
-  script_attach();
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
   MPI_Comm_rank(WORLD, &rank);
   if (!strcmp(argv[1], "thread")) second_thread_on_rank_0();
@@ -159,10 +121,8 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "truncation")) truncation();
   if (!strcmp(argv[1], "wildcard")) freed_wildcard();
   if (!strcmp(argv[1], "persistent")) persistent_collective();
-  if (!strcmp(argv[1], "short-lived")) short_lived_communicators();
-  if (!strcmp(argv[1], "freed-early")) freed_before_the_other_rank_comes();
   if (!strcmp(argv[1], "spawn")) spawn(argv[0]);
-  exchange(WORLD, strcmp(argv[1], "any-tag") ? 0 : MPI_ANY_TAG);
+  exchange(WORLD, MPI_ANY_TAG);
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, last_words, &key, NULL);
   MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
   return MPI_Finalize();
