@@ -10,6 +10,7 @@ UNIT_TESTS += \
   tests/unit/baseline \
   tests/unit/classic \
   tests/unit/cpu_quota \
+  tests/unit/critical_path \
   tests/unit/efficiency \
   tests/unit/events \
   tests/unit/findings \
@@ -58,6 +59,8 @@ tests_unit_classic_LDADD = $(SCRIPTED_LIBS)
 tests_unit_classic_LDFLAGS = $(SCRIPTED_CLOCK)
 tests_unit_cpu_quota_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_cpu_quota_LDADD = src/libcore.la $(UNIT_LIBS)
+tests_unit_critical_path_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_critical_path_LDADD = $(UNIT_LIBS)
 tests_unit_kernel_files_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_kernel_files_LDADD = $(UNIT_LIBS)
 tests_unit_efficiency_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -1,0 +1,35 @@
+/* The stretch of a replayed window that a profile holds, made fit to be drawn. */
+#ifndef SCT_ANALYSIS_TIMELINE_TIMELINE_H
+#define SCT_ANALYSIS_TIMELINE_TIMELINE_H
+
+#include "profile/profile.h"
+
+/* A run stores no more ranks than this, and far fewer bars and arrows. */
+enum { SCT_MOST_LANES = 16, SCT_MOST_BARS_OF_LANE = 2000, SCT_MOST_ARROWS = 20000 };
+
+/* One rank's calls, of which there is at least one. */
+struct sct_lane {
+  int rank;
+  SCT_ARRAY(struct sct_bar) bars; /* each before those inside it */
+};
+
+/* Times are seconds since the end of MPI_Init, rounded to nanoseconds. */
+struct sct_timeline {
+  double begin, end;
+  SCT_ARRAY(struct sct_lane) lanes;   /* by rank */
+  SCT_ARRAY(struct sct_arrow) arrows; /* by arrival; each leads from one lane to another */
+};
+
+/* False without a replay, and in a narrowed view, since the replay's results are not narrowed. */
+bool sct_shows_replay(const struct sct_profile *profile);
+
+/* Has no lanes if there is nothing to show. It leaves out what only a damaged file can hold:
+ * unknown ranks, times that run backwards, and all beyond the limits above. The names in its bars
+ * stay the profile's. */
+struct sct_timeline sct_timeline_of(const struct sct_profile *profile);
+void sct_timeline_free(struct sct_timeline *timeline);
+
+/* An index in `lanes`, or -1. */
+int sct_lane_of_rank(const struct sct_timeline *timeline, int rank);
+
+#endif
