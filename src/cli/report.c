@@ -1,6 +1,7 @@
 /* sct report: a stored profile through the writers of libsct. */
 #include "analysis/diagnosis/diagnosis.h"
 #include "analysis/efficiency/figures.h"
+#include "analysis/timeline/timeline.h"
 #include "base/diagnostics.h"
 #include "cli/command.h"
 #include "formats/baseline/read.h"
@@ -189,9 +190,15 @@ static void explain_calls(const struct sct_stored *stored, const char *path) {
     if (process->recent_calls.count) return;
   SCT_EACH (timer, stored->profile.paths)
     SCT_EACH (history, timer->history) slowest |= history->slowest.count > 0;
+  struct sct_timeline timeline = sct_timeline_of(&stored->profile);
+  const char *contents = slowest ? "has only each timer's slowest" : "is empty";
+  if (timeline.lanes.count)
+    contents = slowest ? "has only each timer's slowest and one replayed window"
+                       : "has only one replayed window";
+  sct_timeline_free(&timeline);
   sct_say("%.200s holds no recent calls, so the trace %s; the snapshots of a run with "
           "SCT_SNAPSHOT_DIR keep its long ones",
-          path, slowest ? "has only each timer's slowest" : "is empty");
+          path, contents);
 }
 
 static void print(const struct sct_writer *writer, const struct sct_view *view) {

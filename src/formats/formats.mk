@@ -27,6 +27,7 @@ src_libmodel_la_SOURCES += \
   src/formats/json/write_ranks.c \
   src/formats/folded/write.c \
   src/formats/layouts.h \
+  src/formats/perfetto/window.c src/formats/perfetto/window.h \
   src/formats/perfetto/write.c \
   src/formats/snapshot/file.c src/formats/snapshot/file.h \
   src/formats/snapshot/version1.c \

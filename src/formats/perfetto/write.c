@@ -1,6 +1,7 @@
 /* Calls as Chrome's trace events, which Perfetto opens: the recent calls of snapshots, or else each
- * timer's slowest. */
+ * timer's slowest. The timeline of a replayed window follows them. */
 #include "base/json.h"
+#include "formats/perfetto/window.h"
 #include "formats/table.h"
 
 #include <math.h>
@@ -218,6 +219,7 @@ bool sct_write_perfetto(const struct sct_view *view, FILE *out, const char *name
     good = sct_each_process(view, SCT_ALL_CONTEXTS, write_recent_calls, &trace);
   else
     write_slowest_calls(&trace);
+  sct_trace_window(&trace.json, view->profile, trace.last_id);
   sct_json_close(&trace.json, ']');
   sct_json_open(&trace.json, "otherData", '{');
   sct_json_string(&trace.json, "calls", recent ? "recent" : "slowest");
