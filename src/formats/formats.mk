@@ -18,6 +18,8 @@ src_libmodel_la_SOURCES += \
   src/formats/html/histories.c \
   src/formats/html/page.c src/formats/html/page.h \
   src/formats/html/report_page.c \
+  src/formats/html/timeline.c \
+  src/formats/html/traffic.c \
   src/formats/json/layout.c src/formats/json/layout.h \
   src/formats/json/write_diagnosis.c \
   src/formats/json/write_history.c \
@@ -61,7 +63,8 @@ PAGE_FILES = src/formats/html/embed.sh \
   src/formats/html/web/flame.js src/formats/html/web/heat.js src/formats/html/web/model.js \
   src/formats/html/web/page.css src/formats/html/web/plot.js src/formats/html/web/report.css \
   src/formats/html/web/report.html src/formats/html/web/report.js src/formats/html/web/series.js \
-  src/formats/html/web/tables.js src/formats/html/web/tree.js
+  src/formats/html/web/tables.js src/formats/html/web/timeline.js \
+  src/formats/html/web/traffic.js src/formats/html/web/tree.js
 EXTRA_DIST += $(PAGE_FILES) src/formats/html/web/types.js
 
 nodist_src_libmodel_la_SOURCES += src/formats/html/template.c

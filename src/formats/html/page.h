@@ -25,6 +25,10 @@ bool *sct_plotted_paths(const struct sct_profile *profile);
 void sct_page_history(struct sct_json *json, const struct sct_profile *profile,
                       const struct sct_path *path, double origin, bool plotted);
 
+/* These add the members "traffic" and "timeline", if the profile has them to show. */
+void sct_page_traffic(struct sct_json *json, const struct sct_profile *profile);
+void sct_page_timeline(struct sct_json *json, const struct sct_profile *profile);
+
 /* The rank-by-thread maps of all timers, gathered in one pass and within a fixed number of cells.
  * Where a cell stands for several ranks or threads it holds their maximum, so that no straggler is
  * averaged away. */

@@ -55,6 +55,8 @@ bool sct_write_html(const struct sct_view *view, FILE *out, const char *name) {
     sct_report_free(report);
     print_run(&json, &heat);
     print_timers(&json, &heat);
+    sct_page_traffic(&json, view->profile);
+    sct_page_timeline(&json, view->profile);
     sct_page_end(&json);
   }
   sct_heat_free(&heat);

@@ -65,3 +65,25 @@ const NARROWEST_PLOT = 200;
 function plotWidth(id) {
   return Math.max(byId(id).clientWidth, NARROWEST_PLOT);
 }
+
+/**
+ * Plots are drawn to their width, so that their text keeps its size.
+ * @param {() => void} redraw
+ */
+function onNewWidth(redraw) {
+  let drawnWidth = window.innerWidth;
+  window.addEventListener("resize", () => {
+    if (drawnWidth !== window.innerWidth) redraw();
+    drawnWidth = window.innerWidth;
+  });
+}
+
+/**
+ * A mouse moves over a plot, but a finger only comes down on it.
+ * @param {HTMLElement} element
+ * @param {(event: PointerEvent) => void} point
+ */
+function onPointer(element, point) {
+  element.addEventListener("pointermove", point);
+  element.addEventListener("pointerdown", point);
+}

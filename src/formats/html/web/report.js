@@ -94,12 +94,7 @@ function listenToPage() {
         () => prompt("The link to this timer:", address),
       );
   });
-  // The plots are drawn to their width, so that their text keeps its size.
-  let drawnWidth = window.innerWidth;
-  window.addEventListener("resize", () => {
-    if (drawnWidth !== window.innerWidth) showPlots();
-    drawnWidth = window.innerWidth;
-  });
+  onNewWidth(showPlots);
   // What gets the focus must not scroll in under the heading that stays in view.
   const heading = /** @type {HTMLElement} */ (document.querySelector(".chosen"));
   new ResizeObserver(() =>
@@ -136,3 +131,5 @@ function startTree() {
 showWords();
 showTablesOfRun();
 if (tree.rows.length) startTree();
+if (report.traffic) new TrafficMatrix(report.traffic);
+if (report.timeline) new TimelinePlot(report.timeline);

@@ -48,13 +48,11 @@ class SeriesPlots {
       Home: () => this.point(0),
       End: () => this.point(this.count - 1),
     });
-    for (const type of /** @type {const} */ (["pointermove", "pointerdown"])) {
-      this.element.addEventListener(type, ({ clientX }) => {
-        const box = this.element.getBoundingClientRect();
-        const x = ((clientX - box.left) * this.width) / box.width;
-        this.point(Math.floor((x - this.x(0)) / (this.x(1) - this.x(0))));
-      });
-    }
+    onPointer(this.element, ({ clientX }) => {
+      const box = this.element.getBoundingClientRect();
+      const x = ((clientX - box.left) * this.width) / box.width;
+      this.point(Math.floor((x - this.x(0)) / (this.x(1) - this.x(0))));
+    });
   }
 
   /** @param {number} position In intervals. */

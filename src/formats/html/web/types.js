@@ -87,6 +87,49 @@
  * @property {(?string)[]} hosts By rank; empty for a large job.
  */
 
+/** @typedef {"bytes" | "messages" | "waiting"} Measure */
+
+/**
+ * @typedef {object} TrafficCell
+ * @property {number} from The number of a block.
+ * @property {number} to
+ * @property {?number} bytes
+ * @property {?number} messages
+ * @property {?number} waiting Of `to` for `from`.
+ * @property {?number} [crossingBytes] The part that goes between nodes.
+ * @property {?number} [crossingMessages]
+ */
+
+/** @typedef {{ranksPerBlock: number, blocks: number, cells: TrafficCell[]}} Traffic */
+
+/**
+ * @typedef {object} Bar A timer's call, or an MPI call in that timer.
+ * @property {string} timer
+ * @property {string} [operation]
+ * @property {number} [depth] Of a timer's call, among those of its lane.
+ * @property {number} at
+ * @property {number} seconds
+ */
+
+/**
+ * @typedef {object} Lane
+ * @property {number} rank
+ * @property {number} critical Its time on the critical path.
+ * @property {Bar[]} bars
+ */
+
+/** @typedef {[lane: number, at: number]} Moment */
+/** @typedef {[sent: Moment, received: Moment, awaited: boolean]} Arrow */
+
+/**
+ * @typedef {object} Timeline The times in its lists count from `begin`.
+ * @property {number} begin From the end of MPI_Init.
+ * @property {number} seconds
+ * @property {Lane[]} lanes
+ * @property {Arrow[]} arrows
+ * @property {Moment[]} criticalPath Where each of its legs begins and ends.
+ */
+
 /**
  * @typedef {object} PageData
  * @property {string} title
@@ -94,4 +137,6 @@
  * @property {Table[]} tables
  * @property {Run} run This and the timers are absent from the page of a comparison.
  * @property {Timer[]} [timers]
+ * @property {Traffic} [traffic] This and the timeline are absent from a narrowed view.
+ * @property {Timeline} [timeline]
  */
