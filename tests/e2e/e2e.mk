@@ -60,7 +60,8 @@ E2E_TESTS += \
   tests/e2e/test_scaling_page.py \
   tests/e2e/test_snapshot_jobs.py \
   tests/e2e/test_stored_runs.py \
-  tests/e2e/test_summary.py
+  tests/e2e/test_summary.py \
+  tests/e2e/test_timeline.py
 
 renew-reports: all
 	$(AM_TESTS_ENVIRONMENT) $(PYTHON) $(srcdir)/tests/e2e/stored_runs.py

@@ -197,7 +197,7 @@ class InAJob(PageCase):
         self.page.click(".lead a", "step")
         slowest = self.page.rows("[data-table=slowest_calls] tbody")[0]
         self.assertEqual(slowest[:4], ["call 14", "step", "900 ms", "1"])
-        self.assertEqual(len(self.page.texts(".plot")), 3)
+        self.assertEqual(len(self.page.texts("#history .plot")), 3)
 
 
 if __name__ == "__main__":
