@@ -244,7 +244,7 @@ static const struct sct_field stacks_row_fields[] = {
 const struct sct_field sct_delay_fields[] = {
     PLAIN(key, BOTH), PLAIN(parent, BOTH), WORD(kind, work_kinds), STRUCT(code, PACKED, code_fields),
     PLAIN(operation, BOTH_IF_ANY), RANKING(work, BOTH | SCT_REQUIRED), SIGNED(waiting, BOTH),
-    SIGNED(chained, BOTH), SIGNED(critical, BOTH), PLAIN(error, BOTH_IF_ANY),
+    SIGNED(steady, BOTH), SIGNED(critical, BOTH), PLAIN(error, BOTH_IF_ANY),
     SET(waiting_ranks, SCT_AS_RANK_SET),
     {0}};
 #undef OWNER
@@ -259,7 +259,7 @@ static const struct sct_field traffic_fields[] = {
 
 #define OWNER struct sct_bar
 static const struct sct_field bar_fields[] = {
-    RANK(rank, BOTH), NAME(timer, BOTH | SCT_REQUIRED), PLAIN(operation, BOTH_IF_ANY),
+    RANK(rank, BOTH), PLAIN(depth, BOTH), NAME(timer, BOTH | SCT_REQUIRED), PLAIN(operation, BOTH_IF_ANY),
     PLAIN(begin, BOTH), PLAIN(end, BOTH),
     {0}};
 #undef OWNER

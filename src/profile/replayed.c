@@ -5,7 +5,7 @@ void sct_delays_take(sct_delays *into, struct sct_delay *delay) {
     if (known->key != delay->key) continue;
     sct_ranking_add(&known->work, &delay->work);
     known->waiting += delay->waiting;
-    known->chained += delay->chained;
+    known->steady += delay->steady;
     known->critical += delay->critical;
     known->error += delay->error;
     sct_set_join(&known->waiting_ranks, &delay->waiting_ranks);
@@ -34,7 +34,7 @@ static int order_bars(const void *left, const void *right) {
   int order = SCT_ORDER(a->rank, b->rank);
   if (!order) order = SCT_ORDER(a->begin, b->begin);
   if (!order) order = SCT_ORDER(b->end, a->end);
-  return order ? order : SCT_ORDER(a->operation != NULL, b->operation != NULL);
+  return order ? order : SCT_ORDER(a->depth, b->depth);
 }
 
 static int order_arrows(const void *left, const void *right) {
@@ -62,4 +62,12 @@ struct sct_traffic sct_all_traffic(const struct sct_replayed *replayed) {
   struct sct_traffic all = {0};
   SCT_EACH (cell, replayed->traffic) add_traffic(&all, cell);
   return all;
+}
+
+char *sct_delayed_code(const struct sct_delay *delay) {
+  char *code = sct_code_label(&delay->code, true);
+  if (!delay->operation) return code;
+  char *words = sct_format("the work before %s in %s", delay->operation, code);
+  free(code);
+  return words;
 }

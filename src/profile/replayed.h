@@ -24,13 +24,16 @@ struct sct_delay {
   const char *operation; /* of that call site */
   struct sct_ranking work;
   double waiting;  /* that would go if they all did the same in each step, and at the same time */
-  double chained;  /* the part of that which comes from doing it one after the other */
+  double steady;   /* the part of that which does not come from steps that differ */
   double critical; /* by which they would be done sooner without it */
   double error;    /* the standard error of `waiting`, where it is an estimate; or 0 */
   sct_number_set waiting_ranks;
 };
 typedef SCT_ARRAY(struct sct_delay) sct_delays;
 
+/* Of a function or a stretch, for people and to be freed: "solve (cg.c:80)", or "the work before
+ * MPI_Wait in halo (halo.c:12)". */
+char *sct_delayed_code(const struct sct_delay *delay);
 /* Adds those of other ranks, and frees what it has. Equal strings must have equal addresses. */
 void sct_delays_take(sct_delays *into, struct sct_delay *delay);
 
@@ -47,12 +50,12 @@ struct sct_traffic {
 /* A timer's call, or with an operation one of MPI in that timer. Times count from the end of
  * MPI_Init, and are moved so that no message arrives before it is sent. */
 struct sct_bar {
-  int rank;
+  int rank, depth;
   const char *timer, *operation;
   double begin, end;
 };
 
-/* A message, or a collective's last rank. */
+/* A message, a collective's last rank, or the posting of a receive that a send waited for. */
 struct sct_arrow {
   int from, to;
   double sent, received;

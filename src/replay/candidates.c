@@ -95,23 +95,28 @@ static void add_unsampled_stretches(struct sct_replay *replay) {
   double *seen = sct_alloc(paths, sizeof *seen), *unsampled = sct_alloc(paths, sizeof *unsampled);
   struct sct_map items = {0};
   SCT_EACH (class, replay->classes) seen[class->path] += class->seconds;
-  SCT_EACH (class, replay->classes) {
-    double expected = class->seconds / replay->log->sampling_period;
-    if (class->site < 0 || expected < SCT_LEAST_SAMPLES ||
-        class->periods >= LEAST_SAMPLED * expected)
-      continue;
-    int own = replay->own_items[class->path];
-    uint64_t name = hash_of_code(&replay->log->sites.at[class->site].code);
-    class->item = sct_map_get(&items, name, (uint64_t)own);
-    if (class->item < 0)
-      class->item = add_item(
-          replay,
-          (struct sct_work_item){0, own, class->path, SCT_STRETCH_WORK, .code = class->site}, name);
-    sct_map_put(&items, name, (uint64_t)own, class->item);
-    double share = class->seconds / seen[class->path];
-    replay->items.at[class->item].seconds += share * replay->items.at[own].seconds;
-    unsampled[class->path] += share;
-  }
+  /* The first stretch of a loop follows another call than the rest, and is too short to judge
+   * alone. */
+  for (int round = 0; round < 2; round++)
+    SCT_EACH (class, replay->classes) {
+      double expected = class->seconds / replay->log->sampling_period;
+      if (class->site < 0 || !sct_is_split_by_code(replay, class->path) || class->item >= 0 ||
+          class->periods >= LEAST_SAMPLED * expected)
+        continue;
+      int own = replay->own_items[class->path];
+      uint64_t name = hash_of_code(&replay->log->sites.at[class->site].code);
+      class->item = sct_map_get(&items, name, (uint64_t)own);
+      if (class->item < 0 && expected < SCT_LEAST_SAMPLES) continue;
+      if (class->item < 0)
+        class->item = add_item(
+            replay,
+            (struct sct_work_item){0, own, class->path, SCT_STRETCH_WORK, .code = class->site},
+            name);
+      sct_map_put(&items, name, (uint64_t)own, class->item);
+      double share = class->seconds / seen[class->path];
+      replay->items.at[class->item].seconds += share * replay->items.at[own].seconds;
+      unsampled[class->path] += share;
+    }
   SCT_EACH (item, replay->items)
     if (item->kind == SCT_FUNCTION_WORK) item->seconds *= fmax(0, 1 - unsampled[item->path]);
   sct_map_free(&items);

@@ -52,7 +52,6 @@ struct sct_logged_totals {
   double periods;                    /* sampled */
   double in_calls, in_start_and_end; /* the seconds of the logged thread in MPI */
   double calls;                      /* of the first */
-  bool has_other_threads;            /* that communicate */
 };
 
 struct sct_logged_partner {
@@ -64,6 +63,7 @@ struct sct_logged_partner {
 struct sct_rank_log {
   double length; /* of the run */
   double sampling_period;
+  bool has_other_threads;               /* that communicate */
   SCT_ARRAY(struct sct_window) windows; /* the last reaches to INFINITY if it is still open */
   SCT_ARRAY(struct sct_logged_call) calls;
   SCT_ARRAY(struct sct_log_entry) entries; /* the wrappers' */

@@ -68,13 +68,12 @@ static void store_delay(struct sct_replay *replay, const struct sct_work_item *i
   struct estimate estimate = estimate_of(replay, item->candidate);
   if (!(estimate.scale > 0)) return;
   int rank = replay->process->rank;
-  double per_call = candidate->calls > 0 ? candidate->work / candidate->calls : 0;
   struct sct_delay delay = {.key = item->key,
                             .parent = key_around(replay, item),
                             .kind = item->kind,
                             .work = sct_ranking_of(item->seconds, rank),
                             .waiting = estimate.scale * candidate->waiting,
-                            .chained = estimate.scale * candidate->extra_calls * per_call,
+                            .steady = estimate.scale * candidate->usual_excess,
                             .critical = estimate.scale * (candidate->critical + candidate->work),
                             .error = estimate.error};
   if (item->kind == SCT_FUNCTION_WORK) delay.code = replay->log->functions.at[item->code].code;
@@ -98,7 +97,7 @@ static struct waiting waiting_in(const struct sct_replay *replay, int path) {
   if ((size_t)path < replay->log->totals.count) totals = replay->log->totals.at[path];
   const struct sct_path_sums *sums = &replay->paths[path];
   double all = replay->splits[path].wait, at_ends = fmin(totals.in_start_and_end, all);
-  double of_others = totals.has_other_threads ? fmax(0, all - at_ends - totals.in_calls) : 0;
+  double of_others = replay->log->has_other_threads ? fmax(0, all - at_ends - totals.in_calls) : 0;
   double own = all - at_ends - of_others, scale = 1, unseen = 0;
   if (!is_exact(replay)) {
     /* By time, a window amid short calls would stand for the long ones too. By calls, so would one

@@ -16,7 +16,8 @@ enum {
   SCT_MOST_CLOCKS = SCT_FIRST_TRIAL_CLOCK + 2 * SCT_MOST_CANDIDATES
 };
 
-/* `at` has `clock_count` clocks, and then for each candidate its calls along the critical path. */
+/* `at` has `clock_count` clocks, and then for each candidate its time along the critical
+ * path, had every stretch taken as long as is usual on its rank. */
 struct sct_clocks {
   int rank;    /* of the profile, whose ideal clock this is */
   double sent; /* the real clock of that rank then */
@@ -42,21 +43,21 @@ struct sct_candidate_work {
   /* Its clocks. They are one where all ranks do it: see walk.c. */
   int evened, removed;
   /* Weighted sums over the windows. */
-  double work, calls, waiting, critical, extra_calls;
+  double work, waiting, critical, usual_excess;
 };
 
 /* The own work of one timer between two call sites, wherever they follow each other. */
 struct sct_stretch_class {
   int path, site;
-  double seconds, periods;
+  double count, seconds, periods;
   int item;        /* for one that has too few samples; else -1 */
   double *sampled; /* the periods of its samples, by candidate; or NULL */
 };
 
 /* A timer's own work between two calls. */
 struct sct_piece {
-  int path, calls;
-  int class; /* or -1 */
+  int path;
+  int class; /* -1 if it does not count */
   double seconds;
 };
 
@@ -271,8 +272,8 @@ static inline bool sct_is_split_by_code(const struct sct_replay *replay, int pat
          ((size_t)path < replay->log->totals.count && replay->log->totals.at[path].in_calls > 0);
 }
 void sct_split_stretches(struct sct_replay *replay);
-/* Adds each candidate's seconds and calls in the stretch before a call. */
-void sct_work_before(const struct sct_replay *replay, int call, double *seconds, double *calls);
+/* Adds each candidate's seconds in the stretch before a call, and what is usual there. */
+void sct_work_before(const struct sct_replay *replay, int call, double *seconds, double *usual);
 void sct_share_out_classes(struct sct_replay *replay);
 
 /* candidates.c */

@@ -29,13 +29,11 @@ static struct sct_piece *piece_of(struct splitting *splitting, int path) {
   return &replay->pieces.at[splitting->piece[path]];
 }
 
-static void add_timer(struct splitting *splitting, int path, double seconds, int calls) {
+static void add_timer(struct splitting *splitting, int path, double seconds) {
   int around = enclosing(splitting->replay, path);
   if (!(seconds > 0) || around < 0) return;
   piece_of(splitting, around)->seconds -= seconds;
-  struct sct_piece *piece = piece_of(splitting, path);
-  piece->seconds += seconds;
-  piece->calls += calls;
+  piece_of(splitting, path)->seconds += seconds;
 }
 
 static bool is_within(const struct sct_replay *replay, int path, int around) {
@@ -54,6 +52,7 @@ static void classify(struct splitting *splitting, struct sct_piece *piece, int n
     sct_map_put(&splitting->classes, sites, (uint64_t)piece->path, piece->class);
   }
   struct sct_stretch_class *class = &replay->classes.at[piece->class];
+  class->count++;
   class->seconds += piece->seconds;
   for (int i = call[-1].samples_end; i < call->samples_end; i++)
     if (replay->log->samples.at[i].path == piece->path)
@@ -69,21 +68,19 @@ static void split(struct splitting *splitting, int number) {
   for (int path = call->path; path >= 0; path = enclosing(replay, path)) {
     double began = splitting->began[path];
     if (isnan(began)) began = is_within(replay, call[-1].path, path) ? from : to;
-    add_timer(splitting, path, to - fmax(began, from), 0);
+    add_timer(splitting, path, to - fmax(began, from));
   }
   for (int i = call[-1].timer_calls_end; i < call->timer_calls_end; i++) {
     const struct sct_logged_timer_call *timer = &replay->log->timer_calls.at[i];
     if (timer->is_around_calls) splitting->began[timer->path] = timer->end - timer->seconds;
-    add_timer(splitting, timer->path, timer->is_around_calls ? timer->end - from : timer->seconds,
-              timer->calls);
+    add_timer(splitting, timer->path, timer->is_around_calls ? timer->end - from : timer->seconds);
   }
   struct sct_step *step = &replay->steps[number];
   step->first_piece = splitting->first;
   step->pieces = (int)replay->pieces.count - splitting->first;
   for (int i = 0; i < step->pieces && step->window >= 0 && call->counts; i++) {
     struct sct_piece *piece = &replay->pieces.at[step->first_piece + i];
-    if (piece->seconds > 0 && sct_is_split_by_code(replay, piece->path))
-      classify(splitting, piece, number);
+    if (piece->seconds > 0) classify(splitting, piece, number);
   }
 }
 
@@ -130,30 +127,30 @@ void sct_share_out_classes(struct sct_replay *replay) {
     for (int i = 0; i < replay->steps[call].pieces; i++) {
       const struct sct_piece *piece = &replay->pieces.at[replay->steps[call].first_piece + i];
       struct sct_stretch_class *class = piece->class < 0 ? NULL : &replay->classes.at[piece->class];
-      if (!class || class->item >= 0 || !(class->periods > 0)) continue;
+      if (!class || class->item >= 0 || !(class->periods > 0) ||
+          !sct_is_split_by_code(replay, class->path))
+        continue;
       if (!class->sampled) class->sampled = sct_alloc(SCT_MOST_CANDIDATES, sizeof *class->sampled);
       add_samples(replay, piece, call, class->sampled);
     }
 }
 
-void sct_work_before(const struct sct_replay *replay, int call, double *seconds, double *calls) {
+void sct_work_before(const struct sct_replay *replay, int call, double *seconds, double *usual) {
   for (int i = 0; i < replay->steps[call].pieces; i++) {
     const struct sct_piece *piece = &replay->pieces.at[replay->steps[call].first_piece + i];
-    const struct sct_stretch_class *class =
-        piece->class < 0 ? NULL : &replay->classes.at[piece->class];
-    uint64_t of_timer = replay->items.at[replay->own_items[piece->path]].within,
-             of_stretch = class && class->item >= 0 ? replay->items.at[class->item].within : 0;
-    if (!(piece->seconds > 0)) continue;
-    add_to_each(of_timer | of_stretch, seconds, piece->seconds);
-    add_to_each(of_timer, calls, piece->calls);
-    add_to_each(of_stretch & ~of_timer, calls, 1);
-    if (!class || !class->sampled) continue;
+    if (piece->class < 0) continue;
+    const struct sct_stretch_class *class = &replay->classes.at[piece->class];
+    uint64_t candidates =
+        replay->items.at[class->item >= 0 ? class->item : replay->own_items[piece->path]].within;
+    add_to_each(candidates, seconds, piece->seconds);
+    add_to_each(candidates, usual, class->seconds / class->count);
+    if (!class->sampled) continue;
     double periods[SCT_MOST_CANDIDATES] = {0}, all = add_samples(replay, piece, call, periods);
     for (int candidate = 0; candidate < replay->nominees.count; candidate++) {
-      double usual = class->sampled[candidate] / class->periods;
-      seconds[candidate] += piece->seconds * (periods[candidate] + SAMPLES_OF_CLASS * usual) /
+      double share = class->sampled[candidate] / class->periods;
+      seconds[candidate] += piece->seconds * (periods[candidate] + SAMPLES_OF_CLASS * share) /
                             (all + SAMPLES_OF_CLASS);
-      calls[candidate] += usual;
+      usual[candidate] += share * class->seconds / class->count;
     }
   }
 }

@@ -63,8 +63,13 @@ static void add_bar(struct sct_replay *replay, int path, const char *operation, 
   begin = fmax(begin, replay->timeline_begin);
   end = fmin(end, replay->ending.timeline_end);
   if (end >= begin)
-    *SCT_PUSH(replay->profile->replayed.bars) = (struct sct_bar){
-        replay->process->rank, replay->profile->paths.at[path].name, operation, begin, end};
+    *SCT_PUSH(replay->profile->replayed.bars) =
+        (struct sct_bar){replay->process->rank,
+                         replay->profile->paths.at[path].depth + !!operation,
+                         replay->profile->paths.at[path].name,
+                         operation,
+                         begin,
+                         end};
 }
 
 /* By the shift at the last call that had ended by then. */

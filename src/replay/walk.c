@@ -43,17 +43,16 @@ static void give_credit(struct sct_replay *replay) {
 
 static void work(struct sct_replay *replay) {
   const struct sct_logged_call *call = current_call(replay);
-  double seconds[SCT_MOST_CANDIDATES] = {0}, calls[SCT_MOST_CANDIDATES] = {0};
+  double seconds[SCT_MOST_CANDIDATES] = {0}, usual[SCT_MOST_CANDIDATES] = {0};
   double all = call->end - call->mpi - call[-1].end, weight = weight_now(replay);
   double *clocks = replay->clocks.at;
-  if (call->counts) sct_work_before(replay, replay->call, seconds, calls);
+  sct_work_before(replay, replay->call, seconds, usual);
   for (int i = 0; i < replay->clock_count; i++) clocks[i] += all;
   for (int i = 0; i < replay->nominees.count; i++) {
     struct sct_candidate_work *candidate = &replay->candidates[i];
     clocks[candidate->evened] -= seconds[i];
     if (candidate->removed != candidate->evened) clocks[candidate->removed] -= seconds[i];
-    clocks[replay->clock_count + i] += calls[i];
-    candidate->calls += weight * calls[i];
+    clocks[replay->clock_count + i] += usual[i];
     candidate->work += weight * seconds[i];
     replay->sums.of[replay->window][i].work += weight * seconds[i];
   }
@@ -83,9 +82,10 @@ static bool is_buffered(const struct sct_replay *replay, const struct sct_link *
   return is_standard_send(link) && link->entry->variant <= replay->buffered_class;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `link` is a declarator. */
 #define EACH_AWAITED(link, replay)                                                                 \
-  for (struct sct_link *link = NULL;                                                               \
-       (link = awaited_after(replay, link));) /* NOLINT: a declarator */
+  for (struct sct_link *link = NULL; (link = awaited_after(replay, link));)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static struct sct_link *awaited_after(const struct sct_replay *replay,
                                       const struct sct_link *link) {
@@ -111,7 +111,7 @@ static void book_trials(struct sct_replay *replay, const struct sct_clocks *befo
     candidate->waiting += saved;
     replay->sums.of[replay->window][i].waiting += saved;
     candidate->critical += weight * (waited - (to[candidate->removed] - from[candidate->removed]));
-    candidate->extra_calls +=
+    candidate->usual_excess +=
         weight * (to[replay->clock_count + i] - from[replay->clock_count + i]);
   }
 }
@@ -133,7 +133,7 @@ static void book_call(struct sct_replay *replay, const struct sct_clocks *before
   sums->ideal_wait += weight * waited;
   if (step->unfollowed) sums->unfollowed += weight * call->mpi;
   if (step->unfollowed && call->site >= 0) replay->unfollowed_at[call->site] += weight * call->mpi;
-  if (replay->clocks.rank != before->rank)
+  if (replay->clocks.rank != before->rank && waited > 0)
     sct_traffic_from(replay, replay->clocks.rank)->waiting += weight * waited;
 }
 
@@ -145,19 +145,22 @@ static void end_call(struct sct_replay *replay) {
   memcpy(&before, clocks, sct_clocks_bytes(replay));
   for (int i = 0; i < replay->clock_count; i++)
     if (i == SCT_REAL_CLOCK || replay->steps[replay->call].unfollowed) clocks->at[i] += real;
-  EACH_AWAITED(link, replay) {
+  EACH_AWAITED (link, replay) {
     if (!link->arrived || is_buffered(replay, link)) continue;
     for (int i = 0; i < replay->clock_count && is_standard_send(link); i++)
       link->arrived->at[i] = fmin(link->arrived->at[i], before.at[i] + real);
-    if (link->arrived->at[SCT_IDEAL_CLOCK] == before.at[SCT_IDEAL_CLOCK])
-      link->arrived->rank = before.rank;
     sct_join_clocks(replay, clocks, link->arrived);
   }
-  EACH_AWAITED(link, replay) {
-    bool awaited = link->arrived && clocks->rank != before.rank &&
-                   link->arrived->rank == clocks->rank && link->arrived->sent == clocks->sent;
-    if (link->arrived && (awaited || link->entry->kind == SCT_LOGGED_RECEIVE))
-      sct_note_arrow(replay, link->arrived, awaited);
+  /* The timeline is of the real run, so there the call has waited for what was really sent last. */
+  const struct sct_clocks *last = &before;
+  EACH_AWAITED (link, replay)
+    if (link->arrived && link->arrived->sent > last->sent &&
+        link->arrived->sent <= clocks->at[SCT_REAL_CLOCK])
+      last = link->arrived;
+  EACH_AWAITED (link, replay)
+    if (link->arrived && (link->arrived == last || link->entry->kind == SCT_LOGGED_RECEIVE))
+      sct_note_arrow(replay, link->arrived, link->arrived == last);
+  EACH_AWAITED (link, replay) {
     free(link->arrived);
     link->arrived = NULL;
   }
@@ -243,9 +246,9 @@ double sct_obstacle(const struct sct_replay *replay) {
   if (replay->is_walked) return INFINITY;
   double obstacle =
       LARGEST_CLASS + 1 + replay->windows_begun * replay->common.length + current_call(replay)->end;
-  EACH_AWAITED(link, replay)
-  if (!link->is_settled && is_standard_send(link) && !is_buffered(replay, link))
-    obstacle = fmin(obstacle, link->entry->variant);
+  EACH_AWAITED (link, replay)
+    if (!link->is_settled && is_standard_send(link) && !is_buffered(replay, link))
+      obstacle = fmin(obstacle, link->entry->variant);
   return obstacle;
 }
 
@@ -253,7 +256,7 @@ void sct_remove_obstacle(struct sct_replay *replay, double obstacle) {
   if (obstacle <= LARGEST_CLASS) {
     replay->buffered_class = (int)obstacle;
   } else if (obstacle == sct_obstacle(replay)) {
-    EACH_AWAITED(link, replay) sct_settle_link(replay, link, NULL);
+    EACH_AWAITED (link, replay) sct_settle_link(replay, link, NULL);
   }
   advance(replay);
 }

@@ -21,6 +21,9 @@ REPORT_TABLES = \
   src/report/tables/metrics.c \
   src/report/tables/timer_efficiency.c \
   src/report/tables/nodes.c \
+  src/report/tables/gains.c \
+  src/report/tables/traffic.c \
+  src/report/tables/partners.c \
   src/report/tables/slowest_calls.c \
   src/report/tables/sizes.c \
   src/report/tables/resources.c \

@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from harness import SCT, Case, main, needs
+from harness import SCT, Case, launcher, main, needs
 from machine import build_job, exact, scripted
 
 
@@ -29,15 +29,44 @@ class Planted(Case):
         self.assertEqual(self.diagnose("more_work", ranks=5), [("imbalance", "flawed", [4], 0.96)])
 
     def test_ranks_that_are_late_in_turn(self):
-        losses = self.diagnose("in_turn", "--ideal")
+        losses = self.diagnose("in_turn")
         self.assertEqual(losses, [("serialisation", "flawed", [], 0.6)])
 
     def test_ranks_that_wait_in_a_chain(self):
-        losses = self.diagnose("chain", "--ideal")
+        losses = self.diagnose("chain")
         self.assertEqual(losses, [("serialisation", "flawed", [], 0.72)])
 
-    def test_a_chain_without_the_ideal_network(self):
-        self.assertEqual(self.diagnose("chain"), [("communication", "flawed", [], 0.72)])
+    def test_a_chain_without_the_replay(self):
+        losses = self.diagnose("chain", before=("env", "SCT_IDEAL_NETWORK=0"))
+        self.assertEqual(losses, [("communication", "flawed", [], 0.72)])
+
+    def test_timers_that_cancel_out_are_no_loss(self):
+        self.assertEqual(self.diagnose("cancelling"), [("imbalance", "flawed", [1], 0.12)])
+        self.assertIn("Rank 0 waits for it.", self.text)
+
+    def test_work_that_one_rank_does_for_all(self):
+        self.assertEqual(self.diagnose("for_all", ranks=4), [("imbalance", "alone", [0], 0.72)])
+
+    def test_without_timers_the_function_is_named(self):
+        ((cause, timer, ranks, seconds),) = self.diagnose("bare")
+        self.assertEqual((cause, timer, ranks), ("serialisation", "(program)", []))
+        self.assertRegex(self.text, r"^Uneven work in rain costs")
+        self.assertAlmostEqual(seconds, 0.6, delta=0.06)  # samples share out each stretch
+
+    def test_waiting_that_cannot_be_followed_is_left_to_the_totals(self):
+        self.assertEqual(self.diagnose("persistent"), [("imbalance", "flawed", [1], 0.6)])
+        self.assertIn("cannot tell what MPI_Wait waits for", self.load()["run"]["no_ideal"])
+
+    def test_the_measured_part_of_a_job_is_replayed(self):
+        job = build_job("planted.c"), "apart"
+        command = SCT, "run", "-o", "sct-timings.json", *job, ":", "-n", 2, "env", "SCT_ENABLE=0", *job
+        self.call(*scripted(), *launcher(2), *command)
+        (loss,) = self.load()["diagnosis"]
+        self.assertEqual(exact((loss["cause"], loss["seconds"])), ("serialisation", 0.6))
+
+    def test_a_server_that_shares_the_barrier_idles(self):
+        losses = self.diagnose("at_barrier", ranks=4)
+        self.assertEqual(losses, [("idle_ranks", "wait", [3], 0.12)])
 
     def test_a_server_idles(self):
         self.assertEqual(self.diagnose("server", ranks=3), [("idle_ranks", "serve", [2], 0.8)])
@@ -53,7 +82,7 @@ class Planted(Case):
         self.assertEqual(self.diagnose("growing"), [("drift", "flawed", [], 0.792)])
 
     def test_large_messages(self):
-        self.assertEqual(self.diagnose("messages", "--ideal"), [("transfer", "flawed", [], 0.48)])
+        self.assertEqual(self.diagnose("messages"), [("transfer", "flawed", [], 0.48)])
         self.assertIn("mostly in MPI_Sendrecv with 1.00 MB a call", self.text)
 
     def test_writing_files(self):

@@ -3,7 +3,7 @@
 from harness import BUILD, PROGRAMS, SOURCE, Case, build, launcher, main, needs, setting
 
 INTERCEPT = ("-lsct-intercept", "-lsct")
-LOGGED = {"SCT_IDEAL_NETWORK": 1, "SCT_CLOCK": "monotonic", "SCT_OUT": "json", "SCT_FILENAME": "run"}
+LOGGED = {"SCT_IDEAL_NETWORK": 1, "SCT_CLOCK": "monotonic", "SCT_OUT": "json"}
 
 
 def scripted(source, *flags):
@@ -15,10 +15,10 @@ def scripted(source, *flags):
 
 class Replayed(Case):
     def check(self, *command, ranks, **env):
-        for old in [*self.dir.glob("expected.*"), *self.dir.glob("run.json")]:
+        for old in [*self.dir.glob("expected.*"), *self.dir.glob("sct-timings.json")]:
             old.unlink()
         self.assertEqual(self.call(*command, ranks=ranks, **LOGGED, **env).stdout, "")
-        profile = self.load("run.json")
+        profile = self.load("sct-timings.json")
         self.assertEqual(profile["replay"]["share"], 1)
         ideal = {
             (row["rank"], row["path"][-1]): row["time"] + row["spent"]["ideal_waiting"]

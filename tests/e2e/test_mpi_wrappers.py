@@ -85,10 +85,9 @@ class Wrappers(Case):
     def test_c(self):
         self.check_c()
 
-    def test_c_is_the_same_when_the_ideal_network_gives_up(self):
+    def test_c_is_the_same_with_a_log(self):
         profile = self.check_c(SCT_IDEAL_NETWORK=1)
-        self.assertIsNone(self.timer(profile, "messages")["efficiency"]["serialisation"])
-        self.assertIn("returns an error", (self.dir / "sct-timings.json").read_text())
+        self.assertEqual(profile["replay"]["share"], 1)
 
     def test_c_with_measuring_off(self):
         self.call(build("mpi_calls.c", libs=INTERCEPT), ranks=2, SCT_ENABLE=0)

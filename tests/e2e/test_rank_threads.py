@@ -35,11 +35,11 @@ class RankThreads(Case):
                 self.expect_imbalance(case)
         self.expect_imbalance("timers_on_a_thread", "work")
 
-    def test_the_ideal_network_is_not_recommended_where_it_would_refuse(self):
+    def test_the_replay_follows_only_the_main_thread(self):
         self.measure("main_waits_beside_work", 2)
-        self.assertIn("--ideal", self.summary)
+        self.assertIn("Transfer 100.0%", self.summary)
         self.measure("a_thread_polls", 2)
-        self.assertNotIn("--ideal", self.summary)
+        self.assertNotIn("Transfer 100.0%", self.summary)
         self.assertIn("more than one thread of a rank communicates", self.summary)
 
     def test_a_linked_program_has_the_same_rule(self):

@@ -138,7 +138,7 @@ class Reports(Stacks):
         self.assertEqual(exact(sum(waits)), 640)
         # The stack of a short call stands for up to 2 ms of its site's time.
         self.assertAlmostEqual(waits[0], 600, delta=2)
-        self.assertRegex(self.words, r"largest part of the imbalance in physics \(stacks.c:\d+\)\.")
+        self.assertRegex(self.words, r"Imbalance in physics \(stacks.c:\d+\) costs")
         self.assertRegex(self.text, r" physics .* 420 ms +720 ms .* 71% +1\n")
         self.assertEqual(self.folded("saved", "--ranks", "1")["uneven;physics;rain"], 240)
 

@@ -64,11 +64,9 @@ class Summary(Case):
     @needs("mpi", "intercept", "cli")
     def test_sct_run_explains_the_loss(self):
         program = build_job("summary_model.c", MPI)
-        for options, transfer in (
-            ((), "transfer were not measured"),
-            (("--ideal",), "Transfer 100.0%"),
-        ):
-            text = self.sct("run", "--all", *options, program, ranks=2, under=scripted()).stderr
+        for logs, transfer in (0, "transfer were not measured"), ("", "Transfer 100.0%"):
+            command = "run", "--all", program
+            text = self.sct(*command, ranks=2, under=scripted(), SCT_IDEAL_NETWORK=logs).stderr
             self.assertIn(
                 "Imbalance in 'radiation' costs 380 ms, 47.5% of the run: "
                 "rank 1 works 800 ms against a mean of 420 ms",

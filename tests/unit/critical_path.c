@@ -7,7 +7,7 @@
 static struct sct_profile profile = {.run.ranks = 100, .replayed.windows = 1};
 
 static void add_call(int rank, const char *operation, double begin, double end) {
-  *SCT_PUSH(profile.replayed.bars) = (struct sct_bar){rank, "step", operation, begin, end};
+  *SCT_PUSH(profile.replayed.bars) = (struct sct_bar){rank, 1, "step", operation, begin, end};
 }
 
 static void add_arrow(int from, int to, double sent, double received, bool awaited) {

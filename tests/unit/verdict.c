@@ -277,8 +277,8 @@ static void with_communication_in(const char *operation, double bytes) {
 
 START_TEST(no_option_is_recommended_that_cannot_work) {
   with_communication_in("MPI_Send", 1e6);
-  assert_advice("To tell serialisation from transfer, use sct run --ideal.");
-  add_operation(PROGRAM, "MPI_Win_lock", 0, EACH_RANK (0, 0));
+  assert_advice("To tell serialisation from transfer, set SCT_IDEAL_NETWORK=1.");
+  profile.run.no_ideal = "more than one thread of a rank communicates";
   assert_advice("Synchronise less often, send less data, or overlap it with work.");
 }
 END_TEST

@@ -74,10 +74,12 @@ static struct piece weigh(const struct weighing *weighing, int path,
     piece.gain = fmax(piece.gain, delay->critical / work->count - work->sum / ranks);
   double other = named_otherwise_in(weighing, &piece);
   piece.gain = fmin(piece.gain, weighing->evidence->length) - other;
-  double uneven = sct_above_mean(work, ranks) - other, chained = delay->chained / work->count;
-  piece.pattern = chained >= piece.gain / 2 && chained > uneven ? CHAIN
-                  : uneven >= SCT_DOMINANT_SHARE * piece.gain   ? SAME_RANKS
-                                                                : CHANGING_RANKS;
+  /* What is the same in every step comes from ranks that have more, or else from a chain. */
+  double uneven = sct_above_mean(work, ranks),
+         chained = delay->steady / work->count - sct_above_mean(work, work->count);
+  piece.pattern = chained >= piece.gain / 2                           ? CHAIN
+                  : uneven - other >= SCT_DOMINANT_SHARE * piece.gain ? SAME_RANKS
+                                                                      : CHANGING_RANKS;
   return piece;
 }
 
@@ -86,15 +88,6 @@ static bool is_worth_naming(const struct weighing *weighing, const struct piece 
   double least = weighing->evidence->least / sct_group_weight(weighing->evidence, weighing->group);
   return seconds >= (piece->pattern == SAME_RANKS ? 1 : SCT_COMMUNICATION_FACTOR) * least &&
          seconds > piece->error && !weighing->evidence->profile->paths.at[piece->path].unstopped;
-}
-
-static char *code_in_words(const struct sct_delay *delay) {
-  char *code = sct_code_label(&delay->code, delay->kind == SCT_STRETCH_WORK);
-  if (delay->kind == SCT_FUNCTION_WORK) return code;
-  char *words =
-      sct_format("the work before %s in %s", delay->operation ? delay->operation : "a call", code);
-  free(code);
-  return words;
 }
 
 static void say_cause(const struct weighing *weighing, const struct piece *piece,
@@ -138,7 +131,7 @@ static void add_loss(const struct weighing *weighing, const struct piece *piece,
   enum sct_loss_cause cause = piece->pattern == SAME_RANKS ? SCT_IMBALANCE : SCT_WAITING_IN_TURN;
   struct sct_loss *loss =
       delay->kind > SCT_OWN_WORK
-          ? sct_add_loss_in_code(evidence, cause, piece->path, code_in_words(delay),
+          ? sct_add_loss_in_code(evidence, cause, piece->path, sct_delayed_code(delay),
                                  weight * seconds)
           : sct_add_summed_loss(evidence, cause, piece->path, weight * seconds,
                                 delay->kind == SCT_OWN_WORK ? weight * seconds : 0);
@@ -155,7 +148,10 @@ static void add_loss(const struct weighing *weighing, const struct piece *piece,
 static bool is_one_loss(const struct weighing *weighing, const struct piece *whole) {
   if (whole->delay->kind == SCT_TIMER_WORK || !is_worth_naming(weighing, whole, whole->gain))
     return false;
-  EACH_PART(part, weighing, whole->delay->key) {
+  EACH_PART (part, weighing, whole->delay->key) {
+    /* In a chain, the first and the last rank make other calls than the rest. */
+    if (whole->pattern == CHAIN && part->delay->work.all.count < whole->delay->work.all.count)
+      continue;
     bool is_alike = part->pattern == whole->pattern &&
                     (part->pattern != SAME_RANKS ||
                      sct_is_slow_rank(&whole->delay->work, weighing->group->sum.time.count,
@@ -178,7 +174,7 @@ static double largest_loss(const struct weighing *weighing, size_t first) {
 /* NOLINTNEXTLINE(misc-no-recursion): it visits each of a few dozen pieces once. */
 static double name_parts_of(struct weighing *weighing, uint64_t whole) {
   double named = 0;
-  EACH_PART(piece, weighing, whole) {
+  EACH_PART (piece, weighing, whole) {
     if (piece->is_visited) continue;
     piece->is_visited = true;
     size_t first_inside = weighing->evidence->losses.count;

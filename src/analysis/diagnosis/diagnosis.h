@@ -76,7 +76,8 @@ struct sct_verdict {
 struct sct_diagnosis {
   sct_groups groups;
   struct sct_findings findings;
-  sct_losses losses; /* the headline first, and then by seconds; none in a narrowed view */
+  sct_losses losses;   /* the headline first, and then by seconds; none in a narrowed view */
+  double without_core; /* the seconds of transfer that may be waiting for a core */
   struct sct_work work;
   struct sct_verdict verdict;
 };

@@ -59,7 +59,7 @@ struct sct_factor_tree sct_factor_tree_of(const struct sct_profile *profile);
 bool sct_is_leaf_factor(struct sct_factor_tree tree, size_t index,
                         const struct sct_efficiency *efficiency);
 
-#define SCT_HOW_TO_REPLAY "use sct run without SCT_IDEAL_NETWORK=0, or set it to 1"
+#define SCT_HOW_TO_REPLAY "set SCT_IDEAL_NETWORK=1"
 /* Why the replay cannot measure this program; NULL if nothing is known to prevent it. */
 const char *sct_ideal_obstacle(const struct sct_profile *profile);
 /* How to get a factor that is NAN, such as SCT_HOW_TO_REPLAY. */

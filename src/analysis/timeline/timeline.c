@@ -22,8 +22,8 @@ static double rounded(double seconds) { return round(seconds * 1e9) / 1e9; }
 static struct sct_replayed rounded_copy(const struct sct_replayed *stored) {
   struct sct_replayed copy = {0};
   SCT_EACH (bar, stored->bars)
-    *SCT_PUSH(copy.bars) = (struct sct_bar){bar->rank, bar->timer, bar->operation,
-                                            rounded(bar->begin), rounded(bar->end)};
+    *SCT_PUSH(copy.bars) = (struct sct_bar){bar->rank,      bar->depth,          bar->timer,
+                                            bar->operation, rounded(bar->begin), rounded(bar->end)};
   SCT_EACH (arrow, stored->arrows)
     *SCT_PUSH(copy.arrows) = (struct sct_arrow){arrow->from, arrow->to, rounded(arrow->sent),
                                                 rounded(arrow->received), arrow->awaited};

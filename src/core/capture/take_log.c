@@ -86,7 +86,7 @@ static void take_operation(struct taking *taking, const struct sct_tally *tally,
   else if (is_logged)
     totals->in_calls += seconds, totals->calls += sct_tally_sum(tally, SCT_COUNT);
   else
-    totals->has_other_threads |= strcmp(type->role, "function") != 0;
+    taking->log->has_other_threads |= strcmp(type->role, "function") != 0;
 }
 
 static void take_totals(struct taking *taking) {

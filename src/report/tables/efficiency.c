@@ -12,6 +12,25 @@ static void add_hint(struct sct_table *table, double weight, const char *what, c
                     sct_format("%s were not measured: %s.", what, how));
 }
 
+static void say_coverage(struct sct_table *table, const struct sct_replayed *replayed) {
+  if (!replayed->windows || replayed->share >= 1) return;
+  sct_add_paragraph(
+      table->report, SCT_FOOTNOTE, SCT_ALWAYS,
+      sct_format("Serialisation, transfer and gains are estimated from %s of the run%s.",
+                 sct_percent(replayed->share).text,
+                 replayed->stopped
+                     ? ", which is what the replay had time for"
+                     : sct_word(table->report, ", in %d windows", replayed->windows)));
+}
+
+static void say_core_wait(struct sct_table *table, const struct sct_source *source) {
+  double seconds = source->diagnosis->without_core;
+  if (seconds >= SCT_NOTABLE * source->length)
+    sct_add_paragraph(table->report, SCT_FOOTNOTE, SCT_ALWAYS,
+                      sct_format("For up to %s of the transfer, ranks waited for a core.",
+                                 sct_duration(seconds).text));
+}
+
 static void fill(struct sct_table *table, const struct sct_source *source) {
   const struct sct_profile *profile = source->profile;
   const struct sct_run *run = &profile->run;
@@ -40,6 +59,9 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
     sct_put(table, sct_lost_column, efficiency.lost[node->factor]);
     sct_put(table, meaning, sct_word_cell(table->report, name->meaning));
   }
+  if (source->compared || isnan(efficiency.of[SCT_TRANSFER])) return;
+  say_coverage(table, &profile->replayed);
+  say_core_wait(table, source);
 }
 
 const struct sct_table_type sct_efficiency_table = {"efficiency", "Whole run", 0, fill};

@@ -105,9 +105,7 @@ static void spawn(char *program) {
 }
 
 static int last_words(MPI_Comm self, int key, void *value, void *extra) {
-  if (is_child) return MPI_SUCCESS;
-  begin("afterwards"), work(1 + 4 * rank), MPI_Barrier(WORLD), expect(5);
-  script_report();
+  exchange(WORLD, 0);
   return MPI_SUCCESS;
 }
 
@@ -123,6 +121,10 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "persistent")) persistent_collective();
   if (!strcmp(argv[1], "spawn")) spawn(argv[0]);
   exchange(WORLD, MPI_ANY_TAG);
+  if (!is_child) {
+    begin("afterwards"), work(1 + 4 * rank), MPI_Barrier(WORLD), expect(5);
+    script_report();
+  }
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, last_words, &key, NULL);
   MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
   return MPI_Finalize();

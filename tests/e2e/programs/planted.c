@@ -5,6 +5,9 @@
 
 #include <fcntl.h>
 #include <mpi.h>
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
 #include <sct.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,8 +57,14 @@ static void work_in_chain(void) {
 }
 
 static void lose_time(int step) {
-  if (is("more_work") && rank == ranks - 1) work(100);
+  if ((is("more_work") || is("persistent")) && rank == ranks - 1) work(100);
   if (is("in_turn") && rank == step % ranks) work(100);
+  if (is("apart") && rank == step % 2) work(100);
+  if (is("cancelling") && rank == 1) work(20);
+  if (is("for_all") && rank == 0) {
+    SCT_SCOPE("alone");
+    work(80);
+  }
   if (is("first_call") && step == 0) work(800);
   if (is("one_call") && step == 6 && rank == 1) work(800);
   if (is("growing")) work(12 * step);
@@ -85,8 +94,42 @@ static void lose_time(int step) {
 #endif
 }
 
+static void work_on(const char *surface, int has_it) {
+  SCT_SCOPE(surface);
+  work(has_it ? 100 : 10);
+}
+
+static void meet(MPI_Comm comm) {
+  SCT_SCOPE("wait");
+  if (!is("persistent")) {
+    MPI_Barrier(comm);
+    return;
+  }
+  MPI_Request request;
+#if defined OPEN_MPI && OMPI_MAJOR_VERSION < 5
+  MPIX_Barrier_init(comm, MPI_INFO_NULL, &request);
+#else
+  MPI_Barrier_init(comm, MPI_INFO_NULL, &request);
+#endif
+  MPI_Start(&request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Request_free(&request);
+}
+
+static __attribute__((noinline)) void wind(void) { compute(0.06); }
+static __attribute__((noinline)) void rain(int step) { compute(rank == step % 2 ? 0.12 : 0.02); }
+
 static void take_step(int step, MPI_Comm comm) {
+  if (is("bare")) {
+    wind(), rain(step), MPI_Barrier(comm);
+    return;
+  }
   SCT_SCOPE("step");
+  if (is("at_barrier") && rank == ranks - 1) {
+    meet(comm);
+    return;
+  }
+  if (is("cancelling")) work_on("land", rank == 0), work_on("sea", rank != 0);
   {
     SCT_SCOPE("sound");
     work_in_team(USUAL_MS);
@@ -96,8 +139,7 @@ static void take_step(int step, MPI_Comm comm) {
     work_in_team(USUAL_MS);
     lose_time(step);
   }
-  SCT_SCOPE("wait");
-  MPI_Barrier(comm);
+  meet(comm);
 }
 
 static void serve(void) {
@@ -115,6 +157,7 @@ int main(int argc, char **argv) {
   int server = is("server") ? ranks - 1 : -1;
   MPI_Comm comm = MPI_COMM_WORLD;
   if (server >= 0) MPI_Comm_split(MPI_COMM_WORLD, rank == server, rank, &comm);
+  if (is("apart")) MPI_Comm_split(MPI_COMM_WORLD, rank / 2, rank, &comm);
   for (int step = 0; step < STEPS; step++) {
     if (rank == server) {
       serve();

@@ -34,7 +34,4 @@ static inline uint64_t sct_next_child(struct sct_known_comm *parent) {
 /* messages.c. It adds a receive to its partner's checksum, or takes it back. */
 void sct_count_receive(const struct sct_envelope *envelope, struct sct_log_entry entry);
 
-/* requests.c. Only its status tells what a wildcard or a cancelled receive has got. */
-void sct_note_posted(const struct sct_envelope *envelope, MPI_Request request);
-
 #endif

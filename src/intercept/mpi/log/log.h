@@ -55,17 +55,16 @@ struct sct_envelope sct_envelope_of(MPI_Comm comm, int partner, int tag);
 enum sct_send_kind { SCT_STANDARD_SEND, SCT_SYNCHRONOUS_SEND, SCT_BUFFERED_OR_READY_SEND };
 void sct_log_send_of(const struct sct_envelope *envelope, enum sct_send_kind kind, uint64_t bytes,
                      MPI_Request request);
-void sct_log_receive_of(const struct sct_envelope *envelope, MPI_Request request);
-
 void sct_log_send(MPI_Comm comm, int to, int tag, enum sct_send_kind kind, uint64_t bytes,
                   MPI_Request request);
-void sct_log_posted(MPI_Comm comm, int from, int tag, MPI_Request request);
-void sct_log_received(MPI_Comm comm, const MPI_Status *status);
 void sct_log_probed(MPI_Comm comm, const MPI_Status *status);
-/* Its request gets no status, so a wildcard cannot be followed. */
-void sct_log_posted_with_send(MPI_Comm comm, int from, int tag, MPI_Request request);
 
 /* requests.c. */
+void sct_log_receive_of(const struct sct_envelope *envelope, MPI_Request request);
+void sct_log_posted(MPI_Comm comm, int from, int tag, MPI_Request request);
+void sct_log_received(MPI_Comm comm, const MPI_Status *status);
+/* Its request gets no status, so a wildcard cannot be followed. */
+void sct_log_posted_with_send(MPI_Comm comm, int from, int tag, MPI_Request request);
 void sct_log_cancelling(MPI_Request request);
 void sct_log_freeing(MPI_Request request);
 /* Before a wait or test. Gives the statuses to pass on, which are real ones if it needs them. */

@@ -50,34 +50,10 @@ void sct_count_receive(const struct sct_envelope *envelope, struct sct_log_entry
   sct_log_note(entry);
 }
 
-void sct_log_receive_of(const struct sct_envelope *envelope, MPI_Request request) {
-  if (!sct_is_logged_thread) return;
-  struct sct_log_entry entry = {envelope->reach == SCT_FROM_ANY ? SCT_LOGGED_WILDCARD
-                                                                : SCT_LOGGED_RECEIVE,
-                                .message.request = sct_logged_request(request)};
-  if (envelope->reach == SCT_FROM_ANY) sct_log_note(entry);
-  if (envelope->reach == SCT_TO_NOBODY) sct_log_empty(request);
-  sct_count_receive(envelope, entry);
-  if (request != MPI_REQUEST_NULL) sct_note_posted(envelope, request);
-}
-
 void sct_log_send(MPI_Comm comm, int to, int tag, enum sct_send_kind kind, uint64_t bytes,
                   MPI_Request request) {
   struct sct_envelope envelope = sct_envelope_of(comm, to, tag);
   sct_log_send_of(&envelope, kind, bytes, request);
-}
-
-void sct_log_posted(MPI_Comm comm, int from, int tag, MPI_Request request) {
-  struct sct_envelope envelope = sct_envelope_of(comm, from, tag);
-  sct_log_receive_of(&envelope, request);
-}
-
-void sct_log_posted_with_send(MPI_Comm comm, int from, int tag, MPI_Request request) {
-  if (from != MPI_ANY_SOURCE && tag != MPI_ANY_TAG) sct_log_posted(comm, from, tag, request);
-}
-
-void sct_log_received(MPI_Comm comm, const MPI_Status *status) {
-  sct_log_posted_with_send(comm, status->MPI_SOURCE, status->MPI_TAG, MPI_REQUEST_NULL);
 }
 
 void sct_log_probed(MPI_Comm comm, const MPI_Status *status) {

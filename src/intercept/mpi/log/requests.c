@@ -1,5 +1,5 @@
-/* The calls that end requests. Outside a window they cost next to nothing, unless a receive is
- * pending of which only the status will tell what to count. */
+/* Receives, and the calls that end requests. Outside a window they cost next to nothing, unless a
+ * receive is pending of which only the status will tell what to count. */
 #include "intercept/mpi/log/internal.h"
 
 #include <stdlib.h>
@@ -50,10 +50,34 @@ static void await_status(const struct sct_envelope *envelope, MPI_Request reques
   sct_table_add(&undecided, &receive->entry, SCT_HANDLE(request), 0);
 }
 
-void sct_note_posted(const struct sct_envelope *envelope, MPI_Request request) {
+static void note_posted(const struct sct_envelope *envelope, MPI_Request request) {
   forget(find(request)); /* another thread, or an error, has ended the last one with this handle */
   if (envelope->reach == SCT_FROM_ANY) await_status(envelope, request);
   *recent_receive(request) = (struct recent_receive){SCT_HANDLE(request), *envelope};
+}
+
+void sct_log_receive_of(const struct sct_envelope *envelope, MPI_Request request) {
+  if (!sct_is_logged_thread) return;
+  struct sct_log_entry entry = {envelope->reach == SCT_FROM_ANY ? SCT_LOGGED_WILDCARD
+                                                                : SCT_LOGGED_RECEIVE,
+                                .message.request = sct_logged_request(request)};
+  if (envelope->reach == SCT_FROM_ANY) sct_log_note(entry);
+  if (envelope->reach == SCT_TO_NOBODY) sct_log_empty(request);
+  sct_count_receive(envelope, entry);
+  if (request != MPI_REQUEST_NULL) note_posted(envelope, request);
+}
+
+void sct_log_posted(MPI_Comm comm, int from, int tag, MPI_Request request) {
+  struct sct_envelope envelope = sct_envelope_of(comm, from, tag);
+  sct_log_receive_of(&envelope, request);
+}
+
+void sct_log_posted_with_send(MPI_Comm comm, int from, int tag, MPI_Request request) {
+  if (from != MPI_ANY_SOURCE && tag != MPI_ANY_TAG) sct_log_posted(comm, from, tag, request);
+}
+
+void sct_log_received(MPI_Comm comm, const MPI_Status *status) {
+  sct_log_posted_with_send(comm, status->MPI_SOURCE, status->MPI_TAG, MPI_REQUEST_NULL);
 }
 
 void sct_log_cancelling(MPI_Request request) {
