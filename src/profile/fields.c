@@ -244,7 +244,7 @@ static const struct sct_field stacks_row_fields[] = {
 const struct sct_field sct_delay_fields[] = {
     PLAIN(key, BOTH), PLAIN(parent, BOTH), WORD(kind, work_kinds), STRUCT(code, PACKED, code_fields),
     PLAIN(operation, BOTH_IF_ANY), RANKING(work, BOTH | SCT_REQUIRED), SIGNED(waiting, BOTH),
-    SIGNED(steady, BOTH), SIGNED(critical, BOTH), PLAIN(error, BOTH_IF_ANY),
+    SIGNED(chained, BOTH), SIGNED(critical, BOTH), PLAIN(error, BOTH_IF_ANY),
     SET(waiting_ranks, SCT_AS_RANK_SET),
     {0}};
 #undef OWNER

@@ -5,7 +5,7 @@ void sct_delays_take(sct_delays *into, struct sct_delay *delay) {
     if (known->key != delay->key) continue;
     sct_ranking_add(&known->work, &delay->work);
     known->waiting += delay->waiting;
-    known->steady += delay->steady;
+    known->chained += delay->chained;
     known->critical += delay->critical;
     known->error += delay->error;
     sct_set_join(&known->waiting_ranks, &delay->waiting_ranks);

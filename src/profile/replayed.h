@@ -24,7 +24,7 @@ struct sct_delay {
   const char *operation; /* of that call site */
   struct sct_ranking work;
   double waiting;  /* that would go if they all did the same in each step, and at the same time */
-  double steady;   /* the part of that which does not come from steps that differ */
+  double chained;  /* the part of that which comes from doing it one after the other */
   double critical; /* by which they would be done sooner without it */
   double error;    /* the standard error of `waiting`, where it is an estimate; or 0 */
   sct_number_set waiting_ranks;

@@ -63,6 +63,7 @@ struct sct_logged_partner {
 struct sct_rank_log {
   double length; /* of the run */
   double sampling_period;
+  double taking;                        /* the seconds that it took to bring it into this form */
   bool has_other_threads;               /* that communicate */
   SCT_ARRAY(struct sct_window) windows; /* the last reaches to INFINITY if it is still open */
   SCT_ARRAY(struct sct_logged_call) calls;

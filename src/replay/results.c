@@ -68,12 +68,13 @@ static void store_delay(struct sct_replay *replay, const struct sct_work_item *i
   struct estimate estimate = estimate_of(replay, item->candidate);
   if (!(estimate.scale > 0)) return;
   int rank = replay->process->rank;
+  double mean = replay->totals.seconds[item->candidate] / replay->totals.ranks[item->candidate];
   struct sct_delay delay = {.key = item->key,
                             .parent = key_around(replay, item),
                             .kind = item->kind,
                             .work = sct_ranking_of(item->seconds, rank),
                             .waiting = estimate.scale * candidate->waiting,
-                            .steady = estimate.scale * candidate->usual_excess,
+                            .chained = estimate.scale * candidate->chained * mean,
                             .critical = estimate.scale * (candidate->critical + candidate->work),
                             .error = estimate.error};
   if (item->kind == SCT_FUNCTION_WORK) delay.code = replay->log->functions.at[item->code].code;

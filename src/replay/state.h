@@ -16,8 +16,9 @@ enum {
   SCT_MOST_CLOCKS = SCT_FIRST_TRIAL_CLOCK + 2 * SCT_MOST_CANDIDATES
 };
 
-/* `at` has `clock_count` clocks, and then for each candidate its time along the critical
- * path, had every stretch taken as long as is usual on its rank. */
+/* `at` has `clock_count` clocks, and then for each candidate how much of it lies on the critical
+ * path. That counts each stretch as its usual share of the rank's own total. So it grows alike on
+ * slow and on fast ranks, and faster only where the path goes through the work of several. */
 struct sct_clocks {
   int rank;    /* of the profile, whose ideal clock this is */
   double sent; /* the real clock of that rank then */
@@ -43,7 +44,7 @@ struct sct_candidate_work {
   /* Its clocks. They are one where all ranks do it: see walk.c. */
   int evened, removed;
   /* Weighted sums over the windows. */
-  double work, waiting, critical, usual_excess;
+  double work, waiting, critical, chained;
 };
 
 /* The own work of one timer between two call sites, wherever they follow each other. */

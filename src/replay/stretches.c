@@ -72,15 +72,23 @@ static void split(struct splitting *splitting, int number) {
   }
   for (int i = call[-1].timer_calls_end; i < call->timer_calls_end; i++) {
     const struct sct_logged_timer_call *timer = &replay->log->timer_calls.at[i];
-    if (timer->is_around_calls) splitting->began[timer->path] = timer->end - timer->seconds;
     add_timer(splitting, timer->path, timer->is_around_calls ? timer->end - from : timer->seconds);
   }
   struct sct_step *step = &replay->steps[number];
   step->first_piece = splitting->first;
   step->pieces = (int)replay->pieces.count - splitting->first;
-  for (int i = 0; i < step->pieces && step->window >= 0 && call->counts; i++) {
+  for (int i = 0; i < step->pieces && call->counts; i++) {
     struct sct_piece *piece = &replay->pieces.at[step->first_piece + i];
     if (piece->seconds > 0) classify(splitting, piece, number);
+  }
+}
+
+static void note_beginnings(struct splitting *splitting, int number) {
+  const struct sct_rank_log *log = splitting->replay->log;
+  for (int i = log->calls.at[number - 1].timer_calls_end; i < log->calls.at[number].timer_calls_end;
+       i++) {
+    const struct sct_logged_timer_call *timer = &log->timer_calls.at[i];
+    if (timer->is_around_calls) splitting->began[timer->path] = timer->end - timer->seconds;
   }
 }
 
@@ -94,7 +102,8 @@ void sct_split_stretches(struct sct_replay *replay) {
         call + 1 == (int)replay->log->calls.count || replay->log->calls.at[call + 1].opens;
     for (size_t path = 0; is_last && path < paths; path++)
       splitting.began[path] = NAN, splitting.piece[path] = -1;
-    if (!replay->log->calls.at[call].opens) split(&splitting, call);
+    if (replay->steps[call].window >= 0) split(&splitting, call);
+    if (!replay->log->calls.at[call].opens) note_beginnings(&splitting, call);
   }
   free(splitting.began);
   free(splitting.piece);

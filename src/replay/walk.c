@@ -52,7 +52,8 @@ static void work(struct sct_replay *replay) {
     struct sct_candidate_work *candidate = &replay->candidates[i];
     clocks[candidate->evened] -= seconds[i];
     if (candidate->removed != candidate->evened) clocks[candidate->removed] -= seconds[i];
-    clocks[replay->clock_count + i] += usual[i];
+    if (candidate->item >= 0)
+      clocks[replay->clock_count + i] += usual[i] / replay->items.at[candidate->item].seconds;
     candidate->work += weight * seconds[i];
     replay->sums.of[replay->window][i].work += weight * seconds[i];
   }
@@ -111,8 +112,7 @@ static void book_trials(struct sct_replay *replay, const struct sct_clocks *befo
     candidate->waiting += saved;
     replay->sums.of[replay->window][i].waiting += saved;
     candidate->critical += weight * (waited - (to[candidate->removed] - from[candidate->removed]));
-    candidate->usual_excess +=
-        weight * (to[replay->clock_count + i] - from[replay->clock_count + i]);
+    candidate->chained += weight * (to[replay->clock_count + i] - from[replay->clock_count + i]);
   }
 }
 

@@ -94,7 +94,7 @@ static void detach(void) {
 }
 
 static struct sct_shared_log *log_begin(int world_size) {
-  enum { USUAL_BYTES = 4 << 20, BYTES_IF_ASKED_FOR = 16 << 20 };
+  enum { USUAL_BYTES = 8 << 20, BYTES_IF_ASKED_FOR = 32 << 20 };
   int wanted = sct_session_settings()->ideal_network;
   if (wanted == SCT_UNSET ? !sct_registry.under_sct_run : !wanted) return NULL;
   return sct_call_log_begin(world_size, wanted == SCT_UNSET ? USUAL_BYTES : BYTES_IF_ASKED_FOR);

@@ -9,10 +9,12 @@
 /* All replays of a run together take at most so many seconds, or so much of the run if that is
  * more. The walk stops a little earlier, to leave time for its results. */
 static const double LEAST_ALLOWANCE = 1, SHARE_OF_RUN = 0.02, FOR_THE_WALK = 0.85;
+static const double FOR_TAKING = 0.08; /* of that time */
 /* Seconds. A report that comes after others have used up the time still gets this much. */
 static const double LAST_RESORT = 0.05;
 /* Looks without a letter, of about a microsecond each. After the first number a rank that waits for
- * one helps to find out whether all are stuck. After the second it sleeps between its looks. */
+ * one helps to find out whether all are stuck. After the second it sleeps between its looks, as the
+ * others do after the first. */
 enum { PATIENCE = 500, DROWSY = 5000 };
 
 struct post {
@@ -46,8 +48,9 @@ static void deliver_letters(struct sct_comm *comm, struct sct_replay *replay) {
       looks = 0;
       continue;
     }
-    if (!sct_replay_expects_letters(replay) || looks > PATIENCE) sct_replay_rest(replay);
-    if (looks == DROWSY)
+    bool expects = sct_replay_expects_letters(replay);
+    if (!expects || looks > PATIENCE) sct_replay_rest(replay);
+    if (looks >= (expects ? DROWSY : PATIENCE))
       nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     else
       sched_yield();
@@ -55,7 +58,15 @@ static void deliver_letters(struct sct_comm *comm, struct sct_replay *replay) {
   sct_comm_flush(comm);
 }
 
-bool sct_replay_over(struct sct_comm *comm, uint64_t since, const struct sct_rank_log *log,
+/* Where ranks share cores, preparing a full log could use up all the time. It takes several times
+ * as long as taking the log did, so that tells how much of each window there is time for. */
+static void shorten_windows(struct sct_rank_log *log, double allowance) {
+  double part = FOR_TAKING * allowance / log->taking;
+  SCT_EACH (window, log->windows)
+    if (part < 1) window->to = window->from + part * (fmin(window->to, log->length) - window->from);
+}
+
+bool sct_replay_over(struct sct_comm *comm, uint64_t since, struct sct_rank_log *log,
                      struct sct_profile *profile, struct sct_process *process) {
   /* Reports take turns, and one must get through when memory has run out. */
   static _Alignas(max_align_t) char memory[SCT_REPLAY_BYTES];
@@ -65,6 +76,7 @@ bool sct_replay_over(struct sct_comm *comm, uint64_t since, const struct sct_ran
   if (!agreed[0]) return true;
   double began = 1e-9 * (double)since,
          allowance = fmax(fmax(LEAST_ALLOWANCE, SHARE_OF_RUN * agreed[1]) - spent, LAST_RESORT);
+  if (log->taking > 0) shorten_windows(log, allowance);
   struct post post = {{sct_comm_rank(comm), sct_comm_size(comm), send, rank_of, is_late},
                       comm,
                       began + FOR_THE_WALK * allowance};

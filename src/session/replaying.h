@@ -7,7 +7,7 @@
 
 /* Collective. `since` is the sct_monotonic_ns at which the work for it began. False if memory ran
  * out so that the profile is half changed. */
-bool sct_replay_over(struct sct_comm *comm, uint64_t since, const struct sct_rank_log *log,
+bool sct_replay_over(struct sct_comm *comm, uint64_t since, struct sct_rank_log *log,
                      struct sct_profile *profile, struct sct_process *process);
 
 #endif

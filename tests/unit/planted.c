@@ -91,9 +91,7 @@ static unsigned long seed_of(enum sct_loss_cause cause, int job) {
 }
 
 /* What the diagnosis is known to get wrong. A mend takes its seed off this list. */
-static bool is_known_miss(unsigned long seed) {
-  return seed == 3018 || seed == 12006 || seed == 12014;
-}
+static bool is_known_miss(unsigned long seed) { return seed == 12006 || seed == 12014; }
 
 static void check_jobs(enum sct_loss_cause cause, int jobs) {
   for (unsigned long seed = seed_of(cause, 0); seed < seed_of(cause, jobs); seed++)

@@ -189,7 +189,7 @@ struct job job_with(enum sct_loss_cause cause, unsigned long seed) {
                     .pair_cost = 40e-9};
   job.flaw = flaw_for(cause, &job.seed);
   choose_machine(&job);
-  job.log_bytes = cause == SCT_UNSPLIT_COMMUNICATION ? 0 : 4 << 20;
+  job.log_bytes = cause == SCT_UNSPLIT_COMMUNICATION ? 0 : 8 << 20;
   job.steps = 12 + random_below(&job.seed, 40);
   bool may_be_long = is_uneven_work(job.flaw) || job.flaw == SLOW_MESSAGES || !job.flaw;
   if (job.log_bytes && may_be_long && !random_below(&job.seed, job.flaw ? 4 : 20))

@@ -86,7 +86,8 @@ static void run_rank(const struct ring *ring, int rank) {
     if (ring->exchange == receive_large) call_mpi(ring, rank, step, LATENCY, send_large);
     call_mpi(ring, rank, step, rank == SLOW_RANK || lags ? LATENCY : MORE + LATENCY,
              ring->exchange);
-    for (int i = 0; i < ring->calls_after; i++) call_mpi(ring, rank, step, 1e-7, reduce);
+    for (int i = 0; i < ring->calls_after; i++)
+      call_mpi(ring, rank, step, 3e-4 / ring->calls_after, reduce);
     ck_assert_uint_le((size_t)sct_call_log.count * sizeof *sct_call_log.entries, ring->log_bytes);
   }
   sct_hooks()->program.end();
@@ -164,7 +165,7 @@ START_TEST(windows_tell_the_same_as_a_whole_log) {
       {4, 5000, SMALL_LOG, reduce, .offset = 5e-3},
   };
   struct sct_profile profile = profile_of(rings[_i]);
-  ck_assert(profile.replayed.windows >= 6 && profile.replayed.share < 0.4);
+  ck_assert(profile.replayed.windows >= 4 && profile.replayed.share < 0.4);
   ck_assert_double_eq_tol(transfer_of(&profile), 5000 * LATENCY, 0.01 * 5000 * LATENCY);
   assert_gain(rings[_i], &profile, true, 1e-6);
 }
@@ -187,9 +188,10 @@ START_TEST(sends_that_were_buffered_do_not_stop_the_replay) {
 END_TEST
 
 START_TEST(steps_that_outgrow_a_window_are_left_to_the_totals) {
-  struct ring ring = {2, 20, SMALL_LOG, reduce, .calls_after = 3000};
+  struct ring ring = {2, 20, SMALL_LOG, reduce, .calls_after = _i ? 3000 : 20000};
   struct sct_profile profile = profile_of(ring);
-  assert_contains(profile.run.no_ideal, "outside the windows");
+  /* With the shorter steps one window meets a wait, which tells nothing of its cause. */
+  if (!_i) ck_assert(profile.run.no_ideal && strstr(profile.run.no_ideal, "outside the windows"));
   assert_gain(ring, &profile, false, 1e-6);
 }
 END_TEST
@@ -234,7 +236,7 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, windows_tell_the_same_as_a_whole_log, 0, 3);
   tcase_add_test(tests, what_cannot_be_shown_to_match_is_left_to_the_totals);
   tcase_add_test(tests, sends_that_were_buffered_do_not_stop_the_replay);
-  tcase_add_test(tests, steps_that_outgrow_a_window_are_left_to_the_totals);
+  tcase_add_loop_test(tests, steps_that_outgrow_a_window_are_left_to_the_totals, 0, 2);
   tcase_add_test(tests, a_rank_without_a_log_costs_only_the_replay);
   tcase_add_loop_test(tests, a_replay_that_runs_out_of_time_gives_what_it_has, 0, 2);
   tcase_add_test(tests, memory_may_run_out_anywhere);

@@ -103,7 +103,10 @@ static char *advice_on(const struct sct_profile *profile, enum sct_loss_cause ca
 void sct_add_communication(struct sct_evidence *evidence, const struct sct_group *group,
                            enum sct_loss_cause cause, double seconds) {
   if (seconds < SCT_COMMUNICATION_FACTOR * evidence->least) return;
-  if (cause != SCT_WAITING_IN_TURN && add_small_messages(evidence, group, cause, seconds)) return;
+  /* After a replay, the time of small messages is in the transfer. */
+  bool may_be_latency = cause == SCT_DATA_TRANSFER || (cause == SCT_UNSPLIT_COMMUNICATION &&
+                                                       !evidence->profile->replayed.windows);
+  if (may_be_latency && add_small_messages(evidence, group, cause, seconds)) return;
   int path = sct_path_of_waiting(evidence, group, cause);
   const struct sct_operation *longest = longest_operation(evidence->profile, path, false);
   bool in_start = longest && strncmp(longest->name, "MPI_Init", strlen("MPI_Init")) == 0;

@@ -8,6 +8,8 @@
 /* Of a function's gain. With less in any one callee, the callees that are uneven alike make one
  * loss. */
 static const double NEARLY_ALL = 0.9;
+/* Of a chain. A function with less of it is not listed. */
+static const double LINK_OF_CHAIN = 0.12;
 /* Of a gain. A smaller uncertainty is not worth a word. */
 static const double NOTABLE_ERROR = 0.03;
 
@@ -74,20 +76,41 @@ static struct piece weigh(const struct weighing *weighing, int path,
     piece.gain = fmax(piece.gain, delay->critical / work->count - work->sum / ranks);
   double other = named_otherwise_in(weighing, &piece);
   piece.gain = fmin(piece.gain, weighing->evidence->length) - other;
-  /* What is the same in every step comes from ranks that have more, or else from a chain. */
-  double uneven = sct_above_mean(work, ranks),
-         chained = delay->steady / work->count - sct_above_mean(work, work->count);
-  piece.pattern = chained >= piece.gain / 2                           ? CHAIN
-                  : uneven - other >= SCT_DOMINANT_SHARE * piece.gain ? SAME_RANKS
-                                                                      : CHANGING_RANKS;
+  double uneven = sct_above_mean(work, ranks) - other, chained = delay->chained / work->count;
+  bool is_steady = fmax(0, uneven) + fmax(0, chained) >= SCT_DOMINANT_SHARE * piece.gain;
+  piece.pattern = !is_steady                                ? CHANGING_RANKS
+                  : chained >= fmin(uneven, piece.gain / 2) ? CHAIN
+                                                            : SAME_RANKS;
   return piece;
 }
 
 static bool is_worth_naming(const struct weighing *weighing, const struct piece *piece,
                             double seconds) {
   double least = weighing->evidence->least / sct_group_weight(weighing->evidence, weighing->group);
-  return seconds >= (piece->pattern == SAME_RANKS ? 1 : SCT_COMMUNICATION_FACTOR) * least &&
-         seconds > piece->error && !weighing->evidence->profile->paths.at[piece->path].unstopped;
+  return seconds >= (piece->pattern == CHANGING_RANKS ? SCT_COMMUNICATION_FACTOR : 1) * least &&
+         seconds > 2 * piece->error &&
+         !weighing->evidence->profile->paths.at[piece->path].unstopped;
+}
+
+static int order_most_chained(const void *left, const void *right) {
+  return SCT_ORDER(((const struct sct_delay *)right)->chained,
+                   ((const struct sct_delay *)left)->chained);
+}
+
+static void say_functions_of_chain(const struct weighing *weighing, const struct piece *whole,
+                                   char **text) {
+  SCT_ARRAY(struct sct_delay) links = {0};
+  EACH_PART (part, weighing, whole->delay->key)
+    if (part->delay->kind == SCT_FUNCTION_WORK &&
+        part->delay->chained >= LINK_OF_CHAIN * whole->delay->chained)
+      *SCT_PUSH(links) = *part->delay;
+  SCT_SORT(links, order_most_chained);
+  for (size_t i = 0; i < links.count; i++) {
+    char *name = sct_code_label(&links.at[i].code, false);
+    sct_append(text, "%s %s", !i ? ", in" : i + 1 < links.count ? "," : " and", name);
+    free(name);
+  }
+  free(links.at);
 }
 
 static void say_cause(const struct weighing *weighing, const struct piece *piece,
@@ -96,7 +119,9 @@ static void say_cause(const struct weighing *weighing, const struct piece *piece
     sct_explain_imbalance(weighing->evidence, weighing->group, loss, &piece->delay->work, true);
   } else if (piece->pattern == CHAIN) {
     sct_retitle_loss(loss, "A chain of ranks");
-    sct_append(&loss->text, ": they do that work one after the other.");
+    sct_append(&loss->text, ": they do that work one after the other");
+    say_functions_of_chain(weighing, piece, &loss->text);
+    sct_append(&loss->text, ".");
     loss->advice = sct_copy("A faster network would not help. Let the ranks do it side by side, or "
                             "pass it on in smaller pieces, so that the next rank starts sooner.");
   } else {
@@ -124,6 +149,19 @@ static void say_who_waits(const struct weighing *weighing, const struct piece *p
   free(list);
 }
 
+/* An imbalance gets its place from the samples of its slow ranks, in places.c. */
+static void say_largest_part(const struct weighing *weighing, const struct piece *whole,
+                             struct sct_loss *loss) {
+  const struct piece *largest = NULL;
+  EACH_PART (part, weighing, whole->delay->key)
+    if (part->delay->kind > SCT_OWN_WORK && part->gain >= SCT_DOMINANT_SHARE * whole->gain &&
+        (!largest || part->gain > largest->gain))
+      largest = part;
+  if (!largest || whole->pattern == SAME_RANKS) return;
+  loss->place = sct_delayed_code(largest->delay);
+  sct_append(&loss->text, " The largest part is in %s.", loss->place);
+}
+
 static void add_loss(const struct weighing *weighing, const struct piece *piece, double seconds) {
   const struct sct_delay *delay = piece->delay;
   struct sct_evidence *evidence = weighing->evidence;
@@ -142,6 +180,7 @@ static void add_loss(const struct weighing *weighing, const struct piece *piece,
   if (seconds < piece->gain) sct_append(&loss->text, ", beyond the losses named inside");
   say_cause(weighing, piece, loss);
   say_who_waits(weighing, piece, loss);
+  say_largest_part(weighing, piece, loss);
 }
 
 /* Whether several parts of some code are uneven in one way, and are best mended as one. */

@@ -61,7 +61,6 @@ struct sct_diagnosis sct_diagnose(const struct sct_profile *profile,
   /* In a part of a run, the cause of a loss may be in what was left out. */
   if (evidence.length > 0 && !profile->run.narrowed) find_losses(&evidence);
   diagnosis.losses = evidence.losses;
-  diagnosis.without_core = evidence.without_core;
   diagnosis.work = sct_largest_work(&evidence);
   diagnosis.verdict = sct_verdict_of(&evidence, &diagnosis.work);
   free(evidence.in_small_messages);

@@ -76,8 +76,7 @@ struct sct_verdict {
 struct sct_diagnosis {
   sct_groups groups;
   struct sct_findings findings;
-  sct_losses losses;   /* the headline first, and then by seconds; none in a narrowed view */
-  double without_core; /* the seconds of transfer that may be waiting for a core */
+  sct_losses losses; /* the headline first, and then by seconds; none in a narrowed view */
   struct sct_work work;
   struct sct_verdict verdict;
 };

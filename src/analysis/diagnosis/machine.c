@@ -1,13 +1,12 @@
 /* Losses that are the machine's or the job script's, and pass for others in the program. */
 #include "analysis/diagnosis/evidence.h"
+#include "analysis/efficiency/efficiency.h"
 #include "profile/rank_classes.h"
 
 #include <math.h>
 
 /* A node is slow if even its fastest rank works this much longer than the others' mean rank. */
 static const double SLOW_NODE = 1.04;
-/* Of their time: threads that wait so long for a core are starved, whatever else they wait for. */
-static const double CROWDED = 0.25;
 
 static bool lies_on(const struct sct_loss *loss, const struct sct_host *host) {
   return loss->cause == SCT_IMBALANCE && loss->ranks.count &&
@@ -124,16 +123,14 @@ void sct_diagnose_starvation(struct sct_evidence *evidence) {
    * works. */
   double seconds =
       observed || ranks->runnable_ranks == ranks->time.count ? ranks->starved.all.max : 0;
-  /* Of a wait for a core while its rank spins, only that after its message has come does harm. */
   if (observed)
     seconds = fmin(seconds + evidence->without_core, fmax(seconds, ranks->core_wait.max));
   /* Where ranks take turns on a core, a message waits for its receiver's turn. */
-  if (sct_spread_mean(&ranks->core_wait) >= CROWDED * evidence->length) {
+  if (sct_are_crowded(ranks)) {
     for (size_t i = evidence->losses.count; i-- > 0;) {
       const struct sct_loss *loss = &evidence->losses.at[i];
-      if (loss->cause != SCT_DATA_TRANSFER &&
-          !(loss->cause == SCT_UNSPLIT_COMMUNICATION &&
-            (seconds >= evidence->least || ranks->runnable_ranks == ranks->time.count)))
+      if (loss->cause != SCT_UNSPLIT_COMMUNICATION ||
+          !(seconds >= evidence->least || ranks->runnable_ranks == ranks->time.count))
         continue;
       seconds = fmin(seconds + loss->seconds, fmax(seconds, ranks->core_wait.max));
       sct_drop_loss(evidence, i);

@@ -14,9 +14,10 @@ struct waiting {
   bool observed;
   bool is_replayed; /* well enough to go by */
   double all, on_ideal_network;
-  double unknown;   /* of which the replay does not tell the cause */
-  double explained; /* of that, by uneven work and I/O */
-  double by_delays; /* of the rest */
+  double unknown;       /* of which the replay does not tell the cause */
+  double explained;     /* of that, by uneven work and I/O */
+  double uneven_unseen; /* all of that in timers that the replay has not tried */
+  double by_delays;     /* of what is not unknown */
 };
 
 static double uneven_in(const struct sct_group *group, int path) {
@@ -44,6 +45,7 @@ static struct waiting waiting_of(const struct sct_evidence *evidence,
     uneven += uneven_in(group, path);
     if (!is_seen) uneven_unseen += uneven_in(group, path);
   }
+  waiting.uneven_unseen = uneven_unseen;
   uneven_unseen = fmin(uneven_unseen, unfollowed);
   waiting.is_replayed &= unfollowed - uneven_unseen <= (waiting.all - uneven_unseen) / 2;
   waiting.unknown = waiting.is_replayed ? unfollowed : waiting.all;
@@ -157,12 +159,9 @@ static double waiting_for_spikes(const struct sct_evidence *evidence,
   return seconds;
 }
 
-/* A message waits for its receiver's turn on a core, and no faster network would change that. */
 static void add_transfer(struct sct_evidence *evidence, const struct sct_group *group,
                          double seconds) {
-  const struct sct_rank_class *ranks = &group->sum;
-  if (ranks->core_wait.count)
-    evidence->without_core = fmin(seconds, fmax(0, ranks->core_wait.max - ranks->starved.all.max));
+  evidence->without_core = sct_transfer_without_core(&group->sum, seconds);
   sct_add_communication(evidence, group, SCT_DATA_TRANSFER, seconds - evidence->without_core);
 }
 
@@ -177,12 +176,12 @@ static void diagnose_busiest(struct sct_evidence *evidence, const struct sct_gro
     return;
   }
   left = fmax(0, left - waiting_for_spikes(evidence, group));
-  if (!has_ideal_clock(evidence)) {
-    sct_add_communication(evidence, group, SCT_UNSPLIT_COMMUNICATION, left);
-    return;
-  }
-  sct_add_communication(evidence, group, SCT_WAITING_IN_TURN, left - fmin(left, transfer));
-  add_transfer(evidence, group, fmin(left, transfer));
+  bool is_split = has_ideal_clock(evidence);
+  /* Where the replay saw too little to go by, what it did see of the transfer still holds. */
+  transfer = is_split || evidence->profile->replayed.windows ? fmin(left, transfer) : 0;
+  sct_add_communication(evidence, group, is_split ? SCT_WAITING_IN_TURN : SCT_UNSPLIT_COMMUNICATION,
+                        left - transfer);
+  add_transfer(evidence, group, transfer);
 }
 
 /* The waiting that none of the group's own uneven work explains. */
@@ -193,7 +192,14 @@ static double left_over(struct waiting waiting) {
 static struct waiting diagnose_uneven_work(struct sct_evidence *evidence,
                                            const struct sct_group *group) {
   struct waiting waiting = waiting_of(evidence, group);
-  if (waiting.is_replayed) waiting.by_delays = sct_diagnose_delays(evidence, group);
+  if (waiting.is_replayed) {
+    waiting.by_delays = sct_diagnose_delays(evidence, group);
+    /* The windows may have seen some waiting, and too little of the timer that causes it. */
+    double untried = fmax(0, fmin(waiting.uneven_unseen - waiting.explained,
+                                  waiting.on_ideal_network - waiting.unknown - waiting.by_delays));
+    waiting.unknown += untried;
+    waiting.explained += untried;
+  }
   diagnose_imbalance(evidence, group, waiting);
   return waiting;
 }

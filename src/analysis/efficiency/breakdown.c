@@ -85,6 +85,7 @@ struct sct_breakdown sct_breakdown_of(const struct sct_profile *profile) {
   double io = (sct_amount_or(&whole->values, SCT_IO_TIME, 0) - mpi_io) / whole->pop_inputs.cpus;
   move(&breakdown, SCT_COMPUTING, SCT_DOING_IO, fmin(io, held_up_by_io(profile) / ranks));
   move(&breakdown, SCT_COMPUTING, SCT_DOING_IO, formatting_time(profile) / whole->pop_inputs.cpus);
+  move(&breakdown, SCT_MOVING_DATA, SCT_WAITING_FOR_CORE, sct_run_transfer_without_core(profile));
   SCT_EACH (rank_class, profile->rank_classes)
     move(&breakdown, SCT_COMPUTING, SCT_WAITING_FOR_CORE, rank_class->starved.all.sum / ranks);
   return breakdown;

@@ -9,7 +9,7 @@ enum sct_time_use {
   SCT_DOING_IO,
   SCT_WAITING_FOR_RANKS,
   SCT_MOVING_DATA,
-  SCT_WAITING_OR_MOVING_DATA, /* what only the ideal network could share out between those two */
+  SCT_WAITING_OR_MOVING_DATA, /* what only the replay could share out between those two */
   SCT_WAITING_FOR_THREADS,
   SCT_WAITING_FOR_GPU,
   SCT_WAITING_FOR_CORE,

@@ -130,6 +130,21 @@ bool sct_is_leaf_factor(struct sct_factor_tree tree, size_t index,
   return index && !split && !isnan(efficiency->lost[node->factor]);
 }
 
+/* A rank that has no core in a call holds up the others too, so the one with most counts. */
+double sct_transfer_without_core(const struct sct_rank_class *ranks, double transfer) {
+  if (sct_are_crowded(ranks)) return transfer;
+  return fmin(transfer, fmax(0, ranks->core_wait.max - ranks->starved.all.max));
+}
+
+double sct_run_transfer_without_core(const struct sct_profile *profile) {
+  int whole = sct_main_path(profile);
+  double transfer = whole < 0 ? NAN : sct_efficiency_of(profile, whole).lost[SCT_TRANSFER],
+         most = 0;
+  SCT_EACH (ranks, profile->rank_classes)
+    if (transfer > 0) most = fmax(most, sct_transfer_without_core(ranks, transfer));
+  return most;
+}
+
 const char *sct_ideal_obstacle(const struct sct_profile *profile) {
   if (profile->run.no_ideal) return profile->run.no_ideal;
   if (sct_profile_from_snapshots(profile)) return "the replay comes only with the run's report";

@@ -59,6 +59,16 @@ struct sct_factor_tree sct_factor_tree_of(const struct sct_profile *profile);
 bool sct_is_leaf_factor(struct sct_factor_tree tree, size_t index,
                         const struct sct_efficiency *efficiency);
 
+/* Of `transfer`, the seconds that no faster network would save, as messages waited for these ranks'
+ * turn on a core. */
+double sct_transfer_without_core(const struct sct_rank_class *ranks, double transfer);
+/* The same of the run's transfer. */
+double sct_run_transfer_without_core(const struct sct_profile *profile);
+/* Whether ranks wait so long for a core that they are starved, whatever else they wait for. */
+static inline bool sct_are_crowded(const struct sct_rank_class *ranks) {
+  return ranks->core_wait.count && sct_spread_mean(&ranks->core_wait) >= 0.25 * ranks->time.max;
+}
+
 #define SCT_HOW_TO_REPLAY "set SCT_IDEAL_NETWORK=1"
 /* Why the replay cannot measure this program; NULL if nothing is known to prevent it. */
 const char *sct_ideal_obstacle(const struct sct_profile *profile);

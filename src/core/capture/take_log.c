@@ -4,6 +4,7 @@
 #include "core/runtimes/call_log.h"
 #include "core/sampling/stacks.h"
 #include "profile/owners.h"
+#include "sources/clock.h"
 
 #include <math.h>
 #include <string.h>
@@ -152,9 +153,11 @@ void sct_take_log(struct sct_capture_state *capture) {
       capture->program == SCT_NO_PATH || !sct_call_log.marked)
     return;
   take_totals(&taking);
+  uint64_t began = sct_now();
   for (int i = 0; i < sct_call_log.marked_count; i++) take_entry(&taking, &sct_call_log.entries[i]);
   if (sct_call_log.was_open_at_mark)
     taking.log->windows.at[taking.log->windows.count - 1].to = INFINITY;
+  taking.log->taking = (double)(sct_now() - began) * capture->tick;
   taking.log->length = seconds_at(&taking, sct_call_log.marked);
   taking.log->sampling_period = SCT_SAMPLING_PERIOD;
   sct_map_free(&taking.index);

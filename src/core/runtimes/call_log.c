@@ -9,8 +9,8 @@
 
 #include <signal.h>
 
-/* A full log has so many windows, and thinning leaves at most three quarters of them. */
-enum { WINDOWS = 16 };
+/* A full log has so many windows, and thinning leaves at most four fifths of them. */
+enum { WINDOWS = 10 };
 /* Between two calls, timers beyond so many entries add to their earlier ones, and samples thin out.
  */
 enum { ENTRIES_APART = 32 };
@@ -95,7 +95,7 @@ static void pass_call(uint64_t now) {
 static void thin_out(uint64_t now) {
   double tick = sct_tick_length_at(now);
   do state.block_octave++;
-  while (moments_until(now, tick) >> state.block_octave >= WINDOWS * 3 / 4);
+  while (moments_until(now, tick) >> state.block_octave >= WINDOWS * 4 / 5);
   bool was_open = kept->shared.is_open;
   int count = kept->count;
   kept->count = 0;

@@ -23,12 +23,13 @@ static void say_coverage(struct sct_table *table, const struct sct_replayed *rep
                      : sct_word(table->report, ", in %d windows", replayed->windows)));
 }
 
-static void say_core_wait(struct sct_table *table, const struct sct_source *source) {
-  double seconds = source->diagnosis->without_core;
-  if (seconds >= SCT_NOTABLE * source->length)
-    sct_add_paragraph(table->report, SCT_FOOTNOTE, SCT_ALWAYS,
-                      sct_format("For up to %s of the transfer, ranks waited for a core.",
-                                 sct_duration(seconds).text));
+static const char *meaning_of(struct sct_table *table, const struct sct_source *source,
+                              enum sct_factor factor) {
+  double seconds = factor == SCT_TRANSFER ? sct_run_transfer_without_core(source->profile) : 0;
+  return seconds >= SCT_NOTABLE * source->length
+             ? sct_word(table->report, "data moves, or for up to %s waits for a core",
+                        sct_duration(seconds).text)
+             : sct_factor_names[factor].meaning;
 }
 
 static void fill(struct sct_table *table, const struct sct_source *source) {
@@ -57,11 +58,10 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
     row->depth = node->depth;
     sct_put(table, value, efficiency.of[node->factor]);
     sct_put(table, sct_lost_column, efficiency.lost[node->factor]);
-    sct_put(table, meaning, sct_word_cell(table->report, name->meaning));
+    sct_put(table, meaning, sct_word_cell(table->report, meaning_of(table, source, node->factor)));
   }
   if (source->compared || isnan(efficiency.of[SCT_TRANSFER])) return;
   say_coverage(table, &profile->replayed);
-  say_core_wait(table, source);
 }
 
 const struct sct_table_type sct_efficiency_table = {"efficiency", "Whole run", 0, fill};
