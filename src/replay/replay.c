@@ -138,7 +138,7 @@ static void add_wave(struct sct_wave *into, struct sct_wave from) {
                             into->has_failed || from.has_failed, into->is_late || from.is_late};
 }
 
-void sct_replay_take(struct sct_replay *replay, const void *bytes, size_t size) {
+bool sct_replay_take(struct sct_replay *replay, const void *bytes, size_t size) {
   const struct sct_letter *letter = bytes;
   const struct phase *phase = &phases[replay->phase];
   if (letter->kind == SCT_WAVE_UP) {
@@ -153,6 +153,7 @@ void sct_replay_take(struct sct_replay *replay, const void *bytes, size_t size) 
     replay->own.received++;
     attempt(read_letter, (struct attempt){replay, letter, size - sizeof *letter});
   }
+  return letter->kind > SCT_WAVE_DOWN || phase - phases != replay->phase;
 }
 
 bool sct_replay_expects_letters(const struct sct_replay *replay) {

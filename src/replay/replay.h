@@ -33,7 +33,8 @@ struct sct_replay *sct_replay_begin(void *memory, struct sct_exchange *exchange,
 
 /* The phase whose letters it takes now, or -1 once it is over. None are then on their way. */
 int sct_replay_phase(const struct sct_replay *replay);
-void sct_replay_take(struct sct_replay *replay, const void *letter, size_t bytes);
+/* False if it was no news, but only asked whether the rank is at rest. */
+bool sct_replay_take(struct sct_replay *replay, const void *letter, size_t bytes);
 
 /* Whether it has work that only a letter can bring. Give that a moment before sct_replay_rest. */
 bool sct_replay_expects_letters(const struct sct_replay *replay);

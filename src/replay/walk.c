@@ -193,10 +193,9 @@ static bool enter_next_window(struct sct_replay *replay) {
 }
 
 static void advance(struct sct_replay *replay) {
-  enum { CALLS_PER_LOOK = 64 };
   while (!replay->is_walked) {
     if (!replay->has_posted) {
-      if (replay->call % CALLS_PER_LOOK == 0 && replay->exchange->is_late(replay->exchange)) {
+      if (replay->exchange->is_late(replay->exchange)) {
         replay->is_walked = replay->ending.is_stopped = true;
         return;
       }

@@ -8,14 +8,14 @@
 
 /* All replays of a run together take at most so many seconds, or so much of the run if that is
  * more. The walk stops a little earlier, to leave time for its results. */
-static const double LEAST_ALLOWANCE = 1, SHARE_OF_RUN = 0.02, FOR_THE_WALK = 0.85;
+static const double LEAST_ALLOWANCE = 1, SHARE_OF_RUN = 0.02, FOR_THE_WALK = 0.75;
 static const double FOR_TAKING = 0.08; /* of that time */
 /* Seconds. A report that comes after others have used up the time still gets this much. */
 static const double LAST_RESORT = 0.05;
-/* Looks without a letter, of about a microsecond each. After the first number a rank that waits for
- * one helps to find out whether all are stuck. After the second it sleeps between its looks, as the
- * others do after the first. */
-enum { PATIENCE = 500, DROWSY = 5000 };
+/* Seconds without news, after which a rank that waits for a letter helps to find out whether all
+ * are stuck. After ten times that, or after so many looks, it sleeps between them. */
+static const double PATIENCE = 1e-3;
+enum { DROWSY = 2000 };
 
 struct post {
   struct sct_exchange exchange;
@@ -41,19 +41,19 @@ static bool is_late(struct sct_exchange *exchange) {
 /* It gives its core away whenever it has no letter, as ranks may share one. */
 static void deliver_letters(struct sct_comm *comm, struct sct_replay *replay) {
   static _Alignas(double) char letter[SCT_LONGEST_LETTER];
-  for (int looks = 0; sct_replay_phase(replay) >= 0; looks += looks < DROWSY) {
+  double last_news = seconds_now();
+  for (int looks = 0; sct_replay_phase(replay) >= 0;) {
     size_t bytes = sct_comm_collect(comm, sct_replay_phase(replay), letter, sizeof letter);
     if (bytes) {
-      sct_replay_take(replay, letter, bytes);
-      looks = 0;
+      if (sct_replay_take(replay, letter, bytes)) looks = 0, last_news = seconds_now();
       continue;
     }
-    bool expects = sct_replay_expects_letters(replay);
-    if (!expects || looks > PATIENCE) sct_replay_rest(replay);
-    if (looks >= (expects ? DROWSY : PATIENCE))
+    double idle = seconds_now() - last_news;
+    if (idle > PATIENCE || !sct_replay_expects_letters(replay)) sct_replay_rest(replay);
+    if (looks == DROWSY || idle > 10 * PATIENCE)
       nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     else
-      sched_yield();
+      sched_yield(), looks++;
   }
   sct_comm_flush(comm);
 }

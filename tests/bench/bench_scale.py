@@ -71,6 +71,14 @@ def check_stacks(file, times):
         close(frame["time"]["sum"], 0.1 * len(times["timer_279"]))
 
 
+def check_replay(file, times):
+    ranks = len(times["timer_000"])
+    (loss,) = json.loads(file.read_text())["diagnosis"]
+    assert (loss["path"][-1], loss["ranks"]) == ("uneven", [1]), loss
+    assert loss["waiting_ranges"] == [[0, 0], [2, ranks - 1]], loss
+    close(loss["seconds"], 20 * 0.09 * (ranks - 1) / ranks)
+
+
 def check_text(file, times):
     rows = [line.replace("|", " ").split() for line in file.open() if line.startswith(" timer_")]
     assert len(rows) == sum(map(len, times.values()))
@@ -109,6 +117,7 @@ def main():
     reports = [
         ("reduced JSON", "json", "reduce_all", check_json),
         ("with stacks", "json", "reduce_all", check_stacks),
+        ("replay alone", "json", "reduce_all", check_replay),
         ("text", "file", "select_all", check_text),
         ("JSON", "json", "select_all", check_json),
     ]
@@ -120,8 +129,11 @@ def main():
                 file = Path(folder) / "report"
                 env = {"SCT_OUT": output, "SCT_PROC_CHOICE": choice, "SCT_FILENAME": file}
                 env |= {"STACKS": 1} if check is check_stacks else {}
+                env |= {"REPLAY": 1, "SCT_IDEAL_NETWORK": 1} if check is check_replay else {}
                 cost = simulate(ranks, Path(folder), **env)
                 check(file, expected(ranks))
+                if check is check_replay:
+                    cost["seconds"] = math.nan  # SimGrid makes each further poll take longer
                 print(
                     f"  {name:<14}{ranks:>6}{cost['senders']:>11.0f}{cost['bytes'] / 1e6:>15.2f}"
                     f"{cost['memory'] / 1e6:>13.2f}{cost['seconds'] * 1e3:>14.2f}"

@@ -72,8 +72,8 @@ static void show_call(const char *name, void (*round)(bool wrapped), double cloc
 static void show_ratio(const char *name, void (*round)(bool wrapped), bool ideal, double limit) {
   struct cost cost = measure(round);
   if (rank > 0) return;
-  printf("%-15s %-18s %6.0f ns bare, %6.0f wrapped: %.2f times", name,
-         ideal ? "with ideal clock" : "", cost.bare, cost.wrapped, cost.wrapped / cost.bare);
+  printf("%-15s %-18s %6.0f ns bare, %6.0f wrapped: %.2f times", name, ideal ? "with a log" : "",
+         cost.bare, cost.wrapped, cost.wrapped / cost.bare);
   if (ideal) printf(", limit %.2f", limit);
   putchar('\n');
 }

@@ -1,6 +1,8 @@
 /* One rank of a simulated job with 300 timers, whose times are exact. The root prints what its
  * report cost. The linker wraps the clock, the allocator and the receives of libsct. */
 #include "core/capture/parts.h"
+#include "core/runtimes/call_log.h"
+#include "hooks/hooks.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -61,8 +63,12 @@ void __wrap_free(void *memory) {
 int __wrap_PMPI_Recv(void *to, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
                      MPI_Status *status) {
   senders += type == MPI_UINT64_T;
-  received_bytes += type == MPI_UINT64_T ? 8 : count;
-  return __real_PMPI_Recv(to, count, type, from, tag, comm, status);
+  MPI_Status own;
+  if (status == MPI_STATUS_IGNORE) status = &own;
+  int error = __real_PMPI_Recv(to, count, type, from, tag, comm, status);
+  PMPI_Get_count(status, MPI_BYTE, &count);
+  received_bytes += count;
+  return error;
 }
 
 /* A chain of calls that all ranks have, with leaves that differ from rank to rank. */
@@ -81,12 +87,42 @@ void __wrap_sct_take_stacks(struct sct_capture_state *capture) {
   }
 }
 
+/* In each step rank 1 works longer, and all then hear from their left neighbour and reduce. */
+static void log_steps(int ranks) {
+  enum { STEPS = 20, CHANNEL = 1 };
+  static const struct sct_operation_type type = {"MPI_Allreduce", "all2all", "mpi", SCT_STATE_MPI};
+  static struct sct_comm_tree tree;
+  const struct sct_call_hooks *calls = &sct_hooks()->calls;
+  tree = sct_tree_at(rank, ranks);
+  sct_call_log_begin(ranks, 1 << 20)->partners[(rank + 1) % ranks].messages = STEPS;
+  for (int step = 0; step < STEPS; step++) {
+    {
+      SCT_SCOPE("uneven");
+      now_ns += (uint64_t)NS_PER_MS * (rank == 1 ? 100 : 10);
+    }
+    enum sct_thread_state previous = calls->enter(SCT_STATE_MPI);
+    now_ns += (uint64_t)NS_PER_MS * (rank == 1 ? 1 : 91);
+    struct sct_log_entry entries[] = {
+        {SCT_LOGGED_SEND, 0, (rank + 1) % ranks, .message = {0, CHANNEL, step + 1}},
+        {SCT_LOGGED_RECEIVE, 0, (rank + ranks - 1) % ranks, .message = {0, CHANNEL, step + 1}},
+        {SCT_LOGGED_COLLECTIVE, SCT_AWAITS_ALL, step, .collective = {0, 1, &tree}}};
+    for (size_t i = 0; i < SCT_LENGTH(entries); i++) calls->log_entry(&entries[i]);
+    calls->leave_call(previous, &type, 8, ranks, NULL);
+  }
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   sct_init(TIMERS, "model", MPI_COMM_WORLD);
+  if (getenv("REPLAY")) {
+    int ranks;
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    sct_hooks()->program.begin(false, true);
+    log_steps(ranks);
+  }
   /* Each rank creates them in another order. bench_scale.py has the same formulas. */
-  for (int turn = 0; turn < TIMERS; turn++) {
+  for (int turn = 0; turn < TIMERS && !getenv("REPLAY"); turn++) {
     int i = (turn + rank) % TIMERS;
     if (i >= COMMON && rank % 256 != i - COMMON) continue;
     char name[16];
