@@ -4,7 +4,8 @@
  *
  * It also stands in for the PMPI functions by which a tool would send, and each rank prints how
  * many messages that were not its own went over MPI_COMM_WORLD, and how many over other
- * communicators. The empty ones that end the roll call inside MPI_Init do not count. */
+ * communicators before MPI_Finalize. The empty ones that end the roll call inside MPI_Init do not
+ * count. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -46,6 +47,7 @@ int main(int argc, char **argv) {
   }
   while (argc > 1 && rank == strtol(argv[1], NULL, 10)) pause();
   MPI_Barrier(MPI_COMM_WORLD);
+  int elsewhere_in_run = elsewhere;
   MPI_Finalize();
-  printf("%d %d %d\n", sum, on_world, elsewhere);
+  printf("%d %d %d\n", sum, on_world, elsewhere_in_run);
 }

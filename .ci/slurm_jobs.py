@@ -68,15 +68,18 @@ class Jobs(unittest.TestCase):
         self.assertRegex(str(profile["run"]["job"]), r"^\d+$")
         self.assertEqual(profile["timers"][0]["ranks"], 4)
 
-    def test_the_ideal_network_disturbs_neither_mpi_nor_the_program(self) -> None:
+    def test_the_replay_sees_which_messages_cross_nodes(self) -> None:
+        crossing = {}
         for placement in "block", "cyclic":
-            _, sent = self.measure(f"{SRUN} -m {placement} sct run --ideal -o ideal.json ./model")
-            # One clock goes with each of the ten messages, which shows that the count sees them.
-            self.assertGreaterEqual(min(sent), 10)
-            profile = load("ideal.json")
+            _, sent = self.measure(f"{SRUN} -m {placement} sct run -o replayed.json ./model")
+            self.assertEqual(sent, [0] * 4)
+            profile = load("replayed.json")
+            traffic = profile["replay"]["traffic"]
+            crossing[placement] = sum(pair.get("crossing_messages", 0) for pair in traffic)
             self.assertIsNone(profile["run"]["no_ideal"])
             for factor in "serialisation", "transfer":
                 self.assertTrue(0 < profile["timers"][0]["efficiency"][factor] <= 1, factor)
+        self.assertEqual(crossing, {"block": 20, "cyclic": 40})
 
     def test_a_baseline_has_costs_within_and_between_nodes(self) -> None:
         self.shell(f"{SRUN} sct baseline --memory 1 -o machine.json")
@@ -110,7 +113,7 @@ class Jobs(unittest.TestCase):
         self.assertEqual([t["calls"] for t in timers if t["path"] == ["work"]], [20])
 
     def test_a_coupled_job_has_a_group_per_program(self) -> None:
-        run = "sct run --ideal -o coupled.json"
+        run = "sct run -o coupled.json"
         Path("coupled.conf").write_text(f"0-2 {run} ./atmosphere\n3 {run} ./ocean\n")
         self.measure(f"{SRUN} --multi-prog coupled.conf")
         profile = load("coupled.json")
@@ -119,11 +122,10 @@ class Jobs(unittest.TestCase):
         self.assertIsNone(profile["run"]["no_ideal"])
 
     def test_a_coupled_job_may_leave_a_node_unmeasured(self) -> None:
-        run = "sct run --ideal -o part.json"
+        run = "sct run -o part.json"
         Path("part.conf").write_text(f"0-1 ./atmosphere\n2-3 {run} ./ocean\n")
         summary, _ = self.measure(f"{SRUN} --multi-prog part.conf")
         self.assertIn("Missing: ranks 0-1,", summary)
-        self.assertIn("the ideal network needs every rank to run under sct run", summary)
         profile = load("part.json")
         self.assertEqual((profile["run"]["complete"], profile["timers"][0]["ranks"]), (False, 2))
 

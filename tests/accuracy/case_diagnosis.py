@@ -7,14 +7,15 @@ from trial import Trial
 # seconds are None where they are the machine's.
 PLANTED = [
     ("more_work", {}, ("imbalance", "flawed", [1], 0.6)),
-    ("in_turn", {"ideal": 1}, ("serialisation", "flawed", [], 0.6)),
-    ("chain", {"ideal": 1}, ("serialisation", "flawed", [], 0.72)),
-    ("chain", {}, ("communication", "flawed", [], 0.72)),
+    ("in_turn", {}, ("serialisation", "flawed", [], 0.6)),
+    ("chain", {}, ("serialisation", "flawed", [], 0.72)),
+    ("chain", {"logs": 0}, ("communication", "flawed", [], 0.72)),
+    ("cancelling", {}, ("imbalance", "flawed", [1], 0.12)),
     ("server", {"ranks": 3}, ("idle_ranks", "serve", [2], 0.8)),
     ("first_call", {}, ("warm_up", "flawed", [], 0.8)),
     ("one_call", {}, ("spike", "flawed", [1], 0.8)),
     ("growing", {}, ("drift", "flawed", [], 0.792)),
-    ("messages", {"ideal": 1}, ("transfer", "flawed", [], None)),
+    ("messages", {}, ("transfer", "flawed", [], None)),
     ("files", {"ranks": 1}, ("io", "flawed", [], 0.72)),
     ("tiny_timer", {"ranks": 1}, ("measurement", "flawed", [], None)),
 ]
@@ -26,10 +27,10 @@ PLANTED_IN_THREADS = [
 
 @needs("cli", "intercept", "mpi")
 class Diagnosed(Trial):
-    def planted(self, flaw, ranks=2, threads=1, ideal=0, before=()):
+    def planted(self, flaw, ranks=2, threads=1, logs="", before=()):
         program = build("planted.c", "-DSCALE=100", openmp=threads > 1)
         command = (*before, SCT, "run", "-o", "run.json", program, flaw)
-        self.call(*command, ranks=ranks, OMP_NUM_THREADS=threads, SCT_IDEAL_NETWORK=ideal)
+        self.call(*command, ranks=ranks, OMP_NUM_THREADS=threads, SCT_IDEAL_NETWORK=logs)
         profile = self.load("run.json")
         self.assertEqual(self.timer(profile, "flawed")["calls"], 12 * min(ranks, 2))
         return profile["diagnosis"]

@@ -18,7 +18,7 @@ LOSSES = [
 class Efficiencies(Trial):
     @needs("mpi")
     def test_mpi(self):
-        self.sct("run", "--ideal", "-o", "run.json", build("mpi_known.c"), ranks=2)
+        self.sct("run", "-o", "run.json", build("mpi_known.c"), ranks=2)
         for name in "fixed", "alternating", "synchronous":
             self.assertEqual(self.timer(self.load("run.json"), f"{name}_work")["calls"], 20)
             found = self.timer(self.load("run.json"), name)["efficiency"]

@@ -53,7 +53,6 @@ class SomeRanks(Ending):
     def test_the_last_rank_is_not_measured(self):
         stderr = self.job((*RUN, "--ideal", plain()), [plain()])
         self.assertRegex(stderr, "^SCT summary.* partial: .* 1 of the 2 ranks. Missing: rank 1,")
-        self.assertEqual(self.load("run.json")["replay"]["share"], 1)
         self.assert_part("run.json", [0], "Missing: rank 1,")
 
     def test_a_mix_with_contexts_keeps_the_numbers_of_the_world(self):
@@ -91,9 +90,8 @@ class NoChannel(Ending):
         preload = preloading(library("poor_launcher.c", "-DNO_NAMES"))
         return (*preload, "env", *settings, *RUN, plain())
 
-    def test_all_ranks_report_and_replay_together(self):
+    def test_all_ranks_report_together(self):
         self.assert_whole(self.job(*[self.run_with("SCT_IDEAL_NETWORK=1")] * 2))
-        self.assertEqual(self.load("run.json")["replay"]["share"], 1)
 
     def test_waiting_ranks_give_up_and_each_saves_its_part(self):
         run = self.run_with("SCT_REPORT_TIMEOUT=0.02")

@@ -86,8 +86,7 @@ class Wrappers(Case):
         self.check_c()
 
     def test_c_is_the_same_with_a_log(self):
-        profile = self.check_c(SCT_IDEAL_NETWORK=1)
-        self.assertEqual(profile["replay"]["share"], 1)
+        self.check_c(SCT_IDEAL_NETWORK=1)
 
     def test_c_with_measuring_off(self):
         self.call(build("mpi_calls.c", libs=INTERCEPT), ranks=2, SCT_ENABLE=0)
