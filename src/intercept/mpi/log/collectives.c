@@ -32,6 +32,28 @@ void sct_log_collective(enum sct_flow flow, MPI_Comm comm, int root, MPI_Request
   take_turn(&known->logged, role_in(flow, known, root), request);
 }
 
+void sct_log_derived(MPI_Comm parent, MPI_Comm comm) {
+  struct sct_known_comm *known = sct_identified_comm(parent), *child = sct_known_comm(comm);
+  if (!known->size) return;
+  sct_log_collective(SCT_ALL_TO_ALL, parent, 0, MPI_REQUEST_NULL);
+  uint64_t identity = sct_next_child(known);
+  if (child->size) child->logged.identity = identity;
+}
+
+void sct_log_promised(MPI_Comm parent, MPI_Comm comm, MPI_Request request) {
+  struct sct_known_comm *known = sct_identified_comm(parent);
+  if (!known->size) return;
+  sct_log_collective(SCT_ALL_TO_ALL, parent, 0, request);
+  sct_promise_identity(comm, sct_next_child(known));
+}
+
+void sct_log_joined(MPI_Comm comm) {
+  struct sct_known_comm *known = sct_known_comm(comm);
+  if (!known->size) return;
+  sct_identify_by_members(comm, known);
+  sct_log_collective(SCT_ALL_TO_ALL, comm, 0, MPI_REQUEST_NULL);
+}
+
 /* Its sources, and then its destinations. NULL if memory ran out. */
 static int *list_neighbours(MPI_Comm comm, const struct sct_known_comm *known) {
   SCT_KEEP_ERRNO;

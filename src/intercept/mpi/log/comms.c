@@ -79,36 +79,21 @@ void sct_identify_comm(MPI_Comm comm, struct sct_known_comm *known) {
   free(promised);
 }
 
-void sct_log_derived(MPI_Comm parent, MPI_Comm comm) {
-  struct sct_known_comm *known = sct_identified_comm(parent), *child = sct_known_comm(comm);
-  if (!known->size) return;
-  sct_log_collective(SCT_ALL_TO_ALL, parent, 0, MPI_REQUEST_NULL);
-  uint64_t identity = sct_next_child(known);
-  if (child->size) child->logged.identity = identity;
-}
-
-void sct_log_promised(MPI_Comm parent, MPI_Comm comm, MPI_Request request) {
-  struct sct_known_comm *known = sct_identified_comm(parent);
-  if (!known->size) return;
-  sct_log_collective(SCT_ALL_TO_ALL, parent, 0, request);
+void sct_promise_identity(MPI_Comm comm, uint64_t identity) {
   SCT_KEEP_ERRNO;
-  uint64_t identity = sct_next_child(known);
   sct_mpi_lock();
   struct number *promised = number_for(SCT_HANDLE(comm), OF_HANDLE);
   if (promised) promised->value = identity;
   sct_mpi_unlock();
 }
 
-void sct_log_joined(MPI_Comm comm) {
-  struct sct_known_comm *known = sct_known_comm(comm);
-  if (!known->size) return;
+void sct_identify_by_members(MPI_Comm comm, struct sct_known_comm *known) {
   SCT_KEEP_ERRNO;
   uint64_t members = hash_of_members(comm, known);
   sct_mpi_lock();
   struct number *made = number_for(members, OF_MEMBERS);
   known->logged.identity = sct_hash_pair(members, made ? ++made->value : 0) | 1;
   sct_mpi_unlock();
-  sct_log_collective(SCT_ALL_TO_ALL, comm, 0, MPI_REQUEST_NULL);
 }
 
 /* The two groups of an intercommunicator stand in one row, with the lower leader first. */

@@ -8,6 +8,9 @@
 
 /* comms.c. */
 void sct_identify_comm(MPI_Comm comm, struct sct_known_comm *known);
+void sct_identify_by_members(MPI_Comm comm, struct sct_known_comm *known);
+/* For a communicator that may not be asked anything yet. */
+void sct_promise_identity(MPI_Comm comm, uint64_t identity);
 int sct_learn_world_rank(MPI_Comm comm, struct sct_known_comm *known, int partner);
 /* NULL if there is no room for it. */
 const struct sct_comm_tree *sct_tree_of(MPI_Comm comm, const struct sct_known_comm *known);

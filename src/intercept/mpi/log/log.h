@@ -37,12 +37,6 @@ static inline void sct_log_empty(MPI_Request request) {
     sct_log_note((struct sct_log_entry){SCT_LOGGED_EMPTY, .message.request = SCT_HANDLE(request)});
 }
 
-/* comms.c. A new communicator is made by all ranks of `parent`, or by just its own ranks. A
- * promised one is that of MPI_Comm_idup, which may not be used yet. */
-void sct_log_derived(MPI_Comm parent, MPI_Comm comm);
-void sct_log_promised(MPI_Comm parent, MPI_Comm comm, MPI_Request request);
-void sct_log_joined(MPI_Comm comm);
-
 /* messages.c. It is all that a persistent request needs to keep, as its communicator may go. */
 struct sct_envelope {
   enum { SCT_TO_NOBODY, SCT_TO_PARTNER, SCT_TO_STRANGER, SCT_FROM_ANY } reach;
@@ -77,6 +71,12 @@ void sct_log_completed_some(int count, const void *indices, struct sct_indexing 
 enum sct_flow { SCT_ALL_TO_ALL, SCT_FROM_ROOT, SCT_TO_ROOT, SCT_UPWARDS };
 void sct_log_collective(enum sct_flow flow, MPI_Comm comm, int root, MPI_Request request);
 void sct_log_neighbours(MPI_Comm comm, uint64_t bytes, MPI_Request request);
+
+/* A new communicator is made by all ranks of `parent`, or by just its own ranks. A
+ * promised one is that of MPI_Comm_idup, which may not be used yet. */
+void sct_log_derived(MPI_Comm parent, MPI_Comm comm);
+void sct_log_promised(MPI_Comm parent, MPI_Comm comm, MPI_Request request);
+void sct_log_joined(MPI_Comm comm);
 
 /* For a collective whose blocks all have one size. With no data, no rank waits for another. */
 static inline void sct_log_uniform(uint64_t bytes, enum sct_flow flow, MPI_Comm comm, int root,
