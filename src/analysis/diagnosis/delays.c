@@ -5,8 +5,7 @@
 
 #include <math.h>
 
-/* Of a function's gain. With less in any one callee, the callees that are uneven alike make one
- * loss. */
+/* Of a gain. What explains this much of it needs no other cause beside it. */
 static const double NEARLY_ALL = 0.9;
 /* Of a chain. A function with less of it is not listed. */
 static const double LINK_OF_CHAIN = 0.12;
@@ -78,9 +77,10 @@ static struct piece weigh(const struct weighing *weighing, int path,
   piece.gain = fmin(piece.gain, weighing->evidence->length) - other;
   double uneven = sct_above_mean(work, ranks) - other, chained = delay->chained / work->count;
   bool is_steady = fmax(0, uneven) + fmax(0, chained) >= SCT_DOMINANT_SHARE * piece.gain;
-  piece.pattern = !is_steady                                ? CHANGING_RANKS
-                  : chained >= fmin(uneven, piece.gain / 2) ? CHAIN
-                                                            : SAME_RANKS;
+  /* Ranks that cut their work into different numbers of pieces seem to pass it on, even if they do
+   * not. So it is no chain where the slow ranks' excess explains the gain. */
+  bool is_chain = uneven < NEARLY_ALL * piece.gain && chained >= fmin(uneven, piece.gain / 2);
+  piece.pattern = !is_steady ? CHANGING_RANKS : is_chain ? CHAIN : SAME_RANKS;
   return piece;
 }
 
