@@ -11,6 +11,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/hang.c \
   src/analysis/diagnosis/places.c \
   src/analysis/diagnosis/ranks.c \
+  src/analysis/diagnosis/rare_work.c \
   src/analysis/diagnosis/timers.c \
   src/analysis/diagnosis/diagnosis.h \
   src/analysis/diagnosis/expected.c \

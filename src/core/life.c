@@ -6,6 +6,7 @@
 #include "core/metrics/growth.h"
 #include "core/metrics/rank_values.h"
 #include "core/modules.h"
+#include "core/runtimes/call_log.h"
 #include "core/runtimes/rank_state.h"
 #include "core/sampling/sampling.h"
 #include "core/timers/reset.h"
@@ -34,6 +35,7 @@ void sct_core_start(bool claim) {
 
 void sct_core_reset(void) {
   sct_growth_look(sct_hot.thread);
+  sct_call_log_cut();
   SCT_EACH_MODULE (module, reset) module->reset();
   sct_reset_timers();
 }
@@ -61,6 +63,7 @@ void sct_set_paused(bool paused) {
   SCT_GUARD;
   if (sct_registry.life != SCT_ACTIVE) return;
   struct sct_thread *self = sct_hot.thread;
+  if (paused != sct_is_paused()) sct_call_log_cut();
   sct_lock(&sct_registry_lock);
   if (paused != sct_is_paused()) {
     if (self) bring_totals_up_to_date(self);

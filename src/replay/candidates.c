@@ -186,7 +186,7 @@ void sct_count_candidates(struct sct_replay *replay) {
       item->within |= UINT64_C(1) << i;
       replay->candidates[i].item = (int)(item - replay->items.at);
       replay->totals.ranks[i] = 1;
-      replay->totals.seconds[i] = item->seconds;
+      replay->totals.seconds[i] = replay->totals.most[i] = item->seconds;
     }
   }
   sct_share_out_classes(replay);
@@ -197,6 +197,7 @@ void sct_add_work_totals(struct sct_replay *replay, const void *others) {
   for (int i = 0; i < SCT_MOST_CANDIDATES; i++) {
     replay->totals.ranks[i] += other->ranks[i];
     replay->totals.seconds[i] += other->seconds[i];
+    replay->totals.most[i] = fmax(replay->totals.most[i], other->most[i]);
   }
 }
 
@@ -204,9 +205,11 @@ void sct_allot_clocks(struct sct_replay *replay) {
   replay->clock_count = SCT_FIRST_TRIAL_CLOCK;
   for (int i = 0; i < replay->nominees.count; i++) {
     struct sct_candidate_work *candidate = &replay->candidates[i];
-    candidate->evened = candidate->removed = replay->clock_count++;
-    if (replay->totals.ranks[i] < replay->exchange->size)
+    candidate->evened = candidate->removed = candidate->credited = replay->clock_count++;
+    if (replay->totals.ranks[i] < replay->exchange->size) {
       candidate->removed = replay->clock_count++;
+      candidate->credited = replay->clock_count++;
+    }
     candidate->rate = replay->totals.seconds[i] / replay->totals.ranks[i] / replay->common.length;
   }
 }

@@ -15,6 +15,8 @@ void sct_add_window_sums(struct sct_replay *replay, const void *others) {
   const struct sct_window_sums *other = others;
   replay->sums.ranks += other->ranks;
   replay->sums.replayed += other->replayed;
+  for (int i = 0; i < replay->nominees.count; i++)
+    replay->sums.most_work[i] = fmax(replay->sums.most_work[i], other->most_work[i]);
   for (int window = 0; window < replay->common.count; window++)
     for (int i = 0; i < replay->nominees.count; i++) {
       replay->sums.of[window][i].waiting += other->of[window][i].waiting;
@@ -51,8 +53,10 @@ static struct estimate estimate_of(const struct sct_replay *replay, int candidat
   }
   /* Of one window nothing tells how typical it is. */
   double error = windows > 1 ? sqrt(squares * windows / (windows - 1)) : fabs(all.waiting) / 2;
-  return (struct estimate){scale, scale * all.waiting / ranks,
-                           scale * error / ranks * sqrt(fmax(0, 1 - seen / total))};
+  error *= scale / ranks * sqrt(fmax(0, 1 - seen / total));
+  /* The windows may all agree, and have missed the time in which a rank was slow. */
+  double missed = replay->totals.most[candidate] - scale * replay->sums.most_work[candidate];
+  return (struct estimate){scale, scale * all.waiting / ranks, fmax(error, missed / 2)};
 }
 
 static uint64_t key_around(const struct sct_replay *replay, const struct sct_work_item *item) {
@@ -135,8 +139,9 @@ static char *why_unfollowed(const struct sct_replay *replay, struct waiting wait
     if (replay->unfollowed_at[site] > replay->unfollowed_at[longest]) longest = site;
   return sct_format(
       "the replay cannot tell what %s waits for, as with one-sided calls or a partner "
-      "that kept no log",
-      replay->log->sites.count ? replay->log->sites.at[longest].operation : "a call");
+      "that kept no log%s",
+      replay->log->sites.count ? replay->log->sites.at[longest].operation : "a call",
+      is_exact(replay) ? "" : " of that step");
 }
 
 /* The main thread's row speaks for the rank. Rows go by path and thread, so it is the first. Gives

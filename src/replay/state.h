@@ -13,7 +13,7 @@ enum {
   SCT_IDEAL_CLOCK, /* on the ideal network */
   SCT_REAL_CLOCK,  /* as it was, but never behind the sender of a message */
   SCT_FIRST_TRIAL_CLOCK,
-  SCT_MOST_CLOCKS = SCT_FIRST_TRIAL_CLOCK + 2 * SCT_MOST_CANDIDATES
+  SCT_MOST_CLOCKS = SCT_FIRST_TRIAL_CLOCK + 3 * SCT_MOST_CANDIDATES
 };
 
 /* `at` has `clock_count` clocks, and then for each candidate how much of it lies on the critical
@@ -42,7 +42,7 @@ struct sct_candidate_work {
   int item;    /* this rank's, or -1 */
   double rate; /* the share of the run that it takes on the mean rank of those that do it */
   /* Its clocks. They are one where all ranks do it: see walk.c. */
-  int evened, removed;
+  int evened, removed, credited;
   /* Weighted sums over the windows. */
   double work, waiting, critical, chained;
 };
@@ -145,6 +145,7 @@ struct sct_nominees {
 };
 struct sct_work_totals {
   double ranks[SCT_MOST_CANDIDATES], seconds[SCT_MOST_CANDIDATES];
+  double most[SCT_MOST_CANDIDATES]; /* of a rank */
 };
 struct sct_ending {
   struct sct_clocks clocks;
@@ -153,6 +154,7 @@ struct sct_ending {
 };
 struct sct_window_sums {
   double ranks, replayed; /* that have a log, and the seconds that they have walked */
+  double most_work[SCT_MOST_CANDIDATES]; /* of a rank */
   struct sct_effect {
     double waiting, work;
   } of[SCT_MOST_WINDOWS][SCT_MOST_CANDIDATES];
@@ -228,7 +230,7 @@ struct sct_replay {
   bool has_posted, is_walked;
   struct sct_link *missing; /* the first that the call still waits for */
   int buffered_class; /* sends up to this size class have proved not to wait for their receiver */
-  double uncredited;  /* see walk.c */
+  double uncredited, recurring_wait;           /* see walk.c */
   double counted_seconds;                      /* weighted */
   struct sct_path_sums *paths;                 /* by path */
   double *unfollowed_at;                       /* by site */

@@ -7,7 +7,9 @@
  * for work that they do one after the other.
  *
  * Ranks that do not do that work would seem slow beside the others. On the `evened` clock they are
- * therefore credited with the time that it takes, and on the `removed` clock they are not. */
+ * therefore credited with the time that it takes, and on the `removed` clock they are not. They
+ * earn that credit steadily on the `credited` clock, so that none is lost when they wait for each
+ * other. */
 #include "replay/state.h"
 
 #include <math.h>
@@ -16,6 +18,9 @@
 /* Of the time since its last credit. A rank that waits this long is idle, and the credit is then
  * given there, where it shortens no answer that the others wait for. */
 static const double IDLE = 0.1;
+/* Of the longest wait that a rank has again and again. One that is seldom idle is credited there.
+ */
+static const double LONG_WAIT = 0.25;
 /* An obstacle up to this is the size class of a standard send. */
 enum { LARGEST_CLASS = 64 };
 
@@ -32,12 +37,21 @@ static double weight_now(const struct sct_replay *replay) {
              : 0;
 }
 
-static void give_credit(struct sct_replay *replay) {
+static void earn_credit(struct sct_replay *replay, double seconds) {
+  double *clocks = replay->clocks.at;
   for (int i = 0; i < replay->nominees.count; i++) {
     const struct sct_candidate_work *candidate = &replay->candidates[i];
-    if (candidate->item < 0)
-      replay->clocks.at[candidate->evened] -= candidate->rate * replay->uncredited;
+    clocks[candidate->credited] = candidate->item < 0
+                                      ? clocks[candidate->credited] - candidate->rate * seconds
+                                      : clocks[candidate->evened];
   }
+  replay->uncredited += seconds;
+}
+
+static void give_credit(struct sct_replay *replay) {
+  for (int i = 0; i < replay->nominees.count; i++)
+    replay->clocks.at[replay->candidates[i].evened] =
+        replay->clocks.at[replay->candidates[i].credited];
   replay->uncredited = 0;
 }
 
@@ -57,8 +71,9 @@ static void work(struct sct_replay *replay) {
     candidate->work += weight * seconds[i];
     replay->sums.of[replay->window][i].work += weight * seconds[i];
   }
-  replay->uncredited += all + call->mpi;
-  if (call->mpi >= IDLE * replay->uncredited) give_credit(replay);
+  earn_credit(replay, all + call->mpi);
+  if (call->mpi >= fmin(IDLE * replay->uncredited, LONG_WAIT * replay->recurring_wait))
+    give_credit(replay);
   replay->clocks.rank = replay->process->rank;
   replay->clocks.sent = clocks[SCT_REAL_CLOCK];
 }
@@ -176,6 +191,24 @@ static int window_in_turn(int count, int turn) {
   }
 }
 
+static int order_seconds(const void *left, const void *right) {
+  return SCT_ORDER(*(const double *)left, *(const double *)right);
+}
+
+/* The median of the longest waits in some parts of a window. */
+static double recurring_wait(const struct sct_replay *replay,
+                             const struct sct_replayed_window *window) {
+  enum { PARTS = 5 };
+  double longest[PARTS] = {0};
+  size_t calls = (size_t)(window->end_call - window->first_call);
+  for (size_t i = 0; i < calls; i++) {
+    double *part = &longest[i * PARTS / calls];
+    *part = fmax(*part, replay->log->calls.at[(size_t)window->first_call + i].mpi);
+  }
+  qsort(longest, PARTS, sizeof *longest, order_seconds);
+  return longest[PARTS / 2] > 0 ? longest[PARTS / 2] : INFINITY;
+}
+
 /* False after the last. */
 static bool enter_next_window(struct sct_replay *replay) {
   while (replay->windows_begun < replay->common.count) {
@@ -187,6 +220,7 @@ static bool enter_next_window(struct sct_replay *replay) {
     for (int i = 0; i < replay->clock_count; i++)
       replay->clocks.at[i] = current_call(replay)[-1].end;
     replay->uncredited = 0;
+    replay->recurring_wait = recurring_wait(replay, window);
     return true;
   }
   return false;
@@ -268,7 +302,7 @@ void sct_reach_the_end(struct sct_replay *replay) {
   replay->ending.is_stopped |= !replay->is_walked;
   replay->ending.timeline_end = sct_end_of_timeline(replay);
   if (has_whole_log(replay)) {
-    replay->uncredited += replay->common.length - replay->log->length;
+    earn_credit(replay, replay->common.length - replay->log->length);
     give_credit(replay);
     replay->ending.clocks = replay->clocks;
   } else {
@@ -286,6 +320,8 @@ void sct_join_endings(struct sct_replay *replay, const void *others) {
 /* A rank that ends early waits for the end of the job. */
 void sct_wait_for_the_end(struct sct_replay *replay) {
   replay->sums.ranks = replay->log->calls.count > 0;
+  for (int i = 0; i < replay->nominees.count; i++)
+    replay->sums.most_work[i] = replay->candidates[i].work;
   if (!has_whole_log(replay) || replay->ending.is_stopped) return;
   struct sct_clocks before = replay->clocks;
   replay->clocks = replay->ending.clocks;

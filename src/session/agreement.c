@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "core/timers/registry.h"
+#include "session/replaying.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 struct root_choices {
   struct sct_choices choices; /* of `timer`, only whether it is NULL means anything to them */
   uint64_t timer_hash;
+  double replay_allowance;
   int root; /* in MPI_COMM_WORLD */
   bool paths, tree_apart, histories, replays;
 };
@@ -39,6 +41,7 @@ static struct root_choices own_choices(const struct sct_report_request *request,
   root_choices.replays = request->destination.kind == SCT_TO_RUN ||
                          (request->destination.kind == SCT_TO_SETTINGS &&
                           sct_outputs_with(settings->outputs, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS));
+  root_choices.replay_allowance = sct_replay_allowance(request->destination.kind == SCT_TO_RUN);
   root_choices.tree_apart = request->destination.kind == SCT_TO_SETTINGS &&
                             sct_registry.tree_wanted && !sct_registry.nested &&
                             !sct_registry.intercepted &&
@@ -101,6 +104,7 @@ int sct_agree_on_choices(struct sct_reduction *reduction, const struct sct_repor
   reduction->capture.nested = root_choices.paths;
   reduction->replays = root_choices.replays && reduction->comm && !root_choices.choices.timer &&
                        !root_choices.tree_apart;
+  reduction->replay_allowance = root_choices.replay_allowance;
   reduction->tree_apart = root_choices.tree_apart;
   reduction->capture.timer = root_choices.choices.timer
                                  ? own_timer(request->timer, root_choices.timer_hash)

@@ -98,6 +98,9 @@ static void capture(void *argument) {
   struct sct_capture_request request = reduction->capture;
   request.log = own->log;
   sct_capture(&request, profile, &own->process);
+  if (reduction->replays && !(reduction->replay_allowance > 0))
+    profile->run.no_ideal =
+        sct_intern(profile, "earlier reports have used up the time for replays");
 }
 
 static void discard(struct own_part *own) {
@@ -117,7 +120,8 @@ static void capture_and_replay(struct own_part *own) {
     sct_rank_log_free(&log);
     discard(own);
   }
-  if (!sct_replay_over(own->reduction->comm, since, &log, &own->profile, &own->process))
+  if (!sct_replay_over(own->reduction->comm, since, own->reduction->replay_allowance, &log,
+                       &own->profile, &own->process))
     discard(own);
   sct_rank_log_free(&log);
 }
@@ -165,7 +169,7 @@ static bool shows_code(const struct sct_destination *to) {
 
 static void reduce_once(struct sct_reduction *reduction) {
   struct own_part own = {reduction, .profile = sct_profile_empty()};
-  if (reduction->replays) capture_and_replay(&own);
+  if (reduction->replays && reduction->replay_allowance > 0) capture_and_replay(&own);
   struct sct_gather gather = {.comm = reduction->comm,
                               .renumbered = sct_comm_size(reduction->comm) != reduction->ranks,
                               .take = take,

@@ -11,7 +11,8 @@ struct sct_reduction {
   int ranks;
   const char *absence; /* if `comm` is only some of them, why: it follows a list of the others */
   bool mpi, threaded;
-  bool replays; /* a format shows what the replay finds */
+  bool replays;            /* a format shows what the replay finds */
+  double replay_allowance; /* seconds */
   struct sct_choices choices;
   bool tree_apart; /* the formats that show a tree get call paths, and the others none */
   struct sct_capture_request capture;

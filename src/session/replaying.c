@@ -1,5 +1,6 @@
 #include "session/replaying.h"
 
+#include "core/timers/registry.h"
 #include "sources/clock.h"
 
 #include <math.h>
@@ -10,12 +11,16 @@
  * more. The walk stops a little earlier, to leave time for its results. */
 static const double LEAST_ALLOWANCE = 1, SHARE_OF_RUN = 0.02, FOR_THE_WALK = 0.75;
 static const double FOR_TAKING = 0.08; /* of that time */
-/* Seconds. A report that comes after others have used up the time still gets this much. */
-static const double LAST_RESORT = 0.05;
+/* Of the allowance. The program's own reports leave it to that of sct run, which comes last. */
+static const double RESERVED = 0.5;
+/* Seconds. Less is not worth a start. */
+static const double LEAST_FOR_ONE = 0.05;
 /* Seconds without news, after which a rank that waits for a letter helps to find out whether all
  * are stuck. After ten times that, or after so many looks, it sleeps between them. */
 static const double PATIENCE = 1e-3;
 enum { DROWSY = 2000 };
+
+static double spent;
 
 struct post {
   struct sct_exchange exchange;
@@ -66,16 +71,23 @@ static void shorten_windows(struct sct_rank_log *log, double allowance) {
     if (part < 1) window->to = window->from + part * (fmin(window->to, log->length) - window->from);
 }
 
-bool sct_replay_over(struct sct_comm *comm, uint64_t since, struct sct_rank_log *log,
-                     struct sct_profile *profile, struct sct_process *process) {
+double sct_replay_allowance(bool is_last) {
+  double run = sct_seconds((int64_t)(sct_now() - sct_registry.started)),
+         all = fmax(LEAST_ALLOWANCE, SHARE_OF_RUN * run), reserved = RESERVED * all;
+  if (is_last) return fmax(all - spent, LEAST_FOR_ONE);
+  double left = all - spent - (sct_registry.under_sct_run ? reserved : 0);
+  return left < LEAST_FOR_ONE ? 0 : left;
+}
+
+bool sct_replay_over(struct sct_comm *comm, uint64_t since, double allowance,
+                     struct sct_rank_log *log, struct sct_profile *profile,
+                     struct sct_process *process) {
   /* Reports take turns, and one must get through when memory has run out. */
   static _Alignas(max_align_t) char memory[SCT_REPLAY_BYTES];
-  static double spent;
-  int agreed[2] = {log->calls.count > 0, (int)fmin(log->length, INT32_MAX)};
-  sct_comm_max(comm, agreed, 2);
-  if (!agreed[0]) return true;
-  double began = 1e-9 * (double)since,
-         allowance = fmax(fmax(LEAST_ALLOWANCE, SHARE_OF_RUN * agreed[1]) - spent, LAST_RESORT);
+  int has_log = log->calls.count > 0;
+  sct_comm_max(comm, &has_log, 1);
+  if (!has_log) return true;
+  double began = 1e-9 * (double)since;
   if (log->taking > 0) shorten_windows(log, allowance);
   struct post post = {{sct_comm_rank(comm), sct_comm_size(comm), send, rank_of, is_late},
                       comm,

@@ -5,9 +5,13 @@
 #include "replay/replay.h"
 #include "session/gather/comm.h"
 
+/* The seconds that the next replay may take, or 0 if earlier ones have used them up. */
+double sct_replay_allowance(bool is_last);
+
 /* Collective. `since` is the sct_monotonic_ns at which the work for it began. False if memory ran
  * out so that the profile is half changed. */
-bool sct_replay_over(struct sct_comm *comm, uint64_t since, struct sct_rank_log *log,
-                     struct sct_profile *profile, struct sct_process *process);
+bool sct_replay_over(struct sct_comm *comm, uint64_t since, double allowance,
+                     struct sct_rank_log *log, struct sct_profile *profile,
+                     struct sct_process *process);
 
 #endif

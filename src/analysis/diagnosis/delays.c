@@ -11,6 +11,8 @@ static const double NEARLY_ALL = 0.9;
 static const double LINK_OF_CHAIN = 0.12;
 /* Of a gain. A smaller uncertainty is not worth a word. */
 static const double NOTABLE_ERROR = 0.03;
+/* Of a gain. With a larger uncertainty the totals know better, if they are within it. */
+static const double VAGUE = 0.15;
 
 struct piece {
   const struct sct_delay *delay;
@@ -24,6 +26,7 @@ struct piece {
 struct weighing {
   struct sct_evidence *evidence;
   const struct sct_group *group;
+  double waiting; /* all that of its mean rank */
   SCT_ARRAY(struct piece) pieces;
 };
 
@@ -59,7 +62,13 @@ static double named_otherwise_in(const struct weighing *weighing, const struct p
     int around = path;
     while (around >= 0 && around != piece->path)
       around = sct_enclosing_path(evidence->profile, around, evidence->program);
-    if (around >= 0) seconds += named_otherwise(weighing, path);
+    if (around < 0) continue;
+    seconds += named_otherwise(weighing, path);
+    /* The totals name a timer that the windows have not seen. */
+    double uneven =
+        sct_above_mean(&weighing->group->times[path].work.all, weighing->group->sum.time.count);
+    if (uneven >= evidence->least && !sct_has_delay(evidence, weighing->group, path))
+      seconds += uneven;
   }
   return seconds;
 }
@@ -73,14 +82,20 @@ static struct piece weigh(const struct weighing *weighing, int path,
   /* What only some ranks do can be shared among all. */
   if (work->count < ranks)
     piece.gain = fmax(piece.gain, delay->critical / work->count - work->sum / ranks);
+  double uneven = sct_above_mean(work, ranks), chained = delay->chained / work->count;
+  if (2 * piece.error > VAGUE * piece.gain && fabs(uneven - piece.gain) <= 3 * piece.error &&
+      uneven <= weighing->waiting && uneven > piece.gain / 3)
+    piece.gain = uneven, piece.error = chained = 0;
   double other = named_otherwise_in(weighing, &piece);
   piece.gain = fmin(piece.gain, weighing->evidence->length) - other;
-  double uneven = sct_above_mean(work, ranks) - other, chained = delay->chained / work->count;
+  uneven -= other;
   bool is_steady = fmax(0, uneven) + fmax(0, chained) >= SCT_DOMINANT_SHARE * piece.gain;
   /* Ranks that cut their work into different numbers of pieces seem to pass it on, even if they do
    * not. So it is no chain where the slow ranks' excess explains the gain. */
   bool is_chain = uneven < NEARLY_ALL * piece.gain && chained >= fmin(uneven, piece.gain / 2);
   piece.pattern = !is_steady ? CHANGING_RANKS : is_chain ? CHAIN : SAME_RANKS;
+  /* Sharing the work evenly leaves a chain as it is, such as the filling of a pipeline. */
+  if (piece.pattern == SAME_RANKS) piece.gain -= fmax(0, fmin(chained, piece.gain - uneven));
   return piece;
 }
 
@@ -230,8 +245,9 @@ static double name_parts_of(struct weighing *weighing, uint64_t whole) {
   return named;
 }
 
-double sct_diagnose_delays(struct sct_evidence *evidence, const struct sct_group *group) {
-  struct weighing weighing = {evidence, group, .pieces = {0}};
+double sct_diagnose_delays(struct sct_evidence *evidence, const struct sct_group *group,
+                           double waiting) {
+  struct weighing weighing = {evidence, group, waiting, .pieces = {0}};
   SCT_EACH (path, evidence->profile->paths)
     SCT_EACH (delay, path->delays)
       if (is_of_group(delay, group) && weighing.pieces.count < SCT_MOST_DELAYS) {

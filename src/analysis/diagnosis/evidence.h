@@ -96,9 +96,13 @@ bool sct_is_slow_rank(const struct sct_ranking *work, int ranks, int rank);
 void sct_explain_imbalance(const struct sct_evidence *evidence, const struct sct_group *group,
                            struct sct_loss *loss, const struct sct_ranking *work, bool observed);
 
-/* Adds the losses that the replay has measured in a group, and gives the waiting that it explains.
- */
-double sct_diagnose_delays(struct sct_evidence *evidence, const struct sct_group *group);
+/* Adds the losses that the replay has measured in a group, and gives the part of its mean rank's
+ * `waiting` that they explain. */
+double sct_diagnose_delays(struct sct_evidence *evidence, const struct sct_group *group,
+                           double waiting);
+/* The same for a timer that the windows of the log have missed, and whose calls differ. */
+double sct_diagnose_rare_work(struct sct_evidence *evidence, const struct sct_group *group,
+                              double waiting);
 /* Whether the replay has tried that timer's work. */
 bool sct_has_delay(const struct sct_evidence *evidence, const struct sct_group *group, int path);
 

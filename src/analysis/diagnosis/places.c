@@ -37,6 +37,20 @@ static double share_on_a_core(const struct sct_profile *profile) {
   return running > 0 ? running / (running + waiting) : 1;
 }
 
+/* Whether the replay has found that evening out this function gains little. */
+static bool is_acquitted(const struct sct_evidence *evidence, const struct sct_loss *loss,
+                         const struct sct_code *code) {
+  const char *name = code->name;
+  bool is_tried = false;
+  SCT_EACH (delay, evidence->profile->paths.at[loss->path].delays) {
+    if (!loss->delay || delay->kind != SCT_FUNCTION_WORK || !name || delay->code.name != name)
+      continue;
+    if (delay->waiting >= LEAST_PART * loss->delay->waiting) return false;
+    is_tried = true;
+  }
+  return is_tried;
+}
+
 static void name_place(const struct sct_evidence *evidence, struct sct_loss *loss,
                        enum sct_detail_kind kind, const char *sentence) {
   const struct sct_path *path = &evidence->profile->paths.at[loss->path];
@@ -55,7 +69,8 @@ static void name_place(const struct sct_evidence *evidence, struct sct_loss *los
   double whole = kind == SCT_FUNCTION
                      ? fmax(all, loss->seconds * share_on_a_core(evidence->profile))
                      : loss->seconds;
-  if (found && !sct_is_unsampled_time(found) && most >= LEAST_PART * whole) {
+  if (found && !sct_is_unsampled_time(found) && !is_acquitted(evidence, loss, &found->code) &&
+      most >= LEAST_PART * whole) {
     loss->place = sct_detail_label(found, true);
     sct_append(&loss->text, " %s %s.", sentence, loss->place);
   }
@@ -127,7 +142,7 @@ static void place_imbalance(const struct sct_evidence *evidence, struct sct_loss
   if (frame >= 0) frame = sct_descend(&outline, frame, MOST_OF_IMBALANCE);
   if (frame >= 0 && is_main(&outline.frames.at[frame]))
     frame = sct_descend(&outline, frame, LEAST_PART);
-  if (frame >= 0 &&
+  if (frame >= 0 && !is_acquitted(evidence, loss, &outline.frames.at[frame].code) &&
       outline.amounts[frame] >= LEAST_PART * loss->seconds * share_on_a_core(evidence->profile))
     name_frame(evidence, loss, &outline.frames, frame, IN_IMBALANCE);
   sct_weighed_outline_free(&outline);

@@ -165,35 +165,46 @@ static void add_transfer(struct sct_evidence *evidence, const struct sct_group *
   sct_add_communication(evidence, group, SCT_DATA_TRANSFER, seconds - evidence->without_core);
 }
 
-static void diagnose_busiest(struct sct_evidence *evidence, const struct sct_group *group,
-                             struct waiting waiting) {
-  double left = unexplained(waiting), transfer = fmax(0, waiting.all - waiting.on_ideal_network);
-  if (waiting.is_replayed) {
-    sct_add_communication(evidence, group, SCT_WAITING_IN_TURN,
-                          waiting.on_ideal_network - waiting.unknown - waiting.by_delays);
-    sct_add_communication(evidence, group, SCT_UNSPLIT_COMMUNICATION, left);
-    add_transfer(evidence, group, transfer);
-    return;
-  }
-  left = fmax(0, left - waiting_for_spikes(evidence, group));
-  bool is_split = has_ideal_clock(evidence);
-  /* Where the replay saw too little to go by, what it did see of the transfer still holds. */
-  transfer = is_split || evidence->profile->replayed.windows ? fmin(left, transfer) : 0;
-  sct_add_communication(evidence, group, is_split ? SCT_WAITING_IN_TURN : SCT_UNSPLIT_COMMUNICATION,
-                        left - transfer);
-  add_transfer(evidence, group, transfer);
-}
-
 /* The waiting that none of the group's own uneven work explains. */
 static double left_over(struct waiting waiting) {
   return unexplained(waiting) + fmax(0, waiting.all - waiting.unknown - waiting.by_delays);
+}
+
+/* Evening out a group gains only until it has to wait for another. The rest of its imbalance cannot
+ * be won back, and has no other cause. */
+static double capped_by_other_groups(const struct sct_evidence *evidence,
+                                     const struct sct_group *group, struct waiting waiting) {
+  if (!waiting.is_replayed || evidence->groups.count < 2 || evidence->program < 0) return 0;
+  double uneven = sct_above_mean(&group->times[evidence->program].all_work, group->sum.time.count);
+  return fmax(0, uneven - waiting.explained - waiting.by_delays);
+}
+
+static void diagnose_busiest(struct sct_evidence *evidence, const struct sct_group *group,
+                             struct waiting waiting) {
+  double left = unexplained(waiting), transfer = fmax(0, waiting.all - waiting.on_ideal_network),
+         in_turn = 0;
+  if (waiting.is_replayed) {
+    in_turn = fmax(0, waiting.on_ideal_network - waiting.unknown - waiting.by_delays);
+  } else {
+    left = fmax(0, left - waiting_for_spikes(evidence, group));
+    /* Where the replay saw too little to go by, what it did see of the transfer still holds. */
+    bool is_split = has_ideal_clock(evidence);
+    transfer = is_split || evidence->profile->replayed.windows ? fmin(left, transfer) : 0;
+    left -= transfer;
+    if (is_split) in_turn = left, left = 0;
+  }
+  double by_rare_work = sct_diagnose_rare_work(evidence, group, left + in_turn);
+  sct_add_communication(evidence, group, SCT_WAITING_IN_TURN,
+                        in_turn - fmax(0, by_rare_work - left));
+  sct_add_communication(evidence, group, SCT_UNSPLIT_COMMUNICATION, left - by_rare_work);
+  add_transfer(evidence, group, transfer);
 }
 
 static struct waiting diagnose_uneven_work(struct sct_evidence *evidence,
                                            const struct sct_group *group) {
   struct waiting waiting = waiting_of(evidence, group);
   if (waiting.is_replayed) {
-    waiting.by_delays = sct_diagnose_delays(evidence, group);
+    waiting.by_delays = sct_diagnose_delays(evidence, group, waiting.all);
     /* The windows may have seen some waiting, and too little of the timer that causes it. */
     double untried = fmax(0, fmin(waiting.uneven_unseen - waiting.explained,
                                   waiting.on_ideal_network - waiting.unknown - waiting.by_delays));
@@ -230,6 +241,7 @@ static void diagnose_idling(struct sct_evidence *evidence, const struct sct_grou
 void sct_diagnose_ranks(struct sct_evidence *evidence) {
   if (evidence->profile->run.ranks < 2 || !evidence->busiest) return;
   struct waiting of_busiest = diagnose_uneven_work(evidence, evidence->busiest);
+  of_busiest.by_delays += capped_by_other_groups(evidence, evidence->busiest, of_busiest);
   diagnose_busiest(evidence, evidence->busiest, of_busiest);
   SCT_EACH (group, evidence->groups)
     if (group != evidence->busiest && group->sum.time.count)

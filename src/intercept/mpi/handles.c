@@ -34,10 +34,19 @@ static int forget_window(MPI_Win window, int key, void *value, void *cache) {
   return forget(cache, SCT_HANDLE(window));
 }
 
+static atomic_uint freed_comms[1 << SCT_CACHE_BITS];
+
+static atomic_uint *freed_in_slot_of(MPI_Comm comm) {
+  return &freed_comms[sct_cache_slot(&sct_comm_cache, SCT_HANDLE(comm)) - sct_comm_cache.slots];
+}
+
+unsigned sct_freed_comms_like(MPI_Comm comm) { return *freed_in_slot_of(comm); }
+
 static int forget_comm(MPI_Comm comm, int key, void *value, void *cache) {
   (void)key;
   struct sct_known_comm *known = value;
   forget(cache, SCT_HANDLE(comm));
+  ++*freed_in_slot_of(comm);
   free((void *)known->world_ranks);
   free(known->neighbours);
   free(known);

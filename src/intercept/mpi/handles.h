@@ -79,6 +79,9 @@ SCT_IN_EVERY_WRAPPER struct sct_known_comm *sct_known_comm(MPI_Comm comm) {
   return sct_cache_holds(slot, SCT_HANDLE(comm)) ? slot->value.comm : sct_learn_comm(comm);
 }
 
+/* Counts those that share its slot. While this stays the same, a known one has not been freed. */
+unsigned sct_freed_comms_like(MPI_Comm comm);
+
 static inline int sct_window_ranks(MPI_Win window) {
   const struct sct_cache_slot *slot = sct_cache_slot(&sct_window_cache, SCT_HANDLE(window));
   return sct_cache_holds(slot, SCT_HANDLE(window)) ? (int)slot->value.size

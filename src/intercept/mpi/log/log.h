@@ -40,7 +40,10 @@ static inline void sct_log_empty(MPI_Request request) {
 /* messages.c. It is all that a persistent request needs to keep, as its communicator may go. */
 struct sct_envelope {
   enum { SCT_TO_NOBODY, SCT_TO_PARTNER, SCT_TO_STRANGER, SCT_FROM_ANY } reach;
-  int partner;      /* in MPI_COMM_WORLD */
+  union {
+    int partner;          /* in MPI_COMM_WORLD */
+    unsigned freed_comms; /* with SCT_FROM_ANY: see sct_freed_comms_like */
+  };
   uint64_t channel; /* with SCT_FROM_ANY, the identity of `comm` */
   MPI_Comm comm;
 };

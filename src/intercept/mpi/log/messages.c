@@ -7,11 +7,14 @@ struct sct_envelope sct_envelope_of(MPI_Comm comm, int partner, int tag) {
   struct sct_known_comm *known = sct_identified_comm(comm);
   uint64_t identity = known->logged.identity;
   if (partner == MPI_ANY_SOURCE || tag == MPI_ANY_TAG)
-    return (struct sct_envelope){SCT_FROM_ANY, 0, identity, comm};
+    return (struct sct_envelope){
+        SCT_FROM_ANY, {.freed_comms = sct_freed_comms_like(comm)}, identity, comm};
   int world_rank =
       partner >= 0 && partner < known->partners ? sct_world_rank(comm, known, partner) : -1;
-  return (struct sct_envelope){world_rank < 0 ? SCT_TO_STRANGER : SCT_TO_PARTNER, world_rank,
-                               sct_hash_pair(identity, (uint64_t)tag) | 1, comm};
+  return (struct sct_envelope){world_rank < 0 ? SCT_TO_STRANGER : SCT_TO_PARTNER,
+                               {world_rank},
+                               sct_hash_pair(identity, (uint64_t)tag) | 1,
+                               comm};
 }
 
 static uint8_t mode_of(enum sct_send_kind kind, uint64_t bytes) {

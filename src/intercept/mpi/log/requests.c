@@ -4,20 +4,16 @@
 
 #include <stdlib.h>
 
-/* A receive with a wildcard, or one that the program has tried to cancel. */
-struct undecided {
+/* The last receive that each handle stood for, in case it is cancelled. MPI reuses its handles, so
+ * they stay in the table, and most completions need not look. */
+struct receive {
   struct sct_entry entry;
   struct sct_envelope envelope;
+  bool is_undecided; /* it has a wildcard, or the program has tried to cancel it */
 };
-static struct sct_table undecided;
-
-/* The last receives, in case one is cancelled. One that has dropped out stays in its checksum, and
- * the later messages of that partner are then not followed. */
-enum { RECENT_BITS = 8 };
-static struct recent_receive {
-  uint64_t request;
-  struct sct_envelope envelope;
-} recent[1 << RECENT_BITS];
+enum { MOST_KEPT = 1 << 16 };
+static struct sct_table receives;
+static size_t undecided;
 
 /* The wait or test that the thread is in. MPI overwrites the handles that it completes. */
 static struct {
@@ -28,32 +24,41 @@ static struct {
   bool fortran;
 } watched;
 
-static struct recent_receive *recent_receive(MPI_Request request) {
-  return &recent[SCT_HANDLE(request) * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS)];
+static struct receive *find(MPI_Request request) {
+  return sct_table_find(&receives, SCT_HANDLE(request), 0);
 }
 
-static struct undecided *find(MPI_Request request) {
-  return undecided.count ? sct_table_find(&undecided, SCT_HANDLE(request), 0) : NULL;
+static struct receive *find_undecided(MPI_Request request) {
+  struct receive *receive = undecided ? find(request) : NULL;
+  return receive && receive->is_undecided ? receive : NULL;
 }
 
-static void forget(struct undecided *receive) {
-  if (!receive) return;
-  sct_table_remove(&undecided, &receive->entry);
+static void set_undecided(struct receive *receive, bool is_undecided) {
+  undecided = undecided - receive->is_undecided + is_undecided;
+  receive->is_undecided = is_undecided;
+}
+
+static void forget(struct receive *receive) {
+  set_undecided(receive, false);
+  if (receives.count <= MOST_KEPT) return;
+  sct_table_remove(&receives, &receive->entry);
   free(receive);
 }
 
-static void await_status(const struct sct_envelope *envelope, MPI_Request request) {
+static struct receive *add(MPI_Request request) {
   SCT_KEEP_ERRNO;
-  struct undecided *receive = malloc(sizeof *receive);
-  if (!receive) return;
-  receive->envelope = *envelope;
-  sct_table_add(&undecided, &receive->entry, SCT_HANDLE(request), 0);
+  struct receive *receive = calloc(1, sizeof *receive);
+  if (receive) sct_table_add(&receives, &receive->entry, SCT_HANDLE(request), 0);
+  return receive;
 }
 
 static void note_posted(const struct sct_envelope *envelope, MPI_Request request) {
-  forget(find(request)); /* another thread, or an error, has ended the last one with this handle */
-  if (envelope->reach == SCT_FROM_ANY) await_status(envelope, request);
-  *recent_receive(request) = (struct recent_receive){SCT_HANDLE(request), *envelope};
+  bool is_wildcard = envelope->reach == SCT_FROM_ANY;
+  struct receive *receive = find(request);
+  if (!receive && (is_wildcard || receives.count < MOST_KEPT)) receive = add(request);
+  if (!receive) return;
+  receive->envelope = *envelope;
+  set_undecided(receive, is_wildcard);
 }
 
 void sct_log_receive_of(const struct sct_envelope *envelope, MPI_Request request) {
@@ -81,19 +86,19 @@ void sct_log_received(MPI_Comm comm, const MPI_Status *status) {
 }
 
 void sct_log_cancelling(MPI_Request request) {
-  if (!sct_is_logged_thread || find(request)) return;
-  const struct recent_receive *receive = recent_receive(request);
-  if (receive->request == SCT_HANDLE(request)) await_status(&receive->envelope, request);
+  struct receive *receive = sct_is_logged_thread ? find(request) : NULL;
+  if (receive) set_undecided(receive, true);
 }
 
 /* The program may have freed it while the receive was pending. */
 static bool still_has_comm(const struct sct_envelope *wildcard) {
   const struct sct_cache_slot *slot = sct_cache_slot(&sct_comm_cache, SCT_HANDLE(wildcard->comm));
-  return sct_cache_holds(slot, SCT_HANDLE(wildcard->comm)) &&
-         slot->value.comm->logged.identity == wildcard->channel;
+  return sct_freed_comms_like(wildcard->comm) == wildcard->freed_comms ||
+         (sct_cache_holds(slot, SCT_HANDLE(wildcard->comm)) &&
+          slot->value.comm->logged.identity == wildcard->channel);
 }
 
-static void decide(struct undecided *receive, MPI_Request request, const MPI_Status *status) {
+static void decide(struct receive *receive, MPI_Request request, const MPI_Status *status) {
   SCT_KEEP_ERRNO;
   struct sct_envelope envelope = receive->envelope;
   forget(receive);
@@ -113,7 +118,7 @@ static void decide(struct undecided *receive, MPI_Request request, const MPI_Sta
 }
 
 void sct_log_freeing(MPI_Request request) {
-  struct undecided *receive = sct_is_logged_thread ? find(request) : NULL;
+  struct receive *receive = sct_is_logged_thread ? find_undecided(request) : NULL;
   if (!receive) return;
   SCT_KEEP_ERRNO;
   int done = 0;
@@ -138,7 +143,7 @@ static bool make_room(int count) {
 void *sct_log_watch(int count, struct sct_requests requests, void *statuses) {
   if (!sct_is_logged_thread) return statuses;
   watched.count = 0;
-  if (!(sct_log->is_open || undecided.count) || count <= 0) return statuses;
+  if (!(sct_log->is_open || undecided) || count <= 0) return statuses;
   if (count > watched.room && !make_room(count)) {
     sct_log_unfollowed();
     return statuses;
@@ -147,7 +152,7 @@ void *sct_log_watch(int count, struct sct_requests requests, void *statuses) {
   watched.fortran = requests.fortran;
   watched.statuses = NULL;
   for (int i = 0; i < count; i++) watched.requests[i] = sct_request_at(requests, i);
-  if (!undecided.count) return statuses;
+  if (!undecided) return statuses;
   bool ignored = watched.fortran ? sct_fortran_ignores(statuses)
                                  : statuses == MPI_STATUS_IGNORE || statuses == MPI_STATUSES_IGNORE;
   if (ignored) statuses = watched.spare_statuses;
@@ -158,7 +163,7 @@ void *sct_log_watch(int count, struct sct_requests requests, void *statuses) {
 static void complete(int index, int status_index) {
   MPI_Request request = watched.requests[index];
   if (request == MPI_REQUEST_NULL) return;
-  struct undecided *receive = watched.statuses ? find(request) : NULL;
+  struct receive *receive = watched.statuses ? find_undecided(request) : NULL;
   MPI_Status converted;
   const MPI_Fint *integers = watched.statuses;
   if (receive)
