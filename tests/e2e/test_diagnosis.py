@@ -13,6 +13,7 @@ class Planted(Case):
         """Each loss as its cause, timer, ranks and seconds."""
         command = (*before, SCT, "run", "-o", "sct-timings.json", *options)
         command += (build_job("planted.c", openmp=threads > 1), flaw)
+        (self.dir / "sct-timings.json").unlink(missing_ok=True)
         self.call(*command, ranks=ranks, under=scripted(**machine), OMP_NUM_THREADS=threads)
         losses = self.load()["diagnosis"]
         self.text = losses[0]["text"] if losses else ""
@@ -46,6 +47,20 @@ class Planted(Case):
 
     def test_work_that_one_rank_does_for_all(self):
         self.assertEqual(self.diagnose("for_all", ranks=4), [("imbalance", "alone", [0], 0.72)])
+
+    def test_another_group_limits_the_gain(self):
+        for job in "coupled", "ensemble":
+            with self.subTest(job):
+                losses = [loss for loss in self.diagnose(job, ranks=4) if loss[0] != "idle_ranks"]
+                self.assertEqual(losses, [("imbalance", "flawed", [1], 0.18)])
+
+    def test_evening_out_a_pipeline_does_not_fill_it_sooner(self):
+        self.assertEqual(self.diagnose("pipeline", ranks=4)[0], ("imbalance", "stage", [1], 0.72))
+
+    def test_work_that_was_not_measured_is_no_chain(self):
+        for how in "pause", "reset":
+            with self.subTest(how):
+                self.assertEqual([timer for _, timer, _, _ in self.diagnose(how)], ["wait"])
 
     def test_without_timers_the_function_is_named(self):
         ((cause, timer, ranks, seconds),) = self.diagnose("bare")

@@ -10,7 +10,7 @@
 #include <math.h>
 
 enum { MOST_RANKS = 300, SLOW_RANK = 1, SMALL_LOG = 128 << 10, USUAL_LOG = 4 << 20 };
-static const double WORK = 1e-3, MORE = 1e-3, LATENCY = 50e-6;
+static const double WORK = 1e-3, MORE = 1e-3, LATENCY = 50e-6, RADIATION = 0.1;
 
 /* In each step one rank works longer, and then all exchange. So a step takes the same on all. */
 struct ring {
@@ -21,6 +21,8 @@ struct ring {
   int calls_after;                   /* further exchanges in each step, at which nobody waits */
   double offset;                     /* by which the odd ranks' logs begin earlier */
   long letters_in_time;
+  int even_steps;      /* at the start, in which no rank is slow */
+  int radiation_every; /* in so many steps, a rank takes its turn at being slow there */
 };
 
 static long allocations_left = LONG_MAX;
@@ -73,6 +75,12 @@ static void receive_large(const struct ring *ring, int rank, int step) {
   log_receive((rank + 1) % ring->ranks, step);
 }
 
+static void radiate(const struct ring *ring, int rank, int turn) {
+  bool is_slow = rank == turn % ring->ranks;
+  timed(sct_timer("radiation"), WORK + is_slow * RADIATION);
+  call_mpi(ring, rank, turn, LATENCY + !is_slow * RADIATION, reduce);
+}
+
 static void run_rank(const struct ring *ring, int rank) {
   sct_hooks()->program.begin(true, false);
   log_as_rank(rank, ring->ranks, rank && rank == ring->rank_without_log ? 0 : ring->log_bytes);
@@ -80,14 +88,17 @@ static void run_rank(const struct ring *ring, int rank) {
   int timer = sct_new_timer("work"), chatter = sct_new_timer("chatter");
   for (int step = 0; step < ring->steps; step++) {
     bool lags = ring->exchange == lag_behind;
-    timed(timer, rank != SLOW_RANK ? WORK : lags ? step % 2 * 2 * WORK : WORK + MORE);
+    double more = step < ring->even_steps ? 0 : MORE;
+    timed(timer, rank != SLOW_RANK ? WORK : lags ? step % 2 * 2 * WORK : WORK + more);
     for (int i = 0; rank && rank == ring->chatty_rank && i < 10; i++) timed(chatter, 0);
     /* MPI takes a while to buffer it. */
     if (ring->exchange == receive_large) call_mpi(ring, rank, step, LATENCY, send_large);
-    call_mpi(ring, rank, step, rank == SLOW_RANK || lags ? LATENCY : MORE + LATENCY,
+    call_mpi(ring, rank, step, rank == SLOW_RANK || lags ? LATENCY : more + LATENCY,
              ring->exchange);
     for (int i = 0; i < ring->calls_after; i++)
       call_mpi(ring, rank, step, 3e-4 / ring->calls_after, reduce);
+    if (ring->radiation_every && step % ring->radiation_every == ring->radiation_every / 2)
+      radiate(ring, rank, step / ring->radiation_every);
     ck_assert_uint_le((size_t)sct_call_log.count * sizeof *sct_call_log.entries, ring->log_bytes);
   }
   sct_hooks()->program.end();
@@ -115,7 +126,7 @@ static double transfer_of(const struct sct_profile *profile) {
 static void assert_gain(struct ring ring, struct sct_profile *profile, bool is_promised,
                         double part) {
   struct sct_diagnosis diagnosis = sct_diagnose(profile, NULL);
-  double gain = ring.steps * MORE * (ring.ranks - 1) / ring.ranks;
+  double gain = (ring.steps - ring.even_steps) * MORE * (ring.ranks - 1) / ring.ranks;
   const struct sct_loss *loss = diagnosis.losses.at;
   ck_assert_uint_gt(diagnosis.losses.count, 0);
   ck_assert_int_eq(loss->cause, SCT_IMBALANCE);
@@ -168,6 +179,33 @@ START_TEST(windows_tell_the_same_as_a_whole_log) {
   ck_assert(profile.replayed.windows >= 4 && profile.replayed.share < 0.4);
   ck_assert_double_eq_tol(transfer_of(&profile), 5000 * LATENCY, 0.01 * 5000 * LATENCY);
   assert_gain(rings[_i], &profile, true, 1e-6);
+}
+END_TEST
+
+START_TEST(the_totals_know_better_of_a_phase_with_few_windows) {
+  struct ring ring = {4, 5000, SMALL_LOG, reduce, .even_steps = 4500 - 200 * _i};
+  struct sct_profile profile = profile_of(ring);
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  double gain = (ring.steps - ring.even_steps) * MORE * 3 / 4;
+  const struct sct_loss *loss = diagnosis.losses.at;
+  ck_assert(diagnosis.losses.count > 0 && loss->cause == SCT_IMBALANCE);
+  ck_assert_double_eq_tol(loss->seconds, gain, 0.01 * gain);
+  sct_diagnosis_free(&diagnosis);
+  sct_profile_free(&profile);
+}
+END_TEST
+
+START_TEST(rare_work_between_the_windows_is_found_by_its_calls) {
+  struct ring ring = {
+      4, 2000, SMALL_LOG, reduce, .calls_after = 60, .even_steps = 2000, .radiation_every = 100};
+  struct sct_profile profile = profile_of(ring);
+  struct sct_diagnosis diagnosis = sct_diagnose(&profile, NULL);
+  const struct sct_loss *loss = diagnosis.losses.at;
+  ck_assert(diagnosis.losses.count > 0 && !loss->delay);
+  ck_assert_str_eq(profile.paths.at[loss->path].name, "radiation");
+  ck_assert_double_eq_tol(loss->seconds, 20 * RADIATION * 3 / 4, 0.15);
+  sct_diagnosis_free(&diagnosis);
+  sct_profile_free(&profile);
 }
 END_TEST
 
@@ -234,6 +272,8 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, hundreds_of_ranks_give_exact_figures);
   tcase_add_test(tests, messages_in_flight_shift_no_pair_and_all_are_counted);
   tcase_add_loop_test(tests, windows_tell_the_same_as_a_whole_log, 0, 3);
+  tcase_add_loop_test(tests, the_totals_know_better_of_a_phase_with_few_windows, 0, 5);
+  tcase_add_test(tests, rare_work_between_the_windows_is_found_by_its_calls);
   tcase_add_test(tests, what_cannot_be_shown_to_match_is_left_to_the_totals);
   tcase_add_test(tests, sends_that_were_buffered_do_not_stop_the_replay);
   tcase_add_loop_test(tests, steps_that_outgrow_a_window_are_left_to_the_totals, 0, 2);

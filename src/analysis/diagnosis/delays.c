@@ -95,7 +95,8 @@ static struct piece weigh(const struct weighing *weighing, int path,
   bool is_chain = uneven < NEARLY_ALL * piece.gain && chained >= fmin(uneven, piece.gain / 2);
   piece.pattern = !is_steady ? CHANGING_RANKS : is_chain ? CHAIN : SAME_RANKS;
   /* Sharing the work evenly leaves a chain as it is, such as the filling of a pipeline. */
-  if (piece.pattern == SAME_RANKS) piece.gain -= fmax(0, fmin(chained, piece.gain - uneven));
+  if (piece.pattern == SAME_RANKS && delay->kind != SCT_TIMER_WORK)
+    piece.gain -= fmax(0, fmin(chained, piece.gain - uneven));
   return piece;
 }
 

@@ -164,6 +164,28 @@ static void cancel_and_free(void) {
   }
 }
 
+/* Enough that their handles collide in any small table. */
+static void many_cancels_and_wildcards(void) {
+  enum { HANDLES = 200 };
+  MPI_Request requests[HANDLES];
+  MPI_Comm comms[HANDLES];
+  for (int i = 0; i < HANDLES; i++) MPI_Comm_dup(WORLD, &comms[i]);
+  begin("a message after many cancelled receives and wildcards");
+  for (int i = 0; i < HANDLES && rank == 0; i++)
+    MPI_Irecv(data, 1, MPI_INT, 1, 77, WORLD, &requests[i]);
+  for (int i = 0; i < HANDLES && rank == 0; i++) MPI_Cancel(&requests[i]);
+  if (rank == 0) MPI_Waitall(HANDLES, requests, MPI_STATUSES_IGNORE);
+  for (int i = 0; i < HANDLES; i++) {
+    if (rank == 1) MPI_Send(data, 1, MPI_INT, 0, 5, comms[i]);
+    if (rank != 0) continue;
+    MPI_Irecv(data, 1, MPI_INT, MPI_ANY_SOURCE, 5, comms[i], requests);
+    MPI_Wait(requests, IGNORE);
+  }
+  if (rank == 1) send_after(3, 0, 5, WORLD);
+  if (rank == 0) receive(1, 5, WORLD), expect(3);
+  for (int i = 0; i < HANDLES; i++) MPI_Comm_free(&comms[i]);
+}
+
 static void synchronous(void) {
   for (int how = 0; how < 3; how++) {
     begin("a synchronous send to a late receiver");
@@ -274,7 +296,7 @@ int main(void) {
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(WORLD, &rank);
   blocking(), every_completion(), order(), probes(), persistent(), cancel_and_free();
-  synchronous(), communicators(), many(), shuffled();
+  synchronous(), communicators(), many(), many_cancels_and_wildcards(), shuffled();
   script_report();
   return MPI_Finalize();
 }

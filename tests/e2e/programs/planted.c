@@ -59,6 +59,7 @@ static void work_in_chain(void) {
 static void lose_time(int step) {
   if ((is("more_work") || is("persistent")) && rank == ranks - 1) work(100);
   if (is("in_turn") && rank == step % ranks) work(100);
+  if ((is("coupled") || is("ensemble")) && rank == 1) work(100);
   if (is("apart") && rank == step % 2) work(100);
   if (is("cancelling") && rank == 1) work(20);
   if (is("for_all") && rank == 0) {
@@ -119,6 +120,27 @@ static void meet(MPI_Comm comm) {
 static __attribute__((noinline)) void wind(void) { compute(0.06); }
 static __attribute__((noinline)) void rain(int step) { compute(rank == step % 2 ? 0.12 : 0.02); }
 
+/* It needs nearly as long as the slow rank of the other group. */
+static void step_ocean(int step, MPI_Comm comm) {
+  SCT_SCOPE("ocean");
+  work(rank == 2 + step % 2 ? 125 : 122);
+  MPI_Barrier(comm);
+}
+
+static void pass_down_pipeline(void) {
+  SCT_SCOPE("stage");
+  if (rank) MPI_Recv(NULL, 0, MPI_INT, rank - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  work(rank == 1 ? 100 : 20);
+  if (rank + 1 < ranks) MPI_Send(NULL, 0, MPI_INT, rank + 1, 0, MPI_COMM_WORLD);
+}
+
+static void set_up_unmeasured(void) {
+  if (is("pause")) sct_pause();
+  if (rank == 0) work(800);
+  if (is("pause")) sct_resume();
+  if (is("reset")) sct_reset_all();
+}
+
 static void take_step(int step, MPI_Comm comm) {
   if (is("bare")) {
     wind(), rain(step), MPI_Barrier(comm);
@@ -157,13 +179,23 @@ int main(int argc, char **argv) {
   int server = is("server") ? ranks - 1 : -1;
   MPI_Comm comm = MPI_COMM_WORLD;
   if (server >= 0) MPI_Comm_split(MPI_COMM_WORLD, rank == server, rank, &comm);
-  if (is("apart")) MPI_Comm_split(MPI_COMM_WORLD, rank / 2, rank, &comm);
+  int has_ocean = is("coupled") || is("ensemble");
+  if (is("pause") || is("reset")) set_up_unmeasured();
+  if (is("apart") || has_ocean) MPI_Comm_split(MPI_COMM_WORLD, rank / 2, rank, &comm);
   for (int step = 0; step < STEPS; step++) {
     if (rank == server) {
       serve();
       continue;
     }
-    take_step(step, comm);
+    if (has_ocean && rank >= 2)
+      step_ocean(step, comm);
+    else if (is("pipeline"))
+      pass_down_pipeline();
+    else
+      take_step(step, comm);
+    if (is("coupled"))
+      MPI_Sendrecv(NULL, 0, MPI_INT, rank ^ 2, 0, NULL, 0, MPI_INT, rank ^ 2, 0, MPI_COMM_WORLD,
+                   MPI_STATUS_IGNORE);
     if (server >= 0) MPI_Send(NULL, 0, MPI_INT, server, 0, MPI_COMM_WORLD);
   }
   MPI_Finalize();
