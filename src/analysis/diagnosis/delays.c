@@ -175,7 +175,8 @@ static void say_largest_part(const struct weighing *weighing, const struct piece
       largest = part;
   if (!largest || whole->pattern == SAME_RANKS) return;
   loss->place = sct_delayed_code(largest->delay);
-  sct_append(&loss->text, " The largest part is in %s.", loss->place);
+  bool is_listed = whole->pattern == CHAIN && largest->delay->kind == SCT_FUNCTION_WORK;
+  if (!is_listed) sct_append(&loss->text, " The largest part is in %s.", loss->place);
 }
 
 static void add_loss(const struct weighing *weighing, const struct piece *piece, double seconds) {
