@@ -69,13 +69,11 @@ static void show_call(const char *name, void (*round)(bool wrapped), double cloc
            cost.bare, cost.wrapped, clock, cost.wrapped - cost.bare - clock);
 }
 
-static void show_ratio(const char *name, void (*round)(bool wrapped), bool ideal, double limit) {
+static void show_ratio(const char *name, void (*round)(bool wrapped), bool ideal) {
   struct cost cost = measure(round);
   if (rank > 0) return;
-  printf("%-15s %-18s %6.0f ns bare, %6.0f wrapped: %.2f times", name, ideal ? "with a log" : "",
+  printf("%-15s %-18s %6.0f ns bare, %6.0f wrapped: %.2f times\n", name, ideal ? "with a log" : "",
          cost.bare, cost.wrapped, cost.wrapped / cost.bare);
-  if (ideal) printf(", limit %.2f", limit);
-  putchar('\n');
 }
 
 int main(void) {
@@ -89,8 +87,7 @@ int main(void) {
     show_call("MPI_Send to MPI_PROC_NULL", send_to_nobody, clock);
     show_call("MPI_Allreduce on MPI_COMM_SELF", reduce_alone, clock);
   }
-  /* The limits are OTF-CPT's ratios. */
-  show_ratio("8-byte exchange", exchange, ideal, 1.7 / 0.6);
-  show_ratio("MPI_Allreduce", allreduce, ideal, 2.7 / 0.68);
+  show_ratio("8-byte exchange", exchange, ideal);
+  show_ratio("MPI_Allreduce", allreduce, ideal);
   return MPI_Finalize();
 }

@@ -35,6 +35,8 @@ REPORTS = {
     },
     "coupled/all.txt": f"report {PROFILES['coupled']} --all",
     "heat/all.txt": f"report {PROFILES['heat']} --all",
+    "heat/replayed.txt": "report runs/heat-replayed.json --all",
+    "heat/replayed-page.json": "report runs/heat-replayed.json -f html",
     "heat/summary.md": f"report {PROFILES['heat']} -f markdown",
     "heat/stacks.folded": f"report {PROFILES['heat']} -f folded",
     "gpu/tables.csv": f"report {PROFILES['gpu']} -f tables-csv",

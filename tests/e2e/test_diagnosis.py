@@ -74,7 +74,19 @@ class Planted(Case):
 
     def test_the_measured_part_of_a_job_is_replayed(self):
         job = build_job("planted.c"), "apart"
-        command = SCT, "run", "-o", "sct-timings.json", *job, ":", "-n", 2, "env", "SCT_ENABLE=0", *job
+        command = (
+            SCT,
+            "run",
+            "-o",
+            "sct-timings.json",
+            *job,
+            ":",
+            "-n",
+            2,
+            "env",
+            "SCT_ENABLE=0",
+            *job,
+        )
         self.call(*scripted(), *launcher(2), *command)
         (loss,) = self.load()["diagnosis"]
         self.assertEqual(exact((loss["cause"], loss["seconds"])), ("serialisation", 0.6))

@@ -184,7 +184,8 @@ static void call_children(struct run *run, int parent) {
     bool flawed = i == job->timer;
     mark(run, START, i);
     struct uneven_work uneven = uneven_work_in(job, i);
-    double seconds[MOST_RANKS], load = i == job->stormy_timer && run->step % 5 == 2 ? 4 : run->load;
+    double seconds[MOST_RANKS] = {0},
+           load = i == job->stormy_timer && run->step % 5 == 2 ? 4 : run->load;
     EACH_RANK (rank, run->group) seconds[rank] = timer->work * load + extra_work(run, uneven, rank);
     if (timer->work > 0) compute_on_all(run, i, seconds);
     if (flawed)
@@ -216,7 +217,7 @@ static void serve(struct run *run) {
 }
 
 static void work_on_surface(struct run *run, int timer) {
-  double seconds[MOST_RANKS];
+  double seconds[MOST_RANKS] = {0};
   EACH_RANK (rank, run->group)
     seconds[rank] = run->job->cancelling * ((rank % 3 == 0) == (timer == LAND) ? 1 : 0.1);
   mark(run, START, timer);

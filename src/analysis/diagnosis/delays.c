@@ -250,17 +250,18 @@ static double name_parts_of(struct weighing *weighing, uint64_t whole) {
 double sct_diagnose_delays(struct sct_evidence *evidence, const struct sct_group *group,
                            double waiting) {
   struct weighing weighing = {evidence, group, waiting, .pieces = {0}};
-  SCT_EACH (path, evidence->profile->paths)
-    SCT_EACH (delay, path->delays)
+  int paths = (int)evidence->profile->paths.count;
+  for (int path = 0; path < paths; path++)
+    SCT_EACH (delay, evidence->profile->paths.at[path].delays)
       if (is_of_group(delay, group) && weighing.pieces.count < SCT_MOST_DELAYS) {
-        struct piece piece = weigh(&weighing, (int)(path - evidence->profile->paths.at), delay);
+        struct piece piece = weigh(&weighing, path, delay);
         *SCT_PUSH(weighing.pieces) = piece;
       }
   SCT_EACH (piece, weighing.pieces)
     SCT_EACH (other, weighing.pieces)
       if (other->delay->key == piece->delay->parent) piece->parent = other->delay->key;
   double named = name_parts_of(&weighing, 0);
-  for (int path = 0; path < (int)evidence->profile->paths.count; path++)
+  for (int path = 0; path < paths; path++)
     if (sct_has_delay(evidence, group, path)) named += named_otherwise(&weighing, path);
   free(weighing.pieces.at);
   return named;
