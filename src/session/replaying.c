@@ -83,7 +83,7 @@ bool sct_replay_over(struct sct_comm *comm, uint64_t since, double allowance,
                      struct sct_rank_log *log, struct sct_profile *profile,
                      struct sct_process *process) {
   /* Reports take turns, and one must get through when memory has run out. */
-  static _Alignas(max_align_t) char memory[SCT_REPLAY_BYTES];
+  static _Alignas(double) char memory[SCT_REPLAY_BYTES];
   int has_log = log->calls.count > 0;
   sct_comm_max(comm, &has_log, 1);
   if (!has_log) return true;

@@ -211,23 +211,25 @@ void sct_call_log_sample(const struct sct_tally *frame, unsigned periods) {
   end_writing();
 }
 
-uint64_t sct_call_log_cut(void) {
-  struct sct_thread *self = sct_hot.thread;
-  if (!self || !self->is_logged) return 0;
-  uint64_t now = sct_now();
-  sct_thread_settle(self, now);
+static void cut_at(struct sct_thread *self, uint64_t now) {
   end_stretch(self, (struct sct_log_entry){SCT_LOGGED_CALL, sct_is_paused() ? SCT_CALL_IN_PAUSE : 0,
                                            .timed = {now, 0, sct_thread_innermost(self)}});
-  return now;
+}
+
+void sct_call_log_cut(void) {
+  struct sct_thread *self = sct_hot.thread;
+  if (self && self->is_logged) cut_at(self, sct_now());
 }
 
 void sct_call_log_mark(bool ends) {
-  uint64_t now = sct_call_log_cut();
-  if (!now) return;
-  kept->marked = now;
+  struct sct_thread *self = sct_hot.thread;
+  if (!self || !self->is_logged) return;
+  kept->marked = sct_now();
+  sct_thread_settle(self, kept->marked);
+  cut_at(self, kept->marked);
   kept->marked_count = kept->count;
   kept->was_open_at_mark = kept->shared.is_open;
-  if (ends) sct_call_log_end_thread(sct_hot.thread);
+  if (ends) sct_call_log_end_thread(self);
 }
 
 void sct_call_log_end_thread(struct sct_thread *self) {

@@ -49,9 +49,8 @@ static inline bool sct_logs_now(const struct sct_thread *thread) {
 bool sct_call_log_timer(struct sct_slot *slot, uint64_t now, int64_t ticks);
 void sct_call_log_sample(const struct sct_tally *frame, unsigned periods);
 
-/* Ends the stretch of work here, so that none is partly in a pause or before a reset. Gives the
- * ticks, or 0 if the thread keeps no log. */
-uint64_t sct_call_log_cut(void);
+/* Ends the stretch of work here, so that none is partly in a pause or before a reset. */
+void sct_call_log_cut(void);
 /* A report replays the log up to here. With `ends`, so does any later one. */
 void sct_call_log_mark(bool ends);
 
