@@ -16,7 +16,7 @@ static struct sct_map_entry *entry_for(const struct sct_map *map, uint64_t first
 }
 
 int sct_map_get(const struct sct_map *map, uint64_t first, uint64_t second) {
-  return map->room ? (int)entry_for(map, first, second)->successor - 1 : -1;
+  return map->room ? (int)(entry_for(map, first, second)->successor - 1) : -1;
 }
 
 static bool is_full(const struct sct_map *map) { return 4 * map->count >= 3 * map->room; }

@@ -121,7 +121,7 @@ static void compute_on_all(struct run *run, int timer, double seconds[MOST_RANKS
 
 static struct uneven_work uneven_work_in(const struct job *job, int timer) {
   if (timer == job->timer) return (struct uneven_work){job->flaw, timer, job->flawed, job->extra};
-  return timer == job->second.timer ? job->second : (struct uneven_work){NO_FLAW};
+  return timer == job->second.timer ? job->second : (struct uneven_work){.flaw = NO_FLAW};
 }
 
 static double extra_work(const struct run *run, struct uneven_work work, int rank) {

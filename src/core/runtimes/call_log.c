@@ -75,8 +75,8 @@ static uint64_t point_after(uint64_t ticks, double tick) {
 }
 
 static void open_window(uint64_t point, uint64_t now) {
-  kept->entries[kept->count++] =
-      (struct sct_log_entry){SCT_LOGGED_OPENING, .timed = {now, (int64_t)(point - kept->origin)}};
+  kept->entries[kept->count++] = (struct sct_log_entry){
+      SCT_LOGGED_OPENING, .timed = {now, (int64_t)(point - kept->origin), NULL}};
   kept->shared.is_open = true;
 }
 
