@@ -95,7 +95,7 @@ struct sct_log_entry {
  * are. */
 struct sct_partner {
   uint64_t sent_checksum, received_checksum;
-  uint64_t messages, bytes; /* sent */
+  _Atomic uint64_t messages, bytes; /* sent, by any thread */
 };
 
 struct sct_shared_log {

@@ -31,8 +31,8 @@ void sct_log_send_of(const struct sct_envelope *envelope, enum sct_send_kind kin
   if (envelope->reach != SCT_TO_PARTNER) return;
   struct sct_partner *partner = &sct_log->partners[envelope->partner];
   sct_mpi_lock();
-  partner->messages++;
-  partner->bytes += bytes;
+  atomic_store_explicit(&partner->messages, partner->messages + 1, memory_order_relaxed);
+  atomic_store_explicit(&partner->bytes, partner->bytes + bytes, memory_order_relaxed);
   sct_mpi_unlock();
   if (!sct_is_logged_thread) return;
   partner->sent_checksum += envelope->channel;
