@@ -39,7 +39,7 @@ tests/bench/scale: tests/bench/scale.c $(src_libcore_la_SOURCES) $(MODEL_FILES)
 	  $(filter -I% -L% -l%,$(shell smpicc -show)) $(filter %.c,$^) -o $@ \
 	  -Wl,-Bsymbolic,--wrap=sct_monotonic_ns,--wrap=PMPI_Recv,--wrap=strdup,--wrap=vasprintf \
 	  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=pthread_key_create \
-	  -Wl,--wrap=gethostname,--wrap=sct_take_stacks \
+	  -Wl,--wrap=gethostname,--wrap=sct_take_stacks,--wrap=sct_core_times \
 	  -lsimgrid $(src_libmodel_la_LIBADD) $(HDF5_LIBS) $(LIBS)
 CLEANFILES += tests/bench/scale tests/bench/smpi/config.h
 

@@ -73,7 +73,8 @@ def check_stacks(file, times):
 
 def check_replay(file, times):
     ranks = len(times["timer_000"])
-    (loss,) = json.loads(file.read_text())["diagnosis"]
+    loss, *others = json.loads(file.read_text())["diagnosis"]
+    assert not others, (loss, others)
     assert (loss["path"][-1], loss["ranks"]) == ("uneven", [1]), loss
     assert loss["waiting_ranges"] == [[0, 0], [2, ranks - 1]], loss
     close(loss["seconds"], 20 * 0.09 * (ranks - 1) / ranks)

@@ -3,6 +3,7 @@
 #include "core/capture/parts.h"
 #include "core/runtimes/call_log.h"
 #include "hooks/hooks.h"
+#include "sources/resources.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -17,6 +18,11 @@ static uint64_t now_ns = 1;
 static long held, most_held, received_bytes, senders;
 
 uint64_t __wrap_sct_monotonic_ns(void) { return now_ns; }
+
+/* The simulator's own waiting for a core is not that of its ranks. */
+struct sct_core_times __wrap_sct_core_times(void (*take_cpu)(int cpu, void *data), void *data) {
+  return (struct sct_core_times){.ran = (int64_t)now_ns};
+}
 
 int __wrap_gethostname(char *name, size_t size) {
   return snprintf(name, size, "node%05d", rank / RANKS_PER_NODE) < 0;
