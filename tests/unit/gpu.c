@@ -25,6 +25,7 @@ static void name_device(uint32_t device, char name[SCT_GPU_NAME_BYTES]) {
 static const struct sct_gpu_backend backend = {flush, name_device};
 
 static void begin(void) {
+  setenv("SCT_SAMPLE", "0", 1); /* real samples would be among a timer's kernels */
   sct_set_nestedtimers(1);
   sct_hooks()->program.begin(true, false);
   gpu->begin(&backend, false);
