@@ -106,7 +106,8 @@ def simulate(ranks, folder, **env):
         ranks,
     ]
     command += [*(f"--cfg={option}" for option in OPTIONS), BUILD / "tests/bench/scale"]
-    return values(run(*command, SCT_CLOCK="monotonic", **env).stdout)
+    # In CI it runs on what the other stages leave of the cores, which can be nothing for minutes.
+    return values(run(*command, timeout=2400, SCT_CLOCK="monotonic", **env).stdout)
 
 
 def main():
