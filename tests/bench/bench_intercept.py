@@ -1,76 +1,67 @@
-"""What libsct-intercept adds to MPI calls, to parallel regions and to the example solver."""
+"""What sct run adds to MPI calls and to parallel regions."""
 
-import json
 import statistics
-import tempfile
-from pathlib import Path
+import subprocess
 
-from figures import HERE, heading, run, show
-from harness import BUILD, SCT, SOURCE, build, have
+from figures import HERE, allowed, heading, run, show
+from harness import SCT, SOURCE, build, have
 
+PROCESSES = 9
 # Each rank or thread has a core of its own here, and may spin as it does in production.
 SPINNING = {
     "OMPI_MCA_mpi_yield_when_idle": 0,
     "OMP_WAIT_POLICY": "active",
     "OMPI_MCA_hwloc_base_binding_policy": "core",
 }
-NO_EVENTS = {"SCT_EVENTCOUNTERS": 0}
+CALLS = {
+    "exchange": "8-byte exchange of three calls",
+    "allreduce": "MPI_Allreduce",
+    "nobody": "MPI_Send to MPI_PROC_NULL",
+}
+# The exchanges that come first, the settings, and the limit for an exchange. Only the first window
+# writes to new pages. With MALLOC_PERTURB_ they are mapped beforehand, as later windows find them.
+STATES_OF_THE_LOG = {
+    "between the windows of the log": (1_000_000, {}, 3.5),
+    "inside a window": (0, {"MALLOC_PERTURB_": 1}, 5),
+    "while the log first fills its 8 MB": (0, {}, None),
+    "with no log": (0, {"SCT_IDEAL_NETWORK": 0}, None),
+}
+
+
+def several_runs(*command, **options):
+    """For each process, the two numbers after each name that it prints."""
+    for _ in range(PROCESSES):
+        lines = run(SCT, "run", *command, SCT_EVENTCOUNTERS=0, **options).stdout.splitlines()
+        yield {name: (float(a), float(b)) for name, a, b in map(str.split, lines)}
 
 
 def mpi_calls():
-    heading("Wrapped MPI calls on 2 ranks")
-    program = build(
-        HERE / "mpi_calls.c", "-O2", f"-I{SOURCE}/src", libs=("-lsct-intercept", "-lsct")
-    )
-    for ideal in ({}, {"SCT_IDEAL_NETWORK": 1}):
-        for line in run(program, ranks=2, **SPINNING, **ideal).stdout.splitlines():
-            print(f"  {line}")
+    program = build(HERE / "mpi_calls.c", "-O2", f"-I{SOURCE}/src", libs=())
+    for state, (before, env, most) in STATES_OF_THE_LOG.items():
+        heading(f"What MPI calls on 2 ranks gain, against two counter reads: {state}")
+        runs = list(several_runs(program, before, ranks=2, **SPINNING, **env))
+        for name, label in CALLS.items():
+            ratio, bare, added = statistics.median_low(
+                (one[name][1] / one["reads"][1], *one[name]) for one in runs
+            )
+            limit = allowed(most) if name == "exchange" else None
+            show(label, ratio, "x", limit, f"{added:.0f} ns more than {bare:.0f} ns")
 
 
 def openmp_region():
-    heading("An empty parallel region on 2 threads, under sct run")
+    heading("An empty parallel region on 2 threads, over a bare one")
     program = build(HERE / "openmp_region.c", "-O2", openmp=True, libs=())
     for name, env in (("spinning", SPINNING), ("sleeping", {})):
-        runs = [
-            [
-                float(run(*before, program, **env, **NO_EVENTS).stdout)
-                for before in ((), (SCT, "run"))
-            ]
-            for _ in range(11)
-        ]
-        bare, wrapped = map(statistics.median, zip(*runs))
-        show(
-            f"threads that wait by {name}",
-            wrapped / bare,
-            "x",
-            1.1,
-            f"{wrapped:.0f} ns against {bare:.0f} ns",
-        )
-
-
-def solver_seconds(*before):
-    with tempfile.TemporaryDirectory(prefix="sct-bench-") as folder:
-        file = Path(folder) / "heat.json"
-        run(
-            *before,
-            BUILD / "examples/heat",
-            ranks=2,
-            OMP_NUM_THREADS=1,
-            SCT_OUT="json",
-            SCT_FILENAME=file,
-            **SPINNING,
-        )
-        timers = json.loads(file.read_text())["timers"]
-    return next(timer["time"]["max"] for timer in timers if timer["path"][-1] == "total")
-
-
-def solver():
-    heading("The example solver on 2 ranks, in 21 alternating runs")
-    pairs = [(solver_seconds(), solver_seconds(SCT, "run")) for _ in range(21)]
-    low, median, high = statistics.quantiles(wrapped / bare for bare, wrapped in pairs)
-    show(
-        "under sct run: the median ratio", median, "x", 1.01, f"quartiles {low:.3f} and {high:.3f}"
-    )
+        try:
+            runs = [one["region"] for one in several_runs(program, **env)]
+        except subprocess.CalledProcessError as failure:
+            if failure.returncode != 77:
+                raise
+            print("  skipped: the compiler's OpenMP runtime is not libgomp")
+            return
+        ratio, bare, wrapped = statistics.median_low((b / a, a, b) for a, b in runs)
+        remark = f"{wrapped:.0f} ns against {bare:.0f} ns"
+        show(f"threads that wait by {name}", ratio, "x", allowed(1.15), remark)
 
 
 if have("intercept") and have("cli"):
@@ -78,5 +69,3 @@ if have("intercept") and have("cli"):
         mpi_calls()
     if have("openmp"):
         openmp_region()
-    if have("mpi") and have("openmp"):
-        solver()

@@ -5,23 +5,19 @@ import re
 import subprocess
 import tempfile
 from collections import defaultdict
-from pathlib import Path
 
-from figures import HERE, heading, run, show
+from figures import HERE, allowed, heading, run, show
 from harness import BUILD, SCT, build, have, setting
 
 PROCESSES = 5
-# Intel's processors run no other work in the shadow of rdtsc, which adds this much to any pair.
-ALLOWANCE = 0.13 if "GenuineIntel" in Path("/proc/cpuinfo").read_text() else 0
 OTHER_USES = (
-    ("counted", "on a thread that has called sct_count", 1.15),
+    ("counted", "on a thread that has called sct_count", 1.05),
     ("scope", "SCT_SCOPE", 1.25),
     ("literal", "sct_timer with a literal, at start and stop", 1.25),
     ("team_literal", "the same, slowest thread of a team", 1.25),
     ("buffer", "sct_timer with 256 names in buffers", 1.25),
-    ("fortran_name", "by name in Fortran", 1.6),
+    ("fortran_name", "by name in Fortran", 1.25),
     ("counting", "a pair that holds one sct_count", None),
-    ("long", "what a pair adds to a call of 6 us", None),
 )
 
 
@@ -46,12 +42,15 @@ def show_pair(name, result, most=None):
     show(name, round(ratio, 3), "x", most, f"{own:.1f} ns against {reference:.1f} ns")
 
 
-def target(on_amd):
-    return on_amd and round(on_amd + ALLOWANCE, 2)
-
-
 def floor():
     return str(build(HERE / "floor.c", "-O2", "-shared", "-fPIC", "-fno-plt", libs=()))
+
+
+def build_with_gptl(source, flags, libs):
+    if gptl := os.environ.get("GPTL"):
+        flags = [*flags, "-DWITH_GPTL", f"-I{gptl}/include"]
+        libs = [*libs, f"-L{gptl}/lib", f"-Wl,-rpath,{gptl}/lib", "-lgptl"]
+    return build(HERE / source, *flags, openmp=have("openmp"), libs=tuple(libs))
 
 
 def build_pair(folder, *first_libs):
@@ -62,10 +61,7 @@ def build_pair(folder, *first_libs):
             [*setting("fc"), *flags, f"-I{BUILD}/src", "-c", source], cwd=folder, check=True
         )
         flags += ["-DWITH_FORTRAN", f"{folder}/pair_fortran.o"]
-    if gptl := os.environ.get("GPTL"):
-        flags += ["-DWITH_GPTL", f"-I{gptl}/include"]
-        libs += [f"-L{gptl}/lib", f"-Wl,-rpath,{gptl}/lib", "-lgptl"]
-    return build(HERE / "pair.c", *flags, openmp=have("openmp"), libs=tuple(libs))
+    return build_with_gptl("pair.c", flags, libs)
 
 
 def show_layout(title, results, most):
@@ -73,9 +69,27 @@ def show_layout(title, results, most):
     labels = {"main": "main thread", "team": "slowest thread of a team", "fortran": "Fortran"}
     for name, label in labels.items():
         if name in results:
-            show_pair(label, results[name], target(most))
+            show_pair(label, results[name], allowed(most))
     if "gptl" in results:
         show_pair("GPTL's handle calls", results["gptl"])
+
+
+def show_real_calls():
+    heading("What a pair adds to a call of 6 us, against two bare counter reads")
+    program = build_with_gptl("real_call.c", ["-O2"], ["-lsct", floor()])
+    alone = ratios(program)
+    show_pair("with its history", alone["sct"], allowed(1.6))
+    if have("intercept") and have("cli"):
+        under_run = ratios(SCT, "run", program, SCT_EVENTCOUNTERS=0)
+        show_pair("under sct run", under_run["sct"], allowed(1.8))
+    if have("intercept") and have("cli") and have("mpi"):
+        with_mpi = build(HERE / "real_call.c", "-O2", "-DWITH_MPI", libs=("-lsct", floor()))
+        # With MALLOC_PERTURB_ the log's pages are mapped, as for every window but the first.
+        logged = ratios(SCT, "run", with_mpi, SCT_EVENTCOUNTERS=0, MALLOC_PERTURB_=1)
+        show_pair("under sct run, inside a window of the log", logged["sct"], allowed(1.8))
+    show_pair("floor: two calls that only read the counter", alone["floor"])
+    if "gptl" in alone:
+        show_pair("GPTL's handle calls", alone["gptl"])
 
 
 def show_events():
@@ -95,6 +109,7 @@ def show_events():
 
 
 def main():
+    show_real_calls()
     with tempfile.TemporaryDirectory() as folder:
         pair = build_pair(folder)
         linked = have("intercept") and build_pair(folder, "-Wl,--no-as-needed", "-lsct-intercept")
@@ -103,16 +118,16 @@ def main():
     show_layout(f"{title}: 256 timers", warm, 1.05)
     show_pair("floor: two calls that only read the counter", warm["calls"])
     show_pair("floor: the same, and omp_get_level", warm["query"])
-    heading("Names, counts and long calls")
+    heading("Names and counts")
     for name, label, most in OTHER_USES:
         if name in warm:
-            show_pair(label, warm[name], target(most))
-    show_layout("With nesting", ratios(pair, 256, "warm", SCT_NESTEDTIMERS=1), 1.1)
+            show_pair(label, warm[name], allowed(most))
+    show_layout("With nesting", ratios(pair, 256, "warm", SCT_NESTEDTIMERS=1), 1.05)
     if linked:
-        show_layout("With libsct-intercept linked", ratios(linked, 256, "warm"), 1.15)
+        show_layout("With libsct-intercept linked", ratios(linked, 256, "warm"), 1.05)
     if linked and have("cli"):
         under_run = ratios(SCT, "run", pair, 256, "warm", SCT_EVENTCOUNTERS=0)
-        show_layout("Under sct run, with no events", under_run, 1.15)
+        show_layout("Under sct run, with no events", under_run, 1.05)
     show_layout("4,096 timers", ratios(pair, 4096, "warm"), None)
     cold = ratios(pair, 4096, "cold")
     del cold["team"]

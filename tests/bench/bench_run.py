@@ -31,6 +31,15 @@ WAYS = {
     "sampled": (("SCT_SAMPLE=1", SCT, "run"), 0),
     "unsampled": (("SCT_SAMPLE=0", SCT, "run"), 0),
 }
+# Other tools, each of which runs beside ours if its variable names its installation.
+PEERS = {}
+if perf := os.environ.get("PERF"):
+    RECORD = (f"{perf}/bin/perf", "record", "-qNB", "-o", "perf.data", "--call-graph", "dwarf")
+    PEERS["perf record with stacks, at 250 Hz"] = ((*RECORD, "-F", 250, "--"), 0)
+    PEERS["perf record with stacks, at its own rate"] = ((*RECORD, "--"), 0)
+if mpip := os.environ.get("MPIP"):
+    PEERS["mpiP"] = ((f"LD_PRELOAD={mpip}/lib/libmpiP.so",), 0)
+WAYS.update(PEERS)
 ALONE = {
     "OMP_NUM_THREADS": "1",
     "OMPI_MCA_mpi_yield_when_idle": "0",
@@ -57,10 +66,11 @@ def start(solver, way, stack):
 def take_turn(way, process):
     _, extra = WAYS[way]
     print(STEPS * (100 + extra) // 100, file=process.stdin, flush=True)
-    answer = process.stdout.readline()
-    if not answer:
-        raise SystemExit(f"The {way} solver failed:\n{process.stderr.read()}")
-    return float(answer)
+    # A tool may print its banner among the answers.
+    for line in process.stdout:
+        if line.startswith("seconds "):
+            return float(line.split()[1])
+    raise SystemExit(f"The {way} solver failed:\n{process.stderr.read()}")
 
 
 def one_block(running):
@@ -124,6 +134,9 @@ def main():
     planted = show_check(f"added by {PLANTED}% more steps", added(rounds, "planted"), PLANTED)
     show_cost("added by sct run", added(rounds, "sampled"), control and planted)
     show_cost("added by sct run with SCT_SAMPLE=0", added(rounds, "unsampled"), control and planted)
+    for peer in PEERS:
+        median, low, high = added(rounds, peer)
+        show(f"by {peer}", median, "%", remark=f"95% interval {low:.2f} to {high:.2f}")
 
 
 if all(map(have, ("intercept", "cli", "mpi", "openmp"))):

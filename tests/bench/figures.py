@@ -27,6 +27,12 @@ def values(text):
     return {name: float(value) for name, value in map(str.split, text.splitlines())}
 
 
+def allowed(on_amd):
+    """Intel's processors run no other work while they read the counter, and get a fifth more."""
+    on_intel = "GenuineIntel" in Path("/proc/cpuinfo").read_text()
+    return on_amd and round(on_amd * (1.2 if on_intel else 1), 2)
+
+
 def heading(text):
     print(f"\n{text}", flush=True)
 

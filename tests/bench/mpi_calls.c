@@ -1,14 +1,16 @@
-/* What the MPI wrappers add to a call, on 2 ranks. Each figure is the least of many short rounds
- * that alternate between MPI_X and the bare PMPI_X, so both see the same machine. */
+/* What the MPI wrappers add to a call, on 2 ranks. Short rounds alternate between MPI_X and the
+ * bare PMPI_X, so that both see the same machine, and each figure is the median of them.
+ *
+ * Usage: mpi_calls EXCHANGES. So many come first. With 0, all rounds fit into the replay's log.
+ * After a million, its windows are so far apart that nearly all rounds lie between them.
+ * Prints a name, the bare call's nanoseconds and what the wrappers add on each line. */
+#include "median.h"
 #include "sources/ticks.h"
 
-#include <math.h>
 #include <mpi.h>
-#include <sct.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { ROUNDS = 300, CALLS = 200 };
+enum { ROUNDS = 81, CALLS = 200 };
 
 #define CALL(name) (wrapped ? MPI_##name : PMPI_##name)
 
@@ -17,10 +19,6 @@ static double in, out;
 
 static void send_to_nobody(bool wrapped) {
   for (int i = 0; i < CALLS; i++) CALL(Send)(&in, 1, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
-}
-
-static void reduce_alone(bool wrapped) {
-  for (int i = 0; i < CALLS; i++) CALL(Allreduce)(&in, &out, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF);
 }
 
 static void exchange(bool wrapped) {
@@ -46,48 +44,30 @@ static void two_clock_reads(bool wrapped) {
   }
 }
 
-struct cost {
-  double bare, wrapped; /* ns */
-};
+static double nanoseconds_of(void (*round)(bool wrapped), bool wrapped) {
+  PMPI_Barrier(MPI_COMM_WORLD);
+  double start = PMPI_Wtime();
+  round(wrapped);
+  return (PMPI_Wtime() - start) * 1e9 / CALLS;
+}
 
-static struct cost measure(void (*round)(bool wrapped)) {
-  double least[2] = {INFINITY, INFINITY};
-  for (int i = 0; i < 2 * ROUNDS; i++) {
-    PMPI_Barrier(MPI_COMM_WORLD);
-    double start = PMPI_Wtime();
-    round(i % 2);
-    least[i % 2] = fmin(least[i % 2], (PMPI_Wtime() - start) * 1e9 / CALLS);
+static void measure(const char *name, void (*round)(bool wrapped)) {
+  double bare[ROUNDS], added[ROUNDS];
+  for (int i = 0; i < ROUNDS; i++) {
+    bare[i] = nanoseconds_of(round, false);
+    added[i] = nanoseconds_of(round, true) - bare[i];
   }
-  PMPI_Allreduce(MPI_IN_PLACE, least, 2, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  return (struct cost){least[0], least[1]};
+  if (rank == 0) printf("%s %.3f %.3f\n", name, median(bare, ROUNDS), median(added, ROUNDS));
 }
 
-static void show_call(const char *name, void (*round)(bool wrapped), double clock) {
-  struct cost cost = measure(round);
-  if (rank == 0)
-    printf("%-34s %6.1f ns bare, %6.1f wrapped: two clock reads (%.1f) %+.1f ns, limit +15\n", name,
-           cost.bare, cost.wrapped, clock, cost.wrapped - cost.bare - clock);
-}
-
-static void show_ratio(const char *name, void (*round)(bool wrapped), bool ideal) {
-  struct cost cost = measure(round);
-  if (rank > 0) return;
-  printf("%-15s %-18s %6.0f ns bare, %6.0f wrapped: %.2f times\n", name, ideal ? "with a log" : "",
-         cost.bare, cost.wrapped, cost.wrapped / cost.bare);
-}
-
-int main(void) {
+int main(int argc, char **argv) {
+  if (argc != 2) return 2;
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  sct_init(0, "bench", MPI_COMM_WORLD);
-  sct_start(sct_timer("calls"));
-  bool ideal = getenv("SCT_IDEAL_NETWORK");
-  if (!ideal) {
-    double clock = measure(two_clock_reads).wrapped;
-    show_call("MPI_Send to MPI_PROC_NULL", send_to_nobody, clock);
-    show_call("MPI_Allreduce on MPI_COMM_SELF", reduce_alone, clock);
-  }
-  show_ratio("8-byte exchange", exchange, ideal);
-  show_ratio("MPI_Allreduce", allreduce, ideal);
+  for (long before = strtol(argv[1], NULL, 10); before > 0; before -= CALLS) exchange(true);
+  measure("reads", two_clock_reads);
+  measure("exchange", exchange);
+  measure("allreduce", allreduce);
+  measure("nobody", send_to_nobody);
   return MPI_Finalize();
 }

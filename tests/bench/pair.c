@@ -1,5 +1,5 @@
 /* What a start and a stop cost, beside two bare reads of the counter in the same process.
- * Usage: pair TIMERS warm|cold|all, where all is warm with names, counts and long calls too.
+ * Usage: pair TIMERS warm|cold|all, where all is warm with names and counts too.
  * Prints a name, its nanoseconds and the reference's on each line. */
 #include <sct.h>
 
@@ -168,35 +168,6 @@ static int compare_events(void) {
 }
 #endif
 
-static uint64_t long_call_ticks;
-
-/* Waits for 6 us, which is long enough to enter a timer's history. Returns the ticks it took. */
-static uint64_t long_call(void) {
-  uint64_t start = sct_counter(), now = start;
-  while (now - start < long_call_ticks) now = sct_counter();
-  return now - start;
-}
-
-/* The time between long calls, with and without a pair around each. */
-static void compare_long_calls(void) {
-  double start = seconds(), least[2] = {INFINITY, INFINITY};
-  uint64_t first = sct_counter();
-  while (seconds() < start + 0.01) continue;
-  double tick = (seconds() - start) / (double)(sct_counter() - first);
-  long_call_ticks = (uint64_t)(6e-6 / tick);
-  for (int round = 0; round < 200; round++) {
-    int timed = round % 2;
-    uint64_t waited = 0, begin = sct_counter();
-    for (int i = 0; i < timer_count; i++) {
-      if (timed) sct_start(order[i]);
-      waited += long_call();
-      if (timed) sct_stop(order[i]);
-    }
-    least[timed] = fmin(least[timed], (double)(sct_counter() - begin - waited));
-  }
-  printf("long %.3f %.3f\n", 1e9 * tick * (least[1] - least[0]) / timer_count, best(bare, 200));
-}
-
 /* Last, since counting leaves its mark on the thread. */
 static void compare_other_uses(void) {
   compare("scope", in_scopes, bare);
@@ -207,7 +178,6 @@ static void compare_other_uses(void) {
 #endif
 #pragma omp parallel
   compare("team_literal", by_literal, bare);
-  compare_long_calls();
   counter = sct_new_counter("cells");
   sct_count(counter, 1);
   compare("counted", in_c, bare);

@@ -43,7 +43,7 @@ int main(void) {
     long steps = strtol(line, NULL, 10);
     double began = cpu_seconds();
     for (long i = 0; i < steps; i++) step(grids[i % 2], grids[1 - i % 2], size - 1 - rank);
-    printf("%.9f\n", cpu_seconds() - began);
+    printf("seconds %.9f\n", cpu_seconds() - began);
     fflush(stdout);
   }
   MPI_Finalize();
