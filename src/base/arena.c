@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 /* Chunks stay below the size of a huge page, which the first touch would make resident. */
-enum { ALIGNMENT = 16, FIRST_CHUNK = 64 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { ALIGNMENT = 64, FIRST_CHUNK = 64 << 10, LARGEST_CHUNK = 1 << 20 };
 
 struct sct_arena_chunk {
   _Alignas(ALIGNMENT) struct sct_arena_chunk *earlier;

@@ -6,4 +6,7 @@
 #define SCT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SCT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* For a part of a hot path that the compiler would leave as a call, as it has several callers. */
+#define SCT_ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #endif

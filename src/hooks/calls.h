@@ -57,9 +57,8 @@ struct sct_call_hooks {
                   struct sct_file_caller caller);
 
   /* Starts the log of the calling thread, at the end of MPI_Init. NULL if none is wanted. The
-   * result stays valid for good. log_entry is for that thread, while the log is open. */
+   * result stays valid for good. */
   struct sct_shared_log *(*log_begin)(int world_size);
-  void (*log_entry)(const struct sct_log_entry *entry);
 };
 
 #endif

@@ -12,7 +12,7 @@
 #include "hooks/program.h"
 #include "hooks/threads.h"
 
-#define SCT_HOOKS_VERSION 8
+#define SCT_HOOKS_VERSION 9
 #define SCT_EXPORT __attribute__((visibility("default")))
 
 struct sct_hooks {

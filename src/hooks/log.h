@@ -4,6 +4,9 @@
 #ifndef SCT_HOOKS_LOG_H
 #define SCT_HOOKS_LOG_H
 
+#include "base/likely.h"
+
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -100,8 +103,57 @@ struct sct_partner {
 
 struct sct_shared_log {
   bool is_open; /* entries are wanted now. It changes only as a call of the log's thread ends */
+  atomic_bool is_busy; /* a signal handler must not write now */
+  bool has_entries;    /* of the wrappers, for the call in progress */
+  bool has_overflowed;
+  int count, room;
+  struct sct_log_entry *entries;
   int world_size;
   struct sct_partner *partners; /* by rank in MPI_COMM_WORLD */
 };
+
+/* These are for the log's thread. The first is false in a handler that has interrupted a writer. */
+static inline bool sct_log_begin_writing(struct sct_shared_log *log) {
+  if (SCT_UNLIKELY(atomic_load_explicit(&log->is_busy, memory_order_relaxed))) return false;
+  atomic_store_explicit(&log->is_busy, true, memory_order_relaxed);
+  atomic_signal_fence(memory_order_seq_cst);
+  return true;
+}
+
+static inline void sct_log_end_writing(struct sct_shared_log *log) {
+  atomic_signal_fence(memory_order_seq_cst);
+  atomic_store_explicit(&log->is_busy, false, memory_order_relaxed);
+}
+
+/* The place for an entry. The last is kept free, for the opening of a window, and stands in while
+ * the log is full.
+ *
+ * Build the entry in that place. Copying one that was just built has to wait until all earlier
+ * stores are done, and after a send one of those waits for another core. */
+static inline struct sct_log_entry *sct_log_next_entry(struct sct_shared_log *log) {
+  enum { AHEAD = 16 };
+  struct sct_log_entry *entry = &log->entries[log->count];
+  if (SCT_LIKELY(log->count < log->room - 1))
+    log->count++;
+  else
+    log->has_overflowed = true;
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, which a hint may. */
+  __builtin_prefetch((const void *)((uintptr_t)entry + AHEAD * sizeof *entry), 1);
+  return entry;
+}
+
+/* For the wrappers, while the log is open. It is inlined so that the entry is built in place. */
+SCT_ALWAYS_INLINE void sct_log_add(struct sct_shared_log *log, struct sct_log_entry entry) {
+  if (!sct_log_begin_writing(log)) return;
+  struct sct_log_entry *place = sct_log_next_entry(log);
+  place->kind = entry.kind;
+  place->variant = entry.variant;
+  place->number = entry.number;
+  place->message.request = entry.message.request;
+  place->message.channel = entry.message.channel;
+  place->message.checksum = entry.message.checksum;
+  log->has_entries = true;
+  sct_log_end_writing(log);
+}
 
 #endif

@@ -145,7 +145,6 @@ static const struct sct_hooks hooks = {
     .program.range_end = sct_range_end,
     .program.range_lost = sct_range_lost,
     .calls.log_begin = log_begin,
-    .calls.log_entry = sct_call_log_entry,
     .threads.region_fork = sct_observe_region_fork,
     .threads.region_join = sct_observe_region_join,
     .threads.work_begin = sct_observe_work_begin,

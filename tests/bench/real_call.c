@@ -12,7 +12,7 @@
 #include <gptl.h>
 #endif
 
-enum { TIMERS = 256, ROUNDS = 101, CALLS_IN_A_STRETCH = 8 };
+enum { TIMERS = 256, ROUNDS = 401, CALLS_IN_A_STRETCH = 8 };
 
 static int timers[TIMERS];
 static char names[TIMERS][16];

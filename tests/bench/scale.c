@@ -100,7 +100,8 @@ static void log_steps(int ranks) {
   static struct sct_comm_tree tree;
   const struct sct_call_hooks *calls = &sct_hooks()->calls;
   tree = sct_tree_at(rank, ranks);
-  sct_call_log_begin(ranks, 1 << 20)->partners[(rank + 1) % ranks].messages = STEPS;
+  struct sct_shared_log *log = sct_call_log_begin(ranks, 1 << 20);
+  log->partners[(rank + 1) % ranks].messages = STEPS;
   for (int step = 0; step < STEPS; step++) {
     {
       SCT_SCOPE("uneven");
@@ -112,7 +113,7 @@ static void log_steps(int ranks) {
         {SCT_LOGGED_SEND, 0, (rank + 1) % ranks, .message = {0, CHANNEL, step + 1}},
         {SCT_LOGGED_RECEIVE, 0, (rank + ranks - 1) % ranks, .message = {0, CHANNEL, step + 1}},
         {SCT_LOGGED_COLLECTIVE, SCT_AWAITS_ALL, step, .collective = {0, 1, &tree}}};
-    for (size_t i = 0; i < SCT_LENGTH(entries); i++) calls->log_entry(&entries[i]);
+    for (size_t i = 0; i < SCT_LENGTH(entries); i++) sct_log_add(log, entries[i]);
     calls->leave_call(previous, &type, 8, ranks, NULL);
   }
 }

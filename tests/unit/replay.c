@@ -99,7 +99,7 @@ static void run_rank(const struct ring *ring, int rank) {
       call_mpi(ring, rank, step, 3e-4 / ring->calls_after, reduce);
     if (ring->radiation_every && step % ring->radiation_every == ring->radiation_every / 2)
       radiate(ring, rank, step / ring->radiation_every);
-    ck_assert_uint_le((size_t)sct_call_log.count * sizeof *sct_call_log.entries, ring->log_bytes);
+    ck_assert_uint_le((size_t)sct_call_log.shared.count * sizeof *sct_call_log.shared.entries, ring->log_bytes);
   }
   sct_hooks()->program.end();
 }

@@ -103,7 +103,7 @@ void log_as_rank(int rank, int size, size_t bytes) {
 }
 
 static void note(struct sct_log_entry entry) {
-  if (own.log->is_open) sct_call_log_entry(&entry);
+  if (own.log->is_open) sct_log_add(own.log, entry);
 }
 
 static uint64_t channel_of(int tag) { return sct_hash_pair(1, (uint64_t)tag) | 1; }

@@ -58,8 +58,13 @@ static void fill_grid(struct grid *grid, const struct sct_slot *slot,
     for (int i = 0; i < SCT_INTERVALS; i++)
       add_at(grid, start + i * interval, SCT_LOAD(own->series[i].ticks),
              SCT_LOAD(own->series[i].calls));
-    ticks -= (double)SCT_LOAD(own->ticks_in_series);
-    calls -= (double)SCT_LOAD(own->calls_in_series);
+    double seen_ticks = (double)SCT_LOAD(own->seen.ticks),
+           seen_calls = (double)SCT_LOAD(own->seen.calls);
+    add_at(grid, start + SCT_LOAD(own->open) * interval,
+           seen_ticks - (double)SCT_LOAD(own->in_series.ticks),
+           seen_calls - (double)SCT_LOAD(own->in_series.calls));
+    ticks -= seen_ticks;
+    calls -= seen_calls;
   }
   /* What has not been through the side door yet counts where the last call was. */
   add_at(grid, sct_time_of((uint64_t)(SCT_LOAD(slot->origin) + SCT_LOAD(slot->sum)), tick), ticks,

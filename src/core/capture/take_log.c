@@ -154,7 +154,8 @@ void sct_take_log(struct sct_capture_state *capture) {
     return;
   take_totals(&taking);
   uint64_t began = sct_now();
-  for (int i = 0; i < sct_call_log.marked_count; i++) take_entry(&taking, &sct_call_log.entries[i]);
+  for (int i = 0; i < sct_call_log.marked_count; i++)
+    take_entry(&taking, &sct_call_log.shared.entries[i]);
   if (sct_call_log.was_open_at_mark)
     taking.log->windows.at[taking.log->windows.count - 1].to = INFINITY;
   taking.log->taking = (double)(sct_now() - began) * capture->tick;

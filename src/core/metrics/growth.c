@@ -1,6 +1,7 @@
 #include "core/metrics/growth.h"
 
 #include "core/metrics/totals.h"
+#include "core/runtimes/call_log.h"
 #include "sources/clock.h"
 #include "sources/resources.h"
 
@@ -12,16 +13,22 @@
 /* Less waits for the next look, so that a thread whose memory hardly grows keeps no total. */
 enum { LEAST_CHARGE = 512 * 1024 };
 
-/* SPACING in ticks, so that most passes through the side door need only one comparison. */
-static _Atomic uint64_t spacing_ticks;
+/* After a look that finds less growth than this, the next may wait for so many spacings. */
+enum { QUIET_BYTES = 32 * 1024, QUIET_SPACINGS = 10 };
 
 /* The bytes since the last charge. */
 static double look(struct sct_growth *growth, uint64_t now) {
   uint64_t pause = SCT_LOAD(sct_registry.pause);
   /* If another thread has paused or resumed, nobody knows on which side the growth lies. */
   bool comparable = growth->peak && growth->pause == pause && !(pause & 1);
-  growth->spacing = sct_peak_memory_quickly(&growth->peak) ? SPACING : SPACING_AFTER_READING_A_FILE;
-  growth->looked = now;
+  int64_t before = growth->peak;
+  double tick = sct_tick_length_at(now),
+         spacing = sct_peak_memory_quickly(&growth->peak) ? SPACING : SPACING_AFTER_READING_A_FILE;
+  growth->peak -= sct_call_log_bytes(); /* which are not the program's */
+  growth->spacing = tick > 0 ? (uint64_t)(spacing / tick) : 0;
+  growth->looked = growth->passed = now;
+  bool is_quiet = growth->peak - before < QUIET_BYTES && spacing == SPACING;
+  growth->quiet_until = is_quiet ? now + QUIET_SPACINGS * growth->spacing : 0;
   growth->pause = pause;
   int64_t bytes = growth->peak - growth->charged;
   if (comparable && bytes < LEAST_CHARGE) return 0;
@@ -41,22 +48,16 @@ void sct_growth_look(struct sct_thread *self) {
 void sct_growth_before_start(struct sct_thread *self) {
   if (!SCT_LOAD(sct_registry.keeps_histories)) return;
   uint64_t now = sct_now();
-  if ((double)(now - self->growth.looked) * sct_tick_length_at(now) >= self->growth.spacing)
+  if (now - self->growth.looked >= self->growth.spacing)
     sct_growth_charge(self, look(&self->growth, now));
 }
 
 double sct_growth_at_stop(struct sct_slot *slot, uint64_t now, int64_t ticks) {
   struct sct_thread *self = slot->thread;
-  if (!SCT_LOAD(sct_registry.keeps_histories) || self != sct_hot.thread ||
-      slot->timer == SCT_WORKER)
-    return 0;
-  if (now - self->growth.looked < SCT_LOAD(spacing_ticks)) return 0;
   double tick = sct_tick_length_at(now), length = (double)ticks * tick;
-  if (!SCT_LOAD(spacing_ticks) && tick > 0) SCT_STORE(spacing_ticks, (uint64_t)(SPACING / tick));
-  double since_look = (double)(int64_t)(now - self->growth.looked) * tick;
+  double since_look = (double)(int64_t)(now - self->growth.passed) * tick;
   /* The next call is likely to be long too. On the slow path it will look before it begins. */
   if (length >= SPACING) sct_slot_uncache(slot);
-  if (since_look < self->growth.spacing) return 0;
   double bytes = look(&self->growth, now), gap = since_look - length;
   /* The call gets only what cannot have grown before it, unless that time hardly matters. */
   double before = gap < SPACING && gap < length ? 0 : gap * FASTEST_GROWTH;

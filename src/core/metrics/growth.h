@@ -6,6 +6,7 @@
 #ifndef SCT_CORE_METRICS_GROWTH_H
 #define SCT_CORE_METRICS_GROWTH_H
 
+#include "base/likely.h"
 #include "core/timers/thread.h"
 
 /* Less than this many bytes in a timer is not reported. */
@@ -15,8 +16,18 @@
 void sct_growth_look(struct sct_thread *self);
 /* The same before a start, unless the last look is recent. */
 void sct_growth_before_start(struct sct_thread *self);
-/* For a call that is ending, and has left its stack. Charges the call its part, and returns the
- * part from before it began, which is for sct_growth_charge once the call has ended. */
+
+/* For a call of the thread that is ending. A look costs as much as twenty pairs, so while the peak
+ * stands still and calls follow each other closely, each stands in for one. */
+static inline bool sct_growth_is_due(struct sct_thread *self, uint64_t now) {
+  struct sct_growth *growth = &self->growth;
+  if (SCT_UNLIKELY(now - growth->passed >= growth->spacing))
+    return SCT_LOAD(sct_registry.keeps_histories);
+  if (SCT_LIKELY(now < growth->quiet_until)) growth->passed = now;
+  return false;
+}
+/* For that call, if a look is due and it has left its stack. Charges the call its part, and returns
+ * the part from before it began, which is for sct_growth_charge once the call has ended. */
 double sct_growth_at_stop(struct sct_slot *slot, uint64_t now, int64_t ticks);
 void sct_growth_charge(struct sct_thread *self, double bytes);
 

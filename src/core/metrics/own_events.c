@@ -54,10 +54,9 @@ void sct_own_events_calibrate(const struct sct_slot *model, void (*start)(int), 
   if (!sct_counting_corrects()) return;
   SCT_GUARD;
   SCT_DEFER_SIGNALS;
-  /* It goes on no stack, where other threads could find it, and keeps no history. */
+  /* It goes on no stack, where other threads could find it, and into no history or log. */
   struct sct_slot trial_slot = {.generation = sct_registry.generation,
                                 .phase = model->phase,
-                                .history_due = INT64_MAX,
                                 .thread = self,
                                 .timer = model->timer,
                                 .thread_number = model->thread_number,

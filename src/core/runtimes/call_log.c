@@ -7,8 +7,6 @@
 #include "core/timers/history.h"
 #include "sources/clock.h"
 
-#include <signal.h>
-
 /* A full log has so many windows, and thinning leaves at most four fifths of them. */
 enum { WINDOWS = 10 };
 /* Between two calls, timers beyond so many entries add to their earlier ones, and samples thin out.
@@ -21,41 +19,19 @@ static const double MOMENT = 0x1p-20;
 
 struct sct_call_log sct_call_log;
 static struct sct_call_log *const kept = &sct_call_log;
+static struct sct_shared_log *const shared = &sct_call_log.shared;
 
 static struct {
-  int room;
   int block_octave;    /* a block has 2 to the power of this moments; -1 while the log is whole */
   uint64_t next_point; /* ticks */
   int window_start;    /* the entry from which the window's share counts */
+  int next_review;     /* the count from which a call may close a window or fill the log */
   int stretch_start;   /* the entry after the last call */
   uint64_t last_call;  /* its end */
   unsigned samples;    /* since then */
   double mpi_ticks;    /* the thread's total at the last call */
   int64_t most_passed_by, spinning; /* ticks */
-  bool has_entries;                 /* of the wrappers, for the call in progress */
-  bool has_overflowed;
-  volatile sig_atomic_t is_busy; /* a signal handler must not write now */
 } state;
-
-static bool begin_writing(void) {
-  if (state.is_busy) return false;
-  state.is_busy = true;
-  atomic_signal_fence(memory_order_seq_cst);
-  return true;
-}
-
-static void end_writing(void) {
-  atomic_signal_fence(memory_order_seq_cst);
-  state.is_busy = false;
-}
-
-static void append(struct sct_log_entry entry) {
-  /* The last entry is for the opening of a window. */
-  if (kept->count < state.room - 1)
-    kept->entries[kept->count++] = entry;
-  else
-    state.has_overflowed = true;
-}
 
 /* Halves the block again and again, by a hash of each half. So it has the point of one of its
  * halves, and the points keep time with nothing that the program does. */
@@ -75,19 +51,20 @@ static uint64_t point_after(uint64_t ticks, double tick) {
 }
 
 static void open_window(uint64_t point, uint64_t now) {
-  kept->entries[kept->count++] = (struct sct_log_entry){
+  shared->entries[shared->count++] = (struct sct_log_entry){
       SCT_LOGGED_OPENING, .timed = {now, (int64_t)(point - kept->origin), NULL}};
-  kept->shared.is_open = true;
+  shared->is_open = true;
 }
 
 /* Opens or closes a window after a call that has ended `now`. */
 static void pass_call(uint64_t now) {
   if (now >= state.next_point) {
-    if (!kept->shared.is_open) open_window(state.next_point, now);
-    state.window_start = kept->count;
+    if (!shared->is_open) open_window(state.next_point, now);
+    state.window_start = shared->count;
     state.next_point = point_after(now, sct_tick_length_at(now));
-  } else if (state.block_octave >= 0 && kept->count - state.window_start >= state.room / WINDOWS) {
-    kept->shared.is_open = false;
+  } else if (state.block_octave >= 0 &&
+             shared->count - state.window_start >= shared->room / WINDOWS) {
+    shared->is_open = false;
   }
 }
 
@@ -96,87 +73,94 @@ static void thin_out(uint64_t now) {
   double tick = sct_tick_length_at(now);
   do state.block_octave++;
   while (moments_until(now, tick) >> state.block_octave >= WINDOWS * 4 / 5);
-  bool was_open = kept->shared.is_open;
-  int count = kept->count;
-  kept->count = 0;
-  kept->shared.is_open = false;
+  bool was_open = shared->is_open;
+  int count = shared->count;
+  shared->count = 0;
+  shared->is_open = false;
   state.next_point = point_of(0, tick);
   for (int i = 0; i < count; i++) {
-    struct sct_log_entry entry = kept->entries[i];
+    struct sct_log_entry entry = shared->entries[i];
     if (entry.kind == SCT_LOGGED_OPENING) {
-      kept->shared.is_open = false;
+      shared->is_open = false;
       /* A point before that of this window lies in a gap. */
       uint64_t point = kept->origin + (uint64_t)entry.timed.ticks;
       if (state.next_point < point && state.next_point <= entry.timed.end) state.next_point = point;
     }
-    if (kept->shared.is_open) kept->entries[kept->count++] = entry;
+    if (shared->is_open) shared->entries[shared->count++] = entry;
     if (entry.kind == SCT_LOGGED_CALL || entry.kind == SCT_LOGGED_OPENING)
       pass_call(entry.timed.end);
   }
-  kept->shared.is_open &= was_open;
-}
-
-static const struct sct_slot *slot_of(const struct sct_log_entry *call) {
-  const struct sct_tally *tally = call->timed.subject;
-  return call->variant & SCT_CALL_WITH_TALLY ? tally->key.slot : call->timed.subject;
+  shared->is_open &= was_open;
 }
 
 /* Polls that find nothing would fill the log. */
-static bool join_last_call(const struct sct_log_entry *call) {
-  struct sct_log_entry *last = &kept->entries[kept->count - 1];
-  if (last->kind != SCT_LOGGED_CALL || last->variant != SCT_CALL_WITH_TALLY ||
-      call->variant != SCT_CALL_WITH_TALLY || slot_of(last) != slot_of(call))
-    return false;
-  int64_t since = (int64_t)(call->timed.end - last->timed.end);
-  last->timed.ticks += since - call->timed.ticks < state.spinning ? since : call->timed.ticks;
-  last->timed.end = call->timed.end;
+static bool join_last_call(const struct sct_tally *tally, uint64_t now, int64_t ticks) {
+  struct sct_log_entry *last = &shared->entries[shared->count - 1];
+  if (last->kind != SCT_LOGGED_CALL || last->variant != SCT_CALL_WITH_TALLY) return false;
+  const struct sct_tally *its = last->timed.subject;
+  if (its->key.slot != tally->key.slot) return false;
+  int64_t since = (int64_t)(now - last->timed.end);
+  last->timed.ticks += since - ticks < state.spinning ? since : ticks;
+  last->timed.end = now;
   return true;
 }
 
-static void end_stretch(struct sct_thread *self, struct sct_log_entry call) {
-  if (!begin_writing()) return;
-  uint64_t now = call.timed.end;
-  double mpi_ticks = SCT_LOAD(self->totals[SCT_MPI_TIME]) - SCT_LOAD(self->totals[SCT_MPI_IO_TIME]);
-  call.timed.ticks = (int64_t)(mpi_ticks - state.mpi_ticks);
-  state.mpi_ticks = mpi_ticks;
-  if (state.has_entries) call.variant |= SCT_CALL_WITH_ENTRIES;
-  if (kept->shared.is_open && !join_last_call(&call)) append(call);
-  if (state.has_overflowed) {
-    kept->count = state.stretch_start;
-    kept->shared.is_open = false;
+static int most_entries(void) { return shared->room - shared->room / WINDOWS / 2; }
+
+/* Sees to the windows and the budget, and works out when that is needed again. */
+__attribute__((noinline)) static void review_windows(uint64_t now) {
+  enum { ENTRIES_IN_A_STEP = 512 }; /* by which sct_call_log_bytes grows */
+  int64_t bytes = shared->count * (int64_t)sizeof *shared->entries;
+  if (bytes > SCT_LOAD(kept->most_bytes)) SCT_STORE(kept->most_bytes, bytes);
+  if (shared->has_overflowed) {
+    shared->count = state.stretch_start;
+    shared->is_open = false;
   }
   pass_call(now);
-  while (state.has_overflowed || kept->count > state.room - state.room / WINDOWS / 2) {
-    state.has_overflowed = false;
+  while (shared->has_overflowed || shared->count > most_entries()) {
+    shared->has_overflowed = false;
     thin_out(now);
   }
-  kept->due = kept->shared.is_open ? 0 : state.next_point;
-  state.stretch_start = kept->count;
+  kept->due = shared->is_open ? 0 : state.next_point;
+  int limit = state.block_octave < 0 ? shared->room : state.window_start + shared->room / WINDOWS;
+  if (limit > most_entries()) limit = most_entries();
+  state.next_review =
+      limit < shared->count + ENTRIES_IN_A_STEP ? limit : shared->count + ENTRIES_IN_A_STEP;
+}
+
+static inline void end_stretch(struct sct_thread *self, int variant, const void *subject,
+                               uint64_t now) {
+  if (!sct_log_begin_writing(shared)) return;
+  double mpi_ticks = SCT_LOAD(self->totals[SCT_MPI_TIME]) - SCT_LOAD(self->totals[SCT_MPI_IO_TIME]);
+  int64_t ticks = (int64_t)(mpi_ticks - state.mpi_ticks);
+  state.mpi_ticks = mpi_ticks;
+  if (shared->has_entries) variant |= SCT_CALL_WITH_ENTRIES;
+  if (shared->is_open && !(variant == SCT_CALL_WITH_TALLY && join_last_call(subject, now, ticks)))
+    *sct_log_next_entry(shared) =
+        (struct sct_log_entry){SCT_LOGGED_CALL, (uint8_t)variant, .timed = {now, ticks, subject}};
+  /* A log that has overflowed is past any review. */
+  if (SCT_UNLIKELY(shared->count >= state.next_review) || SCT_UNLIKELY(now >= state.next_point))
+    review_windows(now);
+  state.stretch_start = shared->count;
   state.last_call = now;
   state.samples = 0;
-  state.has_entries = false;
-  end_writing();
+  shared->has_entries = false;
+  sct_log_end_writing(shared);
 }
 
 void sct_call_log_call(struct sct_thread *self, const struct sct_tally *tally, uint64_t now) {
-  struct sct_log_entry call = {SCT_LOGGED_CALL, SCT_CALL_WITH_TALLY, .timed = {now, 0, tally}};
-  if (!tally) call.variant = SCT_CALL_IN_PAUSE, call.timed.subject = sct_thread_innermost(self);
-  end_stretch(self, call);
+  if (SCT_LIKELY(tally))
+    end_stretch(self, SCT_CALL_WITH_TALLY, tally, now);
+  else
+    end_stretch(self, SCT_CALL_IN_PAUSE, sct_thread_innermost(self), now);
 }
 
-void sct_call_log_entry(const struct sct_log_entry *entry) {
-  if (!begin_writing()) return;
-  append(*entry);
-  state.has_entries = true;
-  end_writing();
-}
-
-static bool has_few_entries(void) { return kept->count - state.stretch_start < ENTRIES_APART; }
+static bool has_few_entries(void) { return shared->count - state.stretch_start < ENTRIES_APART; }
 
 static struct sct_log_entry *earlier_entry_of(const struct sct_slot *slot) {
   int index = slot->logged.entry;
-  if (has_few_entries() || index < state.stretch_start || index >= kept->count) return NULL;
-  struct sct_log_entry *entry = &kept->entries[index];
+  if (has_few_entries() || index < state.stretch_start || index >= shared->count) return NULL;
+  struct sct_log_entry *entry = &shared->entries[index];
   return entry->kind == SCT_LOGGED_TIMER && entry->timed.subject == slot && !entry->variant ? entry
                                                                                             : NULL;
 }
@@ -184,36 +168,35 @@ static struct sct_log_entry *earlier_entry_of(const struct sct_slot *slot) {
 /* Short calls that passed the side door by count with the next that does not. They took a few
  * microseconds in all. */
 bool sct_call_log_timer(struct sct_slot *slot, uint64_t now, int64_t ticks) {
-  if (slot->timer == SCT_PROGRAM || slot->timer == SCT_WORKER || slot->enclosed || !begin_writing())
-    return false;
+  if (!slot->is_programs || slot->enclosed || !sct_log_begin_writing(shared)) return false;
   bool around_calls = now - (uint64_t)ticks <= state.last_call;
-  int64_t passed_by = SCT_LOAD(slot->sum) - slot->logged.sum;
-  slot->logged.sum = SCT_LOAD(slot->sum) + ticks;
-  if (!around_calls && passed_by > 0 && passed_by <= state.most_passed_by) ticks += passed_by;
+  int64_t passed_by = (uint32_t)SCT_LOAD(slot->sum) - slot->logged.sum;
+  slot->logged.sum = (uint32_t)(SCT_LOAD(slot->sum) + ticks);
+  if (!around_calls && passed_by <= state.most_passed_by) ticks += passed_by;
   struct sct_log_entry *earlier = around_calls ? NULL : earlier_entry_of(slot);
   if (earlier) {
     earlier->number += earlier->number < INT32_MAX;
     earlier->timed.ticks += ticks;
   } else {
-    slot->logged.entry = kept->count;
-    append((struct sct_log_entry){SCT_LOGGED_TIMER, around_calls, 1, .timed = {now, ticks, slot}});
+    slot->logged.entry = shared->count;
+    *sct_log_next_entry(shared) =
+        (struct sct_log_entry){SCT_LOGGED_TIMER, around_calls, 1, .timed = {now, ticks, slot}};
   }
-  end_writing();
+  sct_log_end_writing(shared);
   return has_few_entries();
 }
 
 void sct_call_log_sample(const struct sct_tally *frame, unsigned periods) {
-  if (!frame || !begin_writing()) return;
+  if (!frame || !sct_log_begin_writing(shared)) return;
   unsigned one_in = state.samples / ENTRIES_APART + 1;
   if (sct_hash_pair(state.samples++, state.last_call) % one_in == 0)
-    append((struct sct_log_entry){SCT_LOGGED_SAMPLE, 0, (int32_t)(periods * one_in),
-                                  .timed.subject = frame});
-  end_writing();
+    *sct_log_next_entry(shared) = (struct sct_log_entry){
+        SCT_LOGGED_SAMPLE, 0, (int32_t)(periods * one_in), .timed.subject = frame};
+  sct_log_end_writing(shared);
 }
 
 static void cut_at(struct sct_thread *self, uint64_t now) {
-  end_stretch(self, (struct sct_log_entry){SCT_LOGGED_CALL, sct_is_paused() ? SCT_CALL_IN_PAUSE : 0,
-                                           .timed = {now, 0, sct_thread_innermost(self)}});
+  end_stretch(self, sct_is_paused() ? SCT_CALL_IN_PAUSE : 0, sct_thread_innermost(self), now);
 }
 
 void sct_call_log_cut(void) {
@@ -227,13 +210,13 @@ void sct_call_log_mark(bool ends) {
   kept->marked = sct_now();
   sct_thread_settle(self, kept->marked);
   cut_at(self, kept->marked);
-  kept->marked_count = kept->count;
-  kept->was_open_at_mark = kept->shared.is_open;
+  kept->marked_count = shared->count;
+  kept->was_open_at_mark = shared->is_open;
   if (ends) sct_call_log_end_thread(self);
 }
 
 void sct_call_log_end_thread(struct sct_thread *self) {
-  if (self->is_logged) self->is_logged = kept->shared.is_open = false;
+  if (self->is_logged) self->is_logged = shared->is_open = false;
 }
 
 struct sct_shared_log *sct_call_log_begin(int world_size, size_t bytes) {
@@ -249,13 +232,16 @@ struct sct_shared_log *sct_call_log_begin(int world_size, size_t bytes) {
     return NULL;
   }
   double tick = sct_tick_length();
-  *kept = (struct sct_call_log){
-      {false, world_size, partners}, .origin = sct_now(), .thread = self, .entries = entries};
+  *kept = (struct sct_call_log){{.room = (int)(bytes / sizeof *entries),
+                                 .entries = entries,
+                                 .world_size = world_size,
+                                 .partners = partners},
+                                .origin = sct_now(),
+                                .thread = self};
   open_window(kept->origin, kept->origin);
-  state = (__typeof__(state)){.room = (int)(bytes / sizeof *kept->entries),
-                              .block_octave = -1,
+  state = (__typeof__(state)){.block_octave = -1,
                               .next_point = UINT64_MAX,
-                              .stretch_start = kept->count,
+                              .stretch_start = shared->count,
                               .last_call = kept->origin,
                               .mpi_ticks = SCT_LOAD(self->totals[SCT_MPI_TIME]) -
                                            SCT_LOAD(self->totals[SCT_MPI_IO_TIME]),
@@ -268,7 +254,8 @@ struct sct_shared_log *sct_call_log_begin(int world_size, size_t bytes) {
 /* Its entries point to slots and tallies, which now go. */
 void sct_call_log_clear(void) {
   if (kept->thread) kept->thread->is_logged = false;
-  kept->shared.is_open = false;
-  free(kept->entries);
-  *kept = (struct sct_call_log){.shared = kept->shared};
+  shared->is_open = false;
+  free(shared->entries);
+  *kept = (struct sct_call_log){{.world_size = shared->world_size, .partners = shared->partners},
+                                .due = 0};
 }

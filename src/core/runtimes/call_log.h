@@ -21,8 +21,7 @@ struct sct_call_log {
   uint64_t due;    /* ticks: a call that ends from then on concerns the log */
   uint64_t origin; /* ticks */
   struct sct_thread *thread;
-  struct sct_log_entry *entries;
-  int count;
+  _Atomic int64_t most_bytes;
   /* At the last sct_call_log_mark: the ticks, the count, and whether a window was open. */
   uint64_t marked;
   int marked_count;
@@ -32,7 +31,8 @@ extern struct sct_call_log sct_call_log __attribute__((visibility("hidden")));
 
 /* For the calling thread. NULL, after a warning, if memory ran out. */
 struct sct_shared_log *sct_call_log_begin(int world_size, size_t bytes);
-void sct_call_log_entry(const struct sct_log_entry *entry);
+/* The memory that it has taken so far, for any thread. */
+static inline int64_t sct_call_log_bytes(void) { return SCT_LOAD(sct_call_log.most_bytes); }
 
 /* `tally` is NULL in a pause. */
 void sct_call_log_call(struct sct_thread *self, const struct sct_tally *tally, uint64_t now);

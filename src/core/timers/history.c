@@ -6,24 +6,21 @@
 
 #include <math.h>
 
-/* Calls that pass the side door by must fit into the slot's 32-bit extremes. */
-enum { MOST_TICKS_UNSEEN = 1 << 30 };
+#define LEAST_IN_BUCKETS (INT64_C(1) << SCT_FIRST_TICK_OCTAVE)
+#define MOST_IN_BUCKETS ((LEAST_IN_BUCKETS << SCT_TICK_BUCKETS / SCT_TICK_BUCKETS_PER_OCTAVE) - 1)
 
-static int bucket_of(int64_t ticks) {
-  int octave = 63 - __builtin_clzll((uint64_t)ticks | 1);
-  if (octave < SCT_FIRST_TICK_OCTAVE) return 0;
-  int bucket = (octave - SCT_FIRST_TICK_OCTAVE) * SCT_TICK_BUCKETS_PER_OCTAVE +
-               (int)(ticks >> (octave - 3) & 7);
-  return bucket < SCT_TICK_BUCKETS ? bucket : SCT_TICK_BUCKETS - 1;
+static int64_t within_buckets(int64_t ticks) {
+  return ticks < LEAST_IN_BUCKETS  ? LEAST_IN_BUCKETS
+         : ticks < MOST_IN_BUCKETS ? ticks
+                                   : MOST_IN_BUCKETS;
 }
 
 static void count_long_call(struct sct_slot_history *history, int64_t ticks) {
-  uint64_t number = SCT_LOAD(history->long_calls);
-  SCT_STORE(history->long_calls, number + 1);
+  bool skips = sct_history_skips_bucket(history);
+  SCT_ADD(history->long_calls, 1);
   SCT_ADD(history->long_ticks, ticks);
-  /* By a hash, since every second call of a program may well be of one kind. */
-  if (sct_hash_pair(number, 0) & ((UINT64_C(1) << history->halvings) - 1)) return;
-  _Atomic uint16_t *bucket = &history->buckets[bucket_of(ticks)];
+  if (skips) return;
+  _Atomic uint16_t *bucket = &history->buckets[sct_tick_bucket_of(within_buckets(ticks))];
   SCT_STORE(*bucket, (uint16_t)(SCT_LOAD(*bucket) + 1));
   if (SCT_LOAD(*bucket) < UINT16_MAX) return;
   for (int i = 0; i < SCT_TICK_BUCKETS; i++)
@@ -53,6 +50,19 @@ static void add_to_interval(struct sct_slot_interval *interval, double ticks, do
   SCT_ADD(interval->calls, calls);
 }
 
+static void set_calls_so_far(struct sct_calls_so_far *so_far, int64_t ticks, uint64_t calls) {
+  SCT_STORE(so_far->ticks, ticks);
+  SCT_STORE(so_far->calls, calls);
+}
+
+/* Gives one interval all that the slot has gained up to so many ticks and calls. */
+static void catch_up(struct sct_slot_history *history, int position, int64_t ticks,
+                     uint64_t calls) {
+  add_to_interval(&history->series[position], (double)(ticks - SCT_LOAD(history->in_series.ticks)),
+                  (double)(int64_t)(calls - SCT_LOAD(history->in_series.calls)));
+  set_calls_so_far(&history->in_series, ticks, calls);
+}
+
 static int position_of(double time, double start, double interval) {
   double position = (time - start) / interval;
   return position < 0 ? 0 : position < SCT_INTERVALS ? (int)position : SCT_INTERVALS - 1;
@@ -74,8 +84,11 @@ static void extend_series(struct sct_slot_history *history, double end) {
   SCT_STORE(history->interval, interval);
 }
 
-static void add_to_series(struct sct_slot *slot, struct sct_slot_history *history, double end,
+static void add_to_series(struct sct_slot *slot, struct sct_slot_history *history, uint64_t now,
                           int64_t ticks, double tick_length) {
+  catch_up(history, SCT_LOAD(history->open), SCT_LOAD(history->seen.ticks),
+           SCT_LOAD(history->seen.calls));
+  double end = sct_time_of(now, tick_length);
   if (end >= SCT_LOAD(history->start) + SCT_INTERVALS * SCT_LOAD(history->interval))
     extend_series(history, end);
   double start = SCT_LOAD(history->start), interval = SCT_LOAD(history->interval),
@@ -84,9 +97,7 @@ static void add_to_series(struct sct_slot *slot, struct sct_slot_history *histor
   /* The short calls since the last time here took a few microseconds in all. */
   int64_t earlier_ticks = SCT_LOAD(slot->sum);
   uint64_t earlier_calls = SCT_LOAD(slot->sequence) / 2;
-  add_to_interval(&history->series[first],
-                  (double)(earlier_ticks - SCT_LOAD(history->ticks_in_series)),
-                  (double)(int64_t)(earlier_calls - SCT_LOAD(history->calls_in_series)));
+  catch_up(history, first, earlier_ticks, earlier_calls);
   double left = 1;
   for (int i = first; i < last; i++) {
     double part = sct_overlap(begin, end, start + i * interval, start + (i + 1) * interval);
@@ -94,8 +105,10 @@ static void add_to_series(struct sct_slot *slot, struct sct_slot_history *histor
     left -= part;
   }
   add_to_interval(&history->series[last], left * (double)ticks, left);
-  SCT_STORE(history->ticks_in_series, earlier_ticks + ticks);
-  SCT_STORE(history->calls_in_series, earlier_calls + 1);
+  set_calls_so_far(&history->in_series, earlier_ticks + ticks, earlier_calls + 1);
+  SCT_STORE(history->open, last);
+  double rest = start + (last + 1) * interval - end;
+  history->open_until = rest > 0 && tick_length > 0 ? now + (uint64_t)(rest / tick_length) : now;
 }
 
 static struct sct_recent_calls *recent_calls_of(struct sct_thread *self) {
@@ -113,9 +126,7 @@ static struct sct_recent_calls *recent_calls_of(struct sct_thread *self) {
 void sct_history_note_recent(struct sct_thread *self, const struct sct_slot *slot,
                              const struct sct_operation_type *operation, uint64_t now,
                              int64_t ticks) {
-  if (!SCT_LOAD(sct_registry.keeps_recent_calls) ||
-      (double)ticks * sct_tick_length_at(now) <= SCT_LONG_CALL)
-    return;
+  if ((double)ticks * sct_tick_length_at(now) <= SCT_LONG_CALL) return;
   struct sct_recent_calls *recent = recent_calls_of(self);
   if (!recent) return;
   uint64_t count = SCT_LOAD(recent->count);
@@ -128,12 +139,11 @@ void sct_history_note_recent(struct sct_thread *self, const struct sct_slot *slo
 }
 
 int64_t sct_history_record(struct sct_slot *slot, uint64_t now, int64_t ticks) {
-  if (!SCT_LOAD(sct_registry.keeps_histories) || slot->timer == SCT_PROGRAM ||
-      slot->timer == SCT_WORKER)
-    return MOST_TICKS_UNSEEN;
+  if (!SCT_LOAD(sct_registry.keeps_histories)) return SCT_MOST_TICKS_UNSEEN;
   double tick_length = sct_tick_length_at(now);
-  int64_t long_call =
-      tick_length > SCT_LONG_CALL / MOST_TICKS_UNSEEN ? (int64_t)(SCT_LONG_CALL / tick_length) : 0;
+  int64_t long_call = tick_length > SCT_LONG_CALL / SCT_MOST_TICKS_UNSEEN
+                          ? (int64_t)(SCT_LONG_CALL / tick_length)
+                          : 0;
   int64_t sum = SCT_LOAD(slot->sum) + ticks;
   struct sct_slot_history *history = SCT_LOAD(slot->history);
   if (!history && sum <= long_call) return long_call - sum;
@@ -141,13 +151,16 @@ int64_t sct_history_record(struct sct_slot *slot, uint64_t now, int64_t ticks) {
     SCT_RELEASE(slot->history, history = sct_arena_take(&slot->thread->arena, sizeof *history));
   if (!history) {
     sct_registry.lost_values = true;
-    return MOST_TICKS_UNSEEN;
+    return SCT_MOST_TICKS_UNSEEN;
   }
-  add_to_series(slot, history, sct_time_of(now, tick_length), ticks, tick_length);
+  history->long_call = long_call;
+  if (now >= history->open_until) add_to_series(slot, history, now, ticks, tick_length);
+  set_calls_so_far(&history->seen, sum, SCT_LOAD(slot->sequence) / 2 + 1);
   if (ticks <= long_call) return long_call;
   count_long_call(history, ticks);
   keep_if_slowest(history, ticks, SCT_LOAD(slot->sequence) / 2 + 1, now);
-  sct_history_note_recent(slot->thread, slot, NULL, now, ticks);
+  int64_t fastest_kept = SCT_LOAD(history->slowest[SCT_SLOWEST_CALLS - 1].ticks);
+  history->longest_usual = long_call < LEAST_IN_BUCKETS ? 0 : within_buckets(fastest_kept);
   return long_call;
 }
 
@@ -165,6 +178,8 @@ void sct_history_reset(struct sct_slot *slot) {
   SCT_STORE(history->long_ticks, 0);
   SCT_STORE(history->start, 0);
   SCT_STORE(history->interval, 0);
-  SCT_STORE(history->ticks_in_series, 0);
-  SCT_STORE(history->calls_in_series, 0);
+  set_calls_so_far(&history->in_series, 0, 0);
+  set_calls_so_far(&history->seen, 0, 0);
+  history->open_until = 0;
+  history->longest_usual = 0;
 }

@@ -27,6 +27,7 @@ static struct sct_slot *new_slot(struct sct_thread *self, struct sct_slot_key ke
   slot->parent = key.parent;
   slot->thread = self;
   slot->timer = key.timer;
+  slot->is_programs = key.timer != SCT_PROGRAM && key.timer != SCT_WORKER;
   slot->thread_number = key.thread_number;
   slot->context = (uint16_t)key.context;
   slot->depth = key.parent ? key.parent->depth + 1 : 0;

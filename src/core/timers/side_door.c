@@ -5,25 +5,76 @@
 #include "core/runtimes/call_log.h"
 #include "core/timers/history.h"
 
-void sct_side_door(struct sct_slot *slot, uint64_t now) {
-  uint64_t sequence = SCT_LOAD(slot->sequence);
-  int64_t sum = (int64_t)now - SCT_LOAD(slot->origin), ticks = sum - SCT_LOAD(slot->sum);
-  double grown_before = sct_growth_at_stop(slot, now, ticks);
+/* A call that is ending, and the slot's values once it has. */
+struct ending {
+  uint64_t now, sequence;
+  int64_t ticks, sum;
+};
+
+static inline struct ending ending_of(const struct sct_slot *slot, uint64_t now, int64_t ticks) {
+  return (struct ending){now, SCT_LOAD(slot->sequence) + 1, ticks, SCT_LOAD(slot->sum) + ticks};
+}
+
+SCT_ALWAYS_INLINE void publish(struct sct_slot *slot, struct ending call, int64_t due) {
+  if (SCT_UNLIKELY(call.ticks < SCT_LOAD(slot->min))) SCT_STORE(slot->min, call.ticks);
+  if (SCT_UNLIKELY(call.ticks > SCT_LOAD(slot->max))) SCT_STORE(slot->max, call.ticks);
+  SCT_STORE(slot->due, due);
+  SCT_STORE(slot->sum, call.sum);
+  SCT_STORE(slot->last, call.ticks);
+  SCT_RELEASE(slot->sequence, call.sequence);
+}
+
+__attribute__((noinline)) static void log_and_publish(struct sct_slot *slot, uint64_t now,
+                                                      int64_t ticks, int64_t due) {
+  if (sct_call_log_timer(slot, now, ticks)) due = INT64_MIN;
+  publish(slot, ending_of(slot, now, ticks), due);
+}
+
+SCT_ALWAYS_INLINE bool record_quickly(struct sct_slot_history *history, struct ending call) {
+  return SCT_LIKELY(history) && SCT_LIKELY(SCT_LOAD(sct_registry.keeps_histories)) &&
+         sct_history_record_quickly(history, call.now, call.ticks, call.sum, call.sequence / 2);
+}
+
+__attribute__((noinline)) static void end_any_call(struct sct_slot *slot, uint64_t now,
+                                                   int64_t ticks) {
+  struct sct_thread *thread = slot->thread;
+  bool is_own = thread == sct_hot.thread;
+  bool looks = is_own && slot->timer != SCT_WORKER && sct_growth_is_due(thread, now);
+  double grown_before = looks ? sct_growth_at_stop(slot, now, ticks) : 0;
   /* Before the slot ends, as readers take its sums from then on. */
   if (SCT_LOAD(slot->marked)) {
-    if (slot->thread == sct_hot.thread) sct_thread_settle(slot->thread, now);
+    if (is_own) sct_thread_settle(thread, now);
     sct_readings_end(slot, ticks);
   }
-  bool logs_next = sct_logs_now(slot->thread) && sct_call_log_timer(slot, now, ticks);
-  if (sequence == 1) SCT_STORE(slot->first, ticks);
-  if (ticks < SCT_LOAD(slot->min)) SCT_STORE(slot->min, ticks);
-  if (ticks > SCT_LOAD(slot->max)) SCT_STORE(slot->max, ticks);
-  if (sum > slot->history_due) slot->history_due = sum + sct_history_record(slot, now, ticks);
-  SCT_STORE(slot->due, logs_next ? INT64_MIN : slot->history_due);
-  SCT_STORE(slot->sum, sum);
-  SCT_STORE(slot->last, ticks);
-  SCT_RELEASE(slot->sequence, sequence + 1);
-  sct_growth_charge(slot->thread, grown_before);
+  struct ending call = ending_of(slot, now, ticks);
+  if (call.sequence == 2) SCT_STORE(slot->first, ticks);
+  if (SCT_LOAD(sct_registry.keeps_recent_calls) && slot->is_programs)
+    sct_history_note_recent(thread, slot, NULL, now, ticks);
+  struct sct_slot_history *history = SCT_LOAD(slot->history);
+  int64_t unseen = !slot->is_programs              ? SCT_MOST_TICKS_UNSEEN
+                   : record_quickly(history, call) ? history->long_call
+                                                   : sct_history_record(slot, now, ticks);
+  if (sct_logs_now(thread))
+    log_and_publish(slot, now, ticks, call.sum + unseen);
+  else
+    publish(slot, call, call.sum + unseen);
+  if (grown_before > 0) sct_growth_charge(thread, grown_before);
+}
+
+/* Most calls that come here only add to their history. They are kept apart from all that needs
+ * floating point or a call. A first call is never one of them, as no interval is open yet. */
+void sct_side_door(struct sct_slot *slot, uint64_t now, int64_t ticks) {
+  struct sct_slot_history *history = SCT_LOAD(slot->history);
+  struct sct_thread *self = sct_hot.thread;
+  struct ending call = ending_of(slot, now, ticks);
+  if (SCT_UNLIKELY(SCT_LOAD(slot->marked)) ||
+      SCT_UNLIKELY(SCT_LOAD(sct_registry.keeps_recent_calls)) ||
+      SCT_UNLIKELY(sct_growth_is_due(self, now)) || SCT_UNLIKELY(!record_quickly(history, call)))
+    end_any_call(slot, now, ticks);
+  else if (SCT_UNLIKELY(self->is_logged) && sct_call_log.shared.is_open)
+    log_and_publish(slot, now, ticks, call.sum + history->long_call);
+  else
+    publish(slot, call, call.sum + history->long_call);
 }
 
 void sct_slot_begin_slowly(struct sct_slot *slot, uint64_t now) {
@@ -43,5 +94,9 @@ void sct_slot_end_slowly(struct sct_slot *slot, uint64_t now) {
   }
   SCT_STORE(slot->paused_before, paused);
   SCT_ADD(slot->origin, skipped);
-  sct_slot_end(slot, sequence, now);
+  int64_t sum = SCT_LOAD(slot->sum) + ticks;
+  if (sum <= SCT_LOAD(slot->due))
+    sct_slot_end_short(slot, sequence, sum, ticks);
+  else
+    end_any_call(slot, now, ticks);
 }

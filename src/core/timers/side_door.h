@@ -10,15 +10,11 @@
 #include "base/likely.h"
 #include "core/timers/slot.h"
 
-void sct_side_door(struct sct_slot *slot, uint64_t now);
+void sct_side_door(struct sct_slot *slot, uint64_t now, int64_t ticks);
 
-/* The slot must have left its stack. */
-static inline void sct_slot_end(struct sct_slot *slot, uint64_t sequence, uint64_t now) {
-  int64_t sum = (int64_t)now - SCT_LOAD(slot->origin), ticks = sum - SCT_LOAD(slot->sum);
-  if (SCT_UNLIKELY(sum > SCT_LOAD(slot->due))) {
-    sct_side_door(slot, now);
-    return;
-  }
+/* For a call that takes the slot to `sum`, which is not above `due`. */
+static inline void sct_slot_end_short(struct sct_slot *slot, uint64_t sequence, int64_t sum,
+                                      int64_t ticks) {
   SCT_STORE(slot->sum, sum);
   SCT_STORE(slot->last, ticks);
   if (SCT_UNLIKELY((int32_t)ticks < SCT_LOAD(slot->short_min)))
@@ -26,6 +22,15 @@ static inline void sct_slot_end(struct sct_slot *slot, uint64_t sequence, uint64
   if (SCT_UNLIKELY((int32_t)ticks > SCT_LOAD(slot->short_max)))
     SCT_STORE(slot->short_max, (int32_t)ticks);
   SCT_RELEASE(slot->sequence, sequence + 1);
+}
+
+/* The slot must be the calling thread's, and have left its stack. */
+static inline void sct_slot_end(struct sct_slot *slot, uint64_t sequence, uint64_t now) {
+  int64_t sum = (int64_t)now - SCT_LOAD(slot->origin), ticks = sum - SCT_LOAD(slot->sum);
+  if (SCT_UNLIKELY(sum > SCT_LOAD(slot->due)))
+    sct_side_door(slot, now, ticks);
+  else
+    sct_slot_end_short(slot, sequence, sum, ticks);
 }
 
 /* sct_slot_begin and sct_slot_end for all but the hot path, which never meets a pause. */

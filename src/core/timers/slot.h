@@ -54,32 +54,36 @@ struct sct_slot {
   _Atomic int32_t short_min, short_max; /* of the calls that did not */
   struct sct_slot *outer; /* below it on the stack; for a range, the top when it began */
 
-  _Atomic int64_t min, max, first; /* of the calls that did */
-  int64_t history_due;
-  _Atomic int64_t paused_before; /* sct_paused_ticks() when the running interval began */
+  /* The second line is all that the side door needs for a plain call. */
+  _Atomic int64_t min, max; /* of the calls that went through it */
   _Atomic(struct sct_slot_history *) history;
-  struct sct_slot *parent; /* on the call path, which may belong to the main thread */
-  struct sct_slot *next_of_timer;
-  /* The same timer, still running in another phase or context. For a range, the one before it. */
-  struct sct_slot *shadowed;
   struct sct_thread *thread;
-  _Atomic(struct sct_readings *) readings;
-  _Atomic uint64_t nvtx_range; /* the tool's number for it plus 1, or 0: see core/timers/nvtx.h */
   struct {
-    int64_t sum;
+    uint32_t sum; /* its lower half */
     int entry;
   } logged; /* as the call log saw it last */
   int timer, thread_number;
   int index; /* among its thread's slots */
   uint32_t recursion;
+  _Atomic uint32_t resets; /* how many of its timer's it has carried out: see core/timers/reset.h */
+  bool is_programs;   /* its calls are the program's, and so enter its history and the call log */
+  atomic_bool marked; /* its readings follow the running interval */
+  /* Two signs that the running interval has missed its stop. */
+  atomic_bool reentered, outlived_parent;
+
+  _Atomic int64_t first;         /* its first call */
+  _Atomic int64_t paused_before; /* sct_paused_ticks() when the running interval began */
+  struct sct_slot *parent;       /* on the call path, which may belong to the main thread */
+  struct sct_slot *next_of_timer;
+  /* The same timer, still running in another phase or context. For a range, the one before it. */
+  struct sct_slot *shadowed;
+  _Atomic(struct sct_readings *) readings;
+  _Atomic uint64_t nvtx_range; /* the tool's number for it plus 1, or 0: see core/timers/nvtx.h */
   uint16_t context, depth;
   uint16_t context_count_at_creation;
-  bool indexed;       /* in its thread's map */
-  atomic_bool marked; /* its readings follow the running interval */
-                      /* Two signs that the running interval has missed its stop. */
-  atomic_bool reentered, outlived_parent;
-  _Atomic uint32_t resets; /* how many of its timer's it has carried out: see core/timers/reset.h */
+  bool indexed; /* in its thread's map */
 };
+_Static_assert(sizeof(struct sct_slot) <= 192, "the manual promises 200 bytes");
 
 static inline bool sct_slot_is_running(const struct sct_slot *slot) {
   return SCT_LOAD(slot->sequence) & 1;
@@ -96,7 +100,7 @@ static inline void sct_slot_forget_calls(struct sct_slot *slot) {
   SCT_STORE(slot->short_max, 0);
   SCT_STORE(slot->min, INT64_MAX);
   SCT_STORE(slot->max, 0);
-  SCT_STORE(slot->due, slot->history_due = INT64_MIN);
+  SCT_STORE(slot->due, INT64_MIN);
 }
 
 static inline void sct_slot_uncache(struct sct_slot *slot) {

@@ -7,6 +7,7 @@
 #define SCT_CORE_TIMERS_TALLIES_H
 
 #include "base/arena.h"
+#include "base/likely.h"
 #include "core/timers/slot.h"
 
 /* Each says what its key holds beside the slot, and what its sums are. */
@@ -97,8 +98,8 @@ static inline bool sct_tally_has_key(const struct sct_tally *tally, struct sct_t
 
 /* These two are the writer's. The first is inline, as a sample's instructions count in the
  * program's timers. The second makes the tally, or is NULL for want of room. */
-__attribute__((always_inline)) static inline struct sct_tally *
-sct_tally_find(const struct sct_tallies *store, struct sct_tally_key key) {
+SCT_ALWAYS_INLINE struct sct_tally *sct_tally_find(const struct sct_tallies *store,
+                                                   struct sct_tally_key key) {
   struct sct_tally *tally = store->room ? *sct_tally_chain(store, key) : NULL;
   while (tally && !sct_tally_has_key(tally, key)) tally = tally->same_hash;
   return tally;

@@ -142,7 +142,9 @@ struct sct_thread {
     int64_t peak;           /* at the last look, or 0 before the first */
     int64_t charged;        /* the peak up to which timers have been charged */
     uint64_t looked, pause; /* the clock and sct_registry.pause at the last look */
-    double spacing;         /* seconds until the next */
+    uint64_t spacing;       /* ticks until the next */
+    /* The last look, or else the last call since that stands in for one, and until when any may. */
+    uint64_t passed, quiet_until;
   } growth;
 
   /* For libsct-intercept. */

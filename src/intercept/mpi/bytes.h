@@ -10,7 +10,7 @@ static inline uint64_t sct_bytes_of(MPI_Count count, MPI_Datatype type) {
   return count > 0 ? (uint64_t)count * sct_type_size(type) : 0;
 }
 
-SCT_IN_EVERY_WRAPPER uint64_t sct_bytes_with(int partner, MPI_Count count, MPI_Datatype type) {
+SCT_ALWAYS_INLINE uint64_t sct_bytes_with(int partner, MPI_Count count, MPI_Datatype type) {
   return partner == MPI_PROC_NULL ? 0 : sct_bytes_of(count, type);
 }
 

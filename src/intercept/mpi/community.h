@@ -16,7 +16,7 @@ enum { SCT_STEADY_CALLS = 5 };
 void sct_community_add(MPI_Comm comm);
 
 /* Counts a call that communicates, and gives the communicator's peers. */
-SCT_IN_EVERY_WRAPPER int sct_community_count(MPI_Comm comm) {
+SCT_ALWAYS_INLINE int sct_community_count(MPI_Comm comm) {
   struct sct_known_comm *known = sct_known_comm(comm);
   if (SCT_UNLIKELY(atomic_load_explicit(&known->calls, memory_order_relaxed) < SCT_STEADY_CALLS) &&
       ++known->calls == SCT_STEADY_CALLS)

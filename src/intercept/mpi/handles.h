@@ -13,9 +13,6 @@
 
 #include <stdatomic.h>
 
-/* There are so many wrappers that the compiler would stop inlining halfway through them. */
-#define SCT_IN_EVERY_WRAPPER static inline __attribute__((always_inline))
-
 /* Handles are integers in some MPIs and pointers in others. This is never 0, even for an invalid
  * handle, so 0 can mark an empty slot. */
 #define SCT_HANDLE(handle) (2 * (uint64_t)(uintptr_t)(handle) + 1)
@@ -74,7 +71,7 @@ static inline uint64_t sct_type_size(MPI_Datatype type) {
 }
 
 /* Valid until the communicator is freed. It has no ranks if it is invalid or memory failed. */
-SCT_IN_EVERY_WRAPPER struct sct_known_comm *sct_known_comm(MPI_Comm comm) {
+SCT_ALWAYS_INLINE struct sct_known_comm *sct_known_comm(MPI_Comm comm) {
   const struct sct_cache_slot *slot = sct_cache_slot(&sct_comm_cache, SCT_HANDLE(comm));
   return sct_cache_holds(slot, SCT_HANDLE(comm)) ? slot->value.comm : sct_learn_comm(comm);
 }

@@ -1,16 +1,9 @@
 #include "intercept/mpi/table.h"
 
-#include "base/map.h"
-
 #include <stdlib.h>
 
-static struct sct_entry **bucket(struct sct_table *table, uint64_t first, uint64_t second) {
-  if (!table->room) return &table->only_bucket;
-  return &table->buckets[sct_hash_pair(first, second) & (table->room - 1)];
-}
-
 static void insert(struct sct_table *table, struct sct_entry *entry) {
-  struct sct_entry **head = bucket(table, entry->first, entry->second);
+  struct sct_entry **head = sct_table_bucket(table, entry->first, entry->second);
   entry->next = *head;
   *head = entry;
 }
@@ -34,12 +27,6 @@ static void grow(struct sct_table *table) {
   *table = larger;
 }
 
-void *sct_table_find(struct sct_table *table, uint64_t first, uint64_t second) {
-  struct sct_entry *entry = *bucket(table, first, second);
-  while (entry && (entry->first != first || entry->second != second)) entry = entry->next;
-  return entry;
-}
-
 void sct_table_add(struct sct_table *table, struct sct_entry *entry, uint64_t first,
                    uint64_t second) {
   if (table->count++ >= table->room) grow(table);
@@ -49,7 +36,7 @@ void sct_table_add(struct sct_table *table, struct sct_entry *entry, uint64_t fi
 }
 
 void sct_table_remove(struct sct_table *table, struct sct_entry *entry) {
-  struct sct_entry **link = bucket(table, entry->first, entry->second);
+  struct sct_entry **link = sct_table_bucket(table, entry->first, entry->second);
   while (*link != entry) link = &(*link)->next;
   *link = entry->next;
   table->count--;

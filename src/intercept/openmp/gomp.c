@@ -52,8 +52,8 @@ static void run_nested_and_sampled(void *argument) {
 }
 
 /* Returns the runtime to call, with `*body` and `*data` as they are to be passed to it. */
-__attribute__((always_inline)) static inline const struct sct_gomp *
-open_region(struct opening *opening, sct_gomp_body **body, void **data) {
+SCT_ALWAYS_INLINE const struct sct_gomp *open_region(struct opening *opening, sct_gomp_body **body,
+                                                     void **data) {
   struct team *team = &opening->own;
   const struct sct_gomp *runtime = sct_gomp_for((const void *)*body);
   *team = (struct team){.body = *body, .data = *data, .runtime = runtime};

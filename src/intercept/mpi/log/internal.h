@@ -34,7 +34,35 @@ static inline uint64_t sct_next_child(struct sct_known_comm *parent) {
   return sct_hash_pair(parent->logged.identity, ++parent->children) | 1;
 }
 
-/* messages.c. It adds a receive to its partner's checksum, or takes it back. */
-void sct_count_receive(const struct sct_envelope *envelope, struct sct_log_entry entry);
+/* These two are inlined, so that an envelope and an entry stay in registers: see hooks/log.h. */
+SCT_ALWAYS_INLINE struct sct_envelope sct_envelope_inline(MPI_Comm comm, int partner, int tag) {
+  if (SCT_UNLIKELY(partner == MPI_PROC_NULL))
+    return (struct sct_envelope){SCT_TO_NOBODY, .comm = comm};
+  struct sct_known_comm *known = sct_identified_comm(comm);
+  uint64_t identity = known->logged.identity;
+  if (SCT_UNLIKELY(partner == MPI_ANY_SOURCE) || SCT_UNLIKELY(tag == MPI_ANY_TAG))
+    return (struct sct_envelope){
+        SCT_FROM_ANY, {.freed_comms = sct_freed_comms_like(comm)}, identity, comm};
+  int world_rank =
+      partner >= 0 && partner < known->partners ? sct_world_rank(comm, known, partner) : -1;
+  return (struct sct_envelope){world_rank < 0 ? SCT_TO_STRANGER : SCT_TO_PARTNER,
+                               {world_rank},
+                               sct_hash_pair(identity, (uint64_t)tag) | 1,
+                               comm};
+}
+
+/* Adds a receive to its partner's checksum, or takes it back. For the log's thread. */
+SCT_ALWAYS_INLINE void sct_count_receive(struct sct_envelope envelope, enum sct_entry_kind kind,
+                                         bool had_wildcard, uint64_t request) {
+  if (SCT_UNLIKELY(envelope.reach != SCT_TO_PARTNER)) {
+    if (envelope.reach == SCT_TO_STRANGER) sct_log_unfollowed();
+    return;
+  }
+  uint64_t *checksum = &sct_log->partners[envelope.partner].received_checksum;
+  if (kind == SCT_LOGGED_RECEIVE) *checksum += envelope.channel;
+  if (kind == SCT_LOGGED_CANCELLED) *checksum -= envelope.channel;
+  sct_log_note((struct sct_log_entry){kind, had_wildcard, envelope.partner,
+                                      .message = {request, envelope.channel, *checksum}});
+}
 
 #endif

@@ -18,13 +18,11 @@ extern _Thread_local bool sct_is_logged_thread SCT_TLS_MODEL SCT_HIDDEN;
 
 static inline bool sct_log_is_open(void) { return sct_is_logged_thread && sct_log->is_open; }
 
-static inline void sct_log_note(struct sct_log_entry entry) {
-  if (sct_log_is_open()) sct_core->calls.log_entry(&entry);
+SCT_ALWAYS_INLINE void sct_log_note(struct sct_log_entry entry) {
+  if (sct_log_is_open()) sct_log_add(sct_log, entry);
 }
 
-static inline void sct_log_unfollowed(void) {
-  sct_log_note((struct sct_log_entry){.kind = SCT_LOGGED_UNFOLLOWED});
-}
+void sct_log_unfollowed(void);
 
 /* MPI_REQUEST_NULL stands for the blocking form, in all that follows. */
 static inline uint64_t sct_logged_request(MPI_Request request) {
@@ -32,10 +30,7 @@ static inline uint64_t sct_logged_request(MPI_Request request) {
 }
 
 /* The request waits for no other rank. */
-static inline void sct_log_empty(MPI_Request request) {
-  if (request != MPI_REQUEST_NULL)
-    sct_log_note((struct sct_log_entry){SCT_LOGGED_EMPTY, .message.request = SCT_HANDLE(request)});
-}
+void sct_log_empty(MPI_Request request);
 
 /* messages.c. It is all that a persistent request needs to keep, as its communicator may go. */
 struct sct_envelope {

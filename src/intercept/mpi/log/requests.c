@@ -45,36 +45,37 @@ static void forget(struct receive *receive) {
   free(receive);
 }
 
-static struct receive *add(MPI_Request request) {
+__attribute__((noinline)) static struct receive *add(MPI_Request request) {
   SCT_KEEP_ERRNO;
   struct receive *receive = calloc(1, sizeof *receive);
   if (receive) sct_table_add(&receives, &receive->entry, SCT_HANDLE(request), 0);
   return receive;
 }
 
-static void note_posted(const struct sct_envelope *envelope, MPI_Request request) {
-  bool is_wildcard = envelope->reach == SCT_FROM_ANY;
+SCT_ALWAYS_INLINE void note_posted(struct sct_envelope envelope, MPI_Request request) {
+  bool is_wildcard = envelope.reach == SCT_FROM_ANY;
   struct receive *receive = find(request);
-  if (!receive && (is_wildcard || receives.count < MOST_KEPT)) receive = add(request);
+  if (SCT_UNLIKELY(!receive) && (is_wildcard || receives.count < MOST_KEPT)) receive = add(request);
   if (!receive) return;
-  receive->envelope = *envelope;
+  receive->envelope = envelope;
   set_undecided(receive, is_wildcard);
 }
 
+SCT_ALWAYS_INLINE void post(struct sct_envelope envelope, MPI_Request request) {
+  uint64_t logged = sct_logged_request(request);
+  if (SCT_UNLIKELY(envelope.reach == SCT_FROM_ANY))
+    sct_log_note((struct sct_log_entry){SCT_LOGGED_WILDCARD, .message.request = logged});
+  if (SCT_UNLIKELY(envelope.reach == SCT_TO_NOBODY)) sct_log_empty(request);
+  sct_count_receive(envelope, SCT_LOGGED_RECEIVE, false, logged);
+  if (logged) note_posted(envelope, request);
+}
+
 void sct_log_receive_of(const struct sct_envelope *envelope, MPI_Request request) {
-  if (!sct_is_logged_thread) return;
-  struct sct_log_entry entry = {envelope->reach == SCT_FROM_ANY ? SCT_LOGGED_WILDCARD
-                                                                : SCT_LOGGED_RECEIVE,
-                                .message.request = sct_logged_request(request)};
-  if (envelope->reach == SCT_FROM_ANY) sct_log_note(entry);
-  if (envelope->reach == SCT_TO_NOBODY) sct_log_empty(request);
-  sct_count_receive(envelope, entry);
-  if (request != MPI_REQUEST_NULL) note_posted(envelope, request);
+  if (sct_is_logged_thread) post(*envelope, request);
 }
 
 void sct_log_posted(MPI_Comm comm, int from, int tag, MPI_Request request) {
-  struct sct_envelope envelope = sct_envelope_of(comm, from, tag);
-  sct_log_receive_of(&envelope, request);
+  if (sct_is_logged_thread) post(sct_envelope_inline(comm, from, tag), request);
 }
 
 void sct_log_posted_with_send(MPI_Comm comm, int from, int tag, MPI_Request request) {
@@ -104,16 +105,13 @@ static void decide(struct receive *receive, MPI_Request request, const MPI_Statu
   forget(receive);
   int cancelled = 0;
   PMPI_Test_cancelled(status, &cancelled);
-  struct sct_log_entry entry = {SCT_LOGGED_CANCELLED, .message.request = SCT_HANDLE(request)};
   if (envelope.reach != SCT_FROM_ANY) {
-    if (cancelled) sct_count_receive(&envelope, entry);
+    if (cancelled) sct_count_receive(envelope, SCT_LOGGED_CANCELLED, false, SCT_HANDLE(request));
   } else if (cancelled) {
     sct_log_empty(request);
   } else if (still_has_comm(&envelope)) {
     envelope = sct_envelope_of(envelope.comm, status->MPI_SOURCE, status->MPI_TAG);
-    entry.kind = SCT_LOGGED_RECEIVE;
-    entry.variant = true;
-    sct_count_receive(&envelope, entry);
+    sct_count_receive(envelope, SCT_LOGGED_RECEIVE, true, SCT_HANDLE(request));
   }
 }
 
@@ -130,7 +128,7 @@ void sct_log_freeing(MPI_Request request) {
     forget(receive);
 }
 
-static bool make_room(int count) {
+__attribute__((noinline)) static bool make_room(int count) {
   SCT_KEEP_ERRNO;
   free((void *)watched.requests);
   free(watched.spare_statuses);
@@ -160,17 +158,20 @@ void *sct_log_watch(int count, struct sct_requests requests, void *statuses) {
   return statuses;
 }
 
-static void complete(int index, int status_index) {
-  MPI_Request request = watched.requests[index];
-  if (request == MPI_REQUEST_NULL) return;
-  struct receive *receive = watched.statuses ? find_undecided(request) : NULL;
+__attribute__((noinline)) static void read_status(MPI_Request request, int index) {
+  struct receive *receive = find_undecided(request);
+  if (!receive) return;
   MPI_Status converted;
   const MPI_Fint *integers = watched.statuses;
-  if (receive)
-    decide(receive, request,
-           watched.fortran
-               ? sct_fortran_status(integers + status_index * SCT_STATUS_INTEGERS, &converted)
-               : (const MPI_Status *)watched.statuses + status_index);
+  decide(receive, request,
+         watched.fortran ? sct_fortran_status(integers + index * SCT_STATUS_INTEGERS, &converted)
+                         : (const MPI_Status *)watched.statuses + index);
+}
+
+static inline void complete(int index, int status_index) {
+  MPI_Request request = watched.requests[index];
+  if (request == MPI_REQUEST_NULL) return;
+  if (SCT_UNLIKELY(watched.statuses)) read_status(request, status_index);
   sct_log_note(
       (struct sct_log_entry){SCT_LOGGED_COMPLETION, .message.request = SCT_HANDLE(request)});
 }
