@@ -53,15 +53,20 @@ def openmp_region():
     program = build(HERE / "openmp_region.c", "-O2", openmp=True, libs=())
     for name, env in (("spinning", SPINNING), ("sleeping", {})):
         try:
-            runs = [one["region"] for one in several_runs(program, **env)]
+            runs = list(several_runs(program, **env))
         except subprocess.CalledProcessError as failure:
             if failure.returncode != 77:
                 raise
             print("  skipped: the compiler's OpenMP runtime is not libgomp")
             return
-        ratio, bare, wrapped = statistics.median_low((b / a, a, b) for a, b in runs)
-        remark = f"{wrapped:.0f} ns against {bare:.0f} ns"
-        show(f"threads that wait by {name}", ratio, "x", allowed(1.15), remark)
+        for line, label, most in (
+            ("region", f"threads that wait by {name}", allowed(1.15)),
+            ("floor", "floor: a wrapper that only passes it on", None),
+        ):
+            ratio, bare, wrapped = statistics.median_low(
+                (one[line][1] / one[line][0], *one[line]) for one in runs
+            )
+            show(label, ratio, "x", most, f"{wrapped:.0f} ns against {bare:.0f} ns")
 
 
 if have("intercept") and have("cli"):

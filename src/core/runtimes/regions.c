@@ -163,7 +163,8 @@ void sct_observe_thread_begin(bool works_with_caller) {
 enum { HUGE_TEAM = 1024 };
 
 static atomic_int largest = 1;
-static _Atomic uint64_t ticks_by_size[HUGE_TEAM + 1];
+/* Every join writes to it, so it shares no cache line with what workers read. */
+static _Alignas(128) _Atomic uint64_t ticks_by_size[HUGE_TEAM + 1];
 
 static int index_of(int threads) { return threads < HUGE_TEAM ? threads : HUGE_TEAM; }
 

@@ -60,9 +60,9 @@ struct sct_tally *sct_tally_add(struct sct_tallies *store, const struct sct_tall
   return store->last = tally;
 }
 
-struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key key) {
-  struct sct_tally *tally = sct_tally_find(store, key);
-  if (!tally && store->count_of[key.kind] >= most_places(key.kind)) {
+struct sct_tally *sct_tally_make(struct sct_tallies *store, struct sct_tally_key key) {
+  struct sct_tally *tally = NULL;
+  if (store->count_of[key.kind] >= most_places(key.kind)) {
     key.place = NULL;
     tally = sct_tally_find(store, key);
   }

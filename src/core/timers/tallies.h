@@ -96,15 +96,20 @@ static inline bool sct_tally_has_key(const struct sct_tally *tally, struct sct_t
          !SCT_LOAD(tally->unloaded);
 }
 
-/* These two are the writer's. The first is inline, as a sample's instructions count in the
- * program's timers. The second makes the tally, or is NULL for want of room. */
+/* All these are the writer's. Finding is inline, so that the key stays in registers, and as a
+ * sample's instructions count in the program's timers. Making gives NULL for want of room. */
 SCT_ALWAYS_INLINE struct sct_tally *sct_tally_find(const struct sct_tallies *store,
                                                    struct sct_tally_key key) {
   struct sct_tally *tally = store->room ? *sct_tally_chain(store, key) : NULL;
   while (tally && !sct_tally_has_key(tally, key)) tally = tally->same_hash;
   return tally;
 }
-struct sct_tally *sct_tally_for(struct sct_tallies *store, struct sct_tally_key key);
+struct sct_tally *sct_tally_make(struct sct_tallies *store, struct sct_tally_key key);
+SCT_ALWAYS_INLINE struct sct_tally *sct_tally_for(struct sct_tallies *store,
+                                                  struct sct_tally_key key) {
+  struct sct_tally *tally = sct_tally_find(store, key);
+  return SCT_LIKELY(tally) ? tally : sct_tally_make(store, key);
+}
 /* For a key that was not found, and whatever the number of places. */
 struct sct_tally *sct_tally_add(struct sct_tallies *store, const struct sct_tally_key *key);
 

@@ -1,6 +1,8 @@
 /* Wraps libgomp's parallel regions, and the calls in which a thread waits. */
 #include "intercept/openmp/gomp.h"
 
+#include <stdatomic.h>
+
 /* What the threads of a team get in place of the program's data: one cache line. */
 struct team {
   _Alignas(64) void *reductions; /* GOMP_parallel_reductions reads the first word of the data */
@@ -11,30 +13,43 @@ struct team {
 };
 
 /* What the opening thread keeps. It reads only its `own` copy of the team, since a worker that
- * reads the `shared` one may take that line out of the opener's cache. */
+ * reads the shared one may take that line out of the opener's cache. */
 struct opening {
   struct team shared, own;
   const struct sct_gomp *outer_runtime;
   struct sct_member outer;
-  bool nested, measured;
+  bool nested, measured, uses_main_team;
 };
 
-/* Only the opener asks for the team's size, which would cost each worker a cache miss. */
-static _Thread_local const struct opening *opened SCT_TLS_MODEL;
-static _Thread_local int team_size SCT_TLS_MODEL;
+/* Fetching a line from another core is most of what a region costs. The main thread's team has a
+ * fixed place, so that its workers can be given the program's data, and fetch both at once. */
+static struct {
+  _Alignas(128) struct team shared;
+  _Alignas(128) atomic_bool is_taken;
+} main_team;
+
+static _Thread_local struct {
+  const struct team *shared, *own;
+  int team_size; /* only the opener asks for it, which would cost each worker a cache miss */
+} opened SCT_TLS_MODEL;
 
 static inline void run_outermost(const struct team *team, bool measured) {
-  bool is_opener = opened && team == &opened->shared;
-  if (is_opener) team = &opened->own;
+  bool is_opener = team == opened.shared;
+  if (is_opener) team = opened.own;
   sct_gomp_current = team->runtime;
   sct_team_enter(measured ? &team->region : NULL, is_opener);
   team->body(team->data);
-  if (is_opener) team_size = team->runtime->team_size();
+  if (is_opener) opened.team_size = team->runtime->team_size();
   sct_team_switch(SCT_FINISHED);
 }
 
 static void run_measured(void *team) { run_outermost(team, true); }
 static void run_unmeasured(void *team) { run_outermost(team, false); }
+
+static void run_main_team(void *programs_data) {
+  __builtin_prefetch(programs_data);
+  run_outermost(&main_team.shared, true);
+}
 
 /* Of a nested team only the opener is measured, as a member of the outermost one. */
 static void run_nested(void *argument) {
@@ -66,8 +81,6 @@ SCT_ALWAYS_INLINE const struct sct_gomp *open_region(struct opening *opening, sc
   opening->nested = runtime->queries.level() > 0;
   opening->measured = !opening->nested && sct_team_measurable();
   *body = opening->nested ? run_nested : opening->measured ? run_measured : run_unmeasured;
-  *data = &opening->shared;
-  if (!opening->nested) opened = opening;
   struct sct_region_call call = {.returns_to = NULL};
   sct_note_position(&call.position);
   if (opening->measured) sct_team_fork(&team->region, (const void *)team->body, &call);
@@ -75,7 +88,17 @@ SCT_ALWAYS_INLINE const struct sct_gomp *open_region(struct opening *opening, sc
     team->region.timer = (void *)sct_core->threads.sampled_timer();
     *body = run_nested_and_sampled;
   }
-  opening->shared = *team;
+  opening->uses_main_team =
+      team->region.opener && !atomic_load_explicit(&main_team.is_taken, memory_order_acquire);
+  struct team *shared = opening->uses_main_team ? &main_team.shared : &opening->shared;
+  if (opening->uses_main_team) {
+    atomic_store_explicit(&main_team.is_taken, true, memory_order_relaxed);
+    *body = run_main_team;
+  } else {
+    *data = shared;
+  }
+  if (!opening->nested) opened.shared = shared, opened.own = team;
+  *shared = *team;
   return runtime;
 }
 
@@ -83,11 +106,15 @@ static inline void close_region(const struct opening *opening) {
   const struct team *team = &opening->own;
   if (team->runtime->has_ompt) return;
   sct_gomp_current = opening->outer_runtime;
+  if (opening->uses_main_team) {
+    opened.shared = NULL;
+    atomic_store_explicit(&main_team.is_taken, false, memory_order_release);
+  }
   if (opening->nested)
     sct_team_switch(opening->outer.activity);
   else
     sct_member = opening->outer;
-  if (opening->measured) sct_core->threads.region_join(&team->region, team_size);
+  if (opening->measured) sct_core->threads.region_join(&team->region, opened.team_size);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations. */
