@@ -10,9 +10,13 @@ src_libcli_la_SOURCES += \
   src/cli/watch.c
 
 src_sct_SOURCES = src/cli/main.c
-src_sct_LDADD = src/libcli.la src/libmodel-hdf5.la
+src_sct_CPPFLAGS = $(AM_CPPFLAGS) $(INSTALLED_FOLDERS)
+src_sct_LDADD = src/libcli.la src/libmodel.la
+src_sct_reader_SOURCES = src/cli/reader.c
+src_sct_reader_LDADD = src/libcli.la src/libmodel-hdf5.la
 if WITH_CLI
 bin_PROGRAMS += src/sct
+pkglibexec_PROGRAMS += src/sct-reader
 endif
 
 # One measuring helper per model, which differ in their probes.

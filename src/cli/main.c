@@ -4,9 +4,22 @@
 #include "cli/command.h"
 #include "settings/spelling.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* Stored runs may be HDF5 files, and HDF5 can bring thirty libraries with it. Every rank of a job
+ * would load them for sct run, so the commands that need them are another program. */
+static int pass_to_reader(int argc, char **argv) {
+  char *reader = sct_locate(SCT_PKGLIBEXECDIR, "sct-reader");
+  if (!reader) sct_fail("sct %s needs sct-reader, which is not in %s", argv[0], SCT_PKGLIBEXECDIR);
+  char **arguments = sct_alloc((size_t)argc + 2, sizeof *arguments);
+  arguments[0] = reader;
+  memcpy((void *)&arguments[1], (void *)argv, (size_t)argc * sizeof *argv);
+  execv(reader, arguments);
+  sct_fail("cannot run %s: %s", reader, strerror(errno));
+}
 
 static const struct subcommand {
   const char *name;
@@ -14,10 +27,10 @@ static const struct subcommand {
   const char *purpose;
 } subcommands[] = {
     {"run", sct_command_run, "measure a program that was not built with libsct"},
-    {"report", sct_command_report, "print a stored profile, or convert it"},
-    {"watch", sct_command_watch, "show a running job from its snapshots, as top does"},
-    {"diff", sct_command_diff, "compare runs, timer by timer"},
-    {"scaling", sct_command_scaling, "explain how runs of different sizes scale"},
+    {"report", pass_to_reader, "print a stored profile, or convert it"},
+    {"watch", pass_to_reader, "show a running job from its snapshots, as top does"},
+    {"diff", pass_to_reader, "compare runs, timer by timer"},
+    {"scaling", pass_to_reader, "explain how runs of different sizes scale"},
     {"baseline", sct_command_baseline, "measure what MPI operations cost at best on this machine"},
     {"events", sct_command_events, "list the events that count on this machine"},
 };

@@ -31,9 +31,9 @@ static void describe(struct sct_loaded_object *object, const struct sct_object *
       read_build_id(object, (const char *)(info->bias + segment->p_vaddr), segment);
   char path[PATH_MAX];
   /* A relative path is of the folder that the program was in at the time. */
-  bool found = !*info->path         ? sct_executable(path)
-               : *info->path == '/' ? realpath(info->path, path)
-                                    : sct_mapped_file(info->start, path);
+  object->is_resolved = *info->path != '/';
+  bool found = object->is_resolved &&
+               (*info->path ? sct_mapped_file(info->start, path) : sct_executable(path));
   object->path = sct_copy(found ? path : info->path);
 }
 
@@ -102,8 +102,19 @@ void sct_loaded_objects_free(sct_loaded_objects *objects) {
   *objects = (sct_loaded_objects){0};
 }
 
-struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintptr_t address) {
-  SCT_EACH (object, *objects)
-    if (object->path && address >= object->start && address < object->end) return object;
+void sct_resolve_object(struct sct_loaded_object *object) {
+  char *real = object->is_resolved ? NULL : realpath(object->path, NULL);
+  object->is_resolved = true;
+  if (!real) return;
+  free(object->path);
+  object->path = real;
+}
+
+struct sct_loaded_object *sct_object_of(sct_loaded_objects *objects, uintptr_t address) {
+  SCT_EACH (object, *objects) {
+    if (!object->path || address < object->start || address >= object->end) continue;
+    sct_resolve_object(object);
+    return object;
+  }
   return NULL;
 }

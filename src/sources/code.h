@@ -13,6 +13,7 @@ struct sct_loaded_object {
   uintptr_t bias, start, end;
   uint64_t identity; /* a hash of where and under which name the loader has it */
   bool is_loaded;    /* as of the last sct_follow_loaded_objects */
+  bool is_resolved;  /* `path` has no symbolic links */
 };
 typedef SCT_ARRAY(struct sct_loaded_object) sct_loaded_objects;
 
@@ -26,7 +27,10 @@ void sct_list_loaded_objects(sct_loaded_objects *objects);
 void sct_follow_loaded_objects(sct_loaded_objects *objects,
                                void (*gone)(struct sct_loaded_object *object));
 void sct_loaded_objects_free(sct_loaded_objects *objects);
-/* NULL for code that was generated, or has been unloaded. */
-struct sct_loaded_object *sct_object_of(const sct_loaded_objects *objects, uintptr_t address);
+/* This asks the file system about every folder of the path, which thousands of ranks may share.
+ * So it is left until an object is needed. */
+void sct_resolve_object(struct sct_loaded_object *object);
+/* It is resolved. NULL for code that was generated, or has been unloaded. */
+struct sct_loaded_object *sct_object_of(sct_loaded_objects *objects, uintptr_t address);
 
 #endif

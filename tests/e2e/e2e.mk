@@ -73,9 +73,9 @@ EXTRA_DIST += $(srcdir)/tests/e2e/*.py tests/e2e/programs tests/fixtures tests/c
 if WITH_CLI
 check_PROGRAMS += tests/e2e/sct_with_pace
 endif
-tests_e2e_sct_with_pace_SOURCES = $(src_sct_SOURCES) tests/e2e/pace.c
+tests_e2e_sct_with_pace_SOURCES = $(src_sct_reader_SOURCES) tests/e2e/pace.c
 nodist_tests_e2e_sct_with_pace_SOURCES = tests/e2e/table_list.c
-tests_e2e_sct_with_pace_LDADD = $(src_sct_LDADD)
+tests_e2e_sct_with_pace_LDADD = $(src_sct_reader_LDADD)
 tests/e2e/table_list.c: src/report/table_list.sh src/report/report.mk
 	$(AM_V_GEN)$(LIST_TABLES) pace.c >$@.part && mv $@.part $@
 CLEANFILES += tests/e2e/table_list.c

@@ -21,6 +21,7 @@ static void hand_to_tallies(struct sct_loaded_object *object) {
     if (!kept) {
       kept = sct_alloc(1, sizeof *kept);
       *SCT_PUSH(unloaded) = kept;
+      sct_resolve_object(object);
       *kept = *object;
       object->path = NULL;
     }
