@@ -103,11 +103,8 @@ static bool lose_the_ranks(const struct sct_view *view, int context, sct_visitor
   return visit_made_up_ranks(view, context, visit, data);
 }
 
-/* A report that runs out of memory loses what only its stack pointed to. */
-void __lsan_disable(void) __attribute__((weak, visibility("default")));
-
 START_TEST(running_out_of_memory_leaves_nothing_open) {
-  if (__lsan_disable) __lsan_disable();
+  allow_leaks(); /* a report that runs out of memory loses what only its stack pointed to */
   struct sct_view view = made_up_job(&profile, 2, 3);
   view.each_process = lose_the_ranks;
   int error = write_file(&view) ? 0 : errno;

@@ -90,6 +90,38 @@ START_TEST(the_series_says_when_and_adds_up) {
 }
 END_TEST
 
+/* Nearly all of these end in the interval of the call before, and so take the quick way. */
+START_TEST(many_calls_in_an_interval_count_where_they_ran) {
+  enum { CALLS = 40000 };
+  static double begins[CALLS], lengths[CALLS];
+  int step = begin_with_history();
+  unsigned long seed = (unsigned long)_i;
+  double now = 0;
+  for (int i = 0; i < CALLS; i++) {
+    double gap = 1e-6 * random_below(&seed, i % 1000 ? 20 : 50000);
+    lengths[i] = 1e-6 * (5 + random_below(&seed, i < CALLS / 2 ? 10 : 100));
+    begins[i] = now + gap;
+    work(gap);
+    timed(step, lengths[i]);
+    now += gap + lengths[i];
+  }
+  double started = captured_profile()->profile.run.started;
+  const struct sct_history *history = path_named("step")->history.at;
+  ck_assert(history->short_calls == 0);
+  for (size_t i = 0; i < history->series.count; i++) {
+    double from = history->start - started + (double)i * history->interval, time = 0, calls = 0;
+    for (int call = 0; call < CALLS; call++) {
+      double inside =
+          fmin(from + history->interval, begins[call] + lengths[call]) - fmax(from, begins[call]);
+      time += fmax(0, inside);
+      calls += fmax(0, inside) / lengths[call];
+    }
+    ck_assert_double_eq_tol(history->series.at[i].time, time, 1e-6);
+    ck_assert_double_eq_tol(history->series.at[i].calls, calls, 0.1);
+  }
+}
+END_TEST
+
 START_TEST(a_reset_forgets_the_history) {
   int step = begin_with_history();
   timed(step, 9);
@@ -183,6 +215,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, counts_outgrow_their_buckets_without_harm);
   tcase_add_test(tests, the_first_and_the_slowest_calls_are_named);
   tcase_add_loop_test(tests, the_series_says_when_and_adds_up, 0, 7);
+  tcase_add_loop_test(tests, many_calls_in_an_interval_count_where_they_ran, 0, 3);
   tcase_add_test(tests, a_reset_forgets_the_history);
   tcase_add_test(tests, a_plain_run_keeps_none);
   tcase_add_test(tests, a_ranks_series_is_that_of_its_slowest_thread);

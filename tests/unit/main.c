@@ -20,6 +20,13 @@ const char *captured_stderr(void) {
   return text;
 }
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+void __lsan_disable(void) __attribute__((weak, visibility("default")));
+
+void allow_leaks(void) {
+  if (__lsan_disable) __lsan_disable();
+}
+
 int random_below(unsigned long *seed, int limit) {
   *seed = *seed * 6364136223846793005U + 1442695040888963407U;
   return (int)((*seed >> 33) % (unsigned)limit);

@@ -99,7 +99,8 @@ static void run_rank(const struct ring *ring, int rank) {
       call_mpi(ring, rank, step, 3e-4 / ring->calls_after, reduce);
     if (ring->radiation_every && step % ring->radiation_every == ring->radiation_every / 2)
       radiate(ring, rank, step / ring->radiation_every);
-    ck_assert_uint_le((size_t)sct_call_log.shared.count * sizeof *sct_call_log.shared.entries, ring->log_bytes);
+    ck_assert_uint_le((size_t)sct_call_log.shared.count * sizeof *sct_call_log.shared.entries,
+                      ring->log_bytes);
   }
   sct_hooks()->program.end();
 }
@@ -252,11 +253,8 @@ START_TEST(a_replay_that_runs_out_of_time_gives_what_it_has) {
 }
 END_TEST
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
-void __lsan_disable(void) __attribute__((weak, visibility("default")));
-
 START_TEST(memory_may_run_out_anywhere) {
-  if (__lsan_disable) __lsan_disable(); /* a step that fails leaves its scratch memory behind */
+  allow_leaks(); /* a step that fails leaves its scratch memory behind */
   struct ring ring = {3, 4, USUAL_LOG, .exchange = reduce};
   int failures = 0;
   for (bool has_failed = true; has_failed; failures++) {

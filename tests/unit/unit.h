@@ -10,6 +10,9 @@ void add_tests(TCase *tests);
 void capture_stderr(void);
 const char *captured_stderr(void);
 
+/* Keeps LeakSanitizer, if it is there, from failing the calling test. */
+void allow_leaks(void);
+
 /* A number from 0 to limit - 1, out of a sequence that depends on *seed alone. */
 int random_below(unsigned long *seed, int limit);
 

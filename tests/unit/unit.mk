@@ -15,6 +15,7 @@ UNIT_TESTS += \
   tests/unit/events \
   tests/unit/findings \
   tests/unit/frames \
+  tests/unit/growth \
   tests/unit/history \
   tests/unit/kernel_files \
   tests/unit/merging \
@@ -67,9 +68,13 @@ tests_unit_efficiency_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_efficiency_LDADD = $(UNIT_LIBS)
 tests_unit_events_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_events_LDADD = $(SCRIPTED_LIBS)
-tests_unit_events_LDFLAGS = $(SCRIPTED_CLOCK) -Wl,--wrap=sct_events_add,--wrap=sct_events_read
+tests_unit_events_LDFLAGS = $(SCRIPTED_CLOCK) -Wl,--wrap=sct_events_add,--wrap=sct_events_read \
+  -Wl,--wrap=sct_events_exact_on_processor
 tests_unit_findings_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_findings_LDADD = $(UNIT_LIBS)
+tests_unit_growth_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_growth_LDADD = $(SCRIPTED_LIBS)
+tests_unit_growth_LDFLAGS = $(SCRIPTED_CLOCK) -Wl,--wrap=sct_peak_memory_quickly
 tests_unit_hdf5_CPPFLAGS = $(UNIT_CPPFLAGS) $(HDF5_CFLAGS)
 tests_unit_hdf5_LDADD = src/libcli.la $(UNIT_LIBS)
 tests_unit_hdf5_layout_CPPFLAGS = $(UNIT_CPPFLAGS) $(HDF5_CFLAGS)
