@@ -15,6 +15,7 @@ SPINNING = {
 }
 CALLS = {
     "exchange": "8-byte exchange of three calls",
+    "floor": "floor: the same with only counter reads",
     "allreduce": "MPI_Allreduce",
     "nobody": "MPI_Send to MPI_PROC_NULL",
 }

@@ -30,6 +30,8 @@ WAYS = {
     "planted": ((), PLANTED),
     "sampled": (("SCT_SAMPLE=1", SCT, "run"), 0),
     "unsampled": (("SCT_SAMPLE=0", SCT, "run"), 0),
+    # With this, malloc writes to all that it hands out.
+    "mapped": (("SCT_SAMPLE=1", "MALLOC_PERTURB_=1", SCT, "run"), 0),
 }
 # Other tools, each of which runs beside ours if its variable names its installation.
 PEERS = {}
@@ -121,8 +123,15 @@ def show_cost(name, figure, trusted):
     show(name, median, "%", 1, f"95% interval {low:.2f} to {high:.2f}{doubt}")
 
 
+def show_beside(name, figure):
+    median, low, high = figure
+    show(name, median, "%", remark=f"95% interval {low:.2f} to {high:.2f}")
+
+
 def main():
     solver = build(HERE / "solver.c", "-O2", openmp=True, libs=())
+    floor = build(HERE / "solver_floor.c", "-O2", "-shared", "-fPIC", libs=())
+    WAYS["floor"] = ((f"LD_PRELOAD={floor}",), 0)
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     rounds, end = [], time.monotonic() + SECONDS
     while len(rounds) < LEAST_ROUNDS or time.monotonic() < end:
@@ -133,10 +142,11 @@ def main():
     control = show_check("added by nothing", added(rounds, "control"), 0)
     planted = show_check(f"added by {PLANTED}% more steps", added(rounds, "planted"), PLANTED)
     show_cost("added by sct run", added(rounds, "sampled"), control and planted)
-    show_cost("added by sct run with SCT_SAMPLE=0", added(rounds, "unsampled"), control and planted)
+    show_beside("the same with SCT_SAMPLE=0", added(rounds, "unsampled"))
+    show_beside("the same once the log's pages are mapped", added(rounds, "mapped"))
+    show_beside("floor: counter reads and an empty signal", added(rounds, "floor"))
     for peer in PEERS:
-        median, low, high = added(rounds, peer)
-        show(f"by {peer}", median, "%", remark=f"95% interval {low:.2f} to {high:.2f}")
+        show_beside(f"by {peer}", added(rounds, peer))
 
 
 if all(map(have, ("intercept", "cli", "mpi", "openmp"))):

@@ -31,17 +31,33 @@ static void exchange(bool wrapped) {
   }
 }
 
+static volatile uint64_t timed_ticks;
+
+#define TIMED(call)                                                                                \
+  do {                                                                                             \
+    uint64_t start = wrapped ? sct_counter() : 0;                                                  \
+    (call);                                                                                        \
+    if (wrapped) timed_ticks += sct_counter() - start;                                             \
+  } while (0)
+
+/* The least that timing each call can cost. */
+static void exchange_with_reads(bool wrapped) {
+  for (int i = 0; i < CALLS; i++) {
+    MPI_Request requests[2];
+    MPI_Status statuses[2];
+    TIMED(PMPI_Irecv(&out, 1, MPI_DOUBLE, !rank, 0, MPI_COMM_WORLD, &requests[0]));
+    TIMED(PMPI_Isend(&in, 1, MPI_DOUBLE, !rank, 0, MPI_COMM_WORLD, &requests[1]));
+    TIMED(PMPI_Waitall(2, requests, statuses));
+  }
+}
+
 static void allreduce(bool wrapped) {
   for (int i = 0; i < CALLS; i++)
     CALL(Allreduce)(&in, &out, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }
 
 static void two_clock_reads(bool wrapped) {
-  static volatile uint64_t sum;
-  for (int i = 0; i < CALLS && wrapped; i++) {
-    uint64_t start = sct_counter();
-    sum += sct_counter() - start;
-  }
+  for (int i = 0; i < CALLS && wrapped; i++) TIMED((void)0);
 }
 
 static double nanoseconds_of(void (*round)(bool wrapped), bool wrapped) {
@@ -67,6 +83,7 @@ int main(int argc, char **argv) {
   for (long before = strtol(argv[1], NULL, 10); before > 0; before -= CALLS) exchange(true);
   measure("reads", two_clock_reads);
   measure("exchange", exchange);
+  measure("floor", exchange_with_reads);
   measure("allreduce", allreduce);
   measure("nobody", send_to_nobody);
   return MPI_Finalize();
