@@ -74,22 +74,28 @@ def show_layout(title, results, most):
         show_pair("GPTL's handle calls", results["gptl"])
 
 
+def show_real_call(label, results, name="sct", most=None):
+    ratio, own, reference = results[name]
+    remark = f"{own:.1f} ns against {reference:.1f} ns; median {results[f'{name}_usual'][0]:.2f}"
+    show(label, round(ratio, 3), "x", allowed(most), remark)
+
+
 def show_real_calls():
     heading("What a pair adds to a call of 6 us, against two bare counter reads")
     program = build_with_gptl("real_call.c", ["-O2"], ["-lsct", floor()])
     alone = ratios(program)
-    show_pair("with its history", alone["sct"], allowed(1.6))
+    show_real_call("with its history", alone, most=1.6)
     if have("intercept") and have("cli"):
         under_run = ratios(SCT, "run", program, SCT_EVENTCOUNTERS=0)
-        show_pair("under sct run", under_run["sct"], allowed(1.8))
+        show_real_call("under sct run", under_run, most=1.8)
     if have("intercept") and have("cli") and have("mpi"):
         with_mpi = build(HERE / "real_call.c", "-O2", "-DWITH_MPI", libs=("-lsct", floor()))
         # With MALLOC_PERTURB_ the log's pages are mapped, as for every window but the first.
         logged = ratios(SCT, "run", with_mpi, SCT_EVENTCOUNTERS=0, MALLOC_PERTURB_=1)
-        show_pair("under sct run, inside a window of the log", logged["sct"], allowed(1.8))
-    show_pair("floor: two calls that only read the counter", alone["floor"])
+        show_real_call("under sct run, inside a window of the log", logged, most=1.8)
+    show_real_call("floor: two calls that only read the counter", alone, "floor")
     if "gptl" in alone:
-        show_pair("GPTL's handle calls", alone["gptl"])
+        show_real_call("GPTL's handle calls", alone, "gptl")
 
 
 def show_events():

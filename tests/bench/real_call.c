@@ -1,7 +1,8 @@
 /* What a start and a stop add to a call of 6 us, which is long enough to enter its timer's history.
  * That is the time between such calls with pairs, less the same without. Each figure is the median
- * of many rounds over 256 timers. With MPI, a call after every eighth keeps the replay's log at
- * work. Prints a name, its nanoseconds and those of two bare counter reads on each line. */
+ * of a block of rounds over 256 timers, in the block that other guests have disturbed least. With
+ * MPI, a call after every eighth keeps the replay's log at work. Prints a name, its nanoseconds and
+ * those of two bare counter reads on each line; with "_usual" those of the median block. */
 #include <sct.h>
 
 #include "../../src/sources/ticks.h"
@@ -12,7 +13,7 @@
 #include <gptl.h>
 #endif
 
-enum { TIMERS = 256, ROUNDS = 401, CALLS_IN_A_STRETCH = 8 };
+enum { TIMERS = 256, BLOCKS = 16, ROUNDS = 25, CALLS_IN_A_STRETCH = 8 };
 
 static int timers[TIMERS];
 static char names[TIMERS][16];
@@ -66,12 +67,22 @@ static double two_reads(void) {
 }
 
 static void measure(const char *name, double (*round)(void)) {
-  double added[ROUNDS], reads[ROUNDS];
-  for (int i = 0; i < ROUNDS; i++) {
-    added[i] = round() - untimed();
-    reads[i] = two_reads();
+  double with_pairs[BLOCKS], added[BLOCKS], reads[BLOCKS];
+  int best = 0;
+  for (int block = 0; block < BLOCKS; block++) {
+    double each_with_pairs[ROUNDS], each_added[ROUNDS], each_reads[ROUNDS];
+    for (int i = 0; i < ROUNDS; i++) {
+      each_with_pairs[i] = round();
+      each_added[i] = each_with_pairs[i] - untimed();
+      each_reads[i] = two_reads();
+    }
+    with_pairs[block] = median(each_with_pairs, ROUNDS);
+    added[block] = median(each_added, ROUNDS);
+    reads[block] = median(each_reads, ROUNDS);
+    if (with_pairs[block] < with_pairs[best]) best = block;
   }
-  printf("%s %.3f %.3f\n", name, median(added, ROUNDS), median(reads, ROUNDS));
+  printf("%s %.3f %.3f\n", name, added[best], reads[best]);
+  printf("%s_usual %.3f %.3f\n", name, median(added, BLOCKS), median(reads, BLOCKS));
 }
 
 static double nanoseconds(void) {

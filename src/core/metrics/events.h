@@ -31,6 +31,7 @@ void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_
  * system call is mispredicted. */
 static inline void sct_thread_read_events(struct sct_thread *self) {
   double gains[SCT_MAX_EVENTS];
+  if (!self->reads_events && !sct_events_are_on()) return;
   if (sct_thread_wants_events(self)) sct_thread_add_events(self, gains, sct_events_read(gains));
 }
 

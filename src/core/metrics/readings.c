@@ -18,7 +18,8 @@ static void forget_extremes(struct sct_reading *reading) {
   SCT_STORE(reading->max_rate, -INFINITY);
 }
 
-static void widen(struct sct_slot *slot, struct sct_readings *narrow, int width) {
+__attribute__((noinline)) static void widen(struct sct_slot *slot, struct sct_readings *narrow,
+                                            int width) {
   SCT_DEFER_SIGNALS;
   int kept = narrow ? narrow->width : 0;
   if (width < 2 * kept) width = 2 * kept < SCT_MAX_METRICS ? 2 * kept : SCT_MAX_METRICS;

@@ -21,7 +21,8 @@ static void tally_region(struct sct_tally *tally, double ticks, int threads, dou
 }
 
 /* The thread's totals must be settled at `now`. */
-static void read_work(const struct sct_thread *self, uint64_t now, double work[SCT_TALLY_SUMS]) {
+SCT_ALWAYS_INLINE void read_work(const struct sct_thread *self, uint64_t now,
+                                 double work[SCT_TALLY_SUMS]) {
   work[SCT_WORK_MPI] = SCT_LOAD(self->totals[SCT_MPI_TIME]);
   work[SCT_WORK_OVERHEAD] = SCT_LOAD(self->totals[SCT_OPENMP_OVERHEAD_TIME]);
   work[SCT_WORK_GPU_WAIT] = SCT_LOAD(self->totals[SCT_GPU_WAIT]);
@@ -46,9 +47,12 @@ static void end_work(struct sct_thread *self, uint64_t now) {
   if (!tally || began_before_reset(self->work.forked)) return;
   double work[SCT_TALLY_SUMS];
   read_work(self, now, work);
-  for (int sum = 0; sum < SCT_TALLY_SUMS; sum++)
-    if (sum != SCT_WORK_USEFUL || work[sum] > self->work.began[sum])
-      SCT_ADD(tally->all[sum], work[sum] - self->work.began[sum]);
+  const double *began = self->work.began;
+  if (work[SCT_WORK_USEFUL] > began[SCT_WORK_USEFUL])
+    SCT_ADD(tally->all[SCT_WORK_USEFUL], work[SCT_WORK_USEFUL] - began[SCT_WORK_USEFUL]);
+  SCT_ADD(tally->all[SCT_WORK_MPI], work[SCT_WORK_MPI] - began[SCT_WORK_MPI]);
+  SCT_ADD(tally->all[SCT_WORK_OVERHEAD], work[SCT_WORK_OVERHEAD] - began[SCT_WORK_OVERHEAD]);
+  SCT_ADD(tally->all[SCT_WORK_GPU_WAIT], work[SCT_WORK_GPU_WAIT] - began[SCT_WORK_GPU_WAIT]);
 }
 
 void sct_observe_region_fork(struct sct_parallel_region *region, const void *code,
@@ -97,14 +101,23 @@ void sct_observe_region_join(const struct sct_parallel_region *region, int threa
   sct_thread_add_measured(self, SCT_REGION_THREAD_TIME, (double)(ticks * (uint64_t)threads));
 }
 
+/* `last` has the slot that the thread used before, which nearly always is the one again. */
+static inline struct sct_slot *own_slot(struct sct_thread *self, struct sct_slot **last,
+                                        struct sct_slot_key key) {
+  struct sct_slot *slot = *last;
+  if (SCT_LIKELY(slot && slot->parent == key.parent && slot->thread_number == key.thread_number))
+    return slot;
+  slot = sct_slot_for(self, key, slot);
+  if (slot) *last = slot;
+  return slot;
+}
+
 static void begin_worker_slots(struct sct_thread *self, struct sct_slot *timer, uint64_t now) {
   struct sct_slot_key key = {.timer = SCT_PROGRAM, .thread_number = sct_thread_number(self)};
-  struct sct_slot *whole = sct_slot_for(self, key, self->program_slot);
-  if (whole) self->program_slot = whole;
+  struct sct_slot *whole = own_slot(self, &self->program_slot, key);
   key = (struct sct_slot_key){
       .parent = timer, .timer = SCT_WORKER, .thread_number = key.thread_number};
-  struct sct_slot *part = timer ? sct_slot_for(self, key, self->worker_slot) : NULL;
-  if (part) self->worker_slot = part;
+  struct sct_slot *part = timer ? own_slot(self, &self->worker_slot, key) : NULL;
   /* What was counted while the thread had no work belongs to no timer, and was not useful. */
   SCT_STORE(self->state, SCT_STATE_WAITING);
   sct_thread_read_events(self);

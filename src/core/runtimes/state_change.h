@@ -13,8 +13,8 @@ static inline bool sct_state_change_reads_only_counter(void) {
   return SCT_LIKELY(sct_clock == SCT_CLOCK_TSC) && SCT_LIKELY(!SCT_LOAD(sct_counting_useful_work));
 }
 
-static inline uint64_t sct_change_state_at(struct sct_thread *self, enum sct_thread_state state,
-                                           uint64_t now) {
+SCT_ALWAYS_INLINE uint64_t sct_change_state_at(struct sct_thread *self, enum sct_thread_state state,
+                                               uint64_t now) {
   enum sct_thread_state previous = SCT_LOAD(self->state);
   int64_t ticks = (int64_t)(now - SCT_LOAD(self->since));
   sct_thread_settle(self, now);
@@ -28,7 +28,7 @@ static inline uint64_t sct_change_state_at(struct sct_thread *self, enum sct_thr
 uint64_t sct_change_state_slowly(struct sct_thread *self, enum sct_thread_state state);
 
 /* Returns the time of the change. Unlike sct_observe_enter, it marks no timer for the new state. */
-static inline uint64_t sct_change_state(struct sct_thread *self, enum sct_thread_state state) {
+SCT_ALWAYS_INLINE uint64_t sct_change_state(struct sct_thread *self, enum sct_thread_state state) {
   return SCT_LIKELY(sct_state_change_reads_only_counter())
              ? sct_change_state_at(self, state, sct_counter())
              : sct_change_state_slowly(self, state);

@@ -7,11 +7,11 @@
 #include <stddef.h>
 
 static inline uint64_t sct_bytes_of(MPI_Count count, MPI_Datatype type) {
-  return count > 0 ? (uint64_t)count * sct_type_size(type) : 0;
+  return SCT_LIKELY(count > 0) ? (uint64_t)count * sct_type_size(type) : 0;
 }
 
 SCT_ALWAYS_INLINE uint64_t sct_bytes_with(int partner, MPI_Count count, MPI_Datatype type) {
-  return partner == MPI_PROC_NULL ? 0 : sct_bytes_of(count, type);
+  return SCT_UNLIKELY(partner == MPI_PROC_NULL) ? 0 : sct_bytes_of(count, type);
 }
 
 static inline uint64_t sct_larger(uint64_t a, uint64_t b) { return a > b ? a : b; }

@@ -20,7 +20,7 @@ struct sct_mpi_call {
 };
 
 /* True for a call that is not the program's own, as when a Fortran binding calls the C one. */
-static inline bool sct_mpi_passes(void) { return !sct_core || sct_call_depth; }
+static inline bool sct_mpi_passes(void) { return SCT_UNLIKELY(!sct_core || sct_call_depth); }
 
 static inline struct sct_mpi_call sct_mpi_enter(const struct sct_operation_type *type) {
   sct_call_depth++;

@@ -78,15 +78,15 @@ function body(binding, name, invocation) {
   emit(binding, "if (sct_log) ", step["before"])
   if (role_now == "file io") print "  call.file_call_began = sct_core->calls.file_call_begin();"
   print "  " invocation ";"
-  if (step["bytes"] != "") emit(binding, "if (!error) call.bytes = ", step["bytes"])
+  if (step["bytes"] != "") emit(binding, "if (SCT_LIKELY(!error)) call.bytes = ", step["bytes"])
   if (role_now == "file io")
     print "  sct_core->calls.file_call_end(call.file_call_began, " ("in" in taken ? "0, call.bytes" : "call.bytes, 0") ");"
   if (step["missed"] != "") emit(binding, "bool missed = !error && ", step["missed"])
   if (step["missed"] != "") print "  sct_mpi_polled(missed);"
-  if ("new_win" in taken) emit(binding, "if (!error) ", "sct_community_add(comm)")
-  emit(binding, "if (!error) ", peers())
+  if ("new_win" in taken) emit(binding, "if (SCT_LIKELY(!error)) ", "sct_community_add(comm)")
+  emit(binding, "if (SCT_LIKELY(!error)) ", peers())
   emit(binding, "", step["last"])
-  emit(binding, "if (sct_log && !error) ", step["after"])
+  emit(binding, "if (sct_log && SCT_LIKELY(!error)) ", step["after"])
   emit(binding, "if (sct_log) ", step["finally"])
   print "  sct_mpi_leave(&call, &" name "_operation, " (binding == "c" ? "SCT_CALLER" : "caller") ");"
 }
@@ -177,7 +177,7 @@ function wrap_forms(name,    key, takes) {
   if (also("nonblocking")) wrap(nonblocking(name), role, takes " request")
   if (also("persistent")) {
     split("", step)
-    step["last"] = "if (!error) sct_persistent_add(request, SCT_COLLECTIVE, comm, 0, 0, " \
+    step["last"] = "if (SCT_LIKELY(!error)) sct_persistent_add(request, SCT_COLLECTIVE, comm, 0, 0, " \
       (entry["bytes"] == "" ? 0 : entry["bytes"]) ")"
     wrap(name "_init", "function", takes " info request")
   }
