@@ -204,6 +204,8 @@ class StandIn(EventCase):
         self.library = self.dir / SHARED_PAPI
         flags = [*setting("papi_cflags"), "-shared", "-fPIC", f"-Wl,-soname,{SHARED_PAPI}"]
         self.call(*setting("cc"), *flags, PROGRAMS / "papi_stand_in.c", "-o", self.library)
+        unit = build("processor_unit.c", "-shared", "-fPIC", libs=())
+        self.with_counters = {"LD_LIBRARY_PATH": self.dir, "LD_PRELOAD": unit, "HAS_UNIT": 1}
 
     @needs("mpi")
     def test_rapl_counts_once_per_node_and_in_doubles(self):
@@ -221,14 +223,21 @@ class StandIn(EventCase):
         ):
             output = self.dir / "sct-timings.json"
             output.unlink(missing_ok=True)
-            self.sct("run", "-o", output, "true", LD_LIBRARY_PATH=self.dir, STAND_IN_FLOPS=presets)
+            self.sct("run", "-o", output, "true", **self.with_counters, STAND_IN_FLOPS=presets)
             program = self.timer(self.load(), "(program)")
             self.assertEqual(list(program["counters"]), [event])
             self.assertGreater(program["derived"][metric], 0)
 
     @needs("cli", "intercept")
+    def test_papi_is_loaded_unasked_only_if_the_processor_has_counters(self):
+        for has_unit in 0, 1:
+            env = {**self.with_counters, "HAS_UNIT": has_unit}
+            maps = self.sct("run", "cat", "/proc/self/maps", **env).stdout
+            self.assertEqual("libpapi" in maps, has_unit)
+
+    @needs("cli", "intercept")
     def test_default_events_give_way_to_a_program_with_papi(self):
-        done = self.sct("run", "true", LD_LIBRARY_PATH=self.dir)
+        done = self.sct("run", "true", **self.with_counters)
         self.assertIn("PAPI_TOT_CYC", done.stderr)
         done = self.sct("run", "true", LD_PRELOAD=self.library)
         self.assertNotIn("PAPI_TOT_CYC", done.stderr)
@@ -239,7 +248,7 @@ class StandIn(EventCase):
     def test_plain_threads_open_counters_only_if_asked(self):
         for options, counted in ((), False), (("-e", "PAPI_TOT_CYC"), True):
             command = ("run", *options, "-o", "run.json", build("resources.c"), "crowd")
-            done = self.sct(*command, LD_LIBRARY_PATH=self.dir)
+            done = self.sct(*command, **self.with_counters)
             self.assertEqual("not measured where threads other" in done.stderr, not counted)
             self.assertNotIn("needs hardware counters", done.stderr)
             for name, expected in ("(program)", counted), ("compute", counted), ("model", True):

@@ -36,6 +36,8 @@ static bool add_event(const char *name, int event, bool quietly) {
 /* Default events that do not fit are left out, so that the others stay exact. Processors have one
  * preset for floating-point operations or the other. */
 static bool add_default_event(const char *name, int event) {
+  /* All are the processor's, and loading PAPI would be a third of what a rank's start costs. */
+  if (sct_processor_lacks_counters()) return false;
   return add_event(name, event, true) ||
          (strcmp(name, "PAPI_DP_OPS") == 0 && add_event("PAPI_FP_OPS", event, true));
 }

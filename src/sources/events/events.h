@@ -57,8 +57,9 @@ void sct_events_abandon(void);
 int sct_perf_event_paranoid(void);
 /* NULL, or how that setting keeps PAPI from counting. */
 const char *sct_counters_forbidden(void);
-/* False on most virtual machines. */
+/* Most virtual machines lack them. Neither holds where /sys is hidden. */
 bool sct_processor_has_counters(void);
+bool sct_processor_lacks_counters(void);
 
 /* True if the program is linked with a shared PAPI. */
 bool sct_program_has_papi(void);

@@ -18,9 +18,17 @@ const char *sct_counters_forbidden(void) {
              : NULL;
 }
 
-bool sct_processor_has_counters(void) {
-  glob_t units;
-  if (glob("/sys/bus/event_source/devices/{cpu,armv}*", GLOB_BRACE, NULL, &units)) return false;
-  globfree(&units);
+static bool exists(const char *pattern) {
+  glob_t found;
+  if (glob(pattern, GLOB_BRACE, NULL, &found)) return false;
+  globfree(&found);
   return true;
+}
+
+bool sct_processor_has_counters(void) {
+  return exists("/sys/bus/event_source/devices/{cpu,armv,apple}*");
+}
+
+bool sct_processor_lacks_counters(void) {
+  return !sct_processor_has_counters() && exists("/sys/bus/event_source/devices/software");
 }
