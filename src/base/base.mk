@@ -30,6 +30,7 @@ src_libmodel_la_SOURCES += \
   src/base/stable.c src/base/stable.h \
   src/base/symbols.c src/base/symbols.h \
   src/base/text.c src/base/text.h \
+  src/base/thread_id.h \
   src/base/weak_mpi.h
 
 # The shared libraries need MPI's only for what they cannot import weakly; see weak_mpi.h. Libtool

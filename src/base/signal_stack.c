@@ -2,8 +2,8 @@
 
 #include "config.h"
 
-#include "base/lock.h"
 #include "base/signal_frame.h"
+#include "base/thread_id.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -122,7 +122,6 @@ void sct_signal_stacks_on_loss(void (*listener)(bool ending)) { notify_of_loss =
 
 bool sct_signal_stack_provide(void) {
   if (own.spare || !sct_signal_stacks_are_enabled()) return kernel_has_spare();
-  SCT_DEFER_SIGNALS;
   /* By name, so that another copy of libsct tells the program's stack and not its spare one. */
   stack_t present;
   if (sigaltstack(NULL, &present) != 0 || present.ss_flags & (SS_ONSTACK | AUTODISARM))
@@ -130,7 +129,7 @@ bool sct_signal_stack_provide(void) {
   /* It may be the borrower's, which would take it away again without a word. */
   if (lent && present.ss_size) return false;
   own.programs = present;
-  own.never_had_one = !present.ss_size && syscall(SYS_gettid) == getpid();
+  own.never_had_one = !present.ss_size && sct_thread_id() == enabled_in;
   own.spare = take_stack();
   pthread_setspecific(exit_key, own.spare);
   return own.spare && install_spare();

@@ -24,7 +24,8 @@ bool sct_signal_stacks_are_lent(void);
  * else maybe in a signal handler. */
 void sct_signal_stacks_on_loss(void (*listener)(bool ending));
 
-/* Gives the calling thread one until it ends. False if it has none afterwards. */
+/* Gives the calling thread one until it ends. False if it has none afterwards. Signals must be
+ * deferred, as they are under a lock. */
 bool sct_signal_stack_provide(void);
 
 /* The functions below are about the calling thread, and a signal handler may call them. */

@@ -5,6 +5,7 @@
 #include "base/onstack.h"
 #include "base/private_descriptors.h"
 #include "base/signal_frame.h"
+#include "base/thread_id.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -55,7 +56,7 @@ static void *task_clock_start(int signal, long period_ns) {
                                       .sample_period = (unsigned long)period_ns,
                                       .exclude_kernel = 1,
                                       .exclude_hv = 1},
-                            .thread = {F_OWNER_TID, (pid_t)syscall(SYS_gettid)},
+                            .thread = {F_OWNER_TID, sct_thread_id()},
                             .signal = signal,
                             .page_size = (size_t)getpagesize(),
                             .page = -1,
@@ -107,6 +108,7 @@ enum { SUPPORTED = false, SAFE_KERNEL = INT_MAX, FLAGS = 0 };
 
 static struct sct_kernel_action displaced;
 static bool installed;
+static atomic_bool has_safe_kernel;
 static _Atomic(sct_cpu_timer_visit *) visitor;
 static atomic_int visits_in_progress, timers;
 static _Thread_local struct sct_cpu_timer *own_timer SCT_TLS_MODEL;
@@ -192,6 +194,7 @@ static bool posix_timers_are_harmless(void) {
 bool sct_cpu_timers_open(sct_cpu_timer_visit *visit) {
   struct sct_kernel_action present;
   if (!installed) installed = SUPPORTED && change_action(NULL, &present) && install(&present);
+  has_safe_kernel = posix_timers_are_harmless();
   visitor = visit;
   return installed;
 }
@@ -240,7 +243,7 @@ static bool start_posix_timer(struct sct_cpu_timer *timer) {
                            .sigev_signo = CANCEL_SIGNAL,
                            .sigev_value.sival_ptr = &displaced};
 #ifdef __GLIBC__
-  event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
+  event._sigev_un._tid = sct_thread_id();
 #endif
   int id;
   if (syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &id) != 0) return false;
@@ -261,9 +264,8 @@ static bool start_task_clock(struct sct_cpu_timer *timer) {
 enum sct_cpu_timer_outcome sct_cpu_timer_start(struct sct_cpu_timer *timer, bool even_if_harmful) {
   if (!may_take_another()) return SCT_TIMER_NO_PENDING_SIGNALS;
   own_timer = timer;
-  bool harmless = posix_timers_are_harmless();
-  if (harmless || !start_task_clock(timer)) {
-    if (!harmless && !even_if_harmful) return SCT_TIMER_ONLY_HARMFUL;
+  if (has_safe_kernel || !start_task_clock(timer)) {
+    if (!has_safe_kernel && !even_if_harmful) return SCT_TIMER_ONLY_HARMFUL;
     if (!start_posix_timer(timer))
       return errno == EAGAIN ? SCT_TIMER_NO_PENDING_SIGNALS : SCT_TIMER_REFUSED;
   }

@@ -3,6 +3,7 @@
 #include "base/kernel_files.h"
 #include "base/machine.h"
 #include "base/private_descriptors.h"
+#include "base/thread_id.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -128,7 +129,7 @@ static bool is_brief_thread(void) {
 
 void sct_resources_end_thread(void) {
   int error = errno;
-  long thread = syscall(SYS_gettid);
+  long thread = sct_thread_id();
   if (thread != own_thread && !has_ended(thread)) {
     if (!is_brief_thread()) sct_with_private_descriptors(keep_account, &thread);
     add_affinity(0, ended_mask);
@@ -137,7 +138,7 @@ void sct_resources_end_thread(void) {
   errno = error;
 }
 
-void sct_resources_leave_out_thread(void) { own_thread = syscall(SYS_gettid); }
+void sct_resources_leave_out_thread(void) { own_thread = sct_thread_id(); }
 
 void sct_resources_forked(void) {
   ends = 0;

@@ -3,12 +3,12 @@
 #include "base/diagnostics.h"
 #include "base/guard.h"
 #include "base/signal_stack.h"
+#include "base/thread_id.h"
 #include "core/timers/openmp.h"
 #include "sources/clock.h"
 #include "sources/nvtx_tool.h"
 
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 _Thread_local struct sct_hot sct_hot SCT_TLS_MODEL;
@@ -27,8 +27,6 @@ static void (*welcome_thread)(struct sct_thread *self);
 static pthread_key_t exit_key;
 static bool have_exit_key;
 
-static pid_t thread_id(void) { return (pid_t)syscall(SYS_gettid); }
-
 void sct_thread_detach(struct sct_thread *thread) {
   thread->hot->capacity = 0;
   thread->hot->thread = NULL;
@@ -41,7 +39,7 @@ void sct_threads_start(bool claim, void (*welcome)(struct sct_thread *self),
   /* Keys can run out when a simulator loads thousands of copies; its threads never end. */
   if (!have_exit_key) have_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
   sct_openmp_find();
-  pid_t caller = thread_id();
+  pid_t caller = sct_thread_id();
   main_thread_id = claim && caller != getpid() && sct_openmp_number() == 0 ? caller : getpid();
 }
 
@@ -89,11 +87,11 @@ static struct sct_thread *thread_for(int thread_number) {
 
 struct sct_thread *sct_thread_register(void) {
   SCT_GUARD;
-  sct_signal_stack_provide();
   /* Ask the runtime before taking the lock: it may start up, and call libsct-intercept. */
-  bool is_main = thread_id() == main_thread_id;
+  bool is_main = sct_thread_id() == main_thread_id;
   int number = is_main ? 0 : sct_openmp_number();
   sct_lock(&sct_registry_lock);
+  sct_signal_stack_provide();
   int thread_number = is_main && !main_thread.hot ? SCT_SERIAL_PHASE
                       : number > 0                ? number
                                                   : SCT_FIRST_PLAIN_THREAD;

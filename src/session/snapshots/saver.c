@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/guard.h"
 #include "base/kernel_files.h"
+#include "base/lock.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/signal_frame.h"
@@ -238,6 +239,11 @@ static bool is_same_place(const struct sct_snapshot_plan *a, const struct sct_sn
          a->whole_run == b->whole_run;
 }
 
+static void provide_signal_stack(void) {
+  SCT_DEFER_SIGNALS;
+  sct_signal_stack_provide();
+}
+
 void sct_snapshots_start(const struct sct_snapshot_plan *plan) {
   if (!saver.owner) {
     sem_init(&saver.wake, 0, 0);
@@ -248,7 +254,7 @@ void sct_snapshots_start(const struct sct_snapshot_plan *plan) {
   if (saver.owner != getpid()) return;
   sct_signal_calls_redirect();
   aborts_precede(before_mpi_abort);
-  sct_signal_stack_provide();
+  provide_signal_stack();
   if (saver.running && is_same_place(plan, &saver.store.plan)) return;
   sct_snapshots_stop(false);
   saver.ending = GO_ON;

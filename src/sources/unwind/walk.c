@@ -1,6 +1,7 @@
 #include "sources/unwind/walk.h"
 
 #include "base/likely.h"
+#include "base/thread_id.h"
 #include "base/uncertain_memory.h"
 
 #include <errno.h>
@@ -24,7 +25,7 @@ void sct_unwinders_forget(void) { unloadings++; }
 
 /* The main thread's would take /proc to find. The kernel puts these random bytes near its top. */
 struct sct_stack_bounds sct_own_stack_bounds(void) {
-  if (syscall(SYS_gettid) == getpid())
+  if (sct_thread_id() == getpid())
     return (struct sct_stack_bounds){getauxval(AT_RANDOM), getauxval(AT_RANDOM), true};
   pthread_attr_t attributes;
   void *low = NULL;
