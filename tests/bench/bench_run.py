@@ -30,6 +30,7 @@ WAYS = {
     "planted": ((), PLANTED),
     "sampled": (("SCT_SAMPLE=1", SCT, "run"), 0),
     "unsampled": (("SCT_SAMPLE=0", SCT, "run"), 0),
+    "unlogged": (("SCT_SAMPLE=1", "SCT_IDEAL_NETWORK=0", SCT, "run"), 0),
     # With this, malloc writes to all that it hands out.
     "mapped": (("SCT_SAMPLE=1", "MALLOC_PERTURB_=1", SCT, "run"), 0),
 }
@@ -144,6 +145,7 @@ def main():
     show_cost("added by sct run", added(rounds, "sampled"), control and planted)
     show_beside("the same with SCT_SAMPLE=0", added(rounds, "unsampled"))
     show_beside("the same once the log's pages are mapped", added(rounds, "mapped"))
+    show_beside("the same with no log", added(rounds, "unlogged"))
     show_beside("floor: counter reads and an empty signal", added(rounds, "floor"))
     for peer in PEERS:
         show_beside(f"by {peer}", added(rounds, peer))
