@@ -25,7 +25,7 @@ static void count_long_call(struct sct_slot_history *history, int64_t ticks) {
   if (SCT_LOAD(*bucket) < UINT16_MAX) return;
   for (int i = 0; i < SCT_TICK_BUCKETS; i++)
     SCT_STORE(history->buckets[i], (uint16_t)((SCT_LOAD(history->buckets[i]) + 1) / 2));
-  history->halvings++;
+  history->thinning = history->thinning >> 1 | UINT32_C(1) << 31;
 }
 
 static void set_slow_call(struct sct_slow_call *call, int64_t ticks, uint64_t number,
@@ -173,7 +173,7 @@ void sct_history_reset(struct sct_slot *slot) {
     SCT_STORE(history->series[i].ticks, 0);
     SCT_STORE(history->series[i].calls, 0);
   }
-  history->halvings = 0;
+  history->thinning = 0;
   SCT_STORE(history->long_calls, 0);
   SCT_STORE(history->long_ticks, 0);
   SCT_STORE(history->start, 0);

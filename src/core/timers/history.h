@@ -31,7 +31,7 @@ struct sct_slot_history {
   _Atomic int64_t long_ticks;
   int64_t longest_usual; /* a long call up to this has a bucket of its own, and is not among the
                             slowest */
-  unsigned halvings;
+  uint32_t thinning;     /* one more of its highest bits is set whenever the buckets are halved */
   atomic_int open;
 
   /* When a count would overflow, all are halved, and from then on only half as many calls are
@@ -76,11 +76,11 @@ static inline unsigned sct_tick_bucket_of(int64_t ticks) {
          (unsigned)(ticks >> dropped_bits);
 }
 
-/* Whether the next long call is left out of the buckets. Those are chosen by a hash, since every
- * second call of a program may well be of one kind. */
+/* Whether the next long call is left out of the buckets. Multiples of the golden ratio choose, as
+ * they keep no rhythm, and every second call of a program may well be of one kind. */
 SCT_ALWAYS_INLINE bool sct_history_skips_bucket(const struct sct_slot_history *history) {
-  return SCT_UNLIKELY(history->halvings) &&
-         sct_hash_pair(SCT_LOAD(history->long_calls), 0) & ((UINT64_C(1) << history->halvings) - 1);
+  const uint32_t golden_ratio = 2654435769;
+  return (uint32_t)SCT_LOAD(history->long_calls) * golden_ratio & history->thinning;
 }
 
 /* sct_history_record for the usual call, in integers alone. Does nothing and is false if the call
@@ -90,12 +90,10 @@ SCT_ALWAYS_INLINE bool sct_history_record_quickly(struct sct_slot_history *histo
   if (SCT_UNLIKELY(now >= history->open_until)) return false;
   if (SCT_LIKELY(ticks > history->long_call)) {
     if (SCT_UNLIKELY(ticks > history->longest_usual)) return false;
-    if (!sct_history_skips_bucket(history)) {
-      _Atomic uint16_t *bucket = &history->buckets[sct_tick_bucket_of(ticks)];
-      uint16_t count = SCT_LOAD(*bucket) + 1;
-      if (SCT_UNLIKELY(count == UINT16_MAX)) return false;
-      SCT_STORE(*bucket, count);
-    }
+    _Atomic uint16_t *bucket = &history->buckets[sct_tick_bucket_of(ticks)];
+    unsigned count = SCT_LOAD(*bucket) + !sct_history_skips_bucket(history);
+    if (SCT_UNLIKELY(count == UINT16_MAX)) return false;
+    SCT_STORE(*bucket, (uint16_t)count);
     SCT_ADD(history->long_calls, 1);
     SCT_ADD(history->long_ticks, ticks);
   }

@@ -31,15 +31,22 @@ __attribute__((noinline)) static void log_and_publish(struct sct_slot *slot, uin
 }
 
 SCT_ALWAYS_INLINE bool record_quickly(struct sct_slot_history *history, struct ending call) {
-  return SCT_LIKELY(history) && SCT_LIKELY(SCT_LOAD(sct_registry.keeps_histories)) &&
+  return SCT_LIKELY(history) &&
          sct_history_record_quickly(history, call.now, call.ticks, call.sum, call.sequence / 2);
+}
+
+/* At memory. A plain thread's "(program)" ends with the thread, and the main thread's has the
+ * growth of all. */
+static bool is_worth_a_look(const struct sct_slot *slot) {
+  return slot->timer != SCT_WORKER &&
+         (slot->timer != SCT_PROGRAM || slot->thread_number > SCT_FIRST_PLAIN_THREAD);
 }
 
 __attribute__((noinline)) static void end_any_call(struct sct_slot *slot, uint64_t now,
                                                    int64_t ticks) {
   struct sct_thread *thread = slot->thread;
   bool is_own = thread == sct_hot.thread;
-  bool looks = is_own && slot->timer != SCT_WORKER && sct_growth_is_due(thread, now);
+  bool looks = is_own && is_worth_a_look(slot) && sct_growth_is_due(thread, now);
   double grown_before = looks ? sct_growth_at_stop(slot, now, ticks) : 0;
   /* Before the slot ends, as readers take its sums from then on. */
   if (SCT_LOAD(slot->marked)) {
