@@ -133,6 +133,7 @@ void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_
   SCT_STORE(self->events_counted, SCT_LOAD(self->events_counted) | counted);
   bool useful = SCT_LOAD(self->state) == SCT_STATE_USEFUL;
   double share = share_outside_pauses(self);
+  if (share != 0) sct_readings_mark_open(self);
   for (; counted; counted &= counted - 1) {
     int event = __builtin_ctzll(counted), metric = metric_of_event[event];
     double gain = gains[event];
@@ -142,10 +143,10 @@ void sct_thread_add_events(struct sct_thread *self, const double *gains, uint64_
     }
     if (share == 0) continue;
     gain *= share;
-    if (metric >= 0) sct_thread_add_measured(self, metric, gain);
+    if (metric >= 0) sct_thread_add_marked(self, metric, gain);
     if (event == instructions || event == cycles)
-      sct_thread_add_measured(self, event == cycles ? SCT_USEFUL_CYCLES : SCT_USEFUL_INSTRUCTIONS,
-                              useful ? gain : 0);
+      sct_thread_add_marked(self, event == cycles ? SCT_USEFUL_CYCLES : SCT_USEFUL_INSTRUCTIONS,
+                            useful ? gain : 0);
   }
 }
 

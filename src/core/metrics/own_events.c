@@ -4,6 +4,7 @@
 
 #include "base/guard.h"
 #include "core/metrics/events.h"
+#include "core/timers/history.h"
 
 enum { ROUNDS = 9 };
 
@@ -54,9 +55,12 @@ void sct_own_events_calibrate(const struct sct_slot *model, void (*start)(int), 
   if (!sct_counting_corrects()) return;
   SCT_GUARD;
   SCT_DEFER_SIGNALS;
-  /* It goes on no stack, where other threads could find it, and into no history or log. */
+  /* Recording a call is part of its cost. This history never has more than that to do. */
+  struct sct_slot_history history = {.open_until = UINT64_MAX, .long_call = SCT_MOST_TICKS_UNSEEN};
+  /* It goes on no stack, where other threads could find it, and into no log. */
   struct sct_slot trial_slot = {.generation = sct_registry.generation,
                                 .phase = model->phase,
+                                .history = SCT_LOAD(sct_registry.keeps_histories) ? &history : NULL,
                                 .thread = self,
                                 .timer = model->timer,
                                 .thread_number = model->thread_number,

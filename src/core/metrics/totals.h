@@ -9,11 +9,16 @@
 
 void sct_thread_use_metric(struct sct_thread *self, int metric);
 
-/* For an amount from which the pauses have been taken out. */
-static inline void sct_thread_add_measured(struct sct_thread *self, int metric, double amount) {
+/* For an amount from which the pauses have been taken out, once the open timers are marked. */
+static inline void sct_thread_add_marked(struct sct_thread *self, int metric, double amount) {
   if (SCT_UNLIKELY(!self->uses[metric])) sct_thread_use_metric(self, metric);
-  sct_readings_mark_open(self);
   SCT_ADD(self->totals[metric], amount);
+}
+
+/* The same if they may not be. */
+static inline void sct_thread_add_measured(struct sct_thread *self, int metric, double amount) {
+  sct_readings_mark_open(self);
+  sct_thread_add_marked(self, metric, amount);
 }
 
 /* Adds to a metric in the calling thread's open timers, unless measuring is paused. */

@@ -58,9 +58,9 @@ __attribute__((noinline)) static void end_any_call(struct sct_slot *slot, uint64
   if (SCT_LOAD(sct_registry.keeps_recent_calls) && slot->is_programs)
     sct_history_note_recent(thread, slot, NULL, now, ticks);
   struct sct_slot_history *history = SCT_LOAD(slot->history);
-  int64_t unseen = !slot->is_programs              ? SCT_MOST_TICKS_UNSEEN
-                   : record_quickly(history, call) ? history->long_call
-                                                   : sct_history_record(slot, now, ticks);
+  int64_t unseen = record_quickly(history, call) ? history->long_call
+                   : slot->is_programs           ? sct_history_record(slot, now, ticks)
+                                                 : SCT_MOST_TICKS_UNSEEN;
   if (sct_logs_now(thread))
     log_and_publish(slot, now, ticks, call.sum + unseen);
   else
