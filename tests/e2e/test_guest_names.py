@@ -74,6 +74,11 @@ class Summaries(Case):
         self.assertEqual(sorted(self.done.stdout.splitlines()), sorted(alone.stdout.splitlines()))
         return self.load("run.json")
 
+    def outputs_of_two_ranks(self, name, *command):
+        """Each has a file, as MPICH unbuffers stdout, so that the ranks' lines would mix."""
+        self.call("sh", "-c", 'exec "$@" >"$0.$$"', name, *command, ranks=2)
+        return [file.read_text() for file in self.dir.glob(f"{name}.*")]
+
     def assert_not_measured(self, why):
         self.assertRegex(" ".join(self.done.stderr.split()), f"not measured.*{why}")
 
@@ -97,8 +102,12 @@ class Summaries(Case):
     @needs("mpi")
     def test_a_plugin_brings_mpi_beside_one_with_stubs(self):
         real = library("guests/namesakes/real_mpi.c")
-        profile = self.measure(host(), "keep", solver(), real, solver(), real, ranks=2)
-        program = self.timer(profile, "(program)")
+        command = (host(), "keep", solver(), real, solver(), real)
+        alone = self.outputs_of_two_ranks("alone", *command)
+        self.assertEqual([output.count("solved 2\n") for output in alone], [2, 2])
+        measured = self.outputs_of_two_ranks("measured", SCT, "run", "-o", "run.json", *command)
+        self.assertEqual(measured, alone)
+        program = self.timer(self.load("run.json"), "(program)")
         calls = {each["name"]: each["calls"] for each in program["operations"]}
         self.assertEqual((program["ranks"], calls), (2, {"MPI_Allreduce": 4}))
         self.assertIsNotNone(program["efficiency"]["parallel"])
