@@ -41,6 +41,8 @@ src_libcore_la_SOURCES += \
   src/core/timers/lookup.c src/core/timers/lookup.h \
   src/core/timers/nvtx.c src/core/timers/nvtx.h \
   src/core/timers/openmp.c src/core/timers/openmp.h \
+  src/core/timers/range_calls.c src/core/timers/range_calls.h \
+  src/core/timers/range_names.c src/core/timers/range_names.h \
   src/core/timers/ranges.c src/core/timers/ranges.h \
   src/core/timers/registry.c src/core/timers/registry.h \
   src/core/timers/reset.c src/core/timers/reset.h \

@@ -15,10 +15,6 @@
 #define SCT_NVTX_VARIABLE "NVTX_INJECTION64_PATH"
 #define SCT_OTHER_TOOL_NOTE "another %s tool is set, so the ranges go to it and are not timed here"
 
-/* The last range that there is room for has this name, and stands for all later ones. */
-#define SCT_OTHER_RANGES "(other ranges)"
-enum { SCT_MAX_RANGES = 4096, SCT_RANGE_NAME_BYTES = 1024 };
-
 /* Defined by libsct-intercept. NULL while nothing is measured. */
 SCT_EXPORT const struct sct_hooks *sct_intercept_core(void);
 

@@ -10,9 +10,10 @@
 #include "hooks/calls.h"
 #include "hooks/gpu.h"
 #include "hooks/program.h"
+#include "hooks/ranges.h"
 #include "hooks/threads.h"
 
-#define SCT_HOOKS_VERSION 9
+#define SCT_HOOKS_VERSION 10
 #define SCT_EXPORT __attribute__((visibility("default")))
 
 struct sct_hooks {
@@ -20,6 +21,7 @@ struct sct_hooks {
   struct sct_program_hooks program;
   struct sct_call_hooks calls;
   struct sct_thread_hooks threads;
+  struct sct_range_hooks ranges;
   const struct sct_gpu_hooks *gpu;
   /* False under SCT_GPU=0 or SCT_ENABLE=0. It may be asked before libsct has started. */
   bool (*gpu_allowed)(void);

@@ -57,17 +57,10 @@ struct sct_program_hooks {
   /* Says why some of the program's MPI or OpenMP cannot be seen, which voids the efficiencies.
    * `why` is static, and says what to do about it. */
   void (*unobserved)(const char *why);
+  /* A static sentence for the report, which replaces an earlier one. */
+  void (*note)(const char *text);
   /* As sct_pause and sct_resume. */
   void (*set_paused)(bool paused);
-
-  /* Ranges that the program marks for another tool. They become timers that take no handle, and do
-   * not come between the program's own. range_named is -1 if memory ran out; range_end ignores a
-   * range that is not open on the calling thread. */
-  int (*range_named)(const char *name);
-  void (*range_begin)(int range);
-  void (*range_end)(int range);
-  /* Leaves a range out of reports, as its time cannot be told. */
-  void (*range_lost)(int range);
 };
 
 #endif

@@ -17,7 +17,7 @@ struct sct_openmp_queries {
 
 /* An outermost parallel region. The caller keeps it from region_fork to region_join. */
 struct sct_parallel_region {
-  struct sct_slot *timer, *innermost; /* the second may be a range */
+  struct sct_slot *timer; /* the innermost that is open, which may be a range */
   struct sct_thread *opener;
   struct sct_tally *tally;
   const struct sct_fork_point *fork_point; /* for the stacks of its samples, or NULL */

@@ -8,6 +8,9 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/io/posix.c \
   src/intercept/io/reuse.c \
   src/intercept/io/stdio.c \
+  src/intercept/marks/dr_hook.c \
+  src/intercept/marks/esmf.c \
+  src/intercept/marks/marks.c src/intercept/marks/marks.h \
   src/intercept/openmp/doacross.c \
   src/intercept/openmp/gomp.c src/intercept/openmp/gomp.h \
   src/intercept/openmp/gomp_runtime.c \
@@ -37,7 +40,7 @@ src_libsct_intercept_la_LIBADD = src/libsct.la
 src_libsct_annotations_la_SOURCES = \
   src/intercept/annotations/kokkos.c \
   src/intercept/annotations/nvtx.c \
-  src/intercept/annotations/open_ranges.c src/intercept/annotations/open_ranges.h
+  src/intercept/annotations/ranges.h
 # NVTX closes a tool that lacks one of its extensions, while other callers still use it.
 src_libsct_annotations_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,nodelete
 

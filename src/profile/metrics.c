@@ -28,6 +28,7 @@ const struct sct_metric sct_built_in_metrics[SCT_BUILT_IN_METRICS] = {
     [SCT_UNLISTED_TIME] = {"unlisted_time", "s", "In children that the tree lacks",
                            .internal = true},
     [SCT_UNFOLLOWED_WAIT] = {"unfollowed_wait", "s", "In MPI, for an unknown cause", INPUT},
+    [SCT_UNTIMED_CALLS] = {"untimed_calls", "", "Calls that were only counted", .internal = true},
     [SCT_MEMORY_GROWTH] = {"memory_growth", "B", "Peak memory grew", .scope = SCT_PER_RANK,
                            .inclusive = true},
     [SCT_GPU_WAIT] = {"gpu_wait", "s", "Waiting for a GPU", .inclusive = true},

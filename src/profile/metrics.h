@@ -25,6 +25,9 @@ struct sct_metric {
   bool internal;     /* an input of the efficiencies or the diagnosis, which tables leave out */
 };
 
+/* Seconds. A range whose calls are shorter than this on average stops being timed. */
+#define SCT_SHORTEST_RANGE 1e-6
+
 /* These have the same numbers in every profile. Other metrics get the numbers that follow. */
 enum sct_built_in_metric {
   SCT_MPI_TIME, /* or in OpenSHMEM. Every row that libsct-intercept observed has this one */
@@ -47,6 +50,7 @@ enum sct_built_in_metric {
   /* Self time is a timer's time, less its children's and this. See core/timers/unlisted.h. */
   SCT_UNLISTED_TIME,
   SCT_UNFOLLOWED_WAIT, /* of SCT_IDEAL_WAIT: what the replay has not seen, or could not follow */
+  SCT_UNTIMED_CALLS,   /* of a range that is too short. Their time is in its parent's self time */
   SCT_MEMORY_GROWTH,
   SCT_GPU_WAIT,
   /* Of what a timer launched, whenever the device did it. */

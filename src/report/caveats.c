@@ -53,6 +53,27 @@ static char *partial_reset_text(const struct sct_profile *profile) {
                     first->name, others ? " and others were" : " was");
 }
 
+static char *untimed_text(const struct sct_profile *profile) {
+  const struct sct_path *most = NULL;
+  struct sct_map names = {0};
+  double calls = 0, most_calls = 0;
+  SCT_EACH (path, profile->paths) {
+    double own = sct_amount_or(&path->values, SCT_UNTIMED_CALLS, 0);
+    if (own > 0) sct_map_put(&names, (uintptr_t)path->name, 0, 0);
+    if (own > most_calls) most = path, most_calls = own;
+    calls += own;
+  }
+  double others = (double)names.count - 1;
+  sct_map_free(&names);
+  if (!most) return sct_copy("");
+  char *text = sct_format("Too short to time, at under %s a call: '%.80s'",
+                          sct_duration(SCT_SHORTEST_RANGE).text, most->name);
+  if (others > 0) sct_append(&text, " and %s more", sct_grouped(others).text);
+  sct_append(&text, ". %s calls were only counted, and their time is in the timers around them.",
+             sct_grouped(calls).text);
+  return text;
+}
+
 /* A warning was printed when the run ended, so the summary does not repeat it. */
 static void add_note(struct sct_report *report, const struct sct_profile *profile,
                      const struct sct_note *note) {
@@ -71,5 +92,6 @@ void sct_add_caveats(struct sct_report *report, const struct sct_profile *profil
                       sct_copy("This profile is incomplete: it was merged from snapshots."));
   SCT_EACH (note, profile->notes) add_note(report, profile, note);
   sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, missing_gpu_text(profile));
+  sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, untimed_text(profile));
   sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, partial_reset_text(profile));
 }

@@ -13,6 +13,7 @@
 #include "core/runtimes/regions.h"
 #include "core/sampling/sampling.h"
 #include "core/timers/openmp.h"
+#include "core/timers/range_names.h"
 #include "core/timers/ranges.h"
 #include "hooks/cuda.h"
 #include "hooks/hooks.h"
@@ -110,6 +111,8 @@ static void unobserved(const char *why) {
   sct_observations.unobserved = why;
 }
 
+static void note(const char *text) { sct_observations.note = text; }
+
 static void community(int lowest, int size) {
   sct_observations.community = lowest;
   sct_observations.community_size = size;
@@ -129,6 +132,7 @@ static const struct sct_hooks hooks = {
     .program.has_open_timer = has_open_timer,
     .program.detach = detach,
     .program.unobserved = unobserved,
+    .program.note = note,
     .threads.use_openmp = sct_openmp_use,
     .calls.enter = sct_observe_enter,
     .calls.leave_call = sct_observe_leave_call,
@@ -140,10 +144,8 @@ static const struct sct_hooks hooks = {
     .calls.io_clock = sct_io_clock,
     .calls.io_begins = sct_io_transfer_begins,
     .calls.io_done = sct_io_done,
-    .program.range_named = sct_registry_add_range,
-    .program.range_begin = sct_range_begin,
-    .program.range_end = sct_range_end,
-    .program.range_lost = sct_range_lost,
+    .ranges = {sct_range_enter, sct_range_leave, sct_range_push, sct_range_pop, sct_range_number,
+               sct_range_start, sct_range_stop},
     .calls.log_begin = log_begin,
     .threads.region_fork = sct_observe_region_fork,
     .threads.region_join = sct_observe_region_join,

@@ -47,4 +47,5 @@ EXTRA_DIST += $(srcdir)/tests/bench/*.py tests/bench/costs.c tests/bench/floor.c
   tests/bench/gpu_bare_records.h tests/bench/gpu_launches.c tests/bench/gpu_launches.cu \
   tests/bench/io_calls.c tests/bench/life.c tests/bench/median.h tests/bench/mpi_calls.c \
   tests/bench/openmp_region.c tests/bench/pair.c tests/bench/pair_fortran.f90 \
-  tests/bench/real_call.c tests/bench/scale.c tests/bench/solver.c tests/bench/solver_floor.c
+  tests/bench/real_call.c tests/bench/regions.c \
+  tests/bench/scale.c tests/bench/solver.c tests/bench/solver_floor.c

@@ -102,11 +102,14 @@ static void take_row(struct sct_capture_state *capture, const struct sct_slot *s
                           .thread = thread,
                           .running = state->running,
                           .enclosed = slot->enclosed && !sct_capture_parent_of(capture, slot),
-                          .calls = state->calls,
+                          .calls = state->calls + state->untimed_calls,
                           .time = sct_seconds(state->sum),
                           .min = sct_seconds(state->min),
                           .max = sct_seconds(state->max),
                           .running_for = running_for(capture, state)};
+  if (state->untimed_calls && SCT_LOAD(slot->was_too_short))
+    sct_capture_add_value(capture, row,
+                          sct_value_of(SCT_UNTIMED_CALLS, (double)state->untimed_calls));
   take_values(capture, slot, state, row, rows == &capture->process->worker_rows);
   if (capture->request->histories && sct_registry.keeps_histories && slot->timer != SCT_PROGRAM &&
       slot->timer != SCT_WORKER)

@@ -85,6 +85,7 @@ static void take_observations(struct sct_profile *profile, struct sct_process *p
     unobserved = "OpenMP regions are opened by another thread than the main one, where their "
                  "waiting cannot be seen";
   profile->run.unobserved = sct_intern(profile, unobserved);
+  if (sct_observations.note) sct_profile_note(profile, sct_observations.note);
   profile->run.unmeasured = sct_observations.unmeasured;
   process->community = sct_observations.community;
   process->community_size = sct_observations.community_size;

@@ -18,7 +18,7 @@ int sct_capture_context_of(struct sct_capture_state *capture, int context) {
 }
 
 bool sct_capture_is_live(const struct sct_capture_state *capture, const struct sct_slot *slot) {
-  if (slot->timer <= SCT_FIRST_RANGE) return !sct_timer_entry(slot->timer)->deleted;
+  if (sct_slot_is_range(slot)) return !sct_timer_entry(slot->timer)->deleted;
   return sct_map_get(&capture->positions, (uint64_t)slot->timer, 0) >= 0;
 }
 

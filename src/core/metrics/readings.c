@@ -70,6 +70,9 @@ void sct_readings_mark_stacks(struct sct_thread *self) {
     for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot && !SCT_LOAD(slot->marked);
          slot = slot->outer)
       sct_readings_mark(slot);
+  for (struct sct_slot *range = SCT_LOAD(self->open_range); range && !SCT_LOAD(range->marked);
+       range = range->shadowed)
+    sct_readings_mark(range);
 }
 
 static void note_extremes(_Atomic double *min, _Atomic double *max, double value) {

@@ -65,9 +65,11 @@ void sct_readings_mark_stacks(struct sct_thread *self);
 /* All below a marked slot on its stack are marked too. */
 static inline bool sct_readings_has_unmarked(const struct sct_thread *self) {
   const struct sct_slot *serial = SCT_LOAD(self->stacks[0].top),
-                        *parallel = SCT_LOAD(self->stacks[1].top);
+                        *parallel = SCT_LOAD(self->stacks[1].top),
+                        *range = SCT_LOAD(self->open_range);
   return (serial && SCT_UNLIKELY(!SCT_LOAD(serial->marked))) ||
-         (parallel && SCT_UNLIKELY(!SCT_LOAD(parallel->marked)));
+         (parallel && SCT_UNLIKELY(!SCT_LOAD(parallel->marked))) ||
+         (range && SCT_UNLIKELY(!SCT_LOAD(range->marked)));
 }
 
 static inline void sct_readings_mark_open(struct sct_thread *self) {

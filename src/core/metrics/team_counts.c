@@ -35,7 +35,8 @@ void sct_team_counts_add(struct sct_thread *self, int metric, double amount) {
   /* A report needs a number for the thread. */
   if (self->thread_number < 0 && !SCT_LOAD(self->plain_number)) sct_thread_number(self);
   bool has_paths = sct_records_paths();
-  for (const struct sct_slot *open = SCT_ACQUIRE(self->below->top); open;
+  const struct sct_slot *teams = SCT_LOAD(self->teams_timer);
+  for (const struct sct_slot *open = teams ? teams : SCT_ACQUIRE(self->below->top); open;
        open = has_paths ? open->parent : open->outer)
     sct_tallies_book(&self->tallies, open, metric, amount);
   if (SCT_LOAD(sct_registry.intercepted)) sct_tallies_book(&self->tallies, NULL, metric, amount);

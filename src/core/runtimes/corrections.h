@@ -30,13 +30,16 @@ void sct_correct_io(struct sct_thread *self, uint64_t now, int64_t ticks);
  * one of them in MPI, and have not booked as that because they had finished their part. */
 int64_t sct_correct_join(struct sct_thread *self, int64_t ticks, int threads);
 
+static inline bool sct_has_awaited(const struct sct_thread *self) {
+  return SCT_LOAD(self->activity.corrections[SCT_AWAITED_MPI]) ||
+         SCT_LOAD(self->activity.corrections[SCT_AWAITED_IO]);
+}
+
 void sct_book_awaited_now(struct sct_thread *self);
 /* Before a timer starts or stops: gives the open ones the time in which the main thread waited for
  * other threads' calls. */
 static inline void sct_book_awaited(struct sct_thread *self) {
-  if (SCT_LOAD(self->activity.corrections[SCT_AWAITED_MPI]) ||
-      SCT_LOAD(self->activity.corrections[SCT_AWAITED_IO]))
-    sct_book_awaited_now(self);
+  if (sct_has_awaited(self)) sct_book_awaited_now(self);
 }
 
 /* For a capture: the ticks that the thread has yet to add to this metric of its open timers. */

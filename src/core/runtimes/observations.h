@@ -4,9 +4,9 @@
 
 #include "core/timers/thread.h"
 
-/* `unobserved` says why efficiencies cannot be given. */
+/* `unobserved` says why efficiencies cannot be given, and `note` what else the report lacks. */
 struct sct_observations {
-  _Atomic(const char *) unobserved;
+  _Atomic(const char *) unobserved, note;
   atomic_bool program_running;
   atomic_bool misses_waits; /* so not even one region of one rank has efficiencies */
   atomic_int community, community_size;

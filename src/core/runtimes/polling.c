@@ -65,15 +65,20 @@ static double sample_sleep(struct sct_thread *self, uint64_t now, double gap) {
              : 0;
 }
 
+static double within_marked(const struct sct_slot *slot, uint64_t now, double ticks) {
+  double open_for = (double)((int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
+  return SCT_LOAD(slot->marked) && open_for < ticks ? open_for : ticks;
+}
+
 /* The last poll marked the timers that have been open all through the gap, and only marked timers
  * see a total grow. One that began in the gap and is marked must not get more than its length. */
 static int64_t book_sleep(struct sct_thread *self, uint64_t now, double ticks) {
   enum sct_thread_state state = SCT_LOAD(self->state);
   for (int stack = 0; stack < 2; stack++)
-    for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot; slot = slot->outer) {
-      double open_for = (double)((int64_t)now - SCT_LOAD(slot->origin) - SCT_LOAD(slot->sum));
-      if (SCT_LOAD(slot->marked) && open_for < ticks) ticks = open_for;
-    }
+    for (struct sct_slot *slot = SCT_LOAD(self->stacks[stack].top); slot; slot = slot->outer)
+      ticks = within_marked(slot, now, ticks);
+  for (struct sct_slot *range = SCT_LOAD(self->open_range); range; range = range->shadowed)
+    ticks = within_marked(range, now, ticks);
   int64_t whole_ticks = sct_ticks_since_reset((int64_t)ticks, now);
   if (whole_ticks <= 0) return 0;
   SCT_ADD(self->totals[sct_metric_of_state(state)], (double)whole_ticks);

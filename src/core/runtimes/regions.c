@@ -34,7 +34,7 @@ SCT_ALWAYS_INLINE void read_work(const struct sct_thread *self, uint64_t now,
 /* `delay` is the time since the fork. */
 static void begin_work(struct sct_thread *self, const struct sct_parallel_region *region,
                        uint64_t now, int64_t delay) {
-  struct sct_tally_key key = {region->innermost, region->tally, .kind = SCT_WORK_TALLY};
+  struct sct_tally_key key = {region->timer, region->tally, .kind = SCT_WORK_TALLY};
   self->work.tally = region->tally ? sct_tally_for(&self->tallies, key) : NULL;
   self->work.forked = region->forked;
   read_work(self, now, self->work.began);
@@ -65,12 +65,11 @@ void sct_observe_region_fork(struct sct_parallel_region *region, const void *cod
     return;
   }
   sct_book_awaited(self);
-  *region = (struct sct_parallel_region){.timer = SCT_LOAD(self->stacks[0].top),
-                                         .innermost = sct_thread_innermost(self),
+  *region = (struct sct_parallel_region){.timer = sct_thread_innermost(self),
                                          .opener = self,
                                          .forked = sct_change_state(self, SCT_STATE_OVERHEAD)};
   region->fork_point = sct_stacks_note_fork(call);
-  struct sct_tally_key key = {region->innermost, .place = code, .kind = SCT_REGION_TALLY};
+  struct sct_tally_key key = {region->timer, .place = code, .kind = SCT_REGION_TALLY};
   if (key.slot || SCT_LOAD(sct_observations.program_running))
     region->tally = sct_tally_for(&self->tallies, key);
   self->paused_at_fork = SCT_LOAD(self->paused_before);
@@ -145,6 +144,7 @@ void sct_observe_work_begin(const struct sct_parallel_region *region, bool first
   uint64_t now = opener ? sct_change_state(self, SCT_STATE_USEFUL) : sct_now();
   int64_t delay = first ? (int64_t)(now - region->forked) : 0;
   if (!opener) sct_activity_set_in_team(self, true, now);
+  if (!opener) SCT_STORE(self->teams_timer, region->timer);
   if (delay > 0 && !opener) sct_thread_add(self, SCT_OPENMP_OVERHEAD_TIME, (double)delay);
   begin_work(self, region, now, delay);
 }
@@ -153,6 +153,7 @@ void sct_observe_work_end(void) {
   SCT_STORE(sct_own_stacks.region, NULL);
   struct sct_thread *self = sct_hot.thread;
   if (!self) return;
+  SCT_STORE(self->teams_timer, NULL);
   bool opener = SCT_LOAD(self->in_region);
   if (opener)
     sct_change_state(self, SCT_STATE_WAITING);

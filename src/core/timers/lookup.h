@@ -4,10 +4,12 @@
 
 #include "core/timers/thread.h"
 
-/* The call paths beside the first of each of the program's timers: each thread's own, those that
- * the threads share out among them, and some more for the top levels, which matter most. */
+/* The call paths beside the first of each of the program's timers: each thread's own, with a few
+ * more for each name of a range that it meets, those that the threads share out among them, and
+ * some more for the top levels, which matter most. */
 enum {
   SCT_PATHS_OF_A_THREAD = 500,
+  SCT_PATHS_OF_A_RANGE = 4,
   SCT_SHARED_PATHS = 20000,
   SCT_SHALLOW_PATHS = 2000,
   SCT_SHALLOW_LEVELS = 3,

@@ -25,8 +25,10 @@ void sct_nvtx_end(struct sct_slot *slot) {
 
 static void end_ranges(void) {
   SCT_EACH_THREAD (thread)
-    for (int i = 0; i < sct_stable_count(&thread->slots); i++)
-      sct_nvtx_end(sct_stable_at(&thread->slots, i, sizeof(struct sct_slot)));
+    for (int i = 0; i < sct_stable_count(&thread->slots); i++) {
+      struct sct_slot *slot = sct_stable_at(&thread->slots, i, sizeof *slot);
+      if (!sct_slot_is_range(slot)) sct_nvtx_end(slot);
+    }
 }
 
 void sct_nvtx_end_all(void) {

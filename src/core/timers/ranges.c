@@ -1,81 +1,234 @@
+/* The ranges that are open on each thread, whichever interface marked them. */
 #include "core/timers/ranges.h"
 
 #include "base/diagnostics.h"
 #include "base/guard.h"
-#include "core/metrics/events.h"
-#include "core/metrics/growth.h"
-#include "core/runtimes/corrections.h"
-#include "core/timers/lookup.h"
-#include "core/timers/slow_path.h"
-#include "core/timers/unlisted.h"
-#include "sources/clock.h"
+#include "core/timers/range_calls.h"
+#include "core/timers/reset.h"
 
-static uint64_t bring_totals_up_to_date(struct sct_thread *self) {
-  sct_thread_read_events(self);
-  uint64_t now = sct_now();
-  sct_thread_settle(self, now);
-  sct_book_awaited(self);
-  return now;
+enum { MOST_OPEN = 128, FIRST_OPEN = 1 };
+
+/* Their addresses stand for the stacks of the ranges that are not pushed. */
+static const char routines, started;
+
+struct open_range {
+  struct sct_range_name *name;
+  const void *stack;
+  uint64_t repeats;           /* a push that lacks its pop in a loop must not fill the list */
+  struct sct_range_call call; /* has no slot in a recursion, whose outermost call has the time */
+};
+
+struct sct_open_ranges {
+  struct open_range *top; /* the first of `at` is none, so that there always is a top */
+  /* The innermost call with a slot, if it is only counted. All inside such a call are, too. */
+  struct sct_slot *untimed;
+  uint64_t overflow; /* ranges that are open beyond the list */
+  struct open_range at[FIRST_OPEN + MOST_OPEN];
+  struct sct_range_names names;
+};
+
+__attribute__((noinline)) static struct sct_thread *prepare_thread(void) {
+  SCT_GUARD;
+  struct sct_thread *self = sct_thread_self();
+  if (!self) return NULL;
+  self->shortest_range = (int64_t)(SCT_SHORTEST_RANGE / sct_tick_length());
+  self->ranges = sct_arena_take(&self->arena, sizeof *self->ranges);
+  if (self->ranges)
+    self->ranges->top = self->ranges->at;
+  else
+    sct_warn("memory ran out, so a thread's ranges are not timed; what exists goes on");
+  return self->ranges ? self : NULL;
 }
 
-void sct_range_begin(int range) {
-  if (range < 0 || range >= sct_stable_count(&sct_registry.ranges)) return;
-  struct sct_thread *self = sct_thread_self();
+/* NULL if it has had no range. */
+static inline struct sct_thread *thread_with_ranges(void) {
+  struct sct_thread *self = sct_hot.thread;
+  return SCT_LIKELY(self && self->ranges) ? self : NULL;
+}
+
+static inline struct sct_range_name *name_of(struct sct_thread *self, const char *text,
+                                             size_t length) {
+  struct sct_range_name *name = sct_range_name_find(&self->ranges->names, text, length);
+  return SCT_LIKELY(name) ? name : sct_range_name_add(self, &self->ranges->names, text, length);
+}
+
+/* A timed call must lie within the time of those around it, so they are timed from here on. */
+__attribute__((noinline)) static void time_outer_calls(struct sct_thread *self) {
+  struct sct_open_ranges *list = self->ranges;
+  for (struct open_range *open = list->at + FIRST_OPEN; open < list->top; open++)
+    if (open->call.slot && !open->call.is_timed) sct_range_begin_timing(self, &open->call, false);
+  list->untimed = NULL;
+}
+
+SCT_ALWAYS_INLINE void begin_call(struct sct_thread *self, struct open_range *open) {
+  struct sct_open_ranges *list = self->ranges;
+  struct sct_range_name *name = open->name;
+  open->call.slot = NULL;
+  if (SCT_UNLIKELY(name->is_open)) return;
+  struct sct_slot *top = sct_thread_top(self), *slot = name->recent;
+  struct sct_slot *around =
+      list->untimed && list->untimed->outer == top ? list->untimed : sct_thread_innermost(self);
+  bool is_stale = false;
+  if (SCT_UNLIKELY(!slot || slot->parent != around || !sct_range_slot_is_current(slot) ||
+                   slot->phase != sct_hot.ask_phase()) &&
+      !(slot = name->recent = sct_range_look_up(self, name, around, &is_stale)))
+    return;
+  name->is_open = true;
+  slot->outer = top;
+  open->call = (struct sct_range_call){slot, around, sct_interruptions(self), false};
+  if (is_stale || sct_range_wants_timing(slot)) {
+    if (SCT_UNLIKELY(list->untimed)) time_outer_calls(self);
+    sct_range_begin_timing(self, &open->call, is_stale);
+  } else {
+    slot->shadowed = list->untimed;
+    list->untimed = slot;
+  }
+}
+
+SCT_ALWAYS_INLINE void end_call(struct sct_thread *self, const struct open_range *open) {
+  if (SCT_UNLIKELY(!open->call.slot)) return;
+  if (!open->call.is_timed) self->ranges->untimed = open->call.slot->shadowed;
+  sct_range_end_call(self, &open->call);
+  open->name->is_open = false;
+}
+
+static struct sct_timer_entry *entry_of(int range) {
+  return sct_timer_entry(SCT_FIRST_RANGE - range);
+}
+
+/* Ends a range. Those that began inside it go on outside, unless they have been given up. */
+static void take_out(struct sct_thread *self, struct open_range *ending) {
+  struct sct_open_ranges *list = self->ranges;
+  struct open_range *last = list->top;
+  for (; list->top >= ending; list->top--) end_call(self, list->top);
+  for (struct open_range *inner = ending + 1; inner <= last; inner++) {
+    if (entry_of(inner->name->range)->deleted) continue;
+    *++list->top = *inner;
+    begin_call(self, list->top);
+  }
+}
+
+/* A range that another thread has ended stays in the list until its place is needed. */
+__attribute__((noinline)) static bool make_room(struct sct_thread *self) {
+  for (struct open_range *open = self->ranges->at + FIRST_OPEN; open <= self->ranges->top; open++) {
+    if (!entry_of(open->name->range)->deleted) continue;
+    take_out(self, open);
+    return true;
+  }
+  SCT_GUARD;
+  sct_warn(
+      "%d ranges are open on one thread, so those inside them are not timed; is a pop missing?",
+      MOST_OPEN);
+  return false;
+}
+
+__attribute__((noinline)) static void count_recursive_call(struct sct_slot *slot) {
+  if (!slot || sct_is_paused()) return;
+  sct_carry_out_reset(slot);
+  SCT_ADD(slot->untimed_calls, 1);
+}
+
+/* False if the range is not in the list. */
+SCT_ALWAYS_INLINE bool begin(struct sct_thread *self, const void *stack, const char *text,
+                             size_t length) {
+  struct sct_open_ranges *list = self->ranges;
+  struct sct_range_name *name = name_of(self, text, length);
+  if (SCT_UNLIKELY(!name)) return false;
+  if (SCT_UNLIKELY(name->is_open)) {
+    if (stack == &routines) count_recursive_call(name->recent);
+    if (list->top->name == name && list->top->stack == stack) return ++list->top->repeats;
+  }
+  if (SCT_UNLIKELY(list->top == list->at + MOST_OPEN) && !make_room(self)) return false;
+  struct open_range *open = ++list->top;
+  open->name = name;
+  open->stack = stack;
+  open->repeats = 0;
+  begin_call(self, open);
+  return true;
+}
+
+/* Ends the latest range on `stack` that has this name, or any name for NULL. */
+__attribute__((noinline)) static bool end_latest(struct sct_thread *self, const void *stack,
+                                                 const struct sct_range_name *name) {
+  for (struct open_range *open = self->ranges->top; open > self->ranges->at; open--) {
+    if (open->stack != stack || (name && open->name != name)) continue;
+    if (open->repeats)
+      open->repeats--;
+    else
+      take_out(self, open);
+    return true;
+  }
+  return false;
+}
+
+static inline bool ends_at_top(const struct sct_open_ranges *list, const void *stack) {
+  return SCT_LIKELY(list->top->stack == stack && !list->top->repeats && !list->overflow);
+}
+
+void sct_range_push(const void *stack, const char *text, size_t length) {
+  struct sct_thread *self = thread_with_ranges();
+  if (!self && !(self = prepare_thread())) return;
+  if (SCT_UNLIKELY(self->ranges->overflow) || !begin(self, stack, text, length))
+    self->ranges->overflow++;
+}
+
+void sct_range_pop(const void *stack) {
+  struct sct_thread *self = thread_with_ranges();
   if (!self) return;
-  sct_growth_before_start(self);
-  struct sct_slot_key key = {.parent = sct_thread_innermost(self),
-                             .timer = SCT_FIRST_RANGE - range,
-                             .thread_number = sct_thread_number(self),
-                             .context = sct_registry.context};
-  /* As with the program's timers, only the outermost interval of a recursion counts. */
-  for (struct sct_slot *open = SCT_LOAD(self->open_range); open; open = open->shadowed) {
-    if (open->timer != key.timer) continue;
-    open->recursion++;
+  if (ends_at_top(self->ranges, stack))
+    end_call(self, self->ranges->top--);
+  else if (self->ranges->overflow)
+    self->ranges->overflow--;
+  else
+    end_latest(self, stack, NULL);
+}
+
+void sct_range_enter(const char *text, size_t length) { sct_range_push(&routines, text, length); }
+
+void sct_range_leave(const char *text, size_t length) {
+  struct sct_thread *self = thread_with_ranges();
+  if (!self) return;
+  struct sct_open_ranges *list = self->ranges;
+  if (list->overflow ||
+      (list->top->stack == &routines && sct_range_is_called(list->top->name, text, length))) {
+    sct_range_pop(&routines);
     return;
   }
-  if (key.parent && key.parent->depth + 1 >= SCT_MAX_DEPTH) key.parent = NULL;
-  struct sct_slot *slot = sct_slot_for(self, key, NULL);
-  if (!slot) return;
-  sct_slot_index(self, slot);
-  SCT_STORE(self->has_timed, true);
-  slot->outer = sct_thread_top(self);
-  slot->shadowed = SCT_LOAD(self->open_range);
-  SCT_RELEASE(self->open_range, slot);
-  sct_own_slot_begin(slot, bring_totals_up_to_date(self));
+  const struct sct_range_name *name = name_of(self, text, length);
+  if (name) end_latest(self, &routines, name);
 }
 
-static void end_down_to(struct sct_thread *self, const struct sct_slot *staying) {
-  uint64_t now = bring_totals_up_to_date(self);
-  for (struct sct_slot *open; (open = SCT_LOAD(self->open_range)) != staying;) {
-    const struct sct_slot *around =
-        open->shadowed && open->shadowed->outer == open->outer ? open->shadowed : open->outer;
-    int64_t before = SCT_LOAD(open->sum);
-    sct_own_slot_end(open, now);
-    if (around && !open->parent) sct_unlisted_call(self, around, SCT_LOAD(open->sum) - before);
-    open->recursion = 0;
-    SCT_RELEASE(self->open_range, open->shadowed);
+static struct sct_timer_entry *live_entry_of(int range) {
+  bool exists = range >= 0 && range < sct_stable_count(&sct_registry.ranges);
+  return exists && !entry_of(range)->deleted ? entry_of(range) : NULL;
+}
+
+void sct_range_start(int range) {
+  struct sct_timer_entry *entry = live_entry_of(range);
+  struct sct_thread *self = thread_with_ranges();
+  if (entry && (self || (self = prepare_thread())) &&
+      begin(self, &started, entry->name, strlen(entry->name)))
+    entry->started++;
+}
+
+void sct_range_stop(int range) {
+  struct sct_timer_entry *entry = live_entry_of(range);
+  if (!entry) return;
+  struct sct_thread *self = thread_with_ranges();
+  const struct sct_range_name *name = self ? name_of(self, entry->name, strlen(entry->name)) : NULL;
+  if (name && end_latest(self, &started, name)) {
+    entry->started--;
+  } else if (entry->started > 0) {
+    /* What lies inside it is listed under the timer around it. */
+    entry->deleted = true;
+    SCT_GUARD;
+    sct_warn("range \"%.80s\" is not measured, as it ended on another thread than it began on",
+             entry->name);
   }
-}
-
-void sct_range_end(int range) {
-  struct sct_thread *self = sct_hot.thread;
-  struct sct_slot *open = self ? SCT_LOAD(self->open_range) : NULL;
-  while (open && open->timer != SCT_FIRST_RANGE - range) open = open->shadowed;
-  if (open && open->recursion)
-    open->recursion--;
-  else if (open)
-    end_down_to(self, open->shadowed);
-}
-
-void sct_range_lost(int range) {
-  if (range < 0 || range >= sct_stable_count(&sct_registry.ranges)) return;
-  struct sct_timer_entry *entry = sct_timer_entry(SCT_FIRST_RANGE - range);
-  entry->deleted = true;
-  SCT_GUARD;
-  sct_warn("range \"%.80s\" is not measured, as it ended on another thread than it began on",
-           entry->name);
 }
 
 void sct_ranges_end_all(struct sct_thread *self) {
-  if (SCT_LOAD(self->open_range)) end_down_to(self, NULL);
+  if (!self->ranges) return;
+  while (self->ranges->top > self->ranges->at) take_out(self, self->ranges->top);
+  self->ranges->overflow = 0;
 }

@@ -5,12 +5,14 @@
 
 #include "core/timers/thread.h"
 
-/* `range` is from sct_registry_add_range. */
-void sct_range_begin(int range);
-/* Also ends the ranges that began inside it. */
-void sct_range_end(int range);
-/* From any thread. What lies inside it is then listed under the timer around it. */
-void sct_range_lost(int range);
+/* These are the hooks of hooks/ranges.h. */
+void sct_range_enter(const char *text, size_t length);
+void sct_range_leave(const char *text, size_t length);
+void sct_range_push(const void *stack, const char *text, size_t length);
+void sct_range_pop(const void *stack);
+void sct_range_start(int range);
+void sct_range_stop(int range);
+
 void sct_ranges_end_all(struct sct_thread *self);
 
 #endif

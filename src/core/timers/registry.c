@@ -1,7 +1,8 @@
 #include "core/timers/registry.h"
 
 #include "base/diagnostics.h"
-#include "hooks/annotations.h"
+#include "base/guard.h"
+#include "hooks/ranges.h"
 
 #include <string.h>
 
@@ -175,7 +176,9 @@ int sct_registry_add_range(const char *name) {
   int range = find_range(name);
   if (range < 0 && sct_stable_count(&sct_registry.ranges) >= SCT_MAX_RANGES - 1)
     range = find_range(SCT_OTHER_RANGES);
-  return range >= 0 ? range : add(add_range, "range", (struct addition){.name = name});
+  if (range >= 0) return range;
+  SCT_GUARD;
+  return add(add_range, "range", (struct addition){.name = name});
 }
 
 int sct_registry_find_counter(const char *name) {

@@ -28,6 +28,7 @@ struct sct_timer_entry {
   _Atomic int64_t paused_at_reset;   /* sct_paused_ticks() then */
   _Atomic uint32_t resets;
   atomic_int deleted_after; /* so many of the handles that follow are known to be deleted too */
+  atomic_int started;       /* of a range: how often it is, on all threads, and not yet stopped */
   atomic_bool deleted;
   atomic_bool cached_by_team; /* see core/timers/lookup.c */
   atomic_bool has_children;

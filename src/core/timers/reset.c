@@ -17,6 +17,7 @@ void sct_carry_out_reset(struct sct_slot *slot) {
     SCT_STORE(slot->paused_before, timer->paused_at_reset);
   sct_slot_forget_calls(slot);
   SCT_STORE(slot->last, 0);
+  if (sct_slot_is_range(slot)) SCT_STORE(slot->untimed_calls, 0);
   SCT_STORE(slot->sequence, SCT_LOAD(slot->sequence) & 1);
   sct_readings_reset(slot);
   sct_history_reset(slot);

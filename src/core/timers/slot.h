@@ -64,7 +64,10 @@ struct sct_slot {
   } logged; /* as the call log saw it last */
   int timer, thread_number;
   int index; /* among its thread's slots */
-  uint32_t recursion;
+  union {
+    uint32_t recursion;
+    uint32_t credit; /* of a range, in ticks: see core/timers/range_calls.h */
+  };
   _Atomic uint32_t resets; /* how many of its timer's it has carried out: see core/timers/reset.h */
   bool is_programs;   /* its calls are the program's, and so enter its history and the call log */
   atomic_bool marked; /* its readings follow the running interval */
@@ -78,12 +81,20 @@ struct sct_slot {
   /* The same timer, still running in another phase or context. For a range, the one before it. */
   struct sct_slot *shadowed;
   _Atomic(struct sct_readings *) readings;
-  _Atomic uint64_t nvtx_range; /* the tool's number for it plus 1, or 0: see core/timers/nvtx.h */
+  union {
+    _Atomic uint64_t nvtx_range; /* the tool's number for it plus 1, or 0: see core/timers/nvtx.h */
+    _Atomic uint64_t untimed_calls; /* of a range: too short, or recursive. Not in `sequence` */
+  };
   uint16_t context, depth;
   uint16_t context_count_at_creation;
-  bool indexed; /* in its thread's map */
+  bool indexed;              /* in its thread's map */
+  atomic_bool was_too_short; /* in some of its untimed calls */
 };
 _Static_assert(sizeof(struct sct_slot) <= 192, "the manual promises 200 bytes");
+
+static inline bool sct_slot_is_range(const struct sct_slot *slot) {
+  return slot->timer <= SCT_FIRST_RANGE;
+}
 
 static inline bool sct_slot_is_running(const struct sct_slot *slot) {
   return SCT_LOAD(slot->sequence) & 1;

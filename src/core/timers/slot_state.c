@@ -26,6 +26,8 @@ struct sct_slot_state sct_slot_state_of(const struct sct_slot *slot) {
   } while (sequence != SCT_ACQUIRE(slot->sequence) && --tries);
   state.running = sequence & 1;
   state.calls = (sequence + 1) / 2;
+  if (sct_slot_is_range(slot) && !state.reset_pending)
+    state.untimed_calls = SCT_LOAD(slot->untimed_calls);
   if (state.reset_pending) {
     int64_t started = origin + state.sum, reset_at = (int64_t)timer->reset_at;
     origin = started > reset_at ? started : reset_at;

@@ -7,6 +7,7 @@
 /* A slot's values at one moment, in ticks. A running interval counts as a call. */
 struct sct_slot_state {
   uint64_t now, calls;
+  uint64_t untimed_calls; /* of a range, beside `calls` */
   int64_t sum, min, max, running_for;
   int64_t shortest_ended; /* INT64_MAX if no call has */
   bool running;

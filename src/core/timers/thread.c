@@ -175,7 +175,8 @@ void sct_threads_forked(void) {
     /* Its thread-local storage is free memory now, and it may have been halfway through a stop. */
     thread->hot = NULL;
     thread->has_timed = thread->in_region = false;
-    thread->stacks[0].top = thread->stacks[1].top = thread->open_range = NULL;
+    thread->stacks[0].top = thread->stacks[1].top = thread->open_range = thread->teams_timer = NULL;
+    thread->ranges = NULL;
     for (int i = 0; i < sct_stable_count(&thread->slots); i++) {
       struct sct_slot *slot = sct_stable_at(&thread->slots, i, sizeof *slot);
       if (!sct_slot_is_running(slot)) continue;

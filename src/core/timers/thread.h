@@ -164,7 +164,14 @@ struct sct_thread {
     int64_t ended_lifetimes;  /* that of sct_rank_state at the last poll */
     long childrens_faults;    /* which grow when the process has waited for a child */
   } polling;
-  _Atomic(struct sct_slot *) open_range; /* the innermost */
+  /* While it works in the main thread's team: the innermost timer or range around the region. */
+  _Atomic(struct sct_slot *) teams_timer;
+
+  /* See core/timers/ranges.c and range_calls.h. */
+  _Atomic(struct sct_slot *) open_range; /* the innermost that is timed */
+  struct sct_open_ranges *ranges;        /* NULL before the first */
+  int64_t shortest_range;                /* SCT_SHORTEST_RANGE in ticks */
+  _Atomic unsigned samples;
 
   _Atomic double totals[SCT_MAX_METRICS];
 };
@@ -210,10 +217,12 @@ static inline struct sct_slot *sct_thread_top(const struct sct_thread *self) {
   return top ? top : SCT_ACQUIRE(self->below->top);
 }
 
-/* The same, or else a range that began inside it. */
+/* The same, or else a range that began inside it. A worker is also inside the main thread's. */
 static inline struct sct_slot *sct_thread_innermost(const struct sct_thread *self) {
   struct sct_slot *top = sct_thread_top(self), *range = SCT_LOAD(self->open_range);
-  return range && range->outer == top ? range : top;
+  if (range && range->outer == top) return range;
+  struct sct_slot *teams = SCT_LOAD(self->teams_timer);
+  return teams && !SCT_LOAD(self->stacks[1].top) ? teams : top;
 }
 
 /* Makes the cache hold `timer`; false if memory ran out. */

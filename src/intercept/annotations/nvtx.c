@@ -1,19 +1,17 @@
 /* A tool for NVTX. Every library that uses NVTX has its own tables of functions, and lets the tool
  * fill them in at its first call. The numbers and layouts here are NVTX's binary interface. */
-#include "hooks/annotations.h"
-#include "intercept/annotations/open_ranges.h"
-#include "intercept/process/connection.h"
+#include "intercept/annotations/ranges.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdlib.h>
 
-/* The texts that NVTX hands over: kept for good, or made of wide characters. */
+/* A name that has to be made. One byte too many shows whether the cut splits a character. */
 struct sct_utf8 {
-  char text[SCT_RANGE_NAME_BYTES + 1];
+  char text[SCT_RANGE_NAME_BYTES + 2];
 };
 
-enum { PLACES = 4 * SCT_MAX_RANGES, MOST_PROBES = 64 };
+enum { PLACES = 2 * SCT_MAX_RANGES, MOST_PROBES = 64 };
 
 /* A lasting copy, the same for equal texts. SCT_OTHER_RANGES once there are too many. */
 static const char *text_kept(const char *text) {
@@ -78,50 +76,62 @@ static const char default_domain[] = "";
 
 static const char *stack_of(const char *domain) { return domain ? domain : default_domain; }
 
-static int range_of_wide(const char *domain, const wchar_t *name) {
-  struct sct_utf8 buffer;
-  return sct_annotation_named(domain, text_narrowed(&buffer, name));
-}
-
-static int range_of(const char *domain, const struct event *event) {
+/* The name of an event's range, which is in `buffer` if it has to be made. */
+static const char *name_of(struct sct_utf8 *buffer, const char *domain, const struct event *event) {
   int kind = event && event->size >= sizeof *event ? event->message_kind : 0;
-  if (kind == WIDE) return range_of_wide(domain, event->message);
-  return sct_annotation_named(domain, kind == NARROW || kind == REGISTERED ? event->message : NULL);
+  bool has_domain = domain && *domain;
+  struct sct_utf8 narrowed;
+  const char *name = kind == NARROW || kind == REGISTERED ? event->message : NULL;
+  if (kind == WIDE) name = text_narrowed(has_domain ? &narrowed : buffer, event->message);
+  if (!has_domain) return name;
+  char *at = buffer->text, *end = at + sizeof buffer->text - 1;
+  const char *parts[] = {domain, ": ", name && *name ? name : "(unnamed)"};
+  for (int i = 0; i < 3; i++) at = mempcpy(at, parts[i], strnlen(parts[i], (size_t)(end - at)));
+  *at = '\0';
+  return buffer->text;
 }
 
-static int push(const char *domain, int range) {
-  sct_annotation_push(stack_of(domain), range);
+static int push(const char *domain, const char *name) {
+  sct_annotation_push(stack_of(domain), name);
   return NO_LEVEL;
 }
 
 static int push_in(const char *domain, const struct event *event) {
-  return push(domain, range_of(domain, event));
+  struct sct_utf8 buffer;
+  return push(domain, name_of(&buffer, domain, event));
 }
 static int push_event(const struct event *event) { return push_in(NULL, event); }
-static int push_narrow(const char *name) { return push(NULL, sct_annotation_named(NULL, name)); }
-static int push_wide(const wchar_t *name) { return push(NULL, range_of_wide(NULL, name)); }
+static int push_narrow(const char *name) { return push(NULL, name); }
+static int push_wide(const wchar_t *name) {
+  struct sct_utf8 buffer;
+  return push(NULL, text_narrowed(&buffer, name));
+}
 
 static int pop_in(const char *domain) {
-  sct_annotation_pop(stack_of(domain));
+  SCT_TELL_RANGES(pop(stack_of(domain)));
   return NO_LEVEL;
 }
 static int pop(void) { return pop_in(NULL); }
 
 /* The program gets the range's number plus one, as 0 stands for none. */
-static uint64_t start(int range) {
-  sct_annotation_start(range);
+static uint64_t start_narrow(const char *name) {
+  int range = sct_annotation_number(name);
+  SCT_TELL_RANGES(start(range));
   return (uint64_t)range + 1;
 }
 
 static uint64_t start_in(const char *domain, const struct event *event) {
-  return start(range_of(domain, event));
+  struct sct_utf8 buffer;
+  return start_narrow(name_of(&buffer, domain, event));
 }
 static uint64_t start_event(const struct event *event) { return start_in(NULL, event); }
-static uint64_t start_narrow(const char *name) { return start(sct_annotation_named(NULL, name)); }
-static uint64_t start_wide(const wchar_t *name) { return start(range_of_wide(NULL, name)); }
+static uint64_t start_wide(const wchar_t *name) {
+  struct sct_utf8 buffer;
+  return start_narrow(text_narrowed(&buffer, name));
+}
 
 static void end(uint64_t id) {
-  if (id > 0 && id <= SCT_MAX_RANGES) sct_annotation_stop((int)id - 1);
+  if (id > 0 && id <= SCT_MAX_RANGES) SCT_TELL_RANGES(stop((int)id - 1));
 }
 
 static void end_in(const char *domain, uint64_t id) {

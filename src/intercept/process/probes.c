@@ -1,7 +1,8 @@
-/* A program may ask whether it has MPI, OpenMP or OpenSHMEM, by a weak reference or with dlsym().
- * Where only our wrapper has the name, the answer must be no. */
+/* A program may ask whether it has MPI, OpenMP or another library that we wrap, by a weak
+ * reference or with dlsym(). Where only our wrapper has the name, the answer must be no. */
 #include "base/relocations.h"
 #include "base/symbols.h"
+#include "intercept/marks/marks.h"
 #include "intercept/process/connection.h"
 #include "intercept/process/scope.h"
 
@@ -15,15 +16,21 @@
 #define UNCHECKED __attribute__((no_sanitize_address, no_sanitize_thread))
 #endif
 
-UNCHECKED static bool is_optional(const char *name) {
-  static const char prefixes[][10] = {"MPI",   "PMPI_", "mpi_",   "mpix_",
-                                      "GOMP_", "omp_",  "shmem_", "start_pes"};
-  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+UNCHECKED static bool has_prefix_of(const char *name, const char *const *prefixes) {
+  for (; *prefixes; prefixes++) {
     size_t same = 0;
-    while (prefixes[i][same] && prefixes[i][same] == name[same]) same++;
-    if (!prefixes[i][same]) return true;
+    while ((*prefixes)[same] && (*prefixes)[same] == name[same]) same++;
+    if (!(*prefixes)[same]) return true;
   }
   return false;
+}
+
+UNCHECKED static bool is_optional(const char *name) {
+  static const char *const runtimes[] = {"MPI",  "PMPI_",  "mpi_",      "mpix_", "GOMP_",
+                                         "omp_", "shmem_", "start_pes", NULL};
+  SCT_EACH_MARKS (marks)
+    if (has_prefix_of(name, (*marks)->prefixes)) return true;
+  return has_prefix_of(name, runtimes);
 }
 
 static struct sct_object own_object(void) { return sct_object_at((const void *)own_object); }

@@ -2,6 +2,7 @@
 
 #include "base/loader_error.h"
 #include "base/symbols.h"
+#include "intercept/marks/marks.h"
 #include "intercept/openmp/team.h"
 #include "intercept/process/age.h"
 #include "intercept/process/bypass.h"
@@ -229,6 +230,7 @@ void sct_program_ended(struct sct_attendance attendance) {
   sct_program_ending();
   if (!sct_program_reports()) return;
   sct_team_check_late();
+  sct_marks_explain();
   report(attendance);
   sct_program_reported();
 }

@@ -30,10 +30,11 @@ static double weight_of(const struct sct_source *source, const struct sct_path *
 }
 
 static const char *marks_of(const struct sct_profile *profile, const struct sct_path *path) {
-  static const char *const marks[2][3] = {{NULL, "*", "!"}, {"~", "~*", "~!"}};
+  static const char *const marks[3][3] = {{NULL, "*", "!"}, {"~", "~*", "~!"}, {"+", "+*", "+!"}};
   bool distorted = fmax(path->thread_time, path->time.sum) <
                    DISTORTED * profile->run.pair_cost * (double)path->calls;
-  return marks[distorted][path->unstopped ? 2 : path->running];
+  bool is_untimed = sct_values_find(&path->values, SCT_UNTIMED_CALLS);
+  return marks[is_untimed ? 2 : distorted][path->unstopped ? 2 : path->running];
 }
 
 /* For each path, the time of its busiest thread without waiting, which the gate of sct diff goes
@@ -81,6 +82,9 @@ static void explain_marks(struct sct_report *report, const struct sct_profile *p
                     sct_format("~=under %s a call, so measuring distorts it.",
                                sct_duration(DISTORTED * profile->run.pair_cost).text))
       ->mark = '~';
+  sct_add_paragraph(report, SCT_FOOTNOTE, SCT_ALWAYS,
+                    sct_copy("+=some calls were only counted, and their time is the parent's."))
+      ->mark = '+';
 }
 
 static void fill(struct sct_table *table, const struct sct_source *source) {

@@ -9,20 +9,20 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   sct_init(3, "model", MPI_COMM_WORLD);
-  const struct sct_program_hooks *hooks = &sct_hooks()->program;
+  const struct sct_range_hooks *ranges = &sct_hooks()->ranges;
   /* The ranks number their counters differently. */
   if (rank == 1) sct_new_counter("unused");
   int energy = sct_new_counter("energy"), step = sct_new_timer("step"),
-      solve = sct_new_timer("solve"), marked = hooks->range_named("marked");
+      solve = sct_new_timer("solve");
 
   sct_start(step);
   sct_count(energy, 1);
-  hooks->range_begin(marked);
+  ranges->enter("marked", 6);
   sct_count(energy, 20);
   sct_start(solve);
   sct_count(energy, 1000 + 100 * (rank + 1));
   sct_stop(solve);
-  hooks->range_end(marked);
+  ranges->leave("marked", 6);
   sct_stop(step);
 
   printf("the next handle is %d\n", sct_new_timer("next"));

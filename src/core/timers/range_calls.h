@@ -1,0 +1,94 @@
+/* One call of a range: its slot, and whether it is timed or only counted. Measure any change to
+ * this with `make bench ONLY=regions`.
+ *
+ * A model marks routines of a few nanoseconds, which reading the clock would only distort. So a
+ * call path pays for being timed. It begins with the credit for many calls; each timed call costs
+ * SCT_SHORTEST_RANGE, and earns its own length. Without credit most calls are only counted, and
+ * their time stays in the timer around them. The few that are still timed earn new credit if the
+ * routine has grown long, and so does any call in which the thread is sampled or calls MPI. */
+#ifndef SCT_CORE_TIMERS_RANGE_CALLS_H
+#define SCT_CORE_TIMERS_RANGE_CALLS_H
+
+#include "core/runtimes/corrections.h"
+#include "core/timers/range_names.h"
+#include "core/timers/side_door.h"
+#include "sources/clock.h"
+
+/* The second is a prime, so as not to keep time with a loop. */
+enum { SCT_CALLS_ON_CREDIT = 1000, SCT_TIMES_ONE_IN = 31 };
+
+struct sct_range_call {
+  struct sct_slot *slot;
+  struct sct_slot *around; /* its slot's parent, unless there was no room for that path */
+  uint64_t interruptions;  /* sct_interruptions() at its beginning */
+  bool is_timed;
+};
+
+/* A number that changes when the thread is sampled, or begins to wait for MPI or a GPU. */
+static inline uint64_t sct_interruptions(const struct sct_thread *self) {
+  return self->entered + SCT_LOAD(self->samples);
+}
+
+/* No rare event has happened since the slot was looked up. */
+static inline bool sct_range_slot_is_current(const struct sct_slot *slot) {
+  return SCT_LOAD(slot->generation) == SCT_LOAD(sct_registry.generation);
+}
+
+/* Whether the clock is all that a start or a stop of this slot has to see to. */
+static inline bool sct_range_needs_only_clock(const struct sct_thread *self,
+                                              const struct sct_slot *slot) {
+  return sct_range_slot_is_current(slot) && !self->reads_events && !sct_events_are_on() &&
+         SCT_LOAD(self->state) == SCT_STATE_USEFUL && !sct_has_awaited(self);
+}
+
+/* The slot of `name` under `around`, or NULL. Sets `is_stale` if it has to begin slowly. */
+struct sct_slot *sct_range_look_up(struct sct_thread *self, const struct sct_range_name *name,
+                                   struct sct_slot *around, bool *is_stale);
+void sct_range_begin_slowly(struct sct_thread *self, struct sct_slot *slot);
+void sct_range_end_slowly(struct sct_thread *self, const struct sct_range_call *call);
+
+static inline bool sct_range_wants_timing(const struct sct_slot *slot) {
+  return slot->credit ||
+         (SCT_LOAD(slot->untimed_calls) + SCT_LOAD(slot->sequence) / 2) % SCT_TIMES_ONE_IN == 0;
+}
+
+static inline void sct_range_link(struct sct_thread *self, struct sct_slot *slot) {
+  slot->shadowed = SCT_LOAD(self->open_range);
+  SCT_RELEASE(self->open_range, slot);
+}
+
+static inline void sct_range_begin_timing(struct sct_thread *self, struct sct_range_call *call,
+                                          bool is_stale) {
+  struct sct_slot *slot = call->slot;
+  call->is_timed = true;
+  if (SCT_UNLIKELY(is_stale) || SCT_UNLIKELY(!sct_range_needs_only_clock(self, slot))) {
+    sct_range_begin_slowly(self, slot);
+    return;
+  }
+  sct_range_link(self, slot);
+  sct_slot_begin(slot, SCT_LOAD(slot->sequence), sct_now());
+}
+
+static inline void sct_range_end_call(struct sct_thread *self, const struct sct_range_call *call) {
+  struct sct_slot *slot = call->slot;
+  int64_t credit = slot->credit, price = self->shortest_range;
+  if (!call->is_timed) {
+    SCT_ADD(slot->untimed_calls, 1);
+    SCT_STORE(slot->was_too_short, true);
+  } else {
+    if (SCT_LIKELY(sct_range_needs_only_clock(self, slot) && slot->parent == call->around)) {
+      uint64_t now = sct_now();
+      SCT_RELEASE(self->open_range, slot->shadowed);
+      sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
+    } else {
+      sct_range_end_slowly(self, call);
+    }
+    credit += SCT_LOAD(slot->last) - price;
+  }
+  if (SCT_UNLIKELY(call->interruptions != sct_interruptions(self)) &&
+      credit < SCT_CALLS_ON_CREDIT * price)
+    credit = SCT_CALLS_ON_CREDIT * price;
+  slot->credit = credit < 0 ? 0 : credit < UINT32_MAX ? (uint32_t)credit : UINT32_MAX;
+}
+
+#endif
