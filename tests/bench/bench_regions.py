@@ -12,15 +12,10 @@ CASES = {
 }
 
 
-def least(*command):
-    runs = [values(run(*command).stdout) for _ in range(5)]
-    return {case: min(one[case] for one in runs) for case in CASES}
-
-
 if have("intercept") and have("cli"):
     heading("Added to a region, under sct run")
     library = build(HERE / "regions.c", "-O2", "-DLIBRARY", "-shared", "-fPIC", libs=())
     program = build(HERE / "regions.c", "-O2", libs=(str(library),))
-    alone, measured = least(program), least(SCT, "run", program)
+    added = values(run(SCT, "run", program).stdout)
     for case, label in CASES.items():
-        show(label, measured[case] - alone[case], "ns", 60)
+        show(label, added[case], "ns", 60)

@@ -20,11 +20,11 @@ void c_drhook_init_(void) {}
 
 #include "median.h"
 
+#include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
 #include <time.h>
 
-enum { NAMES = 10000, LEVELS = 30, CALLERS = 4, ROUNDS = 31, LENGTH = 20 };
+enum { NAMES = 10000, LEVELS = 30, CALLERS = 4, ROUNDS = 101, LENGTH = 20 };
 
 static char names[NAMES][LENGTH + 1];
 
@@ -34,20 +34,31 @@ static double now(void) {
   return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
+static bool marks;
+
 static void enter(int name) {
-  c_drhook_start_(names[name], &(int){1}, &(double){0}, "", &(int){0}, LENGTH, 0);
+  if (marks) c_drhook_start_(names[name], &(int){1}, &(double){0}, "", &(int){0}, LENGTH, 0);
 }
 
 static void leave(int name) {
-  c_drhook_end_(names[name], &(int){1}, &(double){0}, "", &(int){0}, LENGTH, 0);
+  if (marks) c_drhook_end_(names[name], &(int){1}, &(double){0}, "", &(int){0}, LENGTH, 0);
+}
+
+/* Or the processor would do our part while it waits for the work's results. */
+static void finish_instructions(void) {
+#ifdef __x86_64__
+  __asm__ volatile("lfence");
+#endif
 }
 
 /* A chain of divisions, of about 2 microseconds. */
 static void work(void) {
   static volatile double result = 3;
+  finish_instructions();
   double value = result;
   for (int i = 0; i < 400; i++) value = 1 + 1 / value;
   result = value;
+  finish_instructions();
 }
 
 /* Each makes calls, and returns how many regions they had. */
@@ -86,6 +97,12 @@ static int several_callers(void) {
 
 static int whole_model(void) { return nested(100, (NAMES - 100) / LEVELS * LEVELS); }
 
+static double time_of(int (*run)(void)) {
+  double began = now();
+  int regions = run();
+  return (now() - began) / regions;
+}
+
 int main(void) {
   static const struct {
     const char *name;
@@ -96,9 +113,10 @@ int main(void) {
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     double times[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
-      double began = now();
-      int regions = cases[i].run();
-      times[round] = (now() - began) / regions;
+      marks = false;
+      double alone = time_of(cases[i].run);
+      marks = true;
+      times[round] = time_of(cases[i].run) - alone;
     }
     printf("%s %g\n", cases[i].name, median(times, ROUNDS));
   }

@@ -35,7 +35,7 @@ static inline bool sct_range_slot_is_current(const struct sct_slot *slot) {
 }
 
 /* Whether the clock is all that a start or a stop of this slot has to see to. */
-static inline bool sct_range_needs_only_clock(const struct sct_thread *self,
+SCT_ALWAYS_INLINE bool sct_range_needs_only_clock(const struct sct_thread *self,
                                               const struct sct_slot *slot) {
   return sct_range_slot_is_current(slot) && !self->reads_events && !sct_events_are_on() &&
          SCT_LOAD(self->state) == SCT_STATE_USEFUL && !sct_has_awaited(self);
@@ -57,7 +57,7 @@ static inline void sct_range_link(struct sct_thread *self, struct sct_slot *slot
   SCT_RELEASE(self->open_range, slot);
 }
 
-static inline void sct_range_begin_timing(struct sct_thread *self, struct sct_range_call *call,
+SCT_ALWAYS_INLINE void sct_range_begin_timing(struct sct_thread *self, struct sct_range_call *call,
                                           bool is_stale) {
   struct sct_slot *slot = call->slot;
   call->is_timed = true;
@@ -69,7 +69,7 @@ static inline void sct_range_begin_timing(struct sct_thread *self, struct sct_ra
   sct_slot_begin(slot, SCT_LOAD(slot->sequence), sct_now());
 }
 
-static inline void sct_range_end_call(struct sct_thread *self, const struct sct_range_call *call) {
+SCT_ALWAYS_INLINE void sct_range_end_call(struct sct_thread *self, const struct sct_range_call *call) {
   struct sct_slot *slot = call->slot;
   int64_t credit = slot->credit, price = self->shortest_range;
   if (!call->is_timed) {

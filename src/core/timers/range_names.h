@@ -23,26 +23,44 @@ struct sct_range_names {
   struct sct_range_name *buckets[1 << SCT_RANGE_BUCKET_BITS];
 };
 
-static inline size_t sct_range_bucket(const char *text, size_t length) {
-  uint64_t hash = length, word = 0;
-  if (length < sizeof word) {
-    for (size_t i = 0; i < length; i++) word = word << 8 | (unsigned char)text[i];
+enum { SCT_WORD = sizeof(uint64_t) };
+
+static inline uint64_t sct_word_at(const char *text) {
+  uint64_t word;
+  memcpy(&word, text, sizeof word);
+  return word;
+}
+
+/* Here and below, the last word may overlap the one before it. */
+SCT_ALWAYS_INLINE size_t sct_range_bucket(const char *text, size_t length) {
+  uint64_t hash = 0;
+  if (length < SCT_WORD) {
+    for (size_t i = 0; i < length; i++) hash = hash << 8 | (unsigned char)text[i];
   } else {
-    for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
-      memcpy(&word, text + at, sizeof word);
-      hash = sct_hash_pair(hash, word);
-    }
-    memcpy(&word, text + length - sizeof word, sizeof word);
+    hash = sct_word_at(text + length - SCT_WORD);
+    for (size_t at = 0; at + SCT_WORD < length; at += SCT_WORD)
+      hash = (hash << 21 | hash >> 43) + sct_word_at(text + at);
   }
-  return sct_hash_pair(word, hash) >> (64 - SCT_RANGE_BUCKET_BITS);
+  return (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U >> (64 - SCT_RANGE_BUCKET_BITS);
 }
 
-static inline bool sct_range_is_called(const struct sct_range_name *name, const char *text,
-                                       size_t length) {
-  return name->length == length && memcmp(name->text, text, length) == 0;
+/* To call memcmp would take longer than the comparison. */
+SCT_ALWAYS_INLINE bool sct_range_is_called(const struct sct_range_name *name, const char *text,
+                                           size_t length) {
+  if (name->length != length) return false;
+  uint64_t difference = 0;
+  if (length < SCT_WORD) {
+    for (size_t i = 0; i < length; i++) difference |= (unsigned char)(name->text[i] ^ text[i]);
+  } else {
+    size_t last = length - SCT_WORD;
+    difference = sct_word_at(name->text + last) ^ sct_word_at(text + last);
+    for (size_t at = 0; at < last; at += SCT_WORD)
+      difference |= sct_word_at(name->text + at) ^ sct_word_at(text + at);
+  }
+  return !difference;
 }
 
-static inline struct sct_range_name *sct_range_name_find(const struct sct_range_names *names,
+SCT_ALWAYS_INLINE struct sct_range_name *sct_range_name_find(const struct sct_range_names *names,
                                                          const char *text, size_t length) {
   struct sct_range_name *name = names->buckets[sct_range_bucket(text, length)];
   while (name && !sct_range_is_called(name, text, length)) name = name->next;

@@ -46,7 +46,7 @@ static inline struct sct_thread *thread_with_ranges(void) {
   return SCT_LIKELY(self && self->ranges) ? self : NULL;
 }
 
-static inline struct sct_range_name *name_of(struct sct_thread *self, const char *text,
+SCT_ALWAYS_INLINE struct sct_range_name *name_of(struct sct_thread *self, const char *text,
                                              size_t length) {
   struct sct_range_name *name = sct_range_name_find(&self->ranges->names, text, length);
   return SCT_LIKELY(name) ? name : sct_range_name_add(self, &self->ranges->names, text, length);

@@ -52,7 +52,7 @@ static inline size_t sct_fortran_length(size_t hidden) {
 static inline void sct_mark(bool enters, const char *name, size_t length) {
   const struct sct_hooks *core = atomic_load_explicit(&sct_core, memory_order_acquire);
   if (!core || !name) return;
-  name = sct_mark_trimmed(name, &length);
+  if (length && (*name == ' ' || name[length - 1] == ' ')) name = sct_mark_trimmed(name, &length);
   (enters ? core->ranges.enter : core->ranges.leave)(name, length);
 }
 
