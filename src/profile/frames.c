@@ -1,4 +1,4 @@
-#include "profile/frames.h"
+#include "profile/profile.h"
 
 #include <math.h>
 #include <string.h>
@@ -72,47 +72,31 @@ void sct_frames_merge(sct_frames *into, const sct_frames *from) {
   *into = builder.frames;
 }
 
-/* By parent, and then the shortest first, as they are taken from the end. Sums that differ only by
- * the order of their terms are a tie. */
-static int order_siblings(const void *left, const void *right) {
-  const struct sct_frame *a = *(const struct sct_frame *const *)left,
-                         *b = *(const struct sct_frame *const *)right;
-  int order = SCT_ORDER(a->parent, b->parent);
-  if (!order)
-    order = SCT_ORDER(round(1e9 * sct_frame_seconds(a)), round(1e9 * sct_frame_seconds(b)));
-  if (!order) order = strcmp(b->code.name ? b->code.name : "", a->code.name ? a->code.name : "");
-  if (!order) order = SCT_ORDER(b->call_line, a->call_line);
-  if (!order) order = SCT_ORDER(b->code.offset, a->code.offset);
-  return order ? order : SCT_ORDER(b, a);
+/* Sums that differ only by the order of their terms are a tie. */
+static int longest_first(const void *left, const void *right, const void *unused) {
+  (void)unused;
+  const struct sct_frame *a = left, *b = right;
+  int order = SCT_ORDER(round(1e9 * sct_frame_seconds(b)), round(1e9 * sct_frame_seconds(a)));
+  if (!order) order = strcmp(a->code.name ? a->code.name : "", b->code.name ? b->code.name : "");
+  if (!order) order = SCT_ORDER(a->call_line, b->call_line);
+  return order ? order : SCT_ORDER(a->code.offset, b->code.offset);
 }
 
 void sct_frames_sort(sct_frames *frames) {
   if (!frames->count) return;
-  SCT_ARRAY(const struct sct_frame *) sorted = {0}, pending = {0};
-  SCT_EACH (frame, *frames) *SCT_PUSH(sorted) = frame;
-  SCT_SORT(sorted, order_siblings);
-  /* Both by the number of a frame plus 1. */
-  size_t *first_child = sct_alloc(frames->count + 1, sizeof *first_child);
-  int *numbers = sct_alloc(frames->count + 1, sizeof *numbers);
-  for (size_t i = sorted.count; i-- > 0;) first_child[sorted.at[i]->parent + 1] = i;
-  sct_frames result = {0};
-  numbers[0] = -1;
-  for (int at = -1;;) {
-    for (size_t i = first_child[at + 1]; i < sorted.count && sorted.at[i]->parent == at; i++)
-      *SCT_PUSH(pending) = sorted.at[i];
-    if (!pending.count) break;
-    const struct sct_frame *frame = pending.at[--pending.count];
-    at = (int)(frame - frames->at);
-    numbers[at + 1] = (int)result.count;
-    *SCT_PUSH(result) = *frame;
-    result.at[result.count - 1].parent = numbers[frame->parent + 1];
+  int *order = SCT_DEPTH_FIRST(*frames, longest_first, NULL);
+  int *numbers = sct_alloc(frames->count, sizeof *numbers);
+  sct_frames sorted = {0};
+  for (size_t i = 0; i < frames->count; i++) {
+    struct sct_frame frame = frames->at[order[i]];
+    if (frame.parent >= 0) frame.parent = numbers[frame.parent];
+    numbers[order[i]] = (int)i;
+    *SCT_PUSH(sorted) = frame;
   }
   free(numbers);
-  free(first_child);
-  free((void *)pending.at);
-  free((void *)sorted.at);
+  free(order);
   free(frames->at);
-  *frames = result;
+  *frames = sorted;
 }
 
 /* What is long on one rank of thousands must stay. */

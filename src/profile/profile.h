@@ -297,6 +297,15 @@ int *sct_path_chain(const struct sct_profile *profile, int path);
 /* Their names, joined by `separator`, to be freed. */
 char *sct_path_text(const struct sct_profile *profile, int path, const char *separator);
 
+/* The indices of an SCT_ARRAY, depth first, to be freed. Each element has a `parent`, which is an
+ * index or -1. Siblings that `compare` finds equal keep their order, as all do if it is NULL. */
+#define SCT_DEPTH_FIRST(array, compare, data)                                                      \
+  sct_depth_first((array).at, (array).count, sizeof *(array).at,                                   \
+                  offsetof(__typeof__(*(array).at), parent), compare, data)
+typedef int sct_sibling_comparison(const void *one, const void *other, const void *data);
+int *sct_depth_first(const void *nodes, size_t count, size_t size, size_t parent_offset,
+                     sct_sibling_comparison *compare, const void *data);
+
 /* All contexts in the order of creation, to be freed. */
 int *sct_context_order(const struct sct_profile *profile);
 

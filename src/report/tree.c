@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The timers of a profile as one group of its ranks ran them. */
-
 /* A group's sums know ranks but not threads, so a rank counts as one CPU. */
 static void take_times(struct sct_path *path, const struct sct_class_times *times) {
   const struct sct_spread *work = &times->all_work;
@@ -26,7 +24,8 @@ static void take_times(struct sct_path *path, const struct sct_class_times *time
                                              .outside_max = work->max};
 }
 
-/* It borrows all but its paths and contexts from `profile`, so free only their `at`. */
+/* The timers as one group of ranks ran them. It borrows all but its paths and contexts from
+ * `profile`, so free only their `at`. */
 static struct sct_profile profile_of_group(const struct sct_profile *profile,
                                            const struct sct_group *group) {
   struct sct_profile own = *profile;
@@ -146,12 +145,10 @@ static void take_code(struct branch *branch, int group) {
   sct_map_free(&by_key);
 }
 
-static void add_to_tree(struct branch *branch, const struct node *node, int depth) {
-  struct sct_table *tree = branch->tree;
+static void add_to_tree(struct sct_table *tree, const struct node *node) {
   struct sct_table_row *row = SCT_PUSH(tree->rows);
   *row = node->row;
   row->cells = (struct sct_table_row){0}.cells;
-  row->depth = depth;
   if (row->passed_over) row->weight = 0;
   if (!node->table) {
     sct_put(tree, sct_share_column,
@@ -168,49 +165,36 @@ static void add_to_tree(struct branch *branch, const struct node *node, int dept
 /* Sums that differ only by the order of their terms are a tie. */
 static double rounded_share(const struct node *node) { return round(1e12 * fmax(node->share, 0)); }
 
-/* By parent, and then the shortest first, as they are taken from the end. */
-static int order_nodes(const void *left, const void *right) {
-  const struct node *a = *(const struct node *const *)left, *b = *(const struct node *const *)right;
-  int order = SCT_ORDER(a->parent, b->parent);
-  if (!order) order = SCT_ORDER(rounded_share(a), rounded_share(b));
-  return order ? order
-               : -strcmp(a->row.label ? a->row.label : "", b->row.label ? b->row.label : "");
+/* Of two that are alike, the later one comes first. */
+static int longest_first(const void *left, const void *right, const void *unused) {
+  (void)unused;
+  const struct node *a = left, *b = right;
+  int order = SCT_ORDER(rounded_share(b), rounded_share(a));
+  if (!order) order = strcmp(a->row.label ? a->row.label : "", b->row.label ? b->row.label : "");
+  return order ? order : SCT_ORDER(b, a);
 }
 
-/* Depth first, without recursion, as a tree may be thousands of levels deep. */
 static void add_branch(struct branch *branch) {
   struct node *nodes = branch->nodes.at;
-  SCT_ARRAY(const struct node *) sorted = {0}, pending = {0};
   SCT_EACH (node, branch->nodes) {
     if (node->row.path >= 0 && !node->row.label)
       node->row.label = branch->source->profile->paths.at[node->row.path].name;
-    if (node->used) *SCT_PUSH(sorted) = node;
     if (node->table && !nodes[node->parent].table) nodes[node->parent].share += node->share;
   }
   for (size_t i = FIRST_PATH; i < branch->nodes.count; i++)
     if (!nodes[i].table && nodes[i].parent == HEADING) nodes[HEADING].share += nodes[i].share;
-  SCT_SORT(sorted, order_nodes);
-  size_t *first_child = sct_alloc(branch->nodes.count, sizeof *first_child);
-  int *depths = sct_alloc(branch->nodes.count, sizeof *depths);
-  for (size_t i = sorted.count; i-- > 1;) first_child[sorted.at[i]->parent] = i;
-  depths[HEADING] = nodes[HEADING].row.label ? 0 : -1;
-  if (sorted.count) *SCT_PUSH(pending) = nodes;
-  while (pending.count) {
-    const struct node *node = pending.at[--pending.count];
-    int index = (int)(node - nodes);
-    if (index != HEADING) {
+  int *order = SCT_DEPTH_FIRST(branch->nodes, longest_first, NULL);
+  nodes[HEADING].row.depth = nodes[HEADING].row.label ? 0 : -1;
+  for (size_t i = 0; i < branch->nodes.count; i++) {
+    struct node *node = &nodes[order[i]];
+    if (node->parent >= 0) {
       const struct sct_table_row *above = &nodes[node->parent].row;
-      depths[index] = depths[node->parent] + 1;
-      nodes[index].row.passed_above = above->passed_above + above->passed_over;
+      node->row.depth = above->depth + 1;
+      node->row.passed_above = above->passed_above + above->passed_over;
     }
-    if (depths[index] >= 0) add_to_tree(branch, node, depths[index]);
-    for (size_t i = first_child[index]; i && i < sorted.count && sorted.at[i]->parent == index; i++)
-      *SCT_PUSH(pending) = sorted.at[i];
+    if (node->used && node->row.depth >= 0) add_to_tree(branch->tree, node);
   }
-  free(depths);
-  free(first_child);
-  free((void *)pending.at);
-  free((void *)sorted.at);
+  free(order);
 }
 
 /* `timers` is NULL for a branch that has only code. */

@@ -13,10 +13,9 @@ struct sct_cube_region {
   const char *name, *paradigm, *role;
 };
 
-/* Node 0 is the root. Links are -1 where there is none. */
+/* Node 0 is the root, whose parent is -1. */
 struct sct_cube_node {
-  int region;
-  int parent, first_child, last_child, next_sibling;
+  int region, parent;
   int id; /* its place in depth-first preorder */
 };
 

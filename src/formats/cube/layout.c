@@ -40,15 +40,8 @@ static int node_for(struct sct_cube *cube, int parent, enum region_kind kind, co
     sct_map_put(&cube->region_index, (uintptr_t)name, kind, region);
   }
   node = (int)cube->nodes.count;
-  *SCT_PUSH(cube->nodes) = (struct sct_cube_node){region, parent, -1, -1, -1, 0};
+  *SCT_PUSH(cube->nodes) = (struct sct_cube_node){region, parent, 0};
   sct_map_put(&cube->node_index, (uintptr_t)name, sct_map_pair(parent, (int)kind), node);
-  if (parent < 0) return node;
-  struct sct_cube_node *above = &cube->nodes.at[parent];
-  if (above->last_child < 0)
-    above->first_child = node;
-  else
-    cube->nodes.at[above->last_child].next_sibling = node;
-  above->last_child = node;
   return node;
 }
 
@@ -88,19 +81,6 @@ static void add_nodes(struct sct_cube *cube) {
     if (detail->caller >= 0) parent = cube->details.at[detail->caller].node;
     detail->node = node_for(cube, parent < 0 ? cube->node_of_path[detail->path] : parent, DETAIL,
                             detail->label, NULL);
-  }
-}
-
-static void number_nodes(struct sct_cube *cube) {
-  struct sct_cube_node *nodes = cube->nodes.at;
-  for (int id = 0, node = 0; node >= 0; id++) {
-    nodes[node].id = id;
-    if (nodes[node].first_child >= 0) {
-      node = nodes[node].first_child;
-      continue;
-    }
-    while (node >= 0 && nodes[node].next_sibling < 0) node = nodes[node].parent;
-    if (node >= 0) node = nodes[node].next_sibling;
   }
 }
 
@@ -172,7 +152,9 @@ static void number_rows(struct sct_cube *cube) {
 
 void sct_cube_lay_out(struct sct_cube *cube) {
   add_nodes(cube);
-  number_nodes(cube);
+  int *order = SCT_DEPTH_FIRST(cube->nodes, NULL, NULL);
+  for (int id = 0; id < (int)cube->nodes.count; id++) cube->nodes.at[order[id]].id = id;
+  free(order);
   add_metrics(cube);
   number_rows(cube);
 }
