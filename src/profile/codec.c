@@ -3,89 +3,75 @@
 #include <endian.h>
 #include <string.h>
 
-static const unsigned char *take(struct sct_codec *codec, uint64_t size) {
-  codec->failed |= size > (uint64_t)(codec->end - codec->at);
-  if (codec->failed) return NULL;
-  codec->at += size;
-  return codec->at - size;
+void sct_encode_count(sct_bytes *out, uint64_t count) {
+  for (; count >= 0x80; count >>= 7) *SCT_PUSH(*out) = (unsigned char)(count | 0x80);
+  *SCT_PUSH(*out) = (unsigned char)count;
 }
 
-void sct_code_count(struct sct_codec *codec, uint64_t *value) {
-  if (codec->out) {
-    uint64_t rest = *value;
-    for (; rest >= 0x80; rest >>= 7) *SCT_PUSH(*codec->out) = (unsigned char)(rest | 0x80);
-    *SCT_PUSH(*codec->out) = (unsigned char)rest;
-    return;
-  }
-  *value = 0;
+/* The sign goes in the lowest bit, so that small negative numbers stay short. */
+void sct_encode_int(sct_bytes *out, int number) {
+  sct_encode_count(out, number < 0 ? 2 * (uint64_t) - (int64_t)number - 1 : 2 * (uint64_t)number);
+}
+
+void sct_encode_real(sct_bytes *out, double real) {
+  uint64_t bits;
+  memcpy(&bits, &real, sizeof bits);
+  bits = htole64(bits);
+  memcpy(SCT_EXTEND(*out, sizeof bits), &bits, sizeof bits);
+}
+
+void sct_encode_text(sct_bytes *out, const char *text) {
+  size_t size = text ? strlen(text) + 1 : 0;
+  sct_encode_count(out, size);
+  if (text) memcpy(SCT_EXTEND(*out, size), text, size);
+}
+
+static const unsigned char *take(struct sct_decoder *from, uint64_t size) {
+  from->failed |= size > (uint64_t)(from->end - from->at);
+  if (from->failed) return NULL;
+  from->at += size;
+  return from->at - size;
+}
+
+uint64_t sct_decode_count(struct sct_decoder *from) {
+  uint64_t count = 0;
   for (int shift = 0; shift < 64; shift += 7) {
-    const unsigned char *byte = take(codec, 1);
+    const unsigned char *byte = take(from, 1);
     if (!byte) break;
-    *value |= (uint64_t)(*byte & 0x7f) << shift;
-    if (*byte < 0x80) return;
+    count |= (uint64_t)(*byte & 0x7f) << shift;
+    if (*byte < 0x80) return count;
   }
-  *value = 0;
-  codec->failed = true;
+  from->failed = true;
+  return 0;
 }
 
-void sct_code_int(struct sct_codec *codec, int *value, int least, int most) {
-  /* The sign goes in the lowest bit, so that small negative numbers stay short. */
-  uint64_t folded = *value < 0 ? 2 * (uint64_t) - (int64_t)*value - 1 : 2 * (uint64_t)*value;
-  sct_code_count(codec, &folded);
-  if (codec->out) return;
+int sct_decode_int(struct sct_decoder *from, int least, int most) {
+  uint64_t folded = sct_decode_count(from);
   int64_t number = folded & 1 ? -(int64_t)(folded / 2) - 1 : (int64_t)(folded / 2);
-  codec->failed |= number < least || number > most;
-  *value = codec->failed ? least : (int)number;
+  from->failed |= number < least || number > most;
+  return from->failed ? least : (int)number;
 }
 
-void sct_code_flag(struct sct_codec *codec, bool *value) {
-  int number = *value;
-  sct_code_int(codec, &number, 0, 1);
-  if (!codec->out) *value = number;
+double sct_decode_real(struct sct_decoder *from) {
+  union {
+    uint64_t bits;
+    double real;
+  } value = {0};
+  const unsigned char *bytes = take(from, sizeof value);
+  if (bytes) memcpy(&value, bytes, sizeof value);
+  value.bits = le64toh(value.bits);
+  return value.real;
 }
 
-void sct_code_real(struct sct_codec *codec, double *value) {
-  uint64_t bits = 0;
-  if (codec->out) {
-    memcpy(&bits, value, sizeof bits);
-    bits = htole64(bits);
-    memcpy(SCT_EXTEND(*codec->out, sizeof bits), &bits, sizeof bits);
-    return;
-  }
-  const unsigned char *bytes = take(codec, sizeof bits);
-  if (bytes) memcpy(&bits, bytes, sizeof bits);
-  bits = le64toh(bits);
-  memcpy(value, &bits, sizeof bits);
+const char *sct_decode_text(struct sct_decoder *from) {
+  uint64_t size = sct_decode_count(from);
+  const char *bytes = size ? (const char *)take(from, size) : NULL;
+  from->failed |= bytes && bytes[size - 1] != '\0';
+  return from->failed ? NULL : bytes;
 }
 
-const char *sct_take_text(struct sct_codec *codec) {
-  uint64_t size = 0;
-  sct_code_count(codec, &size);
-  const char *bytes = size ? (const char *)take(codec, size) : NULL;
-  codec->failed |= bytes && bytes[size - 1] != '\0';
-  return codec->failed ? NULL : bytes;
-}
-
-void sct_code_text(struct sct_codec *codec, const char **text) {
-  if (!codec->out) {
-    *text = sct_intern(codec->names, sct_take_text(codec));
-    return;
-  }
-  uint64_t size = *text ? strlen(*text) + 1 : 0;
-  sct_code_count(codec, &size);
-  if (*text) memcpy(SCT_EXTEND(*codec->out, size), *text, size);
-}
-
-void sct_code_name(struct sct_codec *codec, const char **text) {
-  sct_code_text(codec, text);
-  if (codec->out || *text) return;
-  codec->failed = true;
-  *text = sct_intern(codec->names, "");
-}
-
-size_t sct_code_length(struct sct_codec *codec, size_t length) {
-  uint64_t count = length;
-  sct_code_count(codec, &count);
-  codec->failed |= !codec->out && count > (uint64_t)(codec->end - codec->at);
-  return codec->failed ? 0 : count;
+size_t sct_decode_length(struct sct_decoder *from) {
+  uint64_t count = sct_decode_count(from);
+  from->failed |= count > (uint64_t)(from->end - from->at);
+  return from->failed ? 0 : count;
 }

@@ -16,18 +16,12 @@ struct column {
 };
 
 struct unpacker {
-  struct sct_codec codec;
+  struct sct_decoder bytes;
   struct sct_profile *profile;
   struct column columns[MOST_COLUMNS];
   size_t column_count;
   SCT_ARRAY(int) metrics; /* from the numbers in the bytes to ours */
 };
-
-static uint64_t take_count(struct unpacker *from) {
-  uint64_t count = 0;
-  sct_code_count(&from->codec, &count);
-  return count;
-}
 
 static const struct sct_field *find_field(const struct sct_field *fields, const char *key,
                                           uint64_t type) {
@@ -39,13 +33,12 @@ static const struct sct_field *find_field(const struct sct_field *fields, const 
 
 /* NOLINTBEGIN(misc-no-recursion): DEEPEST bounds it. */
 static void take_description(struct unpacker *from, const struct sct_field *fields, int depth) {
-  struct sct_codec *codec = &from->codec;
   size_t first = from->column_count;
-  for (const char *key; (key = sct_take_text(codec));) {
-    uint64_t type = take_count(from);
-    codec->failed |=
+  for (const char *key; (key = sct_decode_text(&from->bytes));) {
+    uint64_t type = sct_decode_count(&from->bytes);
+    from->bytes.failed |=
         type > SCT_FIELD_STRUCTS || depth > DEEPEST || from->column_count == MOST_COLUMNS;
-    if (codec->failed) return;
+    if (from->bytes.failed) return;
     struct column *column = &from->columns[from->column_count++];
     *column =
         (struct column){.type = (enum sct_field_type)type, .field = find_field(fields, key, type)};
@@ -54,31 +47,28 @@ static void take_description(struct unpacker *from, const struct sct_field *fiel
     column->end = from->column_count;
   }
   /* Every struct then takes a byte at least, so that the bytes bound the length of a list. */
-  codec->failed |= from->column_count == first;
+  from->bytes.failed |= from->column_count == first;
 }
 
 static double take_real(struct unpacker *from) {
-  uint64_t tag = take_count(from);
-  double real = tag == SCT_ZERO ? 0 : NAN;
-  from->codec.failed |= tag > SCT_EIGHT_BYTES;
-  if (tag == SCT_EIGHT_BYTES) sct_code_real(&from->codec, &real);
-  return real;
+  uint64_t tag = sct_decode_count(&from->bytes);
+  from->bytes.failed |= tag > SCT_EIGHT_BYTES;
+  return tag == SCT_EIGHT_BYTES ? sct_decode_real(&from->bytes) : tag == SCT_ZERO ? 0 : NAN;
 }
 
 static int take_int(struct unpacker *from, const struct sct_field *field) {
-  bool metric = field && field->reference == SCT_TO_METRIC;
-  int number = 0;
-  sct_code_int(&from->codec, &number, metric ? 0 : INT_MIN,
-               metric ? (int)from->metrics.count - 1 : INT_MAX);
-  return metric && !from->codec.failed ? from->metrics.at[number] : number;
+  if (!field || field->reference != SCT_TO_METRIC)
+    return sct_decode_int(&from->bytes, INT_MIN, INT_MAX);
+  int metric = sct_decode_int(&from->bytes, 0, (int)from->metrics.count - 1);
+  return from->bytes.failed ? 0 : from->metrics.at[metric];
 }
 
 static void take_struct(struct unpacker *from, size_t first, size_t end, void *object);
 
 static void take_structs(struct unpacker *from, size_t column, const struct sct_field *field,
                          void *object) {
-  size_t count = sct_code_length(&from->codec, 0);
-  for (size_t i = 0; i < count && !from->codec.failed; i++) {
+  size_t count = sct_decode_length(&from->bytes);
+  for (size_t i = 0; i < count && !from->bytes.failed; i++) {
     void *element = NULL;
     if (field && !field->most) element = sct_structs_push(field, object);
     if (field && i < (size_t)field->most)
@@ -90,7 +80,7 @@ static void take_structs(struct unpacker *from, size_t column, const struct sct_
 
 /* With a NULL `object` the values are skipped. */
 static void take_struct(struct unpacker *from, size_t first, size_t end, void *object) {
-  for (size_t i = first; i < end && !from->codec.failed; i = from->columns[i].end) {
+  for (size_t i = first; i < end && !from->bytes.failed; i = from->columns[i].end) {
     const struct sct_field *field = object ? from->columns[i].field : NULL;
     union {
       double real;
@@ -106,13 +96,13 @@ static void take_struct(struct unpacker *from, size_t first, size_t end, void *o
       *(int *)value = take_int(from, field);
       break;
     case SCT_FIELD_COUNT:
-      sct_code_count(&from->codec, value);
+      *(uint64_t *)value = sct_decode_count(&from->bytes);
       break;
     case SCT_FIELD_FLAG:
-      sct_code_flag(&from->codec, value);
+      *(bool *)value = sct_decode_int(&from->bytes, 0, 1);
       break;
     case SCT_FIELD_TEXT:
-      sct_code_text(&from->codec, (const char **)value);
+      *(const char **)value = sct_intern(from->profile, sct_decode_text(&from->bytes));
       break;
     case SCT_FIELD_STRUCTS:
       take_structs(from, i, field, object);
@@ -150,24 +140,23 @@ static void take_described(struct unpacker *from, const struct sct_field *fields
   from->column_count = 0;
   take_description(from, fields, 0);
   take_struct(from, 0, from->column_count, object);
-  from->codec.failed = from->codec.failed || !is_sound(from->profile, fields, object);
+  from->bytes.failed = from->bytes.failed || !is_sound(from->profile, fields, object);
 }
 
 static void take_metrics(struct unpacker *from) {
   take_description(from, sct_metric_fields, 0);
-  for (size_t left = sct_code_length(&from->codec, 0); left > 0 && !from->codec.failed; left--) {
+  for (size_t left = sct_decode_length(&from->bytes); left > 0 && !from->bytes.failed; left--) {
     struct sct_metric metric = {0};
     take_struct(from, 0, from->column_count, &metric);
-    from->codec.failed |= !is_sound(from->profile, sct_metric_fields, &metric);
-    int own = from->codec.failed ? 0 : sct_profile_metric(from->profile, &metric);
+    from->bytes.failed |= !is_sound(from->profile, sct_metric_fields, &metric);
+    int own = from->bytes.failed ? 0 : sct_profile_metric(from->profile, &metric);
     *SCT_PUSH(from->metrics) = own;
   }
 }
 
 static struct unpacker *begin(const void *bytes, size_t size, struct sct_profile *profile) {
   struct unpacker *from = sct_alloc(1, sizeof *from);
-  from->codec =
-      (struct sct_codec){.at = bytes, .end = (const unsigned char *)bytes + size, .names = profile};
+  from->bytes = (struct sct_decoder){bytes, .end = (const unsigned char *)bytes + size};
   from->profile = profile;
   take_metrics(from);
   return from;
@@ -181,7 +170,7 @@ static bool rows_fit(const struct sct_process *process, const sct_rows *rows) {
 
 static bool finish(struct unpacker *from, struct sct_process *process) {
   struct sct_profile *profile = from->profile;
-  bool whole = !from->codec.failed && from->codec.at == from->codec.end;
+  bool whole = !from->bytes.failed && from->bytes.at == from->bytes.end;
   free(from->metrics.at);
   free(from);
   if (!whole || !sct_profile_build_index(profile)) return false;

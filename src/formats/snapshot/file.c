@@ -17,10 +17,9 @@ static uint64_t checksum(const unsigned char *bytes, size_t size) {
 }
 
 void sct_snapshot_encode(sct_bytes *out, const struct sct_snapshot *snapshot) {
-  struct sct_codec codec = {.out = out};
   out->count = 0;
   memcpy(SCT_EXTEND(*out, MAGIC_BYTES), SCT_SNAPSHOT_MAGIC, MAGIC_BYTES);
-  sct_code_count(&codec, &(uint64_t){SCT_SNAPSHOT_VERSION});
+  sct_encode_count(out, SCT_SNAPSHOT_VERSION);
   sct_pack_snapshot(out, snapshot);
   uint64_t sum = checksum(out->at, out->count);
   memcpy(SCT_EXTEND(*out, CHECKSUM_BYTES), &sum, CHECKSUM_BYTES);
@@ -50,17 +49,14 @@ const char *sct_snapshot_decode(const void *bytes, size_t size, struct sct_snaps
   *version = 0;
   if (size <= MAGIC_BYTES + CHECKSUM_BYTES) return size ? damaged : "it is empty";
   if (memcmp(start, SCT_SNAPSHOT_MAGIC, MAGIC_BYTES) != 0) return "it is not a snapshot";
-  struct sct_codec codec = {
-      .at = start + MAGIC_BYTES, .end = start + size - CHECKSUM_BYTES, .names = &snapshot->profile};
+  struct sct_decoder from = {start + MAGIC_BYTES, .end = start + size - CHECKSUM_BYTES};
   /* Every version starts and ends alike, so damage is not taken for a newer one. */
-  uint64_t sum = checksum(start, size - CHECKSUM_BYTES), stated;
-  sct_code_count(&codec, &stated);
-  if (memcmp(codec.end, &sum, CHECKSUM_BYTES) != 0 || !stated || stated > INT_MAX) return damaged;
+  uint64_t sum = checksum(start, size - CHECKSUM_BYTES), stated = sct_decode_count(&from);
+  if (memcmp(from.end, &sum, CHECKSUM_BYTES) != 0 || !stated || stated > INT_MAX) return damaged;
   *version = (int)stated;
   if (*version > SCT_SNAPSHOT_VERSION) return "it is of a newer format";
-  bool whole = *version == 1
-                   ? sct_read_snapshot_version1(&codec, snapshot)
-                   : sct_unpack_snapshot(codec.at, (size_t)(codec.end - codec.at), snapshot);
+  bool whole = *version == 1 ? sct_read_snapshot_version1(&from, snapshot)
+                             : sct_unpack_snapshot(from.at, (size_t)(from.end - from.at), snapshot);
   return whole && ranks_fit(snapshot) && times_fit(snapshot) ? NULL : damaged;
 }
 

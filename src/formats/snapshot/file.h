@@ -2,9 +2,7 @@
 #ifndef SCT_FORMATS_SNAPSHOT_FILE_H
 #define SCT_FORMATS_SNAPSHOT_FILE_H
 
-#include "profile/codec.h"
 #include "profile/pack.h"
-#include "profile/snapshot.h"
 
 #define SCT_SNAPSHOT_MAGIC "\x89SCTSNAP"
 #define SCT_SNAPSHOT_SUFFIX ".snapshot"
@@ -31,6 +29,6 @@ char *sct_snapshot_path(const char *folder, const struct sct_snapshot_name *name
 bool sct_snapshot_parse_name(const char *file, struct sct_snapshot_name *name);
 
 /* Reads what lies between the version and the checksum. False if it is damaged. */
-bool sct_read_snapshot_version1(struct sct_codec *from, struct sct_snapshot *snapshot);
+bool sct_read_snapshot_version1(struct sct_decoder *from, struct sct_snapshot *snapshot);
 
 #endif
