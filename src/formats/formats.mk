@@ -20,7 +20,7 @@ src_libmodel_la_SOURCES += \
   src/formats/html/report_page.c \
   src/formats/html/timeline.c \
   src/formats/html/traffic.c \
-  src/formats/json/layout.c src/formats/json/layout.h \
+  src/formats/json/layout.h \
   src/formats/json/write_diagnosis.c \
   src/formats/json/write_history.c \
   src/formats/json/write_details.c \

@@ -11,7 +11,7 @@
            int64_t: SCT_FIELD_COUNT, bool: SCT_FIELD_FLAG, const char *: SCT_FIELD_TEXT)
 #define KEYED(name, member, use, from, to, ...)                                                    \
   {name, TYPE_OF(member), offsetof(OWNER, member), .flags = (use), .least = (from), .most = (to),  \
-   __VA_ARGS__}
+   .size = sizeof(__typeof__(MEMBER(member))), __VA_ARGS__}
 #define RANGED(member, use, from, to) KEYED(#member, member, use, from, to, )
 #define PLAIN(member, use) RANGED(member, use, 0, INT_MAX)
 #define SIGNED(member, use) RANGED(member, use, INT_MIN, INT_MAX)
@@ -39,6 +39,7 @@
   STRUCT_AS(name, member, (use) | SCT_REQUIRED, sct_spread_fields, .form = SCT_AS_SPREAD)
 #define TOP_RANKS(name, ranks, use)                                                                \
   ARRAY_AS(name, ranks.at /* NOLINT: a member */, use, rank_time_fields, .form = SCT_AS_TOP_RANKS)
+#define CODE_IN_JSON STRUCT_AS("code", code, JSON, code_fields, .form = SCT_AS_CODE)
 #define RANKING(member, use) STRUCT_AS(#member, member, use, ranking_fields, .complete = count_named)
 #define SET(member, of) LIST_AS(#member, member, BOTH_IF_ANY, number_run_fields, .form = (of))
 
@@ -225,7 +226,7 @@ static const struct sct_field detail_row_fields[] = {
 
 #define OWNER struct sct_frame
 const struct sct_field sct_frame_fields[] = {
-    RANGED(parent, BOTH | SCT_REQUIRED, -1, INT_MAX), WORD(kind, frame_kinds),
+    CODE_IN_JSON, RANGED(parent, BOTH | SCT_REQUIRED, -1, INT_MAX), WORD(kind, frame_kinds),
     STRUCT(code, PACKED, code_fields), PLAIN(call_file, BOTH_IF_ANY), PLAIN(call_line, BOTH_IF_ANY),
     PLAIN(inlined, BOTH_IF_ANY), PLAIN(samples, BOTH_IF_ANY), PLAIN(calls, BOTH_IF_ANY), PLAIN(bytes, BOTH_IF_ANY),
     PLAIN(computing, BOTH_IF_ANY), PLAIN(mpi, BOTH_IF_ANY), PLAIN(io, BOTH_IF_ANY),
@@ -242,10 +243,10 @@ static const struct sct_field stacks_row_fields[] = {
 
 #define OWNER struct sct_delay
 const struct sct_field sct_delay_fields[] = {
-    PLAIN(key, BOTH), PLAIN(parent, BOTH), WORD(kind, work_kinds), STRUCT(code, PACKED, code_fields),
-    PLAIN(operation, BOTH_IF_ANY), RANKING(work, BOTH | SCT_REQUIRED), SIGNED(waiting, BOTH),
-    SIGNED(chained, BOTH), SIGNED(critical, BOTH), PLAIN(error, BOTH_IF_ANY),
-    SET(waiting_ranks, SCT_AS_RANK_SET),
+    CODE_IN_JSON, PLAIN(key, BOTH), PLAIN(parent, BOTH), WORD(kind, work_kinds),
+    STRUCT(code, PACKED, code_fields), PLAIN(operation, BOTH_IF_ANY),
+    RANKING(work, BOTH | SCT_REQUIRED), SIGNED(waiting, BOTH), SIGNED(chained, BOTH),
+    SIGNED(critical, BOTH), PLAIN(error, BOTH_IF_ANY), SET(waiting_ranks, SCT_AS_RANK_SET),
     {0}};
 #undef OWNER
 

@@ -32,6 +32,7 @@ enum sct_json_form {
   SCT_AS_CLASS_LIMIT, /* a size class, by the largest size in it */
   SCT_AS_THREAD,      /* "thread" and "phase" */
   SCT_AS_MEMBERS,     /* a struct, whose members stand among those of its owner */
+  SCT_AS_CODE,        /* likewise, with only what is known of that code */
   SCT_AS_SPREAD,      /* a spread over ranks, with its mean */
   SCT_AS_TOP_RANKS,   /* the list of a struct sct_top_ranks, as long as its count */
   SCT_AS_RANK_SET,
@@ -49,7 +50,7 @@ struct sct_field {
   int least, most; /* of an int; a real in JSON may be negative only if `least` is */
   enum sct_reference reference;
   const struct sct_field *fields; /* of each struct */
-  size_t size;
+  size_t size;                    /* of the member, or of each struct */
   /* Works out the members of a struct that are not stored, once it has been read. May be NULL. */
   void (*complete)(void *object);
   enum sct_json_form form;

@@ -198,12 +198,6 @@ static void merge_path(const struct translation *to, int index) {
         operation);
 }
 
-static void merge_context(const struct translation *to, int index) {
-  const struct sct_context *own = &to->from->contexts.at[index];
-  int known = context_in(to, index);
-  sct_context_add(&to->into->contexts.at[known], own);
-}
-
 void sct_context_add(struct sct_context *into, const struct sct_context *from) {
   if (from->first_rank > from->last_rank) return;
   if (into->first_rank > into->last_rank || from->first_rank < into->first_rank) {
@@ -251,7 +245,10 @@ void sct_profile_merge(struct sct_profile *into, const struct sct_profile *from)
   struct translation to = translate(into, from, true);
   sct_merge_facts(into, from);
   for (int i = 0; i < sct_metric_count(&from->metrics); i++) metric_in(&to, i);
-  for (size_t i = 0; i < from->contexts.count; i++) merge_context(&to, (int)i);
+  for (size_t i = 0; i < from->contexts.count; i++) {
+    int context = context_in(&to, (int)i);
+    sct_context_add(&into->contexts.at[context], &from->contexts.at[i]);
+  }
   for (size_t i = 0; i < from->rank_classes.count && i < SCT_MOST_RANK_CLASSES; i++)
     to.rank_classes[i] = sct_profile_add_rank_class(into, &from->rank_classes.at[i]);
   add_rank_metrics(&to, &into->per_rank, &from->per_rank);
@@ -294,28 +291,15 @@ static bool copy_struct(const struct translation *to, const struct sct_field *fi
   for (const struct sct_field *field = fields; field->key; field++) {
     void *copy = (char *)into + field->offset;
     const void *own = (const char *)from + field->offset;
-    switch (field->type) {
-    case SCT_FIELD_REAL:
-      *(double *)copy = *(const double *)own;
-      break;
-    case SCT_FIELD_COUNT:
-      *(uint64_t *)copy = *(const uint64_t *)own;
-      break;
-    case SCT_FIELD_FLAG:
-      *(bool *)copy = *(const bool *)own;
-      break;
-    case SCT_FIELD_TEXT:
-      *(const char **)copy = sct_intern(to->into, *(const char *const *)own);
-      break;
-    case SCT_FIELD_STRUCTS:
+    if (field->type == SCT_FIELD_STRUCTS)
       copy_structs(to, field, into, from);
-      break;
-    case SCT_FIELD_INT:
-      *(int *)copy =
-          field->reference ? index_in(to, field->reference, *(const int *)own) : *(const int *)own;
-      if (field->reference && *(int *)copy == ABSENT) return false;
-      break;
-    }
+    else if (field->type == SCT_FIELD_TEXT)
+      *(const char **)copy = sct_intern(to->into, *(const char *const *)own);
+    else if (field->reference)
+      *(int *)copy = index_in(to, field->reference, *(const int *)own);
+    else
+      memcpy(copy, own, field->size);
+    if (field->reference && *(int *)copy == ABSENT) return false;
   }
   return true;
 }

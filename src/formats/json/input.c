@@ -155,6 +155,10 @@ double sct_input_real(struct sct_input *input, const json_t *object, const char 
   return value ? json_number_value(value) : NAN;
 }
 
+uint64_t sct_input_count(struct sct_input *input, const json_t *object, const char *key) {
+  return (uint64_t)fmin(fmax(sct_input_real(input, object, key), 0), 0x1p62);
+}
+
 int sct_input_int(struct sct_input *input, const json_t *object, const char *key, int least,
                   int most, int otherwise) {
   double number = sct_input_real(input, object, key);
@@ -171,4 +175,8 @@ const char *sct_input_name(struct sct_input *input, const json_t *string) {
     sct_input_refuse(input, "a name is longer than the limit of %d bytes", SCT_MAX_NAME_BYTES);
   return sct_intern(&input->stored->profile,
                     string && !input->error ? json_string_value(string) : "");
+}
+
+const char *sct_input_need_name(struct sct_input *input, const json_t *object, const char *key) {
+  return sct_input_name(input, sct_input_need(input, object, key, JSON_STRING));
 }

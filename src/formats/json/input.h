@@ -38,12 +38,23 @@ json_t *sct_input_need(struct sct_input *input, const json_t *object, const char
 /* An element of a list, which must be of that type. */
 json_t *sct_input_item(struct sct_input *input, const json_t *list, size_t index, const char *key,
                        json_type type);
+/* Sets `item` to each element of the list `key` in `object`, up to an error. */
+#define EACH_ITEM(item, input, object, key, type)                                                  \
+  for (size_t position = 0;                                                                        \
+       ((item) = sct_input_item(input, sct_input_get(input, object, key, JSON_ARRAY), position,    \
+                                key, type));                                                       \
+       position++)
+
 /* NAN if absent. */
 double sct_input_real(struct sct_input *input, const json_t *object, const char *key);
+/* 0 if absent. */
+uint64_t sct_input_count(struct sct_input *input, const json_t *object, const char *key);
 int sct_input_int(struct sct_input *input, const json_t *object, const char *key, int least,
                   int most, int otherwise);
 /* The profile's own copy. */
 const char *sct_input_name(struct sct_input *input, const json_t *string);
+/* The same of a member that must be there. */
+const char *sct_input_need_name(struct sct_input *input, const json_t *object, const char *key);
 
 /* Past any run's: 64 events and 256 counters of its own on each of many kinds of rank. */
 enum { SCT_MOST_STORED_METRICS = 4096 };
@@ -65,7 +76,10 @@ int sct_input_thread(struct sct_input *input, const json_t *object, int unnumber
 void sct_input_values(struct sct_input *input, const json_t *object, sct_values *values);
 /* What a person left out follows from the rest. `count` is for one that gives none. */
 struct sct_spread sct_input_spread(struct sct_input *input, const json_t *object, int count);
-struct sct_pop_inputs sct_input_pop_inputs(struct sct_input *input, const json_t *object);
+/* The member "inputs" of `owner`, which may be NULL. */
+struct sct_pop_inputs sct_input_pop_inputs(struct sct_input *input, const json_t *owner);
+/* Its name is the member `name_key`, unless that is NULL. */
+struct sct_code sct_input_code(struct sct_input *input, const json_t *object, const char *name_key);
 
 /* A timer's "call_times" and "series". Its "time" must have been read. */
 void sct_input_history(struct sct_input *input, const json_t *object, struct sct_path *path);

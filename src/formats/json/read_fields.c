@@ -63,6 +63,21 @@ static void read_plain(struct sct_input *input, const json_t *object, const stru
                      number);
 }
 
+static const char *read_text(struct sct_input *input, const json_t *object, const char *key) {
+  return sct_intern(&input->stored->profile,
+                    json_string_value(sct_input_get(input, object, key, JSON_STRING)));
+}
+
+struct sct_code sct_input_code(struct sct_input *input, const json_t *object,
+                               const char *name_key) {
+  return (struct sct_code){.name = name_key ? read_text(input, object, name_key) : NULL,
+                           .object = read_text(input, object, "object"),
+                           .offset = sct_input_count(input, object, "offset"),
+                           .file = read_text(input, object, "file"),
+                           .line = sct_input_int(input, object, "line", 0, INT32_MAX, 0),
+                           .unit = read_text(input, object, "unit")};
+}
+
 void sct_input_check_spread(struct sct_input *input, const char *key,
                             const struct sct_spread *spread) {
   int ranks = input->stored->profile.run.ranks;
@@ -137,7 +152,9 @@ void sct_input_fields(struct sct_input *input, const json_t *object, const struc
   for (const struct sct_field *field = fields; field->key; field++) {
     if (!(field->flags & SCT_IN_JSON)) continue;
     void *value = (char *)into + field->offset;
-    if (field->type == SCT_FIELD_STRUCTS)
+    if (field->form == SCT_AS_CODE)
+      *(struct sct_code *)value = sct_input_code(input, object, "name");
+    else if (field->type == SCT_FIELD_STRUCTS)
       read_structs(input, object, field, into);
     else if (field->form == SCT_AS_WORD)
       *(int *)value = read_word(input, object, field);

@@ -7,7 +7,7 @@
 int sct_input_context(struct sct_input *input, const json_t *object) {
   struct sct_profile *profile = &input->stored->profile;
   size_t known = profile->contexts.count;
-  const char *name = sct_input_name(input, sct_input_need(input, object, "context", JSON_STRING));
+  const char *name = sct_input_need_name(input, object, "context");
   int index = sct_profile_context(profile, name,
                                   sct_input_int(input, object, "group", 0, SCT_MAX_RANKS, 0));
   if (profile->contexts.count == known) return index;
@@ -69,7 +69,8 @@ void sct_input_values(struct sct_input *input, const json_t *object, sct_values 
   }
 }
 
-struct sct_pop_inputs sct_input_pop_inputs(struct sct_input *input, const json_t *object) {
+struct sct_pop_inputs sct_input_pop_inputs(struct sct_input *input, const json_t *owner) {
+  const json_t *object = sct_input_get(input, owner, "inputs", JSON_OBJECT);
   const struct sct_run *run = &input->stored->profile.run;
   if (!object) return (struct sct_pop_inputs){0};
   struct sct_pop_inputs inputs = {.cpus = (int)fmin((double)run->ranks * run->threads, INT32_MAX)};

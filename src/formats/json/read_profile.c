@@ -112,13 +112,9 @@ static void read_attributes(struct sct_input *input) {
   json_decref(types);
 }
 
-static const char *name_in(struct sct_input *input, const json_t *object) {
-  return sct_input_name(input, sct_input_need(input, object, "name", JSON_STRING));
-}
-
 static void read_counter(struct sct_input *input, const json_t *object, void *data) {
   struct sct_profile *profile = data;
-  int counter = sct_input_counter(input, name_in(input, object));
+  int counter = sct_input_counter(input, sct_input_need_name(input, object, "name"));
   const json_t *event = sct_input_get(input, object, "event", JSON_TRUE);
   if (event)
     profile->metrics.at[counter - SCT_BUILT_IN_METRICS].origin =
@@ -136,30 +132,29 @@ static void read_metric(struct sct_input *input, const json_t *object, void *pro
 
 static void read_context(struct sct_input *input, const json_t *object, void *data) {
   struct sct_profile *profile = data;
-  int context = sct_profile_context(profile, name_in(input, object),
+  int context = sct_profile_context(profile, sct_input_need_name(input, object, "name"),
                                     sct_input_int(input, object, "group", 0, SCT_MAX_RANKS, 0));
   sct_input_fields(input, object, sct_context_fields, &profile->contexts.at[context]);
 }
 
 static void read_note(struct sct_input *input, const json_t *object, void *profile) {
-  const char *text = sct_input_name(input, sct_input_need(input, object, "text", JSON_STRING));
+  const char *text = sct_input_need_name(input, object, "text");
   sct_input_fields(input, object, sct_note_fields, sct_profile_note(profile, text));
 }
 
 static void read_host(struct sct_input *input, const json_t *object, void *profile) {
-  struct sct_host *host = sct_profile_host(profile, name_in(input, object));
+  struct sct_host *host = sct_profile_host(profile, sct_input_need_name(input, object, "name"));
   sct_input_fields(input, object, sct_host_fields, host);
   read_rank_metrics(input, object, &host->per_rank, host->ranks ? host->ranks : 1);
   sct_input_values(input, object, &host->values);
-  host->pop_inputs =
-      sct_input_pop_inputs(input, sct_input_get(input, object, "inputs", JSON_OBJECT));
+  host->pop_inputs = sct_input_pop_inputs(input, object);
 }
 
 static void read_reduced_row(struct sct_input *input, const json_t *object) {
   int context = sct_input_context(input, object);
-  struct sct_reduced_row *reduced =
-      sct_profile_reduced_row(&input->stored->profile, context, name_in(input, object),
-                              sct_input_thread(input, object, SCT_PARALLEL_PHASE));
+  struct sct_reduced_row *reduced = sct_profile_reduced_row(
+      &input->stored->profile, context, sct_input_need_name(input, object, "name"),
+      sct_input_thread(input, object, SCT_PARALLEL_PHASE));
   reduced->time = sct_input_spread(input, sct_input_need(input, object, "time", JSON_OBJECT), 1);
   json_t *counters = sct_input_get(input, object, "counters", JSON_OBJECT), *value;
   const char *name;

@@ -90,11 +90,6 @@ static void read_operation(struct sct_input *input, const json_t *object,
   *SCT_PUSH(process->operations) = row;
 }
 
-#define EACH_ITEM(item, key, type)                                                                 \
-  for (size_t i = 0; ((item) = sct_input_item(                                                     \
-                          input, sct_input_get(input, object, key, JSON_ARRAY), i, key, type));    \
-       i++)
-
 static void read_process(struct sct_input *input, const json_t *object, void *index) {
   struct sct_process *process = process_of(input, object, index);
   if (process->timers.count || process->memberships.count)
@@ -102,16 +97,16 @@ static void read_process(struct sct_input *input, const json_t *object, void *in
   sct_input_fields(input, object, sct_process_fields, process);
   sct_input_values(input, object, &process->values);
   const json_t *item;
-  EACH_ITEM (item, "timers", JSON_STRING)
+  EACH_ITEM (item, input, object, "timers", JSON_STRING)
     add_timer(index, process, sct_input_name(input, item), true);
-  EACH_ITEM (item, "contexts", JSON_OBJECT) {
+  EACH_ITEM (item, input, object, "contexts", JSON_OBJECT) {
     int context = sct_input_context(input, item);
     join(index, process, context,
          sct_input_int(input, item, "rank", 0, SCT_MAX_RANKS - 1, process->rank));
   }
-  EACH_ITEM (item, "shares", JSON_OBJECT)
+  EACH_ITEM (item, input, object, "shares", JSON_OBJECT)
     read_row_into(input, item, index, process, &process->worker_rows);
-  EACH_ITEM (item, "operations", JSON_OBJECT) read_operation(input, item, process);
+  EACH_ITEM (item, input, object, "operations", JSON_OBJECT) read_operation(input, item, process);
 }
 
 /* Writers size their arrays by the profile, so it must cover every process. */

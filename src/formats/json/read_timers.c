@@ -3,34 +3,14 @@
 
 #include <math.h>
 
-static uint64_t read_count(struct sct_input *input, const json_t *object, const char *key) {
-  return (uint64_t)fmin(fmax(sct_input_real(input, object, key), 0), 0x1p62);
-}
-
-static const char *read_text(struct sct_input *input, const json_t *object, const char *key) {
-  return sct_intern(&input->stored->profile,
-                    json_string_value(sct_input_get(input, object, key, JSON_STRING)));
-}
-
-static struct sct_code read_code(struct sct_input *input, const json_t *object, const char *name) {
-  return (struct sct_code){.name = name,
-                           .object = read_text(input, object, "object"),
-                           .offset = read_count(input, object, "offset"),
-                           .file = read_text(input, object, "file"),
-                           .line = sct_input_int(input, object, "line", 0, INT32_MAX, 0),
-                           .unit = read_text(input, object, "unit")};
-}
-
 static void read_stacks(struct sct_input *input, const json_t *timer, struct sct_path *path) {
-  const json_t *list = sct_input_get(input, timer, "stacks", JSON_ARRAY);
+  const json_t *object;
   sct_frames frames = {0};
-  for (size_t i = 0; i < json_array_size(list) && !input->error; i++) {
-    const json_t *object = sct_input_item(input, list, i, "stacks", JSON_OBJECT);
+  EACH_ITEM (object, input, timer, "stacks", JSON_OBJECT) {
     struct sct_frame *frame = SCT_PUSH(frames);
-    frame->code = read_code(input, object, read_text(input, object, "name"));
     frame->time.all.count = path->time.count;
     sct_input_fields(input, object, sct_frame_fields, frame);
-    if (frame->parent >= (int)i)
+    if (frame->parent >= frame - frames.at)
       sct_input_refuse(input, "a frame of \"stacks\" must come after its \"parent\"");
   }
   sct_frames_merge(&path->frames, &frames);
@@ -38,12 +18,11 @@ static void read_stacks(struct sct_input *input, const json_t *timer, struct sct
 }
 
 static void read_delays(struct sct_input *input, const json_t *timer, struct sct_path *path) {
-  const json_t *list = sct_input_get(input, timer, "delays", JSON_ARRAY);
-  if (json_array_size(list) > SCT_MOST_DELAYS)
+  const json_t *object;
+  if (json_array_size(json_object_get(timer, "delays")) > SCT_MOST_DELAYS)
     sct_input_refuse(input, "a timer may have %d \"delays\"", SCT_MOST_DELAYS);
-  for (size_t i = 0; i < json_array_size(list) && !input->error; i++) {
-    const json_t *object = sct_input_item(input, list, i, "delays", JSON_OBJECT);
-    struct sct_delay delay = {.code = read_code(input, object, read_text(input, object, "name"))};
+  EACH_ITEM (object, input, timer, "delays", JSON_OBJECT) {
+    struct sct_delay delay = {0};
     sct_input_fields(input, object, sct_delay_fields, &delay);
     sct_delays_take(&path->delays, &delay);
   }
@@ -55,29 +34,27 @@ static void read_detail(struct sct_input *input, const json_t *object, struct sc
   sct_input_need(input, object, keys->name, JSON_STRING);
   bool named = !json_is_false(sct_input_get(input, object, "named", JSON_TRUE));
   detail->rest = json_is_true(sct_input_get(input, object, "others", JSON_TRUE));
-  detail->code = read_code(input, object, named ? read_text(input, object, keys->name) : NULL);
+  detail->code = sct_input_code(input, object, named ? keys->name : NULL);
   /* A script that gives no samples vouches for the function. */
   detail->calls = detail->kind == SCT_FUNCTION && !json_object_get(object, keys->calls)
                       ? SCT_LEAST_SAMPLES
-                      : read_count(input, object, keys->calls);
+                      : sct_input_count(input, object, keys->calls);
   detail->bytes = fmax(sct_input_real(input, object, "bytes"), 0);
   detail->time.all.count = ranks;
   sct_input_fields(input, object, sct_detail_fields, detail);
   if (!detail->time.most.count)
     detail->time.most = sct_ranking_of(detail->time.all.max, detail->time.all.max_rank).most;
-  const json_t *efficiency = sct_input_get(input, object, "efficiency", JSON_OBJECT);
   detail->pop_inputs =
-      sct_input_pop_inputs(input, sct_input_get(input, efficiency, "inputs", JSON_OBJECT));
+      sct_input_pop_inputs(input, sct_input_get(input, object, "efficiency", JSON_OBJECT));
 }
 
 static void read_details(struct sct_input *input, const json_t *owner, struct sct_path *path,
                          int kind, const char *operation) {
-  const char *key = sct_detail_keys[kind].list;
-  const json_t *list = sct_input_get(input, owner, key, JSON_ARRAY);
-  for (size_t i = 0; i < json_array_size(list) && !input->error; i++) {
+  const json_t *object;
+  EACH_ITEM (object, input, owner, sct_detail_keys[kind].list, JSON_OBJECT) {
     struct sct_detail *detail = SCT_PUSH(path->details);
     *detail = (struct sct_detail){.kind = kind, .operation = operation};
-    read_detail(input, sct_input_item(input, list, i, key, JSON_OBJECT), detail, path->time.count);
+    read_detail(input, object, detail, path->time.count);
   }
 }
 
@@ -95,14 +72,13 @@ static void read_operation(struct sct_input *input, const json_t *object, int pa
     sct_input_refuse(input, "\"%.80s\" is listed twice in this timer", own.name);
   sct_operation_add(operation, &own);
   read_details(input, object, &profile->paths.at[path], SCT_CALL_SITE, operation->name);
-  const json_t *bins = sct_input_get(input, object, "bins", JSON_ARRAY);
-  for (size_t i = 0; i < json_array_size(bins); i++) {
+  const json_t *item;
+  EACH_ITEM (item, input, object, "bins", JSON_OBJECT) {
     struct sct_bin bin = {0};
-    sct_input_fields(input, sct_input_item(input, bins, i, "bins", JSON_OBJECT), sct_bin_fields,
-                     &bin);
+    sct_input_fields(input, item, sct_bin_fields, &bin);
     sct_operation_add_bin(operation, &bin);
   }
-  if (json_array_size(bins)) return;
+  if (operation->bins.count) return;
   operation->calls = own.calls;
   operation->bytes = own.bytes;
 }
@@ -127,8 +103,8 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
   sct_input_values(input, object, &path->values);
   sct_input_history(input, object, path);
   const json_t *efficiency = sct_input_get(input, object, "efficiency", JSON_OBJECT);
-  const json_t *inputs = sct_input_get(input, efficiency, "inputs", JSON_OBJECT);
-  path->pop_inputs = sct_input_pop_inputs(input, inputs);
+  const json_t *inputs = sct_input_get(input, efficiency, "inputs", JSON_OBJECT), *operation;
+  path->pop_inputs = sct_input_pop_inputs(input, efficiency);
   if (inputs && isnan(path->pop_inputs.elapsed)) path->pop_inputs.elapsed = path->time.max;
   if (inputs && !json_object_get(inputs, "busiest_rank"))
     path->pop_inputs.busiest_rank = path->time.max_rank;
@@ -138,9 +114,8 @@ static void read_timer(struct sct_input *input, const json_t *object, void *unus
     if (kind != SCT_CALL_SITE) read_details(input, object, path, kind, NULL);
   read_stacks(input, object, path);
   read_delays(input, object, path);
-  const json_t *operations = sct_input_get(input, object, "operations", JSON_ARRAY);
-  for (size_t i = 0; i < json_array_size(operations) && !input->error; i++)
-    read_operation(input, sct_input_item(input, operations, i, "operations", JSON_OBJECT), index);
+  EACH_ITEM (operation, input, object, "operations", JSON_OBJECT)
+    read_operation(input, operation, index);
 }
 
 void sct_input_timers(struct sct_input *input) {

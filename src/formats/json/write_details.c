@@ -1,31 +1,16 @@
-/* A timer's functions, call sites, regions, kernels, libraries and call stacks. */
+/* A timer's functions, call sites, regions, kernels and libraries. */
 #include "formats/json/write_parts.h"
 
 #include <string.h>
 
-static void write_object(struct sct_json *json, const struct sct_code *code) {
-  sct_json_string(json, "object", code->object);
-  if (code->object) sct_json_integer(json, "offset", (int64_t)code->offset);
-  sct_json_string(json, "file", code->file);
-  if (code->line)
-    sct_json_integer(json, "line", code->line);
-  else
-    sct_json_string(json, "line", NULL);
-  if (code->unit) sct_json_string(json, "unit", code->unit);
-}
-
-static void write_place(struct sct_json *json, const struct sct_detail *detail) {
+static void write_detail(struct sct_json *json, const struct sct_detail *detail) {
+  sct_json_open(json, NULL, '{');
   char *label = sct_detail_label(detail, false);
   sct_json_string(json, sct_detail_keys[detail->kind].name, label);
   free(label);
   if (!detail->code.name) sct_json_boolean(json, "named", false);
   if (detail->rest) sct_json_boolean(json, "others", true);
-  if (detail->kind != SCT_KERNEL) write_object(json, &detail->code);
-}
-
-static void write_detail(struct sct_json *json, const struct sct_detail *detail) {
-  sct_json_open(json, NULL, '{');
-  write_place(json, detail);
+  if (detail->kind != SCT_KERNEL) sct_json_place(json, &detail->code);
   sct_json_integer(json, sct_detail_keys[detail->kind].calls, (int64_t)detail->calls);
   if (detail->kind == SCT_CALL_SITE) sct_json_number(json, "bytes", detail->bytes);
   sct_json_fields(json, sct_detail_fields, detail);
@@ -48,33 +33,4 @@ void sct_json_details(struct sct_json *json, const struct sct_path *path, enum s
   }
   if (any) sct_json_close(json, ']');
   free(details.at);
-}
-
-static void write_code(struct sct_json *json, const struct sct_code *code) {
-  if (code->name) sct_json_string(json, "name", code->name);
-  if (code->object) write_object(json, code);
-}
-
-void sct_json_stacks(struct sct_json *json, const struct sct_path *path) {
-  if (!path->frames.count) return;
-  sct_json_open(json, "stacks", '[');
-  SCT_EACH (frame, path->frames) {
-    sct_json_open(json, NULL, '{');
-    write_code(json, &frame->code);
-    sct_json_fields(json, sct_frame_fields, frame);
-    sct_json_close(json, '}');
-  }
-  sct_json_close(json, ']');
-}
-
-void sct_json_delays(struct sct_json *json, const struct sct_path *path) {
-  if (!path->delays.count) return;
-  sct_json_open(json, "delays", '[');
-  SCT_EACH (delay, path->delays) {
-    sct_json_open(json, NULL, '{');
-    write_code(json, &delay->code);
-    sct_json_fields(json, sct_delay_fields, delay);
-    sct_json_close(json, '}');
-  }
-  sct_json_close(json, ']');
 }

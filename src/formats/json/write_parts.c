@@ -13,6 +13,22 @@ static void write_int(struct sct_json *json, const struct sct_field *field, int 
     sct_json_integer(json, field->key, value);
 }
 
+void sct_json_place(struct sct_json *json, const struct sct_code *code) {
+  sct_json_string(json, "object", code->object);
+  if (code->object) sct_json_integer(json, "offset", (int64_t)code->offset);
+  sct_json_string(json, "file", code->file);
+  if (code->line)
+    sct_json_integer(json, "line", code->line);
+  else
+    sct_json_string(json, "line", NULL);
+  if (code->unit) sct_json_string(json, "unit", code->unit);
+}
+
+static void write_code(struct sct_json *json, const struct sct_code *code) {
+  if (code->name) sct_json_string(json, "name", code->name);
+  if (code->object) sct_json_place(json, code);
+}
+
 /* NOLINTBEGIN(misc-no-recursion): the tables nest a few levels deep. */
 void sct_json_list(struct sct_json *json, const char *key, const struct sct_field *fields,
                    const void *first, size_t count, size_t size) {
@@ -28,6 +44,8 @@ static void write_structs(struct sct_json *json, const struct sct_field *field, 
   if (!structs.count && field->flags & SCT_UNLESS_ZERO) return;
   if (field->form == SCT_AS_MEMBERS)
     sct_json_fields(json, field->fields, structs.at);
+  else if (field->form == SCT_AS_CODE)
+    write_code(json, (const struct sct_code *)structs.at);
   else if (field->form == SCT_AS_SPREAD)
     sct_json_spread(json, field->key, (const struct sct_spread *)structs.at);
   else if (field->most == 1)

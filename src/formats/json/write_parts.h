@@ -23,6 +23,8 @@ void sct_json_context(struct sct_json *json, const struct sct_profile *profile, 
 /* With its context. */
 void sct_json_path(struct sct_json *json, const struct sct_profile *profile, int path);
 void sct_json_thread(struct sct_json *json, int thread);
+/* Where the code is: its object, offset, file and line. */
+void sct_json_place(struct sct_json *json, const struct sct_code *code);
 void sct_json_counters(struct sct_json *json, const struct sct_profile *profile,
                        const sct_values *values);
 /* "metrics": those from the number `first` on, if there are any. */
@@ -36,9 +38,6 @@ void sct_json_efficiency(struct sct_json *json, const struct sct_efficiency *eff
 /* The list of one kind, if the timer has any; of call sites, those of `operation`. */
 void sct_json_details(struct sct_json *json, const struct sct_path *path, enum sct_detail_kind kind,
                       const char *operation);
-/* "stacks" and "delays", if the timer has any. */
-void sct_json_stacks(struct sct_json *json, const struct sct_path *path);
-void sct_json_delays(struct sct_json *json, const struct sct_path *path);
 
 /* "call_times" and "series", if the timer has a history; and "progress", if there was any. */
 void sct_json_history(struct sct_json *json, const struct sct_profile *profile,

@@ -139,8 +139,8 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   }
   for (int kind = 0; kind < SCT_DETAIL_KINDS; kind++)
     if (kind != SCT_CALL_SITE) sct_json_details(json, path, kind, NULL);
-  sct_json_stacks(json, path);
-  sct_json_delays(json, path);
+  if (path->frames.count) SCT_JSON_LIST(json, "stacks", sct_frame_fields, path->frames);
+  if (path->delays.count) SCT_JSON_LIST(json, "delays", sct_delay_fields, path->delays);
   if (path->pop_inputs.cpus || path->operations.count) {
     sct_json_open(json, "operations", '[');
     SCT_EACH (operation, path->operations) write_operation(json, path, operation);
