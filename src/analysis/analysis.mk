@@ -37,7 +37,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/efficiency/trend.c src/analysis/efficiency/trend.h \
   src/analysis/stacks/hot_path.c src/analysis/stacks/hot_path.h \
   src/analysis/stacks/outline.c src/analysis/stacks/outline.h \
-  src/analysis/timeline/critical_path.c src/analysis/timeline/critical_path.h \
+  src/analysis/timeline/critical_path.c \
   src/analysis/timeline/timeline.c src/analysis/timeline/timeline.h
 
 src_libcli_la_SOURCES += \

@@ -89,7 +89,7 @@ src_libhdf5writer_la_SOURCES = \
   src/formats/hdf5/driver.c \
   src/formats/hdf5/layout.h \
   src/formats/hdf5/output.c src/formats/hdf5/output.h \
-  src/formats/hdf5/write.c src/formats/hdf5/write.h \
+  src/formats/hdf5/write.c \
   src/formats/hdf5/write_ranks.c
 src_libcli_la_SOURCES += \
   src/formats/hdf5/input.c src/formats/hdf5/input.h \

@@ -43,7 +43,9 @@ struct output {
 
 static bool fill(FILE *out, const char *name, void *data) {
   const struct output *output = data;
-  return output->writer->write(output->view, out, name);
+  struct sct_view view = *output->view;
+  view.file = name;
+  return output->writer->write(&view, out);
 }
 
 static bool finish(bool written, locale_t before) {

@@ -7,12 +7,16 @@
 #include <stdio.h>
 
 /* Writes `view` to `out`, whose errors the caller checks. False, with errno set, on a failure of
- * its own. `name` is the file that `out` is open on, for libraries that want one, or NULL. */
-typedef bool sct_write(const struct sct_view *view, FILE *out, const char *name);
+ * its own. */
+typedef bool sct_write(const struct sct_view *view, FILE *out);
 
 sct_write sct_write_classic, sct_write_summary, sct_write_json, sct_write_csv, sct_write_hdf5,
     sct_write_html, sct_write_cubex, sct_write_perfetto, sct_write_operations_csv,
     sct_write_markdown, sct_write_tables_csv, sct_write_folded;
+
+/* For sct-hdf5, which has only a copy of the view: the JSON profile that the file embeds comes from
+ * `write_json`. */
+bool sct_write_hdf5_with(sct_write *write_json, const struct sct_view *view, FILE *out);
 
 enum sct_writer_flag {
   SCT_BINARY = 1,

@@ -18,6 +18,7 @@ struct sct_view {
   bool (*each_process)(const struct sct_view *view, int context, sct_visitor *visit, void *data);
   void *source;                        /* for each_process */
   const struct sct_baseline *baseline; /* or NULL */
+  const char *file;                    /* that is being written, for HDF5; or NULL */
   bool all;                            /* the summary is to have every row and table */
   bool colour; /* the text goes through memory, but on to a terminal that takes colour */
 };

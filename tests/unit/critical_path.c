@@ -1,5 +1,5 @@
 /* A profile's timeline and its critical path, also where the file is damaged. */
-#include "analysis/timeline/critical_path.h"
+#include "analysis/timeline/timeline.h"
 #include "unit.h"
 
 #include <math.h>

@@ -30,7 +30,7 @@ static char *tree_of(const struct sct_stored *stored) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
-  sct_write_markdown(&(struct sct_view){.profile = &stored->profile, .all = true}, out, NULL);
+  sct_write_markdown(&(struct sct_view){.profile = &stored->profile, .all = true}, out);
   fclose(out);
   const char *tree = strstr(text, "\n| Timer ");
   char *rows = strndup(tree, (size_t)(strstr(tree, "\n\n") - tree));

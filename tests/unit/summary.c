@@ -13,7 +13,7 @@ static const char *summary(void) {
   size_t size;
   free(text);
   FILE *out = open_memstream(&text, &size);
-  ck_assert(sct_write_summary(&(struct sct_view){.profile = &profile, .all = all}, out, NULL));
+  ck_assert(sct_write_summary(&(struct sct_view){.profile = &profile, .all = all}, out));
   fclose(out);
   char *lines = sct_copy(text), *rest = NULL;
   for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))

@@ -1,4 +1,5 @@
-#include "analysis/timeline/critical_path.h"
+/* The chain of work and messages that decided when a timeline ends. */
+#include "analysis/timeline/timeline.h"
 
 #include <math.h>
 

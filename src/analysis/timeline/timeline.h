@@ -32,4 +32,19 @@ void sct_timeline_free(struct sct_timeline *timeline);
 /* An index in `lanes`, or -1. */
 int sct_lane_of_rank(const struct sct_timeline *timeline, int rank);
 
+/* A part of the critical path that stays on one rank. */
+struct sct_leg {
+  int rank;
+  double begin, end;
+  int arrow; /* the timeline's arrow that leads here from the leg before, or -1 for the first */
+};
+typedef SCT_ARRAY(struct sct_leg) sct_legs;
+
+/* Goes back from the rank that ends last, and at each arrow that the rank waited for goes on with
+ * its sender. The legs are in the order of time. Free their `at`. */
+sct_legs sct_critical_path_of(const struct sct_timeline *timeline);
+
+/* The seconds that the path stays on a rank. */
+double sct_time_on_path(const sct_legs *path, int rank);
+
 #endif

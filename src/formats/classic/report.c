@@ -150,8 +150,7 @@ static bool print_context(const struct sct_table *table, const struct sct_view *
   return true;
 }
 
-bool sct_write_classic(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+bool sct_write_classic(const struct sct_view *view, FILE *out) {
   struct sct_table table = sct_table_for(view->profile, out);
   int *order = sct_context_order(view->profile);
   bool good = true;

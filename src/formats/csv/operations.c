@@ -96,8 +96,7 @@ static void write_sums(const struct sheet *sheet, int path) {
     if (kind != SCT_LIBRARY) write_details(sheet, path, kind);
 }
 
-bool sct_write_operations_csv(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+bool sct_write_operations_csv(const struct sct_view *view, FILE *out) {
   struct sheet sheet = {out, view->profile,
                         view->profile->choices.rank == SCT_REDUCED || !view->each_process};
   fprintf(out,

@@ -128,8 +128,7 @@ static void write_timers(const struct sheet *sheet) {
   free(order);
 }
 
-bool sct_write_csv(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+bool sct_write_csv(const struct sct_view *view, FILE *out) {
   struct sheet sheet = {.out = out, .profile = view->profile};
   bool reduced = view->profile->choices.rank == SCT_REDUCED || !view->each_process;
   write_headings(&sheet, reduced);

@@ -188,8 +188,7 @@ static FILE *open_spool(void) {
   return spool;
 }
 
-bool sct_write_cubex(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+bool sct_write_cubex(const struct sct_view *view, FILE *out) {
   struct archive archive = {
       .view = view, .out = out, .spool = open_spool(), .cube.profile = view->profile};
   if (!archive.spool) return spool_failed();

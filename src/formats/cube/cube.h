@@ -74,7 +74,6 @@ struct sct_cube {
 
 /* Fills in the details, but for their nodes. */
 void sct_cube_choose_details(struct sct_cube *cube);
-struct sct_cube_metric sct_cube_detail_metric(int metric);
 double sct_cube_detail_time(const struct sct_cube *cube, const struct sct_cube_detail *detail,
                             int rank);
 

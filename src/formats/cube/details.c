@@ -8,27 +8,6 @@
 /* Of the run. A node takes a row of all threads, so smaller details go to "(others)". */
 static const double LEAST_SHARE = 1e-3;
 
-#define BEYOND_THE_SLOWEST                                                                         \
-  ". The eight slowest ranks have their own value, and the others their mean"
-
-struct sct_cube_metric sct_cube_detail_metric(int metric) {
-  static const struct sct_cube_metric metrics[] = {
-      [SCT_FUNCTION] = {"sampled_time", "sec",
-                        .description = "CPU time by function, from samples" BEYOND_THE_SLOWEST},
-      [SCT_CALL_SITE] = {"call_site_time", "sec",
-                         .description = "Time of an operation by caller" BEYOND_THE_SLOWEST},
-      [SCT_OPENMP_REGION] = {"region_time", "sec",
-                             .description = "Time by OpenMP region" BEYOND_THE_SLOWEST},
-      [SCT_KERNEL] = {"kernel_time", "sec", .description = "GPU time by kernel" BEYOND_THE_SLOWEST},
-      [SCT_LIBRARY] = {"library_time", "sec",
-                       .description = "CPU time by library, from samples" BEYOND_THE_SLOWEST},
-      [SCT_CUBE_STACKS - SCT_CUBE_DETAILS] = {"stack_time", "sec",
-                                              "Time by call stack" BEYOND_THE_SLOWEST,
-                                              .inclusive = true},
-  };
-  return metrics[metric - SCT_CUBE_DETAILS];
-}
-
 /* `place` is freed. */
 static void add_detail(struct sct_cube *cube, struct sct_cube_detail detail, const char *mark,
                        char *place) {

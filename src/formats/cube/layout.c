@@ -84,6 +84,25 @@ static void add_nodes(struct sct_cube *cube) {
   }
 }
 
+#define BY_DETAIL(text)                                                                            \
+  .unit = "sec",                                                                                   \
+  .description = text ". The eight slowest ranks have their own value, and the others their mean"
+
+static const struct sct_cube_metric own_metrics[SCT_CUBE_OWN_METRICS] = {
+    [SCT_CUBE_TIME] = {"time", "sec", "Time on each thread", .inclusive = true},
+    [SCT_CUBE_VISITS] = {"visits", "occ", "Number of calls", .whole = true},
+    [SCT_CUBE_BYTES] = {"bytes", "bytes", "Size of the messages", .whole = true},
+    [SCT_CUBE_DETAILS +
+        SCT_FUNCTION] = {"sampled_time", BY_DETAIL("CPU time by function, from samples")},
+    [SCT_CUBE_DETAILS +
+        SCT_CALL_SITE] = {"call_site_time", BY_DETAIL("Time of an operation by caller")},
+    [SCT_CUBE_DETAILS + SCT_OPENMP_REGION] = {"region_time", BY_DETAIL("Time by OpenMP region")},
+    [SCT_CUBE_DETAILS + SCT_KERNEL] = {"kernel_time", BY_DETAIL("GPU time by kernel")},
+    [SCT_CUBE_DETAILS +
+        SCT_LIBRARY] = {"library_time", BY_DETAIL("CPU time by library, from samples")},
+    [SCT_CUBE_STACKS] = {"stack_time", BY_DETAIL("Time by call stack"), .inclusive = true},
+};
+
 static struct sct_cube_metric cube_metric_of(const struct sct_metric *metric) {
   static const char *const origins[] = {
       [SCT_FROM_EVENT] = "PAPI event", [SCT_FROM_PROGRAM] = "Counted by the program"};
@@ -110,14 +129,7 @@ static void add_row(struct sct_cube *cube, int metric, int node) {
 
 static void add_metrics(struct sct_cube *cube) {
   const struct sct_profile *profile = cube->profile;
-  *SCT_PUSH(cube->metrics) =
-      (struct sct_cube_metric){"time", "sec", "Time on each thread", .inclusive = true};
-  *SCT_PUSH(cube->metrics) =
-      (struct sct_cube_metric){"visits", "occ", "Number of calls", .whole = true};
-  *SCT_PUSH(cube->metrics) =
-      (struct sct_cube_metric){"bytes", "bytes", "Size of the messages", .whole = true};
-  for (int metric = SCT_CUBE_DETAILS; metric < SCT_CUBE_OWN_METRICS; metric++)
-    *SCT_PUSH(cube->metrics) = sct_cube_detail_metric(metric);
+  memcpy(SCT_EXTEND(cube->metrics, SCT_CUBE_OWN_METRICS), own_metrics, sizeof own_metrics);
   SCT_EACH (detail, cube->details) add_row(cube, detail->metric, detail->node);
   for (int i = 0; i < sct_metric_count(&profile->metrics); i++)
     *SCT_PUSH(cube->metrics) = cube_metric_of(sct_metric_of(profile, i));

@@ -69,8 +69,7 @@ static void print_timer(struct folding *folding, const struct sct_path *path) {
   free(frames.at);
 }
 
-bool sct_write_folded(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+bool sct_write_folded(const struct sct_view *view, FILE *out) {
   const struct sct_profile *profile = view->profile;
   struct folding folding = {out, {0}};
   int *order = sct_path_order(profile, SCT_BY_CREATION);

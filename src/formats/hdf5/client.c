@@ -63,7 +63,7 @@ static ssize_t send_json_piece(void *client, const char *bytes, size_t size) {
 static bool send_json(struct client *client, bool with_rows) {
   struct sct_view view = *client->view;
   if (!with_rows) view.each_process = NULL;
-  return sct_write_json(&view, client->json, NULL) && fflush(client->json) == 0;
+  return sct_write_json(&view, client->json) && fflush(client->json) == 0;
 }
 
 static struct sct_h5_request next_request(struct client *client) {
@@ -99,11 +99,11 @@ static void serve(void *data) {
   if (!client->error) client->error = request.error;
 }
 
-static int write_through(char *path, const struct sct_view *view, FILE *out, const char *name) {
+static int write_through(char *path, const struct sct_view *view, FILE *out) {
   struct client client = {.view = view, .names = sct_profile_empty()};
   client.json = fopencookie(&client, "w", (cookie_io_functions_t){.write = send_json_piece});
   if (!client.json) return ENOMEM;
-  char *arguments[] = {path, PACKAGE_VERSION, (char *)name, NULL};
+  char *arguments[] = {path, PACKAGE_VERSION, (char *)view->file, NULL};
   client.error = sct_helper_start(&client.helper, arguments, fileno(out));
   if (!client.error) {
     if (!sct_try(serve, &client)) client.error = ENOMEM;
@@ -119,13 +119,13 @@ static int write_through(char *path, const struct sct_view *view, FILE *out, con
   return client.error;
 }
 
-bool sct_write_hdf5(const struct sct_view *view, FILE *out, const char *name) {
+bool sct_write_hdf5(const struct sct_view *view, FILE *out) {
   char *path = sct_helper_find(SCT_H5_HELPER);
   if (!path)
     sct_say("HDF5 files need the helper " SCT_H5_HELPER
             ", which is neither installed beside this libsct nor in %s",
             SCT_PKGLIBEXECDIR);
-  int error = path ? write_through(path, view, out, name) : ECHILD;
+  int error = path ? write_through(path, view, out) : ECHILD;
   free(path);
   errno = error;
   return error == 0;

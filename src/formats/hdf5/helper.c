@@ -1,7 +1,7 @@
 /* sct-hdf5: writes an HDF5 file for the shared libsct, which must not load HDF5 into a program. */
 #include "config.h"
 #include "formats/hdf5/protocol.h"
-#include "formats/hdf5/write.h"
+#include "formats/table.h"
 #include "profile/merge.h"
 #include "profile/pack.h"
 
@@ -50,8 +50,7 @@ static bool each_rank(const struct sct_view *view, int context, sct_visitor *vis
 }
 
 /* libsct writes the JSON, as that needs more than a packed profile holds, such as the baseline. */
-static bool copy_json(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+static bool copy_json(const struct sct_view *view, FILE *out) {
   for (ask(view->each_process ? SCT_H5_SEND_JSON : SCT_H5_SEND_SHORT_JSON, 0); next_frame();)
     fwrite(frame.at, 1, frame.count, out);
   return !ferror(out);
@@ -63,8 +62,8 @@ int main(int argc, char **argv) {
   profile = sct_profile_empty();
   for (ask(SCT_H5_SEND_PROFILE, 0); next_frame();)
     require(sct_unpack(frame.at, frame.count, &profile, NULL), "the profile cannot be read");
-  struct sct_view view = {.profile = &profile, .each_process = each_rank};
-  bool written = sct_write_hdf5_with(copy_json, &view, stdout, argv[2]) && fflush(stdout) == 0;
+  struct sct_view view = {.profile = &profile, .each_process = each_rank, .file = argv[2]};
+  bool written = sct_write_hdf5_with(copy_json, &view, stdout) && fflush(stdout) == 0;
   ask(SCT_H5_FINISHED, written ? 0 : errno);
   return !written;
 }

@@ -36,7 +36,7 @@ hid_t sct_h5_open_group(struct sct_h5_input *file, hid_t parent, const char *nam
 
 static herr_t add_member(hid_t group, const char *name, const H5L_info_t *link, void *names) {
   (void)group, (void)link;
-  *SCT_PUSH(*(sct_h5_names *)names) = sct_copy(name);
+  sct_names_add(names, name);
   return 0;
 }
 
@@ -45,23 +45,18 @@ static herr_t add_attribute(hid_t group, const char *name, const H5A_info_t *inf
   return add_member(group, name, NULL, names);
 }
 
-sct_h5_names sct_h5_members(struct sct_h5_input *file, hid_t group) {
-  sct_h5_names names = {0};
+struct sct_names sct_h5_members(struct sct_h5_input *file, hid_t group) {
+  struct sct_names names = {0};
   if (group >= 0 && H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, add_member, &names) < 0)
     refuse_damage(file, group, "");
   return names;
 }
 
-sct_h5_names sct_h5_attributes(struct sct_h5_input *file, hid_t group) {
-  sct_h5_names names = {0};
+struct sct_names sct_h5_attributes(struct sct_h5_input *file, hid_t group) {
+  struct sct_names names = {0};
   if (group >= 0 && H5Aiterate2(group, H5_INDEX_NAME, H5_ITER_INC, NULL, add_attribute, &names) < 0)
     refuse_damage(file, group, "");
   return names;
-}
-
-void sct_h5_names_free(sct_h5_names *names) {
-  SCT_EACH (name, *names) free(*name);
-  free((void *)names->at);
 }
 
 /* Compression, or leaving it unwritten, lets a small file claim an array of any size. */

@@ -23,10 +23,8 @@ bool sct_h5_has(hid_t parent, const char *name);
 hid_t sct_h5_open_group(struct sct_h5_input *file, hid_t parent, const char *name);
 
 /* The names of a group's members or attributes, in the order of strcmp. */
-typedef SCT_ARRAY(char *) sct_h5_names;
-sct_h5_names sct_h5_members(struct sct_h5_input *file, hid_t group);
-sct_h5_names sct_h5_attributes(struct sct_h5_input *file, hid_t group);
-void sct_h5_names_free(sct_h5_names *names);
+struct sct_names sct_h5_members(struct sct_h5_input *file, hid_t group);
+struct sct_names sct_h5_attributes(struct sct_h5_input *file, hid_t group);
 
 struct sct_h5_array {
   hid_t id; /* 0 if it is not open */

@@ -45,8 +45,8 @@ static void read_run(struct sct_h5_input *file, struct sct_run *run, hid_t inter
 
 static void read_attributes(struct sct_h5_input *file, struct sct_profile *profile) {
   hid_t group = sct_h5_open_group(file, file->id, SCT_H5_ATTRIBUTES);
-  sct_h5_names keys = sct_h5_attributes(file, group);
-  SCT_EACH (key, keys) {
+  struct sct_names keys = sct_h5_attributes(file, group);
+  SCT_EACH (key, keys.texts) {
     struct sct_h5_value value = sct_h5_read_attribute(file, group, *key);
     if (value.kind == H5T_NO_CLASS) continue;
     struct sct_attribute *attribute = sct_profile_attribute(profile, *key);
@@ -58,7 +58,7 @@ static void read_attributes(struct sct_h5_input *file, struct sct_profile *profi
     attribute->text = sct_intern(profile, value.text);
     free(value.text);
   }
-  sct_h5_names_free(&keys);
+  sct_names_free(&keys);
   H5Gclose(group);
 }
 

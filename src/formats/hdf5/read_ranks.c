@@ -106,10 +106,10 @@ static void open_arrays(struct reader *reader, struct context_arrays *context, h
   open_measure(reader, context, time, (const char *const[]){SCT_H5_SUM, SCT_H5_MIN, SCT_H5_MAX});
   H5Gclose(time);
   hid_t events = sct_h5_open_group(file, group, SCT_H5_EVENTS);
-  sct_h5_names names = sct_h5_members(file, events);
-  SCT_EACH (name, names)
+  struct sct_names names = sct_h5_members(file, events);
+  SCT_EACH (name, names.texts)
     if (!file->error && !is_extreme(events, *name)) open_counter(reader, context, events, *name);
-  sct_h5_names_free(&names);
+  sct_names_free(&names);
   H5Gclose(events);
   const hsize_t *size = context->calls.size;
   if (size[0] > (hsize_t)reader->stored->profile.run.ranks)
@@ -272,8 +272,8 @@ size_t sct_h5_read_ranks(struct sct_h5_input *file, struct sct_stored *stored) {
   struct reader reader = {file, stored,
                           .hosts = sct_h5_read_attribute(file, file->id, SCT_H5_HOSTS)};
   SCT_ARRAY(struct found_context) found = {0};
-  sct_h5_names names = sct_h5_members(file, file->id);
-  SCT_EACH (name, names) {
+  struct sct_names names = sct_h5_members(file, file->id);
+  SCT_EACH (name, names.texts) {
     hid_t group = sct_h5_open_group(file, file->id, *name);
     if (sct_h5_has(group, SCT_H5_NAMES) || sct_h5_has(group, SCT_H5_TIME)) {
       struct sct_h5_array array = sct_h5_open_array(file, group, SCT_H5_NAMES, H5T_STRING, 2);
@@ -289,7 +289,7 @@ size_t sct_h5_read_ranks(struct sct_h5_input *file, struct sct_stored *stored) {
     if (!file->error) read_context(&reader, context->name);
   sct_stored_sort(stored);
   SCT_EACH (process, stored->processes) sct_process_sort(&stored->profile, process);
-  sct_h5_names_free(&names);
+  sct_names_free(&names);
   sct_map_free(&reader.processes);
   sct_map_free(&reader.paths);
   free(reader.hosts.text);

@@ -1,10 +1,10 @@
 /* The HDF5 writer: SCT 1.0's layout, and our additions to it. See doc/formats.md. */
-#include "formats/hdf5/write.h"
 
 #include "analysis/efficiency/efficiency.h"
 #include "base/text.h"
 #include "formats/hdf5/layout.h"
 #include "formats/hdf5/output.h"
+#include "formats/table.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -154,8 +154,7 @@ static void embed_json(struct writing *writing, hid_t internal, bool with_rows) 
   struct sct_view view = *writing->view;
   if (!with_rows) view.each_process = NULL;
   writing->json = fopencookie(writing, "w", (cookie_io_functions_t){.write = append_json});
-  if (!writing->json || !writing->write_json(&view, writing->json, NULL) ||
-      fflush(writing->json) != 0)
+  if (!writing->json || !writing->write_json(&view, writing->json) || fflush(writing->json) != 0)
     if (!file->error) file->error = errno ? errno : EIO;
   sct_h5_check(file, H5Dclose(writing->json_dataset));
 }
@@ -219,15 +218,14 @@ static int write_and_copy(struct writing writing, FILE *out) {
   return error;
 }
 
-bool sct_write_hdf5_with(sct_write *write_json, const struct sct_view *view, FILE *out,
-                         const char *name) {
+bool sct_write_hdf5_with(sct_write *write_json, const struct sct_view *view, FILE *out) {
   struct writing writing = {.view = view, .write_json = write_json};
   /* HDF5 moves about in its file, which pipes and devices, opened to append, do not allow. */
-  bool own_file = name && !(fcntl(fileno(out), F_GETFL) & O_APPEND);
-  errno = own_file ? write_in_place(writing, name) : write_and_copy(writing, out);
+  bool own_file = view->file && !(fcntl(fileno(out), F_GETFL) & O_APPEND);
+  errno = own_file ? write_in_place(writing, view->file) : write_and_copy(writing, out);
   return errno == 0;
 }
 
-bool sct_write_hdf5(const struct sct_view *view, FILE *out, const char *name) {
-  return sct_write_hdf5_with(sct_write_json, view, out, name);
+bool sct_write_hdf5(const struct sct_view *view, FILE *out) {
+  return sct_write_hdf5_with(sct_write_json, view, out);
 }

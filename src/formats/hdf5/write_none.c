@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
-bool sct_write_hdf5(const struct sct_view *view, FILE *out, const char *name) {
-  (void)view, (void)out, (void)name;
+bool sct_write_hdf5(const struct sct_view *view, FILE *out) {
+  (void)view, (void)out;
   errno = ENOSYS;
   return false;
 }

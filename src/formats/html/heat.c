@@ -53,16 +53,12 @@ static struct sct_heat_map *map_of(const struct sct_heat *heat, int path, int la
   return &heat->maps[(size_t)path * SCT_HEAT_LAYERS + (size_t)layer];
 }
 
-struct visit {
-  struct sct_heat *heat;
-  const struct sct_process *process;
-};
-
-static void add(const struct visit *visit, const struct sct_row *total, int layer, double value) {
+static void add(const struct sct_heat *heat, const struct sct_process *process,
+                const struct sct_row *total, int layer, double value) {
   if (!isfinite(value)) return;
-  struct sct_heat_map *map = map_of(visit->heat, total->path, layer);
-  if (!map->cells) shape(map, visit->heat, total->path);
-  struct extreme here = {value, visit->process->rank, total->thread, visit->process->host};
+  struct sct_heat_map *map = map_of(heat, total->path, layer);
+  if (!map->cells) shape(map, heat, total->path);
+  struct extreme here = {value, process->rank, total->thread, process->host};
   if (!map->count || value > map->high.value) map->high = here;
   if (!map->count || value < map->low.value) map->low = here;
   if (here.thread >= map->used_threads) map->used_threads = here.thread + 1;
@@ -74,18 +70,17 @@ static void add(const struct visit *visit, const struct sct_row *total, int laye
   *cell = fmaxf(*cell, (float)value);
 }
 
-static void add_total(const struct sct_row *total, const struct visit *visit) {
-  add(visit, total, SCT_HEAT_TIME, total->time);
-  if (visit->process->observed) add(visit, total, SCT_HEAT_USEFUL, sct_row_useful(total));
-}
-
 static void add_process(const struct sct_process *process, void *data) {
   struct sct_heat *heat = data;
   if (heat->hosts && process->rank < heat->profile->run.ranks)
     heat->hosts[process->rank] = process->host;
   sct_totals totals = sct_fold(heat->profile, process,
                                (struct sct_fold){SCT_BY_PATH, SCT_MERGED, SCT_ALL_CONTEXTS});
-  SCT_EACH (total, totals) add_total(&total->sum, &(struct visit){heat, process});
+  SCT_EACH (total, totals) {
+    add(heat, process, &total->sum, SCT_HEAT_TIME, total->sum.time);
+    if (process->observed)
+      add(heat, process, &total->sum, SCT_HEAT_USEFUL, sct_row_useful(&total->sum));
+  }
   sct_totals_free(&totals);
 }
 

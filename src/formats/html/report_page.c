@@ -45,8 +45,7 @@ static void print_run(struct sct_json *json, const struct sct_heat *heat) {
   sct_json_close(json, '}');
 }
 
-bool sct_write_html(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+bool sct_write_html(const struct sct_view *view, FILE *out) {
   struct sct_heat heat;
   bool good = sct_heat_gather(&heat, view);
   if (good) {

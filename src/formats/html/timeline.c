@@ -1,5 +1,5 @@
 /* The page's timeline. Its times count from its own beginning, so that few digits are enough. */
-#include "analysis/timeline/critical_path.h"
+#include "analysis/timeline/timeline.h"
 #include "formats/html/page.h"
 
 typedef SCT_ARRAY(double) open_ends; /* of a lane's timer calls, outermost first */

@@ -180,8 +180,7 @@ static void write_reduced(struct sct_json *json, const struct sct_profile *profi
   sct_json_close(json, '}');
 }
 
-bool sct_write_json(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+bool sct_write_json(const struct sct_view *view, FILE *out) {
   const struct sct_profile *profile = view->profile;
   bool reduced = profile->choices.rank == SCT_REDUCED;
   struct sct_json json = {.out = out, .lined_depth = 2};

@@ -2,7 +2,7 @@
  * recent or slowest calls, which is how scripts find those. */
 #include "formats/perfetto/window.h"
 
-#include "analysis/timeline/critical_path.h"
+#include "analysis/timeline/timeline.h"
 
 #include <math.h>
 
@@ -13,23 +13,22 @@ struct window {
   int message_tracks[SCT_MOST_LANES];
 };
 
-static void write_name(struct window *window, const char *kind, int track, const char *name) {
-  struct sct_json *json = window->json;
+void sct_trace_name(struct sct_json *json, int process, int track, char *name) {
   sct_json_open(json, NULL, '{');
   sct_json_string(json, "ph", "M");
-  sct_json_string(json, "name", kind);
-  sct_json_integer(json, "pid", window->process);
+  sct_json_string(json, "name", track ? "thread_name" : "process_name");
+  sct_json_integer(json, "pid", process);
   if (track) sct_json_integer(json, "tid", track);
   sct_json_open(json, "args", '{');
   sct_json_string(json, "name", name);
   sct_json_close(json, '}');
   sct_json_close(json, '}');
+  free(name);
 }
 
 /* Frees `name`. */
 static int new_track(struct window *window, char *name) {
-  write_name(window, "thread_name", ++window->last_track, name);
-  free(name);
+  sct_trace_name(window->json, window->process, ++window->last_track, name);
   return window->last_track;
 }
 
@@ -150,7 +149,7 @@ void sct_trace_window(struct sct_json *json, const struct sct_profile *profile, 
   /* The ranks are the processes from 1 on. */
   struct window window = {json, &timeline, profile->run.ranks + 1, .last_track = last_track};
   sct_legs path = sct_critical_path_of(&timeline);
-  write_name(&window, "process_name", 0, "replayed window (time since MPI_Init)");
+  sct_trace_name(json, window.process, 0, sct_copy("replayed window (time since MPI_Init)"));
   write_critical_path(&window, &path);
   SCT_EACH (lane, timeline.lanes) write_lane(&window, lane);
   write_arrows(&window, &path);

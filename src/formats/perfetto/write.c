@@ -36,23 +36,7 @@ struct trace {
 };
 
 /* Perfetto takes process 0 for the kernel's idle task. */
-static void open_event(struct trace *trace, const char *phase, const char *name, int rank, int id) {
-  sct_json_open(&trace->json, NULL, '{');
-  sct_json_string(&trace->json, "ph", phase);
-  sct_json_string(&trace->json, "name", name);
-  sct_json_integer(&trace->json, "pid", rank + 1);
-  if (id) sct_json_integer(&trace->json, "tid", id);
-}
-
-/* Frees `name`. */
-static void write_name(struct trace *trace, const char *kind, int rank, int id, char *name) {
-  open_event(trace, "M", kind, rank, id);
-  sct_json_open(&trace->json, "args", '{');
-  sct_json_string(&trace->json, "name", name);
-  sct_json_close(&trace->json, '}');
-  sct_json_close(&trace->json, '}');
-  free(name);
-}
+static int process_of(const struct event *event) { return event->rank + 1; }
 
 /* Opens the event on the track if it fits there, at most moved by the rounding. */
 static bool take(struct track *track, struct event *event) {
@@ -73,8 +57,8 @@ static int track_for(struct trace *trace, struct event *event) {
     if (take(track, event)) return track->id;
   struct track *track = SCT_PUSH(trace->tracks);
   track->id = ++trace->last_id;
-  write_name(
-      trace, "thread_name", event->rank, track->id,
+  sct_trace_name(
+      &trace->json, process_of(event), track->id,
       sct_format("thread %d%s", event->thread, trace->tracks.count > 1 ? ", overlapping" : ""));
   take(track, event);
   return track->id;
@@ -92,7 +76,11 @@ static void write_event(struct trace *trace, struct event *event) {
   char *name = sct_format("%s%s", event->operation ? event->operation : path->name,
                           event->running ? " (running)" : "");
   char *chain = sct_path_text(trace->profile, event->path, " > ");
-  open_event(trace, "X", name, event->rank, id);
+  sct_json_open(json, NULL, '{');
+  sct_json_string(json, "ph", "X");
+  sct_json_string(json, "name", name);
+  sct_json_integer(json, "pid", process_of(event));
+  sct_json_integer(json, "tid", id);
   sct_json_string(json, "cat", event->operation ? "operation" : "timer");
   sct_json_number(json, "ts", event->start / 1e3);
   sct_json_number(json, "dur", (event->end - event->start) / 1e3);
@@ -147,8 +135,8 @@ static void write_events(struct trace *trace, events *list, const char *host) {
   SCT_EACH (event, *list) {
     bool new_rank = event == list->at || event->rank != event[-1].rank;
     if (new_rank)
-      write_name(trace, "process_name", event->rank, 0,
-                 sct_format("rank %d%s%s", event->rank, host ? " on " : "", host ? host : ""));
+      sct_trace_name(&trace->json, process_of(event), 0,
+                     sct_format("rank %d%s%s", event->rank, host ? " on " : "", host ? host : ""));
     if (new_rank || event->thread != event[-1].thread) end_thread(trace);
     write_event(trace, event);
   }
@@ -205,8 +193,7 @@ static double first_slowest_call(const struct sct_profile *profile) {
   return first;
 }
 
-bool sct_write_perfetto(const struct sct_view *view, FILE *out, const char *name) {
-  (void)name;
+bool sct_write_perfetto(const struct sct_view *view, FILE *out) {
   struct trace trace = {
       .json = {.out = out, .lined_depth = 2}, .profile = view->profile, .origin = NAN};
   if (!sct_each_process(view, SCT_ALL_CONTEXTS, find_first_recent_call, &trace.origin))
