@@ -1,4 +1,5 @@
-/* sct watch: a live job, from its snapshots. */
+/* sct watch: a live job, from its snapshots. A terminal is drawn again and again, as by top, and
+ * the last picture stays. */
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -15,7 +16,6 @@
 #include <termios.h>
 #include <unistd.h>
 
-/* A terminal on stdout that is drawn again and again, as by top. The last picture stays. */
 struct terminal_size {
   int lines, columns;
 };
@@ -124,22 +124,15 @@ static struct watch read_options(int argc, char **argv) {
   return watch;
 }
 
-static struct sct_screen screen_of(const struct sct_snapshot_job *job, size_t groups,
-                                   size_t hot_spots) {
+static double time_of_day(void) {
   struct timeval now;
   gettimeofday(&now, NULL);
-  return (struct sct_screen){.state = &job->state,
-                             .job = job->name,
-                             .remarks = job->remarks,
-                             .now = (double)now.tv_sec + 1e-6 * (double)now.tv_usec,
-                             .groups = groups,
-                             .hot_spots = hot_spots};
+  return (double)now.tv_sec + 1e-6 * (double)now.tv_usec;
 }
 
 static bool fill_once(FILE *out, const char *name, void *job) {
   (void)name;
-  struct sct_screen screen = screen_of(job, GROUPS_PRINTED, HOT_SPOTS_PRINTED);
-  sct_print_screen(out, &screen);
+  sct_print_screen(out, job, time_of_day(), GROUPS_PRINTED, HOT_SPOTS_PRINTED);
   return true;
 }
 
@@ -147,8 +140,7 @@ static void print_once(const struct watch *watch) {
   struct sct_snapshot_job job = {
       .folder = watch->folder, .wanted = watch->wanted, .show_progress = true};
   const char *failure = sct_snapshot_job_read(&job);
-  if (failure || !*job.name)
-    sct_fail("%s: %s", watch->folder, failure ? failure : SCT_NO_SNAPSHOTS);
+  if (failure) sct_fail("%s: %s", watch->folder, failure);
   sct_output(NULL, fill_once, &job);
   sct_snapshot_job_free(&job);
 }
@@ -161,15 +153,13 @@ static double draw(const struct watch *watch, bool first) {
   size_t size, lines = (size_t)terminal_size().lines;
   FILE *out = open_memstream(&text, &size);
   if (!out) sct_fail("out of memory");
-  if (failure || !*job.name) {
-    char *why =
-        sct_format("Waiting for %s: %s", watch->folder, failure ? failure : SCT_NO_SNAPSHOTS);
+  if (failure) {
+    char *why = sct_format("Waiting for %s: %s", watch->folder, failure);
     sct_text_wrap(out, why, 80);
     fputc('\n', out);
     free(why);
   } else {
-    struct sct_screen screen = screen_of(&job, lines / 3 | 1, lines);
-    sct_print_screen(out, &screen);
+    sct_print_screen(out, &job, time_of_day(), lines / 3 | 1, lines);
   }
   fclose(out);
   terminal_draw(text);

@@ -52,7 +52,7 @@ src_libcli_la_SOURCES += \
   src/formats/json/read_timers.c \
   src/formats/load.c src/formats/load.h \
   src/formats/csv/scaling.c \
-  src/formats/snapshot/folder.c src/formats/snapshot/folder.h \
+  src/formats/snapshot/folder.c \
   src/formats/snapshot/job.c src/formats/snapshot/job.h \
   src/formats/snapshot/job_text.c \
   src/formats/snapshot/read.c

@@ -20,8 +20,8 @@ static const char *screen(double age, size_t groups) {
   free(text);
   FILE *out = open_memstream(&text, &size);
   sct_job_state_sort(&state);
-  sct_print_screen(
-      out, &(struct sct_screen){&state, "a1", (char *[]){NULL}, 1e9 + 1000 + age, groups, 9});
+  sct_print_screen(out, &(struct sct_snapshot_job){.name = "a1", .state = state}, 1e9 + 1000 + age,
+                   groups, 9);
   fclose(out);
   return text;
 }

@@ -1,6 +1,6 @@
 #include "sct.h"
 
-#include "formats/snapshot/folder.h"
+#include "formats/snapshot/job.h"
 #include "scratch_folder.h"
 #include "session/snapshots/saver.h"
 #include "session/snapshots/store.h"
@@ -63,19 +63,19 @@ static void *work(void *unused) {
 
 /* The calls of "outer" in the folder's snapshot, or 0 if there is none yet. */
 static uint64_t saved_calls(int occasion) {
-  struct sct_job_files files = {0};
+  struct sct_snapshot_job job = {.folder = folder};
   struct sct_snapshot snapshot = sct_snapshot_empty();
   uint64_t calls = 0;
-  ck_assert_pstr_eq(sct_find_job(&files, folder, NULL), NULL);
-  if (files.ranks.count) {
-    const char *failure = sct_read_snapshot(&snapshot, folder, files.job, 0, &(bool){false});
+  ck_assert_pstr_eq(sct_find_job(&job), NULL);
+  if (job.ranks.count) {
+    const char *failure = sct_read_snapshot(&snapshot, folder, job.name, 0, &(bool){false});
     ck_assert_pstr_eq(failure, NULL);
     ck_assert_int_eq(snapshot.occasion, occasion);
   }
   SCT_EACH (row, snapshot.process.rows)
     if (strcmp(snapshot.profile.paths.at[row->path].name, "outer") == 0) calls += row->calls;
   sct_snapshot_free(&snapshot);
-  sct_job_files_free(&files);
+  sct_snapshot_job_free(&job);
   return calls;
 }
 

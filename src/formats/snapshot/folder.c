@@ -1,4 +1,5 @@
-#include "formats/snapshot/folder.h"
+/* Finding one job among the snapshots in a folder. */
+#include "formats/snapshot/job.h"
 
 #include "base/file.h"
 #include "base/text.h"
@@ -124,9 +125,9 @@ static struct job *choose(const struct jobs *jobs, const char *wanted) {
   return NULL;
 }
 
-static char *take_job(struct sct_job_files *files, struct jobs *jobs, const char *folder,
-                      const char *wanted) {
-  SCT_EACH (job, jobs->list) describe(job, folder);
+static char *take_job(struct sct_snapshot_job *into, struct jobs *jobs) {
+  const char *wanted = into->wanted;
+  SCT_EACH (job, jobs->list) describe(job, into->folder);
   SCT_SORT(jobs->list, newest_first);
   const struct job *job = choose(jobs, wanted);
   if (!job) {
@@ -135,26 +136,23 @@ static char *take_job(struct sct_job_files *files, struct jobs *jobs, const char
     free(list);
     return failure;
   }
-  snprintf(files->job, sizeof files->job, "%s", job->name);
-  memcpy(SCT_EXTEND(files->ranks, job->ranks.count), job->ranks.at, job->ranks.count * sizeof(int));
+  snprintf(into->name, sizeof into->name, "%s", job->name);
+  memcpy(SCT_EXTEND(into->ranks, job->ranks.count), job->ranks.at, job->ranks.count * sizeof(int));
   if (wanted || jobs->list.count == 1) return NULL;
   char *list = list_from(jobs, 1);
-  files->others =
-      sct_format("This is the newest of %zu jobs in the folder, %s. Choose another with "
-                 "--job: %s.",
-                 jobs->list.count, job->description, list);
+  into->others = sct_format("This is the newest of %zu jobs in the folder, %s. Choose another with "
+                            "--job: %s.",
+                            jobs->list.count, job->description, list);
   free(list);
   return NULL;
 }
 
-char *sct_find_job(struct sct_job_files *files, const char *folder, const char *wanted) {
+char *sct_find_job(struct sct_snapshot_job *into) {
   struct jobs jobs = {0};
-  int error = list_jobs(&jobs, folder);
+  int error = list_jobs(&jobs, into->folder);
   const char *cause =
       error == ENOTDIR ? "this is a file; name a folder of snapshots" : strerror(error);
-  char *failure = error             ? sct_copy(cause)
-                  : jobs.list.count ? take_job(files, &jobs, folder, wanted)
-                                    : NULL;
+  char *failure = error ? sct_copy(cause) : jobs.list.count ? take_job(into, &jobs) : NULL;
   SCT_EACH (job, jobs.list) {
     free(job->ranks.at);
     free(job->batch);
@@ -163,10 +161,4 @@ char *sct_find_job(struct sct_job_files *files, const char *folder, const char *
   free(jobs.list.at);
   sct_names_free(&jobs.names);
   return failure;
-}
-
-void sct_job_files_free(struct sct_job_files *files) {
-  free(files->ranks.at);
-  free(files->others);
-  *files = (struct sct_job_files){0};
 }

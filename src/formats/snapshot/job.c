@@ -1,42 +1,19 @@
 #include "formats/snapshot/job.h"
 
 #include "base/text.h"
-#include "formats/snapshot/folder.h"
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <string.h>
 #include <unistd.h>
 
-/* A line on stderr that counts, if that is a terminal and there is much to count. */
-struct sct_status_line {
-  const char *what; /* "reading snapshots" */
-  size_t total;
-  int percent; /* last shown */
-  bool visible;
-};
+enum { RANGES_LISTED = 64, WORTH_COUNTING = 100, LINE_WIDTH = 64 };
 
-enum { WORTH_SHOWING = 100, LINE_WIDTH = 64 };
-
-static struct sct_status_line status_line_begin(const char *what, size_t total) {
-  return (struct sct_status_line){what, total, -1, total >= WORTH_SHOWING && isatty(STDERR_FILENO)};
+/* A line on stderr, which is written anew at each percent. */
+static void show_progress(size_t done, size_t total) {
+  size_t percent = 100 * done / total;
+  if (!done || percent != 100 * (done - 1) / total)
+    fprintf(stderr, "\rreading snapshots: %s of %s (%zu%%)", sct_grouped((double)done).text,
+            sct_grouped((double)total).text, percent);
 }
-
-static void status_line_show(struct sct_status_line *status, size_t done) {
-  if (!status->visible) return;
-  int percent = (int)(100 * done / status->total);
-  if (percent == status->percent) return;
-  status->percent = percent;
-  fprintf(stderr, "\r%s: %s of %s (%d%%)", status->what, sct_grouped((double)done).text,
-          sct_grouped((double)status->total).text, percent);
-}
-
-/* Wipes the line. */
-static void status_line_end(const struct sct_status_line *status) {
-  if (status->visible) fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
-}
-
-enum { RANGES_LISTED = 64 };
 
 /* The files that are there, but of no use. */
 struct rejects {
@@ -94,40 +71,41 @@ static char *remark_on_rejects(const struct rejects *rejects) {
                     sct_grouped((double)rejects->count).text, rejects->first);
 }
 
-static char *read_ranks(struct sct_snapshot_job *job, const struct sct_job_files *files) {
+static char *read_ranks(struct sct_snapshot_job *job) {
   struct rejects rejects = {0};
-  struct sct_status_line status =
-      status_line_begin("reading snapshots", job->show_progress ? files->ranks.count : 0);
-  for (size_t i = 0; i < files->ranks.count && !rejects.newer; i++) {
-    status_line_show(&status, i);
-    read_rank(job, files->ranks.at[i], &rejects);
+  bool counts = job->show_progress && job->ranks.count >= WORTH_COUNTING && isatty(STDERR_FILENO);
+  for (size_t i = 0; i < job->ranks.count && !rejects.newer; i++) {
+    if (counts) show_progress(i, job->ranks.count);
+    read_rank(job, job->ranks.at[i], &rejects);
   }
-  status_line_end(&status);
+  if (counts) fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
   if (rejects.newer) return rejects.first;
   sct_job_state_sort(&job->state);
   char *remarks[] = {remark_on_missing(&job->state), remark_on_rejects(&rejects),
-                     remark_on_stale(&job->state), files->others ? sct_copy(files->others) : NULL};
+                     remark_on_stale(&job->state), job->others ? sct_copy(job->others) : NULL};
   for (size_t i = 0, kept = 0; i < SCT_LENGTH(remarks); i++)
     if (remarks[i]) job->remarks[kept++] = remarks[i];
   char *failure =
       job->state.heard.count
           ? NULL
           : sct_format("no snapshot of job %s can be read: %s.%s%s", job->name, rejects.first,
-                       files->others ? " " : "", files->others ? files->others : "");
+                       job->others ? " " : "", job->others ? job->others : "");
   free(rejects.first);
   return failure;
 }
 
 char *sct_snapshot_job_read(struct sct_snapshot_job *job) {
-  struct sct_job_files files = {0};
-  char *failure = sct_find_job(&files, job->folder, job->wanted);
-  memcpy(job->name, files.job, sizeof job->name);
-  if (files.ranks.count) failure = read_ranks(job, &files);
-  sct_job_files_free(&files);
-  return failure;
+  char *failure = sct_find_job(job);
+  if (failure) return failure;
+  return job->ranks.count ? read_ranks(job)
+                          : sct_copy("this folder holds no snapshots. A job that runs with "
+                                     "SCT_SNAPSHOT_DIR set to it saves its first within "
+                                     "SCT_SNAPSHOT_INTERVAL seconds (60 unless set)");
 }
 
 void sct_snapshot_job_free(struct sct_snapshot_job *job) {
   sct_job_state_free(&job->state);
+  free(job->ranks.at);
+  free(job->others);
   for (char **remark = job->remarks; *remark; remark++) free(*remark);
 }

@@ -7,18 +7,17 @@
 
 #include <stdio.h>
 
-#define SCT_NO_SNAPSHOTS                                                                           \
-  "this folder holds no snapshots. A job that runs with SCT_SNAPSHOT_DIR set to it saves its "     \
-  "first within SCT_SNAPSHOT_INTERVAL seconds (60 unless set)"
-
 struct sct_snapshot_job {
-  const char *folder, *wanted; /* see sct_find_job */
+  const char *folder;
+  const char *wanted; /* the start of its name, or its batch job; NULL for any */
   bool show_progress;
   /* Unless NULL, it gets each good snapshot, in the order of the ranks. */
   void (*visit)(const struct sct_snapshot *snapshot, void *data);
   void *data;
 
-  char name[SCT_JOB_NAME_BYTES]; /* empty if the folder has no snapshots */
+  char name[SCT_JOB_NAME_BYTES];
+  SCT_ARRAY(int) ranks; /* that have a file, ascending */
+  char *others;         /* a sentence on the jobs that were passed over unasked, or NULL */
   struct sct_job_state state;
   /* Sentences on missing, unreadable and stale ranks, and on other jobs; then NULL. */
   char *remarks[5];
@@ -29,18 +28,20 @@ struct sct_snapshot_job {
 char *sct_snapshot_job_read(struct sct_snapshot_job *job);
 void sct_snapshot_job_free(struct sct_snapshot_job *job);
 
+/* Its first step, which fills `name`, `ranks` and `others` for the wanted job that began last. A
+ * folder with no snapshots gives no ranks and no failure. */
+char *sct_find_job(struct sct_snapshot_job *job);
+/* Fills an empty snapshot, which must be freed either way. Returns NULL, or the file's name and
+ * what is wrong with it, to be freed; `newer` is set if that is its version. */
+char *sct_read_snapshot(struct sct_snapshot *snapshot, const char *folder, const char *job,
+                        int rank, bool *newer);
+
 /* Line `line` of at most `lines` on the groups, as in "1,023 ranks in halo for 312 s"; NULL past
  * the last. If there are too many groups, the largest and the smallest stay. Free it. */
 char *sct_group_line(const struct sct_job_state *state, size_t line, size_t lines);
 
-/* What sct watch shows. */
-struct sct_screen {
-  const struct sct_job_state *state;
-  const char *job;
-  char *const *remarks;     /* up to a NULL */
-  double now;               /* seconds since 1970 */
-  size_t groups, hot_spots; /* at most */
-};
-void sct_print_screen(FILE *out, const struct sct_screen *screen);
+/* What sct watch shows at `now`, in seconds since 1970, with at most so many lines of each list. */
+void sct_print_screen(FILE *out, const struct sct_snapshot_job *job, double now, size_t groups,
+                      size_t hot_spots);
 
 #endif

@@ -61,30 +61,30 @@ static bool has_ended(const struct sct_job_state *state) {
   return true;
 }
 
-static void print_heading(struct sct_document *document, const struct sct_screen *screen) {
-  const struct sct_job_state *state = screen->state;
-  bool silent = sct_is_overdue(state->newest, state->interval, screen->now);
+static void print_heading(struct sct_document *document, const struct sct_job_state *state,
+                          const char *job, double now) {
+  bool silent = sct_is_overdue(state->newest, state->interval, now);
   sct_document_paragraph(
       document, "%s, job %s: %s of %s rank%s, %s into the run. The newest snapshot is %s old%s.",
-      state->program ? basename(state->program) : "?", screen->job,
+      state->program ? basename(state->program) : "?", job,
       sct_grouped((double)state->heard.count).text, sct_grouped(state->size).text,
       state->size == 1 ? "" : "s", sct_duration(fmax(0, state->newest - state->began)).text,
-      sct_duration(fmax(0, screen->now - state->newest)).text,
+      sct_duration(fmax(0, now - state->newest)).text,
       has_ended(state) ? "; the job has ended"
       : silent         ? " and stale: the job was killed or suspended, or cannot write"
                        : "");
 }
 
-static void print_hot_spots(struct sct_document *document, const struct sct_screen *screen) {
-  const struct sct_job_state *state = screen->state;
+static void print_hot_spots(struct sct_document *document, const struct sct_job_state *state,
+                            size_t most) {
   double ranks = (double)state->heard.count;
   if (!state->hot_spots.count) return;
   sct_document_paragraph(document, "Where the last %s went (%s the timers inside):",
                          sct_duration(state->window_sum / ranks).text,
                          state->nested ? "without" : "with");
-  sct_document_begin_table(document, "lrrrrr");
+  document->columns = "lrrrrr";
   sct_document_cells(document, "timer", "mean", "most", "on rank", "ranks", "calls/s", NULL);
-  for (size_t i = 0; i < state->hot_spots.count && i < screen->hot_spots; i++) {
+  for (size_t i = 0; i < state->hot_spots.count && i < most; i++) {
     const struct sct_hot_spot *spot = &state->hot_spots.at[i];
     sct_document_cells(document, spot->name, sct_percent(spot->share.sum / ranks).text,
                        sct_percent(spot->share.max).text, NULL);
@@ -104,18 +104,19 @@ static void print_throughput(struct sct_document *document, const struct sct_job
   }
 }
 
-void sct_print_screen(FILE *out, const struct sct_screen *screen) {
+void sct_print_screen(FILE *out, const struct sct_snapshot_job *job, double now, size_t groups,
+                      size_t hot_spots) {
   struct sct_document document = {.out = out};
-  print_heading(&document, screen);
-  print_throughput(&document, screen->state);
-  for (char *const *remark = screen->remarks; *remark; remark++)
+  print_heading(&document, &job->state, job->name, now);
+  print_throughput(&document, &job->state);
+  for (char *const *remark = job->remarks; *remark; remark++)
     sct_document_paragraph(&document, "%s", *remark);
   fputc('\n', out);
   char *text;
-  for (size_t line = 0; (text = sct_group_line(screen->state, line, screen->groups)); line++) {
+  for (size_t line = 0; (text = sct_group_line(&job->state, line, groups)); line++) {
     sct_text_print(out, text, 0);
     fputc('\n', out);
     free(text);
   }
-  print_hot_spots(&document, screen);
+  print_hot_spots(&document, &job->state, hot_spots);
 }

@@ -54,7 +54,6 @@ char *sct_read_snapshots(struct sct_stored *stored, const char *folder, const ch
   struct sct_snapshot_job job = {
       .folder = folder, .wanted = wanted, .show_progress = true, .visit = adopt, .data = stored};
   char *failure = sct_snapshot_job_read(&job);
-  if (!failure && !*job.name) failure = sct_copy(SCT_NO_SNAPSHOTS);
   /* Only now is the interval known that all series must have. */
   SCT_EACH (process, stored->processes) sct_fold_process(&stored->profile, process);
   stored->profile.run.complete = false;

@@ -65,10 +65,6 @@ void sct_document_paragraph(struct sct_document *document, const char *format, .
   free(text);
 }
 
-void sct_document_begin_table(struct sct_document *document, const char *columns) {
-  document->columns = columns;
-}
-
 static void add_cell(struct sct_document *document, char *text) {
   struct sct_document_cell *cell = SCT_PUSH(document->cells);
   cell->text = text;

@@ -23,7 +23,8 @@ struct sct_document {
   bool roomy;           /* a wide table is split sooner than its names are shortened */
   enum sct_style style; /* of the cells that are added next; it shows only with `colour` */
   bool begun;
-  const char *columns; /* of the open table */
+  /* Of the next table, a letter each: 'l' for text, which may be shortened, and 'r' for figures. */
+  const char *columns;
   SCT_ARRAY(struct sct_document_cell) cells;
 };
 
@@ -34,10 +35,9 @@ void sct_document_paragraph(struct sct_document *document, const char *format, .
 /* A paragraph that stands out, or stands back. */
 void sct_document_styled(struct sct_document *document, enum sct_style style, const char *text);
 
-/* `columns` has a letter each: 'l' for text, which may be shortened, and 'r' for figures. The
- * cells follow row by row, headings first. A table of headings alone is not printed. In plain text
- * an empty column is not either, and those that do not fit follow below, after the first again. */
-void sct_document_begin_table(struct sct_document *document, const char *columns);
+/* A table's cells come row by row, headings first. A table of headings alone is not printed. In
+ * plain text an empty column is not either, and those that do not fit follow below, after the first
+ * again. */
 void sct_document_cell(struct sct_document *document, const char *format, ...) SCT_PRINTF(2, 3);
 /* Several cells, up to a NULL. */
 void sct_document_cells(struct sct_document *document, ...) __attribute__((sentinel));

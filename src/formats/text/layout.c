@@ -146,7 +146,7 @@ static void print_table(struct sct_document *document, const struct sct_selectio
     *SCT_PUSH(sheet.columns) = i;
     sct_append(&alignments, "%c", table->columns.at[i].unit == SCT_AS_TEXT ? 'l' : 'r');
   }
-  sct_document_begin_table(document, alignments);
+  document->columns = alignments;
   sct_document_cells(document, table->title, sheet.names_timers ? "Timer" : NULL, NULL);
   SCT_EACH (index, sheet.columns)
     sct_document_cell(document, "%s", table->columns.at[*index].heading);
