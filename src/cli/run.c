@@ -18,8 +18,6 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Looks at a program's file before sct run starts it. */
-
 static bool can_run(const char *path) {
   struct stat file;
   return stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0;
@@ -150,9 +148,7 @@ static void choose_output(const char *file) {
 static void choose_events(const char *list, bool first) {
   if (first) unsetenv("SCT_EVENT_LIST");
   append("SCT_EVENT_LIST", ",", list);
-  const char *counting = getenv("SCT_EVENTCOUNTERS");
-  if (counting && sct_setting_word("SCT_EVENTCOUNTERS", counting) == 0)
-    unsetenv("SCT_EVENTCOUNTERS");
+  if (sct_setting_now("SCT_EVENTCOUNTERS") == 0) unsetenv("SCT_EVENTCOUNTERS");
 }
 
 static void read_options(int argc, char **argv) {

@@ -72,17 +72,10 @@ static char *read_any(struct sct_stored *stored, const char *path, const char *j
   return S_ISREG(file.st_mode) ? read_regular(stored, path) : read_text(stored, path);
 }
 
-char *sct_load(struct sct_stored *stored, const char *path, const char *job, FILE *warnings) {
-  *stored = (struct sct_stored){.profile = sct_profile_empty()};
-  if (strcmp(path, "-") == 0) path = "/dev/stdin";
-  char *cause = read_any(stored, path, job, warnings);
-  if (!cause) cause = sct_check_claims(stored);
-  char *error = cause ? sct_format("%s: %s", path, cause) : NULL;
-  free(cause);
-  return error;
-}
-
-/* What is believed with no evidence, and how far the claims may exceed the evidence. */
+/* A profile states its numbers of ranks and threads, and writers size their work by them. A few
+ * changed digits could so turn a small file into hours or gigabytes. A profile may rightly hold
+ * only some of its job's ranks, so only sizes out of all proportion to it are refused: this much is
+ * believed with no evidence, and the claims may exceed the evidence by PROPORTION. */
 static const double FREE_RANKS = 1 << 20, FREE_THREADS = 4096, FREE_VALUES = 1 << 21;
 static const double PROPORTION = 1024;
 
@@ -92,7 +85,8 @@ static double rows_held(const struct sct_stored *stored) {
   return rows;
 }
 
-char *sct_check_claims(const struct sct_stored *stored) {
+/* Why the profile is refused, to be freed, or NULL. */
+static char *check_claims(const struct sct_stored *stored) {
   const struct sct_run *run = &stored->profile.run;
   size_t held = stored->processes.count;
   /* A reduced profile stays small however large the job, and no writer expands it. */
@@ -126,4 +120,14 @@ char *sct_check_array_sizes(const struct sct_stored *stored) {
   return sct_format("the ranks and threads that the profile claims make arrays of %.0f values for "
                     "its %.0f rows; JSON and CSV hold only the rows",
                     values, rows_held(stored));
+}
+
+char *sct_load(struct sct_stored *stored, const char *path, const char *job, FILE *warnings) {
+  *stored = (struct sct_stored){.profile = sct_profile_empty()};
+  if (strcmp(path, "-") == 0) path = "/dev/stdin";
+  char *cause = read_any(stored, path, job, warnings);
+  if (!cause) cause = check_claims(stored);
+  char *error = cause ? sct_format("%s: %s", path, cause) : NULL;
+  free(cause);
+  return error;
 }

@@ -12,13 +12,8 @@
  * cause of a failure, to be freed. */
 char *sct_load(struct sct_stored *stored, const char *path, const char *job, FILE *warnings);
 
-/* A profile states its numbers of ranks and threads, and writers size their work by them. A few
- * changed digits could so turn a small file into hours or gigabytes. A profile may rightly hold
- * only some of its job's ranks, so only sizes out of all proportion to it are refused. */
-
-/* Both return why the profile is refused, to be freed, or NULL. The second is for HDF5, which holds
- * a value for each rank, thread and timer, whether it was measured or not. */
-char *sct_check_claims(const struct sct_stored *stored);
+/* For HDF5, which holds a value for each rank, thread and timer, whether it was measured or not.
+ * Returns why these are out of all proportion to the profile, to be freed, or NULL. */
 char *sct_check_array_sizes(const struct sct_stored *stored);
 
 #endif

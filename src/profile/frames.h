@@ -16,7 +16,6 @@ enum sct_frame_kind {
   SCT_FILE_FRAME,       /* calls that work on files */
   SCT_FORMATTING_FRAME, /* what such calls as fprintf spend outside the kernel */
   SCT_PLACE_FRAME,      /* an address in its parent */
-  SCT_FRAME_KINDS
 };
 
 /* Of all timers together. */

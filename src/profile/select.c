@@ -22,12 +22,23 @@ static void replace(struct sct_stored *stored, const struct sct_stored *selected
   *stored = *selected;
 }
 
+/* Which of a rank's rows and calls stay. */
+struct filter {
+  sct_number_set threads;
+  const int *levels; /* as from levels_kept(), or NULL for all paths */
+};
+
 /* The serial phase is thread 0's. */
-static void keep_threads(sct_rows *rows, const sct_number_set *threads) {
+static bool passes(const struct filter *filter, int path, int thread) {
+  return is_listed(&filter->threads, thread < 0 ? 0 : thread) &&
+         (!filter->levels || filter->levels[path]);
+}
+
+static void filter_rows(sct_rows *rows, const struct filter *filter) {
   size_t kept = 0;
   SCT_EACH (row, *rows) {
-    row->enclosed &= is_listed(threads, 0);
-    if (is_listed(threads, row->thread < 0 ? 0 : row->thread))
+    row->enclosed &= is_listed(&filter->threads, 0);
+    if (passes(filter, row->path, row->thread))
       rows->at[kept++] = *row;
     else
       sct_row_free(row);
@@ -35,11 +46,12 @@ static void keep_threads(sct_rows *rows, const sct_number_set *threads) {
   rows->count = kept;
 }
 
-static void keep_calls_of_threads(struct sct_process *process, const sct_number_set *threads) {
+static void filter_process(struct sct_process *process, const struct filter *filter) {
+  filter_rows(&process->rows, filter);
+  filter_rows(&process->worker_rows, filter);
   size_t kept = 0;
   SCT_EACH (call, process->recent_calls)
-    if (is_listed(threads, call->thread < 0 ? 0 : call->thread))
-      process->recent_calls.at[kept++] = *call;
+    if (passes(filter, call->path, call->thread)) process->recent_calls.at[kept++] = *call;
   process->recent_calls.count = kept;
 }
 
@@ -52,9 +64,7 @@ void sct_select_ranks(struct sct_stored *stored, const sct_number_set *ranks,
         sct_intern(&selected.profile, "they need all threads, so leave out --threads");
   SCT_EACH (process, stored->processes) {
     if (!is_listed(ranks, process->rank)) continue;
-    keep_threads(&process->rows, threads);
-    keep_threads(&process->worker_rows, threads);
-    keep_calls_of_threads(process, threads);
+    filter_process(process, &(struct filter){.threads = *threads});
     process->observed &= !threads->count;
     struct sct_process *copy = SCT_PUSH(selected.processes);
     sct_process_copy(&selected.profile, copy, &stored->profile, process,
@@ -115,24 +125,6 @@ static void keep_reduced_rows(struct sct_profile *profile, const int *levels) {
   sct_map_free(&names);
 }
 
-static void keep_paths(sct_rows *rows, const int *levels) {
-  size_t kept = 0;
-  SCT_EACH (row, *rows) {
-    if (levels[row->path])
-      rows->at[kept++] = *row;
-    else
-      sct_row_free(row);
-  }
-  rows->count = kept;
-}
-
-static void keep_calls_of_paths(struct sct_process *process, const int *levels) {
-  size_t kept = 0;
-  SCT_EACH (call, process->recent_calls)
-    if (levels[call->path]) process->recent_calls.at[kept++] = *call;
-  process->recent_calls.count = kept;
-}
-
 const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *patterns, int depth) {
   bool *used = sct_alloc(patterns->count, sizeof *used);
   int *levels = levels_kept(&stored->profile, patterns, depth, used);
@@ -144,9 +136,7 @@ const char *sct_select_timers(struct sct_stored *stored, const sct_patterns *pat
   struct sct_stored selected = empty_like(&stored->profile);
   sct_profile_merge(&selected.profile, &stored->profile);
   SCT_EACH (process, stored->processes) {
-    keep_paths(&process->rows, levels);
-    keep_paths(&process->worker_rows, levels);
-    keep_calls_of_paths(process, levels);
+    filter_process(process, &(struct filter){.levels = levels});
     sct_process_copy(&selected.profile, SCT_PUSH(selected.processes), &stored->profile, process,
                      (struct sct_copy){SCT_ALL_CONTEXTS, false});
   }

@@ -67,8 +67,7 @@ static void add_note(struct sct_report *report, const struct sct_profile *profil
 void sct_add_caveats(struct sct_report *report, const struct sct_profile *profile) {
   sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, unmeasured_text(profile));
   if (sct_profile_from_snapshots(profile))
-    sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS,
-                      sct_copy("This profile is incomplete: it was merged from snapshots."));
+    sct_add_words(report, SCT_CAVEAT, "This profile is incomplete: it was merged from snapshots.");
   SCT_EACH (note, profile->notes) add_note(report, profile, note);
   sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, missing_gpu_text(profile));
   sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, partial_reset_text(profile));

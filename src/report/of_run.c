@@ -43,11 +43,11 @@ static bool advice_is_new(const struct sct_diagnosis *diagnosis, const struct sc
 static void add_verdict(struct sct_report *report, const struct sct_source *source) {
   const struct sct_diagnosis *diagnosis = source->diagnosis;
   const struct sct_verdict *verdict = &diagnosis->verdict;
-  sct_add_paragraph(report, SCT_VERDICT, SCT_ALWAYS, sct_copy(verdict->text))->path =
+  sct_add_words(report, SCT_VERDICT, "%s", verdict->text)->path =
       verdict->loss                   ? verdict->loss->path
       : source->profile->run.narrowed ? -1
                                       : diagnosis->work.path;
-  if (verdict->advice) sct_add_paragraph(report, SCT_ADVICE, SCT_ALWAYS, sct_copy(verdict->advice));
+  if (verdict->advice) sct_add_words(report, SCT_ADVICE, "%s", verdict->advice);
   SCT_EACH (loss, diagnosis->losses) {
     if (loss == verdict->loss) continue;
     double share = fmin(loss->seconds / source->length, 1);
@@ -68,17 +68,15 @@ static void add_verdict(struct sct_report *report, const struct sct_source *sour
 /* Without a baseline they would only repeat the diagnosis, from the side of those who wait. */
 static void add_findings(struct sct_report *report, const struct sct_findings *findings) {
   if (!findings->judged) return;
-  sct_add_paragraph(
-      report, SCT_REMARK, SCT_ALWAYS,
-      sct_format("Findings%s %s", findings->list.count ? ":" : ": none.", findings->method_text));
+  sct_add_words(report, SCT_REMARK, "Findings%s %s", findings->list.count ? ":" : ": none.",
+                findings->method_text);
   SCT_EACH (finding, findings->list) {
     size_t number = (size_t)(finding - findings->list.at) + 1;
     sct_add_paragraph(report, SCT_REMARK, number <= FINDINGS_IN_SUMMARY ? SCT_ALWAYS : 0,
                       sct_format("%zu. %s", number, finding->remark))
         ->path = finding->path;
   }
-  SCT_EACH (warning, findings->warnings)
-    sct_add_paragraph(report, SCT_REMARK, SCT_ALWAYS, sct_format("Warning: %s", *warning));
+  SCT_EACH (warning, findings->warnings) sct_add_words(report, SCT_REMARK, "Warning: %s", *warning);
 }
 
 struct sct_report *sct_report_of_run(const struct sct_profile *profile,
@@ -95,9 +93,8 @@ struct sct_report *sct_report_of_run(const struct sct_profile *profile,
   sct_add_caveats(report, profile);
   add_verdict(report, &source);
   SCT_EACH (throughput, profile->throughputs)
-    sct_add_paragraph(
-        report, SCT_REMARK, SCT_ALWAYS,
-        sct_format("Throughput: %s.", sct_keep_word(report, sct_throughput_text(throughput))));
+    sct_add_words(report, SCT_REMARK, "Throughput: %s.",
+                  sct_keep_word(report, sct_throughput_text(throughput)));
   if (baseline) add_findings(report, &diagnosis.findings);
   char *hint = sct_names_hint(profile);
   if (hint) sct_add_paragraph(report, SCT_FOOTNOTE, SCT_ALWAYS, hint);

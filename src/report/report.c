@@ -45,6 +45,15 @@ struct sct_paragraph *sct_add_paragraph(struct sct_report *report, enum sct_plac
   return paragraph;
 }
 
+struct sct_paragraph *sct_add_words(struct sct_report *report, enum sct_place place,
+                                    const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = sct_format_list(format, arguments);
+  va_end(arguments);
+  return sct_add_paragraph(report, place, SCT_ALWAYS, text);
+}
+
 struct sct_table *sct_add_table(struct sct_report *report, const char *key, const char *title) {
   struct sct_table *table = sct_alloc(1, sizeof *table);
   *table = (struct sct_table){.key = key, .title = title, .report = report};
@@ -58,7 +67,7 @@ const struct sct_table *sct_find_table(const struct sct_report *report, const ch
 }
 
 void sct_add_legend(struct sct_table *table, const char *text) {
-  sct_add_paragraph(table->report, SCT_FOOTNOTE, SCT_ALWAYS, sct_copy(text))->table = table;
+  sct_add_words(table->report, SCT_FOOTNOTE, "%s", text)->table = table;
 }
 
 char *sct_row_label(const struct sct_table *table, const struct sct_table_row *row) {

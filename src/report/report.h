@@ -50,6 +50,10 @@ const char *sct_word(struct sct_report *report, const char *format, ...) SCT_PRI
 const char *sct_keep_word(struct sct_report *report, char *text);
 /* The cell that stands for `text` in a column of SCT_AS_TEXT; NAN for NULL. */
 double sct_word_cell(struct sct_report *report, const char *text);
+static inline void sct_put_text(struct sct_table *table, struct sct_column column,
+                                const char *text) {
+  sct_put(table, column, sct_word_cell(table->report, text));
+}
 static inline const char *sct_word_of_cell(const struct sct_report *report, double cell) {
   return isnan(cell) ? "" : report->words.texts.at[(size_t)cell];
 }
@@ -57,6 +61,9 @@ static inline const char *sct_word_of_cell(const struct sct_report *report, doub
 /* `text` is freed. The paragraph is valid until the next is added. An empty one is not shown. */
 struct sct_paragraph *sct_add_paragraph(struct sct_report *report, enum sct_place place,
                                         double weight, char *text);
+/* One that the summary always has. */
+struct sct_paragraph *sct_add_words(struct sct_report *report, enum sct_place place,
+                                    const char *format, ...) SCT_PRINTF(3, 4);
 struct sct_table *sct_add_table(struct sct_report *report, const char *key, const char *title);
 /* NULL if there is none. */
 const struct sct_table *sct_find_table(const struct sct_report *report, const char *key);

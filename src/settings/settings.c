@@ -114,8 +114,9 @@ static void parse_word(const struct variable *variable, struct sct_substring val
                variable->name, shown(value), value.at, word->text);
 }
 
-int sct_setting_word(const char *name, const char *value) {
-  for (size_t i = 0; i < SCT_LENGTH(variables); i++) {
+int sct_setting_now(const char *name) {
+  const char *value = getenv(name);
+  for (size_t i = 0; value && i < SCT_LENGTH(variables); i++) {
     if (strcmp(variables[i].name, name) != 0) continue;
     bool exact;
     const struct word *word =
@@ -123,11 +124,6 @@ int sct_setting_word(const char *name, const char *value) {
     if (exact) return word->value;
   }
   return SCT_UNSET;
-}
-
-int sct_setting_now(const char *name) {
-  const char *value = getenv(name);
-  return value ? sct_setting_word(name, value) : SCT_UNSET;
 }
 
 static void parse_count(const struct variable *variable, struct sct_substring value, void *field) {

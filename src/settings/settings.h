@@ -45,10 +45,8 @@ struct sct_settings {
  * and of unknown SCT_* names. Does not allocate. */
 void sct_settings_read(struct sct_settings *settings, char *const *environment);
 
-/* What `value` means to the variable `name`, which must be one that takes words. SCT_UNSET, without
- * a warning, if it means nothing. */
-int sct_setting_word(const char *name, const char *value);
-/* The same of its value in the environment, for what is decided before the settings are read. */
+/* What the environment says of the variable `name`, which must be one that takes words, for what is
+ * decided before the settings are read. SCT_UNSET, without a warning, if it says nothing. */
 int sct_setting_now(const char *name);
 
 /* The name of each variable, then NULL. */

@@ -183,7 +183,6 @@ START_TEST(metrics_are_ratios_of_sums_matched_by_the_end_of_the_name) {
   assert_metric(&metrics[2], "dp_flops", 2.5e9);
   assert_metric(&metrics[3], "l1_miss_ratio", 0.05);
   assert_metric(&metrics[4], "l2_miss_ratio", 0.2);
-  ck_assert_double_nan(sct_event_sum(&profile, &values, "PAPI_SP_OPS"));
   free(values.at);
 }
 END_TEST

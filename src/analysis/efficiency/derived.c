@@ -31,8 +31,9 @@ static const struct recipe {
     {"branch_miss_ratio", "Branch misses", FRACTION, "PAPI_BR_MSP", "PAPI_BR_INS", "%"},
 };
 
-double sct_event_sum(const struct sct_profile *profile, const sct_values *values,
-                     const char *role) {
+/* Of the event whose name ends in `role`; NAN if there is none. */
+static double event_sum(const struct sct_profile *profile, const sct_values *values,
+                        const char *role) {
   SCT_EACH (measured, *values)
     if (sct_event_has_role(sct_metric_of(profile, measured->metric)->name, role))
       return measured->amount;
@@ -47,8 +48,8 @@ size_t sct_derive(const struct sct_profile *profile, const sct_values *values, d
     double divisor = recipe->kind == PER_SECOND ? elapsed
                      : recipe->kind == PER_THREAD_SECOND
                          ? thread_time
-                         : sct_event_sum(profile, values, recipe->divisor);
-    double value = sct_event_sum(profile, values, recipe->event) / divisor;
+                         : event_sum(profile, values, recipe->divisor);
+    double value = event_sum(profile, values, recipe->event) / divisor;
     if (divisor > 0 && isfinite(value))
       metrics[count++] = (struct sct_derived){recipe->key, recipe->label, recipe->unit, value};
   }

@@ -18,7 +18,4 @@ struct sct_derived {
 size_t sct_derive(const struct sct_profile *profile, const sct_values *values, double elapsed,
                   double thread_time, struct sct_derived metrics[SCT_MOST_DERIVED]);
 
-/* The sum of the event whose name ends in `role`, such as "PAPI_TOT_INS"; NAN if there is none. */
-double sct_event_sum(const struct sct_profile *profile, const sct_values *values, const char *role);
-
 #endif

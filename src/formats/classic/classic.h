@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-struct sct_table {
+struct sct_classic {
   FILE *out;
   const struct sct_profile *profile;
   int context;
@@ -21,30 +21,30 @@ struct sct_table {
 };
 
 /* Whose row it is. `thread` is a number or a phase. */
-struct sct_table_key {
+struct sct_classic_key {
   const char *name;
   int depth, rank, thread;
 };
 
-struct sct_table sct_table_for(const struct sct_profile *profile, FILE *out);
-void sct_table_rule(const struct sct_table *table);
-void sct_table_heading(const struct sct_table *table);
+struct sct_classic sct_classic_table_for(const struct sct_profile *profile, FILE *out);
+void sct_classic_rule(const struct sct_classic *table);
+void sct_classic_heading(const struct sct_classic *table);
 
 /* Both print nothing for a thread that was not chosen. Of `members` ranks or threads, those that
  * the row lacks count as 0. */
-void sct_table_total(const struct sct_table *table, struct sct_table_key key,
-                     const struct sct_row *total);
-void sct_table_reduced_row(const struct sct_table *table, int rank,
-                           const struct sct_reduced_row *reduced, int members);
-bool sct_table_wants_thread(const struct sct_table *table, int thread);
-bool sct_table_wants_rank(const struct sct_table *table, int rank);
+void sct_classic_total(const struct sct_classic *table, struct sct_classic_key key,
+                       const struct sct_row *total);
+void sct_classic_reduced_row(const struct sct_classic *table, int rank,
+                             const struct sct_reduced_row *reduced, int members);
+bool sct_classic_wants_thread(const struct sct_classic *table, int thread);
+bool sct_classic_wants_rank(const struct sct_classic *table, int rank);
 
 /* The rows of one rank as trees: the serial phase's, then each thread's. */
-void sct_table_trees(const struct sct_table *table, const struct sct_process *process,
-                     sct_totals *totals);
+void sct_classic_trees(const struct sct_classic *table, const struct sct_process *process,
+                       sct_totals *totals);
 
 /* The rows of a reduction over ranks, or over the threads of each. False if memory ran out. */
-void sct_table_reduce_ranks(const struct sct_table *table);
-bool sct_table_reduce_threads(const struct sct_table *table, const struct sct_view *view);
+void sct_classic_reduce_ranks(const struct sct_classic *table);
+bool sct_classic_reduce_threads(const struct sct_classic *table, const struct sct_view *view);
 
 #endif

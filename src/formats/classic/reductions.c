@@ -12,16 +12,16 @@ static int order_by_name(const void *left, const void *right) {
   return a->name != b->name ? strcmp(a->name, b->name) : order_threads(a->thread, b->thread);
 }
 
-void sct_table_reduce_ranks(const struct sct_table *table) {
+void sct_classic_reduce_ranks(const struct sct_classic *table) {
   const struct sct_context *context = &table->profile->contexts.at[table->context];
   SCT_ARRAY(const struct sct_reduced_row *) reduced_rows = {0};
   SCT_EACH (reduced, table->profile->reduced_rows)
     if (reduced->context == table->context) *SCT_PUSH(reduced_rows) = reduced;
   SCT_SORT(reduced_rows, order_by_name);
   SCT_EACH (reduced, reduced_rows)
-    sct_table_reduced_row(table, 0, *reduced,
-                          (*reduced)->thread == SCT_PARALLEL_PHASE ? context->thread_sum
-                                                                   : context->ranks);
+    sct_classic_reduced_row(table, 0, *reduced,
+                            (*reduced)->thread == SCT_PARALLEL_PHASE ? context->thread_sum
+                                                                     : context->ranks);
   free(reduced_rows.at);
 }
 
@@ -35,7 +35,7 @@ struct entry {
 };
 
 struct window {
-  const struct sct_table *table;
+  const struct sct_classic *table;
   struct sct_map positions; /* of names */
   int first, end;
   SCT_ARRAY(struct entry) entries;
@@ -49,7 +49,7 @@ static int order_by_creation(const void *left, const void *right) {
   return order ? order : strcmp(a->name, b->name);
 }
 
-static struct sct_map number_names(const struct sct_table *table) {
+static struct sct_map number_names(const struct sct_classic *table) {
   SCT_ARRAY(const struct sct_path *) paths = {0};
   SCT_EACH (path, table->profile->paths)
     if (path->context == table->context) *SCT_PUSH(paths) = path;
@@ -65,7 +65,7 @@ static struct sct_map number_names(const struct sct_table *table) {
 static void collect(const struct sct_process *process, void *data) {
   struct window *window = data;
   int rank = sct_process_rank_in(process, window->table->context);
-  if (!sct_table_wants_rank(window->table, rank)) return;
+  if (!sct_classic_wants_rank(window->table, rank)) return;
   sct_reduced_rows reduced_rows =
       sct_reduced_rows_of(window->table->profile, process, window->table->context);
   SCT_EACH (reduced, reduced_rows) {
@@ -84,7 +84,7 @@ static int order_entries(const void *left, const void *right) {
   return order ? order : order_threads(a->reduced.thread, b->reduced.thread);
 }
 
-bool sct_table_reduce_threads(const struct sct_table *table, const struct sct_view *view) {
+bool sct_classic_reduce_threads(const struct sct_classic *table, const struct sct_view *view) {
   struct window window = {.table = table, .positions = number_names(table)};
   int ranks =
       table->profile->choices.rank < 0 ? table->profile->contexts.at[table->context].ranks : 1;
@@ -95,8 +95,8 @@ bool sct_table_reduce_threads(const struct sct_table *table, const struct sct_vi
     good = sct_each_process(view, table->context, collect, &window);
     SCT_SORT(window.entries, order_entries);
     SCT_EACH (entry, window.entries) {
-      sct_table_reduced_row(table, entry->rank, &entry->reduced,
-                            entry->reduced.thread == SCT_PARALLEL_PHASE ? entry->threads : 1);
+      sct_classic_reduced_row(table, entry->rank, &entry->reduced,
+                              entry->reduced.thread == SCT_PARALLEL_PHASE ? entry->threads : 1);
       free(entry->reduced.counters.at);
     }
     window.entries.count = 0;

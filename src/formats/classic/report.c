@@ -42,7 +42,7 @@ static void print_title(const struct sct_profile *profile, FILE *out) {
     if (!note->ranks) print_text(out, "note", note->text);
 }
 
-static void print_statistics(const struct sct_table *table, int ranks) {
+static void print_statistics(const struct sct_classic *table, int ranks) {
   const struct sct_run *run = &table->profile->run;
   FILE *out = table->out;
   int threads = table->merging == SCT_SERIAL_ONLY ? 1 : run->threads;
@@ -70,7 +70,7 @@ static void print_statistics(const struct sct_table *table, int ranks) {
 
 /* Neighbouring ranks on one host. */
 struct host_run {
-  const struct sct_table *table;
+  const struct sct_classic *table;
   const char *host;
   int first, last;
 };
@@ -88,7 +88,7 @@ static void print_host_run(const struct host_run *run) {
 static void note_host(const struct sct_process *process, void *data) {
   struct host_run *run = data;
   int rank = sct_process_rank_in(process, run->table->context);
-  if (!sct_table_wants_rank(run->table, rank)) return;
+  if (!sct_classic_wants_rank(run->table, rank)) return;
   if (process->host != run->host || rank != run->last + 1) {
     print_host_run(run);
     run->host = process->host;
@@ -98,15 +98,15 @@ static void note_host(const struct sct_process *process, void *data) {
 }
 
 struct listing {
-  const struct sct_table *table;
+  const struct sct_classic *table;
   bool any;
 };
 
 static void list_rank(const struct sct_process *process, void *data) {
   struct listing *listing = data;
-  struct sct_table table = *listing->table;
+  struct sct_classic table = *listing->table;
   int rank = sct_process_rank_in(process, table.context);
-  if (!sct_table_wants_rank(&table, rank)) return;
+  if (!sct_classic_wants_rank(&table, rank)) return;
   listing->any = true;
   sct_totals totals = sct_fold(table.profile, process,
                                (struct sct_fold){SCT_BY_TIMER, table.merging, table.context});
@@ -115,28 +115,28 @@ static void list_rank(const struct sct_process *process, void *data) {
     if (total->sum.calls > most) most = total->sum.calls;
   int digits = snprintf(NULL, 0, "%" PRIu64, most);
   if (digits > table.calls_width) table.calls_width = digits;
-  sct_table_heading(&table);
-  if (table.nested) sct_table_trees(&table, process, &totals);
+  sct_classic_heading(&table);
+  if (table.nested) sct_classic_trees(&table, process, &totals);
   for (size_t i = 0; i < totals.count && !table.nested; i++) {
     struct sct_row *total = &totals.at[i].sum;
-    sct_table_total(
-        &table, (struct sct_table_key){process->timers.at[total->timer], 0, rank, total->thread},
+    sct_classic_total(
+        &table, (struct sct_classic_key){process->timers.at[total->timer], 0, rank, total->thread},
         total);
   }
   sct_totals_free(&totals);
 }
 
-static bool list_ranks(const struct sct_table *table, const struct sct_view *view) {
+static bool list_ranks(const struct sct_classic *table, const struct sct_view *view) {
   struct host_run run = {.table = table};
   if (table->shows_rank && !sct_each_process(view, table->context, note_host, &run)) return false;
   print_host_run(&run);
   struct listing listing = {.table = table};
   if (!sct_each_process(view, table->context, list_rank, &listing)) return false;
-  if (!listing.any) sct_table_heading(table);
+  if (!listing.any) sct_classic_heading(table);
   return true;
 }
 
-static bool print_context(const struct sct_table *table, const struct sct_view *view) {
+static bool print_context(const struct sct_classic *table, const struct sct_view *view) {
   const struct sct_run *run = &table->profile->run;
   const struct sct_context *context = &table->profile->contexts.at[table->context];
   if (run->mpi) print_choice(table->out, "nprocs", context->size);
@@ -144,14 +144,14 @@ static bool print_context(const struct sct_table *table, const struct sct_view *
   print_text(table->out, "context", context->name);
   print_statistics(table, table->reduces_ranks ? context->ranks : context->size);
   if (table->values != SCT_REDUCTION) return list_ranks(table, view);
-  sct_table_heading(table);
-  if (!table->reduces_ranks) return sct_table_reduce_threads(table, view);
-  sct_table_reduce_ranks(table);
+  sct_classic_heading(table);
+  if (!table->reduces_ranks) return sct_classic_reduce_threads(table, view);
+  sct_classic_reduce_ranks(table);
   return true;
 }
 
 bool sct_write_classic(const struct sct_view *view, FILE *out) {
-  struct sct_table table = sct_table_for(view->profile, out);
+  struct sct_classic table = sct_classic_table_for(view->profile, out);
   int *order = sct_context_order(view->profile);
   bool good = true;
   print_title(view->profile, out);

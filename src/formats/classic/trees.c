@@ -13,7 +13,7 @@ struct node {
 };
 
 struct forest {
-  const struct sct_table *table;
+  const struct sct_classic *table;
   const struct sct_process *process;
   struct sct_total *totals;
   struct node *nodes;
@@ -82,9 +82,9 @@ static void print_tree(const struct forest *forest, int root) {
     bool fresh = !nodes[at].printed;
     if (fresh) {
       nodes[at].depth = at == root ? 0 : nodes[nodes[at].parent].depth + 1;
-      struct sct_table_key key = {forest->process->timers.at[total->timer], nodes[at].depth, rank,
-                                  total->thread};
-      sct_table_total(forest->table, key, total);
+      struct sct_classic_key key = {forest->process->timers.at[total->timer], nodes[at].depth, rank,
+                                    total->thread};
+      sct_classic_total(forest->table, key, total);
       nodes[at].printed = true;
     }
     int child = nodes[at].first_child;
@@ -94,8 +94,8 @@ static void print_tree(const struct forest *forest, int root) {
   }
 }
 
-void sct_table_trees(const struct sct_table *table, const struct sct_process *process,
-                     sct_totals *totals) {
+void sct_classic_trees(const struct sct_classic *table, const struct sct_process *process,
+                       sct_totals *totals) {
   int count = (int)totals->count;
   if (!count) return;
   SCT_SORT(*totals, order_by_thread);
@@ -120,8 +120,8 @@ void sct_table_trees(const struct sct_table *table, const struct sct_process *pr
   for (int first = 0, end = 0; first < count; first = end) {
     int thread = totals->at[first].sum.thread;
     while (end < count && totals->at[end].sum.thread == thread) end++;
-    if (!sct_table_wants_thread(table, thread)) continue;
-    if (follows) sct_table_rule(table);
+    if (!sct_classic_wants_thread(table, thread)) continue;
+    if (follows) sct_classic_rule(table);
     follows = true;
     /* Overlaps and resets can leave timers that are each other's parent. They come second. */
     for (int pass = 0; pass < 2; pass++)

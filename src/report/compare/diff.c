@@ -75,16 +75,15 @@ static void add_caveats(struct sct_diff *diff) {
     if (!isnan(change->amount) || series->table == noted || series->timer < 0) continue;
     if (sct_series_is(join, series, "timers", "published_max") &&
         sct_series_is_of_program(join, series))
-      sct_add_paragraph(
-          diff->report, SCT_CAVEAT, SCT_ALWAYS,
-          sct_format(
-              "Only the %s side was measured with libsct-intercept, so the timer " SCT_PROGRAM_TIMER
-              " is left out.",
-              side_names[side]));
+      sct_add_words(
+          diff->report, SCT_CAVEAT,
+          "Only the %s side was measured with libsct-intercept, so the timer " SCT_PROGRAM_TIMER
+          " is left out.",
+          side_names[side]);
     if (!table->exhaustive) continue;
-    sct_add_paragraph(diff->report, SCT_CAVEAT, SCT_ALWAYS,
-                      sct_format("Only the %s side has the table '%s', so it is left out.",
-                                 side_names[side], table->title));
+    sct_add_words(diff->report, SCT_CAVEAT,
+                  "Only the %s side has the table '%s', so it is left out.", side_names[side],
+                  table->title);
     noted = series->table;
   }
 }

@@ -146,7 +146,7 @@ static void add_changes(struct sct_diff *diff) {
     sct_put(table, amount_column, change->amount);
     sct_put(table, fraction_column, in_points ? NAN : change->fraction);
     sct_put(table, noise_column, change->noise > 0 ? change->noise : NAN);
-    sct_put(table, word_column, sct_word_cell(diff->report, word_for(diff->report, entry)));
+    sct_put_text(table, word_column, word_for(diff->report, entry));
   }
   free(entries.at);
 }
@@ -159,9 +159,8 @@ static void add_differences(struct sct_diff *diff) {
   SCT_EACH (difference, diff->differences) {
     sct_add_row(table, -1, difference->key, 0.5);
     for (int side = 0; side < SCT_SIDES; side++)
-      sct_put(table, columns[side],
-              sct_word_cell(diff->report,
-                            difference->values[side] ? difference->values[side] : "(not set)"));
+      sct_put_text(table, columns[side],
+                   difference->values[side] ? difference->values[side] : "(not set)");
   }
 }
 
@@ -179,16 +178,13 @@ void sct_fill_diff_report(struct sct_diff *diff) {
   report->title =
       sct_word(report, "SCT diff from %s to %s", side_text(report, runs, diff->counts[SCT_OLD]),
                side_text(report, runs + diff->counts[SCT_OLD], diff->counts[SCT_NEW]));
-  sct_add_paragraph(report, SCT_VERDICT, SCT_ALWAYS,
-                    sct_format("The run went from %s to %s (%s)%s.",
-                               sct_duration(length->mean[SCT_OLD]).text,
-                               sct_duration(length->mean[SCT_NEW]).text,
-                               sct_cell_text((struct sct_unit){.kind = SCT_IN_PERCENT}, SCT_SIGNED,
-                                             length->fraction)
-                                   .text,
-                               isnan(length->noise)   ? ""
-                               : length->within_noise ? ", which is within the noise"
-                                                      : ", which is a real change"));
+  sct_add_words(
+      report, SCT_VERDICT, "The run went from %s to %s (%s)%s.",
+      sct_duration(length->mean[SCT_OLD]).text, sct_duration(length->mean[SCT_NEW]).text,
+      sct_cell_text((struct sct_unit){.kind = SCT_IN_PERCENT}, SCT_SIGNED, length->fraction).text,
+      isnan(length->noise)   ? ""
+      : length->within_noise ? ", which is within the noise"
+                             : ", which is a real change");
   sct_add_paragraph(report, SCT_REMARK, 0.2, sct_format("Old: %s", diff->headlines[SCT_OLD]));
   sct_add_paragraph(report, SCT_REMARK, 0.2, sct_format("New: %s", diff->headlines[SCT_NEW]));
   add_changes(diff);

@@ -20,8 +20,7 @@ static void fill_tables(struct sct_join *join) {
     source.factors = join->factors;
     source.reference = join->runs->profile;
     join->reports[run] = sct_tables_of(&source);
-    sct_add_paragraph(join->reports[run], SCT_VERDICT, SCT_ALWAYS,
-                      sct_copy(diagnosis.verdict.text));
+    sct_add_words(join->reports[run], SCT_VERDICT, "%s", diagnosis.verdict.text);
     free((void *)source.timers.at);
     sct_diagnosis_free(&diagnosis);
   }

@@ -94,14 +94,13 @@ void sct_match_free(struct sct_match *match) {
 void sct_add_match_caveats(struct sct_report *report, const struct sct_match *match,
                            const struct sct_named_run *runs) {
   if (match->by_name)
-    sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS,
-                      sct_copy("Only some runs recorded nesting, so timers are matched by name and "
-                               "summed over their callers."));
+    sct_add_words(report, SCT_CAVEAT,
+                  "Only some runs recorded nesting, so timers are matched by name and "
+                  "summed over their callers.");
   for (size_t i = 0; i < match->runs; i++)
     if (!runs[i].profile->run.complete)
-      sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS,
-                        sct_format("%s %s.", runs[i].file,
-                                   sct_profile_from_snapshots(runs[i].profile)
-                                       ? "is of an unfinished run, so its times may be too short"
-                                       : "lacks some of its run's ranks"));
+      sct_add_words(report, SCT_CAVEAT, "%s %s.", runs[i].file,
+                    sct_profile_from_snapshots(runs[i].profile)
+                        ? "is of an unfinished run, so its times may be too short"
+                        : "lacks some of its run's ranks");
 }

@@ -11,12 +11,6 @@ static const double good = 0.9;
 
 static const char *plural(int count) { return count == 1 ? "" : "s"; }
 
-static char *assumption(const struct sct_scaling *scaling, enum sct_scaling_kind kind) {
-  if (scaling->weak) return sct_copy("Weak scaling is assumed: the problem grows with the CPUs.");
-  return sct_format("Strong scaling is assumed: every run solves the same problem.%s",
-                    kind == SCT_UNSTATED ? " If it grows with the CPUs, give --weak." : "");
-}
-
 static char *speed(const struct sct_scaling *scaling) {
   const struct sct_scaling_run *first = scaling->runs.at, *last = first + scaling->runs.count - 1;
   const char *quote = scaling->name ? "'" : "", *name = scaling->name ? scaling->name : "the run";
@@ -75,10 +69,6 @@ static void name_growth(char **verdict, const struct sct_scaling *scaling) {
   free(name);
 }
 
-static void add_note(struct sct_scaling *scaling, char *text) {
-  sct_add_paragraph(scaling->report, SCT_FOOTNOTE, SCT_ALWAYS, text);
-}
-
 static void note_missing(struct sct_scaling *scaling) {
   const struct sct_scaling_run *unobserved = NULL, *no_ideal = NULL, *uncounted = NULL;
   size_t observed = 0;
@@ -90,42 +80,41 @@ static void note_missing(struct sct_scaling *scaling) {
     if (isnan(run->of[SCT_IPC])) uncounted = run;
   }
   if (unobserved)
-    add_note(
-        scaling,
-        sct_format(
-            "Global and parallel efficiency, their factors and computation scalability were not "
-            "measured%s%s: %s.",
-            observed ? " in " : "", observed ? unobserved->file : "",
-            sct_how_to_measure(unobserved->profile, SCT_PARALLEL)));
+    sct_add_words(
+        scaling->report, SCT_FOOTNOTE,
+        "Global and parallel efficiency, their factors and computation scalability were not "
+        "measured%s%s: %s.",
+        observed ? " in " : "", observed ? unobserved->file : "",
+        sct_how_to_measure(unobserved->profile, SCT_PARALLEL));
   if (no_ideal && observed)
-    add_note(scaling, sct_format("Serialisation and transfer were not measured: %s.",
-                                 sct_how_to_measure(no_ideal->profile, SCT_TRANSFER)));
+    sct_add_words(scaling->report, SCT_FOOTNOTE,
+                  "Serialisation and transfer were not measured: %s.",
+                  sct_how_to_measure(no_ideal->profile, SCT_TRANSFER));
   if (uncounted)
-    add_note(scaling,
-             sct_copy("Instruction, IPC and frequency scalability were not measured: they need the "
-                      "hardware counters of 'sct run -e PAPI_TOT_INS,PAPI_TOT_CYC' in every run."));
+    sct_add_words(scaling->report, SCT_FOOTNOTE,
+                  "Instruction, IPC and frequency scalability were not measured: they need the "
+                  "hardware counters of 'sct run -e PAPI_TOT_INS,PAPI_TOT_CYC' in every run.");
 }
 
 static void note_doubts(struct sct_scaling *scaling) {
   const struct sct_scaling_run *first = scaling->runs.at, *last = first + scaling->runs.count - 1;
   if (first->cpus == last->cpus)
-    add_note(
-        scaling,
-        sct_format("Every run has %d CPU%s, so this shows no scaling; add runs of other sizes.",
-                   first->cpus, plural(first->cpus)));
+    sct_add_words(scaling->report, SCT_FOOTNOTE,
+                  "Every run has %d CPU%s, so this shows no scaling; add runs of other sizes.",
+                  first->cpus, plural(first->cpus));
   else if (first->cpus == first[1].cpus)
-    add_note(scaling,
-             sct_format("Several runs have the fewest CPUs; %s is the reference.", first->file));
+    sct_add_words(scaling->report, SCT_FOOTNOTE,
+                  "Several runs have the fewest CPUs; %s is the reference.", first->file);
   /* Unlike time, instructions do not grow with contention, so they tell the size of the problem. */
   if (last->ideal_speedup >= 2 && !scaling->weak &&
       last->of[SCT_INSTRUCTION] < 1.2 / last->ideal_speedup)
-    add_note(scaling, sct_copy("The instructions grow with the CPUs, as in a study for --weak."));
+    sct_add_words(scaling->report, SCT_FOOTNOTE,
+                  "The instructions grow with the CPUs, as in a study for --weak.");
   int ranks = last->path < 0 ? 0 : last->profile->paths.at[last->path].time.count;
   if (ranks && ranks < last->profile->run.ranks && !isnan(last->efficiency.of[SCT_PARALLEL]))
-    add_note(scaling,
-             sct_format(
-                 "In %s the timer ran on %d of %d ranks, and its efficiencies are of those alone.",
-                 last->file, ranks, last->profile->run.ranks));
+    sct_add_words(scaling->report, SCT_FOOTNOTE,
+                  "In %s the timer ran on %d of %d ranks, and its efficiencies are of those alone.",
+                  last->file, ranks, last->profile->run.ranks);
 }
 
 void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind) {
@@ -136,7 +125,12 @@ void sct_scaling_explain(struct sct_scaling *scaling, enum sct_scaling_kind kind
   quote_diagnosis(&verdict, scaling);
   name_growth(&verdict, scaling);
   sct_add_paragraph(report, SCT_VERDICT, SCT_ALWAYS, verdict);
-  sct_add_paragraph(report, SCT_FACT, SCT_ALWAYS, assumption(scaling, kind));
+  if (scaling->weak)
+    sct_add_words(report, SCT_FACT, "Weak scaling is assumed: the problem grows with the CPUs.");
+  else
+    sct_add_words(report, SCT_FACT,
+                  "Strong scaling is assumed: every run solves the same problem.%s",
+                  kind == SCT_UNSTATED ? " If it grows with the CPUs, give --weak." : "");
   note_missing(scaling);
   note_doubts(scaling);
 }

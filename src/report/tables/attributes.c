@@ -8,7 +8,7 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
   SCT_EACH (attribute, source->profile->attributes) {
     const char *text = sct_keep_word(table->report, sct_attribute_text(attribute));
     sct_add_row(table, -1, attribute->key, 0);
-    sct_put(table, value, sct_word_cell(table->report, *text ? text : "(empty)"));
+    sct_put_text(table, value, *text ? text : "(empty)");
   }
 }
 

@@ -52,10 +52,8 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
     sct_put(table, longest, has_longest ? trend.call.seconds : NAN);
     sct_put(table, rank, has_longest && source->several_ranks ? (double)trend.call.rank : NAN);
     sct_put(table, number, trend.call.number ? (double)trend.call.number : NAN);
-    sct_put(table, shape,
-            sct_word_cell(table->report, weight ? sct_shape_names[trend.shape] : NULL));
-    sct_put(table, over_time,
-            sct_word_cell(table->report, weight ? sparkline(table->report, history) : NULL));
+    sct_put_text(table, shape, weight ? sct_shape_names[trend.shape] : NULL);
+    sct_put_text(table, over_time, weight ? sparkline(table->report, history) : NULL);
   }
 }
 

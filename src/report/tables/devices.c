@@ -19,7 +19,7 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
     sct_add_row(table, -1, sct_device_factor_names[factor].label, SCT_ALWAYS)->depth = factor > 0;
     sct_put(table, value, efficiency.of[factor]);
     sct_put(table, sct_lost_column, efficiency.lost[factor]);
-    sct_put(table, meaning, sct_word_cell(table->report, sct_device_factor_names[factor].meaning));
+    sct_put_text(table, meaning, sct_device_factor_names[factor].meaning);
   }
 }
 

@@ -14,13 +14,11 @@ static void add_hint(struct sct_table *table, double weight, const char *what, c
 
 static void say_coverage(struct sct_table *table, const struct sct_replayed *replayed) {
   if (!replayed->windows || replayed->share >= 1) return;
-  sct_add_paragraph(
-      table->report, SCT_FOOTNOTE, SCT_ALWAYS,
-      sct_format("Serialisation, transfer and gains are estimated from %s of the run%s.",
-                 sct_percent(replayed->share).text,
-                 replayed->stopped
-                     ? ", which is what the replay had time for"
-                     : sct_word(table->report, ", in %d windows", replayed->windows)));
+  sct_add_words(table->report, SCT_FOOTNOTE,
+                "Serialisation, transfer and gains are estimated from %s of the run%s.",
+                sct_percent(replayed->share).text,
+                replayed->stopped ? ", which is what the replay had time for"
+                                  : sct_word(table->report, ", in %d windows", replayed->windows));
 }
 
 static const char *meaning_of(struct sct_table *table, const struct sct_source *source,
@@ -58,7 +56,7 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
     row->depth = node->depth;
     sct_put(table, value, efficiency.of[node->factor]);
     sct_put(table, sct_lost_column, efficiency.lost[node->factor]);
-    sct_put(table, meaning, sct_word_cell(table->report, meaning_of(table, source, node->factor)));
+    sct_put_text(table, meaning, meaning_of(table, source, node->factor));
   }
   if (source->compared || isnan(efficiency.of[SCT_TRANSFER])) return;
   say_coverage(table, &profile->replayed);

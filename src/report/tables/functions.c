@@ -31,9 +31,8 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
   sct_yield_to_stacks(table, source);
   sct_add_legend(table, "A sampled function is without its callees, and its line is the hottest.");
   if (unsampled)
-    sct_add_paragraph(
-        table->report, SCT_FOOTNOTE, SCT_ALWAYS,
-        sct_copy("?=CPU time that no sample saw; it may belong to any function and timer."))
+    sct_add_words(table->report, SCT_FOOTNOTE,
+                  "?=CPU time that no sample saw; it may belong to any function and timer.")
         ->mark = '?';
 }
 

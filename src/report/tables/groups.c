@@ -13,9 +13,8 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
   SCT_EACH (group, source->diagnosis->groups) {
     const struct sct_rank_class *sum = &group->sum;
     sct_add_row(table, -1, sct_word(table->report, "%s", group->title), 0.2); /* all or none */
-    sct_put(table, ranks,
-            sct_word_cell(table->report,
-                          sct_keep_word(table->report, sct_set_text(&sum->ranks, SCT_FEW_RANGES))));
+    sct_put_text(table, ranks,
+                 sct_keep_word(table->report, sct_set_text(&sum->ranks, SCT_FEW_RANGES)));
     sct_put(table, size, sum->time.count);
     sct_put(table, seconds, sum->time.max);
     sct_put(table, balance, sum->time.count > 1 ? group->balance : NAN);

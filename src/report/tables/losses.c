@@ -19,9 +19,7 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
                 loss == losses->at || part >= SCT_LEADING_SHARE ? SCT_ALWAYS : 2 * part);
     sct_put(table, sct_lost_column, loss->seconds);
     sct_put(table, share, part);
-    sct_put(
-        table, ranks,
-        sct_word_cell(table->report, sct_keep_word(table->report, sct_set_text(&loss->ranks, 2))));
+    sct_put_text(table, ranks, sct_keep_word(table->report, sct_set_text(&loss->ranks, 2)));
     sct_put(table, most, loss->most);
     sct_put(table, mean, loss->mean);
   }

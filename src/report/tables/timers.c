@@ -64,8 +64,7 @@ static void put_balance(struct sct_table *table, const struct sct_source *source
   sct_put(table, sct_slowest_column,
           source->several_ranks && balance.rank >= 0 ? (double)balance.rank : NAN);
   sct_put(table, thread, balance.thread >= 0 ? (double)balance.thread : NAN);
-  sct_put(table, node,
-          sct_word_cell(table->report, source->profile->hosts.count > 1 ? balance.host : NULL));
+  sct_put_text(table, node, source->profile->hosts.count > 1 ? balance.host : NULL);
   sct_put(table, efficiency,
           path->pop_inputs.cpus > 1
               ? sct_efficiency_of(source->profile, sct_path_number(source, path)).of[SCT_PARALLEL]
@@ -73,13 +72,11 @@ static void put_balance(struct sct_table *table, const struct sct_source *source
 }
 
 static void explain_marks(struct sct_report *report, const struct sct_profile *profile) {
-  sct_add_paragraph(report, SCT_FOOTNOTE, SCT_ALWAYS, sct_copy("*=still running."))->mark = '*';
-  sct_add_paragraph(report, SCT_FOOTNOTE, SCT_ALWAYS,
-                    sct_copy("!=a stop was skipped, so it holds time that is not its own."))
+  sct_add_words(report, SCT_FOOTNOTE, "*=still running.")->mark = '*';
+  sct_add_words(report, SCT_FOOTNOTE, "!=a stop was skipped, so it holds time that is not its own.")
       ->mark = '!';
-  sct_add_paragraph(report, SCT_FOOTNOTE, SCT_ALWAYS,
-                    sct_format("~=under %s a call, so measuring distorts it.",
-                               sct_duration(DISTORTED * profile->run.pair_cost).text))
+  sct_add_words(report, SCT_FOOTNOTE, "~=under %s a call, so measuring distorts it.",
+                sct_duration(DISTORTED * profile->run.pair_cost).text)
       ->mark = '~';
 }
 
@@ -103,9 +100,8 @@ static void fill(struct sct_table *table, const struct sct_source *source) {
   free(busy_time);
   explain_marks(table->report, profile);
   if (flat)
-    sct_add_paragraph(
-        table->report, SCT_FOOTNOTE, SCT_ALWAYS,
-        sct_copy("Timers overlap: set SCT_NESTEDTIMERS=1 for the call tree and self times."));
+    sct_add_words(table->report, SCT_FOOTNOTE,
+                  "Timers overlap: set SCT_NESTEDTIMERS=1 for the call tree and self times.");
 }
 
 const struct sct_table_type sct_timers_table = {"timers", "Timer", SCT_IN_TREE | SCT_ONLY_COMPARED,
