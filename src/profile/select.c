@@ -22,7 +22,7 @@ static void replace(struct sct_stored *stored, const struct sct_stored *selected
   *stored = *selected;
 }
 
-/* Which of a rank's rows and calls stay. */
+/* Which of a rank's rows, calls and operations stay. */
 struct filter {
   sct_number_set threads;
   const int *levels; /* as from levels_kept(), or NULL for all paths */
@@ -53,6 +53,10 @@ static void filter_process(struct sct_process *process, const struct filter *fil
   SCT_EACH (call, process->recent_calls)
     if (passes(filter, call->path, call->thread)) process->recent_calls.at[kept++] = *call;
   process->recent_calls.count = kept;
+  kept = 0;
+  SCT_EACH (row, process->operations)
+    if (!filter->levels || filter->levels[row->path]) process->operations.at[kept++] = *row;
+  process->operations.count = kept;
 }
 
 void sct_select_ranks(struct sct_stored *stored, const sct_number_set *ranks,

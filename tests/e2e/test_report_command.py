@@ -12,6 +12,7 @@ from scripts import ScriptCase, rows, timed
 PROFILE = SOURCE / "tests/fixtures/profile-v1.json"
 REDUCED = SOURCE / "tests/fixtures/profile-v1-reduced.json"
 INTERCEPTED = SOURCE / "tests/fixtures/profile-v1-intercepted.json"
+COUPLED = SOURCE / "tests/fixtures/coupled-v1/profile.json"
 
 
 @needs("cli")
@@ -104,6 +105,11 @@ class Report(ScriptCase):
                 self.classic("--timer", "output", "--reduce", "ranks", profile=profile),
                 ["output 2 2 2 2 6 100"],
             )
+
+    def test_a_timer_comes_without_the_operations_of_those_around_it(self):
+        done = self.sct("report", COUPLED, "--timer", "halo", "-f", "operations-csv")
+        paths = {line.split(",")[1] for line in done.stdout.splitlines()[1:]}
+        self.assertEqual(paths, {"(program) > step > dynamics > halo"})
 
     def test_a_profile_that_was_reformatted_or_saved_on_windows(self):
         text = json.dumps(json.loads(PROFILE.read_text()), indent="\t", sort_keys=True)
