@@ -44,7 +44,6 @@ static void print_column(struct sct_json *json, const struct sct_column *column)
 static void print_row(struct sct_json *json, const struct sct_table *table,
                       const struct sct_table_row *row, const bool *shown) {
   char *label = sct_row_label(table, row), *timer = sct_row_timer(table, row);
-  sct_json_open(json, NULL, '{');
   sct_json_string(json, "label", label);
   if (*timer) sct_json_string(json, "within", timer);
   if (row->path >= 0) sct_json_integer(json, "timer", row->path);
@@ -65,7 +64,6 @@ static void print_row(struct sct_json *json, const struct sct_table *table,
       sct_page_number(json, NULL, cell);
   }
   sct_json_close(json, ']');
-  sct_json_close(json, '}');
   free(timer);
   free(label);
 }
@@ -84,9 +82,7 @@ static void print_table(struct sct_json *json, const struct sct_selection *selec
     if ((shown[i] = sct_selects_column(selection, number, i)))
       print_column(json, &table->columns.at[i]);
   sct_json_close(json, ']');
-  sct_json_open(json, "rows", '[');
-  SCT_EACH (row, table->rows) print_row(json, table, row, shown);
-  sct_json_close(json, ']');
+  SCT_JSON_EACH(json, "rows", row, table->rows) { print_row(json, table, row, shown); }
   json->lined_depth -= 2;
   sct_json_close(json, '}');
   free(shown);

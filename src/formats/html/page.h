@@ -3,7 +3,7 @@
 #ifndef SCT_FORMATS_HTML_PAGE_H
 #define SCT_FORMATS_HTML_PAGE_H
 
-#include "base/json.h"
+#include "formats/json/write_parts.h"
 #include "profile/profile.h"
 #include "profile/view.h"
 #include "report/report.h"

@@ -7,19 +7,15 @@ static void print_timers(struct sct_json *json, const struct sct_heat *heat) {
   const struct sct_profile *profile = heat->profile;
   bool *plotted = sct_plotted_paths(profile);
   double origin = sct_run_origin(profile);
-  sct_json_open(json, "timers", '[');
-  SCT_EACH (path, profile->paths) {
+  SCT_JSON_EACH(json, "timers", path, profile->paths) {
     int number = (int)(path - profile->paths.at);
-    sct_json_open(json, NULL, '{');
     sct_json_string(json, "name", path->name);
     sct_json_integer(json, "context", path->context);
     sct_json_integer(json, "parent", path->parent);
     if (sct_is_mostly_waiting(path)) sct_json_boolean(json, "waiting", true);
     sct_page_history(json, profile, path, origin, plotted[number]);
     sct_heat_print(heat, number, json);
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
   free(plotted);
 }
 
@@ -30,14 +26,10 @@ static void print_run(struct sct_json *json, const struct sct_heat *heat) {
   sct_json_integer(json, "program", sct_profile_program(profile));
   sct_json_boolean(json, "narrowed", profile->run.narrowed);
   sct_json_boolean(json, "overlapping", sct_lacks_nesting(profile));
-  sct_json_open(json, "contexts", '[');
-  SCT_EACH (context, profile->contexts) {
-    sct_json_open(json, NULL, '{');
+  SCT_JSON_EACH(json, "contexts", context, profile->contexts) {
     sct_json_string(json, "name", context->name);
     sct_json_integer(json, "group", context->group);
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
   sct_json_open(json, "hosts", '[');
   for (int rank = 0; heat->hosts && rank < profile->run.ranks; rank++)
     sct_json_string(json, NULL, heat->hosts[rank]);

@@ -14,12 +14,9 @@ static size_t enter_timer(open_ends *open, const struct sct_bar *bar) {
 static void print_lane(struct sct_json *json, const struct sct_lane *lane, const sct_legs *path,
                        double origin) {
   open_ends open = {0};
-  sct_json_open(json, NULL, '{');
   sct_json_integer(json, "rank", lane->rank);
   sct_page_number(json, "critical", sct_time_on_path(path, lane->rank));
-  sct_json_open(json, "bars", '[');
-  SCT_EACH (bar, lane->bars) {
-    sct_json_open(json, NULL, '{');
+  SCT_JSON_EACH(json, "bars", bar, lane->bars) {
     sct_json_string(json, "timer", bar->timer);
     if (bar->operation)
       sct_json_string(json, "operation", bar->operation);
@@ -27,10 +24,7 @@ static void print_lane(struct sct_json *json, const struct sct_lane *lane, const
       sct_json_integer(json, "depth", (int64_t)enter_timer(&open, bar));
     sct_page_number(json, "at", bar->begin - origin);
     sct_page_number(json, "seconds", bar->end - bar->begin);
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
-  sct_json_close(json, '}');
   free(open.at);
 }
 
@@ -47,9 +41,9 @@ static void print_timeline(struct sct_json *json, const struct sct_timeline *tim
   sct_json_open(json, "timeline", '{');
   sct_page_number(json, "begin", timeline->begin);
   sct_page_number(json, "seconds", timeline->end - timeline->begin);
-  sct_json_open(json, "lanes", '[');
-  SCT_EACH (lane, timeline->lanes) print_lane(json, lane, &path, timeline->begin);
-  sct_json_close(json, ']');
+  SCT_JSON_EACH(json, "lanes", lane, timeline->lanes) {
+    print_lane(json, lane, &path, timeline->begin);
+  }
   sct_json_open(json, "arrows", '[');
   SCT_EACH (arrow, timeline->arrows) {
     sct_json_open(json, NULL, '[');

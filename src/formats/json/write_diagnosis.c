@@ -71,18 +71,14 @@ static void write_breakdown(struct sct_json *json, const struct sct_profile *pro
 }
 
 static void write_groups(struct sct_json *json, const sct_groups *groups) {
-  sct_json_open(json, "groups", '[');
-  SCT_EACH (group, *groups) {
+  SCT_JSON_EACH(json, "groups", group, *groups) {
     const struct sct_rank_class *sum = &group->sum;
-    sct_json_open(json, NULL, '{');
     sct_json_string(json, "title", group->title);
     sct_json_string(json, "program", sum->program);
     write_ranges(json, "rank_ranges", &sum->ranks);
     sct_json_spread(json, "time", &sum->time);
     sct_json_number(json, "load_balance", group->balance);
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
 }
 
 void sct_json_diagnosis(struct sct_json *json, const struct sct_profile *profile,
@@ -90,13 +86,9 @@ void sct_json_diagnosis(struct sct_json *json, const struct sct_profile *profile
   if (profile->run.narrowed) return;
   write_verdict(json, profile, diagnosis);
   write_breakdown(json, profile);
-  sct_json_open(json, "diagnosis", '[');
-  SCT_EACH (loss, diagnosis->losses) {
-    sct_json_open(json, NULL, '{');
+  SCT_JSON_EACH(json, "diagnosis", loss, diagnosis->losses) {
     write_loss(json, profile, sct_cause_words[loss->cause].key, loss);
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
   write_groups(json, &diagnosis->groups);
 }
 
@@ -105,9 +97,7 @@ void sct_json_findings(struct sct_json *json, const struct sct_profile *profile,
   static const char *const methods[] = {[SCT_BY_RANKS] = "ranks", [SCT_BY_BASELINE] = "baseline"};
   static const char *const causes[] = {
       [SCT_CAUSE_WAITING] = "waiting", [SCT_CAUSE_SMALL_MESSAGES] = "small messages"};
-  sct_json_open(json, "findings", '[');
-  SCT_EACH (finding, findings->list) {
-    sct_json_open(json, NULL, '{');
+  SCT_JSON_EACH(json, "findings", finding, findings->list) {
     sct_json_path(json, profile, finding->path);
     sct_json_string(json, "operation", finding->operation->name);
     sct_json_number(json, "excess", finding->excess);
@@ -117,9 +107,7 @@ void sct_json_findings(struct sct_json *json, const struct sct_profile *profile,
     write_ranks(json, "waiting_ranks", &finding->waiting.set);
     write_ranks(json, "awaited_ranks", &finding->awaited.set);
     sct_json_string(json, "text", finding->text);
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
   sct_json_string(json, "findings_method", findings->judged ? methods[findings->method] : NULL);
   SCT_JSON_ARRAY(json, "findings_warnings", sct_json_string, warning, findings->warnings, *warning);
 }

@@ -75,17 +75,13 @@ void sct_json_history(struct sct_json *json, const struct sct_profile *profile,
 
 void sct_json_progress(struct sct_json *json, const struct sct_profile *profile) {
   if (!profile->throughputs.count) return;
-  sct_json_open(json, "progress", '[');
-  SCT_EACH (throughput, profile->throughputs) {
+  SCT_JSON_EACH(json, "progress", throughput, profile->throughputs) {
     struct sct_rates rates = sct_rates_of(throughput);
-    sct_json_open(json, NULL, '{');
     sct_json_fields(json, sct_throughput_fields, throughput);
     sct_json_number(json, "per_second", rates.overall);
     sct_json_number(json, "per_second_after_first", rates.after_first);
     sct_json_number(json, "years_per_day", sct_years_per_day(throughput->unit, rates.overall));
     sct_json_number(json, "years_per_day_after_first",
                     sct_years_per_day(throughput->unit, rates.after_first));
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
 }

@@ -9,6 +9,17 @@
 #include "formats/json/layout.h"
 #include "profile/view.h"
 
+/* A list with an object for each `item` of an SCT_ARRAY. The block that follows adds its members,
+ * and must not be left by a jump. */
+#define SCT_JSON_EACH(json, key, item, array)                                                      \
+  SCT_JSON_WITHIN(json, key, "[]", in_list_##item)                                                 \
+  SCT_EACH (item, array) SCT_JSON_WITHIN(json, NULL, "{}", in_##item)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `open` is a declarator. */
+#define SCT_JSON_WITHIN(json, key, brackets, open)                                                 \
+  for (bool open = (sct_json_open(json, key, (brackets)[0]), true); open;                          \
+       open = (sct_json_close(json, (brackets)[1]), false))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 void sct_json_fields(struct sct_json *json, const struct sct_field *fields, const void *from);
 /* The same as an object of their own. */
 void sct_json_record(struct sct_json *json, const char *key, const struct sct_field *fields,

@@ -80,18 +80,14 @@ static void write_metrics(struct sct_json *json, const struct sct_profile *profi
 }
 
 static void write_hosts(struct sct_json *json, const struct sct_profile *profile) {
-  sct_json_open(json, "nodes", '[');
-  SCT_EACH (host, profile->hosts) {
-    sct_json_open(json, NULL, '{');
+  SCT_JSON_EACH(json, "nodes", host, profile->hosts) {
     sct_json_fields(json, sct_host_fields, host);
     write_rank_metrics(json, profile, &host->per_rank);
     sct_json_counters(json, profile, &host->values);
     sct_json_metrics(json, profile, &host->values, 0, true);
     if (host->pop_inputs.cpus)
       sct_json_record(json, "inputs", sct_pop_inputs_fields, &host->pop_inputs);
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
 }
 
 static void write_device_efficiency(struct sct_json *json, const struct sct_profile *profile) {
@@ -114,15 +110,6 @@ static void write_derived(struct sct_json *json, const struct sct_profile *profi
   sct_json_close(json, '}');
 }
 
-static void write_operation(struct sct_json *json, const struct sct_path *path,
-                            const struct sct_operation *operation) {
-  sct_json_open(json, NULL, '{');
-  sct_json_fields(json, sct_operation_fields, operation);
-  sct_json_details(json, path, SCT_CALL_SITE, operation->name);
-  SCT_JSON_LIST(json, "bins", sct_bin_fields, operation->bins);
-  sct_json_close(json, '}');
-}
-
 static void write_timer(struct sct_json *json, const struct sct_profile *profile, int index) {
   const struct sct_path *path = &profile->paths.at[index];
   sct_json_open(json, NULL, '{');
@@ -142,9 +129,11 @@ static void write_timer(struct sct_json *json, const struct sct_profile *profile
   if (path->frames.count) SCT_JSON_LIST(json, "stacks", sct_frame_fields, path->frames);
   if (path->delays.count) SCT_JSON_LIST(json, "delays", sct_delay_fields, path->delays);
   if (path->pop_inputs.cpus || path->operations.count) {
-    sct_json_open(json, "operations", '[');
-    SCT_EACH (operation, path->operations) write_operation(json, path, operation);
-    sct_json_close(json, ']');
+    SCT_JSON_EACH(json, "operations", operation, path->operations) {
+      sct_json_fields(json, sct_operation_fields, operation);
+      sct_json_details(json, path, SCT_CALL_SITE, operation->name);
+      SCT_JSON_LIST(json, "bins", sct_bin_fields, operation->bins);
+    }
   }
   sct_json_close(json, '}');
 }
@@ -162,9 +151,7 @@ static void write_reduced(struct sct_json *json, const struct sct_profile *profi
   sct_json_open(json, "reduced", '{');
   sct_json_record(json, "choices", sct_choices_fields, &profile->choices);
   json->lined_depth++;
-  sct_json_open(json, "table", '[');
-  SCT_EACH (reduced, profile->reduced_rows) {
-    sct_json_open(json, NULL, '{');
+  SCT_JSON_EACH(json, "table", reduced, profile->reduced_rows) {
     sct_json_context(json, profile, reduced->context);
     sct_json_string(json, "name", reduced->name);
     sct_json_thread(json, reduced->thread);
@@ -173,9 +160,7 @@ static void write_reduced(struct sct_json *json, const struct sct_profile *profi
     SCT_EACH (entry, reduced->counters)
       sct_json_spread(json, sct_metric_of(profile, entry->metric)->name, &entry->values);
     sct_json_close(json, '}');
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
   json->lined_depth--;
   sct_json_close(json, '}');
 }

@@ -46,17 +46,6 @@ static void write_rows(const struct sct_process *process, void *data) {
   SCT_EACH (row, process->rows) write_row(data, row, process->rank);
 }
 
-static void write_operations(const struct writing *to, const struct sct_process *process) {
-  sct_json_open(to->json, "operations", '[');
-  SCT_EACH (row, process->operations) {
-    sct_json_open(to->json, NULL, '{');
-    sct_json_path(to->json, to->profile, row->path);
-    sct_json_fields(to->json, sct_operation_row_fields, row);
-    sct_json_close(to->json, '}');
-  }
-  sct_json_close(to->json, ']');
-}
-
 static void write_process(const struct sct_process *process, void *data) {
   const struct writing *to = data;
   struct sct_json *json = to->json;
@@ -64,18 +53,17 @@ static void write_process(const struct sct_process *process, void *data) {
   sct_json_fields(json, sct_process_fields, process);
   sct_json_metrics(json, to->profile, &process->values, 0, false);
   SCT_JSON_ARRAY(json, "timers", sct_json_string, name, process->timers, *name);
-  sct_json_open(json, "contexts", '[');
-  SCT_EACH (membership, process->memberships) {
-    sct_json_open(json, NULL, '{');
+  SCT_JSON_EACH(json, "contexts", membership, process->memberships) {
     sct_json_context(json, to->profile, membership->context);
     sct_json_integer(json, "rank", membership->rank);
-    sct_json_close(json, '}');
   }
-  sct_json_close(json, ']');
   sct_json_open(json, "shares", '[');
   SCT_EACH (row, process->worker_rows) write_row(to, row, process->rank);
   sct_json_close(json, ']');
-  write_operations(to, process);
+  SCT_JSON_EACH(json, "operations", row, process->operations) {
+    sct_json_path(json, to->profile, row->path);
+    sct_json_fields(json, sct_operation_row_fields, row);
+  }
   sct_json_close(json, '}');
 }
 
