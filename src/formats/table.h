@@ -53,8 +53,7 @@ bool sct_write_to_file(const struct sct_writer *writer, const struct sct_view *v
 const char *sct_write_error(int error);
 
 /* Each reader fills an empty `stored`: sorted processes in the order of their ranks, and the
- * profile that they fold into. It returns NULL, or the place and cause of a failure, to be freed.
- */
+ * profile that they fold into. It returns NULL, or where and why it failed, to be freed. */
 char *sct_read_json(struct sct_stored *stored, const char *text, size_t size);
 char *sct_read_hdf5(struct sct_stored *stored, const char *path);
 char *sct_read_snapshots(struct sct_stored *stored, const char *folder, const char *wanted,

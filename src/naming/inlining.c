@@ -25,8 +25,7 @@ struct caller {
   const struct sct_code *called; /* as the call names it, or NULL */
 };
 
-/* Whether the function that was called is missing from the stack, which has `frame` in its place.
- */
+/* Whether the called function is missing from the stack, which has `frame` in its place. */
 static bool has_jumped_on(const struct sct_code *called, const struct sct_frame *frame) {
   const struct sct_code *code = &frame->code;
   if (frame->kind != SCT_FUNCTION_FRAME) return called->offset;

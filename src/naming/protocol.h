@@ -12,8 +12,7 @@
 enum { SCT_NAMING_SECONDS = 30 };
 
 /* A kind of question, for an address in a call stack. Its answer is followed by one for each
- * function that is inlined there, from the outside in, and by one for the function that is called.
- */
+ * function that is inlined there, from the outside in, and by one for the function called. */
 enum { SCT_IN_CALL_STACK = -1, SCT_MOST_INLINED = 32, SCT_MOST_ANSWERS = SCT_MOST_INLINED + 2 };
 
 struct sct_name_question {

@@ -41,10 +41,9 @@ struct sct_detail {
   const char *operation; /* of a call site: "MPI_Allreduce" */
   bool rest; /* it stands for all of its kind and operation that were too small to keep */
   struct sct_code code;
-  uint64_t calls; /* of all ranks; for a function, its samples */
-  double bytes;   /* of a call site */
-  struct sct_ranking
-      time; /* over the ranks that have it; of a function, summed over their threads */
+  uint64_t calls;          /* of all ranks; for a function, its samples */
+  double bytes;            /* of a call site */
+  struct sct_ranking time; /* over the ranks that have it; a function's sums their threads */
   struct sct_pop_inputs pop_inputs; /* of a region */
 };
 typedef SCT_ARRAY(struct sct_detail) sct_details;

@@ -36,7 +36,7 @@ struct sct_frame {
   /* Seconds, summed over ranks. A rank's threads share its time. */
   double computing, mpi, io;
   double formatting; /* the part of `io` outside the kernel, which only an outline works out */
-  /* All three, and the first, rank by rank. A process leaves them empty. */
+  /* Rank by rank: the sum of those three, and `computing` alone. A process leaves them empty. */
   struct sct_ranking time, work;
 };
 typedef SCT_ARRAY(struct sct_frame) sct_frames;

@@ -59,8 +59,7 @@ static inline const struct sct_history *sct_history_in(const sct_histories *hist
 /* What the history that is added is to the one that it is added to. */
 enum sct_history_relation {
   SCT_SAME_RANK, /* more time of the same rank */
-  SCT_SAME_TIME, /* a thread beside the rank's slowest: its calls count, its time does not
-                  */
+  SCT_SAME_TIME, /* a thread beside the rank's slowest: its calls count, but not its time */
   SCT_OTHER_RANKS,
 };
 void sct_history_add(sct_histories *into, const sct_histories *from,

@@ -8,8 +8,8 @@
 struct sct_rank_path {
   int path;
   double calls, time;
-  double mpi, mpi_io, ideal_wait, unfollowed_wait,
-      io;           /* `mpi` is NAN if the rank was not observed */
+  double mpi; /* NAN if the rank was not observed */
+  double mpi_io, ideal_wait, unfollowed_wait, io;
   bool beside_main; /* it ran in the parallel phase, where its calls need not hold the rank up */
   double useful, instructions; /* of all its threads */
 };
@@ -26,11 +26,11 @@ struct sct_split sct_split_of(const struct sct_rank_path *own);
 struct sct_split *sct_own_splits(const struct sct_profile *profile, const sct_rank_paths *paths,
                                  int program);
 
-/* How long one rank waited for a core. Whether that is a cause of loss is for the diagnosis. */
+/* How many threads of a rank wanted a core. */
 int sct_running_threads(const struct sct_process *process);
 
-/* Fills in `core_wait`, `starved` and `runnable_ranks` of a class that holds this rank alone.
- * `program` is the rank's "(program)", or NULL. */
+/* Fills in `core_wait`, `starved` and `runnable_ranks` of a class that holds this rank alone, for
+ * the diagnosis to judge. `program` is the rank's "(program)", or NULL. */
 void sct_count_core_wait(struct sct_rank_class *rank_class, const struct sct_process *process,
                          const struct sct_rank_path *program);
 

@@ -55,11 +55,9 @@ struct sct_process {
   int rank;
   int threads;    /* every number below it exists */
   int team;       /* the largest OpenMP team that libsct-intercept saw, and at least 1 */
-  int usual_team; /* as core/runtimes/regions.h defines it; 0 in older files, where `team` stands
-                     in */
-  bool observed;  /* libsct-intercept saw all its MPI and OpenMP, so its rows' times in them can be
-                     trusted */
-  bool ideal;     /* and SCT_IDEAL_WAIT too */
+  int usual_team; /* see core/runtimes/regions.h; 0 in older files, where `team` stands in */
+  bool observed;  /* libsct-intercept saw all its MPI and OpenMP, so those times can be trusted */
+  bool ideal;     /* so can SCT_IDEAL_WAIT */
   const char *host;
   const char *program; /* its executable, or NULL */
   /* The ranks that it keeps communicating with, if they are not the whole job: the lowest of them,
@@ -78,8 +76,8 @@ struct sct_process {
   SCT_ARRAY(struct sct_operation_row) operations;
   SCT_ARRAY(struct sct_detail_row) details; /* by path. JSON keeps only their sums over ranks */
   SCT_ARRAY(struct sct_stacks_row) stacks;  /* likewise */
-  SCT_ARRAY(struct sct_recent_call)
-  recent_calls; /* only in snapshots; by thread, and as they ended */
+  /* Only in snapshots. By thread, and in the order in which they ended. */
+  SCT_ARRAY(struct sct_recent_call) recent_calls;
 };
 
 void sct_process_free(struct sct_process *process);

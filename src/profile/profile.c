@@ -112,7 +112,7 @@ struct sct_reduced_row *sct_profile_reduced_row(struct sct_profile *profile, int
                                                 const char *name, int thread) {
   name = sct_intern(profile, name);
   int index = find(profile, REDUCED_ROW, name, context, thread);
-  /* The index still has the reduced_rows that were dropped. */
+  /* The index still has the rows that were dropped. */
   const struct sct_reduced_row *reduced =
       (size_t)index < profile->reduced_rows.count ? &profile->reduced_rows.at[index] : NULL;
   if (!reduced || reduced->name != name || reduced->context != context ||

@@ -59,13 +59,12 @@ struct sct_run {
   double started;            /* seconds since 1970, or 0 */
   double elapsed;            /* of the longest rank */
   double reset;              /* how far into `elapsed` all timers were last reset, or 0 */
-  double
-      sampling_interval; /* the CPU time between two samples of a thread, or 0 if none were taken */
-  double unmeasured;     /* how long a rank had run when "(program)" began, at most */
-  double paused;         /* how long measuring was paused within `elapsed`, on the longest rank */
-  double pair_cost;      /* what a start and a stop take, or 0 */
-  double interval;       /* of the series of all ranks, or 0 */
-  uint64_t gpu_dropped;  /* records of kernels and copies that were lost, on all ranks */
+  double sampling_interval;  /* CPU time between a thread's samples, or 0 without samples */
+  double unmeasured;         /* how long a rank had run when "(program)" began, at most */
+  double paused;        /* how long measuring was paused within `elapsed`, on the longest rank */
+  double pair_cost;     /* what a start and a stop take, or 0 */
+  double interval;      /* of the series of all ranks, or 0 */
+  uint64_t gpu_dropped; /* records of kernels and copies that were lost, on all ranks */
   int ranks;
   int threads;      /* of the rank with most */
   int longest_name; /* in columns, of any timer, used or not */
@@ -121,7 +120,7 @@ struct sct_class_times {
   struct sct_ranking work;
   struct sct_spread wait, io;
   double ideal_wait;              /* the part of wait.sum that an ideal network would leave */
-  double unfollowed_wait;         /* the part of that of which the replay could not tell */
+  double unfollowed_wait;         /* the part of ideal_wait whose cause the replay did not find */
   struct sct_spread instructions; /* of the work, with the children's; empty if none were counted */
 };
 
@@ -188,8 +187,8 @@ struct sct_host {
   sct_rank_metrics per_rank;
 };
 
-/* What the program has told sct_progress, in one unit. Of several ranks it is that of the one which
- * came furthest, and of those the one that took longest. */
+/* What the program has told sct_progress, in one unit. Merging keeps the rank that came furthest,
+ * or the slowest of several that came equally far. */
 struct sct_throughput {
   const char *unit;
   uint64_t steps;                     /* calls of sct_progress */

@@ -8,8 +8,8 @@
 void sct_fold_rank_class(struct sct_profile *profile, const struct sct_process *process,
                          const sct_rank_paths *paths, struct sct_host *host);
 
-/* Adds the ranks of `class` to the profile's class of that key, and returns its number. When there
- * are too many classes, they go to the one that is most alike. */
+/* Adds the ranks of `rank_class` to the profile's class of that key, and returns its number. When
+ * there are too many classes, they go to the one that is most alike. */
 int sct_profile_add_rank_class(struct sct_profile *profile,
                                const struct sct_rank_class *rank_class);
 /* Numbers the classes by their keys, so that the order in which ranks came makes no difference. */

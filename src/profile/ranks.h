@@ -4,11 +4,11 @@
 
 #include "profile/view.h"
 
-/* Adds a sorted process of this profile to its paths, contexts and hosts, and to its reduced_rows
+/* Adds a sorted process of this profile to its paths, contexts and hosts, and to its reduced rows
  * if its choices reduce over ranks. */
 void sct_fold_process(struct sct_profile *profile, const struct sct_process *process);
 
-/* The part of that which makes the reduced_rows. */
+/* The part of that which makes the reduced rows. */
 void sct_fold_reduced_rows(struct sct_profile *profile, const struct sct_process *process);
 
 /* The part that makes the classes of ranks, for a stored profile that has none. */

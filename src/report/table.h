@@ -36,8 +36,7 @@ enum sct_column_flag {
   SCT_SIGNED = 8,
   /* Where several timers match one of another run, a cell is that of the longest, unless: */
   SCT_ADDS = 16,
-  SCT_ADDS_IN_TURN =
-      32, /* within one context, as those of different communicators run side by side */
+  SCT_ADDS_IN_TURN = 32, /* within one context, as different communicators run side by side */
   SCT_TAKES_LARGEST = 64,
   /* The page draws a table that has these three as a chart too. */
   SCT_CHART_X = 128,

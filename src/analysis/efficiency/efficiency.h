@@ -32,9 +32,8 @@ extern const struct sct_factor_name sct_factor_names[SCT_FACTORS];
 
 /* NAN where not measured. */
 struct sct_efficiency {
-  double of[SCT_FACTORS]; /* fractions */
-  double
-      lost[SCT_FACTORS]; /* seconds of the average CPU; a factor's is the sum of its children's */
+  double of[SCT_FACTORS];   /* fractions */
+  double lost[SCT_FACTORS]; /* seconds of the mean CPU; they add up along the tree */
 };
 
 struct sct_efficiency sct_efficiency_of(const struct sct_profile *profile, int path);

@@ -32,7 +32,7 @@ double sct_run_origin(const struct sct_profile *profile);
 /* True if timers ran within each other but nesting was not recorded, so self times are unknown. */
 bool sct_lacks_nesting(const struct sct_profile *profile);
 
-/* The sct_sample_scale of its functions. */
+/* The sct_sample_scale of the path's functions. */
 double sct_function_scale(const struct sct_profile *profile, const struct sct_path *path);
 
 /* Like sct_details_of_kind, with their times scaled. With SCT_BY_LINE, all code of the MPI library
@@ -41,7 +41,7 @@ sct_details sct_functions_of(const struct sct_profile *profile, const struct sct
                              enum sct_detail_grouping grouping);
 bool sct_is_sampled_mpi(const struct sct_detail *function);
 bool sct_is_sampled_libsct(const struct sct_detail *function);
-/* The seconds of all ranks in that one. Calls that libsct sees are not sampled. */
+/* The seconds of all ranks that samples found in MPI. Calls that libsct sees are not sampled. */
 double sct_sampled_mpi_time(const struct sct_profile *profile, const struct sct_path *path);
 
 #endif

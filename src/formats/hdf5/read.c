@@ -6,7 +6,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
 static void read_ours(struct sct_h5_input *file, struct sct_stored *stored, hid_t internal) {

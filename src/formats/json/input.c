@@ -2,7 +2,6 @@
 
 #include "base/json_scanner.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 

@@ -5,7 +5,6 @@
 #include "formats/table.h"
 
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
 static void write_rank_metrics(struct sct_json *json, const struct sct_profile *profile,

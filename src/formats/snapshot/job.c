@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <string.h>
 #include <unistd.h>
 
 enum { RANGES_LISTED = 64, WORTH_COUNTING = 100, LINE_WIDTH = 64 };

@@ -28,7 +28,7 @@ struct sct_document {
   SCT_ARRAY(struct sct_document_cell) cells;
 };
 
-/* It takes one line. */
+/* Shortened to one line. */
 void sct_document_title(struct sct_document *document, const char *text);
 void sct_document_paragraph(struct sct_document *document, const char *format, ...)
     SCT_PRINTF(2, 3);

@@ -1,8 +1,6 @@
 /* A diff for people. It knows no table by name: each column that is compared becomes a table. */
 #include "report/compare/diff.h"
 
-#include <string.h>
-
 /* Of the run. A smaller change is left to --all, and is not called slower or faster. */
 static const double LEAST_SHARE = 0.005;
 /* So much less than a timer's time weighs that of code in it, and any other figure. */

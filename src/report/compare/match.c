@@ -1,7 +1,6 @@
 #include "report/compare/match.h"
 
 #include <math.h>
-#include <string.h>
 
 static bool is_program(const struct sct_path *path) {
   return path->parent < 0 && sct_is_program(path);

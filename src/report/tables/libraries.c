@@ -1,12 +1,11 @@
-/* The samples of all timers by executable and library, which is all that a stripped program tells.
- */
+/* The samples of all timers by executable and library: all that a stripped program tells. */
 #include "profile/owners.h"
 #include "report/source.h"
 
 #include <string.h>
 
-/* Of the run. The summary has this table only if some take the first beside the program's largest.
- */
+/* Shares of the run. The summary has this table only if a library takes NOTABLE_LIBRARY, unless
+ * that is the largest one and the program's own. */
 static const double NOTABLE_LIBRARY = 0.1, LEAST_SHARE = 0.02;
 
 static const struct sct_column share = {"share", "Share", SCT_IN_PERCENT,
