@@ -84,23 +84,22 @@ static void add_nodes(struct sct_cube *cube) {
   }
 }
 
-#define BY_DETAIL(text)                                                                            \
-  .unit = "sec",                                                                                   \
-  .description = text ". The eight slowest ranks have their own value, and the others their mean"
+#define BEYOND_THE_SLOWEST                                                                         \
+  ". The eight slowest ranks have their own value, and the others their mean"
+#define OF_DETAIL(kind, name, text)                                                                \
+  [SCT_CUBE_DETAILS + (kind)] = {name, "sec", .description = text BEYOND_THE_SLOWEST}
 
 static const struct sct_cube_metric own_metrics[SCT_CUBE_OWN_METRICS] = {
     [SCT_CUBE_TIME] = {"time", "sec", "Time on each thread", .inclusive = true},
     [SCT_CUBE_VISITS] = {"visits", "occ", "Number of calls", .whole = true},
     [SCT_CUBE_BYTES] = {"bytes", "bytes", "Size of the messages", .whole = true},
-    [SCT_CUBE_DETAILS +
-        SCT_FUNCTION] = {"sampled_time", BY_DETAIL("CPU time by function, from samples")},
-    [SCT_CUBE_DETAILS +
-        SCT_CALL_SITE] = {"call_site_time", BY_DETAIL("Time of an operation by caller")},
-    [SCT_CUBE_DETAILS + SCT_OPENMP_REGION] = {"region_time", BY_DETAIL("Time by OpenMP region")},
-    [SCT_CUBE_DETAILS + SCT_KERNEL] = {"kernel_time", BY_DETAIL("GPU time by kernel")},
-    [SCT_CUBE_DETAILS +
-        SCT_LIBRARY] = {"library_time", BY_DETAIL("CPU time by library, from samples")},
-    [SCT_CUBE_STACKS] = {"stack_time", BY_DETAIL("Time by call stack"), .inclusive = true},
+    OF_DETAIL(SCT_FUNCTION, "sampled_time", "CPU time by function, from samples"),
+    OF_DETAIL(SCT_CALL_SITE, "call_site_time", "Time of an operation by caller"),
+    OF_DETAIL(SCT_OPENMP_REGION, "region_time", "Time by OpenMP region"),
+    OF_DETAIL(SCT_KERNEL, "kernel_time", "GPU time by kernel"),
+    OF_DETAIL(SCT_LIBRARY, "library_time", "CPU time by library, from samples"),
+    [SCT_CUBE_STACKS] = {"stack_time", "sec", "Time by call stack" BEYOND_THE_SLOWEST,
+                         .inclusive = true},
 };
 
 static struct sct_cube_metric cube_metric_of(const struct sct_metric *metric) {
