@@ -20,7 +20,7 @@ src_libmodel_la_SOURCES += \
   src/formats/html/report_page.c \
   src/formats/html/timeline.c \
   src/formats/html/traffic.c \
-  src/formats/json/layout.c src/formats/json/layout.h \
+  src/formats/json/layout.h \
   src/formats/json/write_diagnosis.c \
   src/formats/json/write_history.c \
   src/formats/json/write_details.c \
@@ -52,7 +52,7 @@ src_libcli_la_SOURCES += \
   src/formats/json/read_timers.c \
   src/formats/load.c src/formats/load.h \
   src/formats/csv/scaling.c \
-  src/formats/snapshot/folder.c src/formats/snapshot/folder.h \
+  src/formats/snapshot/folder.c \
   src/formats/snapshot/job.c src/formats/snapshot/job.h \
   src/formats/snapshot/job_text.c \
   src/formats/snapshot/read.c
@@ -89,7 +89,7 @@ src_libhdf5writer_la_SOURCES = \
   src/formats/hdf5/driver.c \
   src/formats/hdf5/layout.h \
   src/formats/hdf5/output.c src/formats/hdf5/output.h \
-  src/formats/hdf5/write.c src/formats/hdf5/write.h \
+  src/formats/hdf5/write.c \
   src/formats/hdf5/write_ranks.c
 src_libcli_la_SOURCES += \
   src/formats/hdf5/input.c src/formats/hdf5/input.h \

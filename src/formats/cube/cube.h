@@ -13,10 +13,9 @@ struct sct_cube_region {
   const char *name, *paradigm, *role;
 };
 
-/* Node 0 is the root. Links are -1 where there is none. */
+/* Node 0 is the root, whose parent is -1. */
 struct sct_cube_node {
-  int region;
-  int parent, first_child, last_child, next_sibling;
+  int region, parent;
   int id; /* its place in depth-first preorder */
 };
 
@@ -75,7 +74,6 @@ struct sct_cube {
 
 /* Fills in the details, but for their nodes. */
 void sct_cube_choose_details(struct sct_cube *cube);
-struct sct_cube_metric sct_cube_detail_metric(int metric);
 double sct_cube_detail_time(const struct sct_cube *cube, const struct sct_cube_detail *detail,
                             int rank);
 

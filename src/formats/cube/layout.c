@@ -40,15 +40,8 @@ static int node_for(struct sct_cube *cube, int parent, enum region_kind kind, co
     sct_map_put(&cube->region_index, (uintptr_t)name, kind, region);
   }
   node = (int)cube->nodes.count;
-  *SCT_PUSH(cube->nodes) = (struct sct_cube_node){region, parent, -1, -1, -1, 0};
+  *SCT_PUSH(cube->nodes) = (struct sct_cube_node){region, parent, 0};
   sct_map_put(&cube->node_index, (uintptr_t)name, sct_map_pair(parent, (int)kind), node);
-  if (parent < 0) return node;
-  struct sct_cube_node *above = &cube->nodes.at[parent];
-  if (above->last_child < 0)
-    above->first_child = node;
-  else
-    cube->nodes.at[above->last_child].next_sibling = node;
-  above->last_child = node;
   return node;
 }
 
@@ -91,18 +84,23 @@ static void add_nodes(struct sct_cube *cube) {
   }
 }
 
-static void number_nodes(struct sct_cube *cube) {
-  struct sct_cube_node *nodes = cube->nodes.at;
-  for (int id = 0, node = 0; node >= 0; id++) {
-    nodes[node].id = id;
-    if (nodes[node].first_child >= 0) {
-      node = nodes[node].first_child;
-      continue;
-    }
-    while (node >= 0 && nodes[node].next_sibling < 0) node = nodes[node].parent;
-    if (node >= 0) node = nodes[node].next_sibling;
-  }
-}
+#define BEYOND_THE_SLOWEST                                                                         \
+  ". The eight slowest ranks have their own value, and the others their mean"
+#define OF_DETAIL(kind, name, text)                                                                \
+  [SCT_CUBE_DETAILS + (kind)] = {name, "sec", .description = text BEYOND_THE_SLOWEST}
+
+static const struct sct_cube_metric own_metrics[SCT_CUBE_OWN_METRICS] = {
+    [SCT_CUBE_TIME] = {"time", "sec", "Time on each thread", .inclusive = true},
+    [SCT_CUBE_VISITS] = {"visits", "occ", "Number of calls", .whole = true},
+    [SCT_CUBE_BYTES] = {"bytes", "bytes", "Size of the messages", .whole = true},
+    OF_DETAIL(SCT_FUNCTION, "sampled_time", "CPU time by function, from samples"),
+    OF_DETAIL(SCT_CALL_SITE, "call_site_time", "Time of an operation by caller"),
+    OF_DETAIL(SCT_OPENMP_REGION, "region_time", "Time by OpenMP region"),
+    OF_DETAIL(SCT_KERNEL, "kernel_time", "GPU time by kernel"),
+    OF_DETAIL(SCT_LIBRARY, "library_time", "CPU time by library, from samples"),
+    [SCT_CUBE_STACKS] = {"stack_time", "sec", "Time by call stack" BEYOND_THE_SLOWEST,
+                         .inclusive = true},
+};
 
 static struct sct_cube_metric cube_metric_of(const struct sct_metric *metric) {
   static const char *const origins[] = {
@@ -130,14 +128,7 @@ static void add_row(struct sct_cube *cube, int metric, int node) {
 
 static void add_metrics(struct sct_cube *cube) {
   const struct sct_profile *profile = cube->profile;
-  *SCT_PUSH(cube->metrics) =
-      (struct sct_cube_metric){"time", "sec", "Time on each thread", .inclusive = true};
-  *SCT_PUSH(cube->metrics) =
-      (struct sct_cube_metric){"visits", "occ", "Number of calls", .whole = true};
-  *SCT_PUSH(cube->metrics) =
-      (struct sct_cube_metric){"bytes", "bytes", "Size of the messages", .whole = true};
-  for (int metric = SCT_CUBE_DETAILS; metric < SCT_CUBE_OWN_METRICS; metric++)
-    *SCT_PUSH(cube->metrics) = sct_cube_detail_metric(metric);
+  memcpy(SCT_EXTEND(cube->metrics, SCT_CUBE_OWN_METRICS), own_metrics, sizeof own_metrics);
   SCT_EACH (detail, cube->details) add_row(cube, detail->metric, detail->node);
   for (int i = 0; i < sct_metric_count(&profile->metrics); i++)
     *SCT_PUSH(cube->metrics) = cube_metric_of(sct_metric_of(profile, i));
@@ -172,7 +163,9 @@ static void number_rows(struct sct_cube *cube) {
 
 void sct_cube_lay_out(struct sct_cube *cube) {
   add_nodes(cube);
-  number_nodes(cube);
+  int *order = SCT_DEPTH_FIRST(cube->nodes, NULL, NULL);
+  for (int id = 0; id < (int)cube->nodes.count; id++) cube->nodes.at[order[id]].id = id;
+  free(order);
   add_metrics(cube);
   number_rows(cube);
 }

@@ -9,6 +9,17 @@
 #include "formats/json/layout.h"
 #include "profile/view.h"
 
+/* A list with an object for each `item` of an SCT_ARRAY. The block that follows adds its members,
+ * and must not be left by a jump. */
+#define SCT_JSON_EACH(json, key, item, array)                                                      \
+  SCT_JSON_WITHIN(json, key, "[]", in_list_##item)                                                 \
+  SCT_EACH (item, array) SCT_JSON_WITHIN(json, NULL, "{}", in_##item)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `open` is a declarator. */
+#define SCT_JSON_WITHIN(json, key, brackets, open)                                                 \
+  for (bool open = (sct_json_open(json, key, (brackets)[0]), true); open;                          \
+       open = (sct_json_close(json, (brackets)[1]), false))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 void sct_json_fields(struct sct_json *json, const struct sct_field *fields, const void *from);
 /* The same as an object of their own. */
 void sct_json_record(struct sct_json *json, const char *key, const struct sct_field *fields,
@@ -23,6 +34,8 @@ void sct_json_context(struct sct_json *json, const struct sct_profile *profile, 
 /* With its context. */
 void sct_json_path(struct sct_json *json, const struct sct_profile *profile, int path);
 void sct_json_thread(struct sct_json *json, int thread);
+/* Where the code is: its object, offset, file and line. */
+void sct_json_place(struct sct_json *json, const struct sct_code *code);
 void sct_json_counters(struct sct_json *json, const struct sct_profile *profile,
                        const sct_values *values);
 /* "metrics": those from the number `first` on, if there are any. */
@@ -36,9 +49,6 @@ void sct_json_efficiency(struct sct_json *json, const struct sct_efficiency *eff
 /* The list of one kind, if the timer has any; of call sites, those of `operation`. */
 void sct_json_details(struct sct_json *json, const struct sct_path *path, enum sct_detail_kind kind,
                       const char *operation);
-/* "stacks" and "delays", if the timer has any. */
-void sct_json_stacks(struct sct_json *json, const struct sct_path *path);
-void sct_json_delays(struct sct_json *json, const struct sct_path *path);
 
 /* "call_times" and "series", if the timer has a history; and "progress", if there was any. */
 void sct_json_history(struct sct_json *json, const struct sct_profile *profile,
