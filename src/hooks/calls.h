@@ -55,6 +55,8 @@ struct sct_call_hooks {
   uint64_t (*io_begins)(void);
   void (*io_done)(int64_t ticks, int64_t bytes_read, int64_t bytes_written,
                   struct sct_file_caller caller);
+  /* For a call that only copied so few bytes to or from a buffer that it was not timed. */
+  void (*io_copied)(int64_t bytes_read, int64_t bytes_written);
 
   /* Starts the log of the calling thread, at the end of MPI_Init. NULL if none is wanted. The
    * result stays valid for good. */

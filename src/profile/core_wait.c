@@ -18,8 +18,10 @@ int sct_running_threads(const struct sct_process *process) {
   /* Threads that libsct never met, as in nested teams, show in the time that all wanted a core. */
   double runnable = sct_amount_or(&process->values, SCT_CPU_TIME, 0) +
                     sct_amount_or(&process->values, SCT_CORE_WAIT, 0);
-  double at_least =
-      process->elapsed > 0 ? fmin(round(runnable / process->elapsed), SCT_MAX_THREADS) : 0;
+  const double shortest_to_tell = 0.05; /* the kernel's accounts lag by a tick or a time slice */
+  double at_least = process->elapsed > shortest_to_tell
+                        ? fmin(round(runnable / process->elapsed), SCT_MAX_THREADS)
+                        : 0;
   return (int)fmax(fmax(threads, at_least), 1);
 }
 

@@ -3,7 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
-const char sct_measuring[] = "[libsct, measuring]";
+const char sct_measuring[] = "[libsct, measuring]", sct_interpreter[] = "[Python]",
+           sct_importing[] = "[Python, importing]";
 
 /* Each is a list of patterns for fnmatch, with a blank after each. */
 struct patterns {
@@ -20,6 +21,7 @@ static const struct patterns objects[] = {
                        "linux-vdso* libgcc_s* libstdc++* libc++* libgfortran* libquadmath* "
                        "libifcore* libifport* libimf* libsvml* libintlc* libirc* libflang* libpg* "
                        "libnv[fc]* libgomp* libomp[.-]* libiomp* libnvomp* libcaf_* "},
+    {SCT_INTERPRETER_CODE, "python python[23] python[23].* libpython[23]* "},
     {SCT_LIBRARY_CODE, "lib*blas* lib*lapack* libblis* libflame* libmkl* libarmpl* libsci_* "
                        "libessl* libatlas* libblacs* lib*fftw* libgsl* libelpa* libxc[.f]* libz.* "
                        "libamdlibm* libcuda* libcufft* "},
@@ -39,7 +41,8 @@ static const struct patterns functions[] = {
     {SCT_IO_CODE, "_gfortran_st_* _gfortran_transfer_* for_write_* for_read_* for_open* for_close* "
                   "_FortranAio* f90io_* H5[A-Z]* nc_put_* nc_get_* "},
     {SCT_RUNTIME_CODE, "_gfortran_* __intel_* _intel_* __svml_* __libm_* __kmp* GOMP_* "},
-    {SCT_LIBRARY_CODE, "[sdcz]gem[mv]_ [sdcz]gemm [sdcz]trsm_ cblas_* mkl_* fftw_* fftwf_* "},
+    {SCT_LIBRARY_CODE, "[sdcz]gem[mv]_ [sdcz]gemm [sdcz]trsm_ cblas_* mkl_* fftw_* fftwf_* "
+                       "libcudart_static_* __cuda* cuda[A-Z]* "},
     {SCT_SOLVER_CODE, "HYPRE_* hypre_* "},
 };
 
@@ -69,6 +72,7 @@ enum sct_owner sct_owner_of(const struct sct_code *code) {
   enum sct_owner owner = sct_owner_of_object(code->object);
   if (!code->name || (owner != SCT_OWN_CODE && owner != SCT_RUNTIME_CODE)) return owner;
   if (strcmp(code->name, sct_measuring) == 0) return SCT_LIBSCT_CODE;
+  if (code->name == sct_interpreter || code->name == sct_importing) return SCT_INTERPRETER_CODE;
   if (owner == SCT_RUNTIME_CODE && matches(formatting, code->name)) return SCT_IO_CODE;
   enum sct_owner by_name = owner_among(functions, SCT_LENGTH(functions), code->name);
   return by_name == SCT_OWN_CODE ? owner : by_name;

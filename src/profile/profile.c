@@ -83,6 +83,14 @@ int sct_profile_counter(struct sct_profile *profile, const char *name, bool even
   return sct_profile_metric(profile, &metric);
 }
 
+static void link_to_parent(struct sct_profile *profile, int index) {
+  struct sct_path *path = &profile->paths.at[index];
+  path->last_child = 0;
+  if (path->parent < 0) return;
+  path->earlier_sibling = profile->paths.at[path->parent].last_child;
+  profile->paths.at[path->parent].last_child = index;
+}
+
 int sct_profile_path(struct sct_profile *profile, int context, int parent, const char *name) {
   name = sct_intern(profile, name);
   int index = find(profile, PATH, name, context, parent);
@@ -95,6 +103,7 @@ int sct_profile_path(struct sct_profile *profile, int context, int parent, const
                           .order = (int)profile->paths.count,
                           .slowest_thread = SCT_SERIAL_PHASE};
   *SCT_PUSH(profile->paths) = path;
+  link_to_parent(profile, (int)profile->paths.count - 1);
   return enter(profile, PATH, name, context, parent, profile->paths.count);
 }
 
@@ -202,6 +211,7 @@ static bool index_path(struct sct_profile *profile, struct sct_path *path) {
   const struct sct_path *parent = path->parent < 0 ? NULL : &profile->paths.at[path->parent];
   if (parent && (parent->context != path->context || parent->depth > SCT_MAX_DEPTH)) return false;
   path->depth = parent ? parent->depth + 1 : 0;
+  link_to_parent(profile, index);
   bool good = enter_once(profile, PATH, path->name, path->context, path->parent, index);
   SCT_EACH (own, path->operations)
     good &= enter_once(profile, OPERATION, own->name, index, 0, own - path->operations.at);

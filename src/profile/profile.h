@@ -135,8 +135,9 @@ typedef SCT_ARRAY(struct sct_rank_metric) sct_rank_metrics;
 struct sct_path {
   const char *name;
   int context;
-  int parent; /* -1 at the top */
-  int depth;  /* 0 at the top */
+  int parent;                      /* -1 at the top */
+  int depth;                       /* 0 at the top */
+  int last_child, earlier_sibling; /* 0 for none, as the first path is nobody's child */
   int first_rank, order;
   /* Over the ranks that ran it. With a count of 0 the path only leads to others. */
   struct sct_spread time;

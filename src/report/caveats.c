@@ -1,10 +1,14 @@
 /* What a profile's times leave out. */
+#include "analysis/efficiency/figures.h"
+#include "profile/owners.h"
 #include "report/of_run.h"
 
 /* Of the run. */
 static const double NOTABLE_GAP = 0.1;
 /* Seconds. MPI_Init itself takes a good part of this, so less is no news. */
 static const double USUAL_START = 0.5;
+/* Seconds. Less is too few samples to tell. */
+static const double LEAST_OWN_COST = 0.1;
 
 static char *unmeasured_text(const struct sct_profile *profile) {
   const struct sct_run *run = &profile->run;
@@ -74,6 +78,20 @@ static char *untimed_text(const struct sct_profile *profile) {
   return text;
 }
 
+static char *own_cost_text(const struct sct_profile *profile) {
+  double seconds = 0, length = sct_run_length(profile);
+  SCT_EACH (path, profile->paths)
+    SCT_EACH (detail, path->details)
+      if (detail->kind == SCT_LIBRARY &&
+          sct_owner_of_object(detail->code.object) == SCT_LIBSCT_CODE)
+        seconds +=
+            sct_function_scale(profile, path) * detail->time.all.sum / sct_measured_ranks(profile);
+  if (!(seconds > fmax(NOTABLE_GAP * length, LEAST_OWN_COST))) return sct_copy("");
+  return sct_format("Samples put %s of the run in libsct itself, as the program makes very many "
+                    "short calls. Without libsct it is faster by at least that.",
+                    sct_percent(seconds / length).text);
+}
+
 /* A warning was printed when the run ended, so the summary does not repeat it. */
 static void add_note(struct sct_report *report, const struct sct_profile *profile,
                      const struct sct_note *note) {
@@ -91,6 +109,7 @@ void sct_add_caveats(struct sct_report *report, const struct sct_profile *profil
     sct_add_words(report, SCT_CAVEAT, "This profile is incomplete: it was merged from snapshots.");
   SCT_EACH (note, profile->notes) add_note(report, profile, note);
   sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, missing_gpu_text(profile));
+  sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, own_cost_text(profile));
   sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, untimed_text(profile));
   sct_add_paragraph(report, SCT_CAVEAT, SCT_ALWAYS, partial_reset_text(profile));
 }

@@ -144,6 +144,7 @@ static const struct sct_hooks hooks = {
     .calls.io_clock = sct_io_clock,
     .calls.io_begins = sct_io_transfer_begins,
     .calls.io_done = sct_io_done,
+    .calls.io_copied = sct_io_copied,
     .ranges = {sct_range_enter, sct_range_leave, sct_range_push, sct_range_pop, sct_range_number,
                sct_range_start, sct_range_stop},
     .calls.log_begin = log_begin,

@@ -1,4 +1,4 @@
-"""Finds the real Kokkos and NVTX, for the tests that build programs with them."""
+"""Finds the real Kokkos, NVTX, fiat and ESMF, for the tests that build programs with them."""
 
 import os
 import shutil
@@ -12,6 +12,10 @@ def prefixes(variable, *usual):
     if setting("emulator"):
         raise unittest.SkipTest("the installed Kokkos and CUDA are for another machine")
     return [Path(prefix) for prefix in (os.environ.get(variable), *usual) if prefix]
+
+
+def library_folder(prefix):
+    return () if prefix == Path("/usr") else (f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib")
 
 
 def nvtx_flags():
@@ -34,8 +38,24 @@ def kokkos_options():
             flags = ["-std=c++20", "-O0", "-w", "-DOMPI_SKIP_MPICXX", "-idirafter", str(include)]
             if "#define KOKKOS_ENABLE_OPENMP\n" in (include / "KokkosCore_config.h").read_text():
                 flags.append("-fopenmp")
-            folders = (
-                () if prefix == Path("/usr") else (f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib")
-            )
-            return tuple(flags), (*folders, f"-l{name}", "-lstdc++", "-ldl")
+            return tuple(flags), (*library_folder(prefix), f"-l{name}", "-lstdc++", "-ldl")
     raise unittest.SkipTest("needs Kokkos; name its prefix in KOKKOS_ROOT")
+
+
+def fiat_options():
+    """The flags and the libraries."""
+    for prefix in prefixes("FIAT_ROOT", "/usr"):
+        for header in (*prefix.glob("include/fiat/drhook.h"), *prefix.glob("include/*/fiat/drhook.h")):
+            return ("-idirafter", str(header.parents[1])), (*library_folder(prefix), "-lfiat")
+    raise unittest.SkipTest("needs ECMWF's fiat; name its prefix in FIAT_ROOT")
+
+
+def esmf_options():
+    """Likewise. It must be an ESMF without MPI, or for ours."""
+    for prefix in prefixes("ESMF_ROOT"):
+        if (prefix / "include/ESMC.h").exists():
+            return ("-idirafter", str(prefix / "include")), (
+                f"{prefix}/lib/libesmf_fullylinked.so",
+                f"-Wl,-rpath,{prefix}/lib,--allow-shlib-undefined",
+            )
+    raise unittest.SkipTest("needs ESMF; name its prefix in ESMF_ROOT")

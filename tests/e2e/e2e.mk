@@ -39,6 +39,7 @@ E2E_TESTS += \
   tests/e2e/test_lifetimes.py \
   tests/e2e/test_machine.py \
   tests/e2e/test_manuals.py \
+  tests/e2e/test_marks.py \
   tests/e2e/test_metrics.py \
   tests/e2e/test_names.py \
   tests/e2e/test_resources.py \

@@ -45,7 +45,7 @@ def cupti_options():
 def stand_in():
     """The options that link a program with it. Its libraries have the real ones' names, and are
     loaded first, so that the backend finds them even where there is a GPU."""
-    libs = (f"-Wl,-rpath,{_folder.name}", "-Wl,--no-as-needed")
+    libs = (f"-Wl,--disable-new-dtags,-rpath,{_folder.name}", "-Wl,--no-as-needed")
     for source, name in (("cupti.c", "libcupti.so.13"), ("driver.c", "libcuda.so.1")):
         flags = ("-O2", "-shared", "-fPIC", f"-Wl,-soname,{name}", *header_flags())
         library = build(f"gpu/{source}", *flags, libs=(*libs, "-ldl", "-Wl,--as-needed"))

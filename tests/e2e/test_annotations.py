@@ -71,8 +71,8 @@ class Nvtx(Annotated):
 
     def test_endless_names(self):
         calls = self.measure(self.program(), "names", SCT_STRICT=1)
-        self.assertEqual((len(calls), sum(calls.values())), (4096, 100002))
-        self.assertEqual(calls["main/(other ranges)"], 100002 - 4095)
+        self.assertEqual((len(calls), sum(calls.values())), (16384, 100002))
+        self.assertEqual(calls["main/(other ranges)"], 100002 - 16383)
 
     def test_unbalanced(self):
         calls = self.measure(self.program(), "unbalanced")

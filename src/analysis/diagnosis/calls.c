@@ -50,6 +50,27 @@ static void weigh(const struct sct_path *path, struct anomaly *found) {
     found->seconds = 0;
 }
 
+/* A timer that runs in only some of its parent's calls, one after the other, is a set-up that goes
+ * through a list. Its calls differ as the items do. */
+static bool runs_throughout(const struct sct_profile *profile, const struct sct_path *path) {
+  const struct sct_history *own = path->history.at,
+                           *around = path->parent < 0
+                                         ? NULL
+                                         : sct_history_in(&profile->paths.at[path->parent].history);
+  if (!around) return true;
+  double begin = INFINITY, end = 0, meanwhile = 0, all = 0;
+  SCT_EACH (interval, own->series) {
+    double start = own->start + own->interval * (double)(interval - own->series.at);
+    if (interval->time > 0) begin = fmin(begin, start), end = start + own->interval;
+  }
+  SCT_EACH (interval, around->series) {
+    double start = around->start + around->interval * (double)(interval - around->series.at);
+    all += interval->calls;
+    if (start < end && start + around->interval > begin) meanwhile += interval->calls;
+  }
+  return all < SCT_SLOWEST_CALLS * path->time.count || meanwhile >= all / 2;
+}
+
 static double longest_own_work(const struct sct_path *path) {
   double most = path->class_times.count ? 0 : path->self / path->time.count;
   SCT_EACH (times, path->class_times) most = fmax(most, times->work.all.max);
@@ -73,6 +94,7 @@ static anomalies find(const struct sct_evidence *evidence) {
     if (!path->time.count || path->unstopped) continue;
     struct anomaly own = {.path = order[i], .trend = sct_trend_of(profile, path)};
     weigh(path, &own);
+    if (own.trend.shape == SCT_DRIFT && !runs_throughout(profile, path)) own.seconds = 0;
     own.wait = sct_amount_or(&path->values, SCT_MPI_TIME, 0) / path->time.count;
     own.in_own_work =
         own.trend.shape != SCT_DRIFT && range_of_own_work(path) >= SCT_DOMINANT_SHARE * own.seconds;

@@ -8,6 +8,8 @@
 
 /* Of a loss. Locks and waits that go with small messages have no size, and hold the rest. */
 static const double PART_IN_SMALL_MESSAGES = 0.3;
+/* In pairs of clock reads. */
+static const double SHORT_CALL = 10;
 
 int sct_path_of_waiting(const struct sct_evidence *evidence, const struct sct_group *group,
                         enum sct_loss_cause cause) {
@@ -30,14 +32,12 @@ int sct_path_of_waiting(const struct sct_evidence *evidence, const struct sct_gr
   return found;
 }
 
-/* Of those that move data, if `with_data`. NULL if there is none. */
-static const struct sct_operation *longest_operation(const struct sct_profile *profile, int path,
-                                                     bool with_data) {
+/* NULL if there is none. */
+static const struct sct_operation *longest_operation(const struct sct_profile *profile, int path) {
   const struct sct_operation *longest = NULL;
   if (path >= 0)
     SCT_EACH (operation, profile->paths.at[path].operations)
-      if (operation->calls && (!with_data || operation->bytes > 0) &&
-          (!longest || operation->time.sum > longest->time.sum))
+      if (operation->calls && (!longest || operation->time.sum > longest->time.sum))
         longest = operation;
   return longest;
 }
@@ -66,6 +66,43 @@ static void say_operation(struct sct_loss *loss, const struct sct_path *path,
   if (size > 0) sct_append(&loss->text, " with %s a call", sct_quantity(size, "B").text);
 }
 
+/* Of the operation whose small messages take longest. It may send large ones too. */
+static void say_small_messages(struct sct_loss *loss, const struct sct_path *path) {
+  const struct sct_operation *found = NULL;
+  struct sct_bin longest = {0};
+  SCT_EACH (operation, path->operations) {
+    struct sct_bin small = {0};
+    SCT_EACH (bin, operation->bins)
+      if (bin->bytes > 0 && bin->bytes <= SCT_SMALL_MESSAGE * (double)bin->calls)
+        small.calls += bin->calls, small.bytes += bin->bytes, small.time += bin->time;
+    if (small.calls && (!found || small.time > longest.time)) found = operation, longest = small;
+  }
+  if (found)
+    sct_append(&loss->text, ": a rank calls %s %s times, with %s each", found->name,
+               sct_calls_text((double)longest.calls / found->time.count).text,
+               sct_quantity(ceil(longest.bytes / (double)longest.calls), "B").text);
+}
+
+/* Calls that return at once move no data, and measuring them takes about as long as they do. False
+ * if they are not most of the loss. */
+static bool add_polling(struct sct_evidence *evidence, int path, double seconds,
+                        const struct sct_operation *poll) {
+  double clock_reads = evidence->profile->run.pair_cost;
+  if (!poll || poll->bytes > 0 || poll->time.sum > SHORT_CALL * clock_reads * (double)poll->calls ||
+      sct_spread_mean(&poll->time) < SCT_DOMINANT_SHARE * seconds)
+    return false;
+  struct sct_loss *loss = sct_add_loss(evidence, SCT_DATA_TRANSFER, path, seconds);
+  sct_retitle_loss(loss, "Polling");
+  sct_append(&loss->text,
+             ": a rank calls %s %s times, for %s each. Some %s of that is libsct's own measuring.",
+             poll->name, sct_calls_text((double)poll->calls / poll->time.count).text,
+             sct_duration(poll->time.sum / (double)poll->calls).text,
+             sct_duration(clock_reads).text);
+  loss->advice = sct_copy("If the rank works between those calls, poll less often. If it only "
+                          "waits, send less data or fewer messages.");
+  return true;
+}
+
 /* False if the findings do not put the loss down to them. */
 static bool add_small_messages(struct sct_evidence *evidence, const struct sct_group *group,
                                enum sct_loss_cause cause, double seconds) {
@@ -79,11 +116,7 @@ static bool add_small_messages(struct sct_evidence *evidence, const struct sct_g
   if (!(all >= PART_IN_SMALL_MESSAGES * seconds * group->sum.time.count)) return false;
   struct sct_loss *loss = sct_add_loss(evidence, cause, path, seconds);
   sct_retitle_loss(loss, "Passing many small messages");
-  const struct sct_operation *operation = longest_operation(profile, path, true);
-  if (operation)
-    sct_append(&loss->text, ": a rank calls %s %s times, with %s each", operation->name,
-               sct_calls_text((double)operation->calls / operation->time.count).text,
-               sct_quantity(telling_size(&profile->paths.at[path], operation), "B").text);
+  say_small_messages(loss, &profile->paths.at[path]);
   sct_append(&loss->text, ".");
   loss->advice = sct_copy("Move the data in fewer and larger messages.");
   return true;
@@ -106,9 +139,10 @@ void sct_add_communication(struct sct_evidence *evidence, const struct sct_group
   /* After a replay, the time of small messages is in the transfer. */
   bool may_be_latency = cause == SCT_DATA_TRANSFER || (cause == SCT_UNSPLIT_COMMUNICATION &&
                                                        !evidence->profile->replayed.windows);
-  if (may_be_latency && add_small_messages(evidence, group, cause, seconds)) return;
   int path = sct_path_of_waiting(evidence, group, cause);
-  const struct sct_operation *longest = longest_operation(evidence->profile, path, false);
+  const struct sct_operation *longest = longest_operation(evidence->profile, path);
+  if (cause == SCT_DATA_TRANSFER && add_polling(evidence, path, seconds, longest)) return;
+  if (may_be_latency && add_small_messages(evidence, group, cause, seconds)) return;
   bool in_start = longest && strncmp(longest->name, "MPI_Init", strlen("MPI_Init")) == 0;
   /* The start of MPI is neither serialisation nor transfer. */
   struct sct_loss *loss =

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SMALL_BYTES = 1024, LARGE_BYTES = 1 << 20 };
+enum { LARGE_BYTES = 1 << 20 };
 
 /* The first operation of each kind that the baseline does not reach. */
 struct gaps {
@@ -55,10 +55,10 @@ static struct sct_demand demand_of(struct pricing *pricing, const struct sct_can
   struct sct_demand demand = {0};
   if (!bin->calls || (candidate->family && !candidate->family->measured)) return demand;
   double calls = (double)bin->calls, bytes = bin->bytes / calls;
-  bool small = bytes > 0 && bytes <= SMALL_BYTES;
+  bool small = bytes > 0 && bytes <= SCT_SMALL_MESSAGE;
   demand.messages = bytes > 0 ? calls : 0;
   demand.small = small ? calls : 0;
-  demand.in_large = bytes > SMALL_BYTES ? bin->time : 0;
+  demand.in_large = bytes > SCT_SMALL_MESSAGE ? bin->time : 0;
   demand.small_bytes = small ? bin->bytes : 0;
   if (!candidate->covered) return demand;
 

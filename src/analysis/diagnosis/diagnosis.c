@@ -14,7 +14,8 @@ enum { MOST_LOSSES = 20 };
 /* Starvation that only delayed messages has left the work, and so the other causes, as they are. */
 static double weight_of(const struct sct_loss *loss, const struct sct_evidence *evidence) {
   bool distorts = loss->cause == SCT_STARVATION &&
-                  evidence->busiest->sum.starved.all.max >= DISTORTING_SHARE * evidence->length;
+                  fmin(evidence->busiest->sum.starved.all.max, loss->seconds) >=
+                      DISTORTING_SHARE * evidence->length;
   return distorts ? INFINITY : loss->seconds;
 }
 
@@ -84,6 +85,7 @@ void sct_diagnosis_free(struct sct_diagnosis *diagnosis) {
   free(diagnosis->work.figures);
   free(diagnosis->work.text);
   free(diagnosis->work.advice);
+  free(diagnosis->work.second);
   free(diagnosis->verdict.text);
   *diagnosis = (struct sct_diagnosis){0};
 }

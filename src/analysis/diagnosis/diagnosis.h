@@ -44,6 +44,7 @@ struct sct_loss {
   char *place;          /* the function that holds the largest part, with its line; or NULL */
   int frame;            /* that `text` names in the outline of the timer, or -1 */
   char *advice;         /* a sentence on what to try */
+  bool is_explained;    /* so that a place in the code would add nothing */
   /* Only of one that the replay has measured: the work, twice the standard error of `seconds`, and
    * the ranks that wait. */
   const struct sct_delay *delay;
@@ -61,6 +62,7 @@ struct sct_work {
   bool is_code;        /* the figures are of that place, and not of the timer */
   char *figures;       /* as `text` gives them: "1.20 s, 12.0% of the run" */
   char *text, *advice; /* the advice may be NULL */
+  char *second;        /* a sentence on a function that takes nearly as long, or NULL */
 };
 
 /* Of the run. A smaller loss does not lead the verdict. */

@@ -21,6 +21,7 @@ struct sct_evidence {
   double
       *in_small_messages; /* by path: the seconds of all ranks in operations that latency bounds */
   double without_core;    /* the seconds in MPI that looked like transfer, as ranks had no core */
+  double waking_cores;    /* the waiting for a core that wake-ups of threads account for */
   sct_losses losses;
 };
 

@@ -6,6 +6,8 @@
 #include "analysis/diagnosis/baseline.h"
 #include "profile/profile.h"
 
+enum { SCT_SMALL_MESSAGE = 1024 }; /* bytes */
+
 enum { SCT_MOST_FINDINGS = 100 };
 
 enum sct_method { SCT_BY_RANKS, SCT_BY_BASELINE };

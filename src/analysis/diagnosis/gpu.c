@@ -3,6 +3,7 @@
 #include "analysis/efficiency/efficiency.h"
 
 #include <math.h>
+#include <string.h>
 
 /* For each path, a metric of the mean rank with a GPU, without the children's. To be freed. */
 static double *own_amounts(const struct sct_evidence *evidence, int metric) {
@@ -30,6 +31,28 @@ static void scale_down(const struct sct_evidence *evidence, double *own, double 
   for (size_t i = 0; sum > lost && i < evidence->profile->paths.count; i++) own[i] *= lost / sum;
 }
 
+static bool starts_or_ends(const struct sct_frame *frame) {
+  static const char *const calls[] = {"cuInit",         "cuDevicePrimaryCtx",   "cuCtxCreate",
+                                      "cuCtxDestroy",   "cuModuleLoad",         "cuLibraryLoad",
+                                      "__cuda_CallJit", "PyImport_ImportModule"};
+  for (size_t i = 0; frame->code.name && i < SCT_LENGTH(calls); i++)
+    if (strncmp(frame->code.name, calls[i], strlen(calls[i])) == 0) return true;
+  return false;
+}
+
+/* Of the mean rank, by its samples. */
+static double setting_up(const struct sct_path *path) {
+  double seconds = 0;
+  bool *is_inside = sct_alloc(path->frames.count, sizeof *is_inside);
+  SCT_EACH (frame, path->frames) {
+    bool is_counted = frame->parent >= 0 && is_inside[frame->parent];
+    is_inside[frame - path->frames.at] = is_counted || starts_or_ends(frame);
+    if (!is_counted && starts_or_ends(frame)) seconds += sct_frame_seconds(frame);
+  }
+  free(is_inside);
+  return seconds / fmax(1, path->time.count);
+}
+
 static void diagnose_idling(struct sct_evidence *evidence, double lost) {
   size_t count = evidence->profile->paths.count;
   double *own = own_amounts(evidence, SCT_GPU_IDLE);
@@ -41,6 +64,13 @@ static void diagnose_idling(struct sct_evidence *evidence, double lost) {
   scale_down(evidence, own, lost);
   for (size_t i = sct_add_losses(evidence, SCT_IDLE_GPU, own); i < evidence->losses.count; i++) {
     struct sct_loss *loss = &evidence->losses.at[i];
+    if (loss->path >= 0 &&
+        setting_up(&evidence->profile->paths.at[loss->path]) >= loss->seconds / 2) {
+      sct_append(&loss->text, ": the program and CUDA take that long to start and to end.");
+      loss->advice = sct_copy("A longer run pays this only once.");
+      loss->is_explained = true;
+      continue;
+    }
     sct_append(&loss->text, ": the device has nothing to do while the host works.");
     loss->advice =
         sct_copy("Move that work to the GPU, or launch kernels before it so that the two overlap.");

@@ -97,21 +97,44 @@ static void say_quota(struct sct_loss *loss, const struct sct_host *host) {
                           "systemd's CPUQuota, or run fewer threads under it.");
 }
 
+static bool is_overfilled(const struct sct_host *host) {
+  return host && host->cpus.count && host->threads > sct_set_size(&host->cpus);
+}
+
+/* Threads that take turns on a core wait for each other at every barrier. With cores of their own
+ * they would not, but the run cannot gain more than the cores that it lacks. */
+static double with_waits_of_team(struct sct_evidence *evidence, const struct sct_host *host,
+                                 double seconds) {
+  double most = evidence->length * (1 - (double)sct_set_size(&host->cpus) / host->threads),
+         all = seconds;
+  for (size_t i = evidence->losses.count; i-- > 0;) {
+    const struct sct_loss *loss = &evidence->losses.at[i];
+    if (loss->cause != SCT_THREAD_IMBALANCE && loss->cause != SCT_RUNTIME_OVERHEAD) continue;
+    all += loss->seconds;
+    sct_drop_loss(evidence, i);
+  }
+  return fmax(seconds, fmin(all, most));
+}
+
 static void say_binding(struct sct_loss *loss, const struct sct_host *host) {
-  int cpus = host ? sct_set_size(&host->cpus) : 0;
-  if (!cpus || host->threads <= cpus) {
+  if (!is_overfilled(host)) {
     sct_append(&loss->text, ": threads were ready to run, and others had their cores.");
     loss->advice = sct_copy("Look for other processes on the node, and for ranks or threads that "
                             "are bound to the same core.");
     return;
   }
+  int cpus = sct_set_size(&host->cpus);
   char *list = sct_set_text(&host->cpus, SCT_FEW_RANGES);
   sct_append(&loss->text, ": %d %s on %s are bound to %d CPU%s (%s).", host->threads,
              host->threads > host->ranks ? "threads" : "ranks", host->name, cpus,
              cpus == 1 ? "" : "s", list);
   free(list);
-  loss->advice = sct_copy("Give each thread a core of its own, with the launcher's binding options "
-                          "or OMP_PLACES, or run fewer.");
+  loss->advice = sct_format(
+      "Give each thread a core of its own, with the launcher's binding options or OMP_PLACES, or "
+      "run fewer%s.",
+      host->threads > host->ranks
+          ? ": set OMP_NUM_THREADS, or a library's own, such as OPENBLAS_NUM_THREADS"
+          : "");
 }
 
 void sct_diagnose_starvation(struct sct_evidence *evidence) {
@@ -136,14 +159,16 @@ void sct_diagnose_starvation(struct sct_evidence *evidence) {
       sct_drop_loss(evidence, i);
     }
   }
+  const struct sct_host *host = host_of(evidence->profile, ranks->starved.all.max_rank);
+  if (!is_overfilled(host)) seconds -= evidence->waking_cores;
   if (seconds < 2 * evidence->least) return;
+  if (is_overfilled(host)) seconds = with_waits_of_team(evidence, host, seconds);
   struct sct_loss *loss = sct_add_loss(evidence, SCT_STARVATION, evidence->program, seconds);
   bool all_alike = ranks->starved.all.count == evidence->profile->run.ranks &&
                    ranks->starved.all.min >= ranks->starved.all.max / 2;
   for (int i = 0; !all_alike && i < ranks->starved.most.count; i++)
     if (ranks->starved.most.at[i].time >= ranks->starved.all.max / 2)
       sct_set_add(&loss->ranks, ranks->starved.most.at[i].rank, ranks->starved.most.at[i].rank);
-  const struct sct_host *host = host_of(evidence->profile, ranks->starved.all.max_rank);
   double throttled = host ? fmin(throttled_per_thread(host), seconds) : 0;
   if (host && (throttled >= seconds / 2 || uses_up_quota(host, evidence->length))) {
     say_quota(loss, host);

@@ -20,7 +20,7 @@ static const char IN_IMBALANCE[] = "Samples put the largest part of the imbalanc
 /* The seconds of the loss that lie in `detail`. */
 static double part_of(const struct sct_loss *loss, const struct sct_detail *detail, int ranks) {
   const struct sct_spread *time = &detail->time.all;
-  if (detail->kind == SCT_CALL_SITE || loss->cause == SCT_IDLE_GPU) return time->sum / ranks;
+  if (detail->kind == SCT_CALL_SITE) return time->sum / ranks;
   if (detail->kind == SCT_OPENMP_REGION) {
     double kept = sct_efficiency_of_region(detail)
                       .of[loss->cause == SCT_THREAD_IMBALANCE ? SCT_OPENMP_LOAD_BALANCE
@@ -199,17 +199,28 @@ static void place_io(const struct sct_evidence *evidence, struct sct_loss *loss)
   sct_weighed_outline_free(&outline);
 }
 
+static void place_idle_gpu(const struct sct_evidence *evidence, struct sct_loss *loss) {
+  const struct sct_path *path = &evidence->profile->paths.at[loss->path];
+  struct sct_weighed_outline outline = sct_weigh_outline(path, sct_work_in, NULL);
+  int frame = sct_hot_frame(&outline);
+  if (frame >= 0 && outline.amounts[frame] >=
+                        LEAST_PART * fmax(outline.total, loss->seconds * path->time.count *
+                                                             share_on_a_core(evidence->profile)))
+    name_frame(evidence, loss, &outline.frames, frame, "The host is mostly in");
+  sct_weighed_outline_free(&outline);
+}
+
 void sct_name_places(struct sct_evidence *evidence) {
   SCT_EACH (loss, evidence->losses) {
-    if (loss->path < 0 || !evidence->profile->paths.at[loss->path].time.count) continue;
+    if (loss->path < 0 || loss->is_explained || !evidence->profile->paths.at[loss->path].time.count)
+      continue;
     if (loss->cause == SCT_IMBALANCE) place_imbalance(evidence, loss);
     if (loss->delay && loss->delay->kind > SCT_OWN_WORK && !loss->place)
       loss->place = sct_code_label(&loss->delay->code, true);
     if (loss->cause == SCT_IMBALANCE && !loss->place)
       name_place(evidence, loss, SCT_FUNCTION, IN_IMBALANCE);
     if (loss->cause == SCT_FILE_IO) place_io(evidence, loss);
-    if (loss->cause == SCT_IDLE_GPU)
-      name_place(evidence, loss, SCT_FUNCTION, "The host is mostly in");
+    if (loss->cause == SCT_IDLE_GPU) place_idle_gpu(evidence, loss);
     if (loss->cause == SCT_THREAD_IMBALANCE || loss->cause == SCT_RUNTIME_OVERHEAD)
       name_place(evidence, loss, SCT_OPENMP_REGION, "The largest part is in the region in");
     if (loss->cause == SCT_DATA_TRANSFER || (loss->cause == SCT_WAITING_IN_TURN && !loss->delay) ||

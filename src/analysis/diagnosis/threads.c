@@ -7,6 +7,8 @@
 
 /* Seconds. Waking a team takes from a few microseconds to about this, in a virtual machine. */
 static const double LONGEST_WAKE_UP = 200e-6;
+/* Of that, a thread may spend this long on the run queue of a core that is free. */
+static const double WAKING_A_CORE = 20e-6;
 
 static const struct {
   enum sct_factor factor;
@@ -21,6 +23,17 @@ static const struct {
      "starting regions, critical sections and locks take that long",
      "Use fewer and longer parallel regions, and reductions in place of critical sections."},
 };
+
+/* Threads idle while the main one writes files, but that loss is named as file I/O. */
+static void leave_out_io(const struct sct_evidence *evidence, double *serial) {
+  SCT_EACH (loss, evidence->losses) {
+    if (loss->cause != SCT_FILE_IO || loss->path < 0) continue;
+    const struct sct_path *timer = &evidence->profile->paths.at[loss->path];
+    if (timer->pop_inputs.cpus <= timer->time.count || timer->slowest_thread >= 0) continue;
+    double idle = 1 - (double)timer->time.count / timer->pop_inputs.cpus;
+    serial[loss->path] -= fmin(fmax(serial[loss->path], 0), idle * loss->seconds);
+  }
+}
 
 static void diagnose_openmp(struct sct_evidence *evidence, size_t which) {
   const struct sct_profile *profile = evidence->profile;
@@ -38,6 +51,7 @@ static void diagnose_openmp(struct sct_evidence *evidence, size_t which) {
     own[path] += lost;
     if (around >= 0) own[around] -= lost;
   }
+  if (openmp_losses[which].cause == SCT_SERIAL_CODE) leave_out_io(evidence, own);
   size_t first = sct_add_losses(evidence, openmp_losses[which].cause, own);
   for (size_t i = first; i < evidence->losses.count; i++) {
     struct sct_loss *loss = &evidence->losses.at[i];
@@ -119,6 +133,7 @@ static void join_as_wake_up(struct sct_evidence *evidence, int path, double regi
   }
   struct sct_loss *loss = sct_add_loss(evidence, SCT_RUNTIME_OVERHEAD, path, seconds);
   sct_retitle_loss(loss, "Waking threads");
+  evidence->waking_cores += fmin(seconds, WAKING_A_CORE * regions);
   sct_append(&loss->text,
              ": they sleep between %s short parallel regions, and each begins with a wake-up.",
              sct_grouped(regions).text);

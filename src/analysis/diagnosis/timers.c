@@ -94,6 +94,10 @@ static bool reads_events(const struct sct_profile *profile) {
   return false;
 }
 
+static double timed_calls(const struct sct_path *timer) {
+  return (double)timer->calls - sct_amount_or(&timer->values, SCT_UNTIMED_CALLS, 0);
+}
+
 static void diagnose_measurement(struct sct_evidence *evidence) {
   const struct sct_profile *profile = evidence->profile;
   double *cost = sct_alloc(profile->paths.count, sizeof *cost);
@@ -106,9 +110,9 @@ static void diagnose_measurement(struct sct_evidence *evidence) {
                          ? fmax(1, timer->thread_time / timer->even_time)
                          : 1;
     int payer = timer->parent >= 0 ? timer->parent : path;
-    if (!cost[payer] || timer->calls > profile->paths.at[most_called[payer]].calls)
+    if (!cost[payer] || timed_calls(timer) > timed_calls(&profile->paths.at[most_called[payer]]))
       most_called[payer] = path;
-    cost[payer] += profile->run.pair_cost * (double)timer->calls / timer->time.count / threads;
+    cost[payer] += profile->run.pair_cost * timed_calls(timer) / timer->time.count / threads;
   }
   for (int path = 0; path < (int)profile->paths.count; path++) {
     if (cost[path] < evidence->least || cost[path] < LARGE_PART * profile->paths.at[path].time.max)
@@ -119,7 +123,7 @@ static void diagnose_measurement(struct sct_evidence *evidence) {
     sct_append(&loss->text, ": ");
     sct_say_timer(&loss->text, profile, most_called[path]);
     sct_append(&loss->text, " is timed %s times, at %s each.",
-               sct_grouped((double)inner->calls / inner->time.count).text,
+               sct_grouped(timed_calls(inner) / inner->time.count).text,
                sct_duration(profile->run.pair_cost).text);
     loss->advice =
         sct_format("Move that timer out of its loop%s.",

@@ -48,7 +48,8 @@ struct sct_verdict sct_verdict_of(const struct sct_evidence *evidence,
   if (loss && loss->seconds >= SCT_LEADING_SHARE * evidence->length)
     verdict = (struct sct_verdict){loss, loss_then_work(loss, work), loss->advice};
   else
-    verdict.text = sct_format("%s%s%s", work->text, loss ? " " : "", loss ? loss->text : "");
+    verdict.text = sct_format("%s%s%s%s", work->text, work->second ? work->second : "",
+                              loss ? " " : "", loss ? loss->text : "");
   say_sampled_mpi(&verdict.text, evidence);
   say_efficiency(&verdict.text, evidence->profile);
   return verdict;

@@ -4,11 +4,12 @@
 #include "analysis/stacks/hot_path.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Of a timer's work: a function with less is one of many, and from the second on it is the work. */
 static const double NOTABLE_FUNCTION = 0.05, LEADING_FUNCTION = 0.5;
 /* Of the work at the end of the hot path. */
-static const double SCATTERED = 1.25, NOTABLE_CALLEE = 0.1;
+static const double SCATTERED = 1.25, NOTABLE_CALLEE = 0.1, CLOSE_SECOND = 0.6;
 
 /* For each path, the seconds of all ranks outside its children, MPI, file I/O and other waits.
  * To be freed. */
@@ -43,7 +44,8 @@ static struct sct_detail longest_of(sct_details details) {
   struct sct_detail longest = {0};
   SCT_EACH (detail, details)
     if (!detail->rest && !sct_is_unsampled_time(detail) && !sct_is_sampled_mpi(detail) &&
-        !sct_is_sampled_libsct(detail) && detail->time.all.sum > longest.time.all.sum)
+        !sct_is_sampled_libsct(detail) && sct_owner_of(&detail->code) != SCT_IO_CODE &&
+        detail->time.all.sum > longest.time.all.sum)
       longest = *detail;
   free(details.at);
   return longest;
@@ -68,6 +70,7 @@ struct piece {
   double work; /* the part of time.sum that is neither waiting nor I/O */
   enum sct_owner owner;
   bool is_kernel;
+  char *second; /* another function that takes nearly as long, with its time; or NULL */
 };
 
 static struct piece piece_of(const struct sct_detail *code) {
@@ -76,36 +79,79 @@ static struct piece piece_of(const struct sct_detail *code) {
       .is_kernel = code->kind == SCT_KERNEL};
 }
 
-static double work_in(const struct sct_frame *frame, const void *unused) {
-  (void)unused;
-  return sct_owner_of_frame(frame) == SCT_LIBSCT_CODE ? 0 : frame->computing;
-}
-
 static bool has_several_callers(const sct_frames *outline, const struct sct_code *code) {
   int callers = 0;
   SCT_EACH (frame, *outline) callers += code->name && frame->code.name == code->name;
   return callers > 1 && sct_owner_of(code) == SCT_OWN_CODE;
 }
 
+static bool lies_in(const sct_frames *outline, int frame, int other) {
+  while (frame > other) frame = outline->at[frame].parent;
+  return frame == other;
+}
+
+/* The frame with most work of its own that is not on the way to `hot`, nor below it; or -1. */
+static int longest_beside(const sct_frames *outline, const double *own, int hot) {
+  int longest = -1;
+  for (int frame = 0; frame < (int)outline->count; frame++)
+    if (own[frame] > (longest < 0 ? 0 : own[longest]) && !lies_in(outline, frame, hot) &&
+        !lies_in(outline, hot, frame))
+      longest = frame;
+  return longest;
+}
+
+/* The last on the hot path from `callee` that has a name, as an offset says little. */
+static int named_end_of(const struct sct_weighed_outline *outline, int callee) {
+  int end = sct_descend(outline, callee, 0.5);
+  while (end != callee && !outline->frames.at[end].code.name) end = outline->frames.at[end].parent;
+  return end;
+}
+
+/* The hot path takes the larger half at each step, and so may pass a longer function by. */
+static struct piece longest_frame(const struct sct_profile *profile,
+                                  const struct sct_weighed_outline *outline, int hot) {
+  const sct_frames *frames = &outline->frames;
+  double *own = sct_own_amounts(outline);
+  int other = longest_beside(frames, own, hot);
+  if (other >= 0 && own[other] > outline->amounts[hot])
+    other = longest_beside(frames, own, hot = other);
+  const struct sct_frame *frame = &frames->at[hot];
+  struct piece piece = {sct_frame_in_words(profile, frames, hot), .frame = hot, frame->time.all,
+                        frame->computing, sct_owner_of_frame(frame)};
+  int callee = sct_heaviest_child(outline, hot);
+  if (piece.owner == SCT_OWN_CODE && callee >= 0 &&
+      outline->amounts[callee] >= NOTABLE_CALLEE * piece.work) {
+    callee = named_end_of(outline, callee);
+    if (!sct_is_nameless_part(frames, callee))
+      piece.inner = sct_frame_in_words(profile, frames, callee);
+  }
+  if (other >= 0 && own[other] >= CLOSE_SECOND * piece.work &&
+      frames->at[other].time.all.count == frame->time.all.count) {
+    piece.second = sct_frame_in_words(profile, frames, other);
+    sct_append(&piece.second, ": %s",
+               sct_duration(outline->amounts[other] / frames->at[other].time.all.count).text);
+  }
+  free(own);
+  return piece;
+}
+
+static void piece_free(struct piece piece) {
+  free(piece.label);
+  free(piece.inner);
+  free(piece.second);
+}
+
 /* The end of the hot path, unless a function that is called from many places takes longer. */
 static struct piece longest_function(const struct sct_profile *profile,
                                      const struct sct_path *timer) {
   struct sct_detail alone = longest_of(sct_functions_of(profile, timer, SCT_BY_LINE));
-  struct sct_weighed_outline outline = sct_weigh_outline(timer, work_in, NULL);
+  struct sct_weighed_outline outline = sct_weigh_outline(timer, sct_work_in, NULL);
   int hot = sct_hot_frame(&outline);
-  struct piece piece;
-  if (hot < 0 || (has_several_callers(&outline.frames, &alone.code) &&
-                  alone.time.all.sum > SCATTERED * outline.amounts[hot])) {
+  struct piece piece = hot < 0 ? piece_of(&alone) : longest_frame(profile, &outline, hot);
+  if (hot >= 0 && has_several_callers(&outline.frames, &alone.code) &&
+      alone.time.all.sum > SCATTERED * piece.work) {
+    piece_free(piece);
     piece = piece_of(&alone);
-  } else {
-    const struct sct_frame *frame = &outline.frames.at[hot];
-    piece = (struct piece){sct_frame_in_words(profile, &outline.frames, hot), .frame = hot,
-                           frame->time.all, frame->computing, sct_owner_of_frame(frame)};
-    int callee = sct_heaviest_child(&outline, hot);
-    if (piece.owner == SCT_OWN_CODE && callee >= 0 &&
-        outline.amounts[callee] >= NOTABLE_CALLEE * piece.work)
-      piece.inner =
-          sct_frame_in_words(profile, &outline.frames, sct_descend(&outline, callee, 0.5));
   }
   sct_weighed_outline_free(&outline);
   return piece;
@@ -115,12 +161,16 @@ static const char *advice_on(const struct piece *code) {
   if (code->is_kernel)
     return "Launch that kernel less often, or tune it with a kernel profiler such as Nsight "
            "Compute.";
+  if (strcmp(code->label, sct_importing) == 0)
+    return "Import fewer modules; python -X importtime lists them. A longer run pays only once.";
+  if (code->owner == SCT_INTERPRETER_CODE)
+    return "Move the script's loops into NumPy or compiled code; python -m cProfile tells which.";
   if (code->owner == SCT_SOLVER_CODE)
     return "Solve less often or less exactly, or try other settings of that solver.";
   return code->owner == SCT_OWN_CODE
              ? "Call that code less often, or check its algorithm, memory access and compiler "
                "options."
-             : "Call that library less often from there, or link a faster one.";
+             : "Call that library less often or on larger pieces, or link a faster one.";
 }
 
 /* The label becomes the work's. */
@@ -139,6 +189,7 @@ static void say_code(struct sct_work *work, const struct sct_evidence *evidence,
   say_time(work, evidence, does_more ? code.work : code.time.sum, code.time.count);
   if (does_more) sct_append(&work->text, ", without its waiting and file I/O");
   if (code.inner) sct_append(&work->text, ". Its longest callee is %s", code.inner);
+  if (code.second) work->second = sct_format(" Next comes %s.", code.second);
   work->advice = sct_copy(advice_on(&code));
 }
 
@@ -181,8 +232,8 @@ static void say_largest(struct sct_work *work, const struct sct_evidence *eviden
     work->text = sct_format("The run took %s, and no timer or sample tells where",
                             sct_duration(evidence->length).text);
   }
-  if (!work->place) free(function.label);
-  free(function.inner);
+  if (work->place) function.label = NULL;
+  piece_free(function);
 }
 
 struct sct_work sct_largest_work(const struct sct_evidence *evidence) {
@@ -196,6 +247,10 @@ struct sct_work sct_largest_work(const struct sct_evidence *evidence) {
     if (own[i] > most) most = own[i], path = i, kernel = (struct sct_detail){0};
     struct sct_detail launched =
         longest_of(sct_details_of_kind(&timer->details, SCT_KERNEL, SCT_BY_LINE));
+    /* Kernels that run side by side share their time. */
+    double in_kernels = sct_amount_or(&timer->values, SCT_GPU_TIME, 0),
+           busy = sct_amount_or(&timer->values, SCT_GPU_BUSY, in_kernels);
+    if (busy < 0.9 * in_kernels) sct_ranking_scale(&launched.time, busy / in_kernels);
     if (launched.time.all.sum > most) most = launched.time.all.sum, path = i, kernel = launched;
   }
   free(own);

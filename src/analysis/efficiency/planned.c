@@ -10,8 +10,6 @@ static const double ALIKE = 1.5;
 static const double OCCASIONAL = 0.6;
 /* Two periods that fall on one step make it up to twice as long as either does. */
 static const double COINCIDING = 2.25;
-/* Looking inside a timer takes a pass over all paths. A call must be this share of the run. */
-static const double WORTH_A_PASS = 1e-4;
 /* So many alike steps are a pattern however they are spaced, and fewer must be periodic. */
 enum { MANY = 4 };
 
@@ -125,17 +123,6 @@ static bool is_occasional(const struct sct_path *inner, const struct sct_path *o
                                   OCCASIONAL * (double)outer->calls * inner->time.count;
 }
 
-/* Whether `inner` is inside `outer`, with no occasional timer between them. */
-static bool is_next_inside(const struct sct_profile *profile, const struct sct_path *inner,
-                           const struct sct_path *outer) {
-  while (inner->depth > outer->depth) {
-    inner = &profile->paths.at[inner->parent];
-    if (inner == outer) return true;
-    if (is_occasional(inner, outer)) break;
-  }
-  return false;
-}
-
 /* The longest call of `inner` during `call`. If one that is not listed may have been, `*perhaps`
  * gains what that can have taken. */
 static double time_during(const struct sct_path *inner, const struct sct_call *call,
@@ -150,16 +137,23 @@ static double time_during(const struct sct_path *inner, const struct sct_call *c
   return 0;
 }
 
-/* What the occasional timers inside the path took during the call. */
+/* What the outermost occasional timers inside the path took during the call. */
 static double time_in_occasional(const struct sct_profile *profile, const struct sct_path *path,
                                  const struct sct_call *call, double *perhaps) {
+  const struct sct_path *paths = profile->paths.at, *inner = path;
   double time = 0;
-  if (call->seconds < WORTH_A_PASS * profile->run.elapsed) return 0;
-  SCT_EACH (inner, profile->paths)
-    if (inner->history.count && inner->history.at->slowest.count && is_occasional(inner, path) &&
-        is_next_inside(profile, inner, path))
+  for (;;) {
+    bool occasional = inner != path && is_occasional(inner, path);
+    if (occasional && inner->history.count && inner->history.at->slowest.count)
       time += time_during(inner, call, perhaps);
-  return time;
+    if (!occasional && inner->last_child) {
+      inner = &paths[inner->last_child];
+      continue;
+    }
+    while (inner != path && !inner->earlier_sibling) inner = &paths[inner->parent];
+    if (inner == path) return time;
+    inner = &paths[inner->earlier_sibling];
+  }
 }
 
 double sct_unplanned_time(const struct sct_profile *profile, const struct sct_path *path,

@@ -1,11 +1,17 @@
 #include "analysis/stacks/hot_path.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* Of a whole: a routine with so much of it says nothing on where in it to look. */
 static const double NEARLY_ALL = 0.95;
 /* Of a routine's time: with so much in one call, it does little else. */
 static const double THIN = 0.9;
+
+double sct_work_in(const struct sct_frame *frame, const void *unused) {
+  (void)unused;
+  return sct_owner_of_frame(frame) == SCT_LIBSCT_CODE ? 0 : frame->computing;
+}
 
 struct sct_weighed_outline sct_weigh_outline(const struct sct_path *path,
                                              sct_frame_measure *measure, const void *data) {
@@ -41,20 +47,33 @@ int sct_descend(const struct sct_weighed_outline *outline, int frame, double sha
   }
 }
 
-static double own_amount(const struct sct_weighed_outline *outline, int frame) {
-  double amount = outline->amounts[frame];
-  SCT_EACH (other, outline->frames)
-    if (other->parent == frame) amount -= outline->amounts[other - outline->frames.at];
-  return amount;
-}
-
 int sct_hot_frame(const struct sct_weighed_outline *outline) {
   int frame = sct_descend(outline, -1, 0.5), child = sct_heaviest_child(outline, frame);
+  double *own = sct_own_amounts(outline);
   bool only_drives =
       child >= 0 && (frame < 0 || (outline->amounts[frame] >= NEARLY_ALL * outline->total &&
                                    sct_owner_of_frame(&outline->frames.at[frame]) == SCT_OWN_CODE &&
-                                   outline->amounts[child] > own_amount(outline, frame)));
+                                   outline->amounts[child] > own[frame]));
+  free(own);
   return only_drives ? sct_descend(outline, child, 0.5) : frame;
+}
+
+bool sct_is_nameless_part(const sct_frames *outline, int frame) {
+  const struct sct_frame *own = &outline->at[frame];
+  return !own->code.name && own->kind == SCT_FUNCTION_FRAME && own->parent >= 0 &&
+         outline->at[own->parent].code.object == own->code.object;
+}
+
+double *sct_own_amounts(const struct sct_weighed_outline *outline) {
+  double *own = sct_alloc(outline->frames.count, sizeof *own);
+  for (int frame = (int)outline->frames.count; frame-- > 0;) {
+    int parent = outline->frames.at[frame].parent;
+    own[frame] += outline->amounts[frame];
+    if (parent < 0) continue;
+    own[parent] -= outline->amounts[frame];
+    if (sct_is_nameless_part(&outline->frames, frame)) own[parent] += own[frame], own[frame] = 0;
+  }
+  return own;
 }
 
 int sct_own_frame(const sct_frames *outline, int frame) {
@@ -69,9 +88,18 @@ static bool is_thin(const sct_frames *outline, int callee) {
          sct_frame_seconds(frame) >= THIN * sct_frame_seconds(&outline->at[frame->parent]);
 }
 
+/* As mpi_wrap, p_mpi and sendMpi are, and damping is not. */
+static bool is_named_after_mpi(const char *name) {
+  for (const char *at = name; (at = strcasestr(at, "mpi")); at++)
+    if (at == name || !isalpha((unsigned char)at[-1]) ||
+        (*at == 'M' && islower((unsigned char)at[-1])))
+      return true;
+  return false;
+}
+
 /* Whether it serves several callers, or is named after MPI. */
 static bool is_general(const struct sct_profile *profile, const struct sct_code *code) {
-  if (!code->name || strcasestr(code->name, "mpi")) return code->name;
+  if (!code->name || is_named_after_mpi(code->name)) return code->name;
   const struct sct_code *caller = NULL;
   SCT_EACH (path, profile->paths)
     SCT_EACH (frame, path->frames) {

@@ -14,14 +14,23 @@ struct fate {
   enum sct_owner owner;
   enum sct_owner charged;    /* to I/O or to MPI, if it or a caller is of those; else its own */
   double formatting, in_mpi; /* the parts of its computing that are such */
+  double in_mpi_io;          /* the part of its time in operations that works on files */
   double formatting_calls;   /* the part of its calls on files that formats */
-  double in_callees;
-  int shown;     /* the frame of the outline that its callees go under, or -1 */
-  bool is_start; /* only the code that starts a process or a thread leads to it */
+  double in_callees, callees_computing, callees_yielding;
+  uint64_t callees_samples;
+  bool interprets; /* it is an interpreter's, or part of a runtime that this calls */
+  bool imports;    /* it or a caller imports a module */
+  int shown;       /* the frame of the outline that its callees go under, or -1 */
+  bool is_start;   /* only the code that starts a process or a thread leads to it */
 };
 
 static bool is_io_or_mpi(enum sct_owner owner) {
   return owner == SCT_IO_CODE || owner == SCT_MPI_CODE;
+}
+
+static bool has_name(const struct sct_frame *frame, const char *start) {
+  const char *name = frame->code.name;
+  return name && strncmp(name + strspn(name, "_"), start, strlen(start)) == 0;
 }
 
 /* By the number of a frame plus 1, so that the first is above all. To be freed. */
@@ -31,6 +40,10 @@ static struct fate *fates_of(const sct_frames *frames) {
   SCT_EACH (frame, *frames) {
     struct fate *fate = &fates[frame - frames->at + 1], *above = &fates[frame->parent + 1];
     fate->owner = sct_owner_of_frame(frame);
+    fate->interprets = fate->owner == SCT_INTERPRETER_CODE ||
+                       (above->interprets && fate->owner == SCT_RUNTIME_CODE);
+    fate->imports =
+        above->imports || (fate->interprets && has_name(frame, "PyImport_ImportModule"));
     fate->charged = is_io_or_mpi(above->charged) ? above->charged : fate->owner;
   }
   for (size_t i = frames->count; i-- > 0;) {
@@ -38,8 +51,14 @@ static struct fate *fates_of(const sct_frames *frames) {
     struct fate *fate = &fates[i + 1], *above = &fates[frame->parent + 1];
     if (fate->charged == SCT_IO_CODE) fate->formatting = frame->computing;
     if (fate->charged == SCT_MPI_CODE) fate->in_mpi = frame->computing;
+    if (frame->kind == SCT_OPERATION_FRAME && has_name(frame, "MPI_File_"))
+      fate->in_mpi_io = frame->mpi;
+    above->in_mpi_io += fate->in_mpi_io;
     above->formatting += fate->formatting;
     above->in_callees += sct_frame_seconds(frame);
+    above->callees_computing += frame->computing;
+    above->callees_samples += frame->samples;
+    if (has_name(frame, "sched_yield")) above->callees_yielding += frame->computing;
     above->in_mpi += fate->in_mpi;
     above->formatting_calls += fate->formatting_calls +=
         frame->kind == SCT_FORMATTING_FRAME ? frame->io : 0;
@@ -78,18 +97,41 @@ static bool is_hidden(const struct sct_frame *frame, const struct fate *fate,
   /* An offset tells nothing on the way to a callee. */
   if (fate->owner == SCT_OWN_CODE && !frame->code.name)
     return fate->in_callees > sct_frame_seconds(frame) / 2;
-  if (above->shown < 0) return false;
+  if (above->shown < 0 || above->interprets) return false;
   if (fate->owner > SCT_SOLVER_CODE && above->owner > SCT_SOLVER_CODE) return true;
   /* A solver's stripped insides say as little as those of any library. */
   return fate->owner == SCT_SOLVER_CODE && above->owner == SCT_SOLVER_CODE && !frame->code.name;
 }
 
+/* The threads of OpenBLAS spin while they wait for work. */
+static double spinning_in(const struct sct_frame *frame, const struct fate *fate) {
+  return has_name(frame, "blas_thread_server")
+             ? frame->computing - fate->callees_computing + fate->callees_yielding
+             : 0;
+}
+
+/* An interpreter's functions say nothing of the script, and hide the compiled code that it calls.
+ * So each leaves only its own time, and all that is one frame. */
+static void add_interpreting(struct sct_frame_builder *outline, int parent,
+                             const struct sct_frame *frame, const struct fate *fate) {
+  struct sct_frame own = {.code.name = sct_interpreter,
+                          .samples = frame->samples - (uint64_t)fmin((double)frame->samples,
+                                                                     (double)fate->callees_samples),
+                          .computing = frame->computing - fate->callees_computing,
+                          .work = frame->work};
+  if (!(own.computing > 0 && frame->computing > 0) || is_io_or_mpi(fate->charged)) return;
+  sct_ranking_scale(&own.work, own.computing / frame->computing);
+  own.time = own.work;
+  sct_frames_add(outline, parent, &own, SCT_FROM_ANY_LINE);
+}
+
 static struct sct_frame as_shown(struct sct_frame frame, const struct fate *fate) {
-  double moved = fmin(fate->formatting + fate->in_mpi, frame.computing);
+  double moved = fmin(fate->formatting + fate->in_mpi + spinning_in(&frame, fate), frame.computing);
   if (moved > 0) sct_ranking_scale(&frame.work, 1 - moved / frame.computing);
   frame.computing -= moved;
   frame.mpi += fate->in_mpi;
-  frame.io += fate->formatting;
+  frame.mpi -= fate->in_mpi_io;
+  frame.io += fate->formatting + fate->in_mpi_io;
   frame.formatting = fate->formatting + fate->formatting_calls;
   if (fate->owner == SCT_LIBSCT_CODE)
     frame.code = (struct sct_code){.name = sct_measuring}, frame.call_file = NULL,
@@ -97,6 +139,15 @@ static struct sct_frame as_shown(struct sct_frame frame, const struct fate *fate
   else if (fate->owner != SCT_OWN_CODE && !frame.code.name)
     frame.code.offset = 0; /* so that they are one frame, which their library names */
   return frame;
+}
+
+/* With all that the modules do as they are loaded. */
+static void add_importing(struct sct_frame_builder *outline, int parent,
+                          const struct sct_frame *frame, const struct fate *fate) {
+  struct sct_frame shown = as_shown(*frame, fate);
+  shown.code = (struct sct_code){.name = sct_importing};
+  shown.call_file = NULL, shown.call_line = 0;
+  sct_frames_add(outline, parent, &shown, SCT_FROM_ANY_LINE);
 }
 
 /* A function with too few samples is chance, unless it has made calls that were measured. */
@@ -117,6 +168,9 @@ sct_frames sct_outline_of(const struct sct_path *path, int joining) {
         above->is_start && frame->kind == SCT_FUNCTION_FRAME &&
         (fate->owner == SCT_RUNTIME_CODE || (fate->owner == SCT_OWN_CODE && starts_process(frame)));
     fate->shown = above->shown;
+    if (fate->imports && !above->imports) add_importing(&outline, above->shown, frame, fate);
+    if (fate->interprets && !fate->imports) add_interpreting(&outline, above->shown, frame, fate);
+    if (fate->interprets || fate->imports) continue;
     struct sct_frame *caller = above->shown < 0 ? NULL : &outline.frames.at[above->shown];
     if (caller && is_part_of(frame, caller)) {
       if (sct_frame_seconds(frame) > sct_frame_seconds(caller) / 2 && frame->code.line)

@@ -6,9 +6,9 @@
 #include "profile/owners.h"
 #include "profile/profile.h"
 
-/* Sorted as by sct_frames_sort. Formatting counts as `io` in it, and samples in MPI as `mpi`. A
- * library's function stands once for each line that calls it, unless `joining` says otherwise. Free
- * `at`; the strings stay the profile's. */
+/* Sorted as by sct_frames_sort. Formatting and MPI-IO count as `io` in it, and samples in MPI as
+ * `mpi`. A library's function stands once for each line that calls it, unless `joining` says
+ * otherwise. Free `at`; the strings stay the profile's. */
 sct_frames sct_outline_of(const struct sct_path *path, int joining);
 
 /* Operations are MPI's, and calls on files are I/O. */

@@ -24,6 +24,7 @@ enum sct_thread_state sct_observe_enter_poll(bool after_miss);
  * anyway. */
 uint64_t sct_io_clock(void);
 uint64_t sct_io_transfer_begins(void);
+void sct_io_copied(int64_t bytes_read, int64_t bytes_written);
 void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written,
                  struct sct_file_caller caller);
 

@@ -55,6 +55,13 @@ __attribute__((noinline)) static void end_among_threads(struct sct_thread *self,
   sct_correct_io(self, now, ticks);
 }
 
+void sct_io_copied(int64_t bytes_read, int64_t bytes_written) {
+  struct sct_thread *self = sct_hot.thread;
+  if (SCT_UNLIKELY(!self) || SCT_UNLIKELY(sct_guarded) || SCT_UNLIKELY(sct_is_paused())) return;
+  sct_thread_add_reentrant(self, SCT_BYTES_READ, bytes_read);
+  sct_thread_add_reentrant(self, SCT_BYTES_WRITTEN, bytes_written);
+}
+
 void sct_io_done(int64_t ticks, int64_t bytes_read, int64_t bytes_written,
                  struct sct_file_caller caller) {
   struct sct_thread *self = sct_hot.thread;

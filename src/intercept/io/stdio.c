@@ -15,12 +15,35 @@ static int descriptor_of(FILE *stream) {
   return stream ? fileno_unlocked(stream) : -1;
 }
 
+/* Some formats are written a number at a time. Such a call copies a few bytes to or from the buffer
+ * of a file, which takes less than reading the clock, so only its bytes count. These members are
+ * part of the C library's binary interface, as putc_unlocked compiles to them. */
+static inline bool only_copies(const FILE *stream, size_t bytes, bool reads) {
+  enum { FEW_BYTES = 64 };
+  if (bytes > FEW_BYTES || !stream || !sct_io_is_watched()) return false;
+  ptrdiff_t room = reads ? stream->_IO_read_end - stream->_IO_read_ptr
+                         : stream->_IO_write_end - stream->_IO_write_ptr;
+  return room >= (ptrdiff_t)bytes && sct_descriptor_known(stream->_fileno) == SCT_IS_FILE;
+}
+
 #define ON_STREAM(type, name, parameters, arguments, bytes_read, bytes_written)                    \
   SCT_WRAP_IO(type, name, parameters, arguments, descriptor_of(stream), bytes_read, bytes_written)
-#define READS_ITEMS(name, parameters, arguments)                                                   \
-  ON_STREAM(size_t, name, parameters, arguments, (result * size), 0)
-#define WRITES_ITEMS(name, parameters, arguments)                                                  \
-  ON_STREAM(size_t, name, parameters, arguments, 0, (result * size))
+#define READS_ITEMS(name, parameters, arguments) MOVES_ITEMS(name, parameters, arguments, true)
+#define WRITES_ITEMS(name, parameters, arguments) MOVES_ITEMS(name, parameters, arguments, false)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
+#define MOVES_ITEMS(name, parameters, arguments, reads)                                            \
+  SCT_WRAP(size_t, name, parameters) {                                                             \
+    bool copies = only_copies(stream, size * count, reads);                                        \
+    struct sct_io_call call = {0};                                                                 \
+    if (!copies) call = sct_io_begin(sct_io_is_watched() ? descriptor_of(stream) : -1);            \
+    size_t result = SCT_NEXT(name) arguments;                                                      \
+    ssize_t bytes = (ssize_t)(result * size), read = reads ? bytes : 0;                            \
+    const struct sct_hooks *core = sct_core;                                                       \
+    if (copies && core) core->calls.io_copied(read, bytes - read);                                 \
+    if (call.began) sct_io_end(call, read, bytes - read, SCT_FILE_CALLER(false));                  \
+    return result;                                                                                 \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define READS_TEXT(name, parameters, arguments)                                                    \
   ON_STREAM(char *, name, parameters, arguments, result ? strlen(result) : 0, 0)
 #define READS_LINE(name, parameters, arguments)                                                    \
