@@ -9,7 +9,8 @@ from annotated import esmf_options, fiat_options
 from harness import Case, build, main, needs
 from machine import build_job, exact, scripted
 
-HOOKS_ON = {"DR_HOOK": 1, "DR_HOOK_OPT": "PROF", "DR_HOOK_SILENT": 1}
+# Scripted time needs SIGTRAP.
+HOOKS_ON = {"DR_HOOK": 1, "DR_HOOK_OPT": "PROF", "DR_HOOK_SILENT": 1, "DR_HOOK_IGNORE_SIGNALS": 5}
 TINY_CALLS = 100000
 
 
@@ -150,7 +151,7 @@ class Esmf(Marked):
     def own_profile(self):
         """Each region's depth, name and calls."""
         text = (self.dir / "ESMF_Profile.summary").read_text()
-        rows = re.findall(r"(?m)^( +)(\S.*?) +1 +1 +(\d+) ", text)
+        rows = re.findall(r"(?m)^( +)(\S.*?)  +1 +1 +(\d+) ", text)
         return [(len(indent) // 2 - 1, name, int(calls)) for indent, name, calls in rows][1:]
 
     def test_regions_and_phases_are_those_of_its_own_profile(self):

@@ -18,12 +18,12 @@ static int descriptor_of(FILE *stream) {
 /* Some formats are written a number at a time. Such a call copies a few bytes to or from the buffer
  * of a file, which takes less than reading the clock, so only its bytes count. These members are
  * part of the C library's binary interface, as putc_unlocked compiles to them. */
-static inline bool only_copies(const FILE *stream, size_t bytes, bool reads) {
+static inline bool only_copies(FILE *stream, size_t bytes, bool reads) {
   enum { FEW_BYTES = 64 };
   if (bytes > FEW_BYTES || !stream || !sct_io_is_watched()) return false;
   ptrdiff_t room = reads ? stream->_IO_read_end - stream->_IO_read_ptr
                          : stream->_IO_write_end - stream->_IO_write_ptr;
-  return room >= (ptrdiff_t)bytes && sct_descriptor_known(stream->_fileno) == SCT_IS_FILE;
+  return room >= (ptrdiff_t)bytes && sct_descriptor_known(descriptor_of(stream)) == SCT_IS_FILE;
 }
 
 #define ON_STREAM(type, name, parameters, arguments, bytes_read, bytes_written)                    \
