@@ -45,7 +45,10 @@ def kokkos_options():
 def fiat_options():
     """The flags and the libraries."""
     for prefix in prefixes("FIAT_ROOT", "/usr"):
-        for header in (*prefix.glob("include/fiat/drhook.h"), *prefix.glob("include/*/fiat/drhook.h")):
+        for header in (
+            *prefix.glob("include/fiat/drhook.h"),
+            *prefix.glob("include/*/fiat/drhook.h"),
+        ):
             return ("-idirafter", str(header.parents[1])), (*library_folder(prefix), "-lfiat")
     raise unittest.SkipTest("needs ECMWF's fiat; name its prefix in FIAT_ROOT")
 

@@ -62,7 +62,8 @@ E2E_TESTS += \
   tests/e2e/test_snapshot_jobs.py \
   tests/e2e/test_stored_runs.py \
   tests/e2e/test_summary.py \
-  tests/e2e/test_timeline.py
+  tests/e2e/test_timeline.py \
+  tests/e2e/test_verdict_rules.py
 
 renew-reports: all
 	$(AM_TESTS_ENVIRONMENT) $(PYTHON) $(srcdir)/tests/e2e/stored_runs.py

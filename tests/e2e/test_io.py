@@ -18,6 +18,7 @@ class FileIO(Case):
     def check_known(self):
         self.assertEqual(self.moved("posix"), (74, 137))
         self.assertEqual(self.moved("stdio"), (51, 51))
+        self.assertEqual(self.moved("numbers"), (20000, 40000))
         self.assertEqual(self.moved("reuse"), (0, 400))
         self.assertGreater(self.metrics("posix")["io_time"], 0)
         self.assertTrue((self.dir / "report.txt").read_text())

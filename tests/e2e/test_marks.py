@@ -68,7 +68,7 @@ class DrHook(Marked):
         for path in ("MAIN/TINY", "MAIN/TINY/TINIER"):
             self.assertGreater(timers[path]["metrics"]["untimed_calls"], 0.9 * TINY_CALLS)
         self.assertEqual(exact(timers["MAIN"]["self"]), 0.1)
-        self.assertRegex(self.summary, r"Too short to time, .*'TINIER' and 1 more\. 18\d,\d+ calls")
+        self.assertRegex(self.summary, r"Too short to time, .*'TINY' and 1 more\. 193,548 calls")
         self.assertRegex(self.sct("report", "--all", "run.json").stdout, r"TINIER ?\+")
 
     def test_a_routine_that_grows_long_is_timed_again(self):

@@ -44,6 +44,17 @@ static void streams(void) {
   free(line);
 }
 
+/* Most of these calls only reach the buffer, and are not timed. */
+static void numbers(void) {
+  SCT_SCOPE("numbers");
+  FILE *stream = fopen("numbers", "w+");
+  for (int i = 0; i < 10000; i++) fwrite(&i, sizeof i, 1, stream);
+  rewind(stream);
+  for (int i = 0, found; i < 5000; i++)
+    assert(fread(&found, sizeof found, 1, stream) && found == i);
+  fclose(stream);
+}
+
 static void no_files(void) {
   SCT_SCOPE("no files");
   int ends[2], zero = open("/dev/zero", O_RDWR), status = open("/proc/self/status", O_RDONLY);
@@ -95,7 +106,7 @@ static void handlers(void) {
 }
 
 int main(void) {
-  posix(), streams(), no_files(), reuse(), handlers();
+  posix(), streams(), numbers(), no_files(), reuse(), handlers();
   SCT_SCOPE("report");
   sct_stream_report(fopen("report.txt", "w"), sct_timer("posix"), SCT_GETENV, SCT_GETENV,
                     SCT_GETENV);
