@@ -90,14 +90,9 @@ static char *relocated(const char *here, const char *own_directory, const char *
     if (strncmp(from - length, to - length, length) != 0) break;
   }
   char *path = sct_copy(here);
-  while (next_component(&own_directory)) {
-    char *parent = sct_format("%s/..", path);
-    free(path);
-    path = parent;
-  }
-  char *whole = sct_format("%s/%s", path, directory);
-  free(path);
-  return whole;
+  while (next_component(&own_directory)) sct_append(&path, "/..");
+  sct_append(&path, "/%s", directory);
+  return path;
 }
 
 static char *existing(const char *directory, const char *file) {

@@ -1,7 +1,6 @@
 #include "base/memory.h"
 
 #include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,12 +44,10 @@ char *sct_format(const char *format, ...) {
 }
 
 void sct_append(char **text, const char *format, ...) {
-  char *more;
   va_list arguments;
   va_start(arguments, format);
-  int length = vasprintf(&more, format, arguments);
+  char *more = sct_format_list(format, arguments), *longer = sct_format("%s%s", *text, more);
   va_end(arguments);
-  char *longer = sct_format("%s%s", *text, (char *)checked(length < 0 ? NULL : more));
   free(more);
   free(*text);
   *text = longer;

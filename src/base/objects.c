@@ -3,13 +3,14 @@
 #include <dlfcn.h>
 
 struct search {
-  bool (*test)(struct sct_object object, void *data);
+  sct_object_test *test;
   void *data;
+  struct sct_object last;
 };
 
 static int visit(struct dl_phdr_info *info, size_t size, void *data) {
   (void)size;
-  const struct search *search = data;
+  struct search *search = data;
   struct sct_object object = {.path = info->dlpi_name,
                               .start = UINTPTR_MAX,
                               .bias = info->dlpi_addr,
@@ -22,29 +23,30 @@ static int visit(struct dl_phdr_info *info, size_t size, void *data) {
     if (start < object.start) object.start = start;
     object.end = start + object.segments[i].p_memsz;
   }
+  search->last = object;
   return search->test(object, search->data);
 }
 
-bool sct_any_object(bool (*test)(struct sct_object object, void *data), void *data) {
-  return dl_iterate_phdr(visit, &(struct search){test, data});
+struct sct_object sct_first_object(sct_object_test *test, const void *data) {
+  struct search search = {.test = test, .data = (void *)data};
+  return dl_iterate_phdr(visit, &search) ? search.last : (struct sct_object){0};
 }
 
-struct owner {
-  const void *address;
-  struct sct_object found;
-};
-
-static bool is_owner(struct sct_object object, void *data) {
-  struct owner *owner = data;
-  if (!sct_object_holds(object, owner->address)) return false;
-  owner->found = object;
+static bool is_any(struct sct_object object, void *unused) {
+  (void)object, (void)unused;
   return true;
 }
 
+struct sct_object sct_executable_object(void) {
+  return sct_first_object(is_any, NULL);
+}
+
+static bool holds(struct sct_object object, void *address) {
+  return sct_object_holds(object, address);
+}
+
 struct sct_object sct_object_at(const void *address) {
-  struct owner owner = {.address = address};
-  sct_any_object(is_owner, &owner);
-  return owner.found;
+  return sct_first_object(holds, address);
 }
 
 /* Not memmem: AddressSanitizer replaces it, and forbids reading across the program's constants. */

@@ -14,9 +14,17 @@ struct sct_object {
   int segment_count;
 };
 
-/* Tries the objects in the order of loading, until one passes. None is unloaded meanwhile. `test`
- * may call this again, but not dlopen() or dlsym(). */
-bool sct_any_object(bool (*test)(struct sct_object object, void *data), void *data);
+typedef bool sct_object_test(struct sct_object object, void *data);
+
+/* Tries the objects in the order of loading, and gives the first that passes, or none. None is
+ * unloaded meanwhile. `test` may call this again, but not dlopen() or dlsym(). */
+struct sct_object sct_first_object(sct_object_test *test, const void *data);
+
+static inline bool sct_any_object(sct_object_test *test, const void *data) {
+  return sct_first_object(test, data).path != NULL;
+}
+
+struct sct_object sct_executable_object(void);
 
 /* Unlike dladdr(), this does not wait for a dlopen() that another thread is in. */
 struct sct_object sct_object_at(const void *address);

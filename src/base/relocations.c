@@ -13,31 +13,32 @@
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): ELF gives addresses as numbers. */
 
-/* Whether the place is in a writable segment, and if so whether the loader has since protected its
- * page. It does that to the whole pages of the RELRO segment. */
-static bool is_data(struct sct_object object, uintptr_t place, bool *read_only) {
-  uintptr_t page_mask = -(uintptr_t)getpagesize();
-  bool writable = false;
+/* The flags of the last segment of this type that has the place, or 0. Only its whole `unit`s
+ * count. */
+static ElfW(Word)
+    flags_at(struct sct_object object, ElfW(Word) type, uintptr_t place, size_t unit) {
+  ElfW(Word) flags = 0;
   for (int i = 0; i < object.segment_count; i++) {
     const ElfW(Phdr) *segment = &object.segments[i];
     uintptr_t start = object.bias + segment->p_vaddr, end = start + segment->p_memsz;
-    if (segment->p_type == PT_LOAD && place >= start && place < end)
-      writable = segment->p_flags & PF_W;
-    if (segment->p_type == PT_GNU_RELRO)
-      *read_only = place >= (start & page_mask) && place < (end & page_mask);
+    if (segment->p_type == type && place >= (start & -unit) && place < (end & -unit))
+      flags = segment->p_flags | PF_R;
   }
-  return writable;
+  return flags;
 }
 
-static void overwrite(struct sct_object object, void *_Atomic *place, void *address) {
+void sct_object_overwrite(struct sct_object object, const void *place, uintptr_t word) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* on the protection of pages */
-  bool read_only = false;
-  if (!is_data(object, (uintptr_t)place, &read_only)) return;
   size_t size = (size_t)getpagesize();
   void *page = (void *)((uintptr_t)place & -size);
+  ElfW(Word) flags = flags_at(object, PT_LOAD, (uintptr_t)place, 1);
+  /* The loader protects the whole pages of the RELRO segment once it has written to them. */
+  bool read_only = !(flags & PF_W) || flags_at(object, PT_GNU_RELRO, (uintptr_t)place, size);
+  int protection = PROT_READ | (flags & PF_X ? PROT_EXEC : 0);
   pthread_mutex_lock(&lock);
-  if (!read_only || mprotect(page, size, PROT_READ | PROT_WRITE) == 0) *place = address;
-  if (read_only) mprotect(page, size, PROT_READ);
+  if (!read_only || mprotect(page, size, protection | PROT_WRITE) == 0)
+    *(_Atomic uintptr_t *)place = word;
+  if (read_only) mprotect(page, size, protection);
   pthread_mutex_unlock(&lock);
 }
 
@@ -53,10 +54,11 @@ static void rebind_table(struct sct_object object, bool for_calls, sct_import_ch
     const ElfW(Sym) *symbol = &symbols[ELF_NATIVE(R_SYM)(relocations[i].r_info)];
     uintptr_t address = object.bias + relocations[i].r_offset;
     if (symbol == symbols || relocations[i].r_addend || address % sizeof(void *)) continue;
-    void *_Atomic *place = (void *)address;
-    struct sct_import_place import = {symbol, names + symbol->st_name, *place, for_calls};
+    struct sct_import_place import = {symbol, names + symbol->st_name, *(void *_Atomic *)address,
+                                      for_calls};
     void *chosen = choose(&import, data);
-    if (chosen != import.bound) overwrite(object, place, chosen);
+    if (chosen != import.bound && flags_at(object, PT_LOAD, address, 1) & PF_W)
+      sct_object_overwrite(object, (void *)address, (uintptr_t)chosen);
   }
 }
 

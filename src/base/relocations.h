@@ -15,6 +15,9 @@ struct sct_import_place {
 typedef void *sct_import_chooser(const struct sct_import_place *import, void *data);
 void sct_rebind_imports(struct sct_object object, sct_import_chooser *choose, void *data);
 
+/* Changes a word of the object, whatever the protection of its page. */
+void sct_object_overwrite(struct sct_object object, const void *place, uintptr_t word);
+
 bool sct_is_weak_import(const struct sct_import_place *import);
 
 /* The loader leaves a weak import NULL if its library is loaded later. This binds those of the

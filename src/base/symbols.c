@@ -66,8 +66,8 @@ size_t sct_dynamic_number(struct sct_object object, long tag) {
 static size_t count_relocated(struct sct_object object, long table_tag, long size_tag,
                               size_t count) {
   const Elf64_Rela *relocations = sct_dynamic_table(object, table_tag);
-  const ElfW(Dyn) *bytes = dynamic_entry(object, size_tag);
-  for (size_t i = 0; relocations && bytes && i < bytes->d_un.d_val / sizeof *relocations; i++)
+  size_t bytes = sct_dynamic_number(object, size_tag);
+  for (size_t i = 0; relocations && i < bytes / sizeof *relocations; i++)
     if (ELF64_R_SYM(relocations[i].r_info) >= count) count = ELF64_R_SYM(relocations[i].r_info) + 1;
   return count;
 }
@@ -89,8 +89,9 @@ struct sct_symbols sct_symbols_of(struct sct_object object) {
                               table ? count_symbols(object) : 0};
 }
 
-bool sct_symbols_have(struct sct_symbols symbols, enum sct_linkage linkage,
-                      bool (*matches)(const char *name, const char *text), const char *text) {
+bool sct_object_has(struct sct_object object, enum sct_linkage linkage,
+                    bool (*matches)(const char *name, const char *text), const char *text) {
+  struct sct_symbols symbols = sct_symbols_of(object);
   for (size_t i = 0; i < symbols.count; i++)
     if (matches(sct_symbol_name(symbols, i, linkage), text)) return true;
   return false;
@@ -128,16 +129,16 @@ void *sct_object_address(struct sct_object object, const char *name) {
 
 static bool equals(const char *name, const char *text) { return strcmp(name, text) == 0; }
 
-static bool starts_with(const char *name, const char *text) {
-  return strncasecmp(name, text, strlen(text)) == 0;
+bool sct_symbol_starts_with(const char *name, const char *prefix) {
+  return strncasecmp(name, prefix, strlen(prefix)) == 0;
 }
 
 bool sct_object_imports(struct sct_object object, const char *name) {
-  return sct_symbols_have(sct_symbols_of(object), SCT_IMPORTED, equals, name);
+  return sct_object_has(object, SCT_IMPORTED, equals, name);
 }
 
 bool sct_object_has_prefix(struct sct_object object, enum sct_linkage linkage, const char *prefix) {
-  return sct_symbols_have(sct_symbols_of(object), linkage, starts_with, prefix);
+  return sct_object_has(object, linkage, sct_symbol_starts_with, prefix);
 }
 
 bool sct_object_is(struct sct_object object, const char *soname) {
@@ -148,21 +149,12 @@ bool sct_object_is(struct sct_object object, const char *soname) {
          (own_name && equals(names + own_name, soname));
 }
 
-struct namesake {
-  const char *soname;
-  struct sct_object found;
-};
-
-static bool is_namesake(struct sct_object object, void *data) {
-  struct namesake *namesake = data;
-  if (sct_object_is(object, namesake->soname)) namesake->found = object;
-  return namesake->found.path != NULL;
+static bool is_named(struct sct_object object, void *soname) {
+  return sct_object_is(object, soname);
 }
 
 struct sct_object sct_object_named(const char *soname) {
-  struct namesake namesake = {.soname = soname};
-  sct_any_object(is_namesake, &namesake);
-  return namesake.found;
+  return sct_first_object(is_named, soname);
 }
 
 /* The libraries that have been met, by the names under which they are needed. */
@@ -183,30 +175,21 @@ static void add_needed(struct queue *queue, struct sct_object object) {
   }
 }
 
-bool sct_any_reached(struct sct_object object, bool (*test)(struct sct_object object, void *data),
-                     void *data) {
+struct sct_object sct_first_reached(struct sct_object object, sct_object_test *test,
+                                    const void *data) {
   struct queue queue;
   queue.count = 0;
   for (size_t next = 0;; object = sct_object_named(queue.names[next++])) {
-    if (object.path && test(object, data)) return true;
+    if (object.path && test(object, (void *)data)) return object;
     add_needed(&queue, object);
-    if (next == queue.count) return false;
+    if (next == queue.count) return (struct sct_object){0};
   }
 }
 
-struct lookup {
-  const char *name;
-  void *address;
-};
-
-static bool has_address(struct sct_object object, void *data) {
-  struct lookup *lookup = data;
-  lookup->address = sct_object_address(object, lookup->name);
-  return lookup->address != NULL;
+static bool has_address(struct sct_object object, void *name) {
+  return sct_object_address(object, name) != NULL;
 }
 
 void *sct_object_reaches(struct sct_object object, const char *name) {
-  struct lookup lookup = {.name = name};
-  sct_any_reached(object, has_address, &lookup);
-  return lookup.address;
+  return sct_object_address(sct_first_reached(object, has_address, name), name);
 }

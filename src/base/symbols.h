@@ -28,8 +28,8 @@ static inline const char *sct_symbol_name(struct sct_symbols symbols, size_t ind
 }
 
 /* Whether some symbol with this linkage passes `matches(its name, text)`. */
-bool sct_symbols_have(struct sct_symbols symbols, enum sct_linkage linkage,
-                      bool (*matches)(const char *name, const char *text), const char *text);
+bool sct_object_has(struct sct_object object, enum sct_linkage linkage,
+                    bool (*matches)(const char *name, const char *text), const char *text);
 
 /* The object's own definition of `name` that follows `previous`, or the first for NULL. Each
  * version has one. NULL after the last. */
@@ -50,13 +50,15 @@ void *sct_object_address(struct sct_object object, const char *name);
  * handle for dlsym() would not do: in exit(), dlopen() runs a library's constructors again. */
 void *sct_object_reaches(struct sct_object object, const char *name);
 
-/* Tries those same objects, until one passes. */
-bool sct_any_reached(struct sct_object object, bool (*test)(struct sct_object object, void *data),
-                     void *data);
+/* The first of those same objects that passes, or none. */
+struct sct_object sct_first_reached(struct sct_object object, sct_object_test *test,
+                                    const void *data);
 
 bool sct_object_imports(struct sct_object object, const char *name);
 
-/* Whether the name of some function with this linkage starts with `prefix`, in either case. */
+/* In either case, as Fortran's names are. */
+bool sct_symbol_starts_with(const char *name, const char *prefix);
+/* Whether that holds for some function with this linkage. */
 bool sct_object_has_prefix(struct sct_object object, enum sct_linkage linkage, const char *prefix);
 
 /* Whether the loader would take this object for a library that is needed as `soname`. */

@@ -1,6 +1,7 @@
 #include "sources/code.h"
 
 #include "base/machine.h"
+#include "base/names.h"
 #include "base/objects.h"
 
 #include <limits.h>
@@ -39,33 +40,14 @@ static void describe(struct sct_loaded_object *object, const struct sct_object *
 
 /* NOLINTEND(performance-no-int-to-ptr) */
 
-/* The loader holds a lock during a visit, so running out of memory must not leave it by a jump. */
 struct visit {
   const struct sct_object *info;
   sct_loaded_objects *objects;
-  void (*step)(void *visit);
 };
-
-static void add_object(void *argument) {
-  const struct visit *visit = argument;
-  describe(SCT_PUSH(*visit->objects), visit->info);
-}
-
-static bool visit_object(struct sct_object info, void *argument) {
-  struct visit *visit = argument;
-  visit->info = &info;
-  return !sct_try(visit->step, visit);
-}
-
-void sct_list_loaded_objects(sct_loaded_objects *objects) {
-  sct_any_object(visit_object, &(struct visit){.objects = objects, .step = add_object});
-}
 
 static void follow_object(void *argument) {
   const struct visit *visit = argument;
-  uint64_t identity = visit->info->bias;
-  for (const char *letter = visit->info->path; *letter; letter++)
-    identity = 31 * identity + (unsigned char)*letter;
+  uint64_t identity = sct_hash_pair(visit->info->bias, sct_hash_text(visit->info->path));
   SCT_EACH (object, *visit->objects) {
     if (object->identity != identity) continue;
     object->is_loaded = true;
@@ -77,11 +59,15 @@ static void follow_object(void *argument) {
   object->identity = identity;
 }
 
+/* The loader holds a lock during a visit, so running out of memory must not leave it by a jump. */
+static bool fails_to_follow(struct sct_object info, void *objects) {
+  return !sct_try(follow_object, &(struct visit){&info, objects});
+}
+
 void sct_follow_loaded_objects(sct_loaded_objects *objects,
                                void (*gone)(struct sct_loaded_object *object)) {
   SCT_EACH (object, *objects) object->is_loaded = false;
-  if (sct_any_object(visit_object, &(struct visit){.objects = objects, .step = follow_object}))
-    return;
+  if (sct_any_object(fails_to_follow, objects)) return;
   for (size_t i = objects->count; i-- > 0;) {
     if (objects->at[i].is_loaded) continue;
     if (objects->at[i].path) gone(&objects->at[i]);
@@ -90,11 +76,15 @@ void sct_follow_loaded_objects(sct_loaded_objects *objects,
   }
 }
 
+void sct_list_loaded_objects(sct_loaded_objects *objects) {
+  sct_any_object(fails_to_follow, objects);
+}
+
 static bool has_name(struct sct_object object, void *name) {
   return strncmp(basename(object.path), name, strlen(name)) == 0;
 }
 
-bool sct_has_loaded(const char *name) { return sct_any_object(has_name, (void *)name); }
+bool sct_has_loaded(const char *name) { return sct_any_object(has_name, name); }
 
 void sct_loaded_objects_free(sct_loaded_objects *objects) {
   SCT_EACH (object, *objects) free(object->path);

@@ -20,10 +20,10 @@ typedef SCT_ARRAY(struct sct_loaded_object) sct_loaded_objects;
 /* Whether the name of a loaded library begins like this. It does not ask the file system. */
 bool sct_has_loaded(const char *name);
 
-/* Inside sct_try(). */
+/* Fills an empty list. */
 void sct_list_loaded_objects(sct_loaded_objects *objects);
-/* Brings a list up to date. An object that has been unloaded is
- * first passed to `gone`, which may take its `path`. Inside sct_try(). */
+/* Brings a list up to date. An object that has been unloaded is first passed to `gone`, which may
+ * take its `path`. Inside sct_try(). */
 void sct_follow_loaded_objects(sct_loaded_objects *objects,
                                void (*gone)(struct sct_loaded_object *object));
 void sct_loaded_objects_free(sct_loaded_objects *objects);

@@ -37,17 +37,10 @@ static enum sct_team_activity begin_waiting(struct sct_gate *gate) {
   return sct_team_switch(SCT_LOCKED_OUT);
 }
 
-static bool is_any(const char *name, const void *definition) {
-  (void)name, (void)definition;
-  return true;
-}
-
 /* A program that waits here also posts, which is not wrapped, so the runtime is linked. */
-static void load_nothing(const char *name) { (void)name; }
-
 static void *choose(struct sct_gate *gate, const void *caller, void *const *arguments) {
   (void)arguments;
-  static const struct sct_optional_library runtime = {is_any, load_nothing};
+  static const struct sct_optional_library runtime = {NULL, NULL};
   return sct_scope_choose(gate, caller, &runtime);
 }
 

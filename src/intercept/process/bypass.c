@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* The MPI calls that wait for no other rank, without their prefix. Any other call may wait, so one
  * that a later MPI brings is safe without being listed. Starting and ending MPI are outside
@@ -29,14 +28,8 @@ static const char *const local_calls[] = {
 
 static char reason[320];
 
-static bool equals(const char *name, const char *text) { return strcmp(name, text) == 0; }
-
-static bool starts_with(const char *name, const char *text) {
-  return strncasecmp(name, text, strlen(text)) == 0;
-}
-
 static bool can_wait(const char *name) {
-  if (!starts_with(name, "mpi_") && !starts_with(name, "mpix_")) return false;
+  if (!sct_symbol_starts_with(name, "mpi_") && !sct_symbol_starts_with(name, "mpix_")) return false;
   for (size_t i = 0; i < sizeof local_calls / sizeof *local_calls; i++)
     if (fnmatch(local_calls[i], strchr(name, '_') + 1, FNM_CASEFOLD | FNM_EXTMATCH) == 0)
       return false;
@@ -44,51 +37,43 @@ static bool can_wait(const char *name) {
 }
 
 /* Only MPI's own libraries define the profiling names. */
-static bool is_mpi_library(struct sct_symbols symbols) {
-  return sct_symbols_have(symbols, SCT_DEFINED, starts_with, "pmpi");
+static bool is_mpi_library(struct sct_object object) {
+  return sct_object_has_prefix(object, SCT_DEFINED, "pmpi");
 }
 
 /* Whether `name` is the C function behind the Fortran one, as MPI_Send is behind mpi_send__. */
 static bool is_c_name_of(const char *name, const char *fortran) {
-  if (strncmp(name, "MPI_", 4) != 0 || !starts_with(fortran, name)) return false;
+  if (strncmp(name, "MPI_", 4) != 0 || !sct_symbol_starts_with(fortran, name)) return false;
   const char *ending = fortran + strlen(name);
-  return !ending[strspn(ending, "_")] || starts_with(ending, "_f08");
+  return !ending[strspn(ending, "_")] || sct_symbol_starts_with(ending, "_f08");
 }
 
 struct survey {
   struct sct_object ours;
   bool past_ours;
-  const char *call; /* that is being looked into */
 };
 
-static bool is_wrapped(const struct survey *survey, const char *name) {
-  return sct_object_defines(survey->ours, name);
-}
-
-static bool program_imports(struct sct_object object, void *data) {
-  const struct survey *survey = data;
-  struct sct_symbols symbols = sct_symbols_of(object);
-  return sct_symbols_have(symbols, SCT_IMPORTED, equals, survey->call) && !is_mpi_library(symbols);
+static bool program_imports(struct sct_object object, void *call) {
+  return sct_object_imports(object, call) && !is_mpi_library(object);
 }
 
 /* The program's own functions may have names like MPI's, but no use for the profiling ones. And
  * MPICH's Fortran functions call the C ones, where the wrappers see them. */
-static bool serves_unseen(struct sct_object object, void *data) {
-  const struct survey *survey = data;
-  struct sct_symbols symbols = sct_symbols_of(object);
-  return sct_symbols_have(symbols, SCT_DEFINED, equals, survey->call) &&
-         (is_mpi_library(symbols) ||
-          sct_symbols_have(symbols, SCT_IMPORTED, starts_with, "pmpi")) &&
-         !sct_symbols_have(symbols, SCT_IMPORTED, is_c_name_of, survey->call);
+static bool serves_unseen(struct sct_object object, void *call) {
+  return sct_object_defines(object, call) &&
+         (is_mpi_library(object) || sct_object_has_prefix(object, SCT_IMPORTED, "pmpi")) &&
+         !sct_object_has(object, SCT_IMPORTED, is_c_name_of, call);
 }
 
-static bool uses_unwrapped_call(struct sct_object object, struct survey *survey) {
+static bool uses_unwrapped_call(struct sct_object object, const struct survey *survey) {
   struct sct_symbols symbols = sct_symbols_of(object);
   for (size_t i = 0; i < symbols.count; i++) {
-    const char *call = survey->call = sct_symbol_name(symbols, i, SCT_IMPORTED);
-    if (!starts_with(call, "mpi") || is_wrapped(survey, call) || !can_wait(call)) continue;
-    if (is_mpi_library(symbols)) return false;
-    if (!sct_any_object(serves_unseen, survey)) continue;
+    const char *call = sct_symbol_name(symbols, i, SCT_IMPORTED);
+    if (!sct_symbol_starts_with(call, "mpi") || sct_object_defines(survey->ours, call) ||
+        !can_wait(call))
+      continue;
+    if (is_mpi_library(object)) return false;
+    if (!sct_any_object(serves_unseen, call)) continue;
     snprintf(reason, sizeof reason, "the program uses %s, which can wait and has no wrapper in sct",
              call);
     return true;
@@ -98,15 +83,18 @@ static bool uses_unwrapped_call(struct sct_object object, struct survey *survey)
 
 /* For an object that the loader searches before ours. The executable imports nothing from itself,
  * so what it defines is taken as used. */
-static bool takes_wrapped_call(struct sct_object object, struct survey *survey) {
+static bool takes_wrapped_call(struct sct_object object, const struct survey *survey) {
   struct sct_symbols symbols = sct_symbols_of(object);
   for (size_t i = 0; i < symbols.count; i++) {
-    const char *call = survey->call = sct_symbol_name(symbols, i, SCT_DEFINED);
-    if (!(can_wait(call) || starts_with(call, "shmem_")) || !is_wrapped(survey, call)) continue;
-    /* The program's own functions for shared memory may have such names. */
-    if (starts_with(call, "shmem_") && !sct_object_has_prefix(object, SCT_IMPORTED, "pshmem_"))
+    const char *call = sct_symbol_name(symbols, i, SCT_DEFINED);
+    if (!(can_wait(call) || sct_symbol_starts_with(call, "shmem_")) ||
+        !sct_object_defines(survey->ours, call))
       continue;
-    if (*object.path && !sct_any_object(program_imports, survey)) continue;
+    /* The program's own functions for shared memory may have such names. */
+    if (sct_symbol_starts_with(call, "shmem_") &&
+        !sct_object_has_prefix(object, SCT_IMPORTED, "pshmem_"))
+      continue;
+    if (*object.path && !sct_any_object(program_imports, call)) continue;
     if (*object.path)
       snprintf(reason, sizeof reason,
                "%s takes %s before sct sees it; put libsct-intercept ahead of it, in LD_PRELOAD or "
@@ -126,9 +114,7 @@ static bool takes_wrapped_call(struct sct_object object, struct survey *survey) 
  * executable. A tool shows by the names that it defines, and MPI by its use of MPI's internals. */
 static bool may_use_profiling_names(struct sct_object object) {
   static const char *const internals[] = {"opal_", "ompi_", "mca_", "MPIR_", "MPIU_"};
-  if (sct_object_has_prefix(object, SCT_DEFINED, "mpi_") ||
-      sct_object_has_prefix(object, SCT_DEFINED, "pmpi"))
-    return true;
+  if (sct_object_has_prefix(object, SCT_DEFINED, "mpi_") || is_mpi_library(object)) return true;
   for (size_t i = 0; *object.path && i < sizeof internals / sizeof *internals; i++)
     if (sct_object_has_prefix(object, SCT_IMPORTED, internals[i])) return true;
   return sct_object_mentions(object, "sct_intercept_attach");
@@ -138,7 +124,7 @@ static bool calls_profiling_name(struct sct_object object) {
   struct sct_symbols symbols = sct_symbols_of(object);
   for (size_t i = 0; i < symbols.count; i++) {
     const char *call = sct_symbol_name(symbols, i, SCT_IMPORTED);
-    if (!starts_with(call, "pmpi") || !can_wait(call + 1)) continue;
+    if (!sct_symbol_starts_with(call, "pmpi") || !can_wait(call + 1)) continue;
     if (may_use_profiling_names(object)) return false;
     snprintf(reason, sizeof reason, "%s calls %s, which sct cannot see; call %s instead",
              *object.path ? basename(object.path) : "the program", call, call + 1);
@@ -171,24 +157,21 @@ static bool is_other_mpi(struct sct_object object, void *unused) {
 
 /* MPICH gives itself away by a setting, and Open MPI by a file's name. Searching takes time, and
  * a process on its own waits for no other, so this looks only where a launcher has started it. */
-static bool has_mpi_inside(struct sct_object executable, void *found) {
+static bool has_mpi_inside(struct sct_object executable) {
   static bool looked;
-  if (looked || !(getenv("PMIX_RANK") || getenv("PMI_RANK"))) return true;
+  if (looked || !(getenv("PMIX_RANK") || getenv("PMI_RANK"))) return false;
   looked = true;
-  *(bool *)found = sct_object_mentions(executable, "MPIR_CVAR_ABORT_ON_LEAKED_HANDLES") ||
-                   sct_object_mentions(executable, "help-mpi-runtime.txt");
-  if (*(bool *)found)
-    snprintf(reason, sizeof reason,
-             "MPI is linked statically; link the program with the shared one");
+  if (!sct_object_mentions(executable, "MPIR_CVAR_ABORT_ON_LEAKED_HANDLES") &&
+      !sct_object_mentions(executable, "help-mpi-runtime.txt"))
+    return false;
+  snprintf(reason, sizeof reason, "MPI is linked statically; link the program with the shared one");
   return true;
 }
 
 static bool find_reason(void) {
   struct survey survey = {.ours = sct_object_at(reason)};
   if (sct_object_named(SCT_MPI_SONAME).path) return sct_any_object(bypasses, &survey);
-  bool found = sct_any_object(is_other_mpi, NULL);
-  if (!found) sct_any_object(has_mpi_inside, &found); /* which ends with the first object */
-  return found;
+  return sct_any_object(is_other_mpi, NULL) || has_mpi_inside(sct_executable_object());
 }
 
 void sct_bypass_check(void) {

@@ -14,15 +14,15 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-static bool is_other_mpi(struct sct_object object, void *path) {
-  *(const char **)path = object.path;
+static bool is_other_mpi(struct sct_object object, void *unused) {
+  (void)unused;
   return strncmp(basename(object.path), "libmpi", strlen("libmpi")) == 0 &&
          sct_is_whole_mpi(object) && !sct_object_is(object, SCT_MPI_SONAME);
 }
 
 static bool complain_of_mpi(const char *name) {
-  const char *theirs;
-  if (!sct_any_object(is_other_mpi, (void *)&theirs)) return false;
+  const char *theirs = sct_first_object(is_other_mpi, NULL).path;
+  if (!theirs) return false;
   fprintf(stderr,
           "sct: %s was built for another MPI: it uses %s, and this sct was built %s. Use an sct "
           "that was configured with the program's MPI (MPICC=...)\n",

@@ -82,7 +82,7 @@ static void clear_in_plugin(const struct link_map *plugin) {
   cleared.plugins[cleared.count++ % REMEMBERED] = plugin;
   SCT_KEEP_ERRNO;
   struct sct_object ours = own_object();
-  sct_any_reached(sct_object_at(plugin->l_ld), clear_in, &ours);
+  sct_first_reached(sct_object_at(plugin->l_ld), clear_in, &ours);
 }
 
 static bool would_find_only_ours(void *handle, const char *name, const void *caller) {
@@ -91,8 +91,8 @@ static bool would_find_only_ours(void *handle, const char *name, const void *cal
   if (from.start == ours.start || !sct_object_defines(ours, name)) return false;
   if (handle != RTLD_DEFAULT && handle != RTLD_NEXT) {
     if (handle != dlopen(NULL, RTLD_LAZY)) return false;
-    from = (struct sct_object){
-        0}; /* the program's handle does not reach into a plugin's own libraries */
+    /* The program's handle does not reach into a plugin's own libraries. */
+    from = (struct sct_object){0};
   }
   return (handle == RTLD_NEXT || sct_object_holds(ours, dlsym(RTLD_DEFAULT, name))) &&
          !sct_scope_definition(from, name);

@@ -33,14 +33,9 @@ static double cpu_seconds(int who) {
          (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
 }
 
-static bool exports_go_runtime(struct sct_object object, void *unused) {
-  (void)unused;
-  return !*object.path && sct_object_defines(object, "_cgo_topofstack");
-}
-
 /* No code of ours runs at that end, so this is said at the start. */
 static void warn_of_go(void) {
-  if (!started && sct_any_object(exports_go_runtime, NULL))
+  if (!started && sct_object_defines(sct_executable_object(), "_cgo_topofstack"))
     sct_first_stderr_print(
         "sct: Go ends a program by a direct system call, which leaves no report. "
         "sct run --snapshots DIR keeps what is measured until then\n");

@@ -53,17 +53,10 @@ static bool holds(struct sct_object object, void *address) {
   return sct_object_holds(object, address);
 }
 
-static bool take_first(struct sct_object object, void *first) {
-  *(struct sct_object *)first = object;
-  return true;
-}
-
 /* Whether the executable needs the library at `address`, or it was preloaded. */
 static bool came_with_program(void *address) {
-  struct sct_object executable;
-  sct_any_object(take_first, &executable);
   return is_loaded_before(address, gnu_get_libc_version()) ||
-         sct_any_reached(executable, holds, address);
+         sct_first_reached(sct_executable_object(), holds, address).path;
 }
 
 bool sct_scope_serves_all(struct sct_object caller, const char *name, void *definition) {
@@ -118,7 +111,7 @@ SCT_WRAP(int, dlclose, (void *library)) {
 static void *last_resort(const char *name, const struct sct_optional_library *library) {
   void *definition = sct_scope_any_definition(name);
   if (definition) return definition;
-  library->load(name);
+  if (library->load) library->load(name);
   definition = sct_scope_any_definition(name);
   if (definition) return definition;
   fprintf(stderr,
@@ -136,7 +129,7 @@ static __attribute__((noinline)) void *find_route(struct sct_gate *gate, const v
   void *definition = route.target =
       caller ? sct_scope_definition(from, gate->name) : last_resort(gate->name, library);
   /* A wrapper has one next definition. */
-  if (definition && library->is_meant(gate->name, definition) &&
+  if (definition && (!library->is_meant || library->is_meant(gate->name, definition)) &&
       (!gate->next || gate->next == definition)) {
     sct_scope_keep_loaded(sct_object_at(definition));
     gate->next = definition;

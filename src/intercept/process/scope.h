@@ -19,6 +19,7 @@ bool sct_scope_serves_all(struct sct_object caller, const char *name, void *defi
 /* Keeps a library from being unloaded, without waiting for a dlopen() on another thread. */
 void sct_scope_keep_loaded(struct sct_object library);
 
+/* Without `is_meant` every definition is, and without `load` nothing is loaded. */
 struct sct_optional_library {
   /* Whether `definition` is the function that the wrapper of `name` was written for. */
   bool (*is_meant)(const char *name, const void *definition);

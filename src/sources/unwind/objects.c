@@ -22,16 +22,11 @@ static void add_segment(struct sct_code_range *object, uintptr_t bias, const Elf
   object->end = start + segment->p_memsz;
 }
 
-static bool take_executable(struct sct_object first, void *unused) {
-  (void)unused;
-  for (int i = 0; i < first.segment_count; i++)
-    add_segment(&executable, first.bias, &first.segments[i]);
-  return true;
-}
-
 void sct_code_ranges_prepare(void) {
   if (executable.end) return;
-  sct_any_object(take_executable, NULL);
+  struct sct_object first = sct_executable_object();
+  for (int i = 0; i < first.segment_count; i++)
+    add_segment(&executable, first.bias, &first.segments[i]);
 #ifdef __GLIBC__
   first_link = (uintptr_t)_r_debug.r_map;
 #endif
