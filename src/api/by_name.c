@@ -9,6 +9,7 @@
 #include "api/fortran.h"
 #include "base/guard.h"
 #include "base/likely.h"
+#include "base/map.h"
 #include "core/timers/registry.h"
 #include "session/hooks.h"
 #include "session/session.h"
@@ -16,7 +17,7 @@
 #include <string.h>
 
 static inline size_t cache_index(const char *name) {
-  return (uint64_t)(uintptr_t)name * 0x9e3779b97f4a7c15U >> (64 - SCT_NAME_CACHE_BITS);
+  return (uint64_t)(uintptr_t)name * SCT_GOLDEN_RATIO >> (64 - SCT_NAME_CACHE_BITS);
 }
 
 static inline const struct sct_timer_entry *live_guess(size_t index) {

@@ -1,8 +1,8 @@
 #include "base/arena.h"
 
+#include "base/guard.h"
 #include "base/lock.h"
 
-#include <errno.h>
 #include <sys/mman.h>
 
 /* Chunks stay below the size of a huge page, which the first touch would make resident. */
@@ -17,10 +17,9 @@ static void grow(struct sct_arena *arena, size_t least) {
   size_t size = arena->chunk ? 2 * arena->chunk->size : FIRST_CHUNK;
   if (size > LARGEST_CHUNK) size = LARGEST_CHUNK;
   if (size < least + sizeof *arena->chunk) size = least + sizeof *arena->chunk;
-  int programs_errno = errno;
+  SCT_KEEP_ERRNO;
   struct sct_arena_chunk *chunk =
       mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  errno = programs_errno;
   if (chunk == MAP_FAILED) return;
   *chunk = (struct sct_arena_chunk){arena->chunk, size};
   *arena = (struct sct_arena){chunk, sizeof *chunk};

@@ -2,6 +2,7 @@ src_libmodel_la_SOURCES += \
   src/base/arena.c src/base/arena.h \
   src/base/background.c src/base/background.h \
   src/base/bare_thread.h \
+  src/base/clocks.h \
   src/base/csv.c src/base/csv.h \
   src/base/uncertain_memory.c src/base/uncertain_memory.h \
   src/base/diagnostics.c src/base/diagnostics.h \
@@ -29,6 +30,7 @@ src_libmodel_la_SOURCES += \
   src/base/spans.c src/base/spans.h \
   src/base/stable.c src/base/stable.h \
   src/base/symbols.c src/base/symbols.h \
+  src/base/system_calls.h \
   src/base/text.c src/base/text.h \
   src/base/thread_id.h \
   src/base/weak_mpi.h

@@ -2,8 +2,6 @@
 
 #include "base/loader_error.h"
 
-#include <errno.h>
-
 _Thread_local bool sct_guarded SCT_TLS_MODEL;
 
 struct sct_guard sct_guard_enter(void) {

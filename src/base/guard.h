@@ -7,6 +7,7 @@
 
 #include "config.h"
 
+#include <errno.h>
 #include <fenv.h>
 #include <stdbool.h>
 
@@ -28,5 +29,11 @@ void sct_guard_leave(const struct sct_guard *guard);
 #define SCT_GUARD                                                                                  \
   __attribute__((cleanup(sct_guard_leave), unused)) const struct sct_guard guard_ =                \
       sct_guard_enter()
+
+static inline void sct_errno_restore(const int *saved) { errno = *saved; }
+
+/* Keeps only errno, until the block ends. It is for signal handlers, and for the wrappers, which
+ * raise no floating-point exception but inexact. */
+#define SCT_KEEP_ERRNO __attribute__((cleanup(sct_errno_restore), unused)) const int errno_ = errno
 
 #endif

@@ -6,37 +6,27 @@
  * state of any sanitizer or tool that wraps the C library. So they make only raw system calls. */
 #include "base/hidden_child.h"
 
-#include <errno.h>
+#include "base/bare_thread.h"
+#include "base/lock.h"
+#include "base/system_calls.h"
+
 #include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
-
-/* clone under its second name, as ThreadSanitizer takes the first for a fork. */
-int plain_clone(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
-
-#ifndef SYS_close_range
-#define SYS_close_range 436 /* on every architecture; headers before Linux 5.9 lack it */
-#endif
 
 /* Only the pages that are used take memory. */
 static const size_t STACK_BYTES = 512 << 10;
 
-#define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread")))
-
 /* The program may have closed its standard streams, so that ours have their numbers. */
-UNINSTRUMENTED static long above_standard_streams(int descriptor) {
+SCT_UNSANITIZED static long above_standard_streams(int descriptor) {
   return descriptor > STDERR_FILENO ? descriptor
                                     : syscall(SYS_fcntl, descriptor, F_DUPFD, STDERR_FILENO + 1);
 }
 
-UNINSTRUMENTED static int become_helper(void *argument) {
+SCT_UNSANITIZED static int become_helper(void *argument) {
   static const char failure[] = "it cannot be executed\n";
   const struct sct_hidden_child *child = argument;
   long socket = above_standard_streams(child->helpers_socket);
@@ -52,14 +42,14 @@ UNINSTRUMENTED static int become_helper(void *argument) {
   return 1;
 }
 
-UNINSTRUMENTED static int keep(void *argument) {
+SCT_UNSANITIZED static int keep(void *argument) {
   const struct sct_hidden_child *child = argument;
   /* The keeper shares the program's descriptors, so it would hold them open after its death. */
   syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
   int helper = -1;
   if (syscall(SYS_getppid) == child->program)
-    helper = plain_clone(become_helper, child->stacks + STACK_BYTES,
-                         CLONE_VM | CLONE_VFORK | SIGCHLD, argument);
+    helper = sct_plain_clone(become_helper, child->stacks + STACK_BYTES,
+                             CLONE_VM | CLONE_VFORK | SIGCHLD, argument);
   syscall(SYS_close, child->helpers_socket);
   if (helper > 0) syscall(SYS_wait4, helper, NULL, 0, NULL);
   return 0;
@@ -67,15 +57,11 @@ UNINSTRUMENTED static int keep(void *argument) {
 
 /* Returns 0 or an errno value. The program's signal handlers must not run in the keeper. */
 static int start_keeper(struct sct_hidden_child *child) {
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
+  SCT_BLOCK_PROGRAMS_SIGNALS;
   /* Valgrind knows clone with these three flags, and ends the program for CLONE_VM alone. */
-  child->keeper =
-      plain_clone(keep, child->stacks + 2 * STACK_BYTES, CLONE_VM | CLONE_FS | CLONE_FILES, child);
-  int error = child->keeper < 0 ? errno : 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return error;
+  child->keeper = sct_plain_clone(keep, child->stacks + 2 * STACK_BYTES,
+                                  CLONE_VM | CLONE_FS | CLONE_FILES, child);
+  return child->keeper < 0 ? errno : 0;
 }
 
 static int start_on_socket(struct sct_hidden_child *child) {

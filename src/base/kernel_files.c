@@ -40,15 +40,8 @@ void sct_each_line(int folder, const char *path, bool (*take)(char *line, void *
   syscall(SYS_close, file);
 }
 
-struct search {
-  const char *start;
-  char *rest;
-  size_t size;
-  bool found;
-};
-
-static bool copy_if_wanted(char *line, void *data) {
-  struct search *search = data;
+bool sct_take_wanted_line(char *line, void *data) {
+  struct sct_line_search *search = data;
   size_t length = strlen(search->start);
   search->found = strncmp(line, search->start, length) == 0;
   if (search->found) strncat(search->rest, line + length, search->size - 1);
@@ -57,8 +50,8 @@ static bool copy_if_wanted(char *line, void *data) {
 
 bool sct_find_line(int folder, const char *path, const char *start, char *rest, size_t size) {
   *rest = '\0';
-  struct search search = {start, rest, size, false};
-  sct_each_line(folder, path, copy_if_wanted, &search);
+  struct sct_line_search search = {start, rest, size, false};
+  sct_each_line(folder, path, sct_take_wanted_line, &search);
   return search.found;
 }
 

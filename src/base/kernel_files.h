@@ -14,6 +14,15 @@ void sct_each_line(int folder, const char *path, bool (*take)(char *line, void *
 /* Copies what follows `start` in the first line that begins so. False, and "", if none does. */
 bool sct_find_line(int folder, const char *path, const char *start, char *rest, size_t size);
 
+/* The `take` behind that, and its data. `rest` must start empty. */
+struct sct_line_search {
+  const char *start;
+  char *rest;
+  size_t size;
+  bool found;
+};
+bool sct_take_wanted_line(char *line, void *data);
+
 /* Calls `take` for each file of a folder whose name is a number, with the folder's descriptor. */
 void sct_each_numbered_file(const char *path, void (*take)(int folder, long number, void *data),
                             void *data);

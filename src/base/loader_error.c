@@ -1,9 +1,9 @@
 #include "base/loader_error.h"
 
+#include "base/guard.h"
 #include "base/symbols.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <gnu/lib-names.h>
 #include <limits.h>
 #include <pthread.h>
@@ -73,13 +73,12 @@ void *sct_loader_error_take(void) {
 void sct_loader_error_restore(void *const *record) {
   void *ours = exchange(NULL);
   if (ours) {
-    int programs_errno = errno;
+    SCT_KEEP_ERRNO;
     exchange(ours);
     /* The first call hands the text out and the second frees it. Under a key the record stays. */
     dlerror();
     dlerror();
     if (place == UNDER_KEY) free(exchange(NULL));
-    errno = programs_errno;
   }
   exchange(*record);
 }

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 
 struct sct_lock {
   pthread_mutex_t mutex;
@@ -17,12 +18,22 @@ struct sct_lock {
 void sct_lock(struct sct_lock *lock);
 void sct_unlock(struct sct_lock *lock);
 
-/* Holds signals back until the block ends, for a change that needs no mutex, such as a malloc. */
-#define SCT_DEFER_SIGNALS                                                                          \
-  __attribute__((cleanup(sct_restore_signals), unused)) const sigset_t callers_mask_ =             \
-      sct_defer_signals()
+static inline void sct_unlock_at_end(struct sct_lock *const *lock) { sct_unlock(*lock); }
 
-sigset_t sct_defer_signals(void);
+/* Holds the lock until the block ends. */
+#define SCT_LOCKED(lock)                                                                           \
+  __attribute__((cleanup(sct_unlock_at_end), unused)) struct sct_lock *const locked_ = (lock);     \
+  sct_lock(locked_)
+
+/* Holds signals back until the block ends, for a change that needs no mutex, such as a malloc. */
+#define SCT_DEFER_SIGNALS SCT_HOLD_SIGNALS(false)
+/* The same with faults, and so with all that the program can handle. */
+#define SCT_BLOCK_PROGRAMS_SIGNALS SCT_HOLD_SIGNALS(true)
+#define SCT_HOLD_SIGNALS(faults_too)                                                               \
+  __attribute__((cleanup(sct_restore_signals), unused)) const sigset_t callers_mask_ =             \
+      sct_defer_signals(faults_too)
+
+sigset_t sct_defer_signals(bool faults_too);
 void sct_restore_signals(const sigset_t *mask);
 
 #endif

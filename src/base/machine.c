@@ -1,6 +1,5 @@
 #include "base/machine.h"
 
-#include "base/kernel_files.h"
 #include "base/memory.h"
 #include "base/private_descriptors.h"
 
@@ -12,26 +11,6 @@
 #include <unistd.h>
 
 enum { PROCESSOR_NAME_BYTES = 200, MOST_COMMAND_BYTES = 1 << 22 };
-
-struct question {
-  const char *path, *start;
-  char *answer;
-  size_t size;
-  bool answered;
-};
-
-static void ask_for_line(void *data) {
-  struct question *question = data;
-  question->answered =
-      sct_find_line(AT_FDCWD, question->path, question->start, question->answer, question->size);
-}
-
-bool sct_kernel_says(const char *path, const char *start, char *rest, size_t size) {
-  *rest = '\0';
-  struct question question = {path, start, rest, size, false};
-  sct_with_private_descriptors(ask_for_line, &question);
-  return question.answered;
-}
 
 struct mapping {
   uintptr_t address;
@@ -48,13 +27,9 @@ static bool take_mapping(char *line, void *argument) {
   return false;
 }
 
-static void read_mappings(void *wanted) {
-  sct_each_line(AT_FDCWD, "/proc/thread-self/maps", take_mapping, wanted);
-}
-
 char *sct_mapped_file(uintptr_t address, char path[PATH_MAX]) {
   *path = '\0';
-  sct_with_private_descriptors(read_mappings, &(struct mapping){address, path});
+  sct_each_kernel_line("/proc/thread-self/maps", take_mapping, &(struct mapping){address, path});
   return *path ? path : NULL;
 }
 
@@ -75,13 +50,9 @@ static bool take_processor_name(char *line, void *name) {
   return *line && sscanf(line, "model name : %199[^\n]", (char *)name) != 1;
 }
 
-static void read_processor_name(void *name) {
-  sct_each_line(AT_FDCWD, "/proc/cpuinfo", take_processor_name, name);
-}
-
 char *sct_processor_name(void) {
   char name[PROCESSOR_NAME_BYTES] = "";
-  sct_with_private_descriptors(read_processor_name, name);
+  sct_each_kernel_line("/proc/cpuinfo", take_processor_name, name);
   return *name ? sct_copy(name) : NULL;
 }
 

@@ -4,13 +4,7 @@
 #define SCT_BASE_MACHINE_H
 
 #include <limits.h>
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
-
-/* Copies what follows `start` in the first line of a file of /proc or /sys that begins with it.
- * False, and "", if none does. It keeps errno, and a signal handler may call it. */
-bool sct_kernel_says(const char *path, const char *start, char *rest, size_t size);
 
 char *sct_host_name(void);
 /* The processor's model name, or NULL if the system gives none. */

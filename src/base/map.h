@@ -23,10 +23,20 @@ static inline uint64_t sct_map_pair(int high, int low) {
   return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
 }
 
+/* 2^64 over the golden ratio. Its multiples spread as evenly as can be, in their upper bits. */
+#define SCT_GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 static inline uint64_t sct_hash_pair(uint64_t first, uint64_t second) {
-  uint64_t hash = (first ^ first >> 32) * 0x9e3779b97f4a7c15U + second;
+  uint64_t hash = (first ^ first >> 32) * SCT_GOLDEN_RATIO + second;
   hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
   return hash ^ hash >> 32;
+}
+
+/* FNV-1a. */
+static inline uint64_t sct_hash_text(const char *text) {
+  uint64_t hash = 0xcbf29ce484222325U;
+  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
+  return hash;
 }
 
 #endif

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-uint64_t sct_hash_text(const char *text) {
-  uint64_t hash = 0xcbf29ce484222325U;
-  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
-  return hash;
-}
-
 /* Texts with equal hashes are told apart by the second half of the key. */
 static int look_up(const struct sct_names *names, const char *text, uint64_t hash, int *clashes) {
   for (*clashes = 0;; ++*clashes) {

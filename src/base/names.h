@@ -17,6 +17,4 @@ int sct_names_find(const struct sct_names *names, const char *text);
 int sct_names_add(struct sct_names *names, const char *text);
 void sct_names_free(struct sct_names *names);
 
-uint64_t sct_hash_text(const char *text);
-
 #endif

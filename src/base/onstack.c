@@ -2,10 +2,10 @@
 
 #include "config.h"
 
+#include "base/guard.h"
 #include "base/signal_frame.h"
 #include "base/signal_stack.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -26,8 +26,6 @@ static struct {
 
 static _Thread_local volatile struct sct_masked_wait present_wait SCT_TLS_MODEL;
 
-SCT_FRAME_INLINE uint64_t bit_of(int signal) { return UINT64_C(1) << (signal - 1); }
-
 /* The part of a set that the kernel has. */
 SCT_FRAME_INLINE uint64_t bits_of(const void *set) {
   typedef uint64_t __attribute__((may_alias)) word;
@@ -41,10 +39,11 @@ SCT_FRAME_INLINE uint64_t mask_for_handler(int signal, const ucontext_t *context
   if (present_wait.is_noted) {
     bool is_first = !present_wait.has_met_handler;
     present_wait.has_met_handler = true;
-    if (mask & bit_of(signal) || (is_first && sct_interrupted_result(context) == -EINTR))
+    if (mask & SCT_SIGNAL_BIT(signal) || (is_first && sct_interrupted_result(context) == -EINTR))
       mask = present_wait.mask;
   }
-  return mask | programs[signal].mask | (programs[signal].flags & SA_NODEFER ? 0 : bit_of(signal));
+  return mask | programs[signal].mask |
+         (programs[signal].flags & SA_NODEFER ? 0 : SCT_SIGNAL_BIT(signal));
 }
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): the kernel gives the stack pointer as a number. */
@@ -76,7 +75,7 @@ __attribute__((no_sanitize_address)) static intptr_t move_frame(uintptr_t frame,
                               .return_address = (uintptr_t)__builtin_return_address(0),            \
                               .signal = (signal)})
 
-SCT_FRAME_INLINE void enter_programs(struct sct_handler_entry *entry, const ucontext_t *context) {
+SCT_FRAME_INLINE void enter_handler(struct sct_handler_entry *entry, const ucontext_t *context) {
   uint64_t mask = mask_for_handler(entry->signal, context);
   entry->handler = (uintptr_t)programs[entry->signal].handler;
   entry->mask = programs[entry->signal].flags & SA_ONSTACK ? &mask : NULL;
@@ -89,7 +88,7 @@ __attribute__((no_sanitize_address)) static void hand_back_and_enter(int signal,
                                                                      void *context) {
   sct_signal_stack_hand_back();
   struct sct_handler_entry entry = OWN_ENTRY(signal, info, context);
-  enter_programs(&entry, context);
+  enter_handler(&entry, context);
 }
 
 /* It leaves no frame of its own behind. So the handler may return, jump out, switch to another
@@ -107,13 +106,12 @@ __attribute__((no_sanitize_address)) static void relay(int signal, siginfo_t *in
   /* While the spare stack is lent, a handler must run on the stack that the kernel names. So it
    * stays here, or else the kernel gets the program's own stack back. */
   bool is_lent = sct_signal_stacks_are_lent();
-  if (!has_switched || (is_lent && !sct_program_has_signal_stack()))
-    enter_programs(&entry, context);
+  if (!has_switched || (is_lent && !sct_program_has_signal_stack())) enter_handler(&entry, context);
   intptr_t distance = move_frame(entry.frame, context);
   entry.frame += distance;
   entry.info += distance;
   entry.context += distance;
-  if (!is_lent) enter_programs(&entry, context);
+  if (!is_lent) enter_handler(&entry, context);
   sct_signal_stack_announce_loss();
   entry.handler = (uintptr_t)hand_back_and_enter;
   sct_enter_handler(&entry);
@@ -130,7 +128,7 @@ static bool needs_relay(const struct sigaction *action) {
          action->sa_sigaction != relay;
 }
 
-static uint64_t unblockable(void) { return bit_of(SIGKILL) | bit_of(SIGSTOP); }
+static const uint64_t UNBLOCKABLE = SCT_SIGNAL_BIT(SIGKILL) | SCT_SIGNAL_BIT(SIGSTOP);
 
 static bool is_signal(int signal) { return signal > 0 && signal < NSIG; }
 
@@ -158,7 +156,7 @@ int sct_onstack_sigaction(__typeof__(sigaction) *real, int signal, const struct 
   if (has_handler && !sct_signal_stacks_are_enabled()) {
     sct_signal_stack_give_up(); /* a child has inherited one */
   } else if (has_handler) {
-    programs[signal].mask = bits_of(&action->sa_mask) & ~unblockable();
+    programs[signal].mask = bits_of(&action->sa_mask) & ~UNBLOCKABLE;
     programs[signal].flags = action->sa_flags;
     programs[signal].handler = action->sa_sigaction;
     ours = *action;
@@ -178,11 +176,10 @@ void sct_onstack_hide(int signal, struct sigaction *action) {
 }
 
 void sct_onstack_adopt(__typeof__(sigaction) *real, int signal) {
-  int error = errno;
+  SCT_KEEP_ERRNO;
   struct sigaction action;
   if (real(signal, NULL, &action) == 0 && needs_relay(&action))
     sct_onstack_sigaction(real, signal, &action, NULL);
-  errno = error;
 }
 
 struct sct_masked_wait sct_onstack_begin_wait(const void *mask) {

@@ -9,13 +9,13 @@
 #include "base/private_descriptors.h"
 
 #include "base/bare_thread.h"
+#include "base/guard.h"
 #include "base/kernel_files.h"
+#include "base/system_calls.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <linux/futex.h>
 #include <pthread.h>
-#include <signal.h>
-#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -51,11 +51,8 @@ static int run_errand(void *argument) {
 
 /* The new thread shares its caller's thread-local variables, and so ThreadSanitizer's state. The
  * caller must leave that alone until the thread has ended. */
-#if __has_attribute(disable_sanitizer_instrumentation)
-__attribute__((noinline, disable_sanitizer_instrumentation))
-#endif
-static void
-run_on_new_thread(struct errand *errand, char *stack) {
+__attribute__((noinline)) SCT_UNSANITIZED static void run_on_new_thread(struct errand *errand,
+                                                                        char *stack) {
   _Atomic pid_t running = 0;
   pid_t thread = sct_start_bare_thread(run_errand, stack + STACK_BYTES, errand, &running);
   if (thread < 0) return;
@@ -79,9 +76,9 @@ static bool run_elsewhere(struct errand errand) {
  * thread there. */
 static int threads_when_alone = 1;
 static void count_in_child(void) {
-  int error = errno, threads = sct_count_own_threads();
+  SCT_KEEP_ERRNO;
+  int threads = sct_count_own_threads();
   threads_when_alone = threads > 1 ? threads : 1;
-  errno = error;
 }
 
 /* Early, so that it comes before the other handlers of libsct's, which open files. */
@@ -90,16 +87,32 @@ __attribute__((constructor(101))) static void watch_forks(void) {
 }
 
 bool sct_with_private_descriptors(void (*work)(void *data), void *data) {
-  int error = errno;
-  /* pthread_sigmask would let the C library's own signals through, which cancel threads. */
-  uint64_t all = UINT64_MAX, before;
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
-  bool done = true;
-  if (sct_count_own_threads() == threads_when_alone)
-    work(data);
-  else
-    done = run_elsewhere((struct errand){.work = work, .data = data});
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
-  errno = error;
-  return done;
+  SCT_KEEP_ERRNO;
+  SCT_BLOCK_SIGNALS(SCT_ALL_SIGNALS);
+  if (sct_count_own_threads() != threads_when_alone)
+    return run_elsewhere((struct errand){.work = work, .data = data});
+  work(data);
+  return true;
+}
+
+struct reading {
+  const char *path;
+  bool (*take)(char *line, void *data);
+  void *data;
+};
+
+static void read_lines(void *argument) {
+  const struct reading *reading = argument;
+  sct_each_line(AT_FDCWD, reading->path, reading->take, reading->data);
+}
+
+void sct_each_kernel_line(const char *path, bool (*take)(char *line, void *data), void *data) {
+  sct_with_private_descriptors(read_lines, &(struct reading){path, take, data});
+}
+
+bool sct_kernel_says(const char *path, const char *start, char *rest, size_t size) {
+  *rest = '\0';
+  struct sct_line_search search = {start, rest, size, false};
+  sct_each_kernel_line(path, sct_take_wanted_line, &search);
+  return search.found;
 }

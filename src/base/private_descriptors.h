@@ -4,6 +4,7 @@
 #define SCT_BASE_PRIVATE_DESCRIPTORS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Runs `work` to its end with descriptors that the program cannot notice. It may run on another
  * task of this process, so it names threads by their ids, makes only direct system calls, and
@@ -12,5 +13,9 @@
  * It keeps errno, and a signal handler may call it. It takes tens of microseconds if the process
  * has other threads. */
 bool sct_with_private_descriptors(void (*work)(void *data), void *data);
+
+/* sct_each_line and sct_find_line of base/kernel_files.h, each as such a work. */
+void sct_each_kernel_line(const char *path, bool (*take)(char *line, void *data), void *data);
+bool sct_kernel_says(const char *path, const char *start, char *rest, size_t size);
 
 #endif

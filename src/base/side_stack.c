@@ -1,9 +1,6 @@
 #include "base/side_stack.h"
 
-#include <signal.h>
-#include <stdint.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include "base/system_calls.h"
 
 /* Not by makecontext, which needs a kilobyte or more of the caller's stack itself. */
 void sct_switch_and_call(void *argument, void (*work)(void *), void *top)
@@ -23,8 +20,6 @@ SWITCH("stp x29, x30, [sp, -16]!\n mov x29, sp\n mov sp, x2\n blr x1\n"
 
 /* A sandbox may carry out system calls by SIGSYS, and that kills the process if it is blocked. */
 void sct_call_on_side_stack(struct sct_side_stack *stack, void (*work)(void *), void *argument) {
-  uint64_t blocked = ~(UINT64_C(1) << (SIGSYS - 1)), before;
-  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &blocked, &before, sizeof blocked);
+  SCT_BLOCK_SIGNALS(~SCT_SIGNAL_BIT(SIGSYS));
   sct_switch_and_call(argument, work, stack + 1);
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
 }

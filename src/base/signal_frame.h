@@ -5,12 +5,10 @@
 #ifndef SCT_BASE_SIGNAL_FRAME_H
 #define SCT_BASE_SIGNAL_FRAME_H
 
-#include <signal.h>
+#include "base/system_calls.h"
+
 #include <stdbool.h>
-#include <stdint.h>
-#include <sys/syscall.h>
 #include <ucontext.h>
-#include <unistd.h>
 
 #define SCT_FRAME_INLINE static inline __attribute__((always_inline, no_sanitize_address))
 
@@ -29,6 +27,9 @@ struct sct_kernel_action {
   void (*restorer)(void);
   uint64_t mask;
 };
+
+/* The one that glibc keeps for cancelling threads: see sources/cpu_timer.h. */
+enum { SCT_SAMPLE_SIGNAL = 32 };
 
 /* Frames move by multiples of this, which the saved vector registers need. */
 enum { SCT_FRAME_ALIGNMENT = 64 };
@@ -90,13 +91,6 @@ SCT_FRAME_INLINE uintptr_t sct_context_being_entered(const ucontext_t *context, 
   const greg_t *registers = context->uc_mcontext.gregs;
   if (sct_interrupted_code(context) == first) return (uintptr_t)registers[REG_RDX];
   return registers[REG_R15] == ~registers[REG_RIP] ? (uintptr_t)registers[REG_R14] : 0;
-}
-
-/* The system call itself, as the C library's ways to it are redirected. 0, or -errno. */
-SCT_FRAME_INLINE long sct_kernel_sigaltstack(const stack_t *stack, stack_t *old) {
-  long result = SYS_sigaltstack;
-  __asm__ volatile("syscall" : "+a"(result) : "D"(stack), "S"(old) : "rcx", "r11", "memory");
-  return result;
 }
 
 #elif defined __GLIBC__ && defined __aarch64__ && defined __LP64__
@@ -162,16 +156,9 @@ SCT_FRAME_INLINE uintptr_t sct_context_being_entered(const ucontext_t *context, 
   return state->regs[14] == ~state->pc ? state->regs[12] : 0;
 }
 
-SCT_FRAME_INLINE long sct_kernel_sigaltstack(const stack_t *stack, stack_t *old) {
-  register long result __asm__("x0") = (long)stack, second __asm__("x1") = (long)old,
-                       call __asm__("x8") = SYS_sigaltstack;
-  __asm__ volatile("svc 0" : "+r"(result) : "r"(second), "r"(call) : "memory");
-  return result;
-}
-
 #else
 
-/* No thread gets a spare stack here, so only the last of these is reached. */
+/* No thread gets a spare stack here, so none of these is reached. */
 enum { SCT_KNOWS_SIGNAL_FRAMES = false, SCT_RED_ZONE = 0 };
 #define sct_interrupted_code(context) ((void)(context), (uintptr_t)0)
 #define sct_interrupted_stack(context) ((void)(context), (uintptr_t)0)
@@ -180,9 +167,13 @@ enum { SCT_KNOWS_SIGNAL_FRAMES = false, SCT_RED_ZONE = 0 };
 #define sct_frame_moved(copy, distance) ((void)(copy), (void)(distance))
 #define sct_enter_handler(entry) ((void)(entry))
 #define sct_context_being_entered(context, first) ((uintptr_t)0)
-#define sct_kernel_sigaltstack(stack, old) syscall(SYS_sigaltstack, stack, old)
 
 #endif
+
+/* The system call itself, as the C library's ways to it are redirected. 0, or -errno. */
+SCT_FRAME_INLINE long sct_kernel_sigaltstack(const stack_t *stack, stack_t *old) {
+  return sct_system_call(SYS_sigaltstack, (long)stack, (long)old, 0, 0);
+}
 
 /* A handler runs with its signal blocked. */
 static inline bool sct_maybe_in_signal_handler(void) {

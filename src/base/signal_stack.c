@@ -59,8 +59,7 @@ static bool kernel_has_spare(void) {
 }
 
 static bool install_spare(void) {
-  return sct_kernel_sigaltstack(&((stack_t){.ss_sp = own.spare, .ss_size = STACK_BYTES}), NULL) ==
-         0;
+  return !sct_kernel_sigaltstack(&(stack_t){.ss_sp = own.spare, .ss_size = STACK_BYTES}, NULL);
 }
 
 /* The kernel's test, for a stack that grows down. */
@@ -91,8 +90,7 @@ static bool withdraw_spare(bool ending) {
 /* A last sample may be pending, and must come while it still lands on the spare stack. */
 void sct_signal_stack_announce_loss(void) {
   notify(false);
-  uint64_t samples = UINT64_C(1) << (__SIGRTMIN - 1);
-  syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &samples, NULL, sizeof samples);
+  sct_change_mask(SIG_UNBLOCK, SCT_SIGNAL_BIT(SCT_SAMPLE_SIGNAL));
 }
 
 void sct_signal_stack_hand_back(void) { install_programs(); }
@@ -135,19 +133,15 @@ bool sct_signal_stack_provide(void) {
   return own.spare && install_spare();
 }
 
-/* The kernel gets the stack for a moment, to judge it. No sample may come then, and the C library
- * refuses to block their signal. */
+/* The kernel gets the stack for a moment, to judge it. No sample may come then. */
 static int note_programs(const stack_t *stack) {
-  uint64_t all = UINT64_MAX, before;
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+  SCT_BLOCK_SIGNALS(SCT_ALL_SIGNALS);
   int error = (int)-sct_kernel_sigaltstack(stack, NULL);
-  if (!error) {
-    (void)sct_kernel_sigaltstack(NULL, &own.programs);
-    own.never_had_one = false;
-    install_spare();
-  }
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
-  return error;
+  if (error) return error;
+  sct_kernel_sigaltstack(NULL, &own.programs);
+  own.never_had_one = false;
+  install_spare();
+  return 0;
 }
 
 int sct_signal_stack_exchange(__typeof__(sigaltstack) *real, const stack_t *stack, stack_t *old) {

@@ -1,6 +1,7 @@
 #include "base/uncertain_memory.h"
 
-#include <errno.h>
+#include "base/guard.h"
+
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -10,13 +11,10 @@
  * address 0 for no set. */
 bool sct_is_readable(uintptr_t address) {
   enum { NO_SUCH_REQUEST = -1 };
-  int error = errno;
-  bool readable =
-      address >= SCT_LEAST_PAGE &&
-      syscall(SYS_rt_sigprocmask, NO_SUCH_REQUEST, address & -(uintptr_t)8, NULL, 8L) != 0 &&
-      errno == EINVAL;
-  errno = error;
-  return readable;
+  SCT_KEEP_ERRNO;
+  return address >= SCT_LEAST_PAGE &&
+         syscall(SYS_rt_sigprocmask, NO_SUCH_REQUEST, address & -(uintptr_t)8, NULL, 8L) != 0 &&
+         errno == EINVAL;
 }
 
 /* Not memcpy, which a sanitizer would hold to the bounds of the program's variables. */
@@ -28,13 +26,11 @@ copy(unsigned char *to, const volatile unsigned char *from, size_t size) {
 /* The kernel copies, so another thread may unmap the memory at any time. Emulators and some
  * containers refuse that call, and there we can only look first. */
 bool sct_copy_if_readable(void *to, uintptr_t from, size_t size) {
-  int error = errno;
+  SCT_KEEP_ERRNO;
   /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only a guess at an address. */
   struct iovec here = {to, size}, there = {(void *)from, size};
   long copied = syscall(SYS_process_vm_readv, syscall(SYS_gettid), &here, 1L, &there, 1L, 0L);
-  bool refused = copied < 0 && errno != EFAULT;
-  errno = error;
-  if (!refused) return copied == (long)size;
+  if (copied >= 0 || errno == EFAULT) return copied == (long)size;
   if (!sct_is_readable(from) || !sct_is_readable(from + size - 1)) return false;
   copy(to, there.iov_base, size);
   return true;

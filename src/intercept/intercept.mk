@@ -17,7 +17,6 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/openmp/gomp_tasks.c \
   src/intercept/openmp/ompt.c \
   src/intercept/openmp/team.c src/intercept/openmp/team.h \
-  src/intercept/process/age.c src/intercept/process/age.h \
   src/intercept/process/bare_timer.c src/intercept/process/bare_timer.h \
   src/intercept/process/bypass.c src/intercept/process/bypass.h \
   src/intercept/process/connection.c src/intercept/process/connection.h \

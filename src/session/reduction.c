@@ -111,7 +111,7 @@ static void discard(struct own_part *own) {
 
 /* Collective. If memory runs out here, the rank tries again without the replay. */
 static void capture_and_replay(struct own_part *own) {
-  uint64_t since = sct_monotonic_ns();
+  double began = sct_monotonic_seconds();
   struct sct_rank_log log = {0};
   own->log = &log;
   own->is_captured = sct_try(capture, own);
@@ -120,7 +120,7 @@ static void capture_and_replay(struct own_part *own) {
     sct_rank_log_free(&log);
     discard(own);
   }
-  if (!sct_replay_over(own->reduction->comm, since, own->reduction->replay_allowance, &log,
+  if (!sct_replay_over(own->reduction->comm, began, own->reduction->replay_allowance, &log,
                        &own->profile, &own->process))
     discard(own);
   sct_rank_log_free(&log);

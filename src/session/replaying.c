@@ -28,8 +28,6 @@ struct post {
   double deadline;
 };
 
-static double seconds_now(void) { return 1e-9 * (double)sct_monotonic_ns(); }
-
 static void send(struct sct_exchange *exchange, int to, int phase, const void *letter,
                  size_t bytes) {
   sct_comm_post(((struct post *)exchange)->comm, to, phase, letter, bytes);
@@ -40,20 +38,20 @@ static int rank_of(struct sct_exchange *exchange, int world_rank) {
 }
 
 static bool is_late(struct sct_exchange *exchange) {
-  return seconds_now() > ((struct post *)exchange)->deadline;
+  return sct_monotonic_seconds() > ((struct post *)exchange)->deadline;
 }
 
 /* It gives its core away whenever it has no letter, as ranks may share one. */
 static void deliver_letters(struct sct_comm *comm, struct sct_replay *replay) {
   static _Alignas(double) char letter[SCT_LONGEST_LETTER];
-  double last_news = seconds_now();
+  double last_news = sct_monotonic_seconds();
   for (int looks = 0; sct_replay_phase(replay) >= 0;) {
     size_t bytes = sct_comm_collect(comm, sct_replay_phase(replay), letter, sizeof letter);
     if (bytes) {
-      if (sct_replay_take(replay, letter, bytes)) looks = 0, last_news = seconds_now();
+      if (sct_replay_take(replay, letter, bytes)) looks = 0, last_news = sct_monotonic_seconds();
       continue;
     }
-    double idle = seconds_now() - last_news;
+    double idle = sct_monotonic_seconds() - last_news;
     if (idle > PATIENCE || !sct_replay_expects_letters(replay)) sct_replay_rest(replay);
     if (looks == DROWSY || idle > 10 * PATIENCE)
       nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
@@ -79,7 +77,7 @@ double sct_replay_allowance(bool is_last) {
   return left < LEAST_FOR_ONE ? 0 : left;
 }
 
-bool sct_replay_over(struct sct_comm *comm, uint64_t since, double allowance,
+bool sct_replay_over(struct sct_comm *comm, double began, double allowance,
                      struct sct_rank_log *log, struct sct_profile *profile,
                      struct sct_process *process) {
   /* Reports take turns, and one must get through when memory has run out. */
@@ -87,7 +85,6 @@ bool sct_replay_over(struct sct_comm *comm, uint64_t since, double allowance,
   int has_log = log->calls.count > 0;
   sct_comm_max(comm, &has_log, 1);
   if (!has_log) return true;
-  double began = 1e-9 * (double)since;
   if (log->taking > 0) shorten_windows(log, allowance);
   struct post post = {{sct_comm_rank(comm), sct_comm_size(comm), send, rank_of, is_late},
                       comm,
@@ -95,6 +92,6 @@ bool sct_replay_over(struct sct_comm *comm, uint64_t since, double allowance,
   struct sct_replay *replay = sct_replay_begin(memory, &post.exchange, log, profile, process);
   deliver_letters(comm, replay);
   bool is_stored = sct_replay_end(replay);
-  spent += seconds_now() - began;
+  spent += sct_monotonic_seconds() - began;
   return is_stored;
 }

@@ -8,9 +8,9 @@
 /* The seconds that the next replay may take, or 0 if earlier ones have used them up. */
 double sct_replay_allowance(bool is_last);
 
-/* Collective. `since` is the sct_monotonic_ns at which the work for it began. False if memory ran
+/* Collective. The work for it `began` at this sct_monotonic_seconds. False if memory ran
  * out so that the profile is half changed. */
-bool sct_replay_over(struct sct_comm *comm, uint64_t since, double allowance,
+bool sct_replay_over(struct sct_comm *comm, double began, double allowance,
                      struct sct_rank_log *log, struct sct_profile *profile,
                      struct sct_process *process);
 

@@ -1,12 +1,12 @@
 #include "sources/clock.h"
 
+#include "base/clocks.h"
 #include "base/diagnostics.h"
-#include "base/machine.h"
+#include "base/private_descriptors.h"
 
 #include <math.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <time.h>
 
 enum sct_clock sct_clock;
 
@@ -24,17 +24,9 @@ static _Atomic uint64_t next_calibration;
 static _Atomic double settled_lengths[32];
 static _Atomic double resolution;
 
-uint64_t sct_monotonic_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
+uint64_t sct_monotonic_ns(void) { return (uint64_t)sct_nanoseconds_on(CLOCK_MONOTONIC); }
 
-double sct_wall_time(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+double sct_wall_time(void) { return sct_seconds_on(CLOCK_REALTIME); }
 
 /* The tightest of a few, since an interrupt or a page fault may stretch any one. */
 static struct pairing pair_clocks(void) {

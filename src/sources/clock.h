@@ -16,6 +16,7 @@ void sct_clock_start(enum sct_clock wanted);
 const char *sct_clock_name(void);
 
 uint64_t sct_monotonic_ns(void);
+static inline double sct_monotonic_seconds(void) { return 1e-9 * (double)sct_monotonic_ns(); }
 /* Seconds since 1970. */
 double sct_wall_time(void);
 

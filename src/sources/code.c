@@ -1,7 +1,7 @@
 #include "sources/code.h"
 
 #include "base/machine.h"
-#include "base/names.h"
+#include "base/map.h"
 #include "base/objects.h"
 
 #include <limits.h>

@@ -2,6 +2,7 @@
 
 #include "sources/cpu_timer.h"
 
+#include "base/map.h"
 #include "base/onstack.h"
 #include "base/private_descriptors.h"
 #include "base/signal_frame.h"
@@ -22,56 +23,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* perf_event_open's task clock as a source of signals. It fires only while the thread runs the
- * program's own code, so it interrupts no system call on any kernel. */
-
-struct request {
-  struct perf_event_attr event;
-  struct f_owner_ex thread;
-  int signal;
-  size_t page_size;
-  long page; /* -1 if it has failed */
-  int error;
-};
-
-/* The mapping of the event's first page keeps it alive once the descriptor is closed. */
-static void open_event(void *argument) {
-  struct request *request = argument;
-  long file = syscall(SYS_perf_event_open, &request->event, request->thread.pid, -1, -1,
-                      PERF_FLAG_FD_CLOEXEC);
-  if (file >= 0 && syscall(SYS_fcntl, file, F_SETOWN_EX, &request->thread) == 0 &&
-      syscall(SYS_fcntl, file, F_SETSIG, request->signal) == 0 &&
-      syscall(SYS_fcntl, file, F_SETFL, O_ASYNC) == 0)
-    request->page = syscall(SYS_mmap, 0L, request->page_size, PROT_READ, MAP_SHARED, file, 0L);
-  request->error = errno;
-  if (file >= 0) syscall(SYS_close, file);
-}
-
-/* Sends the calling thread `signal`, with the code POLL_IN, after each period of its CPU time. It
- * holds no descriptor, and no child inherits it. NULL, with errno, if the system refuses. */
-static void *task_clock_start(int signal, long period_ns) {
-  struct request request = {.event = {.type = PERF_TYPE_SOFTWARE,
-                                      .size = PERF_ATTR_SIZE_VER0,
-                                      .config = PERF_COUNT_SW_TASK_CLOCK,
-                                      .sample_period = (unsigned long)period_ns,
-                                      .exclude_kernel = 1,
-                                      .exclude_hv = 1},
-                            .thread = {F_OWNER_TID, sct_thread_id()},
-                            .signal = signal,
-                            .page_size = (size_t)getpagesize(),
-                            .page = -1,
-                            .error = ENOMEM};
-  sct_with_private_descriptors(open_event, &request);
-  errno = request.error;
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr): a system call gives an address as a number. */
-  return request.page == -1 ? NULL : (void *)request.page;
-}
-
-/* Not by munmap, which UCX and others take over with code that locks. */
-/* Safe in a signal handler. */
-static void task_clock_stop(void *clock) { syscall(SYS_munmap, clock, (size_t)getpagesize()); }
-
-enum { CANCEL_SIGNAL = 32, HAS_RESTORER = 0x04000000, PERIOD = SCT_SAMPLING_PERIOD_NS };
+enum { HAS_RESTORER = 0x04000000, PERIOD = SCT_SAMPLING_PERIOD_NS };
 
 /* The kernel's name for the calling thread's CPU time as counted by the ticks that found it
  * running. */
@@ -115,7 +67,7 @@ static _Thread_local struct sct_cpu_timer *own_timer SCT_TLS_MODEL;
 
 /* glibc's function refuses this signal. */
 static bool change_action(const struct sct_kernel_action *action, struct sct_kernel_action *old) {
-  return syscall(SYS_rt_sigaction, CANCEL_SIGNAL, action, old, sizeof old->mask) == 0;
+  return syscall(SYS_rt_sigaction, SCT_SAMPLE_SIGNAL, action, old, sizeof old->mask) == 0;
 }
 
 static bool has_handler(const struct sct_kernel_action *action) {
@@ -125,8 +77,8 @@ static bool has_handler(const struct sct_kernel_action *action) {
 /* To glibc, or to another copy of libsct. A cancelled thread does not come back. */
 static void pass_on(int signal, siginfo_t *info, ucontext_t *context) {
   if (!has_handler(&displaced)) return;
-  uint64_t mask = *(uint64_t *)&context->uc_sigmask | displaced.mask | 1ULL << (signal - 1);
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+  sct_change_mask(SIG_SETMASK,
+                  *(uint64_t *)&context->uc_sigmask | displaced.mask | SCT_SIGNAL_BIT(signal));
   displaced.handler(signal, info, context);
 }
 
@@ -227,7 +179,7 @@ static bool may_take_another(void) {
  * even the shortest get their share. The first thread's comes after half a period. */
 static long first_expiry(void) {
   static _Atomic uint32_t started;
-  const uint32_t half = UINT32_C(1) << 31, golden_ratio = 2654435769;
+  const uint32_t half = UINT32_C(1) << 31, golden_ratio = SCT_GOLDEN_RATIO >> 32;
   uint32_t turn = started++;
   if (!turn) return PERIOD / 2;
   long due = (long)((uint64_t)(uint32_t)(half + turn * golden_ratio) * PERIOD >> 32);
@@ -240,7 +192,7 @@ static long first_expiry(void) {
 
 static bool start_posix_timer(struct sct_cpu_timer *timer) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
-                           .sigev_signo = CANCEL_SIGNAL,
+                           .sigev_signo = SCT_SAMPLE_SIGNAL,
                            .sigev_value.sival_ptr = &displaced};
 #ifdef __GLIBC__
   event._sigev_un._tid = sct_thread_id();
@@ -254,10 +206,40 @@ static bool start_posix_timer(struct sct_cpu_timer *timer) {
   return true;
 }
 
+struct task_clock_request {
+  struct f_owner_ex thread;
+  long page; /* -1 if it has failed */
+};
+
+/* The mapping of the event's first page keeps it alive once the descriptor is closed. */
+static void open_task_clock(void *argument) {
+  struct task_clock_request *request = argument;
+  /* Not quite a round period, which work that is paced by the clock would keep step with. */
+  struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
+                                  .size = PERF_ATTR_SIZE_VER0,
+                                  .config = PERF_COUNT_SW_TASK_CLOCK,
+                                  .sample_period = PERIOD + PERIOD / 389,
+                                  .exclude_kernel = 1,
+                                  .exclude_hv = 1};
+  long file =
+      syscall(SYS_perf_event_open, &event, request->thread.pid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+  if (file < 0) return;
+  if (syscall(SYS_fcntl, file, F_SETOWN_EX, &request->thread) == 0 &&
+      syscall(SYS_fcntl, file, F_SETSIG, SCT_SAMPLE_SIGNAL) == 0 &&
+      syscall(SYS_fcntl, file, F_SETFL, O_ASYNC) == 0)
+    request->page = syscall(SYS_mmap, 0L, (size_t)getpagesize(), PROT_READ, MAP_SHARED, file, 0L);
+  syscall(SYS_close, file);
+}
+
+/* perf_event_open's task clock sends the signal with the code POLL_IN. It fires only while the
+ * thread runs the program's own code, so it interrupts no system call on any kernel. It holds no
+ * descriptor, and no child inherits it. */
 static bool start_task_clock(struct sct_cpu_timer *timer) {
   timer->counted_until = time_on(CLOCK_THREAD_CPUTIME_ID);
-  /* Not quite a round period, which work that is paced by the clock would keep step with. */
-  timer->task_clock = task_clock_start(CANCEL_SIGNAL, PERIOD + PERIOD / 389);
+  struct task_clock_request request = {{F_OWNER_TID, sct_thread_id()}, -1};
+  sct_with_private_descriptors(open_task_clock, &request);
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): a system call gives an address as a number. */
+  timer->task_clock = request.page == -1 ? NULL : (void *)request.page;
   return timer->task_clock;
 }
 
@@ -281,6 +263,7 @@ void sct_cpu_timer_stop(struct sct_cpu_timer *timer) {
   int id = atomic_exchange(&timer->posix_id, 0);
   void *task_clock = atomic_exchange(&timer->task_clock, NULL);
   if (id) syscall(SYS_timer_delete, id - 1);
-  if (task_clock) task_clock_stop(task_clock);
+  /* Not by munmap, which UCX and others take over with code that locks. */
+  if (task_clock) syscall(SYS_munmap, task_clock, (size_t)getpagesize());
   if (id || task_clock) timers--;
 }

@@ -1,19 +1,16 @@
 #include "sources/resources.h"
 
+#include "base/guard.h"
 #include "base/kernel_files.h"
-#include "base/machine.h"
 #include "base/private_descriptors.h"
 #include "base/thread_id.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { WORD_BITS = 8 * sizeof(long), MASK_WORDS = 8192 / WORD_BITS, RECENT_ENDS = 256 };
@@ -87,27 +84,16 @@ static void take_census(void *data) {
   sct_each_numbered_file("/proc/self/task", count_thread, census);
 }
 
-/* This is the sum of the threads' schedstat, with that of all that have ended. */
-int64_t sct_cpu_time(void) {
-  struct rusage usage = {0};
-  getrusage(RUSAGE_SELF, &usage);
-  return sct_cpu_time_in(&usage);
-}
-
 struct sct_core_times sct_core_times(void (*take_cpu)(int cpu, void *data), void *data) {
-  int error = errno;
+  SCT_KEEP_ERRNO;
   atomic_ulong mask[MASK_WORDS] = {0};
   int64_t ran = sct_cpu_time();
   struct census census = {.caller = syscall(SYS_gettid), .mask = take_cpu ? mask : NULL};
   sct_with_private_descriptors(take_census, &census);
   if (take_cpu) add_affinity(getpid(), mask);
-  errno = error;
-  for (int i = 0; take_cpu && i < MASK_WORDS; i++) {
-    for (unsigned long bits = mask[i] | ended_mask[i]; bits; bits &= bits - 1) {
-      int cpu = i * WORD_BITS + __builtin_ctzl(bits);
-      take_cpu(cpu, data);
-    }
-  }
+  for (int i = 0; take_cpu && i < MASK_WORDS; i++)
+    for (unsigned long bits = mask[i] | ended_mask[i]; bits; bits &= bits - 1)
+      take_cpu(i * WORD_BITS + __builtin_ctzl(bits), data);
   return (struct sct_core_times){ran, census.known ? census.sum.waited : -1, ran - census.sum.ran};
 }
 
@@ -121,21 +107,14 @@ static void keep_account(void *thread) {
   ended_waited += account.waited;
 }
 
-static bool is_brief_thread(void) {
-  struct timespec ran = {0};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ran);
-  return ran.tv_sec == 0 && ran.tv_nsec < BRIEF_THREAD;
-}
-
 void sct_resources_end_thread(void) {
-  int error = errno;
+  SCT_KEEP_ERRNO;
   long thread = sct_thread_id();
-  if (thread != own_thread && !has_ended(thread)) {
-    if (!is_brief_thread()) sct_with_private_descriptors(keep_account, &thread);
-    add_affinity(0, ended_mask);
-    recently_ended[ends++ % RECENT_ENDS] = thread;
-  }
-  errno = error;
+  if (thread == own_thread || has_ended(thread)) return;
+  if (sct_nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) >= BRIEF_THREAD)
+    sct_with_private_descriptors(keep_account, &thread);
+  add_affinity(0, ended_mask);
+  recently_ended[ends++ % RECENT_ENDS] = thread;
 }
 
 void sct_resources_leave_out_thread(void) { own_thread = sct_thread_id(); }

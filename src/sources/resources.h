@@ -3,15 +3,10 @@
 #ifndef SCT_SOURCES_RESOURCES_H
 #define SCT_SOURCES_RESOURCES_H
 
+#include "base/clocks.h"
+
 #include <stdbool.h>
 #include <stdint.h>
-#include <sys/resource.h>
-
-/* Nanoseconds, in the program and in the kernel. */
-static inline int64_t sct_cpu_time_in(const struct rusage *usage) {
-  return (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * INT64_C(1000000000) +
-         (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * INT64_C(1000);
-}
 
 /* Nanoseconds since the process began, summed over its threads. */
 struct sct_core_times {
@@ -20,8 +15,8 @@ struct sct_core_times {
   int64_t unseen; /* the part of `ran` whose threads are missing from `waited` */
 };
 
-/* `ran` alone, which needs no file. */
-int64_t sct_cpu_time(void);
+/* `ran` alone, which needs no file: the sum of the threads' schedstat, ended ones included. */
+static inline int64_t sct_cpu_time(void) { return sct_cpu_time_of(RUSAGE_SELF); }
 /* Unless `take_cpu` is NULL, it is called for each CPU that any thread may run on. */
 struct sct_core_times sct_core_times(void (*take_cpu)(int cpu, void *data), void *data);
 /* The kernel forgets how long a thread waited when it ends, so the thread calls this before. */

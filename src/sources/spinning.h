@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* Whether a thread that was interrupted at `address` is giving way, as spinning threads do: by the
- * processor's hint for that, or by sched_yield. Safe in a signal handler, but it changes errno. */
+ * processor's hint for that, or by sched_yield. Safe in a signal handler. */
 bool sct_spins_at(uintptr_t address);
 
 #endif

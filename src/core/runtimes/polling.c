@@ -1,13 +1,11 @@
 /* A thread that sleeps between polls that find nothing is waiting, as if inside MPI. */
 
+#include "base/clocks.h"
 #include "base/guard.h"
 #include "core/metrics/totals.h"
 #include "core/runtimes/calls.h"
 #include "core/runtimes/state_change.h"
 #include "sources/clock.h"
-
-#include <sys/resource.h>
-#include <time.h>
 
 /* A sample takes a system call, so it is taken at most this often. Hardly any sleep is shorter. */
 static const double SAMPLE_SECONDS = 50e-6;
@@ -29,10 +27,8 @@ static int absence_of(struct sct_polling *polling) {
  * shared core would run between the kernel's ticks, and its time would go to the next sampled
  * function. So the wall clock stands in while the thread keeps its core. */
 static double cpu_used(struct sct_polling *polling, int absence, double wall_seconds) {
-  struct timespec cpu;
-  double used = wall_seconds;
-  if (absence && !clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu))
-    used = (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9 - polling->cpu_seconds;
+  double cpu = absence ? sct_seconds_on(CLOCK_THREAD_CPUTIME_ID) : -1,
+         used = cpu < 0 ? wall_seconds : cpu - polling->cpu_seconds;
   polling->cpu_seconds += used;
   return used > 0 ? used : 0; /* a hypervisor's pauses are on the wall clock alone */
 }

@@ -1,17 +1,15 @@
 #include "core/runtimes/rank_state.h"
 
+#include "base/clocks.h"
+#include "base/guard.h"
 #include "core/runtimes/rank_rule.h"
 #include "core/timers/activity.h"
 #include "core/timers/registry.h"
 #include "sources/clock.h"
-#include "sources/resources.h"
 #include "sources/spinning.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
-#include <sys/resource.h>
-#include <time.h>
 
 /* The seconds between two reviews, which keep their cost under 1%. */
 static const double LEAST_SPACING = 200e-6, SPACING_PER_THREAD = 50e-6;
@@ -40,16 +38,10 @@ static int64_t part_of(int64_t ticks, int64_t part, int64_t whole) {
   return part < whole ? (int64_t)((double)ticks * ((double)part / (double)whole)) : ticks;
 }
 
-/* Nanoseconds, or -1 if the thread has just ended. */
-static int64_t read_cpu_clock(clockid_t clock) {
-  struct timespec time;
-  return clock_gettime(clock, &time) ? -1 : time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
-
 /* What the threads that had this record have used since the last call. */
 static int64_t cpu_nanoseconds_gained(struct sct_thread_activity *activity) {
   clockid_t clock = activity->cpu_clock;
-  int64_t ended = activity->cpu_of_ended, running = clock ? read_cpu_clock(clock) : 0;
+  int64_t ended = activity->cpu_of_ended, running = clock ? sct_nanoseconds_on(clock) : 0;
   if (running < 0 || clock != activity->cpu_clock) return 0;
   int64_t gain = larger(0, ended + running - activity->reviewed_cpu);
   activity->reviewed_cpu += gain;
@@ -190,9 +182,8 @@ static void review(uint64_t now) {
 
 void sct_rank_review(uint64_t now) {
   if (!sct_rank_has_threads() || atomic_exchange(&is_reviewing, true)) return;
-  int error = errno;
+  SCT_KEEP_ERRNO;
   review(now);
-  errno = error;
   is_reviewing = false;
 }
 
@@ -244,9 +235,8 @@ static bool is_any_in_a_call(void) {
  * Now and then one misses the hint in a spinning loop, so it takes two to tell work. */
 static void note_spinning(struct sct_thread_activity *activity, uintptr_t address) {
   if (!is_any_in_a_call()) return;
-  int error = errno, spins = SCT_LOAD(activity->spins);
+  int spins = SCT_LOAD(activity->spins);
   SCT_STORE(activity->spins, sct_spins_at(address) ? 2 : spins ? spins - 1 : 0);
-  errno = error;
 }
 
 void sct_rank_note_sample(struct sct_thread *self, uintptr_t address) {
@@ -307,7 +297,7 @@ void sct_rank_state_begin_thread(struct sct_thread *self) {
 static bool stop_reading_cpu(struct sct_thread_activity *activity) {
   clockid_t clock = atomic_exchange(&activity->cpu_clock, 0);
   if (!clock) return false;
-  activity->cpu_of_ended += larger(0, read_cpu_clock(clock));
+  activity->cpu_of_ended += larger(0, sct_nanoseconds_on(clock));
   unseen_threads--;
   return true;
 }

@@ -8,6 +8,7 @@
 #define SCT_INTERCEPT_MPI_HANDLES_H
 
 #include "base/likely.h"
+#include "base/map.h"
 #include "base/weak_mpi.h"
 #include "intercept/process/connection.h"
 
@@ -54,7 +55,7 @@ extern struct sct_cache sct_type_cache SCT_HIDDEN, sct_comm_cache SCT_HIDDEN,
     sct_window_cache SCT_HIDDEN;
 
 static inline struct sct_cache_slot *sct_cache_slot(struct sct_cache *cache, uint64_t handle) {
-  return &cache->slots[handle * 0x9e3779b97f4a7c15U >> (64 - SCT_CACHE_BITS)];
+  return &cache->slots[handle * SCT_GOLDEN_RATIO >> (64 - SCT_CACHE_BITS)];
 }
 
 static inline bool sct_cache_holds(const struct sct_cache_slot *slot, uint64_t handle) {

@@ -1,8 +1,8 @@
 /* Wraps the calls in which a thread waits at `ordered depend(sink)`. OMPT has no event for the
  * start of that wait, so LLVM's runtime needs a wrapper too. */
+#include "base/clocks.h"
 #include "base/symbols.h"
 #include "intercept/openmp/team.h"
-#include "intercept/process/age.h"
 #include "intercept/process/connection.h"
 #include "intercept/process/scope.h"
 
@@ -30,7 +30,7 @@ static void give_up(struct sct_gate *gate) {
 static enum sct_team_activity begin_waiting(struct sct_gate *gate) {
   if (batch.waits++ % BATCH_WAITS == 0) {
     SCT_KEEP_ERRNO;
-    double now = sct_uptime();
+    double now = sct_seconds_on(CLOCK_BOOTTIME);
     if (batch.waits > 1 && now - batch.began < LEAST_BATCH_SECONDS) give_up(gate);
     batch.began = now;
   }

@@ -5,43 +5,17 @@
 #include "intercept/process/bare_timer.h"
 
 #include "base/bare_thread.h"
+#include "base/system_calls.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <poll.h>
 
-#if __has_attribute(disable_sanitizer_instrumentation)
-#define UNSANITIZED __attribute__((no_sanitize("address"), disable_sanitizer_instrumentation))
-#else
-#define UNSANITIZED __attribute__((no_sanitize("address", "thread")))
-#endif
 #if __has_attribute(no_stack_protector)
-#define BARE UNSANITIZED __attribute__((no_stack_protector))
+#define BARE SCT_UNSANITIZED __attribute__((no_stack_protector))
 #else
-#define BARE UNSANITIZED __attribute__((optimize("no-stack-protector")))
+#define BARE SCT_UNSANITIZED __attribute__((optimize("no-stack-protector")))
 #endif
-
-/* A system call that returns the negative of its error, and leaves errno alone. */
-BARE static long kernel(long number, long a, long b, long c, long d) {
-#if defined __x86_64__
-  register long r10 __asm__("r10") = d;
-  __asm__ volatile("syscall"
-                   : "+a"(number)
-                   : "D"(a), "S"(b), "d"(c), "r"(r10)
-                   : "rcx", "r11", "memory");
-  return number;
-#elif defined __aarch64__
-  register long x8 __asm__("x8") = number, x0 __asm__("x0") = a, x1 __asm__("x1") = b,
-                   x2 __asm__("x2") = c, x3 __asm__("x3") = d;
-  __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3) : "memory");
-  return x0;
-#else
-#define KERNEL_SETS_ERRNO
-  long result = syscall(number, a, b, c, d);
-  return result < 0 ? -errno : result;
-#endif
-}
 
 static atomic_int running, is_stopped;
 static pid_t thread;
@@ -50,11 +24,12 @@ BARE void sct_close_now(const struct sct_closing *closing) {
   static struct stat now;
   static struct timespec no_wait;
   struct pollfd stream = {.fd = *closing->descriptor, .events = POLLOUT};
-  if (kernel(SYS_fstat, stream.fd, (long)&now, 0, 0) == 0 && now.st_dev == closing->file->st_dev &&
-      now.st_ino == closing->file->st_ino) {
-    if (kernel(SYS_ppoll, (long)&stream, 1, (long)&no_wait, 0) == 1 && stream.revents == POLLOUT)
-      kernel(SYS_write, stream.fd, (long)closing->last_words, (long)closing->size, 0);
-    kernel(SYS_close, stream.fd, 0, 0, 0);
+  if (sct_system_call(SYS_fstat, stream.fd, (long)&now, 0, 0) == 0 &&
+      now.st_dev == closing->file->st_dev && now.st_ino == closing->file->st_ino) {
+    if (sct_system_call(SYS_ppoll, (long)&stream, 1, (long)&no_wait, 0) == 1 &&
+        stream.revents == POLLOUT)
+      sct_system_call(SYS_write, stream.fd, (long)closing->last_words, (long)closing->size, 0);
+    sct_system_call(SYS_close, stream.fd, 0, 0, 0);
   }
   *closing->descriptor = -1;
 }
@@ -64,10 +39,10 @@ BARE void sct_close_now(const struct sct_closing *closing) {
  * runs. */
 BARE static int status_of_main_thread(void) {
   static char text[2048];
-  if (kernel(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE, 0) != 0)
-    return 0; /* for a private table */
-  long file = kernel(SYS_openat, AT_FDCWD, (long)"/proc/self/stat", O_RDONLY, 0);
-  long size = kernel(SYS_read, file, (long)text, sizeof text, 0);
+  /* It takes a table of descriptors of its own first. */
+  if (sct_system_call(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE, 0) != 0) return 0;
+  long file = sct_system_call(SYS_openat, AT_FDCWD, (long)"/proc/self/stat", O_RDONLY, 0);
+  long size = sct_system_call(SYS_read, file, (long)text, sizeof text, 0);
   unsigned status = 0;
   for (long i = 0; i < size - 1; i++)
     status = text[i] == ' ' ? 0 : 10 * status + (unsigned)(text[i] - '0');
@@ -78,7 +53,7 @@ BARE static int wait_and_close(void *argument) {
   const struct sct_closing *closing = argument;
   static struct timespec left;
   while (!is_stopped) {
-    kernel(SYS_clock_gettime, CLOCK_MONOTONIC, (long)&left, 0, 0);
+    sct_system_call(SYS_clock_gettime, CLOCK_MONOTONIC, (long)&left, 0, 0);
     left.tv_sec = closing->time.tv_sec - left.tv_sec;
     left.tv_nsec = closing->time.tv_nsec - left.tv_nsec;
     if (left.tv_nsec < 0) left.tv_sec--, left.tv_nsec += 1000000000;
@@ -86,13 +61,13 @@ BARE static int wait_and_close(void *argument) {
       sct_close_now(closing);
       return status_of_main_thread();
     }
-    kernel(SYS_futex, (long)&is_stopped, FUTEX_WAIT, false, (long)&left);
+    sct_system_call(SYS_futex, (long)&is_stopped, FUTEX_WAIT, false, (long)&left);
   }
   return 0;
 }
 
 bool sct_bare_timer_start(const struct sct_closing *closing) {
-#ifdef KERNEL_SETS_ERRNO
+#ifdef SCT_SYSTEM_CALL_SETS_ERRNO
   return false;
 #endif
   static _Alignas(16) char stack[1 << 14];
@@ -105,11 +80,11 @@ void sct_bare_timer_stop(void) {
   if (thread <= 0) return;
   if (running) {
     is_stopped = true;
-    kernel(SYS_futex, (long)&is_stopped, FUTEX_WAKE, 1, 0);
-    while (running) kernel(SYS_futex, (long)&running, FUTEX_WAIT, thread, 0);
+    sct_system_call(SYS_futex, (long)&is_stopped, FUTEX_WAKE, 1, 0);
+    while (running) sct_system_call(SYS_futex, (long)&running, FUTEX_WAIT, thread, 0);
     /* The kernel counts it a moment longer, or until a debugger has seen it end. */
-    for (int i = 0; i < 1000 && kernel(SYS_tgkill, getpid(), thread, 0, 0) == 0; i++)
-      kernel(SYS_nanosleep, (long)&(struct timespec){.tv_nsec = 50000}, 0, 0, 0);
+    for (int i = 0; i < 1000 && sct_system_call(SYS_tgkill, getpid(), thread, 0, 0) == 0; i++)
+      sct_system_call(SYS_nanosleep, (long)&(struct timespec){.tv_nsec = 50000}, 0, 0, 0);
   }
   thread = 0;
 }

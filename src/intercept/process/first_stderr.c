@@ -1,8 +1,9 @@
 #include "intercept/process/first_stderr.h"
 
 #include "base/harmless_writes.h"
-#include "base/kernel_files.h"
 #include "base/private_descriptors.h"
+#include "base/system_calls.h"
+#include "base/thread_id.h"
 #include "intercept/io/descriptors.h"
 #include "intercept/process/bare_timer.h"
 #include "intercept/process/connection.h"
@@ -95,16 +96,10 @@ static int find_twin(void) {
 
 static long seccomp_mode(void) { return syscall(SYS_prctl, PR_GET_SECCOMP, 0L, 0L, 0L, 0L); }
 
-static void count_filters(void *count) {
-  char text[16];
-  sct_find_line(AT_FDCWD, "/proc/self/status", "Seccomp_filters:", text, sizeof text);
-  *(long *)count = strtol(text, NULL, 10);
-}
-
 static long seccomp_filters(void) {
-  long count = 0;
-  sct_with_private_descriptors(count_filters, &count);
-  return count;
+  char text[16];
+  sct_kernel_says("/proc/self/status", "Seccomp_filters:", text, sizeof text);
+  return strtol(text, NULL, 10);
 }
 
 /* A filter of the program's own may kill it for starting a thread. A container's does not. */
@@ -114,11 +109,9 @@ static bool has_sandboxed_itself(void) {
 }
 
 /* Takes the lock, and stops the timer. Returns the signal mask, which it fills: a handler must not
- * find the lock taken, and the timer's thread inherits the mask. Not pthread_sigmask, which leaves
- * out glibc's own signals. */
+ * find the lock taken, and the timer's thread inherits the mask. */
 static uint64_t begin_change(void) {
-  uint64_t all = UINT64_MAX, before = 0;
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+  uint64_t before = sct_change_mask(SIG_BLOCK, SCT_ALL_SIGNALS);
   while (atomic_flag_test_and_set(&lock))
     syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 100000}, NULL);
   sct_bare_timer_stop();
@@ -132,7 +125,7 @@ static void end_change(const uint64_t *mask) {
   if (needs_timer && !is_timer_owed && (has_sandboxed_itself() || !sct_bare_timer_start(&closing)))
     give_up_copy();
   atomic_flag_clear(&lock);
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, mask, NULL, sizeof *mask);
+  sct_restore_mask(mask);
 }
 
 #define CHANGE __attribute__((cleanup(end_change), unused)) const uint64_t mask_ = begin_change()
@@ -294,7 +287,7 @@ const struct sct_message_stream *sct_first_stderr_note(void) {
   can_be_awaited = was_open && may_be_awaited(stream.is_terminal);
   first_seccomp_mode = seccomp_mode();
   if (first_seccomp_mode > 0) first_seccomp_filters = seccomp_filters();
-  if (syscall(SYS_gettid) == getpid()) at_thread_exit(at_start_of_exit, NULL, &stream);
+  if (sct_thread_id() == getpid()) at_thread_exit(at_start_of_exit, NULL, &stream);
   owner = getpid();
   return &stream;
 }

@@ -2,6 +2,7 @@
  * reference or with dlsym(). Where only our wrapper has the name, the answer must be no. */
 #include "base/relocations.h"
 #include "base/symbols.h"
+#include "base/system_calls.h"
 #include "intercept/marks/marks.h"
 #include "intercept/process/connection.h"
 #include "intercept/process/scope.h"
@@ -10,13 +11,7 @@
 
 /* A sanitizer calls dlsym() before it is ready for checked code, or for the C library's string
  * functions. */
-#if defined __clang__ && __clang_major__ >= 14
-#define UNCHECKED __attribute__((disable_sanitizer_instrumentation, no_sanitize("address")))
-#else
-#define UNCHECKED __attribute__((no_sanitize_address, no_sanitize_thread))
-#endif
-
-UNCHECKED static bool has_prefix_of(const char *name, const char *const *prefixes) {
+SCT_UNSANITIZED static bool has_prefix_of(const char *name, const char *const *prefixes) {
   for (; *prefixes; prefixes++) {
     size_t same = 0;
     while ((*prefixes)[same] && (*prefixes)[same] == name[same]) same++;
@@ -25,7 +20,7 @@ UNCHECKED static bool has_prefix_of(const char *name, const char *const *prefixe
   return false;
 }
 
-UNCHECKED static bool is_optional(const char *name) {
+SCT_UNSANITIZED static bool is_optional(const char *name) {
   static const char *const runtimes[] = {"MPI",  "PMPI_",  "mpi_",      "mpix_", "GOMP_",
                                          "omp_", "shmem_", "start_pes", NULL};
   SCT_EACH_MARKS (marks)
@@ -98,7 +93,8 @@ static bool would_find_only_ours(void *handle, const char *name, const void *cal
          !sct_scope_definition(from, name);
 }
 
-UNCHECKED static void *choose(struct sct_gate *gate, const void *caller, void *const *arguments) {
+SCT_UNSANITIZED static void *choose(struct sct_gate *gate, const void *caller,
+                                    void *const *arguments) {
   if (!gate->next) {
     /* The C library's leads to the next one, which may be another tool's. */
     __typeof__(dlsym) *libcs = (__typeof__(dlsym) *)dlvsym(RTLD_NEXT, "dlsym", FIRST_GLIBC);

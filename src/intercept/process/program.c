@@ -1,10 +1,10 @@
 #include "intercept/process/program.h"
 
+#include "base/clocks.h"
 #include "base/loader_error.h"
 #include "base/symbols.h"
 #include "intercept/marks/marks.h"
 #include "intercept/openmp/team.h"
-#include "intercept/process/age.h"
 #include "intercept/process/bypass.h"
 #include "intercept/process/connection.h"
 #include "intercept/process/first_stderr.h"
@@ -15,7 +15,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -24,14 +23,7 @@ static atomic_bool started, stopped, ended;
 static const struct sct_operation_type *start_call;
 static const void *start_caller;
 static double start_call_began;
-static double own_at_begin, childrens_at_begin;
-
-static double cpu_seconds(int who) {
-  struct rusage usage = {0};
-  getrusage(who, &usage);
-  return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
-}
+static int64_t own_at_begin, childrens_at_begin;
 
 /* No code of ours runs at that end, so this is said at the start. */
 static void warn_of_go(void) {
@@ -51,13 +43,13 @@ static void begin(void) {
   if (sct_core) sct_team_check_early();
   if (sct_core) sct_bypass_check();
   if (sct_program_reports()) warn_of_go();
-  own_at_begin = cpu_seconds(RUSAGE_SELF);
-  childrens_at_begin = cpu_seconds(RUSAGE_CHILDREN);
+  own_at_begin = sct_cpu_time_of(RUSAGE_SELF);
+  childrens_at_begin = sct_cpu_time_of(RUSAGE_CHILDREN);
 }
 
 static void report(struct sct_attendance attendance) {
-  double childrens = cpu_seconds(RUSAGE_CHILDREN) - childrens_at_begin;
-  bool delegated = !started && childrens > cpu_seconds(RUSAGE_SELF) - own_at_begin;
+  int64_t childrens = sct_cpu_time_of(RUSAGE_CHILDREN) - childrens_at_begin;
+  bool delegated = !started && childrens > sct_cpu_time_of(RUSAGE_SELF) - own_at_begin;
   sct_core->program.report(sct_wrapped_output(), attendance);
   if (delegated)
     sct_first_stderr_print("sct: most of the CPU time went to child processes, which are not "
@@ -124,8 +116,8 @@ static void at_sudden_exit(void) {
   } else if (started) {
     sct_shelter_run(sct_core->program.name_late_timers, true);
   } else {
-    sct_core->program
-        .name_late_timers(); /* the report has had the shelter, and a destructor follows it */
+    /* The report has had the shelter, and a destructor follows it. */
+    sct_core->program.name_late_timers();
   }
 }
 
@@ -167,7 +159,7 @@ void sct_program_starting(const struct sct_operation_type *call, const void *cal
   sct_first_stderr_stay(); /* a launcher waits for its ranks to end in any case */
   start_call = call;
   start_caller = caller;
-  start_call_began = sct_uptime();
+  start_call_began = sct_seconds_on(CLOCK_BOOTTIME);
 }
 
 void sct_program_opens_session(void) {
@@ -183,11 +175,6 @@ void sct_program_opens_session(void) {
   sct_call_depth--;
 }
 
-static double age(void) {
-  double own = sct_process_age(getpid()), scripts = sct_process_age(sct_wrapped_first_process());
-  return scripts > own ? scripts : own;
-}
-
 void sct_program_started(void (*meet)(void)) {
   if (started) return;
   sct_program_attach_early();
@@ -197,9 +184,9 @@ void sct_program_started(void (*meet)(void)) {
   int programs_errno = errno;
   meet();
   errno = programs_errno;
-  double lived = age(), asked = sct_uptime();
+  double lived = sct_wrapped_age(), asked = sct_seconds_on(CLOCK_BOOTTIME);
   begin();
-  double now = sct_uptime();
+  double now = sct_seconds_on(CLOCK_BOOTTIME);
   if (sct_core)
     sct_core->program.started(start_call, start_caller, now - start_call_began,
                               lived > 0 ? lived + now - asked : 0);

@@ -17,8 +17,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-/* Stops the program's alarms for a while, so that the time of a report does not set them off. */
-
+/* The program's alarms stop for a while, so that the time of a report does not set them off. */
 enum { INTERVAL_TIMERS = ITIMER_PROF + 1, MOST_HELD = 4096, MOST_SEARCHED = 1 << 20 };
 
 static struct itimerval interval_timers[INTERVAL_TIMERS];
@@ -109,6 +108,7 @@ static struct {
   timer_t deadline;
 } shelter;
 
+/* Not sct_thread_id, as the child of a vfork ends by _exit. */
 static pid_t thread_id(void) { return (pid_t)syscall(SYS_gettid); }
 
 void sct_shelter_give_way(void) {
@@ -241,7 +241,7 @@ static void run_without_signal_stack(void) {
   stack_t programs;
   bool disabled = sct_kernel_sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &programs) == 0;
   run_with_borrowed_signals();
-  if (disabled) (void)sct_kernel_sigaltstack(&programs, NULL);
+  if (disabled) sct_kernel_sigaltstack(&programs, NULL);
 }
 
 /* Not swapcontext, of which AddressSanitizer would warn on the program's stderr. The stack is not
@@ -282,9 +282,8 @@ const char *sct_shelter_run(void (*report)(void), bool is_sudden) {
   for (size_t i = 0; i < sizeof interruptions / sizeof *interruptions; i++)
     if (has_default_action(interruptions[i])) sigdelset(&held, interruptions[i]);
   pthread_sigmask(SIG_BLOCK, &held, &programs_mask);
-  /* A sample would find no spare stack. The C library refuses to block their signal. */
-  uint64_t samples = UINT64_C(1) << (__SIGRTMIN - 1);
-  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &samples, NULL, sizeof samples);
+  /* A sample would find no spare stack. */
+  sct_change_mask(SIG_BLOCK, SCT_SIGNAL_BIT(SCT_SAMPLE_SIGNAL));
   run_on_own_stack();
   is_over = true;
   alarms_release();

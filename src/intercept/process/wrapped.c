@@ -1,9 +1,12 @@
 #include "intercept/process/wrapped.h"
 
+#include "base/clocks.h"
+#include "base/private_descriptors.h"
 #include "hooks/run_protocol.h"
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -76,6 +79,27 @@ void sct_wrapped_claim(void) {
 
 bool sct_wrapped_superseded(void) { return job.mark && unlink(job.mark) == 0; }
 
-pid_t sct_wrapped_first_process(void) { return job.first > 0 ? job.first : getpid(); }
+/* In ticks since the machine started. The name is in brackets, and may hold spaces, brackets and
+ * line ends itself. So the last line counts. */
+static bool take_start(char *line, void *start) {
+  enum { NAME_FIELD = 2, START_FIELD = 22 };
+  const char *at = strrchr(line, ')');
+  for (int field = NAME_FIELD; at && field < START_FIELD; field++) at = strchr(at + 1, ' ');
+  *(unsigned long long *)start = at ? strtoull(at, NULL, 10) : 0;
+  return true;
+}
+
+static double age_of(pid_t process) {
+  char path[40];
+  unsigned long long start = 0;
+  snprintf(path, sizeof path, "/proc/%ld/stat", (long)process);
+  sct_each_kernel_line(path, take_start, &start);
+  return start ? sct_seconds_on(CLOCK_BOOTTIME) - (double)start / (double)sysconf(_SC_CLK_TCK) : 0;
+}
+
+double sct_wrapped_age(void) {
+  double own = age_of(getpid()), scripts = job.first > 0 ? age_of(job.first) : 0;
+  return scripts > own ? scripts : own;
+}
 
 const char *sct_wrapped_output(void) { return job.output; }

@@ -7,7 +7,6 @@
 #define SCT_INTERCEPT_PROCESS_WRAPPED_H
 
 #include <stdbool.h>
-#include <sys/types.h>
 
 enum sct_role {
   SCT_ROLE_LINKED,  /* not under sct run */
@@ -29,7 +28,8 @@ const char *sct_wrapped_output(void);
 /* Takes libsct out of the environment that descendants get. False if it was not in LD_PRELOAD. */
 bool sct_wrapped_release(void);
 
-/* The process that sct run became, which may be a script around this one; or else this one. */
-pid_t sct_wrapped_first_process(void);
+/* The seconds for which this process has lived, or the script around it that sct run became, to
+ * about a hundredth. An exec does not start them anew. 0 if there is no /proc. */
+double sct_wrapped_age(void);
 
 #endif

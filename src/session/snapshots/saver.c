@@ -6,8 +6,8 @@
 #include "base/guard.h"
 #include "base/kernel_files.h"
 #include "base/lock.h"
-#include "base/machine.h"
 #include "base/memory.h"
+#include "base/private_descriptors.h"
 #include "base/signal_frame.h"
 #include "base/signal_stack.h"
 #include "core/gpu/gpu.h"
@@ -136,8 +136,6 @@ static struct {
   struct sct_snapshot_store store;
 } saver;
 
-static double seconds_now(void) { return 1e-9 * (double)sct_monotonic_ns(); }
-
 /* The saver itself gets here if malloc finds the heap damaged, and aborts. */
 static bool can_wait_for_saver(void) {
   return saver.owner == getpid() && saver.running && saver.thread != syscall(SYS_gettid);
@@ -147,8 +145,9 @@ static bool can_wait_for_saver(void) {
 static void wait_until_served(uint64_t number, double patience) {
   SCT_GUARD;
   sem_post(&saver.wake);
-  double deadline = seconds_now() + (saver.served < saver.abandoned ? 0 : patience);
-  while (saver.running && saver.served < number && seconds_now() < deadline) poll(NULL, 0, 1);
+  double deadline = sct_monotonic_seconds() + (saver.served < saver.abandoned ? 0 : patience);
+  while (saver.running && saver.served < number && sct_monotonic_seconds() < deadline)
+    poll(NULL, 0, 1);
   if (saver.served < number) saver.abandoned = saver.requested;
 }
 
@@ -201,17 +200,17 @@ static void *work(void *unused) {
   saver.thread = (pid_t)syscall(SYS_gettid);
   sct_resources_leave_out_thread();
   const struct sct_snapshot_plan *plan = &saver.store.plan;
-  double start = seconds_now(), due = sct_snapshot_due(plan, 0), look = FIRST_LOOK;
+  double start = sct_monotonic_seconds(), due = sct_snapshot_due(plan, 0), look = FIRST_LOOK;
   for (;;) {
-    if (!sct_wait_for(&saver.wake, fmin(look, start + due - seconds_now())))
+    if (!sct_wait_for(&saver.wake, fmin(look, start + due - sct_monotonic_seconds())))
       look = fmin(1.5 * look, LONGEST_LOOK);
     if (saver.ending != GO_ON || is_last_thread()) break;
     end_self_deadlock();
     sct_signals_precede(save_on_signal);
-    if (saver.requested == saver.served && seconds_now() < start + due) continue;
+    if (saver.requested == saver.served && sct_monotonic_seconds() < start + due) continue;
     if (saver.requested != saver.served) look = FIRST_LOOK; /* the program's handler runs next */
     save(SCT_ON_TIME);
-    due = sct_snapshot_due(plan, seconds_now() - start);
+    due = sct_snapshot_due(plan, sct_monotonic_seconds() - start);
   }
   if (saver.ending != WITHDRAW)
     save(saver.last_occasion);

@@ -4,6 +4,8 @@
 #include "session/snapshots/signals.h"
 
 #include "base/diagnostics.h"
+#include "base/guard.h"
+#include "base/lock.h"
 #include "base/onstack.h"
 
 #include <errno.h>
@@ -203,20 +205,16 @@ static void withdraw(struct chain *chain) {
 
 /* One thread at a time, and with no handler in between that could wait for it or jump away. */
 static void update(struct chain *chain) {
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
+  SCT_BLOCK_PROGRAMS_SIGNALS;
   while (atomic_flag_test_and_set(&installing)) sched_yield();
   (owner ? precede : withdraw)(chain);
   atomic_flag_clear(&installing);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void sct_signals_changed(int signal) {
-  int programs_errno = errno;
+  SCT_KEEP_ERRNO;
   struct chain *chain = chain_of(signal);
   if (chain && owner == getpid()) update(chain);
-  errno = programs_errno;
 }
 
 void sct_signals_precede(void (*first)(enum sct_occasion)) {

@@ -3,6 +3,7 @@
 
 #include "sources/events/events.h"
 
+#include "base/clocks.h"
 #include "base/diagnostics.h"
 #include "base/guard.h"
 #include "sources/events/source.h"
@@ -13,7 +14,6 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/queue.h>
-#include <time.h>
 
 /* The first that knows a name counts it. */
 static const struct sct_event_source *const sources[] = {&sct_kernel_events, &sct_sde_events,
@@ -117,14 +117,8 @@ static void close_group(const struct group *group) {
   descriptors_held -= group->descriptors;
 }
 
-static double seconds_on(clockid_t clock) {
-  struct timespec time = {0};
-  clock_gettime(clock, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static double cpu_time_of(const struct reader *reader) {
-  return seconds_on(reader->cpu_clock) - reader->cpu_time_at_open;
+  return sct_seconds_on(reader->cpu_clock) - reader->cpu_time_at_open;
 }
 
 static void close_reader(void) {
@@ -235,7 +229,7 @@ static const char *open_reader(void) {
   if (failure) reader->lacks_events = true;
   if (reader->is_plain) {
     pthread_getcpuclockid(pthread_self(), &reader->cpu_clock);
-    reader->cpu_time_at_open = seconds_on(reader->cpu_clock);
+    reader->cpu_time_at_open = sct_seconds_on(reader->cpu_clock);
     LIST_INSERT_HEAD(&plain_readers, reader, link);
   }
   thread_reader = reader;
@@ -338,7 +332,7 @@ double sct_events_share_missed(void) {
     if (reader->lacks_events || reader != thread_reader) missed += cpu_time_of(reader);
   }
   end_change();
-  return missed > 0 ? missed / seconds_on(CLOCK_PROCESS_CPUTIME_ID) : 0;
+  return missed > 0 ? missed / sct_seconds_on(CLOCK_PROCESS_CPUTIME_ID) : 0;
 }
 
 uint64_t sct_events_of_threads(void) { return events_of(SCT_OF_THREAD); }

@@ -1,7 +1,7 @@
 /* Whether the kernel lets a user count the processor's events. */
 #include "sources/events/events.h"
 
-#include "base/machine.h"
+#include "base/private_descriptors.h"
 
 #include <glob.h>
 #include <stdlib.h>

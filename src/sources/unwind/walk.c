@@ -1,10 +1,11 @@
 #include "sources/unwind/walk.h"
 
+#include "base/guard.h"
 #include "base/likely.h"
+#include "base/map.h"
 #include "base/thread_id.h"
 #include "base/uncertain_memory.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -41,9 +42,8 @@ struct sct_stack_bounds sct_own_stack_bounds(void) {
 static void extend_bounds(struct sct_stack_bounds *bounds, uintptr_t stack_pointer) {
   if (!bounds->grows || stack_pointer >= bounds->low) return;
   uintptr_t page = stack_pointer & -(uintptr_t)getpagesize();
-  int error = errno;
+  SCT_KEEP_ERRNO;
   if (syscall(SYS_msync, page, bounds->top - page, MS_ASYNC) == 0) bounds->low = page;
-  errno = error;
 }
 
 static struct sct_code_range object_at(struct sct_unwinder *unwinder, uintptr_t address) {
@@ -55,7 +55,7 @@ static struct sct_code_range object_at(struct sct_unwinder *unwinder, uintptr_t 
 }
 
 static inline size_t set_of(uintptr_t address) {
-  return (address / CODE_PER_SET * 0x9e3779b97f4a7c15U >> 32) % SCT_RULE_SETS;
+  return (address / CODE_PER_SET * SCT_GOLDEN_RATIO >> 32) % SCT_RULE_SETS;
 }
 
 static inline const struct sct_rule *rule_in(const struct sct_rule *set, uintptr_t address) {

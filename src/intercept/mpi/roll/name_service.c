@@ -1,24 +1,14 @@
 /* MPI's name service as a board. One server holds it all, so this is the second choice. */
+#include "base/map.h"
 #include "base/weak_mpi.h"
 #include "intercept/mpi/roll/board.h"
 
 #include <inttypes.h>
 #include <poll.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-
-/* Tells a job from the others that share its name service, which may keep a killed job's names. */
-
-/* FNV-1a, carried on from `hash`. */
-static uint64_t hash_text(uint64_t hash, const char *text) {
-  if (!hash) hash = 0xcbf29ce484222325U;
-  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
-  return hash;
-}
 
 /* 0 unless the first of the variables is set. */
 static uint64_t hash_variables(const char *const *names) {
@@ -26,7 +16,7 @@ static uint64_t hash_variables(const char *const *names) {
   for (; *names; names++) {
     const char *value = getenv(*names);
     if (!value && !hash) return 0;
-    hash = hash_text(hash_text(hash, value ? value : ""), " ");
+    hash = sct_hash_pair(hash, sct_hash_text(value ? value : ""));
   }
   return hash;
 }
@@ -53,11 +43,12 @@ static uint64_t ask_hydra(void) {
     if (part <= 0) return 0;
     length += (size_t)part;
   }
-  return strstr(answer, "kvsname=") ? hash_text(0, answer) : 0;
+  return strstr(answer, "kvsname=") ? sct_hash_text(answer) : 0;
 }
 
-/* An MPI's own launcher comes first, as it may run inside a job or a step of the batch system. */
-/* A hash of the launcher's name for this job of `size` ranks, or 0 if it gives none. */
+/* A hash of the launcher's name for this job of `size` ranks, or 0 if it gives none. It tells the
+ * job from others that share its name service, which may keep a killed job's names. An MPI's own
+ * launcher comes first, as it may run inside a job or a step of the batch system. */
 static uint64_t job_id(int size) {
   uint64_t id = HASH_VARIABLES("OMPI_MCA_orte_precondition_transports");
   if (!id) id = HASH_VARIABLES("I_MPI_HYDRA_UUID");

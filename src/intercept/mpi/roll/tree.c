@@ -7,10 +7,11 @@
  * children that name it, and the root's list alone says who belongs. */
 #include "intercept/mpi/roll/board.h"
 
+#include "base/clocks.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { NOBODY = -1, KEY_SIZE = 24, PIECE = SCT_BOARD_TEXT - 2 };
 
@@ -21,11 +22,7 @@ struct meeting {
   int parent;
 };
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
+static double now(void) { return sct_seconds_on(CLOCK_MONOTONIC); }
 
 static bool wait_for(const struct sct_stage *stage, int author, const char *key,
                      char text[SCT_BOARD_TEXT], double deadline) {
