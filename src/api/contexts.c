@@ -25,18 +25,17 @@ static void push(void *context) { *SCT_PUSH(sct_registry.context_stack) = *(int 
 
 void sct_context_start(int context) {
   if (!is_context(context, "sct_context_start")) return;
-  sct_lock(&sct_registry_lock);
+  SCT_LOCKED(&sct_registry_lock);
   if (sct_registry.context_stack.count == SCT_MAX_DEPTH || !sct_try(push, &context))
     sct_misuse("context \"%.80s\" cannot start with %zu contexts open; pair each sct_context_start "
                "with a sct_context_stop",
                sct_context_entry(context)->name, sct_registry.context_stack.count);
   switch_to_innermost();
-  sct_unlock(&sct_registry_lock);
 }
 
 void sct_context_stop(int context) {
   if (!is_context(context, "sct_context_stop")) return;
-  sct_lock(&sct_registry_lock);
+  SCT_LOCKED(&sct_registry_lock);
   int *stack = sct_registry.context_stack.at;
   size_t depth = sct_registry.context_stack.count, above = depth;
   while (above && stack[above - 1] != context) above--;
@@ -54,5 +53,4 @@ void sct_context_stop(int context) {
     sct_registry.context_stack.count--;
   }
   switch_to_innermost();
-  sct_unlock(&sct_registry_lock);
 }

@@ -5,6 +5,7 @@
 #include "base/guard.h"
 #include "core/timers/registry.h"
 #include "session/session.h"
+#include "sources/clock.h"
 
 static int room_for(int timer_max) {
   return timer_max > SCT_MAX_TIMERS ? timer_max : SCT_MAX_TIMERS;
@@ -61,5 +62,6 @@ void sct_set_eventcounters(int value) {
 
 double sct_resolution(void) {
   SCT_GUARD;
-  return sct_session_resolution();
+  sct_session_begin();
+  return sct_clock_resolution();
 }

@@ -36,9 +36,8 @@ void sct_reset_all(void) {
   /* Before the start there is nothing to reset, and no clock to note the time by. */
   if (!sct_checked_life("sct_reset_all") || sct_registry.life == SCT_UNSTARTED) return;
   sct_core_reset();
-  sct_lock(&sct_registry_lock);
+  SCT_LOCKED(&sct_registry_lock);
   sct_progress_restart();
-  sct_unlock(&sct_registry_lock);
 }
 
 void sct_pause(void) {

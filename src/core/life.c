@@ -48,9 +48,8 @@ void sct_core_forked(void) {
 
 void sct_core_clear(void) {
   SCT_EACH_MODULE (module, stop) module->stop();
-  sct_lock(&sct_registry_lock);
+  SCT_LOCKED(&sct_registry_lock);
   SCT_EACH_MODULE (module, clear) module->clear();
-  sct_unlock(&sct_registry_lock);
 }
 
 /* What has grown unannounced counts before a pause, and is dropped before its end. */
@@ -64,7 +63,7 @@ void sct_set_paused(bool paused) {
   if (sct_registry.life != SCT_ACTIVE) return;
   struct sct_thread *self = sct_hot.thread;
   if (paused != sct_is_paused()) sct_call_log_cut();
-  sct_lock(&sct_registry_lock);
+  SCT_LOCKED(&sct_registry_lock);
   if (paused != sct_is_paused()) {
     if (self) bring_totals_up_to_date(self);
     if (!paused) sct_rank_values_pause(false);
@@ -81,5 +80,4 @@ void sct_set_paused(bool paused) {
       self->paused_at_events_read = (int64_t)before;
     }
   }
-  sct_unlock(&sct_registry_lock);
 }

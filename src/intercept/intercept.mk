@@ -83,7 +83,6 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/log/requests.c \
   src/intercept/mpi/lifecycle.c \
   src/intercept/mpi/pcontrol.c \
-  src/intercept/mpi/lock.c src/intercept/mpi/lock.h \
   src/intercept/mpi/next.c src/intercept/mpi/next.h \
   src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \
   src/intercept/mpi/roll/board.h \

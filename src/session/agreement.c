@@ -21,7 +21,8 @@ enum { NO_SUCH_TIMER = SCT_MAX_TIMERS };
 static int either(int given, int setting) { return given == SCT_GETENV ? setting : given; }
 
 static struct root_choices own_choices(const struct sct_report_request *request, int world_rank) {
-  const struct sct_settings *settings = request->destination.settings;
+  const struct sct_destination *to = &request->destination;
+  const struct sct_settings *settings = to->settings;
   struct root_choices root_choices;
   memset(&root_choices, 0, sizeof root_choices); /* its padding is sent too */
   struct sct_choices *choices = &root_choices.choices;
@@ -34,18 +35,12 @@ static struct root_choices own_choices(const struct sct_report_request *request,
   root_choices.root = world_rank;
   root_choices.paths = sct_records_paths();
   /* HDF5 files embed the JSON profile. */
-  root_choices.histories =
-      request->destination.kind == SCT_TO_RUN ||
-      (request->destination.kind == SCT_TO_SETTINGS &&
-       sct_outputs_with(settings->outputs, SCT_SHOWS_HISTORY | SCT_FOR_SCRIPTS));
-  root_choices.replays = request->destination.kind == SCT_TO_RUN ||
-                         (request->destination.kind == SCT_TO_SETTINGS &&
-                          sct_outputs_with(settings->outputs, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS));
-  root_choices.replay_allowance = sct_replay_allowance(request->destination.kind == SCT_TO_RUN);
-  root_choices.tree_apart = request->destination.kind == SCT_TO_SETTINGS &&
-                            sct_registry.tree_wanted && !sct_registry.nested &&
-                            !sct_registry.intercepted &&
-                            sct_outputs_with(settings->outputs, SCT_FOR_SCRIPTS);
+  root_choices.histories = sct_goes_to(to, SCT_SHOWS_HISTORY | SCT_FOR_SCRIPTS);
+  root_choices.replays = sct_goes_to(to, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS);
+  root_choices.replay_allowance = sct_replay_allowance(to->kind == SCT_TO_RUN);
+  root_choices.tree_apart = to->kind == SCT_TO_SETTINGS && sct_registry.tree_wanted &&
+                            !sct_registry.nested && !sct_registry.intercepted &&
+                            sct_goes_to(to, SCT_FOR_SCRIPTS);
   if (either(request->timer, SCT_SELECT_ALL) == SCT_SELECT_ALL) return root_choices;
   const struct sct_timer_entry *entry = sct_checked_timer(request->timer, "sct_single_report");
   if (entry) choices->timer = entry->name;

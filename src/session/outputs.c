@@ -65,6 +65,11 @@ int sct_outputs_with(int outputs, int flags) {
   return outputs;
 }
 
+bool sct_goes_to(const struct sct_destination *to, int flags) {
+  return to->kind == SCT_TO_RUN ||
+         (to->kind == SCT_TO_SETTINGS && sct_outputs_with(to->outputs, flags));
+}
+
 static void to_settings(struct delivery *delivery) {
   int outputs = delivery->to->outputs, files = delivery->to->settings->outputs & SCT_FILE_OUTPUTS;
   if (outputs & 1 << SCT_OUT_STDOUT) to_stream(delivery, "classic", stdout);

@@ -30,4 +30,7 @@ void sct_deliver(struct sct_view view, struct sct_destination *destination);
 /* Those of SCT_OUT's `outputs` whose format has one of the `flags` of formats/table.h. */
 int sct_outputs_with(int outputs, int flags);
 
+/* Whether the report is that of sct run, or goes to one of those. */
+bool sct_goes_to(const struct sct_destination *destination, int flags);
+
 #endif

@@ -39,24 +39,24 @@ bool sct_has_only_sessions(void) {
   return sct_session_has_joined_job() && sct_mpi_state() != SCT_MPI_UP;
 }
 
+static struct sct_participants alone(const char *why) {
+  return (struct sct_participants){NULL, true, why};
+}
+
 struct sct_participants sct_participants_of_run(struct sct_attendance attendance, double timeout) {
   if (sct_has_only_sessions())
-    return (struct sct_participants){
-        NULL, true, "as the program ends with MPI sessions alone and so each reports by itself"};
+    return alone("as the program ends with MPI sessions alone and so each reports by itself");
   if (sct_mpi_state() == SCT_MPI_NOT_STARTED) return (struct sct_participants){0};
   if (attendance.kind == SCT_NO_ROLL_CALL)
-    return (struct sct_participants){NULL, true,
-                                     "as MPI_Init was not seen and so each rank reports alone"};
+    return alone("as MPI_Init was not seen and so each rank reports alone");
   if (attendance.kind == SCT_MISSED_ROLL_CALL)
-    return (struct sct_participants){NULL, true,
-                                     "as this rank missed the roll call after MPI_Init"};
+    return alone("as this rank missed the roll call after MPI_Init");
   if (attendance.kind == SCT_SOME_RANKS)
     return (struct sct_participants){
         sct_comm_adopt(attendance.comm), true,
         "which did not answer the roll call after MPI_Init. Every rank must "
         "run under sct run, and without SCT_ENABLE=0"};
   if (attendance.kind == SCT_UNKNOWN_RANKS && !all_come_within(timeout))
-    return (struct sct_participants){
-        NULL, true, "as not all came within SCT_REPORT_TIMEOUT and so each reports alone"};
+    return alone("as not all came within SCT_REPORT_TIMEOUT and so each reports alone");
   return (struct sct_participants){sct_comm_for_report(sct_comm_world()), false, NULL};
 }

@@ -8,8 +8,7 @@
 #include "session/replaying.h"
 #include "sources/clock.h"
 
-/* Says which ranks a report lacks, and why. */
-
+/* The first part here says which ranks a report lacks, and why. */
 enum status { ABSENT, OUT_OF_MEMORY, COUNTED };
 enum { BATCH = 1024, RANGES_LISTED = 16 };
 
@@ -160,13 +159,6 @@ static void print_warnings(const struct sct_profile *profile) {
   }
 }
 
-/* SCT 1.0's text shows no code. Its HDF5 file holds the JSON profile too. */
-static bool shows_code(const struct sct_destination *to) {
-  return to->kind == SCT_TO_RUN ||
-         (to->kind == SCT_TO_SETTINGS &&
-          sct_outputs_with(to->outputs, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS));
-}
-
 static void reduce_once(struct sct_reduction *reduction) {
   struct own_part own = {reduction, .profile = sct_profile_empty()};
   if (reduction->replays && reduction->replay_allowance > 0) capture_and_replay(&own);
@@ -179,7 +171,9 @@ static void reduce_once(struct sct_reduction *reduction) {
   if (root && !reduction->capture.keep_warnings) print_warnings(&gather.profile);
   if (!all_counted || reduction->absence)
     note_missing_ranks(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
-  if (root && shows_code(&reduction->destination)) sct_name_code(&gather.profile);
+  /* SCT 1.0's text shows no code. Its HDF5 file holds the JSON profile too. */
+  if (root && sct_goes_to(&reduction->destination, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS))
+    sct_name_code(&gather.profile);
   sct_gather_function_parts(&gather);
   if (root) sct_deliver(sct_gather_view(&gather), &reduction->destination);
   sct_gather_finish(&gather);
@@ -187,7 +181,6 @@ static void reduce_once(struct sct_reduction *reduction) {
 
 void sct_reduce_and_write(struct sct_reduction *reduction) {
   struct sct_destination *to = &reduction->destination;
-  to->outputs = to->settings->outputs;
   /* A rank's slowest thread differs from path to path, so the tree gives no flat sums. */
   if (reduction->tree_apart) {
     int tree = sct_outputs_with(to->outputs, SCT_SHOWS_TREE);

@@ -41,7 +41,7 @@ static struct sct_context_group group_of(const struct sct_reduction *reduction, 
                                          int root) {
   struct sct_comm *comm = sct_comm_for_report(sct_context_entry(context)->comm);
   int rank = reduction->capture.rank;
-  if (comm == reduction->comm || (reduction->absence && sct_comm_is_world(comm)))
+  if (comm == reduction->comm || (reduction->absence && comm == sct_comm_world()))
     return (struct sct_context_group){SCT_INCLUDED, 0, reduction->ranks, rank};
   /* Some of its ranks may be absent, so none is asked. */
   if (comm && reduction->absence)
@@ -163,6 +163,7 @@ void sct_make_report(struct sct_report_request request) {
   sct_diagnostics_hold(world_rank != 0);
   sct_settings_read(&settings, environ);
   request.destination.settings = &settings;
+  request.destination.outputs = settings.outputs;
   request.destination.forked = sct_session_forked();
   sct_unreported_note(&request.destination);
   check_mpi_was_seen(world_size);

@@ -120,38 +120,35 @@ static void boot(bool claim) {
 bool sct_session_begin(void) {
   if (sct_registry.life == SCT_UNSTARTED) {
     SCT_GUARD;
-    sct_lock(&session_lock);
+    SCT_LOCKED(&session_lock);
     boot(false);
-    sct_unlock(&session_lock);
   }
   return sct_registry.life == SCT_ACTIVE;
 }
 
 bool sct_session_attach(bool wrapped) {
   SCT_GUARD;
-  sct_lock(&session_lock);
+  SCT_LOCKED(&session_lock);
   attached = true;
   sct_registry.under_sct_run = wrapped_by_run = wrapped;
   if (is_running()) read_settings(); /* again at the end of MPI_Init, when the rank is known */
   boot(false);
   if (sct_registry.life == SCT_ACTIVE) apply_choices();
   if (sct_registry.life == SCT_ACTIVE) start_snapshots();
-  sct_unlock(&session_lock);
   return sct_registry.life == SCT_ACTIVE;
 }
 
 void sct_session_join_job(void) {
   SCT_GUARD;
-  sct_lock(&session_lock);
+  SCT_LOCKED(&session_lock);
   joined_job = true;
   if (sct_registry.life == SCT_ACTIVE) start_snapshots();
-  sct_unlock(&session_lock);
 }
 
 bool sct_session_has_joined_job(void) { return joined_job; }
 
 bool sct_session_initialise(const char *name) {
-  sct_lock(&session_lock);
+  SCT_LOCKED(&session_lock);
   bool first = !initialised, early = is_running();
   initialised = true;
   if (finalize_put_off)
@@ -163,7 +160,6 @@ bool sct_session_initialise(const char *name) {
   if (first && early) apply_choices();
   if (first && early) start_snapshots();
   if (first && name) sct_registry_rename_default_context(name);
-  sct_unlock(&session_lock);
   return first;
 }
 
@@ -179,7 +175,7 @@ void sct_session_set_comm(int context, struct sct_comm *comm) {
 
 void sct_session_end(void) {
   SCT_GUARD;
-  sct_lock(&session_lock);
+  SCT_LOCKED(&session_lock);
   if (is_running()) {
     sct_snapshots_stop(true);
     sct_registry.life = sct_registry.life == SCT_ACTIVE ? SCT_FINALIZED : SCT_UNSTARTED;
@@ -189,7 +185,6 @@ void sct_session_end(void) {
   }
   initialised = false;
   for (int i = 0; i < SCT_CHOICES; i++) sct_recording_choose(i, SCT_UNSET);
-  sct_unlock(&session_lock);
 }
 
 /* As a destructor it comes last, since programs report from their own exit handlers. */
@@ -206,21 +201,14 @@ void sct_session_finalize(void) {
 
 void sct_session_resume(void) {
   if (is_running()) return;
-  sct_lock(&session_lock);
+  SCT_LOCKED(&session_lock);
   if (sct_registry.life == SCT_FINALIZED) sct_registry_retire_handles();
   boot(false);
-  sct_unlock(&session_lock);
 }
 
 void sct_session_choose(enum sct_choice choice, int value) {
   SCT_GUARD;
-  sct_lock(&session_lock);
+  SCT_LOCKED(&session_lock);
   sct_recording_choose(choice, value);
   if (sct_registry.life == SCT_ACTIVE) apply_choices();
-  sct_unlock(&session_lock);
-}
-
-double sct_session_resolution(void) {
-  sct_session_begin();
-  return sct_clock_resolution();
 }

@@ -14,7 +14,6 @@ void sct_session_finalize(void);
 void sct_session_resume(void);
 
 void sct_session_choose(enum sct_choice choice, int value);
-double sct_session_resolution(void);
 
 /* Starts the library on SCT_COMM_WORLD if nothing has yet. False under SCT_ENABLE=0, and after
  * sct_finalize. */

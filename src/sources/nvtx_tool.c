@@ -49,16 +49,12 @@ static const void *exported(uint32_t table) {
 /* NULL, or why not. The library is never closed, as it may have started threads. */
 static const char *attach(const char *path) {
   /* Looked up, because naming it makes the linker warn about every wholly static program. */
-  void *symbol = dlsym(RTLD_DEFAULT, "dlopen");
-  if (!symbol) return "a static program cannot load it";
-  __typeof__(dlopen) *open_library;
-  memcpy(&open_library, &symbol, sizeof symbol);
+  __typeof__(dlopen) *open_library = dlsym(RTLD_DEFAULT, "dlopen");
+  if (!open_library) return "a static program cannot load it";
   void *library = open_library(path, RTLD_LAZY);
   if (!library) return dlerror();
-  symbol = dlsym(library, "InitializeInjectionNvtx2");
-  if (!symbol) return "it is no NVTX tool";
-  initialiser *initialise;
-  memcpy(&initialise, &symbol, sizeof symbol);
+  initialiser *initialise = dlsym(library, "InitializeInjectionNvtx2");
+  if (!initialise) return "it is no NVTX tool";
   if (!initialise(exported)) return "it declined";
   const function *plain = functions[PLAIN_MODULE];
   return plain[RANGE_START] && plain[RANGE_END] ? NULL : "it takes no started ranges";
@@ -66,10 +62,9 @@ static const char *attach(const char *path) {
 
 bool sct_nvtx_tool_load(struct sct_nvtx_tool *tool, const char *path) {
   if (!path || !*path) return false;
-  const char *slash = strrchr(path, '/');
   /* By any of its names: it would time each timer a second time. */
   static const char ours[] = "libsct-annotations.";
-  if (strncmp(slash ? slash + 1 : path, ours, sizeof ours - 1) == 0) return false;
+  if (strncmp(basename(path), ours, sizeof ours - 1) == 0) return false;
   const char *failure = attach(path);
   if (failure) {
     sct_warn("SCT_NVTX is ignored, as the tool in NVTX_INJECTION64_PATH cannot be used: %.200s",

@@ -5,15 +5,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#if defined(__x86_64__) && defined(SCT_WITHOUT_X86_BUILTINS)
+#if defined(__x86_64__)
 
 #define SCT_COUNTER_CLOCKSOURCE "tsc"
 
+#ifdef SCT_WITHOUT_X86_BUILTINS
 static inline uint64_t sct_counter(void) {
   uint32_t low, high;
   __asm__ volatile("rdtsc" : "=a"(low), "=d"(high));
   return (uint64_t)high << 32 | low;
 }
+#else
+static inline uint64_t sct_counter(void) { return __builtin_ia32_rdtsc(); }
+#endif
 
 static inline uint64_t sct_counter_ordered(void) {
   __asm__ volatile("lfence" ::: "memory");
@@ -26,23 +30,6 @@ static inline bool sct_counter_is_invariant(void) {
   if (last_leaf < 0x80000007) return false;
   __asm__("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "0"(0x80000007));
   return d & 1U << 8;
-}
-
-#elif defined(__x86_64__)
-#include <cpuid.h>
-
-#define SCT_COUNTER_CLOCKSOURCE "tsc"
-
-static inline uint64_t sct_counter(void) { return __builtin_ia32_rdtsc(); }
-
-static inline uint64_t sct_counter_ordered(void) {
-  __builtin_ia32_lfence();
-  return __builtin_ia32_rdtsc();
-}
-
-static inline bool sct_counter_is_invariant(void) {
-  unsigned a, b, c, d;
-  return __get_cpuid(0x80000007, &a, &b, &c, &d) && (d & 1U << 8);
 }
 
 #elif defined(__aarch64__)

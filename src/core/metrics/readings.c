@@ -31,7 +31,6 @@ __attribute__((noinline)) static void widen(struct sct_slot *slot, struct sct_re
   if (narrow) memcpy(wide, narrow, size_for(kept));
   for (int i = kept; i < width; i++) forget_extremes(&wide->of[i]);
   wide->width = width;
-
   SCT_RELEASE(slot->readings, wide);
 }
 
@@ -155,6 +154,14 @@ static double unsettled_ticks(const struct sct_thread *thread, int metric, uint6
   return (metric == sct_metric_of_state(state) || in_region) && ticks > 0 ? (double)ticks : 0;
 }
 
+static void add_call(struct sct_value *value, double gain, double rate) {
+  value->amount += gain;
+  value->min = fmin(value->min, gain);
+  value->max = fmax(value->max, gain);
+  value->min_rate = fmin(value->min_rate, rate);
+  value->max_rate = fmax(value->max_rate, rate);
+}
+
 struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sct_slot_state *state,
                                     int position) {
   const struct sct_thread *thread = slot->thread;
@@ -179,28 +186,17 @@ struct sct_value sct_readings_value(const struct sct_slot *slot, const struct sc
   }
   /* The program counted nothing in the other calls. An event was not measured in them. */
   bool event = sct_registry_metric(metric)->origin == SCT_FROM_EVENT;
-  if (!event && covered < state->calls - state->running)
-    value = (struct sct_value){metric,
-                               value.amount,
-                               fmin(value.min, 0),
-                               fmax(value.max, 0),
-                               fmin(value.min_rate, 0),
-                               fmax(value.max_rate, 0)};
+  if (!event && covered < state->calls - state->running) add_call(&value, 0, 0);
   double finished = value.amount;
   if (readings && of_events) value.amount *= scale_of(readings);
   if (state->running && (marked || !event)) {
     double gain = (marked ? total_at(thread, position) - origin - finished : 0) +
                   fmin(unsettled_ticks(thread, metric, state->now), (double)state->running_for);
-    double rate = state->running_for ? gain / ((double)state->running_for * tick) : NAN;
-    value = (struct sct_value){metric,
-                               value.amount + gain,
-                               fmin(value.min, gain),
-                               fmax(value.max, gain),
-                               fmin(value.min_rate, rate),
-                               fmax(value.max_rate, rate)};
+    add_call(&value, gain, state->running_for ? gain / ((double)state->running_for * tick) : NAN);
   }
   if (sct_is_counter(sct_registry_metric(metric))) return value;
-  if (!sct_is_in_ticks(metric)) return sct_value_of(metric, value.amount);
+  bool is_in_ticks = strcmp(sct_registry_metric(metric)->unit, "s") == 0;
+  if (!is_in_ticks) return sct_value_of(metric, value.amount);
   return sct_value_of(metric,
                       (metric == SCT_IO_DELAY ? value.amount : fmax(0, value.amount)) * tick);
 }

@@ -10,8 +10,6 @@
 #include "core/timers/slot_state.h"
 #include "core/timers/thread.h"
 
-#include <string.h>
-
 /* Origins work as in struct sct_slot. A total is 0 until it is first used, so a metric may appear
  * in the middle of an interval. `at_reset` is the total when a running slot was reset, which any
  * thread may write. Until an extreme is set it is infinite, as comparing a NaN could trap. */
@@ -26,10 +24,6 @@ struct sct_readings {
     _Atomic uint64_t calls; /* that the extremes cover */
   } of[];                   /* in the order of the thread's `used` */
 };
-
-static inline bool sct_is_in_ticks(int metric) {
-  return strcmp(sct_registry_metric(metric)->unit, "s") == 0;
-}
 
 /* The metric that the time in a state counts for. Useful time is what is left, and has none. */
 static inline int sct_metric_of_state(enum sct_thread_state state) {

@@ -37,9 +37,8 @@ static void begin_program(bool backdated) {
   sct_rank_values_restart();
   sct_rank_state_set_main(self);
   if (!backdated) {
-    sct_lock(&sct_registry_lock);
+    SCT_LOCKED(&sct_registry_lock);
     sct_progress_restart();
-    sct_unlock(&sct_registry_lock);
   }
   sct_reset_slots(SCT_PROGRAM, sct_now());
   if (!backdated) {

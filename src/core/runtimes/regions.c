@@ -7,6 +7,36 @@
 #include "core/timers/slot.h"
 #include "core/timers/slow_path.h"
 
+/* Teams of this size and larger ones count as the largest that there was. */
+enum { HUGE_TEAM = 1024 };
+
+static atomic_int largest = 1;
+/* Every join writes to it, so it shares no cache line with what workers read. */
+static _Alignas(128) _Atomic uint64_t ticks_by_size[HUGE_TEAM + 1];
+
+static int index_of(int threads) { return threads < HUGE_TEAM ? threads : HUGE_TEAM; }
+
+static void note_team_size(int threads, uint64_t ticks) {
+  if (threads > SCT_LOAD(largest)) SCT_STORE(largest, threads);
+  if (threads > 1) SCT_ADD(ticks_by_size[index_of(threads)], ticks);
+}
+
+int sct_largest_team(void) { return largest; }
+
+int sct_usual_team(void) {
+  int most = largest, size = index_of(most);
+  uint64_t all = 0;
+  for (int i = 2; i <= size; i++) all += SCT_LOAD(ticks_by_size[i]);
+  for (uint64_t sum = 0; size > 2; size--)
+    if ((sum += SCT_LOAD(ticks_by_size[size])) >= all - all / 2) break;
+  return size == HUGE_TEAM ? most : size;
+}
+
+void sct_team_size_clear(void) {
+  for (int size = index_of(largest); size > 1; size--) SCT_STORE(ticks_by_size[size], 0);
+  largest = 1;
+}
+
 /* A region that was open at sct_reset_all is left out: its threads' times cannot be cut there. */
 static bool began_before_reset(uint64_t forked) {
   return forked < SCT_LOAD(sct_registry.all_reset_at);
@@ -94,7 +124,7 @@ void sct_observe_region_join(const struct sct_parallel_region *region, int threa
     mpi_at_join += (double)sct_correct_join(self, (int64_t)ticks, threads);
     if (region->tally && !began_before_reset(region->forked))
       tally_region(region->tally, (double)ticks, threads, mpi_at_join);
-    sct_team_size_note(threads, ticks);
+    note_team_size(threads, ticks);
   }
   sct_thread_add_measured(self, SCT_REGION_TIME, (double)ticks);
   sct_thread_add_measured(self, SCT_REGION_THREAD_TIME, (double)(ticks * (uint64_t)threads));
@@ -171,34 +201,4 @@ void sct_observe_thread_begin(bool works_with_caller) {
   if (!self) return;
   if (works_with_caller) sct_rank_state_leave_out(self);
   begin_worker_slots(self, NULL, sct_now());
-}
-
-/* Teams of this size and larger ones count as the largest that there was. */
-enum { HUGE_TEAM = 1024 };
-
-static atomic_int largest = 1;
-/* Every join writes to it, so it shares no cache line with what workers read. */
-static _Alignas(128) _Atomic uint64_t ticks_by_size[HUGE_TEAM + 1];
-
-static int index_of(int threads) { return threads < HUGE_TEAM ? threads : HUGE_TEAM; }
-
-void sct_team_size_note(int threads, uint64_t ticks) {
-  if (threads > SCT_LOAD(largest)) SCT_STORE(largest, threads);
-  if (threads > 1) SCT_ADD(ticks_by_size[index_of(threads)], ticks);
-}
-
-int sct_largest_team(void) { return largest; }
-
-int sct_usual_team(void) {
-  int most = largest, size = index_of(most);
-  uint64_t all = 0;
-  for (int i = 2; i <= size; i++) all += SCT_LOAD(ticks_by_size[i]);
-  for (uint64_t sum = 0; size > 2; size--)
-    if ((sum += SCT_LOAD(ticks_by_size[size])) >= all - all / 2) break;
-  return size == HUGE_TEAM ? most : size;
-}
-
-void sct_team_size_clear(void) {
-  for (int size = index_of(largest); size > 1; size--) SCT_STORE(ticks_by_size[size], 0);
-  largest = 1;
 }

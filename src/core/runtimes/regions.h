@@ -18,9 +18,6 @@ void sct_observe_thread_begin(bool works_with_caller);
 /* Stops the slots in which a worker's time counts for the main thread's timers. */
 void sct_worker_slots_end(struct sct_thread *self);
 
-/* For the main thread, at the end of a parallel region. */
-void sct_team_size_note(int threads, uint64_t ticks);
-
 /* At least 1. */
 int sct_largest_team(void);
 /* The largest size that the teams reach in half of the time in regions, or 1 if there were none.

@@ -55,6 +55,34 @@ static _Thread_local struct {
   _Atomic enum sct_assistant role;
 } own SCT_TLS_MODEL;
 
+/* Of the CPU time. The kernel's ticks and its CPU clocks agree no better. */
+static const double LEAST_SHARE = 0.01;
+
+/* Nanoseconds of samples, as work or as time that is left out on purpose. */
+static _Atomic int64_t accounted;
+/* While measuring, each holds its total less what counts. While paused, it holds what counts. */
+static _Atomic int64_t cpu_meter, accounted_meter;
+static atomic_bool is_paused;
+
+static void restart_meters(void) {
+  cpu_meter = is_paused ? 0 : sct_cpu_time();
+  accounted_meter = is_paused ? 0 : accounted;
+}
+
+void sct_unsampled_pause(bool paused) {
+  if (paused == is_paused) return;
+  cpu_meter = sct_cpu_time() - cpu_meter;
+  accounted_meter = accounted - accounted_meter;
+  is_paused = paused;
+}
+
+double sct_unsampled_seconds(void) {
+  double cpu = (double)(is_paused ? cpu_meter : sct_cpu_time() - cpu_meter);
+  double missing = cpu - (double)(is_paused ? accounted_meter : accounted - accounted_meter);
+  double noise = (double)SCT_LEAST_SAMPLES * SCT_SAMPLING_PERIOD_NS;
+  return missing > fmax(noise, LEAST_SHARE * cpu) ? 1e-9 * missing : 0;
+}
+
 static void meet(enum obstacle obstacle) { obstacles |= 1U << obstacle; }
 
 static bool is_program_running(void) {
@@ -152,19 +180,12 @@ static void take_sample(struct sct_sample sample) {
   if (sct_hot.thread) SCT_ADD(sct_hot.thread->samples, 1);
   if (sct_hot.thread && !sct_guarded) sct_rank_note_sample(sct_hot.thread, sample.address);
   if (activity != UNPLACED)
-    sct_unsampled_deduct(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0));
+    accounted += (int64_t)(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0)) *
+                 SCT_SAMPLING_PERIOD_NS;
   /* The program has changed the alternate stack in a way that libsct cannot see coming. Under the
    * guard it is libsct's doing, for the report at exit. */
   if (!sct_guarded && !sct_spare_stack_top((uintptr_t)__builtin_frame_address(0)))
     on_stack_loss(false);
-}
-
-static bool start_timer(struct sampler *sampler) {
-  enum sct_cpu_timer_outcome outcome = sct_cpu_timer_start(&sampler->timer, accepts_harm);
-  if (outcome == SCT_TIMER_NO_PENDING_SIGNALS) meet(NO_PENDING_SIGNALS);
-  if (outcome == SCT_TIMER_ONLY_HARMFUL) meet(OLD_KERNEL);
-  if (outcome == SCT_TIMER_REFUSED) meet(NO_TIMER);
-  return outcome == SCT_TIMER_RUNS;
 }
 
 /* One that is not taken, or NULL if memory ran out. */
@@ -197,7 +218,11 @@ void sct_sampling_begin_thread(struct sct_thread *self) {
   }
   sampler->previous = moment_of(self, true);
   sct_stacks_begin_thread(&sampler->stacks);
-  if (start_timer(sampler))
+  enum sct_cpu_timer_outcome outcome = sct_cpu_timer_start(&sampler->timer, accepts_harm);
+  if (outcome == SCT_TIMER_NO_PENDING_SIGNALS) meet(NO_PENDING_SIGNALS);
+  if (outcome == SCT_TIMER_ONLY_HARMFUL) meet(OLD_KERNEL);
+  if (outcome == SCT_TIMER_REFUSED) meet(NO_TIMER);
+  if (outcome == SCT_TIMER_RUNS)
     was_on = true;
   else
     sct_own_stacks.recorder = NULL;
@@ -208,9 +233,8 @@ void sct_sampling_assist(const void *timer, enum sct_assistant role) {
   own.assisted_timer = timer;
   own.role = role;
   if (!is_new || !is_on) return;
-  sct_lock(&sct_registry_lock);
+  SCT_LOCKED(&sct_registry_lock);
   sct_sampling_begin_thread(sct_hot.thread);
-  sct_unlock(&sct_registry_lock);
 }
 
 void sct_sampling_start(bool even_if_harmful) {
@@ -220,13 +244,12 @@ void sct_sampling_start(bool even_if_harmful) {
   }
   sct_cpu_timers_recover();
   sct_signal_stacks_on_loss(on_stack_loss);
-  sct_lock(&sct_registry_lock);
-  if (!is_on) sct_unsampled_restart();
+  SCT_LOCKED(&sct_registry_lock);
+  if (!is_on) restart_meters();
   is_on = true;
   sct_stacks_enable(true);
   accepts_harm = even_if_harmful;
   if (sct_hot.thread) sct_sampling_begin_thread(sct_hot.thread);
-  sct_unlock(&sct_registry_lock);
 }
 
 /* Also as a destructor, so that no timer outlives the slots that its samples name. */
@@ -266,36 +289,5 @@ void sct_sampling_notes(void (*visit)(const char *text, void *data), void *data)
 
 void sct_sampling_restart(void) {
   resets++;
-  sct_unsampled_restart();
-}
-
-/* Of the CPU time. The kernel's ticks and its CPU clocks agree no better. */
-static const double LEAST_SHARE = 0.01;
-
-static _Atomic int64_t accounted;
-/* While measuring, each holds its total less what counts. While paused, it holds what counts. */
-static _Atomic int64_t cpu_meter, accounted_meter;
-static atomic_bool is_paused;
-
-void sct_unsampled_deduct(unsigned periods) {
-  accounted += (int64_t)periods * SCT_SAMPLING_PERIOD_NS;
-}
-
-void sct_unsampled_restart(void) {
-  cpu_meter = is_paused ? 0 : sct_cpu_time();
-  accounted_meter = is_paused ? 0 : accounted;
-}
-
-void sct_unsampled_pause(bool paused) {
-  if (paused == is_paused) return;
-  cpu_meter = sct_cpu_time() - cpu_meter;
-  accounted_meter = accounted - accounted_meter;
-  is_paused = paused;
-}
-
-double sct_unsampled_seconds(void) {
-  double cpu = (double)(is_paused ? cpu_meter : sct_cpu_time() - cpu_meter);
-  double missing = cpu - (double)(is_paused ? accounted_meter : accounted - accounted_meter);
-  double noise = (double)SCT_LEAST_SAMPLES * SCT_SAMPLING_PERIOD_NS;
-  return missing > fmax(noise, LEAST_SHARE * cpu) ? 1e-9 * missing : 0;
+  restart_meters();
 }

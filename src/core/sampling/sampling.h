@@ -33,18 +33,10 @@ void sct_sampling_tally(struct sct_tallies *store, uintptr_t address, int offset
                         const struct sct_slot *slot, unsigned periods);
 
 /* The process's CPU time that no sample has accounted for: that of threads which cannot be sampled
- * or which libsct never meets, and what passes between the kernel's ticks. */
-
-/* Sampling periods that are accounted for, as work or as time that is left out on purpose. Safe in
- * a signal handler. */
-void sct_unsampled_deduct(unsigned periods);
-
-/* The measured time begins now. */
-void sct_unsampled_restart(void);
-void sct_unsampled_pause(bool paused);
-
-/* In the measured time, or 0 if it is too little to tell. It takes no lock. */
+ * or which libsct never meets, and what passes between the kernel's ticks. It is of the measured
+ * time, and 0 if it is too little to tell. It takes no lock. */
 double sct_unsampled_seconds(void);
+void sct_unsampled_pause(bool paused);
 
 /* Call it before and after each dlclose. It notes the objects that have been loaded since the last
  * call, and hands those that have gone to the tallies in them. */

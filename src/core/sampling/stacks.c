@@ -129,9 +129,8 @@ int sct_stacks_note_sample(const ucontext_t *context, const struct sct_slot *slo
 }
 
 /* Calls are chosen as a clock would sample them. Gives the ticks that this one stands for, and
- * moves
- * `*next` on by those. Steps grow with the total, so that a short run has some too, and vary, so
- * that they do not keep time with the program. */
+ * moves `*next` on by those. Steps grow with the total, so that a short run has some too, and vary,
+ * so that they do not keep time with the program. */
 static int64_t weigh_call(_Atomic double *next, double total, int64_t ticks) {
   int64_t sum = (int64_t)total, beyond = sum - (int64_t)SCT_LOAD(*next),
           most = SCT_LOAD(most_ticks_per_walk), step = sum / 8 < most ? sum / 8 : most;

@@ -1,6 +1,6 @@
 #include "intercept/mpi/community.h"
 
-#include "intercept/mpi/lock.h"
+#include "intercept/mpi/table.h"
 #include "intercept/process/connection.h"
 
 #include <stdlib.h>
@@ -15,22 +15,15 @@ static atomic_bool has_no_community; /* whatever communicators come later */
 static bool add_members(MPI_Comm comm, int size, int world_size) {
   if (!is_member) is_member = calloc((size_t)world_size, sizeof *is_member);
   if (!is_member) return false;
-  MPI_Group group, world;
-  PMPI_Comm_group(comm, &group);
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  int rank = 0;
-  for (; rank < size; rank++) {
-    int in_world = MPI_UNDEFINED;
-    PMPI_Group_translate_ranks(group, 1, &rank, world, &in_world);
-    if (in_world == MPI_UNDEFINED) break;
+  if (size > largest) largest = size;
+  for (int rank = 0; rank < size; rank++) {
+    int in_world = sct_rank_in_world(comm, false, rank);
+    if (in_world < 0) return false;
     if (!member_count || in_world < lowest) lowest = in_world;
     member_count += !is_member[in_world];
     is_member[in_world] = true;
   }
-  PMPI_Group_free(&group);
-  PMPI_Group_free(&world);
-  if (size > largest) largest = size;
-  return rank == size;
+  return true;
 }
 
 /* 0 in a program that has only sessions. */

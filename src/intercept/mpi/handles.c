@@ -1,6 +1,6 @@
 #include "intercept/mpi/handles.h"
 
-#include "intercept/mpi/lock.h"
+#include "intercept/mpi/table.h"
 #include "intercept/process/connection.h"
 
 #include <stdlib.h>
@@ -139,6 +139,17 @@ int sct_file_ranks(MPI_File file) {
   SCT_KEEP_ERRNO;
   MPI_Group group = MPI_GROUP_NULL;
   return PMPI_File_get_group(file, &group) || group == MPI_GROUP_NULL ? 0 : size_of(group);
+}
+
+int sct_rank_in_world(MPI_Comm comm, bool remote, int rank) {
+  MPI_Group group, world;
+  int world_rank = MPI_UNDEFINED;
+  (remote ? PMPI_Comm_remote_group : PMPI_Comm_group)(comm, &group);
+  PMPI_Comm_group(MPI_COMM_WORLD, &world);
+  PMPI_Group_translate_ranks(group, 1, &rank, world, &world_rank);
+  PMPI_Group_free(&group);
+  PMPI_Group_free(&world);
+  return world_rank == MPI_UNDEFINED ? -2 : world_rank;
 }
 
 static void count_neighbours(MPI_Comm comm, struct sct_known_comm *known) {

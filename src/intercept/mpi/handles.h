@@ -89,4 +89,7 @@ static inline int sct_window_ranks(MPI_Win window) {
 /* The ranks that opened it. Files have no attributes, so this asks MPI. */
 int sct_file_ranks(MPI_File file);
 
+/* Of a rank in the local or the `remote` group; -2 if it is outside MPI_COMM_WORLD. It asks MPI. */
+int sct_rank_in_world(MPI_Comm comm, bool remote, int rank);
+
 #endif

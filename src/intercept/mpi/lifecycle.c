@@ -1,8 +1,8 @@
 /* MPI_Init, MPI_Init_thread and MPI_Finalize, in every binding. Each passes on to the next
  * definition, which may be that of another tool. */
 #include "intercept/mpi/call.h"
-#include "intercept/mpi/lock.h"
 #include "intercept/mpi/roll/roll_call.h"
+#include "intercept/mpi/table.h"
 #include "intercept/process/program.h"
 
 static void meet(void) {
@@ -46,26 +46,36 @@ static int initialised(int error) {
   return error;
 }
 
-SCT_WRAP_MPI(int, MPI_Init, (int *argc, char ***argv)) {
-  initialising(SCT_CALLER);
-  return initialised(SCT_NEXT(MPI_Init)(argc, argv));
-}
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
+#define WRAP_INIT(name, parameters, arguments)                                                     \
+  SCT_WRAP_MPI(int, name, parameters) {                                                            \
+    initialising(SCT_CALLER);                                                                      \
+    return initialised(SCT_NEXT(name) arguments);                                                  \
+  }
+#define WRAP_FORTRAN_INIT(name, parameters, arguments)                                             \
+  SCT_WRAP_MPI(void, name, parameters) {                                                           \
+    MPI_Fint error = MPI_SUCCESS;                                                                  \
+    initialising(SCT_CALLER);                                                                      \
+    SCT_NEXT(name) arguments;                                                                      \
+    initialised(error);                                                                            \
+    if (ierror) *ierror = error;                                                                   \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-SCT_WRAP_MPI(int, MPI_Init_thread, (int *argc, char ***argv, int required, int *provided)) {
-  initialising(SCT_CALLER);
-  return initialised(SCT_NEXT(MPI_Init_thread)(argc, argv, required, provided));
-}
-
+/* clang-format off */
+WRAP_INIT(MPI_Init, (int *argc, char ***argv), (argc, argv))
+WRAP_INIT(MPI_Init_thread, (int *argc, char ***argv, int asked, int *got), (argc, argv, asked, got))
 /* A tool that comes before us starts MPI through these two. */
-SCT_WRAP_MPI(int, PMPI_Init, (int *argc, char ***argv)) {
-  initialising(SCT_CALLER);
-  return initialised(SCT_NEXT(PMPI_Init)(argc, argv));
-}
-
-SCT_WRAP_MPI(int, PMPI_Init_thread, (int *argc, char ***argv, int required, int *provided)) {
-  initialising(SCT_CALLER);
-  return initialised(SCT_NEXT(PMPI_Init_thread)(argc, argv, required, provided));
-}
+WRAP_INIT(PMPI_Init, (int *argc, char ***argv), (argc, argv))
+WRAP_INIT(PMPI_Init_thread, (int *argc, char ***argv, int asked, int *got),
+          (argc, argv, asked, got))
+WRAP_FORTRAN_INIT(mpi_init_, (MPI_Fint *ierror), (&error))
+WRAP_FORTRAN_INIT(mpi_init_f08_, (MPI_Fint *ierror), (&error))
+WRAP_FORTRAN_INIT(mpi_init_thread_, (MPI_Fint *asked, MPI_Fint *got, MPI_Fint *ierror),
+                  (asked, got, &error))
+WRAP_FORTRAN_INIT(mpi_init_thread_f08_, (MPI_Fint *asked, MPI_Fint *got, MPI_Fint *ierror),
+                  (asked, got, &error))
+/* clang-format on */
 
 /* A wrapper that never returned has left the thread in MPI, and has hidden all later calls. */
 static void check_calls_returned(void) {
@@ -100,50 +110,11 @@ SCT_WRAP_MPI(int, MPI_Finalize, (void)) {
   return error;
 }
 
-typedef void plain_fortran(MPI_Fint *ierror);
-typedef void init_thread_fortran(MPI_Fint *required, MPI_Fint *provided, MPI_Fint *ierror);
-
-static void init(plain_fortran *next, MPI_Fint *ierror, const void *caller) {
-  MPI_Fint error = MPI_SUCCESS;
-  initialising(caller);
-  next(&error);
-  initialised(error);
-  if (ierror) *ierror = error;
-}
-
-static void init_thread(init_thread_fortran *next, MPI_Fint *required, MPI_Fint *provided,
-                        MPI_Fint *ierror, const void *caller) {
-  MPI_Fint error = MPI_SUCCESS;
-  initialising(caller);
-  next(required, provided, &error);
-  initialised(error);
-  if (ierror) *ierror = error;
-}
-
-static void finalize(plain_fortran *next, MPI_Fint *ierror, const void *caller) {
-  bool measured = enter_finalize();
-  next(ierror);
-  leave_finalize(measured, caller);
-}
-
-SCT_WRAP_MPI(void, mpi_init_, (MPI_Fint * ierror)) {
-  init(SCT_NEXT(mpi_init_), ierror, SCT_CALLER);
-}
-SCT_WRAP_MPI(void, mpi_init_f08_, (MPI_Fint * ierror)) {
-  init(SCT_NEXT(mpi_init_f08_), ierror, SCT_CALLER);
-}
-SCT_WRAP_MPI(void, mpi_finalize_, (MPI_Fint * ierror)) {
-  finalize(SCT_NEXT(mpi_finalize_), ierror, SCT_CALLER);
-}
-SCT_WRAP_MPI(void, mpi_finalize_f08_, (MPI_Fint * ierror)) {
-  finalize(SCT_NEXT(mpi_finalize_f08_), ierror, SCT_CALLER);
-}
-
-SCT_WRAP_MPI(void, mpi_init_thread_, (MPI_Fint * required, MPI_Fint *provided, MPI_Fint *ierror)) {
-  init_thread(SCT_NEXT(mpi_init_thread_), required, provided, ierror, SCT_CALLER);
-}
-
-SCT_WRAP_MPI(void, mpi_init_thread_f08_,
-             (MPI_Fint * required, MPI_Fint *provided, MPI_Fint *ierror)) {
-  init_thread(SCT_NEXT(mpi_init_thread_f08_), required, provided, ierror, SCT_CALLER);
-}
+#define WRAP_FORTRAN_FINALIZE(name)                                                                \
+  SCT_WRAP_MPI(void, name, (MPI_Fint * ierror)) {                                                  \
+    bool measured = enter_finalize();                                                              \
+    SCT_NEXT(name)(ierror);                                                                        \
+    leave_finalize(measured, SCT_CALLER);                                                          \
+  }
+WRAP_FORTRAN_FINALIZE(mpi_finalize_)
+WRAP_FORTRAN_FINALIZE(mpi_finalize_f08_)

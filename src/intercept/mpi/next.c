@@ -9,9 +9,6 @@
 
 #include <dlfcn.h>
 
-/* MPI's Fortran libraries. They would bring the Fortran runtime into C programs, so
- * libsct-intercept is not linked to them. */
-
 /* MPI knows MPI_IN_PLACE and its like by their addresses in these common blocks. The linker exports
  * a program's blocks only if a library on its link line names them, and otherwise the library that
  * is opened below would use blocks of its own. */
@@ -30,15 +27,16 @@
 COMMON_BLOCKS(DECLARE)
 __attribute__((used)) static const char *const common_blocks[] = {COMMON_BLOCKS(ADDRESS)};
 
-/* Loads them one by one, until one has `name`. */
+/* MPI's Fortran libraries would bring the Fortran runtime into C programs, so libsct-intercept is
+ * not linked to them. This loads them one by one, until one has `name`. */
 static void fortran_load(const char *name) {
   static const char *const sonames[] = {SCT_MPI_FORTRAN_SONAMES NULL};
   for (const char *const *soname = sonames; *soname && !sct_scope_any_definition(name); soname++)
     dlopen(*soname, RTLD_LAZY | RTLD_GLOBAL);
 }
 
-/* MPICH sets MPI_F_STATUS_IGNORE in its first Fortran call, which is too late for the wrapper. */
-/* For before a wrapper first calls a Fortran function of `library`. */
+/* For before a wrapper first calls a Fortran function of `library`. MPICH sets MPI_F_STATUS_IGNORE
+ * in its first Fortran call, which is too late for the wrapper. */
 static void fortran_prepare(struct sct_object library) {
   if (MPI_F_STATUS_IGNORE) return;
   void (*set_constants)(void) = (void (*)(void))sct_scope_definition(library, "mpirinitf_");

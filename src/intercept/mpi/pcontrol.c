@@ -19,16 +19,10 @@ SCT_WRAP_MPI(int, MPI_Pcontrol, (const int level, ...)) {
 }
 
 /* The standard has no second argument, but MPICH has one. It is passed on and never read. */
-typedef void pcontrol_fortran(MPI_Fint *level, void *more);
-
-static void control_from_fortran(pcontrol_fortran *next, MPI_Fint *level, void *more) {
-  control(*level);
-  next(level, more);
-}
-
-SCT_WRAP_MPI(void, mpi_pcontrol_, (MPI_Fint * level, void *more)) {
-  control_from_fortran(SCT_NEXT(mpi_pcontrol_), level, more);
-}
-SCT_WRAP_MPI(void, mpi_pcontrol_f08_, (MPI_Fint * level, void *more)) {
-  control_from_fortran(SCT_NEXT(mpi_pcontrol_f08_), level, more);
-}
+#define WRAP_FORTRAN(name)                                                                         \
+  SCT_WRAP_MPI(void, name, (MPI_Fint * level, void *more)) {                                       \
+    control(*level);                                                                               \
+    SCT_NEXT(name)(level, more);                                                                   \
+  }
+WRAP_FORTRAN(mpi_pcontrol_)
+WRAP_FORTRAN(mpi_pcontrol_f08_)

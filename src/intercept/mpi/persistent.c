@@ -1,7 +1,6 @@
 #include "intercept/mpi/persistent.h"
 
 #include "intercept/mpi/community.h"
-#include "intercept/mpi/lock.h"
 #include "intercept/mpi/table.h"
 #include "intercept/process/connection.h"
 

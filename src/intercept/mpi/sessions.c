@@ -26,23 +26,13 @@ SCT_WRAP_MPI(int, MPI_Session_init, (MPI_Info info, MPI_Errhandler handler, MPI_
   return error;
 }
 
-typedef void fortran(void *info, void *handler, void *session, MPI_Fint *ierror);
-
-static void init(fortran *next, void *info, void *handler, void *session, MPI_Fint *ierror,
-                 const void *caller) {
-  struct start start = enter();
-  next(info, handler, session, ierror);
-  if (start.is_measured) sct_mpi_leave(&start.call, &operation, caller);
-}
-
-SCT_WRAP_MPI(void, mpi_session_init_,
-             (void *info, void *handler, void *session, MPI_Fint *ierror)) {
-  init(SCT_NEXT(mpi_session_init_), info, handler, session, ierror, SCT_CALLER);
-}
-
-SCT_WRAP_MPI(void, mpi_session_init_f08_,
-             (void *info, void *handler, void *session, MPI_Fint *ierror)) {
-  init(SCT_NEXT(mpi_session_init_f08_), info, handler, session, ierror, SCT_CALLER);
-}
+#define WRAP_FORTRAN(name)                                                                         \
+  SCT_WRAP_MPI(void, name, (void *info, void *handler, void *session, MPI_Fint *ierror)) {         \
+    struct start start = enter();                                                                  \
+    SCT_NEXT(name)(info, handler, session, ierror);                                                \
+    if (start.is_measured) sct_mpi_leave(&start.call, &operation, SCT_CALLER);                     \
+  }
+WRAP_FORTRAN(mpi_session_init_)
+WRAP_FORTRAN(mpi_session_init_f08_)
 
 #endif

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+bool sct_mpi_concurrent = true;
+pthread_mutex_t sct_mpi_mutex = PTHREAD_MUTEX_INITIALIZER;
+
 static void insert(struct sct_table *table, struct sct_entry *entry) {
   struct sct_entry **head = sct_table_bucket(table, entry->first, entry->second);
   entry->next = *head;

@@ -1,15 +1,32 @@
-/* A hash table of records that come and go. Each record starts with its own sct_entry, so adding
- * one cannot fail. All zeros is an empty table. */
+/* The wrappers' tables of records that come and go, and the one lock for all that they share. */
 #ifndef SCT_INTERCEPT_MPI_TABLE_H
 #define SCT_INTERCEPT_MPI_TABLE_H
 
 #include "base/map.h"
+#include "intercept/process/connection.h"
 
+#include <pthread.h>
+
+/* Never block in MPI while holding the lock. Below MPI_THREAD_MULTIPLE the program already keeps
+ * its MPI calls apart, and it is not taken. */
+extern bool sct_mpi_concurrent SCT_HIDDEN;
+extern pthread_mutex_t sct_mpi_mutex SCT_HIDDEN;
+
+static inline void sct_mpi_lock(void) {
+  if (sct_mpi_concurrent) pthread_mutex_lock(&sct_mpi_mutex);
+}
+
+static inline void sct_mpi_unlock(void) {
+  if (sct_mpi_concurrent) pthread_mutex_unlock(&sct_mpi_mutex);
+}
+
+/* Each record starts with one, so adding it cannot fail. */
 struct sct_entry {
   uint64_t first, second; /* the key */
   struct sct_entry *next;
 };
 
+/* All zeros is an empty one. */
 struct sct_table {
   struct sct_entry **buckets, *only_bucket;
   size_t count, room;

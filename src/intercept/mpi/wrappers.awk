@@ -19,7 +19,7 @@ function read_declarations(    line, words, i) {
   if (!("MPI_Send" in has)) fail("found no MPI in " declarations)
 }
 
-function read_rank_class(line,    column, names, i) {
+function read_kind(line,    column, names, i) {
   split(substr(line, 6), column, "|")
   for (i = split(column[1], names, " "); i > 0; i--) {
     c_type[names[i]] = trim(column[2])
@@ -196,7 +196,7 @@ BEGIN {
 }
 
 /^#/ || /^$/ { next }
-/^kind / { read_rank_class($0); next }
+/^kind / { read_kind($0); next }
 
 /^  (takes|also|bytes|missed|first|last|before|after|finally) / {
   entry[$1] = trim(substr($0, length($1) + 3))

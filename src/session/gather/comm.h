@@ -32,8 +32,6 @@ int sct_comm_size(const struct sct_comm *comm);
 /* The rank in MPI_COMM_WORLD of its rank 0. */
 int sct_comm_leader(const struct sct_comm *comm);
 
-bool sct_comm_is_world(const struct sct_comm *comm);
-
 /* Collective over MPI_COMM_WORLD, but false if a rank has not come within `seconds`. No collective
  * may then follow on it. */
 bool sct_comm_all_come(double seconds);

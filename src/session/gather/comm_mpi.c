@@ -121,8 +121,6 @@ struct sct_comm *sct_comm_adopt(int fortran_handle) {
   return &adopted;
 }
 
-bool sct_comm_is_world(const struct sct_comm *comm) { return comm == &world; }
-
 /* The copy of MPI_COMM_WORLD stays: ranks may finalize libsct and start it again one by one. */
 void sct_comm_free(struct sct_comm *comm) {
   if (!comm || comm == &world) return;
@@ -182,13 +180,11 @@ bool sct_comm_all_come(double seconds) {
 }
 
 void sct_comm_broadcast(struct sct_comm *comm, void *bytes, size_t size) {
-  if (!comm) return;
-  PMPI_Bcast(bytes, (int)size, MPI_BYTE, 0, comm->handle);
+  if (comm) PMPI_Bcast(bytes, (int)size, MPI_BYTE, 0, comm->handle);
 }
 
 void sct_comm_max(struct sct_comm *comm, int *values, int count) {
-  if (!comm) return;
-  PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT, MPI_MAX, comm->handle);
+  if (comm) PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT, MPI_MAX, comm->handle);
 }
 
 static int piece_at(uint64_t offset, uint64_t size) {

@@ -27,7 +27,6 @@ struct sct_comm *sct_comm_usable(struct sct_comm *comm) {
 int sct_comm_rank(const struct sct_comm *comm) { return 0; }
 int sct_comm_size(const struct sct_comm *comm) { return 1; }
 int sct_comm_leader(const struct sct_comm *comm) { return 0; }
-bool sct_comm_is_world(const struct sct_comm *comm) { return false; }
 
 bool sct_comm_all_come(double seconds) { return true; }
 struct sct_comm *sct_comm_open(struct sct_comm *comm) {

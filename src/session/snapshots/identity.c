@@ -2,7 +2,8 @@
 #include "session/snapshots/store.h"
 
 #include "base/machine.h"
-#include "base/names.h"
+#include "base/map.h"
+#include "base/memory.h"
 #include "sources/clock.h"
 
 #include <string.h>

@@ -18,12 +18,20 @@ struct sct_import {
  * through the dynamic linker stays as it is. */
 void sct_redirect_imports(struct sct_import *imports, size_t count);
 
-/* Redirecting the calls of code that is not loaded yet, and of code that asks dlsym. imports.h
- * reaches neither, and a library may install a signal handler while it is still being loaded. */
-
-/* As sct_redirect_imports, and then rewrites each function's entry in the symbol table of the
- * object that defines it, so that the loader finds the replacement from now on. Call it only once
- * for each function: a second call would take the replacement for the original. */
+/* The same, and then rewrites each function's entry in the symbol table of the object that defines
+ * it. That reaches code that asks dlsym, and a library that installs a signal handler while it is
+ * still being loaded. Call it only once for each function: a second call would take the replacement
+ * for the original. */
 void sct_redirect_for_good(struct sct_import *imports, size_t count);
+
+/* For a file that lists some functions in a macro, and has a replace_NAME for each. The first
+ * declares its `imports`, and the second fills them in, after those replacements. */
+#define SCT_DECLARE_IMPORTS(each)                                                                  \
+  enum { each(SCT_IMPORT_NUMBER) IMPORTS };                                                        \
+  static struct sct_import imports[IMPORTS]
+#define SCT_DEFINE_IMPORTS(each) static struct sct_import imports[IMPORTS] = {each(SCT_IMPORT)}
+#define SCT_IMPORT_NUMBER(call) CALL_##call,
+#define SCT_IMPORT(call) {.name = #call, .replacement = (void *)replace_##call},
+#define SCT_ORIGINAL(call) ((__typeof__(replace_##call) *)(void *)imports[CALL_##call].original)
 
 #endif

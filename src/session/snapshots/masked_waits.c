@@ -5,8 +5,6 @@
 #include "session/snapshots/imports.h"
 
 #include <poll.h>
-#include <sys/epoll.h>
-#include <sys/select.h>
 #include <sys/syscall.h>
 
 /* `sigpause` stands for __xpg_sigpause in today's headers, and by its own name is BSD's. */
@@ -16,23 +14,36 @@
   X(pselect) X(ppoll) X(__ppoll_chk) X(epoll_pwait) X(epoll_pwait2)
 /* clang-format on */
 
-#define NUMBER(name) CALL_##name,
-enum { EACH_CALL(NUMBER) CALLS };
-static struct sct_import imports[CALLS];
+SCT_DECLARE_IMPORTS(EACH_CALL);
 
-#define ORIGINAL(name) ((__typeof__(replace_##name) *)(void *)imports[CALL_##name].original)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses. */
+#define TAKES_MASK(name, parameters, arguments)                                                    \
+  static int replace_##name parameters {                                                           \
+    SCT_WAIT_WITH(mask);                                                                           \
+    return SCT_ORIGINAL(name) arguments;                                                           \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-static int replace_sigsuspend(const sigset_t *mask) {
-  SCT_WAIT_WITH(mask);
-  return ORIGINAL(sigsuspend)(mask);
-}
+/* clang-format off */
+TAKES_MASK(sigsuspend, (const sigset_t *mask), (mask))
+TAKES_MASK(pselect, (int count, void *in, void *out, void *failing, void *timeout, void *mask),
+           (count, in, out, failing, timeout, mask))
+TAKES_MASK(ppoll, (void *files, nfds_t count, void *timeout, void *mask),
+           (files, count, timeout, mask))
+TAKES_MASK(__ppoll_chk, (void *files, nfds_t count, void *timeout, void *mask, size_t room),
+           (files, count, timeout, mask, room))
+TAKES_MASK(epoll_pwait, (int set, void *events, int count, int timeout, void *mask),
+           (set, events, count, timeout, mask))
+TAKES_MASK(epoll_pwait2, (int set, void *events, int count, void *timeout, void *mask),
+           (set, events, count, timeout, mask))
+/* clang-format on */
 
 static int replace___sigsuspend(const sigset_t *mask) { return replace_sigsuspend(mask); }
 
 static int replace_sigpause(int first_signals) {
   uint64_t mask = (unsigned)first_signals;
   SCT_WAIT_WITH(&mask);
-  return ORIGINAL(sigpause)(first_signals);
+  return SCT_ORIGINAL(sigpause)(first_signals);
 }
 
 static int replace___xpg_sigpause(int signal) {
@@ -40,47 +51,16 @@ static int replace___xpg_sigpause(int signal) {
   pthread_sigmask(SIG_BLOCK, NULL, &mask);
   sigdelset(&mask, signal);
   SCT_WAIT_WITH(&mask);
-  return ORIGINAL(__xpg_sigpause)(signal);
+  return SCT_ORIGINAL(__xpg_sigpause)(signal);
 }
 
 static int replace___sigpause(int value, int is_signal) {
   return is_signal ? replace___xpg_sigpause(value) : replace_sigpause(value);
 }
 
-static int replace_pselect(int count, fd_set *reading, fd_set *writing, fd_set *failing,
-                           const struct timespec *timeout, const sigset_t *mask) {
-  SCT_WAIT_WITH(mask);
-  return ORIGINAL(pselect)(count, reading, writing, failing, timeout, mask);
-}
+SCT_DEFINE_IMPORTS(EACH_CALL);
 
-static int replace_ppoll(struct pollfd *files, nfds_t count, const struct timespec *timeout,
-                         const sigset_t *mask) {
-  SCT_WAIT_WITH(mask);
-  return ORIGINAL(ppoll)(files, count, timeout, mask);
-}
-
-static int replace___ppoll_chk(struct pollfd *files, nfds_t count, const struct timespec *timeout,
-                               const sigset_t *mask, size_t room) {
-  SCT_WAIT_WITH(mask);
-  return ORIGINAL(__ppoll_chk)(files, count, timeout, mask, room);
-}
-
-static int replace_epoll_pwait(int set, struct epoll_event *events, int count, int timeout,
-                               const sigset_t *mask) {
-  SCT_WAIT_WITH(mask);
-  return ORIGINAL(epoll_pwait)(set, events, count, timeout, mask);
-}
-
-static int replace_epoll_pwait2(int set, struct epoll_event *events, int count,
-                                const struct timespec *timeout, const sigset_t *mask) {
-  SCT_WAIT_WITH(mask);
-  return ORIGINAL(epoll_pwait2)(set, events, count, timeout, mask);
-}
-
-#define IMPORT(call) {.name = #call, .replacement = (void *)replace_##call},
-static struct sct_import imports[CALLS] = {EACH_CALL(IMPORT)};
-
-void sct_masked_waits_redirect(void) { sct_redirect_for_good(imports, CALLS); }
+void sct_masked_waits_redirect(void) { sct_redirect_for_good(imports, IMPORTS); }
 
 /* Calls that have run out of arguments take a struct, which starts with the mask's address. */
 static const void *mask_in(const void *const *more) { return more ? *more : NULL; }

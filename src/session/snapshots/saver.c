@@ -6,10 +6,10 @@
 #include "base/guard.h"
 #include "base/kernel_files.h"
 #include "base/lock.h"
-#include "base/memory.h"
 #include "base/private_descriptors.h"
 #include "base/signal_frame.h"
 #include "base/signal_stack.h"
+#include "base/thread_id.h"
 #include "core/gpu/gpu.h"
 #include "session/snapshots/imports.h"
 #include "session/snapshots/signals.h"
@@ -23,50 +23,13 @@
 #include <math.h>
 #include <poll.h>
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Getting in ahead of MPI_Abort, which ends a rank with neither exit nor a signal that it can
- * catch. */
-
-/* A communicator is an int or a pointer, and passes through unread in either case. */
-typedef int abort_function(intptr_t comm, int code);
-static abort_function mpi_abort, pmpi_abort, open_mpi_abort;
-
-enum { PLAIN, PROFILED, OPEN_MPI };
-
-/* The Fortran bindings call one of the first two. Open MPI calls the last for a fatal error too. */
-static struct sct_import imports[] = {
-    [PLAIN] = {.name = "MPI_Abort", .replacement = (void *)mpi_abort},
-    [PROFILED] = {.name = "PMPI_Abort", .replacement = (void *)pmpi_abort},
-    [OPEN_MPI] = {.name = "ompi_mpi_abort", .replacement = (void *)open_mpi_abort},
-};
-
-static void (*_Atomic preceding)(void);
-
-static int forward(int which, intptr_t comm, int code) {
-  preceding();
-  void *original = imports[which].original;
-  return ((abort_function *)original)(comm, code);
-}
-
-static int mpi_abort(intptr_t comm, int code) { return forward(PLAIN, comm, code); }
-static int pmpi_abort(intptr_t comm, int code) { return forward(PROFILED, comm, code); }
-static int open_mpi_abort(intptr_t comm, int code) { return forward(OPEN_MPI, comm, code); }
-
-/* Has `first` called before MPI aborts, from any language. Call it on a thread of the program's,
- * and again to reach libraries that were loaded since. */
-static void aborts_precede(void (*first)(void)) {
-  preceding = first;
-  sct_redirect_imports(imports, SCT_LENGTH(imports));
-}
-
-/* Makes up for what the saver, just by being there, changes in a program that has no other thread
- * left or never had one. These functions are for the saver's thread. */
+/* The saver, just by being there, changes a program that has no other thread left or never had one.
+ * The first functions here run on its thread, and make up for that. */
 
 /* The main thread's state, as in proc(5), if the caller is the only other thread; otherwise 0. */
 static char state_of_lone_main_thread(void) {
@@ -98,10 +61,10 @@ static atomic_int *awaited_lock(void) {
   return waits ? (atomic_int *)call[ADDRESS] : NULL;
 }
 
-/* With no third thread, whoever holds a lock that the caller does not is the main thread itself. */
 /* glibc's malloc takes no lock until there is a second thread. So a program with one thread gets
  * away with a signal handler that interrupts malloc and then allocates or frees, as exit does, but
- * beside the saver it would wait for itself for ever. This opens the lock if it finds that. */
+ * beside the saver it would wait for itself for ever. This opens the lock if it finds that: with no
+ * third thread, whoever holds a lock that the caller does not is the main thread itself. */
 static void end_self_deadlock(void) {
   atomic_int *lock = state_of_lone_main_thread() == 'S' ? awaited_lock() : NULL;
   /* Look again, in case a thread came or went between the first two looks. */
@@ -138,7 +101,7 @@ static struct {
 
 /* The saver itself gets here if malloc finds the heap damaged, and aborts. */
 static bool can_wait_for_saver(void) {
-  return saver.owner == getpid() && saver.running && saver.thread != syscall(SYS_gettid);
+  return saver.owner == getpid() && saver.running && saver.thread != sct_thread_id();
 }
 
 /* If an earlier wait ran out and the saver is still stuck, there is no second one. */
@@ -165,7 +128,18 @@ static void save_last(enum sct_occasion occasion, double patience) {
   wait_until_served(UINT64_MAX, patience);
 }
 
-static void before_mpi_abort(void) { save_last(SCT_ON_MPI_ABORT, EXIT_PATIENCE); }
+/* MPI_Abort ends a rank with neither exit nor a signal that it can catch. The Fortran bindings call
+ * one of the first two. Open MPI calls the last for a fatal error too. A communicator is an int or
+ * a pointer, and passes through unread in either case. */
+#define EACH_ABORT(X) X(MPI_Abort) X(PMPI_Abort) X(ompi_mpi_abort)
+#define REPLACE_ABORT(name)                                                                        \
+  static int replace_##name(intptr_t comm, int code) {                                             \
+    save_last(SCT_ON_MPI_ABORT, EXIT_PATIENCE);                                                    \
+    return SCT_ORIGINAL(name)(comm, code);                                                         \
+  }
+SCT_DECLARE_IMPORTS(EACH_ABORT);
+EACH_ABORT(REPLACE_ABORT)
+SCT_DEFINE_IMPORTS(EACH_ABORT);
 
 static void at_exit(void) {
   bool blocked = sct_maybe_in_signal_handler();
@@ -197,7 +171,7 @@ double sct_snapshot_due(const struct sct_snapshot_plan *plan, double now) {
 
 static void *work(void *unused) {
   (void)unused;
-  saver.thread = (pid_t)syscall(SYS_gettid);
+  saver.thread = sct_thread_id();
   sct_resources_leave_out_thread();
   const struct sct_snapshot_plan *plan = &saver.store.plan;
   double start = sct_monotonic_seconds(), due = sct_snapshot_due(plan, 0), look = FIRST_LOOK;
@@ -252,7 +226,7 @@ void sct_snapshots_start(const struct sct_snapshot_plan *plan) {
   }
   if (saver.owner != getpid()) return;
   sct_signal_calls_redirect();
-  aborts_precede(before_mpi_abort);
+  sct_redirect_imports(imports, IMPORTS); /* each time, to reach the libraries loaded since */
   provide_signal_stack();
   if (saver.running && is_same_place(plan, &saver.store.plan)) return;
   sct_snapshots_stop(false);

@@ -25,11 +25,7 @@
   EACH_KIND_OF_SIGNAL(X) X(sigaction) X(__sigaction) X(sigaltstack) X(syscall) X(__longjmp_chk)
 /* clang-format on */
 
-#define NUMBER(name) CALL_##name,
-enum { EACH_CALL(NUMBER) CALLS };
-static struct sct_import imports[CALLS];
-
-#define ORIGINAL(name) ((__typeof__(replace_##name) *)(void *)imports[CALL_##name].original)
+SCT_DECLARE_IMPORTS(EACH_CALL);
 
 /* By the mark that Go's linker leaves in the data. Its symbols may be hidden or stripped. */
 static bool holds_go(struct sct_object object) {
@@ -48,7 +44,7 @@ static void look_for_go(int number, const struct sigaction *action) {
 
 static int replace_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
   if (action) look_for_go(number, action);
-  int result = sct_onstack_sigaction(ORIGINAL(sigaction), number, action, old);
+  int result = sct_onstack_sigaction(SCT_ORIGINAL(sigaction), number, action, old);
   if (result == 0 && old) sct_signals_hide_our_handler(number, old);
   if (result == 0 && action) sct_signals_changed(number);
   return result;
@@ -59,19 +55,19 @@ static int replace___sigaction(int number, const struct sigaction *action, struc
 }
 
 /* The two halves of replace_sigaction, for a call that has reached the kernel in another way. */
-static void show_as_programs(int number, struct sigaction *old) {
+static void hide_our_handlers(int number, struct sigaction *old) {
   sct_onstack_hide(number, old);
   sct_signals_hide_our_handler(number, old);
 }
 
 static void follow_change(int number) {
-  sct_onstack_adopt(ORIGINAL(sigaction), number);
+  sct_onstack_adopt(SCT_ORIGINAL(sigaction), number);
   sct_signals_changed(number);
 }
 
 static sighandler_t after_setting(int number, sighandler_t displaced) {
   struct sigaction old = {.sa_handler = displaced};
-  show_as_programs(number, &old);
+  hide_our_handlers(number, &old);
   follow_change(number);
   return old.sa_handler;
 }
@@ -82,7 +78,7 @@ __attribute__((noinline)) static void after_system_call(int number, bool has_set
   if (old) {
     struct sigaction shown = {.sa_sigaction = old->handler, .sa_flags = (int)old->flags};
     memcpy(&shown.sa_mask, &old->mask, sizeof old->mask);
-    show_as_programs(number, &shown);
+    hide_our_handlers(number, &shown);
     old->handler = shown.sa_sigaction;
     if (shown.sa_flags != (int)old->flags) old->flags = (unsigned long)shown.sa_flags;
     memcpy(&old->mask, &shown.sa_mask, sizeof old->mask);
@@ -92,19 +88,19 @@ __attribute__((noinline)) static void after_system_call(int number, bool has_set
 
 #define REPLACE_SIGNAL(name)                                                                       \
   static sighandler_t replace_##name(int number, sighandler_t handler) {                           \
-    return after_setting(number, ORIGINAL(name)(number, handler));                                 \
+    return after_setting(number, SCT_ORIGINAL(name)(number, handler));                             \
   }
 EACH_KIND_OF_SIGNAL(REPLACE_SIGNAL)
 
 static int replace_sigaltstack(const stack_t *stack, stack_t *old) {
-  return sct_signal_stack_exchange(ORIGINAL(sigaltstack), stack, old);
+  return sct_signal_stack_exchange(SCT_ORIGINAL(sigaltstack), stack, old);
 }
 
 static long replace_syscall(long number, ...);
 
 static long call_kernel(long number, void *const arguments[6]) {
-  return ORIGINAL(syscall)(number, arguments[0], arguments[1], arguments[2], arguments[3],
-                           arguments[4], arguments[5]);
+  return SCT_ORIGINAL(syscall)(number, arguments[0], arguments[1], arguments[2], arguments[3],
+                               arguments[4], arguments[5]);
 }
 
 /* Code that sets its stack in this way may install its handlers in this way too, unseen. So the
@@ -136,11 +132,10 @@ extern void unchecked_longjmp(sigjmp_buf target, int value) __asm__("siglongjmp"
 
 static void replace___longjmp_chk(sigjmp_buf target, int value) {
   if (sct_is_on_programs_signal_stack()) unchecked_longjmp(target, value);
-  ORIGINAL(__longjmp_chk)(target, value);
+  SCT_ORIGINAL(__longjmp_chk)(target, value);
 }
 
-#define IMPORT(call) {.name = #call, .replacement = (void *)replace_##call},
-static struct sct_import imports[CALLS] = {EACH_CALL(IMPORT)};
+SCT_DEFINE_IMPORTS(EACH_CALL);
 
 static bool is_in_library(const void *code) {
   const char *path = sct_object_at(code).path;
@@ -150,22 +145,22 @@ static bool is_in_library(const void *code) {
 /* Not if the executable has its own way to these calls, as with Clang's sanitizers. ThreadSanitizer
  * calls handlers from one of its own, and Valgrind takes the moving of a frame for an error. */
 static bool can_keep_stacks_apart(void) {
-  return is_in_library((void *)ORIGINAL(sigaction)) &&
-         is_in_library((void *)ORIGINAL(sigaltstack)) &&
-         !sct_object_defines(sct_object_at((void *)ORIGINAL(sigaction)), "__tsan_init") &&
+  return is_in_library((void *)SCT_ORIGINAL(sigaction)) &&
+         is_in_library((void *)SCT_ORIGINAL(sigaltstack)) &&
+         !sct_object_defines(sct_object_at((void *)SCT_ORIGINAL(sigaction)), "__tsan_init") &&
          !sct_has_loaded("vgpreload_core");
 }
 
 void sct_signal_calls_redirect(void) {
   static atomic_flag done = ATOMIC_FLAG_INIT;
   if (atomic_flag_test_and_set(&done)) return;
-  sct_redirect_for_good(imports, CALLS);
-  if (!ORIGINAL(sigaction)) return;
-  sct_signals_use(ORIGINAL(sigaction));
+  sct_redirect_for_good(imports, IMPORTS);
+  if (!SCT_ORIGINAL(sigaction)) return;
+  sct_signals_use(SCT_ORIGINAL(sigaction));
   if (!can_keep_stacks_apart()) return;
   sct_masked_waits_redirect();
   sct_signal_stacks_enable();
   struct sigaction on_fault;
-  if (ORIGINAL(sigaction)(SIGSEGV, NULL, &on_fault) == 0) look_for_go(SIGSEGV, &on_fault);
-  for (int number = 1; number < NSIG; number++) sct_onstack_adopt(ORIGINAL(sigaction), number);
+  if (SCT_ORIGINAL(sigaction)(SIGSEGV, NULL, &on_fault) == 0) look_for_go(SIGSEGV, &on_fault);
+  for (int number = 1; number < NSIG; number++) sct_onstack_adopt(SCT_ORIGINAL(sigaction), number);
 }

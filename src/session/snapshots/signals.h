@@ -28,7 +28,7 @@ void sct_signals_withdraw(void);
  * stacks. None of that holds in a wholly static program. Only the first call does anything. */
 void sct_signal_calls_redirect(void);
 
-/* Redirects the C library's. Call it only once. */
+/* Redirects the C library's calls that wait with a mask of their own. Call it only once. */
 void sct_masked_waits_redirect(void);
 
 /* The mask that a system call would wait with, or NULL. */

@@ -32,11 +32,9 @@ static void prepare(void *argument) {
 bool sct_snapshot_store_open(struct sct_snapshot_store *store,
                              const struct sct_snapshot_plan *plan) {
   *store = (struct sct_snapshot_store){.plan = *plan, .began = sct_wall_time()};
-  if (!sct_try(prepare, store)) {
-    sct_warn("memory ran out, so no snapshots are saved");
-    return false;
-  }
-  return true;
+  if (sct_try(prepare, store)) return true;
+  sct_warn("memory ran out, so no snapshots are saved");
+  return false;
 }
 
 void sct_snapshot_store_close(struct sct_snapshot_store *store) {

@@ -6,10 +6,8 @@
 
 #include <stdint.h>
 
-/* What timers gained from one snapshot to the next, so that a single file tells where time is going
- * now. */
-
-/* A rank's totals by timer name. All zeros is that of a rank that has just started. */
+/* A rank's totals by timer name, from which the next snapshot tells what the timers have gained,
+ * and so where time is going now. All zeros is that of a rank that has just started. */
 struct sct_name_totals {
   struct sct_names names;
   SCT_ARRAY(struct sct_gain) of_name;

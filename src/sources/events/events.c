@@ -105,9 +105,9 @@ static const char *open_group(struct group *group, uint64_t members) {
   }
   if (group->descriptors && descriptors_held + group->descriptors > sct_descriptor_allowance())
     return "libsct leaves most file descriptors to the program; raise 'ulimit -n'";
-  const char *(*start)(int *, const int *, int) =
-      multiplexed ? group->source->open_multiplexed : group->source->open;
-  const char *failure = start ? start(&group->handle, group->codes, group->size) : NULL;
+  const char *failure = group->source->open ? group->source->open(&group->handle, group->codes,
+                                                                  group->size, multiplexed)
+                                            : NULL;
   if (!failure) descriptors_held += group->descriptors;
   return failure;
 }

@@ -16,9 +16,9 @@
  *
  * PAPI scales their counts by that share, and does not tell it. The counters' file descriptors do,
  * and they are those of perf_event that appear while PAPI opens its event set. */
-struct sct_turns {
+struct turns {
   int count, next;
-  struct sct_turn {
+  struct turn {
     int descriptor;
     uint64_t enabled, running; /* nanoseconds, when it was last asked */
   } of[4 * SCT_MAX_EVENTS];
@@ -35,8 +35,9 @@ static uint64_t counter_number(DIR *folder, const char *name, int descriptor) {
   return ioctl(descriptor, PERF_EVENT_IOC_ID, &number) == 0 ? number : 0;
 }
 
-/* Returns the highest number. `turns` may be NULL. */
-static uint64_t scan(struct sct_turns *turns, uint64_t above) {
+/* Returns the number of the process's newest counter. `turns` takes those that are newer than
+ * `above`, unless it is NULL. */
+static uint64_t find_counters(struct turns *turns, uint64_t above) {
   DIR *folder = opendir("/proc/self/fd");
   if (!folder) return 0;
   uint64_t highest = 0;
@@ -45,19 +46,17 @@ static uint64_t scan(struct sct_turns *turns, uint64_t above) {
     uint64_t number = counter_number(folder, entry->d_name, descriptor);
     if (number > highest) highest = number;
     if (turns && number > above && turns->count < (int)SCT_LENGTH(turns->of))
-      turns->of[turns->count++] = (struct sct_turn){.descriptor = descriptor};
+      turns->of[turns->count++] = (struct turn){.descriptor = descriptor};
   }
   closedir(folder);
   return highest;
 }
 
-/* A number that the counters which are opened from now on exceed; see turns_find. */
-static uint64_t newest_counter(void) { return scan(NULL, 0); }
-
-/* Takes the process's counters that are newer than `newest`. */
-static void turns_find(struct sct_turns *turns, uint64_t newest) { scan(turns, newest); }
-
-static void sample(struct sct_turn *turn) {
+/* Adds the next counter's times to what sct_events_share_counted divides. */
+static void sample_next(struct turns *turns) {
+  if (!turns->count) return;
+  struct turn *turn = &turns->of[turns->next];
+  turns->next = (turns->next + 1) % turns->count;
   struct {
     uint64_t count, enabled, running;
   } now;
@@ -66,13 +65,6 @@ static void sample(struct sct_turn *turn) {
   all_running += now.running - turn->running;
   turn->enabled = now.enabled;
   turn->running = now.running;
-}
-
-/* Adds the next counter's times to what sct_events_share_counted divides. */
-static void turns_sample(struct sct_turns *turns) {
-  if (!turns->count) return;
-  sample(&turns->of[turns->next]);
-  turns->next = (turns->next + 1) % turns->count;
 }
 
 double sct_events_share_counted(void) {
@@ -86,7 +78,7 @@ static _Thread_local bool known_to_papi;
 static _Thread_local struct multiplexed {
   int set;
   long long highest[SCT_MAX_EVENTS];
-  struct sct_turns turns;
+  struct turns turns;
 } * multiplexed;
 
 static unsigned long thread_id(void) { return (unsigned long)pthread_self(); }
@@ -205,16 +197,12 @@ static const char *start_set(int *set, const int *codes, int count, bool multipl
   return explain(status);
 }
 
-static const char *open_set(int *set, const int *codes, int count) {
-  return start_set(set, codes, count, false);
-}
-
-static const char *open_multiplexed(int *set, const int *codes, int count) {
-  uint64_t newest = newest_counter();
-  const char *failure = start_set(set, codes, count, true);
-  if (failure || !(multiplexed = calloc(1, sizeof *multiplexed))) return failure;
+static const char *open_set(int *set, const int *codes, int count, bool multiplex) {
+  uint64_t newest = multiplex ? find_counters(NULL, 0) : 0;
+  const char *failure = start_set(set, codes, count, multiplex);
+  if (failure || !multiplex || !(multiplexed = calloc(1, sizeof *multiplexed))) return failure;
   multiplexed->set = *set;
-  turns_find(&multiplexed->turns, newest);
+  find_counters(&multiplexed->turns, newest);
   return NULL;
 }
 
@@ -222,7 +210,7 @@ static bool read_set(int set, const int *codes, int count, long long *totals) {
   (void)codes;
   if (!papi.is_initialized() || papi.read(set, totals) != PAPI_OK) return false;
   if (!multiplexed || multiplexed->set != set) return true;
-  turns_sample(&multiplexed->turns);
+  sample_next(&multiplexed->turns);
   /* An estimate of a total can fall, which would give a timer a count below 0. */
   for (int i = 0; i < count; i++) {
     if (totals[i] < multiplexed->highest[i]) totals[i] = multiplexed->highest[i];
@@ -236,12 +224,8 @@ static void end_thread(void) {
   if (known_to_papi && papi.is_initialized()) papi.unregister_thread();
 }
 
-const struct sct_event_source sct_papi_events = {.find = find,
-                                                 .read = read_set,
-                                                 .open = open_set,
-                                                 .open_multiplexed = open_multiplexed,
-                                                 .close = close_set,
-                                                 .end_thread = end_thread};
+const struct sct_event_source sct_papi_events = {
+    .find = find, .read = read_set, .open = open_set, .close = close_set, .end_thread = end_thread};
 
 static bool is_generic(const char *name) {
   struct sct_event kernels = {0};

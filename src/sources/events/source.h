@@ -23,16 +23,14 @@ struct sct_event {
 };
 
 /* Failures are returned as a reason for the user, and success as NULL. Only `read` is called by
- * several threads at once. The last four may be NULL. */
+ * several threads at once. The last three may be NULL. */
 struct sct_event_source {
   /* Sets event->source, and the rest, if the name is one of this source's. */
   const char *(*find)(const char *name, struct sct_event *event);
   /* The running totals of a group, which need not start at 0. */
   bool (*read)(int handle, const int *codes, int count, long long *totals);
-  /* Starts a group on the calling thread. */
-  const char *(*open)(int *handle, const int *codes, int count);
-  /* The same for a group that has more events than there are counters. */
-  const char *(*open_multiplexed)(int *handle, const int *codes, int count);
+  /* Starts a group on the calling thread. It is `multiplexed` if it outnumbers the counters. */
+  const char *(*open)(int *handle, const int *codes, int count, bool multiplexed);
   void (*close)(int handle);
   void (*end_thread)(void);
 };

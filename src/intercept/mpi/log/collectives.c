@@ -1,6 +1,5 @@
 /* All ranks of a communicator make its collectives in one order, so their number tells which belong
  * together. */
-#include "intercept/mpi/lock.h"
 #include "intercept/mpi/log/internal.h"
 
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 /* Gives a communicator an identity and a tree on which its ranks agree without talking. Open MPI
  * takes as long to translate one rank as the job is large, so only a few are translated. */
-#include "intercept/mpi/lock.h"
 #include "intercept/mpi/log/internal.h"
 
 #include <stdlib.h>
@@ -18,20 +17,9 @@ void sct_log_start(void) {
 
 void sct_log_stop(void) { sct_log = NULL; }
 
-static int in_world(MPI_Comm comm, bool remote, int rank) {
-  MPI_Group group, world;
-  int world_rank = MPI_UNDEFINED;
-  (remote ? PMPI_Comm_remote_group : PMPI_Comm_group)(comm, &group);
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  PMPI_Group_translate_ranks(group, 1, &rank, world, &world_rank);
-  PMPI_Group_free(&group);
-  PMPI_Group_free(&world);
-  return world_rank == MPI_UNDEFINED ? -2 : world_rank;
-}
-
 int sct_learn_world_rank(MPI_Comm comm, struct sct_known_comm *known, int partner) {
   SCT_KEEP_ERRNO;
-  int world_rank = in_world(comm, known->inter, partner);
+  int world_rank = sct_rank_in_world(comm, known->inter, partner);
   sct_mpi_lock();
   if (!known->world_ranks) known->world_ranks = calloc((size_t)known->partners, sizeof(int));
   if (known->world_ranks) known->world_ranks[partner] = world_rank + 1;
@@ -43,7 +31,7 @@ static uint64_t hash_of_group(MPI_Comm comm, bool remote, int size) {
   enum { RANKS_ASKED = 16 };
   uint64_t hash = (uint64_t)size;
   for (int rank = size - 1; rank >= 0; rank -= size / RANKS_ASKED + 1)
-    hash = sct_hash_pair(hash, (uint64_t)in_world(comm, remote, rank));
+    hash = sct_hash_pair(hash, (uint64_t)sct_rank_in_world(comm, remote, rank));
   return hash;
 }
 
@@ -104,7 +92,8 @@ struct row {
 
 static int member_at(struct row row, int position) {
   bool local = position >= row.local_first && position < row.local_first + row.local_size;
-  return in_world(row.comm, !local, position - (local ? row.local_first : row.remote_first));
+  return sct_rank_in_world(row.comm, !local,
+                           position - (local ? row.local_first : row.remote_first));
 }
 
 /* The log outlives its communicators, so trees are kept for good, and equal ones are shared. */
@@ -129,7 +118,8 @@ static const struct sct_comm_tree *kept(const struct sct_comm_tree *tree) {
 
 const struct sct_comm_tree *sct_tree_of(MPI_Comm comm, const struct sct_known_comm *known) {
   SCT_KEEP_ERRNO;
-  bool remote_first = known->inter && in_world(comm, true, 0) < in_world(comm, false, 0);
+  bool remote_first =
+      known->inter && sct_rank_in_world(comm, true, 0) < sct_rank_in_world(comm, false, 0);
   struct row row = {comm, remote_first ? known->partners : 0, known->size,
                     remote_first ? 0 : known->size};
   struct sct_comm_tree tree = sct_tree_at(row.local_first + known->rank, known->peers);

@@ -1,5 +1,4 @@
 /* Counts every message by its partner, and logs those that fall into a window. */
-#include "intercept/mpi/lock.h"
 #include "intercept/mpi/log/internal.h"
 
 void sct_log_unfollowed(void) {

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-/* Makes sure that the ranks which the roll call found are all still there. */
-
 /* The highest that every MPI has, as a rank that has left may be sending the program's messages. */
 enum { TAG = 32767 };
 
@@ -25,8 +23,9 @@ static bool hear_from(int rank, double deadline) {
   return came;
 }
 
-/* Between the ranks that hold the answers. If one of them does not come, it fails on all. */
-static bool roll_shake_hands(const struct sct_roll *roll) {
+/* Makes sure that the ranks that hold the answers are all still there. If one of them does not
+ * come, it fails on all. */
+static bool shake_hands(const struct sct_roll *roll) {
   double start = PMPI_Wtime(), limit = SCT_ROLL_BREAKDOWN * roll->patience;
   for (int i = 0; i < roll->child_count; i++)
     if (!hear_from(roll->children[i], start + limit)) return false;
@@ -79,7 +78,7 @@ static void call(struct sct_roll *roll, int *members) {
     attendance.kind = SCT_UNKNOWN_RANKS;
     return;
   }
-  if (!roll->answers[roll->rank] || !roll_shake_hands(roll)) return;
+  if (!roll->answers[roll->rank] || !shake_hands(roll)) return;
   if (count_present(roll) < roll->size) {
     join_reporters(roll, members);
     return;
