@@ -71,3 +71,12 @@ void sct_array_sort(void *at, size_t count, size_t size,
                     int (*compare)(const void *, const void *)) {
   if (count > 1) qsort(at, count, size, compare);
 }
+
+static int order_numbers(const void *left, const void *right) {
+  return SCT_ORDER(*(const double *)left, *(const double *)right);
+}
+
+double sct_median(double *numbers, size_t count) {
+  qsort(numbers, count, sizeof *numbers, order_numbers);
+  return numbers[count / 2];
+}

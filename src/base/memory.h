@@ -53,6 +53,9 @@ void sct_append(char **text, const char *format, ...) SCT_PRINTF(2, 3);
 /* -1, 0 or 1, for comparison functions. */
 #define SCT_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Sorts them upwards, and gives the middle one, or the upper of the two. */
+double sct_median(double *numbers, size_t count);
+
 void *sct_array_extend(void *at, size_t *count, size_t *room, size_t more, size_t size)
     __attribute__((returns_nonnull));
 void sct_array_sort(void *at, size_t count, size_t size,

@@ -64,20 +64,19 @@ void sct_set_paused(bool paused) {
   struct sct_thread *self = sct_hot.thread;
   if (paused != sct_is_paused()) sct_call_log_cut();
   SCT_LOCKED(&sct_registry_lock);
-  if (paused != sct_is_paused()) {
-    if (self) bring_totals_up_to_date(self);
-    if (!paused) sct_rank_values_pause(false);
-    uint64_t now = sct_now(), before = (uint64_t)sct_paused_ticks(now);
-    sct_rank_review(now);
-    sct_registry.pause = paused ? 2 * (now - before) + 1 : 2 * before;
-    sct_gpu_clock_note_pause(now);
-    sct_registry_changed();
-    sct_unsampled_pause(paused);
-    if (paused) sct_rank_values_pause(true);
-    if (self) {
-      self->growth.pause = sct_registry.pause;
-      self->events_read_at = now;
-      self->paused_at_events_read = (int64_t)before;
-    }
+  if (paused == sct_is_paused()) return;
+  if (self) bring_totals_up_to_date(self);
+  if (!paused) sct_rank_values_pause(false);
+  uint64_t now = sct_now(), before = (uint64_t)sct_paused_ticks(now);
+  sct_rank_review(now);
+  sct_registry.pause = paused ? 2 * (now - before) + 1 : 2 * before;
+  sct_gpu_clock_note_pause(now);
+  sct_registry_changed();
+  sct_unsampled_pause(paused);
+  if (paused) sct_rank_values_pause(true);
+  if (self) {
+    self->growth.pause = sct_registry.pause;
+    self->events_read_at = now;
+    self->paused_at_events_read = (int64_t)before;
   }
 }

@@ -5,13 +5,11 @@
 
 #include <math.h>
 
-/* Of the run. Less work than this is not tried, though a chain of many ranks could make it count.
- */
+/* Of the run. Less work is not tried, though a chain of many ranks could make it count. */
 static const double LEAST_WORK = 0.0005;
 /* Of a function's time. With this much in one callee, it would tell the same as that. */
 static const double NEARLY_ALL = 0.97;
-/* Of a class of stretches. With less of it sampled, the thread sleeps there or waits for a device.
- */
+/* Of a class of stretches. With less sampled, the thread sleeps there or waits for a device. */
 static const double LEAST_SAMPLED = 0.1;
 
 static void list_path(int path, const struct sct_path *sums, void *paths) {

@@ -191,10 +191,6 @@ static int window_in_turn(int count, int turn) {
   }
 }
 
-static int order_seconds(const void *left, const void *right) {
-  return SCT_ORDER(*(const double *)left, *(const double *)right);
-}
-
 /* The median of the longest waits in some parts of a window. */
 static double recurring_wait(const struct sct_replay *replay,
                              const struct sct_replayed_window *window) {
@@ -205,8 +201,8 @@ static double recurring_wait(const struct sct_replay *replay,
     double *part = &longest[i * PARTS / calls];
     *part = fmax(*part, replay->log->calls.at[(size_t)window->first_call + i].mpi);
   }
-  qsort(longest, PARTS, sizeof *longest, order_seconds);
-  return longest[PARTS / 2] > 0 ? longest[PARTS / 2] : INFINITY;
+  double median = sct_median(longest, PARTS);
+  return median > 0 ? median : INFINITY;
 }
 
 /* False after the last. */

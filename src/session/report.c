@@ -7,7 +7,6 @@
 #include "core/runtimes/call_log.h"
 #include "core/runtimes/observations.h"
 #include "core/timers/registry.h"
-#include "session/agreement.h"
 #include "session/gather/comm.h"
 #include "session/gather/watchdog.h"
 #include "session/reduction.h"

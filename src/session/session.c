@@ -8,7 +8,6 @@
 #include "core/timers/registry.h"
 #include "core/timers/statements.h"
 #include "core/timers/values.h"
-#include "session/gather/comm.h"
 #include "session/snapshots/saver.h"
 #include "session/unreported.h"
 #include "sources/clock.h"

@@ -8,16 +8,6 @@
 
 enum { ROUNDS = 9 };
 
-static int order_numbers(const void *left, const void *right) {
-  return SCT_ORDER(*(const double *)left, *(const double *)right);
-}
-
-/* Cycles vary, and an interrupt can multiply them. */
-static double median(double samples[ROUNDS]) {
-  qsort(samples, ROUNDS, sizeof *samples, order_numbers);
-  return samples[ROUNDS / 2];
-}
-
 static void measure(struct sct_slot *slot, void (*start)(int), void (*stop)(int)) {
   struct sct_own_events *own = &slot->thread->own_events;
   struct sct_readings *readings = SCT_LOAD(slot->readings);
@@ -44,8 +34,10 @@ static void measure(struct sct_slot *slot, void (*start)(int), void (*stop)(int)
         samples[part][which][round] = gains[part][which];
     }
   }
+  /* Cycles vary, and an interrupt can multiply them. */
   for (int part = 0; part < SCT_PAIR_PARTS; part++)
-    for (int which = 0; which < 2; which++) own->cost[part][which] = median(samples[part][which]);
+    for (int which = 0; which < 2; which++)
+      own->cost[part][which] = sct_median(samples[part][which], ROUNDS);
 }
 
 void sct_own_events_calibrate(const struct sct_slot *model, void (*start)(int), void (*stop)(int)) {

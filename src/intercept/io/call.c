@@ -1,6 +1,5 @@
 #include "intercept/io/call.h"
 
-#include "base/likely.h"
 #include "intercept/io/next.h"
 
 /* Tens of microseconds or more on every clock, beside which one fstat() is little. */

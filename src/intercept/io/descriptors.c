@@ -1,7 +1,5 @@
 #include "intercept/io/descriptors.h"
 
-#include "intercept/process/connection.h"
-
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -3,7 +3,6 @@
 #include "base/loader_error.h"
 #include "base/symbols.h"
 #include "hooks/run_protocol.h"
-#include "intercept/process/connection.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>

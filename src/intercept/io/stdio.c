@@ -2,7 +2,6 @@
  * Bytes count as they enter or leave the stream's buffer. */
 #include "intercept/io/call.h"
 #include "intercept/io/next.h"
-#include "intercept/process/connection.h"
 #include "intercept/process/first_stderr.h"
 
 #include <stdarg.h>

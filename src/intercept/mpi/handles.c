@@ -1,7 +1,6 @@
 #include "intercept/mpi/handles.h"
 
 #include "intercept/mpi/table.h"
-#include "intercept/process/connection.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,6 @@
 
 #include "intercept/mpi/community.h"
 #include "intercept/mpi/table.h"
-#include "intercept/process/connection.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,6 @@
 #include "base/thread_id.h"
 #include "intercept/io/descriptors.h"
 #include "intercept/process/bare_timer.h"
-#include "intercept/process/connection.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -4,7 +4,6 @@
 #include "base/symbols.h"
 #include "base/system_calls.h"
 #include "intercept/marks/marks.h"
-#include "intercept/process/connection.h"
 #include "intercept/process/scope.h"
 
 #include <dlfcn.h>

@@ -6,7 +6,6 @@
 #include "intercept/marks/marks.h"
 #include "intercept/openmp/team.h"
 #include "intercept/process/bypass.h"
-#include "intercept/process/connection.h"
 #include "intercept/process/first_stderr.h"
 #include "intercept/process/shelter.h"
 #include "intercept/process/wrapped.h"

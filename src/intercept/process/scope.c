@@ -3,7 +3,6 @@
 #include "base/loader_error.h"
 #include "base/symbols.h"
 #include "intercept/io/next.h"
-#include "intercept/process/connection.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>

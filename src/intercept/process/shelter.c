@@ -1,20 +1,18 @@
 #include "intercept/process/shelter.h"
 
+#include "base/guard.h"
 #include "base/signal_frame.h"
-#include "intercept/process/connection.h"
 
 #include <poll.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 /* The program's alarms stop for a while, so that the time of a report does not set them off. */

@@ -5,7 +5,6 @@
 #include "base/uncertain_memory.h"
 #include "sources/unwind/rule.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 enum { MOST_OBJECTS = 8192, MOST_SEGMENTS = 64 };
