@@ -110,7 +110,7 @@ void sct_each_kernel_line(const char *path, bool (*take)(char *line, void *data)
   sct_with_private_descriptors(read_lines, &(struct reading){path, take, data});
 }
 
-bool sct_kernel_says(const char *path, const char *start, char *rest, size_t size) {
+bool sct_find_kernel_line(const char *path, const char *start, char *rest, size_t size) {
   *rest = '\0';
   struct sct_line_search search = {start, rest, size, false};
   sct_each_kernel_line(path, sct_take_wanted_line, &search);

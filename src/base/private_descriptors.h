@@ -16,6 +16,6 @@ bool sct_with_private_descriptors(void (*work)(void *data), void *data);
 
 /* sct_each_line and sct_find_line of base/kernel_files.h, each as such a work. */
 void sct_each_kernel_line(const char *path, bool (*take)(char *line, void *data), void *data);
-bool sct_kernel_says(const char *path, const char *start, char *rest, size_t size);
+bool sct_find_kernel_line(const char *path, const char *start, char *rest, size_t size);
 
 #endif

@@ -36,7 +36,7 @@ bool sct_copy_if_readable(void *to, uintptr_t from, size_t size) {
   return true;
 }
 
-bool sct_window_read(struct sct_window *window, void *to, uintptr_t from, size_t size) {
+bool sct_window_read(struct sct_read_window *window, void *to, uintptr_t from, size_t size) {
   for (unsigned char *next = to; size;) {
     uintptr_t start = from & -(uintptr_t)SCT_WINDOW_BYTES;
     if (start != window->start)

@@ -18,11 +18,11 @@ bool sct_copy_if_readable(void *to, uintptr_t from, size_t size);
 
 /* Reads through a copy of the last block that was needed. All zeros is an empty one. */
 enum { SCT_WINDOW_BYTES = 512 };
-struct sct_window {
+struct sct_read_window {
   uintptr_t start;
   unsigned char bytes[SCT_WINDOW_BYTES];
 };
 
-bool sct_window_read(struct sct_window *window, void *to, uintptr_t from, size_t size);
+bool sct_window_read(struct sct_read_window *window, void *to, uintptr_t from, size_t size);
 
 #endif

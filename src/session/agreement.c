@@ -35,12 +35,12 @@ static struct root_choices own_choices(const struct sct_report_request *request,
   root_choices.root = world_rank;
   root_choices.paths = sct_records_paths();
   /* HDF5 files embed the JSON profile. */
-  root_choices.histories = sct_goes_to(to, SCT_SHOWS_HISTORY | SCT_FOR_SCRIPTS);
-  root_choices.replays = sct_goes_to(to, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS);
+  root_choices.histories = sct_destination_has(to, SCT_SHOWS_HISTORY | SCT_FOR_SCRIPTS);
+  root_choices.replays = sct_destination_has(to, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS);
   root_choices.replay_allowance = sct_replay_allowance(to->kind == SCT_TO_RUN);
   root_choices.tree_apart = to->kind == SCT_TO_SETTINGS && sct_registry.tree_wanted &&
                             !sct_registry.nested && !sct_registry.intercepted &&
-                            sct_goes_to(to, SCT_FOR_SCRIPTS);
+                            sct_destination_has(to, SCT_FOR_SCRIPTS);
   if (either(request->timer, SCT_SELECT_ALL) == SCT_SELECT_ALL) return root_choices;
   const struct sct_timer_entry *entry = sct_checked_timer(request->timer, "sct_single_report");
   if (entry) choices->timer = entry->name;

@@ -65,7 +65,7 @@ int sct_outputs_with(int outputs, int flags) {
   return outputs;
 }
 
-bool sct_goes_to(const struct sct_destination *to, int flags) {
+bool sct_destination_has(const struct sct_destination *to, int flags) {
   return to->kind == SCT_TO_RUN ||
          (to->kind == SCT_TO_SETTINGS && sct_outputs_with(to->outputs, flags));
 }

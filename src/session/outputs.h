@@ -31,6 +31,6 @@ void sct_deliver(struct sct_view view, struct sct_destination *destination);
 int sct_outputs_with(int outputs, int flags);
 
 /* Whether the report is that of sct run, or goes to one of those. */
-bool sct_goes_to(const struct sct_destination *destination, int flags);
+bool sct_destination_has(const struct sct_destination *destination, int flags);
 
 #endif

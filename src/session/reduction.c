@@ -172,7 +172,7 @@ static void reduce_once(struct sct_reduction *reduction) {
   if (!all_counted || reduction->absence)
     note_missing_ranks(&gather, reduction->capture.rank, reduction->ranks, reduction->absence);
   /* SCT 1.0's text shows no code. Its HDF5 file holds the JSON profile too. */
-  if (root && sct_goes_to(&reduction->destination, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS))
+  if (root && sct_destination_has(&reduction->destination, SCT_SHOWS_TREE | SCT_FOR_SCRIPTS))
     sct_name_code(&gather.profile);
   sct_gather_function_parts(&gather);
   if (root) sct_deliver(sct_gather_view(&gather), &reduction->destination);

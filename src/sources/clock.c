@@ -45,8 +45,8 @@ static struct pairing pair_clocks(void) {
 static bool kernel_trusts_counter(void) {
   if (!*SCT_COUNTER_CLOCKSOURCE) return true;
   char source[32];
-  sct_kernel_says("/sys/devices/system/clocksource/clocksource0/current_clocksource", "", source,
-                  sizeof source);
+  sct_find_kernel_line("/sys/devices/system/clocksource/clocksource0/current_clocksource", "",
+                       source, sizeof source);
   return strcmp(source, SCT_COUNTER_CLOCKSOURCE) == 0;
 }
 

@@ -128,7 +128,7 @@ void sct_resources_forked(void) {
 
 int64_t sct_peak_memory(void) {
   char kilobytes[32];
-  return sct_kernel_says("/proc/thread-self/status", "VmHWM:", kilobytes, sizeof kilobytes)
+  return sct_find_kernel_line("/proc/thread-self/status", "VmHWM:", kilobytes, sizeof kilobytes)
              ? strtoll(kilobytes, NULL, 10) * 1024
              : -1;
 }

@@ -25,11 +25,11 @@ START_TEST(a_line_is_found_after_one_of_any_length) {
     FILE *file = fopen(path, "w");
     fprintf(file, "Groups:%*sKey:wrong\nKey:right\nLast:no end", length, "");
     fclose(file);
-    ck_assert(sct_kernel_says(path, "Key:", rest, sizeof rest));
+    ck_assert(sct_find_kernel_line(path, "Key:", rest, sizeof rest));
     ck_assert_str_eq(rest, "right");
-    ck_assert(sct_kernel_says(path, "Last:", rest, sizeof rest));
+    ck_assert(sct_find_kernel_line(path, "Last:", rest, sizeof rest));
     ck_assert_str_eq(rest, "no end");
-    ck_assert(!sct_kernel_says(path, "Other:", rest, sizeof rest));
+    ck_assert(!sct_find_kernel_line(path, "Other:", rest, sizeof rest));
   }
   remove_folder();
 }

@@ -18,7 +18,6 @@ static const double SPINNING = 0.5e-6;
 static const double MOMENT = 0x1p-20;
 
 struct sct_call_log sct_call_log;
-static struct sct_call_log *const kept = &sct_call_log;
 static struct sct_shared_log *const shared = &sct_call_log.shared;
 
 static struct {
@@ -38,11 +37,13 @@ static struct {
 static uint64_t point_of(uint64_t block, double tick) {
   for (int octave = state.block_octave; octave > 0; octave--)
     block = 2 * block + (sct_hash_pair(block + 1, (uint64_t)octave) & 1);
-  return kept->origin + (uint64_t)((double)block * MOMENT / tick);
+  return sct_call_log.origin + (uint64_t)((double)block * MOMENT / tick);
 }
 
 static uint64_t moments_until(uint64_t ticks, double tick) {
-  return ticks > kept->origin ? (uint64_t)((double)(ticks - kept->origin) * tick / MOMENT) : 0;
+  return ticks > sct_call_log.origin
+             ? (uint64_t)((double)(ticks - sct_call_log.origin) * tick / MOMENT)
+             : 0;
 }
 
 static uint64_t point_after(uint64_t ticks, double tick) {
@@ -52,7 +53,7 @@ static uint64_t point_after(uint64_t ticks, double tick) {
 
 static void open_window(uint64_t point, uint64_t now) {
   shared->entries[shared->count++] = (struct sct_log_entry){
-      SCT_LOGGED_OPENING, .timed = {now, (int64_t)(point - kept->origin), NULL}};
+      SCT_LOGGED_OPENING, .timed = {now, (int64_t)(point - sct_call_log.origin), NULL}};
   shared->is_open = true;
 }
 
@@ -83,7 +84,7 @@ static void thin_out(uint64_t now) {
     if (entry.kind == SCT_LOGGED_OPENING) {
       shared->is_open = false;
       /* A point before that of this window lies in a gap. */
-      uint64_t point = kept->origin + (uint64_t)entry.timed.ticks;
+      uint64_t point = sct_call_log.origin + (uint64_t)entry.timed.ticks;
       if (state.next_point < point && state.next_point <= entry.timed.end) state.next_point = point;
     }
     if (shared->is_open) shared->entries[shared->count++] = entry;
@@ -111,7 +112,7 @@ static int most_entries(void) { return shared->room - shared->room / WINDOWS / 2
 __attribute__((noinline)) static void review_windows(uint64_t now) {
   enum { ENTRIES_IN_A_STEP = 512 }; /* by which sct_call_log_bytes grows */
   int64_t bytes = shared->count * (int64_t)sizeof *shared->entries;
-  if (bytes > SCT_LOAD(kept->most_bytes)) SCT_STORE(kept->most_bytes, bytes);
+  if (bytes > SCT_LOAD(sct_call_log.most_bytes)) SCT_STORE(sct_call_log.most_bytes, bytes);
   if (shared->has_overflowed) {
     shared->count = state.stretch_start;
     shared->is_open = false;
@@ -121,7 +122,7 @@ __attribute__((noinline)) static void review_windows(uint64_t now) {
     shared->has_overflowed = false;
     thin_out(now);
   }
-  kept->due = shared->is_open ? 0 : state.next_point;
+  sct_call_log.due = shared->is_open ? 0 : state.next_point;
   int limit = state.block_octave < 0 ? shared->room : state.window_start + shared->room / WINDOWS;
   if (limit > most_entries()) limit = most_entries();
   state.next_review =
@@ -207,11 +208,11 @@ void sct_call_log_cut(void) {
 void sct_call_log_mark(bool ends) {
   struct sct_thread *self = sct_hot.thread;
   if (!self || !self->is_logged) return;
-  kept->marked = sct_now();
-  sct_thread_settle(self, kept->marked);
-  cut_at(self, kept->marked);
-  kept->marked_count = shared->count;
-  kept->was_open_at_mark = shared->is_open;
+  sct_call_log.marked = sct_now();
+  sct_thread_settle(self, sct_call_log.marked);
+  cut_at(self, sct_call_log.marked);
+  sct_call_log.marked_count = shared->count;
+  sct_call_log.was_open_at_mark = shared->is_open;
   if (ends) sct_call_log_end_thread(self);
 }
 
@@ -232,30 +233,30 @@ struct sct_shared_log *sct_call_log_begin(int world_size, size_t bytes) {
     return NULL;
   }
   double tick = sct_tick_length();
-  *kept = (struct sct_call_log){{.room = (int)(bytes / sizeof *entries),
-                                 .entries = entries,
-                                 .world_size = world_size,
-                                 .partners = partners},
-                                .origin = sct_now(),
-                                .thread = self};
-  open_window(kept->origin, kept->origin);
+  sct_call_log = (struct sct_call_log){{.room = (int)(bytes / sizeof *entries),
+                                        .entries = entries,
+                                        .world_size = world_size,
+                                        .partners = partners},
+                                       .origin = sct_now(),
+                                       .thread = self};
+  open_window(sct_call_log.origin, sct_call_log.origin);
   state = (__typeof__(state)){.block_octave = -1,
                               .next_point = UINT64_MAX,
                               .stretch_start = shared->count,
-                              .last_call = kept->origin,
+                              .last_call = sct_call_log.origin,
                               .mpi_ticks = SCT_LOAD(self->totals[SCT_MPI_TIME]) -
                                            SCT_LOAD(self->totals[SCT_MPI_IO_TIME]),
                               .most_passed_by = (int64_t)(2 * SCT_LONG_CALL / tick),
                               .spinning = (int64_t)(SPINNING / tick)};
   self->is_logged = true;
-  return &kept->shared;
+  return shared;
 }
 
 /* Its entries point to slots and tallies, which now go. */
 void sct_call_log_clear(void) {
-  if (kept->thread) kept->thread->is_logged = false;
+  if (sct_call_log.thread) sct_call_log.thread->is_logged = false;
   shared->is_open = false;
   free(shared->entries);
-  *kept = (struct sct_call_log){{.world_size = shared->world_size, .partners = shared->partners},
-                                .due = 0};
+  sct_call_log = (struct sct_call_log){
+      {.world_size = shared->world_size, .partners = shared->partners}, .due = 0};
 }

@@ -13,7 +13,7 @@ void sct_correct_before_mpi(struct sct_thread *self, uint64_t now, bool is_poll)
   SCT_STORE(self->activity.polls, is_poll);
   sct_rank_review_if_due(now);
   if (!is_poll && SCT_LOAD(sct_rank_state.has_open_waits) && self == SCT_LOAD(sct_rank_state.main))
-    sct_rank_goes_on();
+    sct_rank_drop_open_waits();
 }
 
 static bool is_collective(const struct sct_operation_type *type) {
@@ -30,7 +30,7 @@ void sct_correct_after_mpi(struct sct_thread *self, uint64_t now, int64_t ticks,
   if (SCT_LOAD(sct_rank_state.has_open_waits) && !SCT_LOAD(self->activity.polls)) {
     sct_rank_wait_ends(self);
     /* A mere message may be a heartbeat, but a collective call is a step of the job's own work. */
-    if (is_collective(type)) sct_rank_goes_on();
+    if (is_collective(type)) sct_rank_drop_open_waits();
   }
   sct_correct_hidden_mpi(self, ticks);
 }

@@ -197,7 +197,7 @@ void sct_rank_review_or_await(uint64_t now, int64_t ticks) {
   if (is_reviewing && (double)ticks * sct_tick_length_at(now) > LEAST_SPACING) await_review();
 }
 
-void sct_rank_goes_on(void) {
+void sct_rank_drop_open_waits(void) {
   sct_rank_state.has_open_waits = false;
   SCT_EACH_THREAD (thread) thread->activity.open_wait = 0;
 }
@@ -260,7 +260,7 @@ void sct_rank_note_sample(struct sct_thread *self, uintptr_t address) {
 
 void sct_rank_state_restart(void) {
   sct_rank_review(sct_now());
-  sct_rank_goes_on();
+  sct_rank_drop_open_waits();
   SCT_EACH_THREAD (thread)
     for (int kind = 0; kind < SCT_CORRECTIONS; kind++) thread->activity.corrections[kind] = 0;
 }

@@ -48,7 +48,7 @@ static inline void sct_rank_review_after_credit(uint64_t now, int64_t ticks) {
  * time in which it alone could hold the rank up is kept as its `open_wait`. That counts when its
  * call returns or its poll succeeds, and is dropped if the rank goes on without it. */
 void sct_rank_wait_ends(struct sct_thread *self);
-void sct_rank_goes_on(void);
+void sct_rank_drop_open_waits(void);
 /* Ticks. For a snapshot, which cannot wait to see how it ends. */
 int64_t sct_rank_longest_open_wait(void);
 

@@ -83,7 +83,7 @@ double sct_unsampled_seconds(void) {
   return missing > fmax(noise, LEAST_SHARE * cpu) ? 1e-9 * missing : 0;
 }
 
-static void meet(enum obstacle obstacle) { obstacles |= 1U << obstacle; }
+static void note_obstacle(enum obstacle obstacle) { obstacles |= 1U << obstacle; }
 
 static bool is_program_running(void) {
   SCT_EACH_SLOT (slot, &sct_registry.program)
@@ -120,7 +120,7 @@ const void *sct_sampling_timer(void) {
 static void on_stack_loss(bool ending) {
   struct sampler *sampler = own.sampler;
   if (!sampler) return;
-  if (!ending && sct_cpu_timer_runs(&sampler->timer)) meet(NO_STACK);
+  if (!ending && sct_cpu_timer_runs(&sampler->timer)) note_obstacle(NO_STACK);
   sct_cpu_timer_stop(&sampler->timer);
   sct_own_stacks.recorder = NULL;
   if (!ending) return;
@@ -207,21 +207,21 @@ void sct_sampling_begin_thread(struct sct_thread *self) {
   if (!is_on || (own.sampler && sct_cpu_timer_runs(&own.sampler->timer))) return;
   SCT_GUARD;
   if (!sct_signal_stack_provide()) {
-    meet(NO_STACK);
+    note_obstacle(NO_STACK);
     return;
   }
   if (!own.sampler) own.sampler = take_sampler();
   struct sampler *sampler = own.sampler;
   if (!sampler) {
-    meet(NO_MEMORY);
+    note_obstacle(NO_MEMORY);
     return;
   }
   sampler->previous = moment_of(self, true);
   sct_stacks_begin_thread(&sampler->stacks);
   enum sct_cpu_timer_outcome outcome = sct_cpu_timer_start(&sampler->timer, accepts_harm);
-  if (outcome == SCT_TIMER_NO_PENDING_SIGNALS) meet(NO_PENDING_SIGNALS);
-  if (outcome == SCT_TIMER_ONLY_HARMFUL) meet(OLD_KERNEL);
-  if (outcome == SCT_TIMER_REFUSED) meet(NO_TIMER);
+  if (outcome == SCT_TIMER_NO_PENDING_SIGNALS) note_obstacle(NO_PENDING_SIGNALS);
+  if (outcome == SCT_TIMER_ONLY_HARMFUL) note_obstacle(OLD_KERNEL);
+  if (outcome == SCT_TIMER_REFUSED) note_obstacle(NO_TIMER);
   if (outcome == SCT_TIMER_RUNS)
     was_on = true;
   else
@@ -239,7 +239,7 @@ void sct_sampling_assist(const void *timer, enum sct_assistant role) {
 
 void sct_sampling_start(bool even_if_harmful) {
   if (!sct_cpu_timers_open(take_sample)) {
-    meet(NO_HANDLER);
+    note_obstacle(NO_HANDLER);
     return;
   }
   sct_cpu_timers_recover();

@@ -174,6 +174,6 @@ struct tool *ompt_start_tool(unsigned version, const char *runtime) {
   struct tool *other = next ? next(version, runtime) : NULL;
   const char *libraries = getenv("OMP_TOOL_LIBRARIES");
   if (!other && !(libraries && *libraries)) return &ours;
-  sct_team_give_way();
+  sct_team_note_other_tool();
   return other;
 }

@@ -22,7 +22,7 @@ static bool runtime_is_libgomp(void) {
   return dlsym(RTLD_DEFAULT, "GOMP_PLUGIN_fatal") && !dlsym(RTLD_DEFAULT, "__kmpc_fork_call");
 }
 
-void sct_team_give_way(void) {
+void sct_team_note_other_tool(void) {
   gave_way = true;
   if (sct_core) sct_core->program.unobserved(without_ompt);
 }

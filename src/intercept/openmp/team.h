@@ -84,7 +84,7 @@ void sct_team_check_early(void);
 void sct_team_check_late(void);
 
 /* Says that the runtime gets another OMPT tool in place of ours. */
-void sct_team_give_way(void);
+void sct_team_note_other_tool(void);
 
 /* Set once a runtime has accepted the OMPT tool. */
 extern bool sct_ompt_active SCT_HIDDEN;

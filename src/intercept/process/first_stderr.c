@@ -35,7 +35,7 @@ atomic_int sct_stderr_copy = -1;
 /* One of the program's own that keeps the stream open, as a shell's does during a redirection. */
 static atomic_int twin = -1;
 static atomic_bool is_timer_owed;
-static _Atomic pid_t stays_in; /* the process whose end everybody waits for in any case */
+static _Atomic pid_t kept_until_exit_in; /* the process whose end everybody waits for in any case */
 static atomic_int pauses;
 
 /* Under the lock. The time is 0 unless the copy is to be closed. */
@@ -81,7 +81,7 @@ static int copy_out_of_the_way(int source) {
   return copy;
 }
 
-static bool is_awaited(void) { return can_be_awaited && stays_in != owner; }
+static bool is_awaited(void) { return can_be_awaited && kept_until_exit_in != owner; }
 
 static int find_twin(void) {
   for (int each = 0; each < SEARCHED; each++) {
@@ -97,7 +97,7 @@ static long seccomp_mode(void) { return syscall(SYS_prctl, PR_GET_SECCOMP, 0L, 0
 
 static long seccomp_filters(void) {
   char text[16];
-  sct_kernel_says("/proc/self/status", "Seccomp_filters:", text, sizeof text);
+  sct_find_kernel_line("/proc/self/status", "Seccomp_filters:", text, sizeof text);
   return strtol(text, NULL, 10);
 }
 
@@ -181,8 +181,8 @@ static void write_bytes(const char *bytes, size_t size) {
 
 void sct_first_stderr_print(const char *text) { write_bytes(text, strlen(text)); }
 
-void sct_first_stderr_stay(void) {
-  stays_in = getpid();
+void sct_first_stderr_keep_until_exit(void) {
+  kept_until_exit_in = getpid();
   update_timer();
 }
 
@@ -262,7 +262,7 @@ static void in_child(void) {
 
 static void at_start_of_exit(void *unused) {
   (void)unused;
-  sct_first_stderr_stay();
+  sct_first_stderr_keep_until_exit();
 }
 
 /* What C++ uses for thread_local. exit() runs these before any handler of the program's. */

@@ -21,7 +21,7 @@ const struct sct_message_stream *sct_first_stderr_note(void);
 void sct_first_stderr_print(const char *text);
 
 /* From now on, nobody waits for the stream to end before the process does. */
-void sct_first_stderr_stay(void);
+void sct_first_stderr_keep_until_exit(void);
 
 /* Between these two the process has no thread of ours for that second. */
 void sct_first_stderr_pause(void);

@@ -45,12 +45,12 @@ static void start_again(char **argv) {
 
 /* The C library passes main's arguments to constructors. */
 static __attribute__((constructor)) void check_program(int argc, char **argv) {
-  enum sct_role role = sct_wrapped_role();
+  enum sct_role role = sct_run_role();
   if (role == SCT_ROLE_LINKED) return;
   const char *name = program_invocation_short_name;
   if (!complain_of_launcher(name) && !complain_of_mpi(name)) return;
   /* Nothing has run yet, so the command refuses. Halfway through a script, the job goes on. */
   if (role == SCT_ROLE_PROGRAM) sct_exit_unreported(2);
   fprintf(stderr, "sct: %s runs unmeasured\n", name);
-  if (sct_wrapped_release() && argc > 0) start_again(argv);
+  if (sct_run_release() && argc > 0) start_again(argv);
 }

@@ -33,7 +33,7 @@ static void warn_of_go(void) {
 }
 
 static void begin(void) {
-  enum sct_role role = sct_wrapped_role();
+  enum sct_role role = sct_run_role();
   if (role == SCT_ROLE_HELPER) return;
   if (role == SCT_ROLE_PROGRAM) attached->program.use_message_stream(sct_first_stderr_note());
   sct_call_depth++; /* a thread that libsct starts is not the program's */
@@ -49,13 +49,13 @@ static void begin(void) {
 static void report(struct sct_attendance attendance) {
   int64_t childrens = sct_cpu_time_of(RUSAGE_CHILDREN) - childrens_at_begin;
   bool delegated = !started && childrens > sct_cpu_time_of(RUSAGE_SELF) - own_at_begin;
-  sct_core->program.report(sct_wrapped_output(), attendance);
+  sct_core->program.report(sct_run_output(), attendance);
   if (delegated)
     sct_first_stderr_print("sct: most of the CPU time went to child processes, which are not "
                            "measured. In a script, put exec or sct run in front of the program\n");
 }
 
-bool sct_program_reports(void) { return sct_core && sct_wrapped_role() == SCT_ROLE_PROGRAM; }
+bool sct_program_reports(void) { return sct_core && sct_run_role() == SCT_ROLE_PROGRAM; }
 
 /* Not inlined, as a signal handler that calls _exit may have little stack. */
 static __attribute__((noinline)) void excuse_report(const char *cause) {
@@ -77,8 +77,8 @@ static void end_process(bool is_sudden) {
     return;
   }
   SCT_KEEP_ERRNO;
-  sct_first_stderr_stay();
-  if (sct_wrapped_superseded()) ended = true;
+  sct_first_stderr_keep_until_exit();
+  if (sct_run_superseded()) ended = true;
   const char *failure = ended ? NULL : sct_shelter_run(end_without_mpi, is_sudden);
   ended = true;
   if (failure) excuse_report(failure);
@@ -155,7 +155,7 @@ void sct_program_attach_early(void) {
 
 void sct_program_starting(const struct sct_operation_type *call, const void *caller) {
   if (start_call) return;
-  sct_first_stderr_stay(); /* a launcher waits for its ranks to end in any case */
+  sct_first_stderr_keep_until_exit(); /* a launcher waits for its ranks to end in any case */
   start_call = call;
   start_caller = caller;
   start_call_began = sct_seconds_on(CLOCK_BOOTTIME);
@@ -166,8 +166,8 @@ void sct_program_opens_session(void) {
   if (started || atomic_flag_test_and_set(&seen)) return;
   SCT_KEEP_ERRNO;
   sct_program_attach_early();
-  sct_first_stderr_stay();
-  sct_wrapped_claim();
+  sct_first_stderr_keep_until_exit();
+  sct_run_claim();
   if (!sct_core) begin();
   sct_call_depth++; /* a thread that libsct starts is not the program's */
   if (sct_core) sct_core->program.mpi_session_opened();
@@ -178,12 +178,12 @@ void sct_program_started(void (*meet)(void)) {
   if (started) return;
   sct_program_attach_early();
   started = true;
-  sct_wrapped_claim();
+  sct_run_claim();
   if (!sct_core) begin();
   int programs_errno = errno;
   meet();
   errno = programs_errno;
-  double lived = sct_wrapped_age(), asked = sct_seconds_on(CLOCK_BOOTTIME);
+  double lived = sct_run_age(), asked = sct_seconds_on(CLOCK_BOOTTIME);
   begin();
   double now = sct_seconds_on(CLOCK_BOOTTIME);
   if (sct_core)

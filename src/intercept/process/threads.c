@@ -94,7 +94,7 @@ static bool follows_sanitizer(void) {
 static bool needs_wrapping(const void *body) {
   SCT_KEEP_ERRNO;
   SCT_KEEP_DLERROR;
-  if (sct_wrapped_role() == SCT_ROLE_HELPER || follows_sanitizer()) return false;
+  if (sct_run_role() == SCT_ROLE_HELPER || follows_sanitizer()) return false;
   if (sct_call_depth) return true;
   struct sct_object home = sct_object_at(body);
   if (home.path && (is_runtime(home) || sct_object_is(home, SCT_RUN_LIBRARY))) return false;

@@ -33,7 +33,7 @@ static void read_job(void) {
   job.mark = copy_of(SCT_RUN_MARK);
 }
 
-enum sct_role sct_wrapped_role(void) {
+enum sct_role sct_run_role(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, read_job);
   if (!job.wrapped) return SCT_ROLE_LINKED;
@@ -48,7 +48,7 @@ static bool is_ours(const char *entry, size_t length) {
 }
 
 /* In place, because setenv() is not safe beside the threads that MPI has started. */
-bool sct_wrapped_release(void) {
+bool sct_run_release(void) {
   char *pid = getenv(SCT_RUN_PID), *list = getenv("LD_PRELOAD");
   if (pid) *pid = '\0';
   bool found = false;
@@ -65,8 +65,8 @@ bool sct_wrapped_release(void) {
   return found;
 }
 
-void sct_wrapped_claim(void) {
-  if (sct_wrapped_role() == SCT_ROLE_HELPER && job.unclaimed) {
+void sct_run_claim(void) {
+  if (sct_run_role() == SCT_ROLE_HELPER && job.unclaimed) {
     /* A wrapper that has gone would leave the mark behind. */
     if (job.mark && kill(job.reporter, 0) == 0) mknod(job.mark, S_IFREG | S_IRUSR, 0);
     job.reporter = getpid();
@@ -74,10 +74,10 @@ void sct_wrapped_claim(void) {
     job.mark = NULL;
   }
   job.unclaimed = false;
-  if (job.wrapped) sct_wrapped_release();
+  if (job.wrapped) sct_run_release();
 }
 
-bool sct_wrapped_superseded(void) { return job.mark && unlink(job.mark) == 0; }
+bool sct_run_superseded(void) { return job.mark && unlink(job.mark) == 0; }
 
 /* In ticks since the machine started. The name is in brackets, and may hold spaces, brackets and
  * line ends itself. So the last line counts. */
@@ -97,9 +97,9 @@ static double age_of(pid_t process) {
   return start ? sct_seconds_on(CLOCK_BOOTTIME) - (double)start / (double)sysconf(_SC_CLK_TCK) : 0;
 }
 
-double sct_wrapped_age(void) {
+double sct_run_age(void) {
   double own = age_of(getpid()), scripts = job.first > 0 ? age_of(job.first) : 0;
   return scripts > own ? scripts : own;
 }
 
-const char *sct_wrapped_output(void) { return job.output; }
+const char *sct_run_output(void) { return job.output; }

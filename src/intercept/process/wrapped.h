@@ -14,22 +14,22 @@ enum sct_role {
   SCT_ROLE_HELPER,
 };
 
-enum sct_role sct_wrapped_role(void);
+enum sct_role sct_run_role(void);
 
 /* MPI has started here: takes the report if no ancestor has, and frees descendants of sct run. */
-void sct_wrapped_claim(void);
+void sct_run_claim(void);
 
 /* True if a descendant has taken the report. It answers once. */
-bool sct_wrapped_superseded(void);
+bool sct_run_superseded(void);
 
 /* The profile to write, or NULL. */
-const char *sct_wrapped_output(void);
+const char *sct_run_output(void);
 
 /* Takes libsct out of the environment that descendants get. False if it was not in LD_PRELOAD. */
-bool sct_wrapped_release(void);
+bool sct_run_release(void);
 
 /* The seconds for which this process has lived, or the script around it that sct run became, to
  * about a hundredth. An exec does not start them anew. 0 if there is no /proc. */
-double sct_wrapped_age(void);
+double sct_run_age(void);
 
 #endif

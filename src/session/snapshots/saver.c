@@ -35,7 +35,7 @@
 static char state_of_lone_main_thread(void) {
   char state[2] = "";
   if (sct_count_own_threads() == 2)
-    sct_kernel_says("/proc/self/status", "State:\t", state, sizeof state);
+    sct_find_kernel_line("/proc/self/status", "State:\t", state, sizeof state);
   return *state;
 }
 
@@ -52,7 +52,7 @@ static bool is_in_libc(const void *address) {
 static atomic_int *awaited_lock(void) {
   enum { NUMBER, ADDRESS, OPERATION, VALUE, TIMEOUT, FIELDS, CONTENDED = 2 };
   char text[256], *at = text;
-  if (!sct_kernel_says("/proc/self/syscall", "", text, sizeof text)) return NULL;
+  if (!sct_find_kernel_line("/proc/self/syscall", "", text, sizeof text)) return NULL;
   unsigned long call[FIELDS];
   for (int i = 0; i < FIELDS; i++) call[i] = strtoul(at, &at, 0);
   bool waits = call[NUMBER] == SYS_futex && call[OPERATION] == FUTEX_WAIT_PRIVATE &&

@@ -8,7 +8,7 @@
 
 int sct_perf_event_paranoid(void) {
   char level[16];
-  sct_kernel_says("/proc/sys/kernel/perf_event_paranoid", "", level, sizeof level);
+  sct_find_kernel_line("/proc/sys/kernel/perf_event_paranoid", "", level, sizeof level);
   return (int)strtol(level, NULL, 10);
 }
 

@@ -6,7 +6,7 @@
 #include "sources/unwind/rule.h"
 
 struct sct_cursor {
-  struct sct_window *window;
+  struct sct_read_window *window;
   uintptr_t at, end;
   bool failed;
 };
@@ -17,7 +17,7 @@ static inline bool sct_has_more(const struct sct_cursor *cursor) {
 
 /* Of 1 to 8 bytes. Both processors are little-endian. */
 static inline uint64_t sct_take_unsigned(struct sct_cursor *cursor, size_t size) {
-  const struct sct_window *window = cursor->window;
+  const struct sct_read_window *window = cursor->window;
   /* Most of a table is single bytes. */
   if (size == 1 && sct_has_more(cursor) && window->start &&
       cursor->at - window->start < SCT_WINDOW_BYTES)

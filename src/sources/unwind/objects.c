@@ -47,7 +47,7 @@ static uintptr_t nearest_bias(uintptr_t address) {
 
 static struct sct_code_range library_at(uintptr_t bias) {
   struct sct_code_range library = {0};
-  struct sct_window window;
+  struct sct_read_window window;
   window.start = 0;
   ElfW(Ehdr) header;
   ElfW(Phdr) segment;

@@ -53,7 +53,7 @@ static uintptr_t take_pointer(struct sct_cursor *cursor, unsigned encoding) {
 }
 
 /* A CIE or an FDE, after its length. */
-static struct sct_cursor entry_at(struct sct_window *window, uintptr_t address) {
+static struct sct_cursor entry_at(struct sct_read_window *window, uintptr_t address) {
   struct sct_cursor cursor = {window, address, address + LONGEST_ENTRY, false};
   return sct_take_block(&cursor, sct_take_unsigned(&cursor, 4));
 }
@@ -66,7 +66,7 @@ struct common {
   struct sct_cursor instructions;
 };
 
-static struct common common_at(struct sct_window *window, uintptr_t address) {
+static struct common common_at(struct sct_read_window *window, uintptr_t address) {
   struct common common = {.instructions = entry_at(window, address)};
   struct sct_cursor *cursor = &common.instructions;
   bool is_common = sct_take_unsigned(cursor, 4) == 0;
@@ -261,8 +261,8 @@ static void read_entry(struct sct_rule *rule, struct sct_cursor entry, uintptr_t
 
 /* Narrows the rule to the code between two starts of functions. Returns the first's entry, or 0.
  * The table is in the one encoding that linkers write. */
-static uintptr_t search_table(struct sct_rule *rule, struct sct_window *window, uintptr_t table,
-                              uintptr_t address) {
+static uintptr_t search_table(struct sct_rule *rule, struct sct_read_window *window,
+                              uintptr_t table, uintptr_t address) {
   struct {
     unsigned char version, frames_encoding, count_encoding, table_encoding;
     uint32_t frames, count;
@@ -293,7 +293,7 @@ static uintptr_t search_table(struct sct_rule *rule, struct sct_window *window, 
 #if defined __aarch64__ && defined __GLIBC__
 /* The kernel's code for returning from a handler has no tables, or wrong ones. The stack pointer is
  * then at the handler's arguments. */
-static void recognise_signal_frame(struct sct_rule *rule, struct sct_window *window,
+static void recognise_signal_frame(struct sct_rule *rule, struct sct_read_window *window,
                                    uintptr_t address) {
   uint32_t code[2];
   if (address % 4 != 3 || !sct_window_read(window, code, address + 1, sizeof code) ||
@@ -311,7 +311,7 @@ static void recognise_signal_frame(struct sct_rule *rule, struct sct_window *win
 
 struct sct_rule sct_rule_at(struct sct_code_range object, uintptr_t address) {
   struct sct_rule rule = {object.start, object.end, .frame_address.base = SCT_NOT_UNDERSTOOD};
-  struct sct_window window;
+  struct sct_read_window window;
   window.start = 0;
   uintptr_t entry = search_table(&rule, &window, object.table, address);
   if (entry) read_entry(&rule, entry_at(&window, entry), address);

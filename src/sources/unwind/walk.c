@@ -116,7 +116,7 @@ static void forget_the_unloaded(struct sct_unwinder *unwinder) {
 struct reader {
   uintptr_t sure_low, sure_size; /* what is known to be readable */
   const struct sct_stack_bounds *bounds;
-  struct sct_window *window;
+  struct sct_read_window *window;
 };
 
 /* No other thread can unmap a thread's own stack, so it is enough to look first, for guard pages.
@@ -282,7 +282,7 @@ static bool climb_from_gap(struct walk *walk, const struct sct_registers *from) 
 void sct_walk_stack(struct sct_unwinder *unwinder, struct sct_stack_bounds *bounds,
                     const struct sct_registers *from, uintptr_t until,
                     struct sct_call_stack *stack) {
-  struct sct_window window;
+  struct sct_read_window window;
   window.start = 0;
   struct walk walk = {unwinder, {.bounds = bounds, .window = &window}, until, stack};
   struct sct_registers registers = *from;
@@ -297,7 +297,7 @@ void sct_walk_stack(struct sct_unwinder *unwinder, struct sct_stack_bounds *boun
 bool sct_step_out_to(struct sct_unwinder *unwinder, struct sct_stack_bounds *bounds,
                      struct sct_position *position, uintptr_t code) {
   struct sct_registers registers = sct_registers_at(position);
-  struct sct_window window;
+  struct sct_read_window window;
   window.start = 0;
   struct reader reader = {registers.at[SCT_STACK_POINTER], 0, bounds, &window};
   extend_bounds(bounds, reader.sure_low);
