@@ -1,7 +1,6 @@
 #include "base/memory.h"
 
 #include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,12 +44,10 @@ char *sct_format(const char *format, ...) {
 }
 
 void sct_append(char **text, const char *format, ...) {
-  char *more;
   va_list arguments;
   va_start(arguments, format);
-  int length = vasprintf(&more, format, arguments);
+  char *more = sct_format_list(format, arguments), *longer = sct_format("%s%s", *text, more);
   va_end(arguments);
-  char *longer = sct_format("%s%s", *text, (char *)checked(length < 0 ? NULL : more));
   free(more);
   free(*text);
   *text = longer;
@@ -73,4 +70,13 @@ void *sct_array_extend(void *at, size_t *count, size_t *room, size_t more, size_
 void sct_array_sort(void *at, size_t count, size_t size,
                     int (*compare)(const void *, const void *)) {
   if (count > 1) qsort(at, count, size, compare);
+}
+
+static int order_numbers(const void *left, const void *right) {
+  return SCT_ORDER(*(const double *)left, *(const double *)right);
+}
+
+double sct_median(double *numbers, size_t count) {
+  qsort(numbers, count, sizeof *numbers, order_numbers);
+  return numbers[count / 2];
 }

@@ -17,7 +17,6 @@ src_libsct_intercept_la_SOURCES = \
   src/intercept/openmp/gomp_tasks.c \
   src/intercept/openmp/ompt.c \
   src/intercept/openmp/team.c src/intercept/openmp/team.h \
-  src/intercept/process/age.c src/intercept/process/age.h \
   src/intercept/process/bare_timer.c src/intercept/process/bare_timer.h \
   src/intercept/process/bypass.c src/intercept/process/bypass.h \
   src/intercept/process/connection.c src/intercept/process/connection.h \
@@ -84,7 +83,6 @@ src_libsct_intercept_la_SOURCES += \
   src/intercept/mpi/log/requests.c \
   src/intercept/mpi/lifecycle.c \
   src/intercept/mpi/pcontrol.c \
-  src/intercept/mpi/lock.c src/intercept/mpi/lock.h \
   src/intercept/mpi/next.c src/intercept/mpi/next.h \
   src/intercept/mpi/persistent.c src/intercept/mpi/persistent.h \
   src/intercept/mpi/roll/board.h \

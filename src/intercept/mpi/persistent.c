@@ -1,9 +1,7 @@
 #include "intercept/mpi/persistent.h"
 
 #include "intercept/mpi/community.h"
-#include "intercept/mpi/lock.h"
 #include "intercept/mpi/table.h"
-#include "intercept/process/connection.h"
 
 #include <stdlib.h>
 

@@ -14,15 +14,15 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-static bool is_other_mpi(struct sct_object object, void *path) {
-  *(const char **)path = object.path;
+static bool is_other_mpi(struct sct_object object, void *unused) {
+  (void)unused;
   return strncmp(basename(object.path), "libmpi", strlen("libmpi")) == 0 &&
          sct_is_whole_mpi(object) && !sct_object_is(object, SCT_MPI_SONAME);
 }
 
 static bool complain_of_mpi(const char *name) {
-  const char *theirs;
-  if (!sct_any_object(is_other_mpi, (void *)&theirs)) return false;
+  const char *theirs = sct_first_object(is_other_mpi, NULL).path;
+  if (!theirs) return false;
   fprintf(stderr,
           "sct: %s was built for another MPI: it uses %s, and this sct was built %s. Use an sct "
           "that was configured with the program's MPI (MPICC=...)\n",
@@ -45,12 +45,12 @@ static void start_again(char **argv) {
 
 /* The C library passes main's arguments to constructors. */
 static __attribute__((constructor)) void check_program(int argc, char **argv) {
-  enum sct_role role = sct_wrapped_role();
+  enum sct_role role = sct_run_role();
   if (role == SCT_ROLE_LINKED) return;
   const char *name = program_invocation_short_name;
   if (!complain_of_launcher(name) && !complain_of_mpi(name)) return;
   /* Nothing has run yet, so the command refuses. Halfway through a script, the job goes on. */
   if (role == SCT_ROLE_PROGRAM) sct_exit_unreported(2);
   fprintf(stderr, "sct: %s runs unmeasured\n", name);
-  if (sct_wrapped_release() && argc > 0) start_again(argv);
+  if (sct_run_release() && argc > 0) start_again(argv);
 }

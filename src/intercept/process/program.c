@@ -1,12 +1,11 @@
 #include "intercept/process/program.h"
 
+#include "base/clocks.h"
 #include "base/loader_error.h"
 #include "base/symbols.h"
 #include "intercept/marks/marks.h"
 #include "intercept/openmp/team.h"
-#include "intercept/process/age.h"
 #include "intercept/process/bypass.h"
-#include "intercept/process/connection.h"
 #include "intercept/process/first_stderr.h"
 #include "intercept/process/shelter.h"
 #include "intercept/process/wrapped.h"
@@ -15,7 +14,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -24,30 +22,18 @@ static atomic_bool started, stopped, ended;
 static const struct sct_operation_type *start_call;
 static const void *start_caller;
 static double start_call_began;
-static double own_at_begin, childrens_at_begin;
-
-static double cpu_seconds(int who) {
-  struct rusage usage = {0};
-  getrusage(who, &usage);
-  return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
-}
-
-static bool exports_go_runtime(struct sct_object object, void *unused) {
-  (void)unused;
-  return !*object.path && sct_object_defines(object, "_cgo_topofstack");
-}
+static int64_t own_at_begin, childrens_at_begin;
 
 /* No code of ours runs at that end, so this is said at the start. */
 static void warn_of_go(void) {
-  if (!started && sct_any_object(exports_go_runtime, NULL))
+  if (!started && sct_object_defines(sct_executable_object(), "_cgo_topofstack"))
     sct_first_stderr_print(
         "sct: Go ends a program by a direct system call, which leaves no report. "
         "sct run --snapshots DIR keeps what is measured until then\n");
 }
 
 static void begin(void) {
-  enum sct_role role = sct_wrapped_role();
+  enum sct_role role = sct_run_role();
   if (role == SCT_ROLE_HELPER) return;
   if (role == SCT_ROLE_PROGRAM) attached->program.use_message_stream(sct_first_stderr_note());
   sct_call_depth++; /* a thread that libsct starts is not the program's */
@@ -56,20 +42,20 @@ static void begin(void) {
   if (sct_core) sct_team_check_early();
   if (sct_core) sct_bypass_check();
   if (sct_program_reports()) warn_of_go();
-  own_at_begin = cpu_seconds(RUSAGE_SELF);
-  childrens_at_begin = cpu_seconds(RUSAGE_CHILDREN);
+  own_at_begin = sct_cpu_time_of(RUSAGE_SELF);
+  childrens_at_begin = sct_cpu_time_of(RUSAGE_CHILDREN);
 }
 
 static void report(struct sct_attendance attendance) {
-  double childrens = cpu_seconds(RUSAGE_CHILDREN) - childrens_at_begin;
-  bool delegated = !started && childrens > cpu_seconds(RUSAGE_SELF) - own_at_begin;
-  sct_core->program.report(sct_wrapped_output(), attendance);
+  int64_t childrens = sct_cpu_time_of(RUSAGE_CHILDREN) - childrens_at_begin;
+  bool delegated = !started && childrens > sct_cpu_time_of(RUSAGE_SELF) - own_at_begin;
+  sct_core->program.report(sct_run_output(), attendance);
   if (delegated)
     sct_first_stderr_print("sct: most of the CPU time went to child processes, which are not "
                            "measured. In a script, put exec or sct run in front of the program\n");
 }
 
-bool sct_program_reports(void) { return sct_core && sct_wrapped_role() == SCT_ROLE_PROGRAM; }
+bool sct_program_reports(void) { return sct_core && sct_run_role() == SCT_ROLE_PROGRAM; }
 
 /* Not inlined, as a signal handler that calls _exit may have little stack. */
 static __attribute__((noinline)) void excuse_report(const char *cause) {
@@ -91,8 +77,8 @@ static void end_process(bool is_sudden) {
     return;
   }
   SCT_KEEP_ERRNO;
-  sct_first_stderr_stay();
-  if (sct_wrapped_superseded()) ended = true;
+  sct_first_stderr_keep_until_exit();
+  if (sct_run_superseded()) ended = true;
   const char *failure = ended ? NULL : sct_shelter_run(end_without_mpi, is_sudden);
   ended = true;
   if (failure) excuse_report(failure);
@@ -129,8 +115,8 @@ static void at_sudden_exit(void) {
   } else if (started) {
     sct_shelter_run(sct_core->program.name_late_timers, true);
   } else {
-    sct_core->program
-        .name_late_timers(); /* the report has had the shelter, and a destructor follows it */
+    /* The report has had the shelter, and a destructor follows it. */
+    sct_core->program.name_late_timers();
   }
 }
 
@@ -169,10 +155,10 @@ void sct_program_attach_early(void) {
 
 void sct_program_starting(const struct sct_operation_type *call, const void *caller) {
   if (start_call) return;
-  sct_first_stderr_stay(); /* a launcher waits for its ranks to end in any case */
+  sct_first_stderr_keep_until_exit(); /* a launcher waits for its ranks to end in any case */
   start_call = call;
   start_caller = caller;
-  start_call_began = sct_uptime();
+  start_call_began = sct_seconds_on(CLOCK_BOOTTIME);
 }
 
 void sct_program_opens_session(void) {
@@ -180,31 +166,26 @@ void sct_program_opens_session(void) {
   if (started || atomic_flag_test_and_set(&seen)) return;
   SCT_KEEP_ERRNO;
   sct_program_attach_early();
-  sct_first_stderr_stay();
-  sct_wrapped_claim();
+  sct_first_stderr_keep_until_exit();
+  sct_run_claim();
   if (!sct_core) begin();
   sct_call_depth++; /* a thread that libsct starts is not the program's */
   if (sct_core) sct_core->program.mpi_session_opened();
   sct_call_depth--;
 }
 
-static double age(void) {
-  double own = sct_process_age(getpid()), scripts = sct_process_age(sct_wrapped_first_process());
-  return scripts > own ? scripts : own;
-}
-
 void sct_program_started(void (*meet)(void)) {
   if (started) return;
   sct_program_attach_early();
   started = true;
-  sct_wrapped_claim();
+  sct_run_claim();
   if (!sct_core) begin();
   int programs_errno = errno;
   meet();
   errno = programs_errno;
-  double lived = age(), asked = sct_uptime();
+  double lived = sct_run_age(), asked = sct_seconds_on(CLOCK_BOOTTIME);
   begin();
-  double now = sct_uptime();
+  double now = sct_seconds_on(CLOCK_BOOTTIME);
   if (sct_core)
     sct_core->program.started(start_call, start_caller, now - start_call_began,
                               lived > 0 ? lived + now - asked : 0);

@@ -1,14 +1,14 @@
 /* Whether the kernel lets a user count the processor's events. */
 #include "sources/events/events.h"
 
-#include "base/machine.h"
+#include "base/private_descriptors.h"
 
 #include <glob.h>
 #include <stdlib.h>
 
 int sct_perf_event_paranoid(void) {
   char level[16];
-  sct_kernel_says("/proc/sys/kernel/perf_event_paranoid", "", level, sizeof level);
+  sct_find_kernel_line("/proc/sys/kernel/perf_event_paranoid", "", level, sizeof level);
   return (int)strtol(level, NULL, 10);
 }
 

@@ -5,7 +5,6 @@
 #include "base/uncertain_memory.h"
 #include "sources/unwind/rule.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 enum { MOST_OBJECTS = 8192, MOST_SEGMENTS = 64 };
@@ -22,16 +21,11 @@ static void add_segment(struct sct_code_range *object, uintptr_t bias, const Elf
   object->end = start + segment->p_memsz;
 }
 
-static bool take_executable(struct sct_object first, void *unused) {
-  (void)unused;
-  for (int i = 0; i < first.segment_count; i++)
-    add_segment(&executable, first.bias, &first.segments[i]);
-  return true;
-}
-
 void sct_code_ranges_prepare(void) {
   if (executable.end) return;
-  sct_any_object(take_executable, NULL);
+  struct sct_object first = sct_executable_object();
+  for (int i = 0; i < first.segment_count; i++)
+    add_segment(&executable, first.bias, &first.segments[i]);
 #ifdef __GLIBC__
   first_link = (uintptr_t)_r_debug.r_map;
 #endif
@@ -53,7 +47,7 @@ static uintptr_t nearest_bias(uintptr_t address) {
 
 static struct sct_code_range library_at(uintptr_t bias) {
   struct sct_code_range library = {0};
-  struct sct_window window;
+  struct sct_read_window window;
   window.start = 0;
   ElfW(Ehdr) header;
   ElfW(Phdr) segment;

@@ -1,10 +1,11 @@
 #include "sources/unwind/walk.h"
 
+#include "base/guard.h"
 #include "base/likely.h"
+#include "base/map.h"
 #include "base/thread_id.h"
 #include "base/uncertain_memory.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -41,9 +42,8 @@ struct sct_stack_bounds sct_own_stack_bounds(void) {
 static void extend_bounds(struct sct_stack_bounds *bounds, uintptr_t stack_pointer) {
   if (!bounds->grows || stack_pointer >= bounds->low) return;
   uintptr_t page = stack_pointer & -(uintptr_t)getpagesize();
-  int error = errno;
+  SCT_KEEP_ERRNO;
   if (syscall(SYS_msync, page, bounds->top - page, MS_ASYNC) == 0) bounds->low = page;
-  errno = error;
 }
 
 static struct sct_code_range object_at(struct sct_unwinder *unwinder, uintptr_t address) {
@@ -55,7 +55,7 @@ static struct sct_code_range object_at(struct sct_unwinder *unwinder, uintptr_t 
 }
 
 static inline size_t set_of(uintptr_t address) {
-  return (address / CODE_PER_SET * 0x9e3779b97f4a7c15U >> 32) % SCT_RULE_SETS;
+  return (address / CODE_PER_SET * SCT_GOLDEN_RATIO >> 32) % SCT_RULE_SETS;
 }
 
 static inline const struct sct_rule *rule_in(const struct sct_rule *set, uintptr_t address) {
@@ -116,7 +116,7 @@ static void forget_the_unloaded(struct sct_unwinder *unwinder) {
 struct reader {
   uintptr_t sure_low, sure_size; /* what is known to be readable */
   const struct sct_stack_bounds *bounds;
-  struct sct_window *window;
+  struct sct_read_window *window;
 };
 
 /* No other thread can unmap a thread's own stack, so it is enough to look first, for guard pages.
@@ -282,7 +282,7 @@ static bool climb_from_gap(struct walk *walk, const struct sct_registers *from) 
 void sct_walk_stack(struct sct_unwinder *unwinder, struct sct_stack_bounds *bounds,
                     const struct sct_registers *from, uintptr_t until,
                     struct sct_call_stack *stack) {
-  struct sct_window window;
+  struct sct_read_window window;
   window.start = 0;
   struct walk walk = {unwinder, {.bounds = bounds, .window = &window}, until, stack};
   struct sct_registers registers = *from;
@@ -297,7 +297,7 @@ void sct_walk_stack(struct sct_unwinder *unwinder, struct sct_stack_bounds *boun
 bool sct_step_out_to(struct sct_unwinder *unwinder, struct sct_stack_bounds *bounds,
                      struct sct_position *position, uintptr_t code) {
   struct sct_registers registers = sct_registers_at(position);
-  struct sct_window window;
+  struct sct_read_window window;
   window.start = 0;
   struct reader reader = {registers.at[SCT_STACK_POINTER], 0, bounds, &window};
   extend_bounds(bounds, reader.sure_low);
