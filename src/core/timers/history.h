@@ -79,8 +79,8 @@ static inline unsigned sct_tick_bucket_of(int64_t ticks) {
 /* Whether the next long call is left out of the buckets. Multiples of the golden ratio choose, as
  * they keep no rhythm, and every second call of a program may well be of one kind. */
 SCT_ALWAYS_INLINE bool sct_history_skips_bucket(const struct sct_slot_history *history) {
-  const uint32_t golden_ratio = 2654435769;
-  return (uint32_t)SCT_LOAD(history->long_calls) * golden_ratio & history->thinning;
+  return (uint32_t)SCT_LOAD(history->long_calls) * (uint32_t)(SCT_GOLDEN_RATIO >> 32) &
+         history->thinning;
 }
 
 /* sct_history_record for the usual call, in integers alone. Does nothing and is false if the call

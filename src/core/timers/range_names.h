@@ -41,7 +41,7 @@ SCT_ALWAYS_INLINE size_t sct_range_bucket(const char *text, size_t length) {
     for (size_t at = 0; at + SCT_WORD < length; at += SCT_WORD)
       hash = (hash << 21 | hash >> 43) + sct_word_at(text + at);
   }
-  return (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U >> (64 - SCT_RANGE_BUCKET_BITS);
+  return (hash ^ hash >> 29) * SCT_GOLDEN_RATIO >> (64 - SCT_RANGE_BUCKET_BITS);
 }
 
 /* To call memcmp would take longer than the comparison. */
@@ -61,7 +61,7 @@ SCT_ALWAYS_INLINE bool sct_range_is_called(const struct sct_range_name *name, co
 }
 
 SCT_ALWAYS_INLINE struct sct_range_name *sct_range_name_find(const struct sct_range_names *names,
-                                                         const char *text, size_t length) {
+                                                             const char *text, size_t length) {
   struct sct_range_name *name = names->buckets[sct_range_bucket(text, length)];
   while (name && !sct_range_is_called(name, text, length)) name = name->next;
   return name;

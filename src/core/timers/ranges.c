@@ -6,7 +6,7 @@
 #include "core/timers/range_calls.h"
 #include "core/timers/reset.h"
 
-enum { MOST_OPEN = 128, FIRST_OPEN = 1 };
+enum { MOST_OPEN = 128, FIRST_OPEN = 1, GUESSES = 4096 };
 
 /* Their addresses stand for the stacks of the ranges that are not pushed. */
 static const char routines, started;
@@ -24,6 +24,7 @@ struct sct_open_ranges {
   struct sct_slot *untimed;
   uint64_t overflow; /* ranges that are open beyond the list */
   struct open_range at[FIRST_OPEN + MOST_OPEN];
+  struct sct_slot *guesses[GUESSES]; /* by name and caller, for a routine with several callers */
   struct sct_range_names names;
 };
 
@@ -47,7 +48,7 @@ static inline struct sct_thread *thread_with_ranges(void) {
 }
 
 SCT_ALWAYS_INLINE struct sct_range_name *name_of(struct sct_thread *self, const char *text,
-                                             size_t length) {
+                                                 size_t length) {
   struct sct_range_name *name = sct_range_name_find(&self->ranges->names, text, length);
   return SCT_LIKELY(name) ? name : sct_range_name_add(self, &self->ranges->names, text, length);
 }
@@ -60,6 +61,11 @@ __attribute__((noinline)) static void time_outer_calls(struct sct_thread *self) 
   list->untimed = NULL;
 }
 
+SCT_ALWAYS_INLINE bool fits(const struct sct_slot *slot, const struct sct_slot *around) {
+  return slot && slot->parent == around && sct_range_slot_is_current(slot) &&
+         slot->phase == sct_hot.ask_phase();
+}
+
 SCT_ALWAYS_INLINE void begin_call(struct sct_thread *self, struct open_range *open) {
   struct sct_open_ranges *list = self->ranges;
   struct sct_range_name *name = open->name;
@@ -69,10 +75,13 @@ SCT_ALWAYS_INLINE void begin_call(struct sct_thread *self, struct open_range *op
   struct sct_slot *around =
       list->untimed && list->untimed->outer == top ? list->untimed : sct_thread_innermost(self);
   bool is_stale = false;
-  if (SCT_UNLIKELY(!slot || slot->parent != around || !sct_range_slot_is_current(slot) ||
-                   slot->phase != sct_hot.ask_phase()) &&
-      !(slot = name->recent = sct_range_look_up(self, name, around, &is_stale)))
-    return;
+  if (SCT_UNLIKELY(!fits(slot, around))) {
+    struct sct_slot **guess =
+        &list->guesses[((uintptr_t)around / 64 * 31 + (unsigned)name->range) % GUESSES];
+    if (!fits(*guess, around) || (*guess)->timer != SCT_FIRST_RANGE - name->range)
+      *guess = sct_range_look_up(self, name, around, &is_stale);
+    if (!(slot = name->recent = *guess)) return;
+  }
   name->is_open = true;
   slot->outer = top;
   open->call = (struct sct_range_call){slot, around, sct_interruptions(self), false};
@@ -165,12 +174,18 @@ static inline bool ends_at_top(const struct sct_open_ranges *list, const void *s
   return SCT_LIKELY(list->top->stack == stack && !list->top->repeats && !list->overflow);
 }
 
-void sct_range_push(const void *stack, const char *text, size_t length) {
+SCT_ALWAYS_INLINE void push(const void *stack, const char *text, size_t length) {
   struct sct_thread *self = thread_with_ranges();
-  if (!self && !(self = prepare_thread())) return;
+  if (SCT_UNLIKELY(!self) && !(self = prepare_thread())) return;
   if (SCT_UNLIKELY(self->ranges->overflow) || !begin(self, stack, text, length))
     self->ranges->overflow++;
 }
+
+void sct_range_push(const void *stack, const char *text, size_t length) {
+  push(stack, text, length);
+}
+
+void sct_range_enter(const char *text, size_t length) { push(&routines, text, length); }
 
 void sct_range_pop(const void *stack) {
   struct sct_thread *self = thread_with_ranges();
@@ -183,19 +198,23 @@ void sct_range_pop(const void *stack) {
     end_latest(self, stack, NULL);
 }
 
-void sct_range_enter(const char *text, size_t length) { sct_range_push(&routines, text, length); }
+__attribute__((noinline)) static void leave_slowly(struct sct_thread *self, const char *text,
+                                                   size_t length) {
+  const struct sct_range_name *name = self->ranges->overflow ? NULL : name_of(self, text, length);
+  if (name)
+    end_latest(self, &routines, name);
+  else if (self->ranges->overflow)
+    self->ranges->overflow--;
+}
 
 void sct_range_leave(const char *text, size_t length) {
   struct sct_thread *self = thread_with_ranges();
-  if (!self) return;
-  struct sct_open_ranges *list = self->ranges;
-  if (list->overflow ||
-      (list->top->stack == &routines && sct_range_is_called(list->top->name, text, length))) {
-    sct_range_pop(&routines);
-    return;
-  }
-  const struct sct_range_name *name = name_of(self, text, length);
-  if (name) end_latest(self, &routines, name);
+  if (SCT_UNLIKELY(!self)) return;
+  if (ends_at_top(self->ranges, &routines) &&
+      SCT_LIKELY(sct_range_is_called(self->ranges->top->name, text, length)))
+    end_call(self, self->ranges->top--);
+  else
+    leave_slowly(self, text, length);
 }
 
 static struct sct_timer_entry *live_entry_of(int range) {

@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "base/likely.h"
+#include "base/map.h"
 #include "core/timers/slot.h"
 
 /* Each says what its key holds beside the slot, and what its sums are. */
@@ -85,7 +86,7 @@ static inline struct sct_tally **sct_tally_chain(const struct sct_tallies *store
                                                  struct sct_tally_key key) {
   uint64_t within =
       (uintptr_t)key.slot + (uintptr_t)key.parent + (uintptr_t)key.type + (unsigned)key.variant;
-  uint64_t hash = ((uintptr_t)key.place + 31 * within) * 0x9e3779b97f4a7c15U >> 32;
+  uint64_t hash = ((uintptr_t)key.place + 31 * within) * SCT_GOLDEN_RATIO >> 32;
   return &store->by_hash[hash & ((unsigned)store->room / SCT_TALLIES_PER_HASH - 1)];
 }
 
