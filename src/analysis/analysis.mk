@@ -9,6 +9,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/machine.c \
   src/analysis/diagnosis/gpu.c \
   src/analysis/diagnosis/hang.c \
+  src/analysis/diagnosis/page_faults.c \
   src/analysis/diagnosis/places.c \
   src/analysis/diagnosis/ranks.c \
   src/analysis/diagnosis/rare_work.c \

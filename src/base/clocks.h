@@ -16,10 +16,13 @@ static inline double sct_seconds_on(clockid_t clock) {
   return (double)sct_nanoseconds_on(clock) / 1e9;
 }
 
+static inline int64_t sct_nanoseconds_in(struct timeval time) {
+  return time.tv_sec * INT64_C(1000000000) + time.tv_usec * INT64_C(1000);
+}
+
 /* Nanoseconds, in the program and in the kernel. */
 static inline int64_t sct_cpu_time_in(const struct rusage *usage) {
-  return (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * INT64_C(1000000000) +
-         (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * INT64_C(1000);
+  return sct_nanoseconds_in(usage->ru_utime) + sct_nanoseconds_in(usage->ru_stime);
 }
 
 /* The same of RUSAGE_SELF or RUSAGE_CHILDREN. */

@@ -34,6 +34,9 @@ void sct_count_core_wait(struct sct_rank_class *rank_class, const struct sct_pro
   double runnable = sct_amount_or(&process->values, SCT_CPU_TIME, NAN) + core_wait;
   if (isnan(runnable) || !(time > 0)) return;
   double each = fmin(core_wait / sct_running_threads(process), time), busy = rank_class->busy.max;
+  /* The pool of a library such as BLAS mostly spins, so that its own waiting holds nothing up. */
+  if (process->observed && process->team == 1)
+    each = fmin(each, sct_amount_or(&process->values, SCT_MAIN_CORE_WAIT, INFINITY));
   bool observed = program && !isnan(program->mpi);
   bool competes =
       observed ? runnable - (time - busy) >= 0.5 * program->useful : runnable >= 0.9 * time;

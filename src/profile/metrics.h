@@ -63,6 +63,9 @@ enum sct_built_in_metric {
   SCT_CPU_TIME,
   SCT_CORE_WAIT,
   SCT_PEAK_MEMORY,
+  SCT_MAIN_CORE_WAIT, /* of the main thread alone, and only if it hardly slept */
+  SCT_KERNEL_TIME,    /* of SCT_CPU_TIME */
+  SCT_PAGE_FAULTS,
   /* Only if a cgroup's quota held the rank up. Its size is absent if the rank cannot see it. */
   SCT_THROTTLED, /* of the whole cgroup, summed over its CPUs */
   SCT_CPU_QUOTA,

@@ -32,14 +32,14 @@ static const struct patterns objects[] = {
 static const char formatting[] = "*printf* *scanf* puts fputs* fputc putc* fgets getc* fgetc _IO_* "
                                  "strto[df] strtold std::*stream* std::num_[pg][ue]t* "
                                  "std::*filebuf* std::operator<<* std::operator>>* std::endl* "
-                                 "std::getline* ";
+                                 "std::getline* fwrite* fread* ";
 
 /* Wherever they are. */
 static const struct patterns functions[] = {
     {SCT_LIBSCT_CODE, "sct_* "},
     {SCT_MPI_CODE, "MPI[DRC_]* PMPI_* ompi_* opal_* mca_* uc[pt]_* "},
     {SCT_IO_CODE, "_gfortran_st_* _gfortran_transfer_* for_write_* for_read_* for_open* for_close* "
-                  "_FortranAio* f90io_* H5[A-Z]* nc_put_* nc_get_* "},
+                  "_FortranAio* f90io_* H5[A-Z]* nc_put_* nc_get_* xdr_* xdr3d* "},
     {SCT_RUNTIME_CODE, "_gfortran_* __intel_* _intel_* __svml_* __libm_* __kmp* GOMP_* "},
     {SCT_LIBRARY_CODE, "[sdcz]gem[mv]_ [sdcz]gemm [sdcz]trsm_ cblas_* mkl_* fftw_* fftwf_* "
                        "libcudart_static_* __cuda* cuda[A-Z]* "},

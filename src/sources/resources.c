@@ -62,7 +62,7 @@ static bool has_ended(long thread) {
 struct census {
   long caller, taker; /* these threads differ if the descriptors needed one of their own */
   atomic_ulong *mask; /* or NULL */
-  struct account sum;
+  struct account sum, main;
   bool known;
 };
 
@@ -72,6 +72,7 @@ static void count_thread(int threads, long thread, void *data) {
   struct account account = {0};
   census->known |= read_account(threads, thread, &account);
   census->sum.ran += account.ran;
+  if (thread == getpid()) census->main = account;
   if (thread == own_thread) return;
   census->sum.waited += account.waited;
   if (census->mask) add_affinity(thread, census->mask);
@@ -87,14 +88,22 @@ static void take_census(void *data) {
 struct sct_core_times sct_core_times(void (*take_cpu)(int cpu, void *data), void *data) {
   SCT_KEEP_ERRNO;
   atomic_ulong mask[MASK_WORDS] = {0};
-  int64_t ran = sct_cpu_time();
+  struct rusage usage = {0};
+  getrusage(RUSAGE_SELF, &usage);
+  int64_t ran = sct_cpu_time_in(&usage), in_kernel = sct_nanoseconds_in(usage.ru_stime);
   struct census census = {.caller = syscall(SYS_gettid), .mask = take_cpu ? mask : NULL};
   sct_with_private_descriptors(take_census, &census);
   if (take_cpu) add_affinity(getpid(), mask);
   for (int i = 0; take_cpu && i < MASK_WORDS; i++)
     for (unsigned long bits = mask[i] | ended_mask[i]; bits; bits &= bits - 1)
       take_cpu(i * WORD_BITS + __builtin_ctzl(bits), data);
-  return (struct sct_core_times){ran, census.known ? census.sum.waited : -1, ran - census.sum.ran};
+  return (struct sct_core_times){ran,
+                                 census.known ? census.sum.waited : -1,
+                                 ran - census.sum.ran,
+                                 census.main.ran,
+                                 census.main.waited,
+                                 in_kernel,
+                                 usage.ru_minflt};
 }
 
 static void keep_account(void *thread) {

@@ -13,6 +13,8 @@ struct sct_core_times {
   int64_t ran;
   int64_t waited; /* ready to run, but without a core; -1 if the kernel does not say */
   int64_t unseen; /* the part of `ran` whose threads are missing from `waited` */
+  int64_t main_ran, main_waited;  /* of the process's first thread alone */
+  int64_t in_kernel, page_faults; /* another part of `ran`; and a count, of those without I/O */
 };
 
 /* `ran` alone, which needs no file: the sum of the threads' schedstat, ended ones included. */

@@ -16,6 +16,6 @@ if have("intercept") and have("cli"):
     heading("Added to a region, under sct run")
     library = build(HERE / "regions.c", "-O2", "-DLIBRARY", "-shared", "-fPIC", libs=())
     program = build(HERE / "regions.c", "-O2", libs=(str(library),))
-    added = values(run(SCT, "run", program).stdout)
+    alone, measured = (values(run(*before, program).stdout) for before in ((), (SCT, "run")))
     for case, label in CASES.items():
-        show(label, added[case], "ns", 60)
+        show(label, measured[case] - alone[case], "ns", 60)

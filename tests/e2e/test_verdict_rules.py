@@ -106,6 +106,14 @@ class Rules(Case):
             r"^File I/O .* 1.00 GB written.* is in output, .* less often",
         )
 
+    def test_copying_numbers_into_a_file_is_no_formatting_of_text(self):
+        output = frame("output", 0, frame("xdr_vector", 2, frame("fwrite", 4, object=LIBC)))
+        whole = timer(["(program)"], 10, stacks=stacks(frame("main", 0, output, frame("step", 4))))
+        whole["parts"] = [{"kind": 0, "time": spread(10), "work": ranking(10)}]
+        self.assertRegex(
+            self.report(whole, kinds=[ONE_RANK]), r"^File I/O costs 6.00 s.* in xdr_vector.* less often"
+        )
+
     def team(self, cpus, core_wait, *, regions, cpu_time):
         """Two threads, of whose 10 s each 2 are work."""
         inputs = {"cpus": 2, "useful_sum": 4, "useful_max": 2, "outside_sum": 20, "outside_max": 10}
@@ -173,6 +181,30 @@ class Rules(Case):
         whole = timer(["(program)"], 10, kernels=kernels)
         whole["metrics"] = {"gpu_time": 40, "gpu_busy": 8, "gpu_wait": 9}
         self.assertIn("kernel spin: 8.00 s, 80.0% of the run", self.report(whole))
+
+    def test_memory_that_is_given_back_and_taken_again(self):
+        def with_faults(count):
+            run = {"page_faults": spread(count), "kernel_time": spread(3)}
+            run["peak_memory"] = spread(4096 * 10_000)
+            return self.report(timer(["(program)"], 10), run=run)
+
+        self.assertRegex(with_faults(1e6), r"^Allocating memory anew costs 2.97 s.* 100 times")
+        self.assertIn("costs 1.56 s", with_faults(4e5))
+        self.assertNotIn("Allocating", with_faults(2e4))
+
+    def test_no_schedule_is_advised_where_one_thread_has_all_the_work(self):
+        def with_second_thread(useful):
+            inputs = {"cpus": 2, "useful_sum": 10 + useful, "useful_max": 10, "outside_sum": 20}
+            inputs |= {"outside_max": 10, "idle": 0, "overhead": 0}
+            return self.report(timer(["(program)"], 10, inputs=inputs), run={"threads": 2})
+
+        self.assertRegex(with_second_thread(0.1), r"one thread does nearly all .* more iterations")
+        self.assertIn("schedule(dynamic)", with_second_thread(4))
+
+    def test_a_team_of_one_leaves_no_frame(self):
+        region = frame("GOMP_parallel", 0, frame("sweep", 9), object="/lib/libgomp.so.1")
+        self.assertIn("work is sweep: 10.0 s", self.of_stacks(frame("sweep", 1, region)))
+        self.assertNotIn("GOMP", self.summary)
 
     def test_the_summary_owns_up_to_much_measuring(self):
         def with_own(seconds):

@@ -139,7 +139,8 @@ static void say_cause(const struct weighing *weighing, const struct piece *piece
     say_functions_of_chain(weighing, piece, &loss->text);
     sct_append(&loss->text, ".");
     loss->advice = sct_copy("A faster network would not help. Let the ranks do it side by side, or "
-                            "pass it on in smaller pieces, so that the next rank starts sooner.");
+                            "pass it on in smaller pieces, so that the next rank starts sooner. "
+                            "The last still has to wait for the first piece.");
   } else {
     sct_retitle_loss(loss, "Uneven work");
     sct_append(&loss->text, ": the slow rank changes from step to step.");

@@ -36,6 +36,7 @@ static void find_losses(struct sct_evidence *evidence) {
   sct_diagnose_threads(evidence);
   sct_diagnose_ranks(evidence);
   sct_diagnose_gpus(evidence);
+  sct_diagnose_page_faults(evidence);
   sct_diagnose_slow_node(evidence);
   sct_diagnose_starvation(evidence);
   sct_name_places(evidence);

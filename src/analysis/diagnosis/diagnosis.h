@@ -24,6 +24,7 @@ enum sct_loss_cause {
   SCT_MEASUREMENT,
   SCT_IDLE_GPU,
   SCT_GPU_COPIES,
+  SCT_REFAULTING,
   SCT_LOSS_CAUSES
 };
 

@@ -23,6 +23,7 @@ const struct sct_cause_words sct_cause_words[SCT_LOSS_CAUSES] = {
     [SCT_MEASUREMENT] = {"measurement", "The measurement itself"},
     [SCT_IDLE_GPU] = {"gpu_idle", "An idle GPU"},
     [SCT_GPU_COPIES] = {"gpu_copies", "Copying to and from the GPU"},
+    [SCT_REFAULTING] = {"page_faults", "Allocating memory anew"},
 };
 
 /* Both ends of a long name stay, as either may be what tells it from others. */

@@ -36,6 +36,7 @@ void sct_diagnose_timers(struct sct_evidence *evidence);
 void sct_diagnose_threads(struct sct_evidence *evidence);
 void sct_diagnose_ranks(struct sct_evidence *evidence);
 void sct_diagnose_gpus(struct sct_evidence *evidence);
+void sct_diagnose_page_faults(struct sct_evidence *evidence);
 void sct_diagnose_slow_node(struct sct_evidence *evidence);
 void sct_diagnose_starvation(struct sct_evidence *evidence);
 /* Adds to each loss the code in which it lies, if one place stands out. */

@@ -35,6 +35,14 @@ static void leave_out_io(const struct sct_evidence *evidence, double *serial) {
   }
 }
 
+/* No schedule helps a loop with a single iteration. */
+static bool has_one_working_thread(const struct sct_profile *profile, int path) {
+  const struct sct_path *timer = &profile->paths.at[path];
+  const struct sct_pop_inputs *inputs = &timer->pop_inputs;
+  return inputs->useful_sum < 1.05 * inputs->useful_max * timer->time.count &&
+         sct_efficiency_of(profile, path).of[SCT_OPENMP_SERIAL] > 0.9;
+}
+
 static void diagnose_openmp(struct sct_evidence *evidence, size_t which) {
   const struct sct_profile *profile = evidence->profile;
   int whole = sct_main_path(profile);
@@ -56,6 +64,12 @@ static void diagnose_openmp(struct sct_evidence *evidence, size_t which) {
   for (size_t i = first; i < evidence->losses.count; i++) {
     struct sct_loss *loss = &evidence->losses.at[i];
     const struct sct_path *timer = &profile->paths.at[loss->path];
+    if (loss->cause == SCT_THREAD_IMBALANCE && has_one_working_thread(profile, loss->path)) {
+      sct_append(&loss->text, ": one thread does nearly all the work in parallel regions.");
+      loss->advice = sct_copy("Cut that work into more iterations, blocks or chunks than there are "
+                              "threads, or run more ranks with fewer threads.");
+      continue;
+    }
     sct_append(&loss->text, ": %s", openmp_losses[which].meaning);
     if (loss->cause == SCT_THREAD_IMBALANCE && timer->slowest_thread >= 0)
       sct_append(&loss->text, ", and thread %d is the slowest", timer->slowest_thread);

@@ -34,15 +34,26 @@ struct formatting {
   const char *library; /* that has most of it, if that is one such as HDF5 */
 };
 
+/* The library or function, if it is one that makes no text. */
+static const char *binary_converter(const struct sct_frame *frame) {
+  const char *name = frame->code.name;
+  if (sct_owner_of_object(frame->code.object) == SCT_IO_CODE) return basename(frame->code.object);
+  bool is_binary =
+      name && sct_owner_of_frame(frame) == SCT_IO_CODE &&
+      (strncmp(name, "xdr", 3) == 0 || strstr(name, "fwrite") || strstr(name, "fread"));
+  return is_binary ? name : NULL;
+}
+
 static struct formatting formatting_in(const struct sct_path *path) {
   sct_frames outline = sct_outline_of(path, SCT_FROM_ANY_LINE);
   double io = 0, all = 0, in_libraries = 0, most = 0;
   const char *library = NULL;
   SCT_EACH (frame, outline) {
     if (frame->parent < 0) io += frame->io, all += frame->formatting;
-    if (sct_owner_of_object(frame->code.object) != SCT_IO_CODE) continue;
+    const char *converter = binary_converter(frame);
+    if (!converter) continue;
     in_libraries += frame->formatting;
-    if (frame->formatting > most) most = frame->formatting, library = basename(frame->code.object);
+    if (frame->formatting > most) most = frame->formatting, library = converter;
   }
   free(outline.at);
   return (struct formatting){io > 0 ? all / io : 0, in_libraries > all / 2 ? library : NULL};
@@ -51,7 +62,8 @@ static struct formatting formatting_in(const struct sct_path *path) {
 static const char *advice_on_io(struct formatting formatting, bool few) {
   if (formatting.share > 0.5)
     return formatting.library
-               ? "Give that library larger pieces, and have it convert and compress less."
+               ? "Read and write less often, give that library larger pieces, or have it convert "
+                 "and compress less."
                : "The time goes into converting text: use binary data in its place, or less of it.";
   return few ? "The other ranks wait for it: let all ranks do the I/O, or leave it to a server "
                "rank."

@@ -113,7 +113,8 @@ static struct piece longest_frame(const struct sct_profile *profile,
   const sct_frames *frames = &outline->frames;
   double *own = sct_own_amounts(outline);
   int other = longest_beside(frames, own, hot);
-  if (other >= 0 && own[other] > outline->amounts[hot])
+  if (other >= 0 && own[other] > outline->amounts[other] / 2 &&
+      outline->amounts[other] > outline->amounts[hot])
     other = longest_beside(frames, own, hot = other);
   const struct sct_frame *frame = &frames->at[hot];
   struct piece piece = {sct_frame_in_words(profile, frames, hot), .frame = hot, frame->time.all,
@@ -126,6 +127,7 @@ static struct piece longest_frame(const struct sct_profile *profile,
       piece.inner = sct_frame_in_words(profile, frames, callee);
   }
   if (other >= 0 && own[other] >= CLOSE_SECOND * piece.work &&
+      outline->amounts[other] <= piece.work &&
       frames->at[other].time.all.count == frame->time.all.count) {
     piece.second = sct_frame_in_words(profile, frames, other);
     sct_append(&piece.second, ": %s",
@@ -164,7 +166,8 @@ static const char *advice_on(const struct piece *code) {
   if (strcmp(code->label, sct_importing) == 0)
     return "Import fewer modules; python -X importtime lists them. A longer run pays only once.";
   if (code->owner == SCT_INTERPRETER_CODE)
-    return "Move the script's loops into NumPy or compiled code; python -m cProfile tells which.";
+    return "That is Python code, in the script or its modules, and python -m cProfile tells which. "
+           "Call it less often, or on whole arrays.";
   if (code->owner == SCT_SOLVER_CODE)
     return "Solve less often or less exactly, or try other settings of that solver.";
   return code->owner == SCT_OWN_CODE

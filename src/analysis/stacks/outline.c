@@ -93,7 +93,8 @@ static bool is_part_of(const struct sct_frame *frame, const struct sct_frame *ca
 static bool is_hidden(const struct sct_frame *frame, const struct fate *fate,
                       const struct fate *above) {
   if (frame->kind != SCT_FUNCTION_FRAME) return frame->kind == SCT_PLACE_FRAME;
-  if (fate->is_start) return true;
+  /* A team of one thread runs its region as a callee. */
+  if (fate->is_start || has_name(frame, "GOMP_parallel")) return true;
   /* An offset tells nothing on the way to a callee. */
   if (fate->owner == SCT_OWN_CODE && !frame->code.name)
     return fate->in_callees > sct_frame_seconds(frame) / 2;

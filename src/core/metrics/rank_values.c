@@ -10,9 +10,22 @@
 /* The wait for a core goes beside the CPU time, so it must be of the same threads. Those that are
  * missing from it may have run for this share of the CPU time, or for this many nanoseconds. */
 static const double MOST_UNSEEN_SHARE = 0.05, ALWAYS_UNSEEN = 10e6;
+/* Of the run: a main thread that wants a core for so long never waits for other threads asleep. */
+static const double MOSTLY = 0.9;
 
-/* The kernel's totals, in nanoseconds. */
-enum { RAN, WAITED, UNSEEN, THROTTLED, THROTTLED_AT_LEVEL };
+/* The kernel's totals, in nanoseconds but for the faults. */
+enum {
+  RAN,
+  WAITED,
+  UNSEEN,
+  MAIN_RAN,
+  MAIN_WAITED,
+  ELAPSED,
+  IN_KERNEL,
+  PAGE_FAULTS,
+  THROTTLED,
+  THROTTLED_AT_LEVEL
+};
 enum { TOTALS = THROTTLED_AT_LEVEL + SCT_CGROUP_LEVELS };
 
 /* Nanoseconds. Reading the totals is slow, so pauses that follow each other sooner read only the
@@ -39,7 +52,14 @@ static void take_cpu(int cpu, void *cpus) { sct_set_add(cpus, cpu, cpu); }
 /* A capture passes `cpus`, to be filled. */
 static struct totals read_totals(sct_number_set *cpus) {
   struct sct_core_times times = sct_core_times(cpus ? take_cpu : NULL, cpus);
-  struct totals now = {.of = {[RAN] = times.ran, [WAITED] = times.waited, [UNSEEN] = times.unseen}};
+  struct totals now = {.of = {[RAN] = times.ran,
+                              [WAITED] = times.waited,
+                              [UNSEEN] = times.unseen,
+                              [MAIN_RAN] = times.main_ran,
+                              [MAIN_WAITED] = times.main_waited,
+                              [ELAPSED] = (int64_t)sct_monotonic_ns(),
+                              [IN_KERNEL] = times.in_kernel,
+                              [PAGE_FAULTS] = times.page_faults}};
   if (cpus || may_have_quota) may_have_quota = sct_cpu_quotas_read("/proc/self", &now.quotas);
   now.of[THROTTLED] = now.quotas.throttled;
   for (int level = 0; level < SCT_CGROUP_LEVELS; level++)
@@ -122,6 +142,12 @@ void sct_rank_values_capture(const struct sct_profile *profile, struct sct_proce
   add(profile, process, SCT_CPU_TIME, (double)reading(&now, RAN) / 1e9);
   if (knows_waiting(&now))
     add(profile, process, SCT_CORE_WAIT, (double)reading(&now, WAITED) / 1e9);
+  double main_waited = (double)reading(&now, MAIN_WAITED) / 1e9;
+  if ((double)reading(&now, MAIN_RAN) / 1e9 + main_waited >
+      MOSTLY * (double)reading(&now, ELAPSED) / 1e9)
+    add(profile, process, SCT_MAIN_CORE_WAIT, main_waited);
+  add(profile, process, SCT_KERNEL_TIME, (double)reading(&now, IN_KERNEL) / 1e9);
+  add(profile, process, SCT_PAGE_FAULTS, (double)reading(&now, PAGE_FAULTS));
   add_quota(profile, process, &now);
   int64_t peak = sct_peak_memory();
   if (peak >= 0) add(profile, process, SCT_PEAK_MEMORY, (double)peak);

@@ -5,7 +5,8 @@
  * call path pays for being timed. It begins with the credit for many calls; each timed call costs
  * SCT_SHORTEST_RANGE, and earns its own length. Without credit most calls are only counted, and
  * their time stays in the timer around them. The few that are still timed earn new credit if the
- * routine has grown long, and so does any call in which the thread is sampled or calls MPI. */
+ * routine has grown long, and any call in which the thread is sampled or calls MPI earns a trial.
+ */
 #ifndef SCT_CORE_TIMERS_RANGE_CALLS_H
 #define SCT_CORE_TIMERS_RANGE_CALLS_H
 
@@ -14,8 +15,8 @@
 #include "core/timers/side_door.h"
 #include "sources/clock.h"
 
-/* The second is a prime, so as not to keep time with a loop. */
-enum { SCT_CALLS_ON_CREDIT = 1000, SCT_TIMES_ONE_IN = 31 };
+/* The last is a prime, so as not to keep time with a loop. */
+enum { SCT_CALLS_ON_CREDIT = 1000, SCT_CALLS_ON_TRIAL = 10, SCT_TIMES_ONE_IN = 31 };
 
 struct sct_range_call {
   struct sct_slot *slot;
@@ -36,7 +37,7 @@ static inline bool sct_range_slot_is_current(const struct sct_slot *slot) {
 
 /* Whether the clock is all that a start or a stop of this slot has to see to. */
 SCT_ALWAYS_INLINE bool sct_range_needs_only_clock(const struct sct_thread *self,
-                                              const struct sct_slot *slot) {
+                                                  const struct sct_slot *slot) {
   return sct_range_slot_is_current(slot) && !self->reads_events && !sct_events_are_on() &&
          SCT_LOAD(self->state) == SCT_STATE_USEFUL && !sct_has_awaited(self);
 }
@@ -58,7 +59,7 @@ static inline void sct_range_link(struct sct_thread *self, struct sct_slot *slot
 }
 
 SCT_ALWAYS_INLINE void sct_range_begin_timing(struct sct_thread *self, struct sct_range_call *call,
-                                          bool is_stale) {
+                                              bool is_stale) {
   struct sct_slot *slot = call->slot;
   call->is_timed = true;
   if (SCT_UNLIKELY(is_stale) || SCT_UNLIKELY(!sct_range_needs_only_clock(self, slot))) {
@@ -69,7 +70,8 @@ SCT_ALWAYS_INLINE void sct_range_begin_timing(struct sct_thread *self, struct sc
   sct_slot_begin(slot, SCT_LOAD(slot->sequence), sct_now());
 }
 
-SCT_ALWAYS_INLINE void sct_range_end_call(struct sct_thread *self, const struct sct_range_call *call) {
+SCT_ALWAYS_INLINE void sct_range_end_call(struct sct_thread *self,
+                                          const struct sct_range_call *call) {
   struct sct_slot *slot = call->slot;
   int64_t credit = slot->credit, price = self->shortest_range;
   if (!call->is_timed) {
@@ -86,8 +88,8 @@ SCT_ALWAYS_INLINE void sct_range_end_call(struct sct_thread *self, const struct 
     credit += SCT_LOAD(slot->last) - price;
   }
   if (SCT_UNLIKELY(call->interruptions != sct_interruptions(self)) &&
-      credit < SCT_CALLS_ON_CREDIT * price)
-    credit = SCT_CALLS_ON_CREDIT * price;
+      credit < SCT_CALLS_ON_TRIAL * price)
+    credit = SCT_CALLS_ON_TRIAL * price;
   slot->credit = credit < 0 ? 0 : credit < UINT32_MAX ? (uint32_t)credit : UINT32_MAX;
 }
 

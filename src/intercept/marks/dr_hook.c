@@ -1,5 +1,6 @@
-/* DR_HOOK, of ECMWF's library fiat. Its own profile reads the clock first thing at both ends, and
- * so do we, to get the same times. The handle is fiat's, which aborts on a wrong one. */
+/* DR_HOOK, of ECMWF's library fiat. We come after it at both ends, so that a region holds
+ * about as much of fiat's own cost as in fiat's profile. The handle is fiat's, which aborts on a
+ * wrong one. */
 #include "intercept/marks/marks.h"
 
 /* Whether the hooks are on. It is there only if fiat came with the program. */
@@ -20,8 +21,8 @@ static _Thread_local bool has_passed SCT_TLS_MODEL;
            (const char *name, const int *thread, double *handle, const char *file,                 \
             const int *size, size_t name_length, size_t file_length)) {                            \
     has_passed = true;                                                                             \
-    mark(enters, name, sct_fortran_length(name_length));                                           \
     SCT_NEXT(function)(name, thread, handle, file, size, name_length, file_length);                \
+    mark(enters, name, sct_fortran_length(name_length));                                           \
   }
 
 FORTRAN_HOOK(c_drhook_start_, true)
