@@ -142,6 +142,7 @@ class OtherBuilds(Marked):
         self.check([], "-DSTUB")
 
 
+@needs("mpi")  # for its headers
 class Esmf(Marked):
     def setUp(self):
         super().setUp()

@@ -61,13 +61,14 @@ static inline void sct_range_link(struct sct_thread *self, struct sct_slot *slot
 SCT_ALWAYS_INLINE void sct_range_begin_timing(struct sct_thread *self, struct sct_range_call *call,
                                               bool is_stale) {
   struct sct_slot *slot = call->slot;
+  uint64_t now = sct_now();
   call->is_timed = true;
   if (SCT_UNLIKELY(is_stale) || SCT_UNLIKELY(!sct_range_needs_only_clock(self, slot))) {
     sct_range_begin_slowly(self, slot);
     return;
   }
   sct_range_link(self, slot);
-  sct_slot_begin(slot, SCT_LOAD(slot->sequence), sct_now());
+  sct_slot_begin(slot, SCT_LOAD(slot->sequence), now);
 }
 
 SCT_ALWAYS_INLINE void sct_range_end_call(struct sct_thread *self,
@@ -78,8 +79,9 @@ SCT_ALWAYS_INLINE void sct_range_end_call(struct sct_thread *self,
     SCT_ADD(slot->untimed_calls, 1);
     SCT_STORE(slot->was_too_short, true);
   } else {
+    /* First, as in api/hot_path.c. */
+    uint64_t now = sct_now();
     if (SCT_LIKELY(sct_range_needs_only_clock(self, slot) && slot->parent == call->around)) {
-      uint64_t now = sct_now();
       SCT_RELEASE(self->open_range, slot->shadowed);
       sct_slot_end(slot, SCT_LOAD(slot->sequence), now);
     } else {
