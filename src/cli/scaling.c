@@ -11,7 +11,7 @@ static const char usage[] =
     "\n"
     "  --strong             every run solves the same problem (the default)\n"
     "  --weak               the problem grows with the CPUs\n"
-    "  -t, --timer NAME     study this timer, or a path such as 'step > halo', not the whole run\n"
+    "  -t, --timer NAME     study this timer, or a path such as total/step, not the whole run\n"
     "  --all                show every row and table\n"
     "  -f, --format FORMAT  text, markdown, csv or html (default: as FILE is named, or text)\n"
     "  -o, --output FILE    write to FILE\n";

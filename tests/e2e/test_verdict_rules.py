@@ -111,7 +111,8 @@ class Rules(Case):
         whole = timer(["(program)"], 10, stacks=stacks(frame("main", 0, output, frame("step", 4))))
         whole["parts"] = [{"kind": 0, "time": spread(10), "work": ranking(10)}]
         self.assertRegex(
-            self.report(whole, kinds=[ONE_RANK]), r"^File I/O costs 6.00 s.* in xdr_vector.* less often"
+            self.report(whole, kinds=[ONE_RANK]),
+            r"^File I/O costs 6.00 s.* in xdr_vector.* less often",
         )
 
     def team(self, cpus, core_wait, *, regions, cpu_time):
