@@ -31,7 +31,7 @@ tidy: $(BUILT_SOURCES)
 	    -Isrc -Iinclude -Itests/unit -I$(abs_top_builddir)/src -I$(abs_top_builddir)/include \
 	    -DSCT_BINDIR=\"\" -DSCT_LIBDIR=\"\" -DSCT_PKGLIBEXECDIR=\"\" \
 	    $(patsubst -I%,-isystem%,$(MPI_CFLAGS) $(HDF5_CFLAGS) $(PAPI_CFLAGS) $(DW_CFLAGS) $(JANSSON_CFLAGS)) \
-	    $(CUPTI_CFLAGS)'
+	    $(CUPTI_CFLAGS) -idirafter "$${ESMF_ROOT-/usr}/include"'
 .PHONY: tidy
 
 EXTRA_DIST += doc \

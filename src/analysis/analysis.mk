@@ -23,6 +23,7 @@ src_libmodel_la_SOURCES += \
   src/analysis/diagnosis/judgement.h \
   src/analysis/diagnosis/baseline_machine.c \
   src/analysis/diagnosis/communication.c \
+  src/analysis/diagnosis/routines.c src/analysis/diagnosis/routines.h \
   src/analysis/diagnosis/slow_core.c \
   src/analysis/diagnosis/threads.c \
   src/analysis/diagnosis/verdict.c \

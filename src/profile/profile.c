@@ -83,12 +83,10 @@ int sct_profile_counter(struct sct_profile *profile, const char *name, bool even
   return sct_profile_metric(profile, &metric);
 }
 
-static void link_to_parent(struct sct_profile *profile, int index) {
-  struct sct_path *path = &profile->paths.at[index];
-  path->last_child = 0;
-  if (path->parent < 0) return;
-  path->earlier_sibling = profile->paths.at[path->parent].last_child;
-  profile->paths.at[path->parent].last_child = index;
+static void add_child(struct sct_path *parent, struct sct_path *child, int index) {
+  child->depth = parent->depth + 1;
+  child->earlier_sibling = parent->last_child;
+  parent->last_child = index;
 }
 
 int sct_profile_path(struct sct_profile *profile, int context, int parent, const char *name) {
@@ -98,12 +96,12 @@ int sct_profile_path(struct sct_profile *profile, int context, int parent, const
   struct sct_path path = {.name = name,
                           .context = context,
                           .parent = parent,
-                          .depth = parent < 0 ? 0 : profile->paths.at[parent].depth + 1,
                           .first_rank = SCT_MAX_RANKS,
                           .order = (int)profile->paths.count,
                           .slowest_thread = SCT_SERIAL_PHASE};
-  *SCT_PUSH(profile->paths) = path;
-  link_to_parent(profile, (int)profile->paths.count - 1);
+  struct sct_path *added = SCT_PUSH(profile->paths);
+  *added = path;
+  if (parent >= 0) add_child(&profile->paths.at[parent], added, path.order);
   return enter(profile, PATH, name, context, parent, profile->paths.count);
 }
 
@@ -208,10 +206,10 @@ static bool enter_once(struct sct_profile *profile, enum kind kind, const char *
 static bool index_path(struct sct_profile *profile, struct sct_path *path) {
   int index = (int)(path - profile->paths.at);
   if (path->parent >= index) return false;
-  const struct sct_path *parent = path->parent < 0 ? NULL : &profile->paths.at[path->parent];
+  struct sct_path *parent = path->parent < 0 ? NULL : &profile->paths.at[path->parent];
   if (parent && (parent->context != path->context || parent->depth > SCT_MAX_DEPTH)) return false;
-  path->depth = parent ? parent->depth + 1 : 0;
-  link_to_parent(profile, index);
+  path->depth = path->last_child = 0;
+  if (parent) add_child(parent, path, index);
   bool good = enter_once(profile, PATH, path->name, path->context, path->parent, index);
   SCT_EACH (own, path->operations)
     good &= enter_once(profile, OPERATION, own->name, index, 0, own - path->operations.at);

@@ -70,11 +70,12 @@ static char *untimed_text(const struct sct_profile *profile) {
   double others = (double)names.count - 1;
   sct_map_free(&names);
   if (!most) return sct_copy("");
-  char *text = sct_format("Too short to time, at under %s a call: '%.80s'",
-                          sct_duration(SCT_SHORTEST_RANGE).text, most->name);
+  char *text = sct_format("%s calls of '%.80s'", sct_grouped(calls).text, most->name);
   if (others > 0) sct_append(&text, " and %s more", sct_grouped(others).text);
-  sct_append(&text, ". %s calls were only counted, and their time is in the timers around them.",
-             sct_grouped(calls).text);
+  sct_append(&text,
+             " were only counted, as calls under %s are too short to time. Their time is in the "
+             "timers around them.",
+             sct_duration(SCT_SHORTEST_RANGE).text);
   return text;
 }
 

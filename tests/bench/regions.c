@@ -107,8 +107,11 @@ int main(void) {
   static const struct {
     const char *name;
     int (*run)(void);
-  } cases[] = {{"tiny", one_tiny}, {"timed", one_timed}, {"deep", deep},
-               {"callers", several_callers}, {"model", whole_model}};
+  } cases[] = {{"tiny", one_tiny},
+               {"timed", one_timed},
+               {"deep", deep},
+               {"callers", several_callers},
+               {"model", whole_model}};
   for (int i = 0; i < NAMES; i++) snprintf(names[i], sizeof *names, "MODULE:ROUTINE_%05d", i);
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     double times[ROUNDS];

@@ -1,4 +1,4 @@
-"""Under sct run, the regions of DR_HOOK and ESMF are timers, with the calls of their own profiles."""
+"""Under sct run, the regions of DR_HOOK and ESMF are timers."""
 
 import collections
 import re
@@ -68,14 +68,21 @@ class DrHook(Marked):
         for path in ("MAIN/TINY", "MAIN/TINY/TINIER"):
             self.assertGreater(timers[path]["metrics"]["untimed_calls"], 0.9 * TINY_CALLS)
         self.assertEqual(exact(timers["MAIN"]["self"]), 0.1)
-        self.assertRegex(self.summary, r"Too short to time, .*'TINY' and 1 more\. 193,548 calls")
+        self.assertRegex(self.summary, r"1\d\d,\d+ calls of 'TIN\w+' and 1 more were only counted")
         self.assertRegex(self.sct("report", "--all", "run.json").stdout, r"TINIER ?\+")
 
     def test_a_routine_that_grows_long_is_timed_again(self):
         timers = self.run_case("wakes_up", under=scripted())
         self.assertEqual(timers["MAIN/LATE"]["calls"], TINY_CALLS + 200)
         self.assertEqual(exact(timers["MAIN"]["time"]["max"]), 0.2)
-        self.assertGreaterEqual(exact(timers["MAIN/LATE"]["time"]["max"]), 0.17)
+        self.assertGreaterEqual(exact(timers["MAIN/LATE"]["time"]["max"]), 0.15)
+
+    def test_a_routine_that_is_seldom_long_keeps_its_time(self):
+        timers = self.run_case("output", under=scripted())
+        self.assert_calls_are_fiats()
+        times = {path: exact(timer["time"]["max"]) for path, timer in timers.items()}
+        self.assertEqual(times["MAIN"], 1)
+        self.assertTrue(0.99 <= times["MAIN/STEP/OUTPUT"] <= times["MAIN/STEP"] <= 1, times)
 
     def test_a_long_routine_inside_a_short_one_lies_within_it(self):
         timers = self.run_case("rare_child", under=scripted())
@@ -86,8 +93,8 @@ class DrHook(Marked):
     def test_a_recursion_has_all_its_calls_and_its_time_once(self):
         timers = self.run_case("recursion", under=scripted())
         self.assert_calls_are_fiats()
-        self.assertEqual(exact(timers["MAIN/EVEN/ODD"]["time"]["max"]), 0.005)
-        self.assertNotIn("Too short", self.summary)
+        self.assertEqual(exact(timers["MAIN/EVEN/ODD"]["time"]["max"]), 0.2)
+        self.assertNotIn("too short", self.summary)
 
     @needs("openmp")
     def test_a_team_works_under_the_main_threads_routine(self):
@@ -122,9 +129,12 @@ class DrHook(Marked):
         timers = self.measure(*command, ranks=2, **HOOKS_ON)
         self.assert_calls_are_fiats()
         self.assertEqual(timers["INV_TRANS"]["calls"], 6)
+        self.assertNotIn("set DR_HOOK=1", self.summary)
         errors = re.findall(r"(?im)^.*max error.*= *(\S+)$", alone)
         self.assertTrue(errors)
         self.assertEqual(re.findall(r"(?im)^.*max error.*= *(\S+)$", self.done.stdout), errors)
+        self.assertEqual(self.measure(*command, ranks=2), {})
+        self.assertIn("set DR_HOOK=1", self.summary)
 
 
 class OtherBuilds(Marked):

@@ -1,4 +1,4 @@
-"""Rules of the verdict that real programs called for, each on the smallest profile that shows it."""
+"""Rules of the verdict that real programs called for, each on a small profile."""
 
 import json
 
@@ -72,6 +72,17 @@ class Rules(Case):
             r"^The largest piece of work is transpose: 2.50 s.* Next comes gather: 2.40 s\.",
         )
 
+    def test_a_routine_with_many_callers_and_its_twin(self):
+        timers = [timer("step", 10, self=0), timer("step/solve", 2.5, self=2.5)]
+        for caller in "abc":
+            timers.append(timer(f"step/{caller}", 2.5, self=1))
+            timers.append(timer(f"step/{caller}/lookup", 1.5, self=1.5))
+        text = self.report(*timers)
+        self.assertIn("work is in 'lookup', from 3 callers: 4.50 s, 45.0% of the run.", text)
+        self.assertNotIn("solve", text)
+        timers[:2] = timer("step", 10.5, self=0), timer("step/solve", 3, self=3)
+        self.assertIn("Much is also in 'solve': 3.00 s.", self.report(*timers))
+
     def test_an_interpreter_leaves_the_code_that_it_calls(self):
         def script(own, compiled):
             inner = python(
@@ -137,17 +148,19 @@ class Rules(Case):
         self.assertIn("bound to 1 CPU", self.team(1, 2.5, regions=10, cpu_time=10))
         self.assertEqual(self.causes, [("starvation", 5)])
 
-    def test_polls_that_return_at_once_move_no_data(self):
-        def polls(calls):
+    def test_transfer_may_be_polling_or_a_slow_transport(self):
+        def polls(calls, kernel_time=0):
             inputs = {"useful_sum": 12, "useful_max": 6, "outside_sum": 12, "outside_max": 6}
             time = spread(4) | {"sum": 8, "count": 2}
             test = {"name": "MPI_Test", "calls": calls, "ranks": 2, "time": time}
             whole = timer(["(program)"], 10, ranks=2, inputs=inputs | {"ideal": 6})
-            run = {"ranks": 2, "mpi": True, "pair_cost": 25e-9}
-            return self.report(whole | {"operations": [test]}, run=run)
+            run = {"ranks": 2, "mpi": True, "pair_cost": 25e-9, "kernel_time": spread(kernel_time)}
+            nodes = [{"name": "n", "ranks": 2}]
+            return self.report(whole | {"operations": [test]}, run=run, nodes=nodes)
 
         self.assertRegex(polls(100_000_000), r"^Polling .* 50.0 M times, for 80.0 ns each. Some 25")
-        self.assertRegex(polls(1000), r"^Data transfer")
+        self.assertRegex(polls(1000), r"^Data transfer.* Send less")
+        self.assertRegex(polls(1000, kernel_time=7), r"^Data transfer.* not TCP")
 
     def test_a_set_up_in_the_first_step_is_no_drift(self):
         def series(calls, times):

@@ -2,6 +2,7 @@
 #include "analysis/diagnosis/evidence.h"
 
 #include "analysis/efficiency/efficiency.h"
+#include "profile/rank_classes.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,7 +62,8 @@ static double telling_size(const struct sct_path *path, const struct sct_operati
 
 static void say_operation(struct sct_loss *loss, const struct sct_path *path,
                           const struct sct_operation *operation) {
-  sct_append(&loss->text, ", mostly in %s", operation->name);
+  bool is_most = sct_spread_mean(&operation->time) >= loss->seconds / 2;
+  sct_append(&loss->text, is_most ? ", mostly in %s" : ", the largest part in %s", operation->name);
   double size = telling_size(path, operation);
   if (size > 0) sct_append(&loss->text, " with %s a call", sct_quantity(size, "B").text);
 }
@@ -122,7 +124,21 @@ static bool add_small_messages(struct sct_evidence *evidence, const struct sct_g
   return true;
 }
 
-static char *advice_on(const struct sct_profile *profile, enum sct_loss_cause cause) {
+/* Ranks of one node exchange messages through shared memory, and hardly need the kernel. */
+static bool goes_through_kernel(const struct sct_profile *profile, double seconds) {
+  int program = sct_profile_program(profile);
+  if (profile->hosts.count != 1 || program < 0) return false;
+  double in_kernel = sct_rank_metric(&profile->per_rank, SCT_KERNEL_TIME).sum -
+                     sct_amount_or(&profile->paths.at[program].values, SCT_IO_TIME, 0);
+  return in_kernel >= SCT_DOMINANT_SHARE * seconds * profile->hosts.at->ranks;
+}
+
+static char *advice_on(const struct sct_profile *profile, enum sct_loss_cause cause,
+                       double seconds) {
+  if (cause == SCT_DATA_TRANSFER && goes_through_kernel(profile, seconds))
+    return sct_copy(
+        "The kernel takes about that long, though the ranks share a node: check that MPI "
+        "uses shared memory and not TCP. If it does, send less data.");
   if (cause == SCT_DATA_TRANSFER)
     return sct_copy("Send less data or fewer messages, or overlap them with work.");
   if (cause == SCT_WAITING_IN_TURN)
@@ -159,5 +175,5 @@ void sct_add_communication(struct sct_evidence *evidence, const struct sct_group
              cause == SCT_UNSPLIT_COMMUNICATION
                  ? ": either ranks wait for each other in turn, or moving the data takes that long."
                  : ".");
-  loss->advice = advice_on(evidence->profile, cause);
+  loss->advice = advice_on(evidence->profile, cause, seconds);
 }

@@ -1,5 +1,5 @@
 /* The largest piece of work, with the figures that the tree of the report has for it. */
-#include "analysis/diagnosis/evidence.h"
+#include "analysis/diagnosis/routines.h"
 #include "analysis/efficiency/figures.h"
 #include "analysis/stacks/hot_path.h"
 
@@ -171,8 +171,8 @@ static const char *advice_on(const struct piece *code) {
   if (code->owner == SCT_SOLVER_CODE)
     return "Solve less often or less exactly, or try other settings of that solver.";
   return code->owner == SCT_OWN_CODE
-             ? "Call that code less often, or check its algorithm, memory access and compiler "
-               "options."
+             ? "Check the settings that decide how often that code runs and how much it does; then "
+               "its algorithm, memory access and compiler options."
              : "Call that library less often or on larger pieces, or link a faster one.";
 }
 
@@ -239,6 +239,35 @@ static void say_largest(struct sct_work *work, const struct sct_evidence *eviden
   piece_free(function);
 }
 
+/* For one whose callers each see only a part of its work. */
+static void say_scattered(struct sct_work *work, const struct sct_evidence *evidence,
+                          const struct sct_routine *routine) {
+  work->path = routine->path;
+  sct_append(&work->text, "in ");
+  sct_say_routine(&work->text, evidence, routine);
+  say_time(work, evidence, routine->work, sct_measured_ranks(evidence->profile));
+  work->advice = sct_copy("Look for work there that can be left out or done less often.");
+}
+
+/* Timers split up a cause, as into a forward and a backward transform. */
+static void say_second_routine(struct sct_work *work, const struct sct_evidence *evidence,
+                               const sct_routines *all) {
+  const struct sct_profile *profile = evidence->profile;
+  const char *first = profile->paths.at[work->path].name;
+  SCT_EACH (routine, *all) {
+    if (profile->paths.at[routine->path].name == first || routine->path == evidence->program)
+      continue;
+    double seconds = routine->work / sct_measured_ranks(profile);
+    if (seconds < CLOSE_SECOND * work->seconds || seconds < SCT_LEADING_SHARE * evidence->length)
+      return;
+    free(work->second);
+    work->second = sct_copy(" Much is also in ");
+    sct_say_routine(&work->second, evidence, routine);
+    sct_append(&work->second, ": %s.", sct_duration(seconds).text);
+    return;
+  }
+}
+
 struct sct_work sct_largest_work(const struct sct_evidence *evidence) {
   const struct sct_profile *profile = evidence->profile;
   double *own = own_work(evidence), most = 0;
@@ -256,9 +285,11 @@ struct sct_work sct_largest_work(const struct sct_evidence *evidence) {
     if (busy < 0.9 * in_kernels) sct_ranking_scale(&launched.time, busy / in_kernels);
     if (launched.time.all.sum > most) most = launched.time.all.sum, path = i, kernel = launched;
   }
+  sct_routines all = sct_routines_of(profile, own);
   free(own);
   struct sct_work work = {.path = path, .frame = -1};
   if (path < 0) {
+    free(all.at);
     work.text = profile->paths.count
                     ? sct_format("The run took %s.", sct_duration(evidence->length).text)
                     : sct_copy("No timer ran.");
@@ -267,8 +298,12 @@ struct sct_work sct_largest_work(const struct sct_evidence *evidence) {
   work.text = sct_copy("The largest piece of work is ");
   if (kernel.time.all.count)
     say_code(&work, evidence, piece_of(&kernel));
+  else if (all.count && all.at->work > SCATTERED * most)
+    say_scattered(&work, evidence, all.at);
   else
     say_largest(&work, evidence, most);
+  if (!kernel.time.all.count) say_second_routine(&work, evidence, &all);
+  free(all.at);
   sct_append(&work.text, ".");
   return work;
 }

@@ -177,7 +177,6 @@ static void take_sample(struct sct_sample sample) {
     sct_sampling_tally(&sampler->samples, sample.address,
                        sct_stacks_note_sample(sample.context, slot, periods), slot, periods);
   }
-  if (sct_hot.thread) SCT_ADD(sct_hot.thread->samples, 1);
   if (sct_hot.thread && !sct_guarded) sct_rank_note_sample(sct_hot.thread, sample.address);
   if (activity != UNPLACED)
     accounted += (int64_t)(sample.periods + (may_be_waiting(then, now) ? sample.unseen : 0)) *

@@ -1,5 +1,6 @@
 #include "core/timers/range_calls.h"
 
+#include "base/guard.h"
 #include "core/metrics/events.h"
 #include "core/metrics/growth.h"
 #include "core/timers/lookup.h"
@@ -44,6 +45,21 @@ void sct_range_begin_slowly(struct sct_thread *self, struct sct_slot *slot) {
   sct_readings_mark_open(self);
   sct_range_link(self, slot);
   sct_own_slot_begin(slot, now);
+}
+
+void sct_range_begin_late(struct sct_thread *self, struct sct_range_call *call) {
+  struct sct_slot *slot = call->slot, *outer = SCT_LOAD(self->open_range);
+  int64_t missed = sct_coarse_now() - call->coarse_began - self->coarse_step;
+  bool was_current = sct_range_slot_is_current(slot);
+  SCT_ADD(slot->untimed_calls, (uint64_t)-1);
+  sct_range_begin_timing(self, call, false);
+  if (missed <= 0 || !was_current) return;
+  int64_t sum = SCT_LOAD(slot->sum), began = SCT_LOAD(slot->origin) + sum;
+  SCT_GUARD;
+  began -= (int64_t)((double)missed * 1e-9 / sct_tick_length());
+  /* The coarse clock may have been behind. */
+  int64_t earliest = outer ? SCT_LOAD(outer->origin) + SCT_LOAD(outer->sum) : began;
+  SCT_STORE(slot->origin, (began > earliest ? began : earliest) - sum);
 }
 
 void sct_range_end_slowly(struct sct_thread *self, const struct sct_range_call *call) {

@@ -5,30 +5,27 @@
  * call path pays for being timed. It begins with the credit for many calls; each timed call costs
  * SCT_SHORTEST_RANGE, and earns its own length. Without credit most calls are only counted, and
  * their time stays in the timer around them. The few that are still timed earn new credit if the
- * routine has grown long, and any call in which the thread is sampled or calls MPI earns a trial.
- */
+ * routine has grown long. So does a single long call, which the kernel's coarse clock betrays. */
 #ifndef SCT_CORE_TIMERS_RANGE_CALLS_H
 #define SCT_CORE_TIMERS_RANGE_CALLS_H
 
+#include "base/clocks.h"
 #include "core/runtimes/corrections.h"
 #include "core/timers/range_names.h"
 #include "core/timers/side_door.h"
 #include "sources/clock.h"
 
-/* The last is a prime, so as not to keep time with a loop. */
-enum { SCT_CALLS_ON_CREDIT = 1000, SCT_CALLS_ON_TRIAL = 10, SCT_TIMES_ONE_IN = 31 };
+enum { SCT_CALLS_ON_CREDIT = 1000, SCT_CALLS_ON_TRIAL = 10, SCT_TIMES_ONE_IN = 32 };
 
 struct sct_range_call {
   struct sct_slot *slot;
   struct sct_slot *around; /* its slot's parent, unless there was no room for that path */
-  uint64_t interruptions;  /* sct_interruptions() at its beginning */
+  uint64_t entered;     /* that of the thread, which changes if the call waits for MPI or a GPU */
+  int64_t coarse_began; /* nanoseconds, while it is not timed */
   bool is_timed;
 };
 
-/* A number that changes when the thread is sampled, or begins to wait for MPI or a GPU. */
-static inline uint64_t sct_interruptions(const struct sct_thread *self) {
-  return self->entered + SCT_LOAD(self->samples);
-}
+static inline int64_t sct_coarse_now(void) { return sct_nanoseconds_on(CLOCK_MONOTONIC_COARSE); }
 
 /* No rare event has happened since the slot was looked up. */
 static inline bool sct_range_slot_is_current(const struct sct_slot *slot) {
@@ -46,11 +43,14 @@ SCT_ALWAYS_INLINE bool sct_range_needs_only_clock(const struct sct_thread *self,
 struct sct_slot *sct_range_look_up(struct sct_thread *self, const struct sct_range_name *name,
                                    struct sct_slot *around, bool *is_stale);
 void sct_range_begin_slowly(struct sct_thread *self, struct sct_slot *slot);
+/* Times a call that has only been counted, from as early as the coarse clock vouches for. */
+void sct_range_begin_late(struct sct_thread *self, struct sct_range_call *call);
 void sct_range_end_slowly(struct sct_thread *self, const struct sct_range_call *call);
 
+/* Multiples of the golden ratio keep time with no loop. */
 static inline bool sct_range_wants_timing(const struct sct_slot *slot) {
-  return slot->credit ||
-         (SCT_LOAD(slot->untimed_calls) + SCT_LOAD(slot->sequence) / 2) % SCT_TIMES_ONE_IN == 0;
+  uint64_t calls = SCT_LOAD(slot->untimed_calls) + SCT_LOAD(slot->sequence) / 2;
+  return slot->credit || calls * SCT_GOLDEN_RATIO < UINT64_MAX / SCT_TIMES_ONE_IN;
 }
 
 static inline void sct_range_link(struct sct_thread *self, struct sct_slot *slot) {
@@ -76,7 +76,6 @@ SCT_ALWAYS_INLINE void sct_range_end_call(struct sct_thread *self,
   struct sct_slot *slot = call->slot;
   int64_t credit = slot->credit, price = self->shortest_range;
   if (!call->is_timed) {
-    SCT_ADD(slot->untimed_calls, 1);
     SCT_STORE(slot->was_too_short, true);
   } else {
     /* First, as in api/hot_path.c. */
@@ -89,8 +88,7 @@ SCT_ALWAYS_INLINE void sct_range_end_call(struct sct_thread *self,
     }
     credit += SCT_LOAD(slot->last) - price;
   }
-  if (SCT_UNLIKELY(call->interruptions != sct_interruptions(self)) &&
-      credit < SCT_CALLS_ON_TRIAL * price)
+  if (SCT_UNLIKELY(call->entered != self->entered) && credit < SCT_CALLS_ON_TRIAL * price)
     credit = SCT_CALLS_ON_TRIAL * price;
   slot->credit = credit < 0 ? 0 : credit < UINT32_MAX ? (uint32_t)credit : UINT32_MAX;
 }

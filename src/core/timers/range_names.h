@@ -11,6 +11,7 @@
 struct sct_range_name {
   struct sct_range_name *next; /* in its bucket */
   struct sct_slot *recent;     /* the slot that it is open in, or was last; or NULL */
+  uint32_t recursion;          /* the calls of a routine that are open inside its outermost */
   int range;
   uint16_t length;
   bool is_open;

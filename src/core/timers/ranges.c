@@ -33,6 +33,9 @@ __attribute__((noinline)) static struct sct_thread *prepare_thread(void) {
   struct sct_thread *self = sct_thread_self();
   if (!self) return NULL;
   self->shortest_range = (int64_t)(SCT_SHORTEST_RANGE / sct_tick_length());
+  struct timespec step = {0};
+  clock_getres(CLOCK_MONOTONIC_COARSE, &step);
+  self->coarse_step = step.tv_nsec;
   self->ranges = sct_arena_take(&self->arena, sizeof *self->ranges);
   if (self->ranges)
     self->ranges->top = self->ranges->at;
@@ -53,12 +56,12 @@ SCT_ALWAYS_INLINE struct sct_range_name *name_of(struct sct_thread *self, const 
   return SCT_LIKELY(name) ? name : sct_range_name_add(self, &self->ranges->names, text, length);
 }
 
-/* A timed call must lie within the time of those around it, so they are timed from here on. */
-__attribute__((noinline)) static void time_outer_calls(struct sct_thread *self) {
-  struct sct_open_ranges *list = self->ranges;
-  for (struct open_range *open = list->at + FIRST_OPEN; open < list->top; open++)
-    if (open->call.slot && !open->call.is_timed) sct_range_begin_timing(self, &open->call, false);
-  list->untimed = NULL;
+/* Up to `last`. A timed call must lie within the time of those around it. */
+__attribute__((noinline)) static void time_counted_calls(struct sct_thread *self,
+                                                         const struct open_range *last) {
+  for (struct open_range *open = self->ranges->at + FIRST_OPEN; open <= last; open++)
+    if (open->call.slot && !open->call.is_timed) sct_range_begin_late(self, &open->call);
+  self->ranges->untimed = NULL;
 }
 
 SCT_ALWAYS_INLINE bool fits(const struct sct_slot *slot, const struct sct_slot *around) {
@@ -84,11 +87,13 @@ SCT_ALWAYS_INLINE void begin_call(struct sct_thread *self, struct open_range *op
   }
   name->is_open = true;
   slot->outer = top;
-  open->call = (struct sct_range_call){slot, around, sct_interruptions(self), false};
+  open->call = (struct sct_range_call){.slot = slot, .around = around, .entered = self->entered};
   if (is_stale || sct_range_wants_timing(slot)) {
-    if (SCT_UNLIKELY(list->untimed)) time_outer_calls(self);
+    if (SCT_UNLIKELY(list->untimed)) time_counted_calls(self, open - 1);
     sct_range_begin_timing(self, &open->call, is_stale);
   } else {
+    open->call.coarse_began = sct_coarse_now();
+    SCT_ADD(slot->untimed_calls, 1);
     slot->shadowed = list->untimed;
     list->untimed = slot;
   }
@@ -96,6 +101,9 @@ SCT_ALWAYS_INLINE void begin_call(struct sct_thread *self, struct open_range *op
 
 SCT_ALWAYS_INLINE void end_call(struct sct_thread *self, const struct open_range *open) {
   if (SCT_UNLIKELY(!open->call.slot)) return;
+  if (!open->call.is_timed &&
+      SCT_UNLIKELY(sct_coarse_now() - open->call.coarse_began > self->coarse_step * 3 / 2))
+    time_counted_calls(self, open);
   if (!open->call.is_timed) self->ranges->untimed = open->call.slot->shadowed;
   sct_range_end_call(self, &open->call);
   open->name->is_open = false;
@@ -131,10 +139,13 @@ __attribute__((noinline)) static bool make_room(struct sct_thread *self) {
   return false;
 }
 
-__attribute__((noinline)) static void count_recursive_call(struct sct_slot *slot) {
-  if (!slot || sct_is_paused()) return;
-  sct_carry_out_reset(slot);
-  SCT_ADD(slot->untimed_calls, 1);
+/* It needs no place in the list, however deep it goes. */
+__attribute__((noinline)) static bool count_recursive_call(struct sct_range_name *name) {
+  name->recursion++;
+  if (sct_is_paused()) return true;
+  sct_carry_out_reset(name->recent);
+  SCT_ADD(name->recent->untimed_calls, 1);
+  return true;
 }
 
 /* False if the range is not in the list. */
@@ -144,7 +155,7 @@ SCT_ALWAYS_INLINE bool begin(struct sct_thread *self, const void *stack, const c
   struct sct_range_name *name = name_of(self, text, length);
   if (SCT_UNLIKELY(!name)) return false;
   if (SCT_UNLIKELY(name->is_open)) {
-    if (stack == &routines) count_recursive_call(name->recent);
+    if (stack == &routines) return count_recursive_call(name);
     if (list->top->name == name && list->top->stack == stack) return ++list->top->repeats;
   }
   if (SCT_UNLIKELY(list->top == list->at + MOST_OPEN) && !make_room(self)) return false;
@@ -200,18 +211,23 @@ void sct_range_pop(const void *stack) {
 
 __attribute__((noinline)) static void leave_slowly(struct sct_thread *self, const char *text,
                                                    size_t length) {
-  const struct sct_range_name *name = self->ranges->overflow ? NULL : name_of(self, text, length);
-  if (name)
-    end_latest(self, &routines, name);
-  else if (self->ranges->overflow)
+  if (self->ranges->overflow) {
     self->ranges->overflow--;
+    return;
+  }
+  struct sct_range_name *name = name_of(self, text, length);
+  if (name && name->recursion)
+    name->recursion--;
+  else if (name)
+    end_latest(self, &routines, name);
 }
 
 void sct_range_leave(const char *text, size_t length) {
   struct sct_thread *self = thread_with_ranges();
   if (SCT_UNLIKELY(!self)) return;
   if (ends_at_top(self->ranges, &routines) &&
-      SCT_LIKELY(sct_range_is_called(self->ranges->top->name, text, length)))
+      SCT_LIKELY(sct_range_is_called(self->ranges->top->name, text, length) &&
+                 !self->ranges->top->name->recursion))
     end_call(self, self->ranges->top--);
   else
     leave_slowly(self, text, length);
@@ -248,6 +264,9 @@ void sct_range_stop(int range) {
 
 void sct_ranges_end_all(struct sct_thread *self) {
   if (!self->ranges) return;
-  while (self->ranges->top > self->ranges->at) take_out(self, self->ranges->top);
+  while (self->ranges->top > self->ranges->at) {
+    self->ranges->top->name->recursion = 0;
+    take_out(self, self->ranges->top);
+  }
   self->ranges->overflow = 0;
 }

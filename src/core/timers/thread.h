@@ -171,7 +171,7 @@ struct sct_thread {
   _Atomic(struct sct_slot *) open_range; /* the innermost that is timed */
   struct sct_open_ranges *ranges;        /* NULL before the first */
   int64_t shortest_range;                /* SCT_SHORTEST_RANGE in ticks */
-  _Atomic unsigned samples;
+  int64_t coarse_step;                   /* nanoseconds */
 
   _Atomic double totals[SCT_MAX_METRICS];
 };

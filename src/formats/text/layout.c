@@ -67,6 +67,7 @@ static void print_row(const struct sheet *sheet, const struct sct_table_row *row
 struct rest {
   size_t rows;
   double sum;
+  double most; /* that row's own share, or 0. Rows that threads run side by side add up to more */
   const struct sct_table_row *last;
 };
 
@@ -83,9 +84,10 @@ static void print_rest(const struct sheet *sheet, int depth, struct rest *rest) 
   snprintf(label, sizeof label, "(%s more)", sct_grouped((double)rest->rows).text);
   sheet->document->style = SCT_DIM;
   label_cell(sheet, depth, label, NULL);
-  sct_document_cell(
-      sheet->document, "%s",
-      sct_cell_text(sct_unit_of(first, sheet->table->rows.at), first->flags, rest->sum).text);
+  sct_document_cell(sheet->document, "%s",
+                    sct_cell_text(sct_unit_of(first, sheet->table->rows.at), first->flags,
+                                  rest->most > 0 ? fmin(rest->sum, rest->most) : rest->sum)
+                        .text);
   sct_document_end_row(sheet->document);
   *rest = (struct rest){0};
 }
@@ -102,6 +104,7 @@ static void print_rows(const struct sheet *sheet) {
     if (sct_selects_row(sheet->selection, sheet->number, i)) {
       print_row(sheet, row);
       if (table->flags & SCT_IS_TREE) open = row->depth + 1;
+      if (open && table->columns.at->unit == SCT_IN_PERCENT) rests[open].most = sct_cell(row, 0);
     } else if (table->flags & SCT_IS_TREE && row->kind != SCT_CODE_ROW) {
       rests[open].rows += row->kind != SCT_HEADING_ROW;
       rests[open].last = row;

@@ -3,7 +3,9 @@
  * wrong one. */
 #include "intercept/marks/marks.h"
 
-/* Whether the hooks are on. It is there only if fiat came with the program. */
+#include <stdlib.h>
+
+/* Whether the hooks of C are on. It is there only if fiat came with the program. */
 SCT_EXPORT __attribute__((weak)) extern int drhook_lhook;
 
 static atomic_bool has_marked;
@@ -39,7 +41,8 @@ SCT_MARK(void, Dr_Hook,
 
 /* We never set the variable ourselves, as it changes what the program does. */
 static const char *explain(void) {
-  if (has_marked || (&drhook_lhook && drhook_lhook)) return NULL;
+  const char *setting = getenv("DR_HOOK");
+  if (has_marked || (setting && strpbrk(setting, "1tT"))) return NULL;
   return "The program has DR_HOOK regions, which are off. To get them as timers, set DR_HOOK=1; "
          "DR_HOOK_TRAPFPE=0 keeps that from turning on floating-point traps.";
 }

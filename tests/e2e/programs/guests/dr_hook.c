@@ -55,6 +55,12 @@ static void rare_child(void) {
     ROUTINE("GUARD", if (i == TINY_CALLS / 2) ROUTINE("RARE", usleep(50000)));
 }
 
+/* Empty but for a few steps, the first of which comes late. */
+static void output(void) {
+  for (int i = 1; i <= TINY_CALLS; i++)
+    ROUTINE("STEP", ROUTINE("OUTPUT", if (i % (TINY_CALLS / 5) == 0) usleep(200000)));
+}
+
 static void descend(int depth) {
   if (depth) ROUTINE("EVEN", ROUTINE("ODD", (usleep(1000), descend(depth - 1))));
 }
@@ -80,10 +86,11 @@ static void ranks(void) {
 static const struct {
   const char *name;
   void (*run)(void);
-} cases[] = {{"model", model}, {"tiny", tiny}, {"wakes_up", wakes_up}, {"rare_child", rare_child},
-             {"team", team},
+} cases[] = {
+    {"model", model},           {"tiny", tiny}, {"wakes_up", wakes_up},
+    {"rare_child", rare_child}, {"team", team}, {"output", output},
 #ifdef WITH_MPI
-             {"ranks", ranks},
+    {"ranks", ranks},
 #endif
 };
 
@@ -94,7 +101,7 @@ int main(int argc, char **argv) {
   drhook_init(argc, argv);
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
     if (strcmp(argv[1], cases[i].name) == 0) ROUTINE("MAIN", cases[i].run());
-  if (strcmp(argv[1], "recursion") == 0) ROUTINE("MAIN", descend(5));
+  if (strcmp(argv[1], "recursion") == 0) ROUTINE("MAIN", descend(200));
   puts("done");
 #ifdef WITH_MPI
   MPI_Finalize();

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): gfortran's names for ESMF_TraceRegionEnter and Exit. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): gfortran's names for ESMF_TraceRegionEnter and Exit.
+ */
 void __esmf_tracemod_MOD_esmf_traceregionenter(const char *name, int *status, size_t length);
 void __esmf_tracemod_MOD_esmf_traceregionexit(const char *name, int *status, size_t length);
 /* NOLINTEND(bugprone-reserved-identifier) */
