@@ -134,7 +134,8 @@ START_TEST(uneven_threads_are_named_and_namesakes_told_apart) {
   profile.paths.at[loop].slowest_thread = 1;
   profile.run.elapsed = 12;
   assert_verdict("The largest piece of work is in 'step', outside its children: 6.00 s, 50.0% of "
-                 "the run. Imbalance between threads in 'loop' (under 'step') costs 1.00 s, 8.3% "
+                 "the run. Much is also in 'loop', from 2 callers: 5.00 s. "
+                 "Imbalance between threads in 'loop' (under 'step') costs 1.00 s, 8.3% "
                  "of the run: thread 1 takes 4.00 s against a mean of 3.00 s.");
 }
 END_TEST
