@@ -11,7 +11,7 @@ static const struct sct_column mean = {"mean", "Mean", SCT_IN_ROWS_UNIT, .help =
 static void fill(struct sct_table *table, const struct sct_source *source) {
   SCT_EACH (own, source->profile->per_rank) {
     const struct sct_metric *metric = sct_metric_of(source->profile, own->metric);
-    if (!own->ranks.count) continue;
+    if (!own->ranks.count || metric->internal) continue;
     struct sct_table_row *row = sct_add_row(table, -1, metric->name, 0);
     row->label = metric->label;
     row->unit = sct_unit_of_metric(metric);
