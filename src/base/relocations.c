@@ -2,6 +2,7 @@
 
 #include "base/loader_error.h"
 #include "base/symbols.h"
+#include "base/system_calls.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -42,8 +43,10 @@ void sct_object_overwrite(struct sct_object object, const void *place, uintptr_t
   pthread_mutex_unlock(&lock);
 }
 
-static void rebind_table(struct sct_object object, bool for_calls, sct_import_chooser *choose,
-                         void *data) {
+/* AddressSanitizer takes its own tables in an object, which hold such places too, for out of
+ * bounds. */
+SCT_UNSANITIZED static void rebind_table(struct sct_object object, bool for_calls,
+                                         sct_import_chooser *choose, void *data) {
   const ElfW(Sym) *symbols = sct_dynamic_table(object, DT_SYMTAB);
   const char *names = sct_dynamic_table(object, DT_STRTAB);
   const ElfW(Rela) *relocations = sct_dynamic_table(object, for_calls ? DT_JMPREL : DT_RELA);

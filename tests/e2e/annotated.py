@@ -5,12 +5,12 @@ import shutil
 import unittest
 from pathlib import Path
 
-from harness import setting
+from harness import SANITIZED, setting
 
 
 def prefixes(variable, *usual):
-    if setting("emulator"):
-        raise unittest.SkipTest("the installed Kokkos and CUDA are for another machine")
+    if setting("emulator") and not SANITIZED:
+        raise unittest.SkipTest("the installed libraries are for another machine")
     return [Path(prefix) for prefix in (os.environ.get(variable), *usual) if prefix]
 
 

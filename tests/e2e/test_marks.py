@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 from annotated import esmf_options, fiat_options
-from harness import Case, build, main, needs
+from harness import SANITIZED, Case, build, main, needs
 from machine import build_job, exact, scripted
 
 # Scripted time needs SIGTRAP.
@@ -67,6 +67,7 @@ class DrHook(Marked):
         self.assertEqual(list(timers), ["MAIN", "MAIN/TINY", "MAIN/TINY/TINIER"])
         for path in ("MAIN/TINY", "MAIN/TINY/TINIER"):
             self.assertGreater(timers[path]["metrics"]["untimed_calls"], 0.9 * TINY_CALLS)
+            self.assertLess(timers[path]["metrics"]["untimed_calls"], TINY_CALLS - 3500)
         self.assertEqual(exact(timers["MAIN"]["self"]), 0.1)
         self.assertRegex(self.summary, r"1\d\d,\d+ calls of 'TIN\w+' and 1 more were only counted")
         self.assertRegex(self.sct("report", "--all", "run.json").stdout, r"TINIER ?\+")
@@ -123,6 +124,8 @@ class DrHook(Marked):
         program = shutil.which("ectrans-benchmark-dp")
         if not program:
             self.skipTest("needs ecTrans's benchmark")
+        if SANITIZED:
+            self.skipTest("with AddressSanitizer preloaded, ecTrans hangs at any newlocale()")
         self.skip_for_other_mpi(program)
         command = (program, "-t", 47, "-n", 3, "--norms")
         alone = self.call(*command, ranks=2, **HOOKS_ON).stdout

@@ -21,7 +21,12 @@ struct sct_slot *sct_range_look_up(struct sct_thread *self, const struct sct_ran
   slot->phase = (uint16_t)sct_hot.ask_phase();
   *is_stale = SCT_LOAD(slot->generation) != generation;
   if (!*is_stale) return slot;
-  if (!slot->indexed) slot->credit = (uint32_t)(SCT_CALLS_ON_CREDIT * self->shortest_range);
+  if (!slot->indexed) {
+    /* Anew for each path, as a tick's length is not known when the run begins. */
+    double tick = sct_tick_length();
+    self->shortest_range = (int64_t)(SCT_SHORTEST_RANGE / (tick > 0 ? tick : 1e-9));
+    slot->credit = (uint32_t)(SCT_CALLS_ON_CREDIT * self->shortest_range);
+  }
   sct_slot_index(self, slot);
   SCT_STORE(self->has_timed, true);
   sct_growth_before_start(self);

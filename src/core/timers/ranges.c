@@ -32,7 +32,6 @@ __attribute__((noinline)) static struct sct_thread *prepare_thread(void) {
   SCT_GUARD;
   struct sct_thread *self = sct_thread_self();
   if (!self) return NULL;
-  self->shortest_range = (int64_t)(SCT_SHORTEST_RANGE / sct_tick_length());
   struct timespec step = {0};
   clock_getres(CLOCK_MONOTONIC_COARSE, &step);
   self->coarse_step = step.tv_nsec;
