@@ -7,6 +7,7 @@
 #include "sct.h"
 
 #include "api/fortran.h"
+#include "base/blanks.h"
 #include "base/guard.h"
 #include "base/likely.h"
 #include "base/map.h"
@@ -66,10 +67,7 @@ __attribute__((noinline)) static int after_wrong_fortran_guess(const char *name,
 }
 
 int sct_timer_fortran(const char *name, size_t length) {
-  /* A variable is often far longer than the name in it. */
-  while (length >= 8 && memcmp(name + length - 8, "        ", 8) == 0) length -= 8;
-  while (length && name[length - 1] == ' ') length--;
-  while (length && *name == ' ') name++, length--;
+  name = sct_without_blanks(name, &length);
   size_t index = cache_index(name);
   const struct sct_timer_entry *guess = live_guess(index);
   if (guess && (size_t)guess->name_length == length && memcmp(guess->name, name, length) == 0)

@@ -12,6 +12,7 @@ src_libmodel_la_SOURCES += \
   src/base/json.c src/base/json.h \
   src/base/json_scanner.c src/base/json_scanner.h \
   src/base/kernel_files.c src/base/kernel_files.h \
+  src/base/blanks.h \
   src/base/likely.h \
   src/base/loader_error.c src/base/loader_error.h \
   src/base/lock.c src/base/lock.h \

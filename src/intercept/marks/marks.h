@@ -3,6 +3,7 @@
 #ifndef SCT_INTERCEPT_MARKS_MARKS_H
 #define SCT_INTERCEPT_MARKS_MARKS_H
 
+#include "base/blanks.h"
 #include "intercept/process/scope.h"
 
 #include <string.h>
@@ -34,16 +35,6 @@ sct_gate_chooser sct_marks_choose;
 /* Before the report. */
 void sct_marks_explain(void);
 
-/* Takes the blanks off both ends of a name. */
-static inline const char *sct_mark_trimmed(const char *name, size_t *length) {
-  size_t end = *length;
-  while (end >= 8 && memcmp(name + end - 8, "        ", 8) == 0) end -= 8;
-  while (end && name[end - 1] == ' ') end--;
-  while (end && *name == ' ') name++, end--;
-  *length = end;
-  return name;
-}
-
 /* Older compilers pass the length of a Fortran text as an int, and leave the rest of the word. */
 static inline size_t sct_fortran_length(size_t hidden) {
   return (int)hidden > 0 ? (unsigned)hidden : 0;
@@ -52,7 +43,7 @@ static inline size_t sct_fortran_length(size_t hidden) {
 static inline void sct_mark(bool enters, const char *name, size_t length) {
   const struct sct_hooks *core = atomic_load_explicit(&sct_core, memory_order_acquire);
   if (!core || !name) return;
-  if (length && (*name == ' ' || name[length - 1] == ' ')) name = sct_mark_trimmed(name, &length);
+  if (length && (*name == ' ' || name[length - 1] == ' ')) name = sct_without_blanks(name, &length);
   (enters ? core->ranges.enter : core->ranges.leave)(name, length);
 }
 
