@@ -1,11 +1,13 @@
 """Finds the real Kokkos, NVTX, fiat and ESMF, for the tests that build programs with them."""
 
 import os
+import re
 import shutil
+import subprocess
 import unittest
 from pathlib import Path
 
-from harness import SANITIZED, setting
+from harness import BUILD, SANITIZED, setting
 
 
 def prefixes(variable, *usual):
@@ -42,6 +44,15 @@ def kokkos_options():
     raise unittest.SkipTest("needs Kokkos; name its prefix in KOKKOS_ROOT")
 
 
+def skip_for_other_mpi(file):
+    """A packaged program or library has chosen its MPI, and sct run refuses any but its own."""
+    libraries = subprocess.check_output(["ldd", file], text=True)
+    ours = (BUILD / "src/config.h").read_text()
+    for name in re.findall(r"lib(?:mpi|mpich)\.so\S*(?= =>)", libraries):
+        if f'"{name}"' not in ours:
+            raise unittest.SkipTest(f"{Path(file).name} is built for another MPI")
+
+
 def fiat_options():
     """The flags and the libraries."""
     for prefix in prefixes("FIAT_ROOT", "/usr"):
@@ -49,6 +60,8 @@ def fiat_options():
             *prefix.glob("include/fiat/drhook.h"),
             *prefix.glob("include/*/fiat/drhook.h"),
         ):
+            for library in (*prefix.glob("lib*/libfiat.so"), *prefix.glob("lib/*/libfiat.so")):
+                skip_for_other_mpi(library)
             return ("-idirafter", str(header.parents[1])), (*library_folder(prefix), "-lfiat")
     raise unittest.SkipTest("needs ECMWF's fiat; name its prefix in FIAT_ROOT")
 

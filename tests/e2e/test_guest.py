@@ -3,10 +3,10 @@
 import shutil
 import unittest
 
-from annotated import kokkos_options, nvtx_flags
+from annotated import esmf_options, fiat_options, kokkos_options, nvtx_flags
 from gpu_programs import stand_in
 from guest import GuestCase
-from harness import build, have, main, needs, setting
+from harness import LIBDIR, build, have, main, needs, setting
 
 
 class Guest(GuestCase):
@@ -83,6 +83,17 @@ class Guest(GuestCase):
     def test_exceptions_jumps_fibres_and_libraries_that_come_and_go(self):
         plugin = build("sampled_plugin.c", "-shared", "-fPIC", libs=())
         self.compare("stacks.cpp", plugin, flags=("-DOMPI_SKIP_MPICXX",), libs=("-lstdc++",))
+
+    def test_dr_hook(self):
+        flags, libs = fiat_options()
+        self.compare("marks.c", flags=flags, libs=libs)
+
+    @needs("mpi")  # for its headers
+    def test_esmf(self):
+        if not (LIBDIR / "libsct.so").exists():
+            self.skipTest("libsct.a links the system's HDF5, and this ESMF brings another")
+        flags, libs = esmf_options()
+        self.compare("marks.c", flags=(*flags, "-DESMF"), libs=libs)
 
     def test_kokkos(self):
         flags, libs = kokkos_options()

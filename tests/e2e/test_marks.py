@@ -3,9 +3,8 @@
 import collections
 import re
 import shutil
-import subprocess
 
-from annotated import esmf_options, fiat_options
+from annotated import esmf_options, fiat_options, skip_for_other_mpi
 from harness import SANITIZED, Case, build, main, needs
 from machine import build_job, exact, scripted
 
@@ -34,23 +33,11 @@ class Marked(Case):
         self.assertTrue(fiats)
         self.assertEqual(ours, fiats)
 
-    def skip_for_other_mpi(self, program):
-        """A packaged library has chosen its MPI."""
-
-        def mpi_of(file):
-            libraries = subprocess.check_output(["ldd", file], text=True)
-            return set(re.findall(r"lib(?:mpi|mpich)\.so\S*(?= =>)", libraries))
-
-        if mpi_of(program) - mpi_of(build("ending.c", libs=())):
-            self.skipTest("fiat is built for another MPI")
-
 
 class DrHook(Marked):
     def run_case(self, case, *flags, builder=build, openmp=False, hooks=HOOKS_ON, **options):
         includes, libs = fiat_options()
         program = builder("guests/dr_hook.c", *includes, *flags, libs=libs, openmp=openmp)
-        if "ranks" in options:
-            self.skip_for_other_mpi(program)
         timers = self.measure(program, case, **hooks, **options)
         self.assertIn("done\n", self.done.stdout)
         return timers
@@ -126,7 +113,7 @@ class DrHook(Marked):
             self.skipTest("needs ecTrans's benchmark")
         if SANITIZED:
             self.skipTest("with AddressSanitizer preloaded, ecTrans hangs at any newlocale()")
-        self.skip_for_other_mpi(program)
+        skip_for_other_mpi(program)
         command = (program, "-t", 47, "-n", 3, "--norms")
         alone = self.call(*command, ranks=2, **HOOKS_ON).stdout
         timers = self.measure(*command, ranks=2, **HOOKS_ON)
